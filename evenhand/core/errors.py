@@ -1,0 +1,73 @@
+"""Every way in which Evenhand says no. Pages, the admin, the API and commands each word these."""
+
+from collections.abc import Mapping, Sequence
+
+from django.core.exceptions import NON_FIELD_ERRORS
+from django.utils.translation import gettext_lazy as _
+from django_stubs_ext import StrOrPromise
+
+
+class Refusal(Exception):
+    """A request that was turned down before anything was written."""
+
+    status = 400
+    code = "refused"
+    detail: StrOrPromise = ""
+
+    def __init__(self, detail: StrOrPromise | None = None, *, code: str | None = None) -> None:
+        self.detail = str(detail or self.detail)
+        self.code = code or self.code
+        super().__init__(self.detail)
+
+
+class Forbidden(Refusal):
+    """Says nothing about its target, so that a real id and an invented one look the same."""
+
+    status = 403
+    code = "forbidden"
+    detail = _("You do not have access to this.")
+
+
+class Hidden(Forbidden):
+    """A would-be public thing that is private or absent. Signing in is unlikely to help."""
+
+
+class Closed(Refusal):
+    """The right person at the wrong time."""
+
+    status = 403
+
+
+class NotFound(Refusal):
+    """Only for viewers who could have seen the target, had it existed."""
+
+    status = 404
+    code = "not_found"
+    detail = _("There is nothing with this id.")
+
+
+class Conflict(Refusal):
+    status = 409
+    code = "conflict"
+
+
+class Invalid(Refusal):
+    code = "invalid"
+
+    def __init__(self, errors: Mapping[str, Sequence[StrOrPromise]]) -> None:
+        self.errors = {field: [str(text) for text in texts] for field, texts in errors.items()}
+        super().__init__(
+            " ".join(
+                text if field == NON_FIELD_ERRORS else f"{field}: {text}"
+                for field, texts in self.errors.items()
+                for text in texts
+            )
+        )
+
+
+class BadFile(Refusal):
+    code = "bad_file"
+
+    def __init__(self, problems: list[str]) -> None:
+        self.problems = problems
+        super().__init__("\n".join(problems))

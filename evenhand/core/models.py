@@ -1,0 +1,45 @@
+"""Helpers for the apps' models. This package has no tables of its own."""
+
+from collections.abc import Mapping
+from typing import Any
+
+from django.core.exceptions import ValidationError
+from django.db import models
+
+from evenhand.core.errors import Invalid
+
+
+class Immutable(models.Model):
+    """A row that others point at as evidence: a change is a new row."""
+
+    class Meta:
+        abstract = True
+
+    def save(self, *args: Any, **kwargs: Any) -> None:
+        if not self._state.adding:
+            raise TypeError(f"A {self._meta.verbose_name} cannot be changed.")
+        super().save(*args, **kwargs)
+
+
+def validate(row: models.Model, *, constraints: bool = True) -> None:
+    # Services set relations from rows they hold, so checking those would only cost queries.
+    relations = [field.name for field in row._meta.fields if field.is_relation]
+    try:
+        row.clean_fields(exclude=relations)
+        row.clean()
+        if constraints:
+            row.validate_unique()
+            row.validate_constraints()
+    except ValidationError as error:
+        raise Invalid(ValidationError(error.update_error_dict({})).message_dict) from error
+
+
+def save_changes(row: models.Model, changes: Mapping[str, Any]) -> list[str]:
+    """Validate and store the values that differ, and return their fields' names."""
+    changed = sorted(name for name, value in changes.items() if getattr(row, name) != value)
+    for name in changed:
+        setattr(row, name, changes[name])
+    if changed:
+        validate(row)
+        row.save(update_fields=changed)
+    return changed
