@@ -1,0 +1,1 @@
+"""Files of scores that organizers bring, read without a database."""
