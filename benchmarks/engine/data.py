@@ -1,0 +1,41 @@
+"""Readers for the public data sets that the studies and the tests share."""
+
+import csv
+import json
+from collections import defaultdict
+from pathlib import Path
+from typing import NamedTuple
+
+from judging.engine import Criterion, Panel, Review
+
+
+class Columns(NamedTuple):
+    judges: list[str]
+    projects: list[str]
+    scores: list[float]
+
+
+def read_groups(path: Path) -> dict[str, Columns]:
+    """A `judge,project,score` file, split by its `group` column if it has one."""
+    groups: dict[str, Columns] = defaultdict(lambda: Columns([], [], []))
+    with path.open(newline="") as file:
+        for row in csv.DictReader(file):
+            columns = groups[row.get("group", "")]
+            columns.judges.append(row["judge"])
+            columns.projects.append(row["project"])
+            columns.scores.append(float(row["score"]))
+    return dict(groups)
+
+
+def read_scores(path: Path) -> Columns:
+    (columns,) = read_groups(path).values()
+    return columns
+
+
+def read_dogfood(path: Path) -> Panel:
+    """The DOGFOOD sample event: equal weights, marks from 1 to 5, and its one duplicate."""
+    event = json.loads(path.read_text())
+    reviews = [Review(row["judge"], row["project"], row["criteria"]) for row in event["scores"]]
+    tracks = {project["id"]: project["track"] for project in event["projects"]}
+    criteria = [Criterion(key, 1, 1, 5) for key in reviews[0].marks]
+    return Panel(criteria, reviews, list(tracks), tracks, {"prj_41": "prj_07"})

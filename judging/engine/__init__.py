@@ -1,0 +1,30 @@
+"""Rankings from sparse, biased reviews, with honest uncertainty. See docs/judging.md.
+
+Only numpy and scipy: no Django, no I/O, and randomness from a seed.
+"""
+
+from .analysis import ENGINE_VERSION, analyse, compare_methods
+from .duplicates import DUPLICATE_POLICIES
+from .methods import METHODS
+from .panel import Criterion, Panel, Review
+from .ranking import Ranking, fit
+from .report import ProjectRow, Report, Row, StandingRow
+from .variances import reml
+
+__all__ = [
+    "DUPLICATE_POLICIES",
+    "ENGINE_VERSION",
+    "METHODS",
+    "Criterion",
+    "Panel",
+    "ProjectRow",
+    "Ranking",
+    "Report",
+    "Review",
+    "Row",
+    "StandingRow",
+    "analyse",
+    "compare_methods",
+    "fit",
+    "reml",
+]

@@ -1,0 +1,157 @@
+"""`analyse` and `compare_methods`: from a panel's marks to everything an organizer is shown."""
+
+from collections import defaultdict
+
+from .components import components
+from .duplicates import resolve
+from .estimate import Estimate
+from .held_out import held_out
+from .judges import judge_rows, judge_spread, outliers
+from .methods import METHODS, method_named
+from .panel import Panel, Rubric
+from .ranking import Ranking, fit
+from .report import Counts, Id, Model, Penalties, ProjectRow, Report, Row, StandingRow, Variances
+from .stability import stability
+from .tables import explanations, pairwise, rows_on_scale, standing_rows
+from .variances import average_variances
+
+# Raise it whenever the same panel and seed would give different numbers.
+ENGINE_VERSION = "1"
+
+
+def analyse(
+    panel: Panel, *, method: str = "joint", duplicates: str = "merge", top: int = 3, seed: int = 0
+) -> Report:
+    """Rank by `method`. What is said about judges and variances always comes from `joint`."""
+    sheet = _Sheet(panel, duplicates, top, seed)
+    ranking = sheet.rank(method)
+    joint = ranking if method == "joint" else sheet.rank("joint")
+    explained = explanations(ranking.estimate) if ranking.estimate else {}
+    report = Report(
+        projects=[
+            ProjectRow(**row, explanation=explained.get(row["id"]))
+            for row in sheet.standings(ranking)
+        ],
+        tracks={track: sheet.standings(ranking, ids) for track, ids in sheet.tracks().items()},
+        model=sheet.model(ranking, method),
+        judges=[],
+        outliers=[],
+        duplicates=sheet.resolved.duplicates,
+        components=[],
+        stability=stability(ranking, method_named(method), sheet.rubric, sheet.marks, top),
+        pairwise=pairwise(ranking),
+    )
+    if ranking.estimate and joint.estimate:
+        _describe_fit(report["model"], ranking.estimate, joint.estimate)
+        report["judges"] = judge_rows(joint.estimate, joint.draws, sheet.marks, sheet.rubric.scale)
+        report["outliers"] = outliers(joint.estimate)
+        report["components"] = components(joint.table, joint.draws)
+    return report
+
+
+def compare_methods(
+    panel: Panel, *, duplicates: str = "merge", top: int = 3, seed: int = 0
+) -> dict[str, list[Row]]:
+    """Every method's rows for the same reviews."""
+    sheet = _Sheet(panel, duplicates, top, seed)
+    return {name: rows_on_scale(sheet.rank(name), sheet.rubric.scale, top) for name in METHODS}
+
+
+class _Sheet:
+    """A panel's reviews, scored and cleared of duplicates, with the settings of one run."""
+
+    def __init__(self, panel: Panel, policy: str, top: int, seed: int) -> None:
+        self.panel, self.policy, self.top, self.seed = panel, policy, top, seed
+        self.rubric = Rubric(panel.criteria)
+        self.resolved = resolve(panel, self.rubric, policy)
+        reviews = self.resolved.reviews
+        marks = self.rubric.marks(reviews)
+        scores = self.rubric.scores(marks)
+        # In the order that `fit` gives its table, so that the marks line up with it.
+        keys = [
+            (review.project, review.judge, score, row.tobytes())
+            for review, score, row in zip(reviews, scores.tolist(), marks, strict=True)
+        ]
+        order = sorted(range(len(keys)), key=keys.__getitem__)
+        self.reviews = [reviews[place] for place in order]
+        self.marks, self.scores = marks[order], scores[order]
+
+    def rank(self, method: str) -> Ranking:
+        return fit(
+            [review.judge for review in self.reviews],
+            [review.project for review in self.reviews],
+            self.scores,
+            method=method,
+            tracks=self.panel.tracks,
+            seed=self.seed,
+            entries=self.resolved.entries,
+            unranked=self.resolved.unranked,
+        )
+
+    def tracks(self) -> dict[str, list[Id]]:
+        members: dict[str, list[Id]] = defaultdict(list)
+        for project in self.resolved.entries:
+            if project in self.panel.tracks:
+                members[self.panel.tracks[project]].append(project)
+        return dict(sorted(members.items()))
+
+    def standings(self, ranking: Ranking, among: list[Id] | None = None) -> list[StandingRow]:
+        rows = rows_on_scale(ranking, self.rubric.scale, self.top, among)
+        return standing_rows(ranking, rows, self.panel.tracks, set(self.resolved.unranked))
+
+    def model(self, ranking: Ranking, method: str) -> Model:
+        """The settings and counts, which is all there is to say without reviews."""
+        return Model(
+            engine_version=ENGINE_VERSION,
+            method=method,
+            duplicates=self.policy,
+            top=self.top,
+            seed=self.seed,
+            scale=self.rubric.scale,
+            counts=Counts(
+                reviews=len(ranking.table),
+                judges=ranking.table.judges.size,
+                projects=len(ranking.ranked) + len(ranking.unranked),
+                ranked=len(ranking.ranked),
+                groups=max(ranking.standings(ranking.ranked).groups, default=0),
+                minimum_reviews=ranking.minimum_reviews,
+            ),
+            mu=None,
+            variance=None,
+            variance_share=None,
+            penalties=None,
+            converged=True,
+            ranges_corrected=False,
+            fallback_judges=[],
+            held_out=None,
+            judge_spread=None,
+        )
+
+
+def _describe_fit(model: Model, estimate: Estimate, joint: Estimate) -> None:
+    model["mu"] = estimate.mu
+    model["converged"] = joint.converged
+    model["ranges_corrected"] = estimate.stretch is not None
+    model["fallback_judges"] = [str(judge) for judge in estimate.fallback_judges]
+    model["judge_spread"] = judge_spread(estimate)
+    # The other methods rescale by the very review that is held out, which would flatter them.
+    model["held_out"] = (
+        held_out(estimate, "ridge") if model["method"] == "ridge" else held_out(joint, "joint")
+    )
+    if "judge" in (penalties := estimate.central.penalties):
+        model["penalties"] = Penalties(
+            project=penalties["project"], judge=penalties["judge"], on_edge=estimate.on_edge
+        )
+    if joint.table.varies:
+        model["variance"] = average_variances(joint.mixture, joint.table.unit)
+        model["variance_share"] = _shares(model["variance"])
+
+
+def _shares(variance: Variances) -> Variances:
+    total = variance["project"] + variance["track"] + variance["judge"] + variance["noise"]
+    return Variances(
+        project=variance["project"] / total,
+        track=variance["track"] / total,
+        judge=variance["judge"] / total,
+        noise=variance["noise"] / total,
+    )

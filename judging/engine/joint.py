@@ -1,0 +1,33 @@
+"""`joint`: a Bayesian crossed random-effects model, averaged over its unknown variances.
+
+    score = mu + track + quality[project] + leniency[judge] + noise
+
+With a hundred reviews the variances are poorly known, and plugging in one estimate makes the
+intervals too narrow.
+"""
+
+from .arrays import Floats
+from .estimate import Estimate
+from .ranges import estimate_stretch
+from .scores import Scores
+from .solver import Solution, Solver
+from .variances import VariancePosterior
+
+
+def joint(table: Scores) -> Estimate:
+    groupings = table.groupings("project", "judge", "track")
+    posterior = VariancePosterior(Solver(groupings, table.standardise(table.values)))
+    peak = posterior.peak()
+    central = posterior.solve(peak.point)
+    if (stretch := estimate_stretch(central)) is not None:
+        posterior = VariancePosterior(Solver(groupings, _even_out(central, stretch)))
+        peak = posterior.peak(start=peak.point)
+        central = posterior.solve(peak.point)
+    return Estimate(table, posterior.mixture(peak), central, stretch, converged=peak.converged)
+
+
+def _even_out(solution: Solution, stretch: Floats) -> Floats:
+    """Rescale each judge around what they would give an average project."""
+    judge = solution.solver.groupings["judge"].codes
+    pivot = solution.effects["mean"] + solution.effects["judge"][judge]
+    return pivot + (solution.solver.y - pivot) / stretch[judge]

@@ -1,0 +1,84 @@
+"""Integrate a smooth density of a few variables: Newton's method, then Gauss-Hermite nodes.
+
+Adaptive Gauss-Hermite quadrature centres and scales the nodes by the density's peak, so the same
+rule serves a vague posterior and a sharp one.
+"""
+
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass
+from functools import cache
+from itertools import combinations, product
+
+import numpy as np
+from numpy.polynomial.hermite_e import hermegauss
+
+from .arrays import Floats
+
+LogDensity = Callable[[Floats], float]
+
+_DIFFERENCE = 0.01
+_LONGEST_STEP = 1.5
+_MOST_STEPS = 60
+_MOST_HALVINGS = 12
+_LEAST_CURVATURE = 1e-6
+
+
+@dataclass(frozen=True)
+class Peak:
+    point: Floats
+    curvature: Floats  # Minus the Hessian, made positive definite
+    converged: bool
+
+
+def climb(log_density: LogDensity, start: Floats, tolerance: float) -> Peak:
+    """Newton's method, until a further step promises less than `tolerance` in log density."""
+    point, height = start, log_density(start)
+    for _ in range(_MOST_STEPS):
+        gradient, curvature = _derivatives(log_density, point, height)
+        step = np.linalg.solve(curvature, gradient)
+        promise = gradient @ step / 2
+        step /= max(1.0, np.abs(step).max() / _LONGEST_STEP)
+        if promise < tolerance:
+            return Peak(point + step, curvature, converged=True)
+        for _ in range(_MOST_HALVINGS):
+            if (reached := log_density(point + step)) > height:
+                break
+            step /= 2
+        else:
+            break
+        point, height = point + step, reached
+    return Peak(point, curvature, converged=False)
+
+
+def nodes(peak: Peak, orders: Sequence[int], widest: float) -> tuple[Floats, Floats]:
+    """Points, and log weights to add to the log density there.
+
+    `widest` caps the standard deviation in any direction, for a peak that is nearly flat.
+    Neighbouring points share their first coordinate.
+    """
+    values, vectors = np.linalg.eigh(peak.curvature)
+    covariance = vectors / np.maximum(values, widest**-2) @ vectors.T
+    standard, log_weights = _product_rule(tuple(orders))
+    return peak.point + standard @ np.linalg.cholesky(covariance).T, log_weights
+
+
+@cache
+def _product_rule(orders: tuple[int, ...]) -> tuple[Floats, Floats]:
+    rules = [hermegauss(order) for order in orders]
+    points = np.array(list(product(*(points for points, _ in rules))))
+    weights = np.array(list(product(*(weights for _, weights in rules))))
+    return points, (np.log(weights) + points**2 / 2).sum(axis=1)
+
+
+def _derivatives(log_density: LogDensity, point: Floats, height: float) -> tuple[Floats, Floats]:
+    shifts = np.eye(len(point)) * _DIFFERENCE
+    ahead = np.array([log_density(point + shift) for shift in shifts])
+    behind = np.array([log_density(point - shift) for shift in shifts])
+    hessian = np.diag(ahead + behind - 2 * height)
+    for a, b in combinations(range(len(point)), 2):
+        corner = log_density(point + shifts[a] + shifts[b])
+        hessian[a, b] = hessian[b, a] = corner - ahead[a] - ahead[b] + height
+    # Where the density is not concave, mirroring the curvature still points uphill.
+    values, vectors = np.linalg.eigh(hessian / _DIFFERENCE**2)
+    curvature = vectors * np.maximum(np.abs(values), _LEAST_CURVATURE) @ vectors.T
+    return (ahead - behind) / (2 * _DIFFERENCE), curvature

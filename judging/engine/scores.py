@@ -1,0 +1,126 @@
+"""Reviews as arrays: checked, and in one canonical order so that input order cannot matter."""
+
+from collections.abc import Iterable, Mapping, Sequence
+from dataclasses import dataclass, replace
+from functools import cached_property
+from typing import Any
+
+import numpy as np
+from numpy.typing import ArrayLike, NDArray
+
+from .arrays import Floats, Grouping, Ints, Mask
+from .report import Id
+
+Ids = Sequence[Id] | NDArray[Any]
+
+_LARGEST_SCORE = 1e100  # Variances are squares, and must stay finite.
+
+
+@dataclass(frozen=True)
+class Scores:
+    """One value per review, with its judge and project. Only reviewed projects appear."""
+
+    judge_ids: list[Id]
+    project_ids: list[Id]
+    judges: Grouping
+    projects: Grouping
+    values: Floats
+    project_tracks: Ints  # Each project's track, as a code
+
+    @classmethod
+    def of(
+        cls, judges: Ids, projects: Ids, scores: ArrayLike, tracks: Mapping[Any, Id] | None = None
+    ) -> "Scores":
+        values = _finite_numbers(scores)
+        if not len(judges) == len(projects) == len(values):
+            raise ValueError(
+                "judges, projects and scores must have the same length, "
+                f"not {len(judges)}, {len(projects)} and {len(values)}"
+            )
+        judge_ids, judge = _encode(judges, "judge")
+        project_ids, project = _encode(projects, "project")
+        _, project_tracks = _encode([(tracks or {}).get(p, "") for p in project_ids], "track")
+        order = np.lexsort((values, judge, project))
+        return cls(
+            judge_ids,
+            project_ids,
+            Grouping(judge[order], len(judge_ids)),
+            Grouping(project[order], len(project_ids)),
+            values[order],
+            project_tracks,
+        )
+
+    def __len__(self) -> int:
+        return len(self.values)
+
+    def select(self, keep: Mask) -> "Scores":
+        """Some of the reviews, with every judge and project keeping its code."""
+        return replace(
+            self,
+            judges=self.judges.select(keep),
+            projects=self.projects.select(keep),
+            values=self.values[keep],
+        )
+
+    @cached_property
+    def centre(self) -> float:
+        return float(self.values.mean()) if len(self) else 0.0
+
+    @cached_property
+    def varies(self) -> bool:
+        """Whether any two scores differ by more than rounding error."""
+        return len(self) > 1 and bool(np.ptp(self.values) > 1e-12 * abs(self.centre))
+
+    @cached_property
+    def unit(self) -> float:
+        """The scores' spread, by which everything is divided so that no scale is special."""
+        return float(self.values.std()) if self.varies else 1.0
+
+    def standardise(self, values: Floats) -> Floats:
+        return (values - self.centre) / self.unit
+
+    def groupings(self, *names: str) -> dict[str, Grouping]:
+        """The mean and the named effects, as the solver takes them. One track is no effect."""
+        groupings = {"project": self.projects, "judge": self.judges}
+        if self.project_tracks.any():
+            tracks = int(self.project_tracks.max()) + 1
+            groupings["track"] = Grouping(self.project_tracks[self.projects.codes], tracks)
+        chosen = {name: groupings[name] for name in names if name in groupings}
+        return chosen | {"mean": Grouping.single(len(self))}
+
+
+def sorted_ids(ids: Iterable[Id]) -> list[Id]:
+    return sorted(ids, key=lambda id_: (isinstance(id_, str), id_))
+
+
+def plain_ids(ids: Ids, kind: str) -> list[Id]:
+    """Python strings and integers, whatever container or numpy type they came in."""
+    plain = ids.tolist() if isinstance(ids, np.ndarray) else list(ids)
+    if set(map(type, plain)) <= {str, int}:
+        return plain
+    plain = [id_.item() if isinstance(id_, np.generic) else id_ for id_ in plain]
+    for id_ in plain:
+        if not isinstance(id_, str | int):
+            raise ValueError(f"a {kind} id must be a string or an integer, not {id_!r}")
+    return plain
+
+
+def _encode(ids: Ids, kind: str) -> tuple[list[Id], Ints]:
+    plain = plain_ids(ids, kind)
+    distinct = sorted_ids(set(plain))
+    code = {id_: position for position, id_ in enumerate(distinct)}
+    return distinct, np.array([code[id_] for id_ in plain], dtype=np.intp)
+
+
+def _finite_numbers(scores: ArrayLike) -> Floats:
+    try:
+        values = np.asarray(scores, dtype=float)
+    except (TypeError, ValueError) as error:
+        raise ValueError(f"scores must be numbers: {error}") from error
+    if values.ndim != 1:
+        raise ValueError("scores must be a flat sequence, with one number per review")
+    if len(bad := np.flatnonzero(~(np.abs(values) < _LARGEST_SCORE))):
+        raise ValueError(
+            f"scores must be finite, not NaN or huge: position {bad[0]} holds {values[bad[0]]}"
+        )
+    return values

@@ -1,0 +1,127 @@
+"""Does the podium survive losing any one judge, or other weights and penalties?
+
+A small panel is ranked afresh for every change. A large one, where no single change can move
+the variances, keeps its penalties and adds each change's exact effect to the scores.
+"""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import replace
+
+import numpy as np
+
+from .arrays import Floats, Mask
+from .estimate import Estimate
+from .methods import Method
+from .panel import Rubric
+from .ranking import Ranking
+from .report import Podium, Repenalised, Reweighted, Stability, WithoutJudge
+from .solver import Solution, Solver
+from .standings import best_first
+
+WEIGHT_FACTORS = (0.5, 2.0)
+PENALTY_FACTORS = (0.25, 4.0)
+MOST_JUDGES_REFITTED = 40
+
+
+def stability(
+    ranking: Ranking, method: Method, rubric: Rubric, marks: Floats, top: int
+) -> Stability:
+    """`marks` holds a row of criterion marks for each review of the ranking's table."""
+    podium = [str(id_) for id_ in ranking.ranked[:top]]
+    refit = ranking.table.judges.size <= MOST_JUDGES_REFITTED
+    without: list[WithoutJudge] = []
+    weights: list[Reweighted] = []
+    penalties: list[Repenalised] = []
+    if podium and ranking.estimate:
+        trials = _Trials(ranking, ranking.estimate, method, podium, refit)
+        without = list(trials.without_each_judge())
+        weights = list(trials.reweighted(rubric, marks))
+        penalties = list(trials.repenalised())
+    return Stability(
+        podium=podium,
+        judges_checked=len(without),
+        without_judge=[trial for trial in without if trial["podium"] != podium],
+        weights=weights,
+        penalties=penalties,
+        survives_judges=_survives(without),
+        survives_weights=_survives(weights),
+        survives_penalties=_survives(penalties),
+        refitted=refit,
+    )
+
+
+def _survives(trials: Sequence[Podium]) -> bool:
+    return not any(trial["left"] for trial in trials)
+
+
+class _Trials:
+    def __init__(
+        self, ranking: Ranking, estimate: Estimate, method: Method, podium: list[str], refit: bool
+    ) -> None:
+        self.estimate, self.method, self.podium, self.refit = estimate, method, podium, refit
+        self.table, self.central = estimate.table, estimate.central
+        self.ranked = np.zeros(self.table.projects.size, dtype=bool)
+        self.ranked[[ranking.codes[id_] for id_ in ranking.ranked]] = True
+
+    def without_each_judge(self) -> Iterator[WithoutJudge]:
+        table = self.table
+        if table.judges.size < 2:
+            return
+        for judge, reviews in enumerate(table.judges.members):
+            if self.refit:
+                scores = self.method(table.select(table.judges.codes != judge)).scores
+            else:
+                change = self.central.change_without(reviews)
+                scores = self.estimate.scores + self.estimate.quality(change)
+            # One review keeps a project in: the question is the scores, not the minimum.
+            lost = np.bincount(table.projects.codes[reviews], minlength=table.projects.size)
+            outcome = self._outcome(scores, self.ranked & (table.projects.counts > lost))
+            yield WithoutJudge(**outcome, judge=str(table.judge_ids[judge]))
+
+    def reweighted(self, rubric: Rubric, marks: Floats) -> Iterator[Reweighted]:
+        weighted = np.flatnonzero(rubric.weights)
+        if len(weighted) < 2:
+            return
+        for criterion in weighted:
+            for factor in WEIGHT_FACTORS:
+                weights = rubric.weights.copy()
+                weights[criterion] *= factor
+                outcome = self._outcome(self._rescore(rubric.scores(marks, weights)), self.ranked)
+                yield Reweighted(**outcome, criterion=rubric.criteria[criterion].key, factor=factor)
+
+    def repenalised(self) -> Iterator[Repenalised]:
+        penalties = self.central.penalties
+        if "judge" not in penalties:  # Plain means have none.
+            return
+        for name in ("project", "judge"):
+            for factor in PENALTY_FACTORS:
+                solution = self.central.solver.solve({**penalties, name: penalties[name] * factor})
+                outcome = self._outcome(self._moved_to(solution), self.ranked)
+                yield Repenalised(**outcome, penalty=name, factor=factor)
+
+    def _rescore(self, values: Floats) -> Floats:
+        table, solver = self.table, self.central.solver
+        # Only choosing penalties is slow, and the normalising methods do not.
+        if self.refit or self.central.penalties["mean"]:
+            return self.method(replace(table, values=values)).scores
+        y = solver.y + (values - table.values) / self.estimate.review_units
+        return self._moved_to(Solver(solver.groupings, y).solve(self.central.penalties))
+
+    def _moved_to(self, solution: Solution) -> Floats:
+        quality = self.estimate.quality
+        return self.estimate.scores + quality(solution.effects) - quality(self.central.effects)
+
+    def _outcome(self, scores: Floats, eligible: Mask) -> Podium:
+        table, before = self.table, self.podium
+        codes = np.flatnonzero(eligible)
+        if len(codes) > len(before):  # Sort only those at or near the prize line.
+            line = np.partition(scores[codes], -len(before))[-len(before)]
+            codes = codes[scores[codes] >= line - 1e-6 * table.unit]
+        order = best_first(scores[codes] - table.centre, table.unit)[: len(before)]
+        after = [str(table.project_ids[code]) for code in codes[order]]
+        return Podium(
+            podium=after,
+            entered=[id_ for id_ in after if id_ not in before],
+            left=[id_ for id_ in before if id_ not in after],
+            same_winner=after[:1] == before[:1],
+        )

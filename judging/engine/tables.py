@@ -1,0 +1,92 @@
+"""The report's tables of projects: standings, explanations and head-to-head chances."""
+
+from collections.abc import Collection, Mapping
+
+import numpy as np
+
+from .estimate import Estimate
+from .ranking import Ranking
+from .report import Explanation, Id, JudgeTerm, Pairwise, Row, Scale, StandingRow
+from .standings import best_first
+
+PAIRWISE_LEADERS = 10
+
+
+def rows_on_scale(
+    ranking: Ranking, scale: Scale, top: int, among: Collection[Id] | None = None
+) -> list[Row]:
+    """Rows whose intervals stop at the ends of the scale, unless the score itself does not."""
+    rows = ranking.rows(top, among=among)
+    for row in rows:
+        score, low, high = row["score"], row["score_low"], row["score_high"]
+        if score is not None and low is not None and high is not None:
+            row["score_low"] = min(score, max(low, scale["low"]))
+            row["score_high"] = max(score, min(high, scale["high"]))
+    return rows
+
+
+def standing_rows(
+    ranking: Ranking, rows: list[Row], tracks: Mapping[str, str], copies: Collection[Id]
+) -> list[StandingRow]:
+    """`copies` are the projects left unranked for being duplicates."""
+    standing = [
+        StandingRow(
+            **row,
+            track=tracks.get(str(row["id"])),
+            raw_rank=None,
+            movement=None,
+            p_best=None,
+            p_beats_next=None,
+            unranked="duplicate" if row["id"] in copies else "too-few-reviews",
+        )
+        for row in rows
+    ]
+    ranked = [row for row in standing if row["rank"] is not None]
+    ids = [row["id"] for row in ranked]
+    chances = ranking.standings(ids).chances_in_top(1)
+    raw = np.array([row["raw"] for row in ranked], dtype=float)
+    raw_places = np.argsort(best_first(raw - ranking.table.centre, ranking.table.unit)).tolist()
+    for place, row in enumerate(ranked):
+        row["unranked"] = None
+        row["raw_rank"] = raw_places[place] + 1
+        row["movement"] = raw_places[place] - place
+        row["p_best"] = chances[place]
+        if place + 1 < len(ranked):
+            row["p_beats_next"] = ranking.chance_to_beat(ids[place], ids[place + 1])
+    return standing
+
+
+def explanations(estimate: Estimate) -> dict[Id, Explanation]:
+    """A project's score is the mean of its corrected reviews, pulled towards the average."""
+    table, projects = estimate.table, estimate.table.projects
+    leniency = table.values - estimate.corrected
+    effects = -leniency / projects.counts[projects.codes]
+    raw = projects.mean(table.values)
+    shrinkage = estimate.scores - raw - projects.sum(effects)
+    terms = [
+        JudgeTerm(judge=str(table.judge_ids[judge]), score=score, leniency=excess, effect=effect)
+        for judge, (score, excess, effect) in zip(
+            table.judges.codes.tolist(),
+            np.column_stack([table.values, leniency, effects]).tolist(),
+            strict=True,
+        )
+    ]
+    return {
+        table.project_ids[project]: Explanation(
+            raw=float(raw[project]),
+            judges=[terms[review] for review in reviews],
+            shrinkage=float(shrinkage[project]),
+        )
+        for project, reviews in enumerate(projects.members)
+    }
+
+
+def pairwise(ranking: Ranking) -> Pairwise:
+    leaders = ranking.ranked[:PAIRWISE_LEADERS]
+    return Pairwise(
+        projects=[str(id_) for id_ in leaders],
+        chances=[
+            [None if rival == id_ else ranking.chance_to_beat(id_, rival) for rival in leaders]
+            for id_ in leaders
+        ],
+    )
