@@ -1,15 +1,47 @@
 """The one reader for every imported table: CSV or XLSX bytes to rows of text."""
 
+import csv
+import io
 import json
 import re
+import unicodedata
+import zipfile
+from collections.abc import Iterable, Iterator
+from typing import NamedTuple
 
 from django.utils.translation import gettext as _
+from python_calamine import CalamineError, CalamineWorkbook, CellError, SheetVisibleEnum
 
 from evenhand.core.errors import BadFile
+from evenhand.core.text import fold
 
 MAX_BYTES = 50 * 2**20
+MAX_UNPACKED_BYTES = 200 * 2**20
+MAX_ROWS = 500_000
+MAX_CELLS = 5_000_000
+# Enough to tell the separator. Detection is slow, and its time grows with what it is shown.
+SNIFFED_CHARACTERS = 8_000
+ZIP_MAGIC, OLE_MAGIC = b"PK\x03\x04", b"\xd0\xcf\x11\xe0"
+
 # PostgreSQL refuses NUL, and no encoding can write half of a surrogate pair.
 UNSTORABLE = re.compile(r"[\x00\ud800-\udfff]")
+# Colour codes, control codes and zero-width spaces: pasted in by accident, and never seen.
+INVISIBLE = re.compile(r"\x1b\[[0-9;]*m|[\x00-\x08\x0b-\x1f\x7f-\x9f\u200b\ufeff\ud800-\udfff]")
+
+
+class Row(NamedTuple):
+    number: int  # As a spreadsheet shows it, counting the empty rows.
+    cells: list[str]
+
+
+def read_table(data: bytes, *, sheet: str = "") -> list[Row]:
+    """The rows that hold anything, trimmed. The content decides the format, never the name."""
+    check_size(data)
+    is_workbook = data.startswith((ZIP_MAGIC, OLE_MAGIC))
+    rows = list(_filled(_workbook_rows(data, sheet) if is_workbook else _delimited_rows(data)))
+    if not rows:
+        raise BadFile([_("The file is empty.")])
+    return rows
 
 
 def check_size(data: bytes) -> None:
@@ -21,3 +53,101 @@ def quoted(text: str, limit: int = 60) -> str:
     """Text from a file as a message may show it: short, on one line, with no control codes."""
     short = text if len(text) <= limit else text[: limit - 1] + "…"
     return json.dumps(short, ensure_ascii=not short.isprintable())
+
+
+def listed(texts: Iterable[str], limit: int = 12) -> str:
+    """Several texts from a file, for a message."""
+    every = list(texts)
+    shown = ", ".join(map(quoted, every[:limit]))
+    if len(every) <= limit:
+        return shown
+    return _("{shown} and {count} more").format(shown=shown, count=len(every) - limit)
+
+
+def _filled(records: Iterable[list[str]]) -> Iterator[Row]:
+    count = 0
+    for number, cells in enumerate(records, start=1):
+        count += len(cells)
+        _check_extent(number, count)
+        if not ((joined := "".join(cells)).isascii() and joined.isprintable()):
+            cells = [unicodedata.normalize("NFC", INVISIBLE.sub("", cell)) for cell in cells]
+        if any(trimmed := [cell.strip() for cell in cells]):
+            yield Row(number, trimmed)
+
+
+def _check_extent(rows: int, cells: int) -> None:
+    if rows > MAX_ROWS or cells > MAX_CELLS:
+        problem = _("The table is over the limit of {rows:,} rows or {cells:,} cells.")
+        raise BadFile([problem.format(rows=MAX_ROWS, cells=MAX_CELLS)])
+
+
+def _delimited_rows(data: bytes) -> Iterator[list[str]]:
+    # Importing these takes a fifth of a second, which the portal and JSON files need not pay.
+    from charset_normalizer import from_bytes
+    from clevercsv import Detector
+
+    decoded = from_bytes(data).best()
+    if decoded is None:
+        raise BadFile([_("The file is neither text nor a workbook. Save it as CSV or XLSX.")])
+    lines = io.StringIO(str(decoded), newline=None)
+    dialect = Detector().detect(lines.read(SNIFFED_CHARACTERS), delimiters=",;\t|")
+    lines.seek(0)
+    delimiter = (dialect and dialect.delimiter) or ","
+    # Strict, or a quote that is never closed would swallow the rest of the file in silence.
+    reader = csv.reader(lines, delimiter=delimiter, skipinitialspace=True, strict=True)
+    start = 1
+    try:
+        for cells in reader:
+            yield cells
+            start = reader.line_num + 1
+    except csv.Error as error:
+        problem = _("Line {line} cannot be read ({why}). Check the quotation marks in that row.")
+        raise BadFile([problem.format(line=start, why=error)]) from None
+
+
+def _workbook_rows(data: bytes, wanted: str) -> Iterator[list[str]]:
+    try:
+        if data.startswith(ZIP_MAGIC):
+            _check_unpacked_size(data)
+        with CalamineWorkbook.from_filelike(io.BytesIO(data)) as book:
+            sheet = book.get_sheet_by_name(_sheet_name(book, wanted), load_merged_cells=False)
+            last_row, last_column = sheet.end or (0, 0)
+            _check_extent(last_row + 1, (last_row + 1) * (last_column + 1))
+            values = sheet.to_python(skip_empty_area=False, preserve_errors=True)
+    except (CalamineError, zipfile.BadZipFile, NotImplementedError, UnicodeDecodeError) as error:
+        problem = _("The workbook cannot be opened ({why}). Save it again as XLSX or CSV.")
+        raise BadFile([problem.format(why=error)]) from None
+    return ([_cell_text(value) for value in row] for row in values)
+
+
+def _check_unpacked_size(data: bytes) -> None:
+    with zipfile.ZipFile(io.BytesIO(data)) as archive:
+        if sum(member.file_size for member in archive.infolist()) > MAX_UNPACKED_BYTES:
+            problem = _("The workbook unpacks to more than the limit of {size} MB.")
+            raise BadFile([problem.format(size=MAX_UNPACKED_BYTES >> 20)])
+
+
+def _sheet_name(book: CalamineWorkbook, wanted: str) -> str:
+    if wanted:
+        choices = book.sheet_names
+        matches = [name for name in choices if fold(name) == fold(wanted)]
+    else:
+        matches = choices = [
+            sheet.name
+            for sheet in book.sheets_metadata
+            if sheet.visible == SheetVisibleEnum.Visible
+            and book.get_sheet_by_name(sheet.name, load_merged_cells=False).height
+        ]
+    if not choices:
+        raise BadFile([_("The file is empty.")])
+    if len(matches) != 1:
+        problem = _("The workbook has the sheets {names}. Choose one with --sheet.")
+        raise BadFile([problem.format(names=listed(choices))])
+    return matches[0]
+
+
+def _cell_text(value: object) -> str:
+    if isinstance(value, CellError):
+        return value.value
+    # Every number in a workbook is a float. Fifteen digits is what Excel shows of one.
+    return f"{value:.15g}" if isinstance(value, float) else str(value)

@@ -1,0 +1,120 @@
+"""The results table. It is public, so nothing in it names a judge or gives one's mark away."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from functools import cached_property
+from typing import Any, overload
+
+from django.utils.translation import gettext as _
+from django.utils.translation import ngettext
+
+from judging.engine import Report, StandingRow
+from judging.engine.report import Explanation
+from judging.report.charts import Axis
+from judging.report.figures import decimal
+from judging.report.headline import headline
+from judging.report.names import Names
+
+# Named one by one, so that whatever the engine adds to a project's row stays private.
+PUBLIC_FIELDS = tuple(StandingRow.__annotations__)
+TOO_SMALL_TO_SHOW = 0.005
+
+
+class Rows(Sequence[dict[str, Any]]):
+    """Words only the rows that are asked for, so a page costs the same in any size of event."""
+
+    def __init__(self, report: Report, names: Names, track: str | None) -> None:
+        self._report, self._names, self._track = report, names, track
+        self._rows = _scope(report, track)
+
+    def __len__(self) -> int:
+        return len(self._rows)
+
+    @overload
+    def __getitem__(self, index: int) -> dict[str, Any]: ...
+    @overload
+    def __getitem__(self, index: slice) -> list[dict[str, Any]]: ...
+    def __getitem__(self, index: int | slice) -> dict[str, Any] | list[dict[str, Any]]:
+        if isinstance(index, slice):
+            return [self._present(row) for row in self._rows[index]]
+        return self._present(self._rows[index])
+
+    @cached_property
+    def _axis(self) -> Axis:
+        return Axis.around(
+            value
+            for row in self._rows
+            if row["reviews"] > 1 or row["rank"]
+            for value in (row["score_low"], row["score_high"], _public_raw(row))
+        )
+
+    @cached_property
+    def _explanations(self) -> dict[str | int, Explanation | None]:
+        return {row["id"]: row["explanation"] for row in self._report["projects"]}
+
+    def _present(self, row: StandingRow) -> dict[str, Any]:
+        public: dict[str, Any] = {field: row.get(field) for field in PUBLIC_FIELDS}
+        public |= {"raw": _public_raw(row), "bar": None}
+        low, score, high = row["score_low"], row["score"], row["score_high"]
+        if row["reviews"] < 2 and not row["rank"]:
+            public |= dict.fromkeys(("score", "score_low", "score_high"))
+        elif low is not None and score is not None and high is not None:
+            public["bar"] = self._axis.bar(low, score, high, tick=public["raw"])
+        shows_track = self._track is None and len(self._report["tracks"]) > 1
+        return public | {
+            "title": self._names.project(row["id"]),
+            "track_name": self._names.track(row["track"]) if shows_track and row["track"] else "",
+            "in_top": bool(row["rank"] and row["rank"] <= self._report["model"]["top"]),
+            "reason": self._reason(row),
+        }
+
+    def _reason(self, row: StandingRow) -> str:
+        if row["unranked"] == "duplicate":
+            return _("Not ranked: it repeats an earlier entry.")
+        explanation = self._explanations[row["id"]]
+        if row["unranked"] or explanation is None:
+            return _("Not ranked: it has {count} of the {minimum} reviews needed.").format(
+                count=row["reviews"], minimum=self._report["model"]["counts"]["minimum_reviews"]
+            )
+        reviews = ngettext("{count} review", "{count} reviews", row["reviews"])
+        changes = _changes(explanation) if row["reviews"] > 1 else _("from a single judge")
+        return _("{reviews}: {changes}.").format(
+            reviews=reviews.format(count=row["reviews"]), changes=changes
+        )
+
+
+@dataclass(frozen=True)
+class Standings:
+    headline: str
+    rows: Rows
+
+
+def standings(report: Report, names: Names, *, track: str | None = None) -> Standings:
+    """The whole field, or one track ranked within itself."""
+    sentences = [headline(_scope(report, track), report["model"]["top"], names)]
+    if track is None and len(report["components"]) > 1:
+        caution = _("{count} sets of projects share no judge, so comparing them is less certain.")
+        sentences.append(caution.format(count=len(report["components"])))
+    return Standings(" ".join(sentences), Rows(report, names, track))
+
+
+def _scope(report: Report, track: str | None) -> Sequence[StandingRow]:
+    return report["projects"] if track is None else report["tracks"].get(track, [])
+
+
+def _public_raw(row: StandingRow) -> float | None:
+    """The mean of a single review is that judge's score."""
+    return row["raw"] if row["reviews"] > 1 else None
+
+
+def _changes(explanation: Explanation) -> str:
+    judges, pull = sum(term["effect"] for term in explanation["judges"]), explanation["shrinkage"]
+    changes = [
+        (up if change > 0 else down).format(by=decimal(abs(change)))
+        for change, up, down in [
+            (judges, _("up {by} for strict judges"), _("down {by} for generous judges")),
+            (pull, _("up {by} towards the average"), _("down {by} towards the average")),
+        ]
+        if abs(change) >= TOO_SMALL_TO_SHOW
+    ]
+    return ", ".join(changes) or _("their mean stands")

@@ -1,0 +1,179 @@
+"""The rows of a sheet as entries: who marked what, as typed, and where."""
+
+import re
+import unicodedata
+from collections import Counter, defaultdict
+from collections.abc import Iterable
+from dataclasses import dataclass
+from functools import cache
+from typing import NamedTuple
+
+from django.utils.translation import gettext as _
+
+from evenhand.core.tables import Row, listed, quoted
+from judging.sheets.cells import NotAMark, read_marks
+from judging.sheets.columns import Columns, Table
+from judging.sheets.findings import Findings
+from judging.sheets.headings import SUMMARY, says
+
+NUMBERED = re.compile(r"(?:table|booth)? ?#? ?0*([0-9]+)(?:\.0+)?")
+
+
+class Entry(NamedTuple):
+    row: int
+    judge: str
+    project: str
+    criterion: str
+    text: str
+
+
+@dataclass(frozen=True)
+class Entries:
+    entries: list[Entry]
+    empty_cells: int
+    projects: list[str]
+    titles: dict[str, str]
+    tracks: dict[str, str]
+    judge_names: dict[str, str]
+
+
+def read_entries(table: Table, columns: Columns, findings: Findings) -> Entries:
+    rows = _usable_rows(table, columns, findings)
+    for column in (columns.judge, columns.project, columns.criterion, columns.track):
+        if column is not None:
+            _respell(rows, column, findings)
+    titles, rows = _one_per_project(table, rows, columns, "title", findings)
+    tracks, rows = _one_per_project(table, rows, columns, "track", findings)
+
+    entries = []
+    judge, project, criterion = columns.judge, columns.project, columns.criterion
+    above = {c: table.headings[c] or _("Column {n}").format(n=c + 1) for c in columns.scores}
+    only_criterion = "score" if columns.is_grid else None
+    for number, cells in rows:
+        for column, heading in above.items():
+            entry = Entry(
+                number,
+                heading if judge is None else cells[judge],
+                heading if project is None else cells[project],
+                (only_criterion or heading) if criterion is None else cells[criterion],
+                cells[column],
+            )
+            entries.append(entry)
+    projects = list(dict.fromkeys(entry.project for entry in entries))
+    # An empty cell of a grid is a project that the judge was not given.
+    given = [entry for entry in entries if entry.text] if columns.is_grid else entries
+    names = _judge_names(rows, columns)
+    return Entries(given, len(entries) - len(given), projects, titles, tracks, names)
+
+
+def _usable_rows(table: Table, columns: Columns, findings: Findings) -> list[Row]:
+    """Copies of the rows that say whose marks they hold, all as wide as the headings."""
+    width = len(table.headings)
+    labels = [c for c in (columns.judge, columns.project, columns.criterion) if c is not None]
+    # With a judge beside it, a project may well be called Median.
+    totals = [column for column in labels if columns.is_grid or column != columns.project]
+    is_summary = cache(lambda text: says(text, SUMMARY))
+    usable = []
+    for number, typed in table.body:
+        cells = typed + [""] * (width - len(typed))
+        absent = [table.headings[column] for column in labels if not cells[column]]
+        if len(cells) > width and any(cells[width:]):
+            problem = _(
+                "Row {row} has more cells than there are headings: a decimal comma, or a comma "
+                "in a name, needs quotation marks around it."
+            )
+            findings.invalid(problem.format(row=number))
+        elif any(is_summary(cells[column]) for column in (range(width) if absent else totals)):
+            findings.warnings.append(_("Row {row} is a summary. Left out.").format(row=number))
+        elif not absent:
+            usable.append(Row(number, cells))
+        elif _has_marks(cells[column] for column in columns.scores):
+            problem = _("Row {row} has marks but nothing under {headings}.")
+            findings.invalid(problem.format(row=number, headings=listed(absent)))
+        elif any(cells[column] for column in (*labels, *columns.scores)):
+            findings.warnings.append(_("Row {row} is not a review. Left out.").format(row=number))
+    return usable
+
+
+def _has_marks(texts: Iterable[str]) -> bool:
+    return not all(isinstance(mark, NotAMark) for mark in read_marks(set(texts)).values())
+
+
+def _identity(text: str) -> str:
+    """Equal for "Kite Log" and "kite  log", and for "Table 1", "01" and "1.0"."""
+    plain = " ".join(unicodedata.normalize("NFKC", text).casefold().split())
+    return numbered[1] if (numbered := NUMBERED.fullmatch(plain)) else plain
+
+
+def _spellings(texts: Iterable[str]) -> dict[str, str]:
+    """Each text's most usual spelling."""
+    usual: dict[str, str] = {}
+    return {
+        text: usual.setdefault(_identity(text), " ".join(text.split()))
+        for text, _count in Counter(texts).most_common()
+    }
+
+
+def _respell(rows: list[Row], column: int, findings: Findings) -> None:
+    spellings = _spellings(cells[column] for _number, cells in rows)
+    told = set()
+    for number, cells in rows:
+        typed = cells[column]
+        if (usual := spellings[typed]) != typed:
+            cells[column] = usual
+            if typed not in told and typed.split() != usual.split():
+                told.add(typed)
+                warning = _("Row {row}: {typed} is read as {usual}.")
+                findings.warnings.append(
+                    warning.format(row=number, typed=quoted(typed), usual=quoted(usual))
+                )
+
+
+def _one_per_project(
+    table: Table, rows: list[Row], columns: Columns, role: str, findings: Findings
+) -> tuple[dict[str, str], list[Row]]:
+    """Each project's title or track, and the rows that do not contradict it."""
+    project, column = columns.project, getattr(columns, role)
+    if project is None or column is None:
+        return {}, rows
+    spellings = _spellings(cells[column] for _number, cells in rows)
+    said = Counter(
+        (cells[project], spellings[cells[column]]) for _number, cells in rows if cells[column]
+    )
+    claims = Counter(value for _project, value in said)
+    # Between two titles given equally often, the one that no other project has is its own.
+    values: dict[str, str] = {}
+    for key, value in sorted(said, key=lambda pair: (-said[pair], claims[pair[1]])):
+        values.setdefault(key, value)
+
+    agreeing = []
+    for row in rows:
+        key, value = row.cells[project], spellings[row.cells[column]]
+        if not value or value == values[key]:
+            agreeing.append(row)
+            continue
+        problem = _(
+            "Row {row}: {heading} {project} is {value} here but {usual} elsewhere "
+            "(--{role} none goes by {heading} alone)."
+        )
+        findings.invalid(
+            problem.format(
+                row=row.number,
+                heading=quoted(table.headings[project]),
+                project=quoted(key),
+                value=quoted(value),
+                usual=quoted(values[key]),
+                role=role,
+            )
+        )
+    return values, agreeing
+
+
+def _judge_names(rows: list[Row], columns: Columns) -> dict[str, str]:
+    """The fullest name that each judge typed."""
+    if columns.judge is None or columns.judge_name is None:
+        return {}
+    typed = defaultdict(list)
+    for _number, cells in rows:
+        typed[cells[columns.judge]].append(" ".join(cells[columns.judge_name].split()))
+    return {judge: max(names, key=len) or judge for judge, names in typed.items()}

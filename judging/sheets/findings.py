@@ -1,0 +1,35 @@
+"""What reading a sheet turned up, gathered so that the organizer hears all of it at once."""
+
+from dataclasses import dataclass, field
+
+from django.utils.translation import gettext as _
+
+from evenhand.core.errors import BadFile
+
+MAX_LISTED = 100
+
+
+@dataclass
+class Findings:
+    skip_invalid: bool
+    warnings: list[str] = field(default_factory=list)
+    problems: list[str] = field(default_factory=list)
+
+    def invalid(self, problem: str) -> None:
+        """Something that only the organizer can correct, or agree to do without."""
+        if self.skip_invalid:
+            self.warnings.append(_("{problem} Left out.").format(problem=problem))
+        else:
+            advice = _("{problem} Correct it, or leave it out with --skip-invalid.")
+            self.problems.append(advice.format(problem=problem))
+
+    def raise_problems(self) -> None:
+        if self.problems:
+            raise BadFile(self.problems + self.warnings)
+
+
+def abridged(messages: list[str]) -> list[str]:
+    if len(messages) <= MAX_LISTED:
+        return messages
+    rest = _("… and {count} more.").format(count=len(messages) - MAX_LISTED)
+    return [*messages[:MAX_LISTED], rest]

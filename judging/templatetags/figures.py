@@ -1,0 +1,7 @@
+from django import template
+
+from judging.report import figures
+
+register = template.Library()
+for figure in (figures.chance, figures.decimal, figures.percent, figures.signed, figures.span):
+    register.filter(figure)
