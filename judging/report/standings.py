@@ -11,7 +11,7 @@ from django.utils.translation import ngettext
 from judging.engine import Report, StandingRow
 from judging.engine.report import Explanation
 from judging.report.charts import Axis
-from judging.report.figures import decimal
+from judging.report.figures import signed
 from judging.report.headline import headline
 from judging.report.names import Names
 
@@ -110,10 +110,10 @@ def _public_raw(row: StandingRow) -> float | None:
 def _changes(explanation: Explanation) -> str:
     judges, pull = sum(term["effect"] for term in explanation["judges"]), explanation["shrinkage"]
     changes = [
-        (up if change > 0 else down).format(by=decimal(abs(change)))
-        for change, up, down in [
-            (judges, _("up {by} for strict judges"), _("down {by} for generous judges")),
-            (pull, _("up {by} towards the average"), _("down {by} towards the average")),
+        wording.format(by=signed(change))
+        for change, wording in [
+            (judges, _("{by} for strict judges") if judges > 0 else _("{by} for generous judges")),
+            (pull, _("{by} towards the average")),
         ]
         if abs(change) >= TOO_SMALL_TO_SHOW
     ]

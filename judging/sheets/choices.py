@@ -1,6 +1,8 @@
 """What an organizer may say about a score sheet, where its own headings do not say enough."""
 
-from dataclasses import dataclass
+from collections.abc import Mapping
+from dataclasses import dataclass, fields
+from typing import Any, Self
 
 from django.utils.translation import gettext as _
 
@@ -32,12 +34,20 @@ class Choices:
     repeats: str = ""
     skip_invalid: bool = False
 
+    @classmethod
+    def among(cls, options: Mapping[str, Any]) -> Self:
+        return cls(**{f.name: options[f.name] for f in fields(cls) if options.get(f.name)})
+
 
 def pick(wanted: str, names: list[str], option: str) -> int:
-    """The place of the one name that is `wanted`, has that number, or else contains it."""
+    """The place of the one name that is `wanted`, has that number, or else contains it.
+
+    `#2` is the second, even where another is called 2.
+    """
     folded, sought = [fold(name) for name in names], fold(wanted)
     matches = (
-        [index for index, name in enumerate(folded) if name == sought]
+        [index for index in range(len(names)) if f"#{index + 1}" == sought]
+        or [index for index, name in enumerate(folded) if name == sought]
         or [index for index in range(len(names)) if str(index + 1) == sought]
         or [index for index, name in enumerate(folded) if sought in name]
     )

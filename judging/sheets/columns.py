@@ -11,6 +11,7 @@ from dataclasses import dataclass
 from statistics import median_low
 
 from django.utils.translation import gettext as _
+from django.utils.translation import gettext_lazy
 
 from evenhand.core.errors import BadFile
 from evenhand.core.tables import Row, listed, quoted
@@ -21,6 +22,14 @@ from judging.sheets.headings import says, words
 
 ROWS_SEARCHED_FOR_HEADINGS = 30
 ROWS_SAMPLED = 500
+ROLE_LABELS = {
+    "judge": gettext_lazy("Judge"),
+    "judge_name": gettext_lazy("Judge's name"),
+    "project": gettext_lazy("Project"),
+    "title": gettext_lazy("Title"),
+    "track": gettext_lazy("Track"),
+    "criterion": gettext_lazy("Criterion"),
+}
 
 
 @dataclass(frozen=True)
@@ -31,6 +40,9 @@ class Table:
     @property
     def headings(self) -> list[str]:
         return self.header.cells
+
+    def label(self, column: int) -> str:
+        return self.headings[column] or _("Column {number}").format(number=column + 1)
 
     def sample(self, column: int) -> list[str]:
         rows = self.body[:: 1 + len(self.body) // ROWS_SAMPLED]
@@ -143,26 +155,18 @@ def check_columns(table: Table, columns: Columns, choices: Choices) -> None:
 
 def describe(table: Table, columns: Columns) -> list[str]:
     """The mapping in words, so that a wrong guess is seen."""
-    labels = {
-        "judge": _("Judge"),
-        "judge_name": _("Judge's name"),
-        "project": _("Project"),
-        "title": _("Title"),
-        "track": _("Track"),
-        "criterion": _("Criterion"),
-    }
     if columns.judge is None:
         marks = _("Marks, a column per judge")
     elif columns.project is None:
         marks = _("Marks, a column per project")
     else:
         marks = _("Marks")
-    used = {label: [getattr(columns, role)] for role, label in labels.items()}
+    used = {str(label): [getattr(columns, role)] for role, label in ROLE_LABELS.items()}
     used[marks] = columns.scores
     taken = {column for group in used.values() for column in group}
     used[_("Not used")] = [c for c, text in enumerate(table.headings) if text and c not in taken]
     return [
-        f"{label}: {listed(table.headings[column] for column in group)}"
+        f"{label}: {listed(table.label(column) for column in group)}"
         for label, group in used.items()
         if group and None not in group
     ]

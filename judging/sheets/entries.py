@@ -25,6 +25,7 @@ class Entry(NamedTuple):
     project: str
     criterion: str
     text: str
+    title: str
 
 
 @dataclass(frozen=True)
@@ -47,7 +48,7 @@ def read_entries(table: Table, columns: Columns, findings: Findings) -> Entries:
 
     entries = []
     judge, project, criterion = columns.judge, columns.project, columns.criterion
-    above = {c: table.headings[c] or _("Column {n}").format(n=c + 1) for c in columns.scores}
+    above = {column: table.label(column) for column in columns.scores}
     only_criterion = "score" if columns.is_grid else None
     for number, cells in rows:
         for column, heading in above.items():
@@ -57,6 +58,7 @@ def read_entries(table: Table, columns: Columns, findings: Findings) -> Entries:
                 heading if project is None else cells[project],
                 (only_criterion or heading) if criterion is None else cells[criterion],
                 cells[column],
+                "" if project is None else titles.get(cells[project], ""),
             )
             entries.append(entry)
     projects = list(dict.fromkeys(entry.project for entry in entries))
@@ -76,7 +78,7 @@ def _usable_rows(table: Table, columns: Columns, findings: Findings) -> list[Row
     usable = []
     for number, typed in table.body:
         cells = typed + [""] * (width - len(typed))
-        absent = [table.headings[column] for column in labels if not cells[column]]
+        absent = [table.label(column) for column in labels if not cells[column]]
         if len(cells) > width and any(cells[width:]):
             problem = _(
                 "Row {row} has more cells than there are headings: a decimal comma, or a comma "
@@ -153,17 +155,18 @@ def _one_per_project(
             agreeing.append(row)
             continue
         problem = _(
-            "Row {row}: {heading} {project} is {value} here but {usual} elsewhere "
-            "(--{role} none goes by {heading} alone)."
+            "Row {row}: {project} under {heading} is {value} here but {usual} elsewhere "
+            "(--{role} none ignores {column})."
         )
         findings.invalid(
             problem.format(
                 row=row.number,
-                heading=quoted(table.headings[project]),
+                heading=quoted(table.label(project)),
                 project=quoted(key),
                 value=quoted(value),
                 usual=quoted(values[key]),
                 role=role,
+                column=quoted(table.label(column)),
             )
         )
     return values, agreeing

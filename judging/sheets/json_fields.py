@@ -16,6 +16,7 @@ from django.core.exceptions import ValidationError
 from django.core.validators import validate_email
 from django.utils.translation import gettext as _
 from django.utils.translation import gettext_lazy
+from django_stubs_ext import StrOrPromise
 
 from evenhand.core.errors import BadFile
 from evenhand.core.tables import UNSTORABLE, check_size, quoted
@@ -26,7 +27,11 @@ MAX_URL = 500
 YEARS = range(1970, 3000)
 ID = re.compile(r"[A-Za-z0-9_-]{1,64}")
 NO_MOMENT = datetime.min.replace(tzinfo=UTC)
-KINDS = {dict: gettext_lazy("an object"), list: gettext_lazy("a list"), str: gettext_lazy("text")}
+KINDS: dict[type, StrOrPromise] = {
+    dict: gettext_lazy("an object"),
+    list: gettext_lazy("a list"),
+    str: gettext_lazy("text"),
+}
 
 
 class ObjectWithRepeats(dict[str, Any]):

@@ -28,10 +28,10 @@ MOST_PER_TRACK = 20
 class Results:
     sheet: Sheet
     filename: str
-    method: str
-    duplicates: str
-    top: int
-    seed: int
+    method: str = "joint"
+    duplicates: str = "merge"
+    top: int = 3
+    seed: int = 0
 
     @cached_property
     def report(self) -> Report:

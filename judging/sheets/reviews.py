@@ -103,4 +103,5 @@ def _why_partial(entries: list[Entry], missing: list[str], meanings: Meanings) -
 
 
 def _who(entry: Entry) -> dict[str, str]:
-    return {"judge": quoted(entry.judge), "project": quoted(entry.project)}
+    title = f" ({quoted(entry.title)})" if entry.title else ""
+    return {"judge": quoted(entry.judge), "project": quoted(entry.project) + title}

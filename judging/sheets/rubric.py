@@ -113,8 +113,8 @@ def _shared_scale(
             )
             values = listed(f"{mark:g}" for mark in strays)
             findings.warnings.append(warning.format(values=values, name=quoted(key)))
-    low = min((min(marks) for marks in undeclared.values() if marks), default=0)
-    return low, max(highest) if max(highest) > low else low + 1
+    low = math.floor(min((min(marks) for marks in undeclared.values() if marks), default=0))
+    return low, max(math.ceil(max(highest)), low + 1)
 
 
 def _strays(marks: Sequence[float]) -> list[float]:

@@ -1,7 +1,6 @@
 import io
 import sys
 from argparse import ArgumentTypeError
-from dataclasses import fields
 from pathlib import Path
 from typing import Any
 
@@ -27,16 +26,21 @@ class Command(BaseCommand):
         parser.add_argument("--format", choices=("table", "csv", "json", "html"), default="table")
 
         add = parser.add_argument_group("ranking").add_argument
-        add("--method", choices=METHODS, default="joint", help="default: %(default)s")
-        add("--top", type=positive, default=3, help="prize places (default: %(default)s)")
+        add("--method", choices=METHODS, default=Results.method, help="default: %(default)s")
+        add("--top", type=positive, default=Results.top, help="prize places (default: %(default)s)")
         add(
             "--duplicates",
             choices=DUPLICATE_POLICIES,
-            default="merge",
+            default=Results.duplicates,
             help="for a project sent in twice (default: %(default)s)",
         )
         add("--weights", help="such as impact=2,design=1.5; *=N sets all the others (default: 1)")
-        add("--seed", type=natural, default=0, help="for the draws behind ranges and odds")
+        add(
+            "--seed",
+            type=natural,
+            default=Results.seed,
+            help="for the draws behind ranges and odds",
+        )
 
         add = parser.add_argument_group(
             "reading a CSV or XLSX file",
@@ -56,9 +60,8 @@ class Command(BaseCommand):
         add("--skip-invalid", action="store_true", help="name faulty reviews and rank without them")
 
     def handle(self, *args: Any, file: Path, format: str, **options: Any) -> None:
-        given = {f.name: options[f.name] for f in fields(Choices) if options[f.name] is not None}
         try:
-            sheet = read_sheet(_read(file), Choices(**given))
+            sheet = read_sheet(_read(file), Choices.among(options))
         except BadFile as refusal:
             lines = [f"{file} cannot be ranked as it is.", *abridged(refusal.problems)]
             raise CommandError("\n  ".join(lines)) from None

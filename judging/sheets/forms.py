@@ -1,0 +1,166 @@
+"""The options of `manage.py rank` as forms, for the admin's upload."""
+
+import zlib
+from base64 import b64decode, b64encode
+from typing import NamedTuple
+
+from django import forms
+from django.core import signing
+from django.core.files.uploadedfile import UploadedFile
+from django.utils.text import Truncator
+from django.utils.translation import gettext_lazy as _
+from django_stubs_ext import StrOrPromise
+
+from judging.engine import DUPLICATE_POLICIES, METHODS
+from judging.sheets.choices import NO_COLUMN, ROLES, Choices
+from judging.sheets.columns import Columns, Table
+from judging.sheets.results import Results
+from judging.sheets.sheet import Sheet
+
+MAX_UPLOAD_BYTES = 5 * 2**20
+# Encoded twice over, this stays under the 2.5 MB that Django accepts in form fields.
+MAX_PACKED_BYTES = 2**20
+MAX_COLUMNS_OFFERED = 200
+SALT = "judging.sheets.upload"
+
+
+class Upload(NamedTuple):
+    """A file that travels in the page between steps, so that the server keeps none of it."""
+
+    name: str
+    data: bytes
+
+
+class UploadForm(forms.Form):
+    file = forms.FileField(
+        label=_("Score sheet"),
+        help_text=_("CSV, XLSX or DOGFOOD JSON, up to 5 MB."),
+        widget=forms.FileInput(attrs={"accept": ".csv,.tsv,.txt,.xlsx,.xls,.ods,.json"}),
+    )
+
+    def clean_file(self) -> str:
+        """Signed, so that nothing but a file of this size is ever unpacked."""
+        file: UploadedFile[bytes] = self.cleaned_data["file"]
+        data = file.read(MAX_UPLOAD_BYTES + 1)
+        if len(data) > MAX_UPLOAD_BYTES or len(packed := zlib.compress(data)) > MAX_PACKED_BYTES:
+            raise forms.ValidationError(
+                _(
+                    "This page takes files of up to 5 MB that zip to 1 MB or less. "
+                    "The command “manage.py rank” takes up to 50 MB."
+                )
+            )
+        return signing.dumps([file.name, b64encode(packed).decode()], salt=SALT)
+
+
+def _text(
+    label: StrOrPromise, option: StrOrPromise, widget: type[forms.Widget] = forms.TextInput
+) -> forms.CharField:
+    # Messages about a file name the option that settles them, so each field shows its own.
+    return forms.CharField(
+        label=label, help_text=option, required=False, max_length=2_000, widget=widget
+    )
+
+
+class Ticks(forms.MultipleChoiceField):
+    widget = forms.CheckboxSelectMultiple
+
+    def valid_value(self, value: str) -> bool:
+        """The columns are known only once the file is read, and the reader checks them."""
+        return True
+
+
+class SheetForm(forms.Form):
+    upload = forms.CharField(widget=forms.HiddenInput)
+    guessed_scores = forms.CharField(widget=forms.HiddenInput, required=False)
+
+    judge = _text(_("Judge"), "--judge", forms.Select)
+    project = _text(_("Project"), "--project", forms.Select)
+    title = _text(_("Title"), "--title", forms.Select)
+    track = _text(_("Track"), "--track", forms.Select)
+    criterion = _text(_("Criterion, with a row per mark"), "--criterion", forms.Select)
+    scores = Ticks(
+        label=_("Columns that hold marks"),
+        help_text="--scores",
+        required=False,
+    )
+    sheet = _text(_("Sheet of the workbook"), "--sheet")
+    header_row = forms.IntegerField(
+        label=_("Row of the headings"), help_text="--header-row", required=False, min_value=1
+    )
+    scale = _text(_("Scale"), _("--scale, such as 1-5 or 1-5,impact=1-10"))
+    repeats = forms.ChoiceField(
+        label=_("When a judge scored a project twice"),
+        help_text="--repeats",
+        required=False,
+        choices=[
+            ("", _("Ask me")),
+            ("first", _("The first counts")),
+            ("last", _("The last counts")),
+        ],
+    )
+    skip_invalid = forms.BooleanField(
+        label=_("Rank without the faulty reviews"), help_text="--skip-invalid", required=False
+    )
+
+    weights = _text(_("Weights"), _("--weights, such as impact=2,design=1.5"))
+    top = forms.IntegerField(
+        label=_("Prize places"), min_value=1, max_value=100, initial=Results.top
+    )
+    method = forms.ChoiceField(
+        label=_("Method"), choices=[(name, name) for name in METHODS], initial=Results.method
+    )
+    duplicates = forms.ChoiceField(
+        label=_("Entries sent in twice"),
+        choices=[(name, name) for name in DUPLICATE_POLICIES],
+        initial=Results.duplicates,
+    )
+
+    @classmethod
+    def starting_from(cls, upload: str) -> "SheetForm":
+        defaults = {name: field.initial for name, field in cls.base_fields.items() if field.initial}
+        return cls(defaults | {"upload": upload})
+
+    def clean_upload(self) -> Upload:
+        try:
+            name, packed = signing.loads(self.cleaned_data["upload"], salt=SALT)
+        except signing.BadSignature:
+            raise forms.ValidationError(_("The file was lost on the way.")) from None
+        return Upload(name, zlib.decompress(b64decode(packed)))
+
+    def clean_scores(self) -> str:
+        """Ticks left as they were guessed are no choice, and so follow the other columns."""
+        ticked = ",".join(self.cleaned_data["scores"])
+        return "" if ticked == self.cleaned_data.get("guessed_scores") else ticked
+
+    def choices(self) -> Choices:
+        return Choices.among(self.cleaned_data)
+
+    def results(self, sheet: Sheet) -> Results:
+        settings = {name: self.cleaned_data[name] for name in ("method", "duplicates", "top")}
+        return Results(sheet, self.cleaned_data["upload"].name, **settings)
+
+    def offer_columns(self, table: Table, guess: Columns) -> None:
+        offered = {
+            column: (f"#{column + 1}", Truncator(table.label(column)).chars(60))
+            for column in range(min(len(table.headings), MAX_COLUMNS_OFFERED))
+        }
+        for role in ROLES:
+            automatic = str(_("Automatic"))
+            if not self.cleaned_data.get(role):
+                _value, found = offered.get(getattr(guess, role), ("", _("no column")))
+                automatic = _("Automatic: {found}").format(found=found)
+            choices = [("", automatic), (NO_COLUMN, _("No column")), *offered.values()]
+            self.fields[role].widget.choices = choices
+        self.fields["scores"].widget.choices = list(offered.values())
+        if not self.cleaned_data.get("scores"):
+            ticks = [offered[column][0] for column in guess.scores if column in offered]
+            self.data = dict(self.data.items(), scores=ticks, guessed_scores=",".join(ticks))
+
+    def column_fields(self) -> list[forms.BoundField]:
+        return [self[role] for role in ROLES]
+
+    def table_fields(self) -> list[forms.BoundField]:
+        return [self[name] for name in ("scale", "repeats", "skip_invalid", "sheet", "header_row")]
+
+    def ranking_fields(self) -> list[forms.BoundField]:
+        return [self[name] for name in ("weights", "top", "method", "duplicates")]
