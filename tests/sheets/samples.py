@@ -1,4 +1,45 @@
-"""A small invented event, as a DOGFOOD document."""
+"""Small invented files: a DOGFOOD document, a score sheet, and any rows as a workbook."""
+
+import io
+import zipfile
+from xml.sax.saxutils import escape
+
+REVIEWS = """\
+Judge,Project,Craft,Idea
+Ines,Buoy,5,4
+Ines,Anchor,3,2
+Omar,Buoy,4,4
+Omar,Anchor,2,1
+"""
+OFFICE = "http://schemas.openxmlformats.org/officeDocument/2006/relationships"
+
+
+def workbook(**sheets):
+    def cell(value):
+        if isinstance(value, str):
+            return f'<c t="inlineStr"><is><t>{escape(value)}</t></is></c>'
+        return f"<c><v>{value!r}</v></c>"
+
+    def links(targets, kind):
+        each = (
+            f'<Relationship Id="{t}" Type="{OFFICE}/{kind}" Target="{t}.xml"/>' for t in targets
+        )
+        return f"<Relationships>{''.join(each)}</Relationships>"
+
+    tabs = "".join(f'<sheet name="{name}" r:id="worksheets/{name}"/>' for name in sheets)
+    parts = {
+        "_rels/.rels": links(["xl/workbook"], "officeDocument"),
+        "xl/workbook.xml": f'<workbook xmlns:r="{OFFICE}"><sheets>{tabs}</sheets></workbook>',
+        "xl/_rels/workbook.xml.rels": links([f"worksheets/{n}" for n in sheets], "worksheet"),
+    }
+    for name, rows in sheets.items():
+        body = "".join(f"<row>{''.join(map(cell, row))}</row>" for row in rows)
+        parts[f"xl/worksheets/{name}.xml"] = f"<worksheet><sheetData>{body}</sheetData></worksheet>"
+    buffer = io.BytesIO()
+    with zipfile.ZipFile(buffer, "w") as archive:
+        for path, xml in parts.items():
+            archive.writestr(zipfile.ZipInfo(path), xml)
+    return buffer.getvalue()
 
 
 def project(key, title, team, hour):

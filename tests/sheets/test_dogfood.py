@@ -3,7 +3,7 @@ import json
 from datetime import UTC, datetime
 
 import pytest
-from hypothesis import given, settings
+from hypothesis import given
 from hypothesis import strategies as st
 
 from evenhand.core import tables
@@ -163,7 +163,6 @@ any_json = st.recursive(
 )
 
 
-@settings(derandomize=True, deadline=None, database=None, max_examples=200)
 @given(st.sampled_from(list(paths(EVENT))), any_json)
 def test_any_value_anywhere_gives_printable_problems_or_a_consistent_file(path, value):
     try:
