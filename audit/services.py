@@ -1,0 +1,86 @@
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
+from dataclasses import dataclass
+
+from django.db import connection, transaction
+from django.utils import timezone
+
+from audit import actions
+from audit.models import Chain, Entry, Note
+from evenhand.core.hashing import sha256
+
+OPERATOR = "operator"
+SYSTEM = "system"
+VISITOR = "visitor"
+REFUSALS_PER_MINUTE = 30
+
+# No floats: databases respell them, which would change the hash.
+Fact = str | int | Sequence[str] | dict[str, int] | dict[str, str]
+
+
+@dataclass(frozen=True)
+class Log:
+    """A locked chain and the actor who is writing to it."""
+
+    chain: Chain
+    actor: str
+
+    def record(self, action: actions.Action, *, note: str = "", **data: Fact) -> None:
+        """Append an entry. Anything that a person typed belongs in `note`."""
+        # A service called within this block may have moved the head through a log of its own.
+        self.chain.refresh_from_db()
+        entry = Entry(
+            chain=self.chain,
+            number=self.chain.length + 1,
+            at=timezone.now(),
+            actor=self.actor,
+            action=action.code,
+            data={**data, "note": sha256(note)} if note else data,
+            previous=self.chain.head,
+        )
+        entry.hash = entry.expected_hash()
+        entry.save(force_insert=True)
+        if note:
+            Note.objects.create(entry=entry, text=note)
+        self.chain.length, self.chain.head = entry.number, entry.hash
+        self.chain.save(force_update=True)
+
+
+@contextmanager
+def open_log(chain: str, *, actor: str) -> Iterator[Log]:
+    """One transaction that holds the chain's lock.
+
+    Every write to an event goes through here, so its writes happen one after another: what is
+    read inside the block stays true until the block commits.
+    """
+    with transaction.atomic():
+        yield Log(Chain.objects.select_for_update().get_or_create(key=chain)[0], actor)
+
+
+def count_hit(key: str, *, seconds: int) -> int:
+    """Count one more in the current window and return the total, exactly, across processes."""
+    with connection.cursor() as cursor:
+        cursor.execute(
+            """
+            INSERT INTO audit_counter (key, period, hits) VALUES (%s, %s, 1)
+            ON CONFLICT (key) DO UPDATE SET
+                hits = CASE WHEN audit_counter.period = excluded.period
+                            THEN audit_counter.hits + 1 ELSE 1 END,
+                period = excluded.period
+            RETURNING hits
+            """,
+            [key, int(timezone.now().timestamp()) // seconds],
+        )
+        hits: int = cursor.fetchone()[0]
+    return hits
+
+
+def record_refusal(chain: str, *, actor: str, code: str, request_line: str) -> None:
+    hits = count_hit(f"refusals:{chain}:{actor}", seconds=60)
+    if hits > REFUSALS_PER_MINUTE + 1:
+        return
+    with open_log(chain, actor=actor) as log:
+        if hits > REFUSALS_PER_MINUTE:
+            log.record(actions.REFUSALS_MUTED)
+        else:
+            log.record(actions.REFUSED, code=code, note=request_line)
