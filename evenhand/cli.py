@@ -1,0 +1,10 @@
+"""The entry point behind `manage.py`, `evenhand` and `python -m evenhand`."""
+
+import os
+
+from django.core.management import execute_from_command_line
+
+
+def main() -> None:
+    os.environ.setdefault("DJANGO_SETTINGS_MODULE", "evenhand.settings")
+    execute_from_command_line()

@@ -1,0 +1,126 @@
+"""Who may do what. Every page, admin view, API operation and service asks here."""
+
+from collections.abc import Iterator
+from contextlib import contextmanager
+from dataclasses import dataclass
+from enum import StrEnum
+
+from django.contrib.auth.models import AnonymousUser
+from django.db.models import OuterRef, Subquery
+
+from audit.services import OPERATOR, VISITOR, Log, open_log
+from evenhand.core.errors import Forbidden, Hidden, Refusal
+from events.models import Event, EventGrant, Person, User
+
+Viewer = User | AnonymousUser
+
+
+class May(StrEnum):
+    """Permissions within an event. All but VIEW are django-guardian grants of the same name."""
+
+    VIEW = "view_event"
+    ENTER = "enter_event"
+    JUDGE = "judge_event"
+    MANAGE = "manage_event"
+
+
+@dataclass(frozen=True)
+class Access:
+    """What one viewer may do in one event, as of this request."""
+
+    event: Event
+    actor: str
+    permissions: frozenset[May]
+    user: User | None = None
+    person: Person | None = None
+
+    @classmethod
+    def for_operator(cls, event: Event) -> "Access":
+        return cls(event, OPERATOR, frozenset({May.VIEW, May.MANAGE}))
+
+    @property
+    def manages(self) -> bool:
+        return May.MANAGE in self.permissions
+
+    @property
+    def judges(self) -> bool:
+        return May.JUDGE in self.permissions
+
+    @property
+    def enters(self) -> bool:
+        return May.ENTER in self.permissions
+
+    def require(self, *any_of: May) -> None:
+        if self.permissions.isdisjoint(any_of):
+            raise _refusal(any_of)
+
+    def member(self, permission: May) -> Person:
+        """The viewer's own place in the event, provided that it carries this permission."""
+        self.require(permission)
+        if self.person is None:
+            raise Forbidden
+        return self.person
+
+    @contextmanager
+    def writing(self, *any_of: May) -> Iterator[Log]:
+        """Check the permission, then hold the event's lock for one audited transaction."""
+        self.require(*any_of)
+        with open_log(self.event.chain, actor=self.actor) as log:
+            yield log
+
+
+def authorize(viewer: Viewer, slug: str, *any_of: May) -> Access:
+    """The viewer's access, or a refusal that is the same for a hidden event and an absent one."""
+    access = access_to(viewer, slug)
+    if access is None:
+        raise _refusal(any_of)
+    access.require(*any_of)
+    return access
+
+
+def access_to(viewer: Viewer, slug: str) -> Access | None:
+    user = viewer if viewer.is_authenticated else None
+    person, granted = _place_and_grant(user, slug) if user else (None, None)
+    event = person.event if person else Event.objects.filter(slug=slug).first()
+    if event is None:
+        return None
+    permissions = set()
+    if user and (event.is_demo or not user.is_demo):
+        if granted:
+            permissions.add(May(granted))
+        if user.is_superuser:
+            permissions.add(May.MANAGE)
+    if permissions or event.visibility != Event.Visibility.DRAFT:
+        permissions.add(May.VIEW)
+    actor = f"person:{person.external_id}" if person else actor_of(viewer)
+    return Access(event, actor, frozenset(permissions), user, person)
+
+
+def actor_of(viewer: Viewer) -> str:
+    return viewer.actor if viewer.is_authenticated else VISITOR
+
+
+def require_account(viewer: Viewer) -> User:
+    if not viewer.is_authenticated:
+        raise Forbidden
+    return viewer
+
+
+def require_admin(viewer: Viewer) -> User:
+    user = require_account(viewer)
+    if not user.is_superuser:
+        raise Forbidden
+    return user
+
+
+def _place_and_grant(user: User, slug: str) -> tuple[Person | None, str | None]:
+    # One query in place of guardian's two per check: a person has one role, so one grant.
+    grant = EventGrant.objects.filter(user=user, content_object=OuterRef("event"))
+    places = Person.objects.filter(user=user, event__slug=slug).select_related("event")
+    for person in places.annotate(granted=Subquery(grant.values("permission__codename")[:1])):
+        return person, person.granted
+    return None, None
+
+
+def _refusal(any_of: tuple[May, ...]) -> Refusal:
+    return Hidden() if May.VIEW in any_of else Forbidden()

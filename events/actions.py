@@ -1,0 +1,25 @@
+from django.utils.translation import gettext_lazy as _
+
+from audit.actions import action
+
+ACCOUNT_CREATED = action("account.created", _("created the account of {account}"))
+ACCOUNT_CHANGED = action("account.changed", _("changed the account of {account}: {fields}"))
+ADMIN_MADE = action("admin.made", _("made {account} a site admin"))
+ADMIN_UNMADE = action("admin.unmade", _("ended the admin rights of {account}"))
+SIGNED_IN = action("account.signed_in", _("signed in"))
+TOKEN_ISSUED = action("token.issued", _("issued an API token ({scope}) for {account}"))
+
+EVENT_CREATED = action("event.created", _("created the event"))
+EVENT_CHANGED = action("event.changed", _("changed the event: {fields}"))
+DEADLINE_MOVED = action("event.deadline_moved", _("moved the deadline from {old} to {new}"))
+TRACK_ADDED = action("track.added", _("added the track {track}"))
+TRACK_RENAMED = action("track.renamed", _("renamed the track {track}"))
+TRACK_REMOVED = action("track.removed", _("removed a track"))
+
+PERSON_ADDED = action("person.added", _("added {person} as {role}"))
+PERSON_CHANGED = action("person.changed", _("changed the details of {person}: {fields}"))
+PERSON_REMOVED = action("person.removed", _("removed {person} ({role})"))
+TRACK_GIVEN = action("person.track_given", _("gave {person} the track {track}"))
+TRACK_TAKEN = action("person.track_taken", _("took the track {track} from {person}"))
+PLACE_CLAIMED = action("person.claimed", _("took up the place of {person} as {role}"))
+PLACE_RESET = action("person.reset", _("cancelled the access and invitation link of {person}"))

@@ -1,0 +1,1 @@
+from events.admin import accounts, people, tracks  # noqa: F401

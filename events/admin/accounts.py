@@ -1,0 +1,29 @@
+from typing import Any
+
+from django.contrib import admin
+from django.db.models import QuerySet
+from django.http import HttpRequest
+
+from events import selectors
+from events.admin.base import ServiceAdmin
+from events.models import User
+from events.services.accounts import update_account
+
+
+@admin.register(User)
+class AccountAdmin(ServiceAdmin[User]):
+    abilities = ("change",)
+    fields = ["email", "name", "is_active", "is_superuser", "joined_at", "last_login"]
+    readonly_fields = ["email", "joined_at", "last_login"]
+    list_display = ["email", "name", "is_active", "is_superuser", "last_login"]
+    list_filter = ["is_superuser", "is_active"]
+    search_fields = ["email", "name"]
+
+    def has_view_permission(self, request: HttpRequest, obj: User | None = None) -> bool:
+        return bool(request.user.is_superuser)
+
+    def get_queryset(self, request: HttpRequest) -> QuerySet[User]:
+        return selectors.accounts(request.user).order_by("email")
+
+    def update(self, request: HttpRequest, row: User, changes: dict[str, Any]) -> None:
+        update_account(request.user, account_id=row.pk, changes=changes)

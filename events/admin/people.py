@@ -1,0 +1,89 @@
+from typing import Any
+
+from django.contrib import admin, messages
+from django.db import transaction
+from django.db.models import QuerySet
+from django.http import HttpRequest, HttpResponse
+from django.shortcuts import redirect
+from django.template.loader import render_to_string
+from django.utils.translation import gettext_lazy as _
+
+from events.admin.base import attempt
+from events.admin.scoping import ScopedAdmin, TrackFilter, access_of
+from events.invitations import invitation_url
+from events.models import Person, Role
+from events.services import people
+
+
+class CoveredTrackFilter(TrackFilter):
+    path_to_track = "tracks"
+
+
+@admin.register(Person)
+class PersonAdmin(ScopedAdmin[Person]):
+    abilities = ("add", "change", "delete")
+    actions = ["reset_places"]
+    list_display = ["label", "email", "role", "track_names", "has_joined"]
+    list_filter = ["role", CoveredTrackFilter]
+    ordering = ["pk"]
+    search_fields = ["name", "email", "external_id"]
+    when_empty = _("Nobody is here yet. Add a person, then send them their invitation link.")
+
+    def get_queryset(self, request: HttpRequest) -> QuerySet[Person]:
+        return super().get_queryset(request).prefetch_related("tracks")
+
+    def get_fields(self, request: HttpRequest, obj: Person | None = None) -> list[Any]:
+        tracks = ["tracks"] if obj is None or obj.role == Role.JUDGE else []
+        return ["role", "name", "email", *tracks, *(["invitation"] if obj else [])]
+
+    def get_readonly_fields(self, request: HttpRequest, obj: Person | None = None) -> list[str]:
+        return ["role", "invitation"] if obj else []
+
+    def get_changeform_initial_data(self, request: HttpRequest) -> dict[str, Any]:
+        return {"role": request.GET.get("role", Role.JUDGE)}
+
+    def related_choices(self, request: HttpRequest) -> dict[str, QuerySet[Any]]:
+        return {"tracks": access_of(request).event.tracks.all()}
+
+    def create(self, request: HttpRequest, values: dict[str, Any]) -> Person:
+        return people.add_person(access_of(request), **values)
+
+    def update(self, request: HttpRequest, row: Person, changes: dict[str, Any]) -> None:
+        people.update_person(access_of(request), person_id=row.external_id, changes=changes)
+
+    def delete_model(self, request: HttpRequest, obj: Person) -> None:
+        people.remove_person(access_of(request), person_id=obj.external_id)
+
+    def response_add(self, request: HttpRequest, obj: Person, *args: Any) -> HttpResponse:
+        if "_save" not in request.POST:
+            return super().response_add(request, obj, *args)
+        messages.success(request, _("Now send %s the invitation link below.") % obj)
+        return redirect("admin:events_person_change", obj.pk)
+
+    @admin.action(description=_("Cancel access and make new invitation links"))
+    def reset_places(self, request: HttpRequest, chosen: QuerySet[Person]) -> HttpResponse:
+        def reset() -> HttpResponse:
+            with transaction.atomic():
+                for person in chosen:
+                    people.reset_place(access_of(request), person_id=person.external_id)
+            messages.success(request, _("Their old links and accounts no longer open this event."))
+            return redirect(request.get_full_path())
+
+        return attempt(request, reset, back=request.get_full_path())
+
+    @admin.display(description=_("name"), ordering="name")
+    def label(self, person: Person) -> str:
+        return str(person)
+
+    @admin.display(description=_("tracks"))
+    def track_names(self, person: Person) -> str:
+        return ", ".join(track.name for track in person.tracks.all())
+
+    @admin.display(description=_("has joined"), ordering="user")
+    def has_joined(self, person: Person) -> str:
+        return str(_("Yes") if person.user_id else _("Not yet"))
+
+    @admin.display(description=_("invitation"))
+    def invitation(self, person: Person) -> str:
+        context = {"person": person, "url": invitation_url(person)}
+        return render_to_string("admin/events/invitation.html", context)

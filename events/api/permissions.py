@@ -1,0 +1,58 @@
+"""Default deny: an operation is open only to those whom its handler names with `@allow`."""
+
+from collections.abc import Callable
+from enum import Enum, auto
+from typing import Any, TypeVar
+
+from django.utils.translation import gettext as _
+from rest_framework.exceptions import MethodNotAllowed
+from rest_framework.permissions import SAFE_METHODS, BasePermission
+from rest_framework.request import Request
+
+from evenhand.core.errors import Forbidden
+from events.access import May, authorize, require_account, require_admin
+from events.models import ApiToken
+
+Handler = TypeVar("Handler", bound=Callable[..., Any])
+
+
+class Who(Enum):
+    """For operations outside any event."""
+
+    ANYONE = auto()
+    ACCOUNT = auto()
+    ADMIN = auto()
+
+
+def allow(*any_of: May | Who) -> Callable[[Handler], Handler]:
+    def mark(handler: Handler) -> Handler:
+        handler.allowed = any_of  # type: ignore[attr-defined]
+        return handler
+
+    return mark
+
+
+def allowed_by(view: Any, method: str) -> tuple[Any, ...]:
+    return getattr(getattr(view, method.lower(), None), "allowed", ())
+
+
+class DeclaredPermission(BasePermission):
+    def has_permission(self, request: Request, view: Any) -> bool:
+        method = request.method or ""
+        if method not in view.allowed_methods:
+            raise MethodNotAllowed(method)
+        match allowed_by(view, method):
+            case ():
+                raise Forbidden
+            case (Who.ANYONE,):
+                pass
+            case (Who.ACCOUNT,):
+                require_account(request.user)
+            case (Who.ADMIN,):
+                require_admin(request.user)
+            case permissions:
+                view.access = authorize(request.user, view.kwargs["slug"], *permissions)
+        read_only = isinstance(request.auth, ApiToken) and request.auth.scope == ApiToken.Scope.READ
+        if read_only and method not in SAFE_METHODS:
+            raise Forbidden(_("This token can only read."), code="read_only_token")
+        return True

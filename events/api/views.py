@@ -1,0 +1,157 @@
+from typing import Any
+
+from drf_spectacular.utils import extend_schema
+from rest_framework import serializers
+from rest_framework.request import Request
+from rest_framework.response import Response
+
+from events import selectors
+from events.access import May
+from events.api.base import Endpoint, IdField, paged
+from events.api.permissions import Who, allow
+from events.invitations import invitation_url
+from events.models import Event, Person, Role
+from events.services import events, people
+
+
+class EventSerializer(serializers.ModelSerializer[Event]):
+    class Meta:
+        model = Event
+        fields = [
+            "slug",
+            "name",
+            "description",
+            "visibility",
+            "time_zone",
+            "submissions_open",
+            "submissions_close",
+            "early_gallery",
+        ]
+        read_only_fields = ["slug"]
+
+    time_zone = serializers.CharField(required=False, help_text="An IANA name: Europe/Berlin.")
+
+
+class TrackSerializer(serializers.Serializer[Any]):
+    id = IdField()
+    name = serializers.CharField(max_length=200)
+
+
+class IdList(serializers.ListField):
+    child = serializers.CharField(max_length=64)
+
+    def to_representation(self, rows: Any) -> list[str]:
+        return [row.external_id for row in rows.all()]
+
+
+class PersonChangeSerializer(serializers.Serializer[Person]):
+    name = serializers.CharField(max_length=200, allow_blank=True, required=False)
+    email = serializers.EmailField(max_length=254)
+    tracks = IdList(required=False, max_length=1000)
+
+
+class PersonSerializer(PersonChangeSerializer):
+    id = IdField()
+    role = serializers.ChoiceField(Role.choices)
+    invitation_url = serializers.SerializerMethodField(help_text="Null once the place is claimed.")
+
+    def get_invitation_url(self, person: Person) -> str | None:
+        return invitation_url(person)
+
+
+class AcceptanceSerializer(serializers.Serializer[Person]):
+    event = serializers.CharField(source="event.slug")
+    role = serializers.ChoiceField(Role.choices)
+
+
+class EventDetail(Endpoint):
+    serializer_class = EventSerializer
+
+    @allow(May.VIEW)
+    def get(self, request: Request, slug: str) -> Response:
+        return self.one(self.access.event)
+
+    @allow(May.MANAGE)
+    def patch(self, request: Request, slug: str) -> Response:
+        return self.one(events.update_event(self.access, changes=self.body()))
+
+
+class TrackList(Endpoint):
+    serializer_class = TrackSerializer
+
+    @paged
+    @allow(May.VIEW)
+    def get(self, request: Request, slug: str) -> Response:
+        return self.page(selectors.tracks(self.access))
+
+    @extend_schema(responses={201: TrackSerializer})
+    @allow(May.MANAGE)
+    def post(self, request: Request, slug: str) -> Response:
+        return self.one(events.add_track(self.access, **self.body()), status=201)
+
+
+class TrackDetail(Endpoint):
+    serializer_class = TrackSerializer
+
+    @allow(May.MANAGE)
+    def put(self, request: Request, slug: str, track_id: str) -> Response:
+        return self.one(events.rename_track(self.access, track_id=track_id, **self.body()))
+
+    @allow(May.MANAGE)
+    def delete(self, request: Request, slug: str, track_id: str) -> Response:
+        events.remove_track(self.access, track_id=track_id)
+        return Response(status=204)
+
+
+class PersonList(Endpoint):
+    serializer_class = PersonSerializer
+
+    @paged
+    @allow(May.MANAGE)
+    def get(self, request: Request, slug: str) -> Response:
+        return self.page(selectors.people(self.access).prefetch_related("tracks"))
+
+    @extend_schema(responses={201: PersonSerializer})
+    @allow(May.MANAGE)
+    def post(self, request: Request, slug: str) -> Response:
+        return self.one(people.add_person(self.access, **self.body()), status=201)
+
+
+class PersonDetail(Endpoint):
+    serializer_class = PersonSerializer
+
+    @allow(May.MANAGE)
+    def get(self, request: Request, slug: str, person_id: str) -> Response:
+        return self.one(selectors.person(self.access, person_id))
+
+    @extend_schema(request=PersonChangeSerializer)
+    @allow(May.MANAGE)
+    def patch(self, request: Request, slug: str, person_id: str) -> Response:
+        """`tracks` replaces a judge's tracks, with effect from their next request."""
+        changes = self.body(PersonChangeSerializer)
+        return self.one(people.update_person(self.access, person_id=person_id, changes=changes))
+
+    @allow(May.MANAGE)
+    def delete(self, request: Request, slug: str, person_id: str) -> Response:
+        people.remove_person(self.access, person_id=person_id)
+        return Response(status=204)
+
+
+class PlaceReset(Endpoint):
+    serializer_class = PersonSerializer
+
+    @extend_schema(request=None)
+    @allow(May.MANAGE)
+    def post(self, request: Request, slug: str, person_id: str) -> Response:
+        """Shut out the account that holds this place, and replace its invitation link."""
+        return self.one(people.reset_place(self.access, person_id=person_id))
+
+
+class Acceptance(Endpoint):
+    serializer_class = AcceptanceSerializer
+
+    @extend_schema(request=None)
+    @allow(Who.ACCOUNT)
+    def post(self, request: Request, token: str) -> Response:
+        """Claim the place that an invitation link opens. `token` is the link's last part."""
+        return self.one(people.accept_invitation(request.user, token=token))

@@ -1,0 +1,18 @@
+from events.models.accounts import ApiToken, User
+from events.models.events import Event, EventPart, Person, Role, Track, new_external_id
+from events.models.grants import EventGrant, EventGroupGrant, TrackGrant, TrackGroupGrant
+
+__all__ = [
+    "ApiToken",
+    "Event",
+    "EventGrant",
+    "EventGroupGrant",
+    "EventPart",
+    "Person",
+    "Role",
+    "Track",
+    "TrackGrant",
+    "TrackGroupGrant",
+    "User",
+    "new_external_id",
+]

@@ -1,0 +1,180 @@
+import uuid
+import zoneinfo
+from datetime import datetime
+from functools import cache
+
+from django.core.validators import MaxLengthValidator
+from django.db import models
+from django.db.models import F, Q
+from django.urls import reverse
+from django.utils import timezone
+from django.utils.crypto import get_random_string
+from django.utils.translation import gettext_lazy as _
+
+from events.models.accounts import User
+
+
+def new_external_id() -> str:
+    return get_random_string(12, "abcdefghjkmnpqrstuvwxyz23456789")
+
+
+@cache
+def time_zones() -> list[tuple[str, str]]:
+    names = sorted(name for name in zoneinfo.available_timezones() if "/" in name)
+    return [(name, name.replace("_", " ")) for name in ["UTC", *names]]
+
+
+class Event(models.Model):
+    class Visibility(models.TextChoices):
+        DRAFT = "draft", _("Draft: only its own people")
+        UNLISTED = "unlisted", _("Unlisted: anyone with the link")
+        PUBLIC = "public", _("Public: listed on the front page")
+
+    # Names the event's audit chain, and stays the same on another installation.
+    uid = models.UUIDField(default=uuid.uuid4, unique=True, editable=False)
+    slug = models.SlugField(
+        _("short name"), max_length=64, unique=True, help_text=_("Part of every link. Permanent.")
+    )
+    name = models.CharField(_("name"), max_length=200)
+    description = models.TextField(
+        _("description"),
+        blank=True,
+        validators=[MaxLengthValidator(50_000)],
+        help_text=_("Markdown works here."),
+    )
+    visibility = models.CharField(
+        _("visibility"), max_length=10, choices=Visibility, default=Visibility.DRAFT
+    )
+    time_zone = models.CharField(
+        _("time zone"),
+        max_length=64,
+        choices=time_zones,
+        default="UTC",
+        help_text=_("Every time in this event is typed and shown in this zone."),
+    )
+    submissions_open = models.DateTimeField(
+        _("submissions open"), null=True, blank=True, help_text=_("Leave empty to open at once.")
+    )
+    submissions_close = models.DateTimeField(_("submissions close"))
+    early_gallery = models.BooleanField(
+        _("show entries before the deadline"),
+        default=False,
+        help_text=_("Otherwise the gallery opens when submissions close."),
+    )
+    is_demo = models.BooleanField(default=False, editable=False)
+    # Recognises a file that has been imported before.
+    source_hash = models.CharField(max_length=64, blank=True, editable=False)
+    created_at = models.DateTimeField(default=timezone.now, editable=False)
+
+    class Meta:
+        verbose_name = _("event")
+        default_permissions = ()
+        permissions = [
+            ("manage_event", "Can organize the event"),
+            ("judge_event", "Can judge in the event"),
+            ("enter_event", "Can enter a project in the event"),
+        ]
+        constraints = [
+            models.CheckConstraint(
+                condition=Q(submissions_open=None) | Q(submissions_open__lt=F("submissions_close")),
+                name="submissions_open_before_they_close",
+                violation_error_message=_("Submissions have to open before they close."),
+            )
+        ]
+
+    def __str__(self) -> str:
+        return self.name
+
+    def get_absolute_url(self) -> str:
+        return reverse("event", args=[self.slug])
+
+    @property
+    def chain(self) -> str:
+        return str(self.uid)
+
+    @property
+    def zone(self) -> zoneinfo.ZoneInfo:
+        return zoneinfo.ZoneInfo(self.time_zone)
+
+    def has_opened(self, at: datetime | None = None) -> bool:
+        return not self.submissions_open or self.submissions_open <= (at or timezone.now())
+
+    def has_closed(self, at: datetime | None = None) -> bool:
+        return self.submissions_close <= (at or timezone.now())
+
+    @property
+    def gallery_is_open(self) -> bool:
+        return self.early_gallery or self.has_closed()
+
+
+class EventPart(models.Model):
+    """A row that belongs to one event, where URLs, the API and exports know it by its own id."""
+
+    event = models.ForeignKey(Event, models.CASCADE, verbose_name=_("event"), db_index=False)
+    external_id = models.SlugField(
+        _("id"), max_length=64, default=new_external_id, db_index=False, editable=False
+    )
+
+    class Meta:
+        abstract = True
+        default_permissions = ()
+        constraints = [
+            models.UniqueConstraint(fields=["event", "external_id"], name="%(class)s_id_is_unique")
+        ]
+
+
+class Track(EventPart):
+    name = models.CharField(_("name"), max_length=200)
+
+    class Meta(EventPart.Meta):
+        verbose_name = _("track")
+        default_related_name = "tracks"
+        ordering = ["pk"]
+        permissions = [("judge_track", "Can judge the track's projects")]
+
+    def __str__(self) -> str:
+        return self.name
+
+
+class Role(models.TextChoices):
+    PARTICIPANT = "participant", _("Participant")
+    JUDGE = "judge", _("Judge")
+    ORGANIZER = "organizer", _("Organizer")
+
+
+class Person(EventPart):
+    """Somebody's place in one event. It exists before they have an account, and outlives it."""
+
+    role = models.CharField(_("role"), max_length=12, choices=Role)
+    name = models.CharField(_("name"), max_length=200, blank=True)
+    email = models.EmailField(_("email address"), blank=True)
+    user = models.ForeignKey(
+        User, models.SET_NULL, null=True, blank=True, related_name="places", editable=False
+    )
+    tracks = models.ManyToManyField(
+        Track,
+        blank=True,
+        related_name="judges",
+        verbose_name=_("tracks"),
+        help_text=_("A judge sees only the projects in these tracks."),
+    )
+    # Part of the signed invitation link: raising it cancels the links given out so far.
+    invitation_number = models.PositiveIntegerField(default=1, editable=False)
+
+    class Meta(EventPart.Meta):
+        verbose_name = _("person")
+        verbose_name_plural = _("people")
+        default_related_name = "people"
+        constraints = [
+            *EventPart.Meta.constraints,
+            models.UniqueConstraint(fields=["event", "user"], name="one_role_per_account"),
+            models.UniqueConstraint(
+                fields=["event", "email"],
+                condition=~Q(email=""),
+                name="one_role_per_address",
+                violation_error_message=_("Somebody in this event already has this address."),
+            ),
+        ]
+
+    def __str__(self) -> str:
+        return self.name or self.email or self.external_id

@@ -1,0 +1,69 @@
+"""Logs refused requests and turns them into answers, the same way for pages and the API."""
+
+from django.contrib.auth.views import redirect_to_login
+from django.forms import BaseForm
+from django.http import HttpRequest, HttpResponse
+from django.shortcuts import render
+from django.utils.translation import gettext as _
+
+from audit.models import SITE_CHAIN
+from audit.services import record_refusal
+from evenhand.core.errors import BadFile, Forbidden, Hidden, Invalid, Refusal
+from evenhand.core.forms import show_refusal
+from evenhand.core.problems import problem
+from events.access import access_to, actor_of
+
+# Typing mistakes and wrong ids from people who have access are not worth a permanent row.
+AUDITED_STATUSES = {401, 403, 409, 429}
+
+
+def refuse(request: HttpRequest, refusal: Refusal) -> HttpResponse:
+    audit_refusal(request, refusal)
+    if request.path.startswith("/api/"):
+        return _as_problem(request, refusal)
+    if type(refusal) is Forbidden and refusal.code == Forbidden.code and request.user.is_anonymous:
+        return redirect_to_login(request.get_full_path())
+    status = 404 if isinstance(refusal, Hidden) else refusal.status
+    explained = refusal.code not in ("forbidden", "not_found")
+    context = {"status": status, "detail": refusal.detail if explained else None}
+    # Without its event, the page is the same for a real target and an invented one.
+    vars(request).pop("access", None)
+    return render(request, "refused.html", context, status=status)
+
+
+def refuse_form(request: HttpRequest, form: BaseForm, refusal: Refusal) -> int:
+    """Show the refusal on the form, so that what was typed survives. Returns the status."""
+    if isinstance(refusal, Forbidden):
+        raise refusal
+    audit_refusal(request, refusal)
+    show_refusal(form, refusal)
+    return refusal.status
+
+
+def audit_refusal(request: HttpRequest, refusal: Refusal) -> None:
+    if refusal.status not in AUDITED_STATUSES:
+        return
+    arguments = request.resolver_match.kwargs if request.resolver_match else {}
+    access = getattr(request, "access", None)
+    if access is None and "slug" in arguments:
+        access = access_to(request.user, arguments["slug"])
+    path = request.path.replace(arguments["token"], "…") if "token" in arguments else request.path
+    record_refusal(
+        access.event.chain if access else SITE_CHAIN,
+        actor=access.actor if access else actor_of(request.user),
+        code=refusal.code,
+        request_line=f"{request.method} {path}"[:300],
+    )
+
+
+def _as_problem(request: HttpRequest, refusal: Refusal) -> HttpResponse:
+    if isinstance(refusal, Forbidden) and request.user.is_anonymous:
+        if refusal.code == Forbidden.code:
+            return problem(401, "not_authenticated", _("Sign in, or send a bearer token."))
+        return problem(401, refusal.code, str(refusal))
+    extra: dict[str, object] = {}
+    if isinstance(refusal, Invalid):
+        extra["errors"] = refusal.errors
+    elif isinstance(refusal, BadFile):
+        extra["problems"] = refusal.problems
+    return problem(refusal.status, refusal.code, str(refusal), **extra)

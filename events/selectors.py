@@ -1,0 +1,65 @@
+from typing import TypeVar
+
+from django.db.models import Q, QuerySet
+from guardian.shortcuts import get_objects_for_user
+
+from audit.models import Entry
+from evenhand.core.errors import NotFound
+from events.access import Access, May, Viewer, require_admin
+from events.models import Event, EventPart, Person, Track, User
+
+Part = TypeVar("Part", bound=EventPart)
+
+
+def by_id(rows: QuerySet[Part], external_id: str) -> Part:
+    """For viewers who may list `rows`, and so may learn that an id is not among them."""
+    for row in rows.filter(external_id=external_id):
+        return row
+    raise NotFound
+
+
+def managed_events(viewer: Viewer) -> QuerySet[Event]:
+    if not viewer.is_authenticated:
+        return Event.objects.none()
+    events = Event.objects.filter(is_demo=True) if viewer.is_demo else Event.objects.all()
+    granted: QuerySet[Event] = get_objects_for_user(
+        viewer, May.MANAGE.value, events, use_groups=False, accept_global_perms=False
+    )
+    return granted.order_by("-submissions_close", "pk")
+
+
+def listed_events(viewer: Viewer) -> QuerySet[Event]:
+    """Public events and the viewer's own."""
+    listed = Q(visibility=Event.Visibility.PUBLIC)
+    if viewer.is_authenticated:
+        listed |= Q(pk__in=viewer.eventgrant_set.values("content_object"))
+        listed |= Q(pk__in=managed_events(viewer).values("pk"))
+    return Event.objects.filter(listed).order_by("-submissions_close", "pk")
+
+
+def accounts(viewer: Viewer) -> QuerySet[User]:
+    admin = require_admin(viewer)
+    return User.objects.filter(is_demo=True) if admin.is_demo else User.objects.all()
+
+
+def tracks(access: Access) -> QuerySet[Track]:
+    access.require(May.VIEW)
+    return access.event.tracks.all()
+
+
+def track(access: Access, track_id: str) -> Track:
+    return by_id(tracks(access), track_id)
+
+
+def people(access: Access) -> QuerySet[Person]:
+    access.require(May.MANAGE)
+    return access.event.people.order_by("pk")
+
+
+def person(access: Access, person_id: str) -> Person:
+    return by_id(people(access), person_id)
+
+
+def audit_entries(access: Access) -> QuerySet[Entry]:
+    access.require(May.MANAGE)
+    return Entry.objects.filter(chain=access.event.chain).select_related("note").order_by("number")

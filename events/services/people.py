@@ -1,0 +1,109 @@
+from collections.abc import Collection, Mapping
+from typing import Any
+
+from django.db.models import ProtectedError
+from django.utils.translation import gettext as _
+
+from audit.services import Log, open_log
+from evenhand.core.errors import Conflict, Forbidden, Invalid
+from evenhand.core.models import save_changes, validate
+from events import actions, invitations, selectors
+from events.access import Access, May, Viewer, require_account
+from events.grants import sync_grants
+from events.models import Person, Role, User
+
+
+def add_person(
+    access: Access, *, role: str, email: str, name: str = "", tracks: Collection[str] = ()
+) -> Person:
+    """Make a place, which stays empty until somebody claims it with its invitation link."""
+    with access.writing(May.MANAGE) as log:
+        person = Person(event=access.event, role=role, email=email.lower(), name=name)
+        validate(person)
+        person.save()
+        log.record(actions.PERSON_ADDED, person=person.external_id, role=role)
+        _set_tracks(log, person, tracks)
+    return person
+
+
+def update_person(access: Access, *, person_id: str, changes: Mapping[str, Any]) -> Person:
+    details = {name: changes[name] for name in ("name", "email") if name in changes}
+    if "email" in details:
+        details["email"] = details["email"].lower()
+    with access.writing(May.MANAGE) as log:
+        person = selectors.person(access, person_id)
+        if changed := save_changes(person, details):
+            log.record(actions.PERSON_CHANGED, person=person_id, fields=changed)
+        if "tracks" in changes:
+            _set_tracks(log, person, changes["tracks"])
+            sync_grants(access.event, [person.user_id])
+    return person
+
+
+def remove_person(access: Access, *, person_id: str) -> None:
+    with access.writing(May.MANAGE) as log:
+        person = _somebody_else(access, person_id)
+        try:
+            person.delete()
+        except ProtectedError:
+            raise Conflict(
+                _("%s has work in this event. Cancel their access instead.") % person,
+                code="person_in_use",
+            ) from None
+        sync_grants(access.event, [person.user_id])
+        log.record(actions.PERSON_REMOVED, person=person_id, role=person.role)
+
+
+def reset_place(access: Access, *, person_id: str) -> Person:
+    """Shut out the account that holds the place and replace its link. Their work stays."""
+    with access.writing(May.MANAGE) as log:
+        person = _somebody_else(access, person_id)
+        holder = person.user_id
+        save_changes(person, {"user": None, "invitation_number": person.invitation_number + 1})
+        sync_grants(access.event, [holder])
+        log.record(actions.PLACE_RESET, person=person_id)
+    return person
+
+
+def accept_invitation(viewer: Viewer, *, token: str) -> Person:
+    user = require_account(viewer)
+    event = invitations.invited_person(user, token).event
+    with open_log(event.chain, actor=user.actor) as log:
+        # Read again under the lock: somebody else may have followed the same link.
+        return claim_place(log, invitations.invited_person(user, token), user)
+
+
+def claim_place(log: Log, person: Person, user: User) -> Person:
+    if person.user_id == user.pk:
+        return person
+    if user.is_demo and not person.event.is_demo:
+        raise Forbidden
+    if person.event.people.filter(user=user).exists():
+        raise Conflict(
+            _("You already have a role in this event, and nobody can have two."),
+            code="already_in_event",
+        )
+    save_changes(person, {"user": user, "name": person.name or user.name})
+    sync_grants(person.event, [user.pk])
+    log.record(actions.PLACE_CLAIMED, person=person.external_id, role=person.role)
+    return person
+
+
+def _somebody_else(access: Access, person_id: str) -> Person:
+    person = selectors.person(access, person_id)
+    if person == access.person:
+        raise Conflict(_("Ask another organizer to do this for you."), code="own_place")
+    return person
+
+
+def _set_tracks(log: Log, person: Person, track_ids: Collection[str]) -> None:
+    wanted = {t.external_id: t for t in person.event.tracks.filter(external_id__in=track_ids)}
+    if unknown := sorted(set(track_ids) - set(wanted)):
+        raise Invalid({"tracks": [_("This event has no track %s.") % name for name in unknown]})
+    if wanted and person.role != Role.JUDGE:
+        raise Invalid({"tracks": [_("Only judges have tracks.")]})
+    held = set(person.tracks.values_list("external_id", flat=True))
+    person.tracks.set(wanted.values())
+    for track_id in sorted(held ^ set(wanted)):
+        action = actions.TRACK_TAKEN if track_id in held else actions.TRACK_GIVEN
+        log.record(action, person=person.external_id, track=track_id)

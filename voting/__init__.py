@@ -1,0 +1,1 @@
+"""The place for community voting. It has no tables or routes yet."""
