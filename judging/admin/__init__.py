@@ -1,0 +1,1 @@
+from judging.admin import reviews, rounds  # noqa: F401

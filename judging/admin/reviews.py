@@ -1,0 +1,117 @@
+from typing import Any
+
+from django import forms
+from django.contrib import admin
+from django.db.models import QuerySet
+from django.http import HttpRequest
+from django.urls import reverse
+from django.utils.html import format_html_join
+from django.utils.http import urlencode
+from django.utils.translation import gettext_lazy as _
+
+from events.admin.scoping import ScopedAdmin, TrackFilter, access_of
+from events.models import Role
+from judging.models import Exclusion, Review
+from judging.services import exclusions
+
+
+class ProjectTrackFilter(TrackFilter):
+    path_to_track = "project__track"
+
+
+@admin.register(Review)
+class ReviewAdmin(ScopedAdmin[Review]):
+    path_to_event = "round__event"
+    fields = readonly_fields = (
+        "judge",
+        "project_version",
+        "state",
+        "given_marks",
+        "mean",
+        "comment",
+        "submitted_at",
+        "leave_out",
+    )
+    list_display = ["project", "judge", "state", "mean", "submitted_at"]
+    list_filter = ["state", ProjectTrackFilter]
+    ordering = ["project", "pk"]
+    search_fields = ["judge__name", "judge__email", "project__version__title"]
+    when_empty = _("No reviews yet. Assign them from the overview once entries are in.")
+
+    def get_queryset(self, request: HttpRequest) -> QuerySet[Review]:
+        reviews = super().get_queryset(request).defer("project__version__description")
+        return reviews.select_related("judge", "project__version").prefetch_related("round__rubric")
+
+    @admin.display(description=_("score"))
+    def mean(self, review: Review) -> str | None:
+        return None if (score := review.score) is None else f"{score:.2f}"
+
+    @admin.display(description=_("marks"))
+    def given_marks(self, review: Review) -> str:
+        labels = {c.key: c.label for c in review.rubric.criteria} if review.rubric else {}
+        return ", ".join(f"{labels.get(key, key)} {mark}" for key, mark in review.marks.items())
+
+    @admin.display(description=_("rank without"))
+    def leave_out(self, review: Review) -> str:
+        judge: dict[str, str | int] = {
+            "_changelist_filters": f"event={review.round.event.slug}",
+            "round": review.round_id,
+            "judge": review.judge_id,
+        }
+        choices = [
+            ({**judge, "project_id": review.project.external_id}, _("This review")),
+            (judge, _("Every review by this judge")),
+        ]
+        url = reverse("admin:judging_exclusion_add")
+        links = [(url, urlencode(query), label) for query, label in choices]
+        return format_html_join(
+            " · ", '<a href="{}?{}">{}</a>', links if review.is_submitted else []
+        )
+
+
+class ExclusionForm(forms.ModelForm[Exclusion]):
+    project_id = forms.CharField(
+        label=_("Project id"),
+        required=False,
+        help_text=_("Leave empty to rank without any of this judge's reviews."),
+    )
+
+    def validate_unique(self) -> None:
+        """The service treats a repeat as already done."""
+
+
+@admin.register(Exclusion)
+class ExclusionAdmin(ScopedAdmin[Exclusion]):
+    abilities = ("add", "delete")
+    form = ExclusionForm
+    list_display = ["judge", "project", "reason", "created_at"]
+    list_select_related = ["judge", "project__version"]
+    when_empty = _(
+        "Every review counts. To rank without one, or without a judge, add an exclusion. "
+        "Deleting it brings the reviews back."
+    )
+
+    def get_fields(self, request: HttpRequest, obj: Exclusion | None = None) -> list[Any]:
+        return ["round", "judge", "project" if obj else "project_id", "reason"]
+
+    def related_choices(self, request: HttpRequest) -> dict[str, QuerySet[Any]]:
+        event = access_of(request).event
+        return {
+            "round": event.rounds.all(),
+            "judge": event.people.filter(role=Role.JUDGE).order_by("name"),
+            "project": event.projects.none(),
+        }
+
+    def get_changeform_initial_data(self, request: HttpRequest) -> dict[str, Any]:
+        latest = access_of(request).event.rounds.last()
+        return {"round": latest, **super().get_changeform_initial_data(request)}
+
+    def create(self, request: HttpRequest, values: dict[str, Any]) -> Exclusion:
+        return exclusions.exclude(
+            access_of(request), round_id=values.pop("round"), judge_id=values.pop("judge"), **values
+        )
+
+    def delete_model(self, request: HttpRequest, obj: Exclusion) -> None:
+        exclusions.restore(
+            access_of(request), round_id=obj.round.external_id, exclusion_id=obj.external_id
+        )

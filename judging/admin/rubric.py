@@ -1,0 +1,68 @@
+from dataclasses import asdict
+
+from django import forms
+from django.contrib import messages
+from django.http import HttpRequest, HttpResponse
+from django.shortcuts import redirect
+from django.utils.translation import gettext_lazy as _
+
+from evenhand.core.errors import Invalid, Refusal
+from events.access import Access, May
+from events.admin.base import admin_page
+from events.pages import event_page
+from events.refusals import refuse_form
+from judging.admin.rounds import reason_field
+from judging.selectors import rounds
+from judging.services.rounds import require_unpublished
+from judging.services.rubrics import MAX_CRITERIA, revise_rubric
+
+
+class CriterionForm(forms.Form):
+    key = forms.CharField(required=False, max_length=64, strip=False, widget=forms.HiddenInput)
+    label = forms.CharField(label=_("Criterion"), max_length=200)
+    description = forms.CharField(label=_("What judges look for"), required=False, max_length=1000)
+    weight = forms.FloatField(label=_("Weight"), initial=1.0)
+    low = forms.IntegerField(label=_("Lowest mark"), initial=1)
+    high = forms.IntegerField(label=_("Highest mark"), initial=5)
+
+
+CriterionFormSet = forms.formset_factory(
+    CriterionForm, extra=2, can_delete=True, can_delete_extra=False, max_num=MAX_CRITERIA
+)
+
+
+class RevisionForm(forms.Form):
+    based_on = forms.IntegerField(widget=forms.HiddenInput)
+    reason = reason_field()
+
+
+@event_page(May.MANAGE, post=True)
+def rubric(request: HttpRequest, access: Access, round_id: str) -> HttpResponse:
+    round = rounds.round(access, round_id)
+    posted = request.POST if request.method == "POST" else None
+    rows = CriterionFormSet(posted, initial=[asdict(c) for c in round.rubric.criteria])
+    form = RevisionForm(posted, initial={"based_on": round.rubric.number})
+    status = 200
+    if form.is_bound:
+        try:
+            require_unpublished(round)
+            if not (form.is_valid() and rows.is_valid()):
+                raise Invalid({})
+            kept = [dict(row.cleaned_data) for row in rows]
+            criteria = [row for row in kept if row and not row.pop("DELETE", False)]
+            revise_rubric(access, round_id=round_id, criteria=criteria, **form.cleaned_data)
+        except Refusal as refusal:
+            status = refuse_form(request, form, refusal)
+        else:
+            messages.success(request, _("The rubric is saved."))
+            return redirect("admin:overview", access.event.slug)
+    return admin_page(
+        request,
+        "admin/judging/rubric.html",
+        status,
+        title=_("Rubric"),
+        round=round,
+        rows=rows,
+        form=form,
+        scoring_began=round.reviews.started().exists(),
+    )

@@ -1,0 +1,94 @@
+from typing import Any
+
+from django.http import StreamingHttpResponse
+from drf_spectacular.utils import extend_schema
+from rest_framework import serializers
+from rest_framework.request import Request
+from rest_framework.response import Response
+
+from events.access import May
+from events.api.base import Endpoint, IdField, csv_download, paged
+from events.api.permissions import allow
+from judging.exports import scores_csv
+from judging.models import Review
+from judging.selectors import reviews
+from judging.services.reviews import MAX_COMMENT, require_open, save_review
+
+
+class MarksSerializer(serializers.Serializer[Any]):
+    marks = serializers.DictField(child=serializers.IntegerField(), help_text="By criterion key.")
+    comment = serializers.CharField(max_length=MAX_COMMENT, allow_blank=True, default="")
+    submit = serializers.BooleanField(default=True, help_text="False saves a draft.")
+    project_version = serializers.IntegerField(
+        min_value=1, max_value=2**31 - 1, required=False, help_text="By default, the latest."
+    )
+
+
+class ReviewSerializer(serializers.Serializer[Review]):
+    round = IdField("round")
+    judge = IdField("judge")
+    project = IdField("project")
+    title = serializers.CharField(source="project.version.title")
+    state = serializers.CharField(help_text="assigned, draft or submitted.")
+    done = serializers.BooleanField(
+        source="is_done", help_text="Submitted, with a mark for every current criterion."
+    )
+    marks = serializers.DictField(child=serializers.IntegerField())
+    score = serializers.FloatField(allow_null=True, help_text="The weighted mean of the marks.")
+    comment = serializers.CharField()
+    project_version = serializers.IntegerField(source="project_version.number", allow_null=True)
+    submitted_at = serializers.DateTimeField(allow_null=True)
+
+
+class Reviews(Endpoint):
+    serializer_class = ReviewSerializer
+
+
+class OwnQueue(Reviews):
+    @paged
+    @allow(May.JUDGE)
+    def get(self, request: Request, slug: str) -> Response:
+        """Everything assigned to you, started or not."""
+        return self.page(reviews.own_reviews(self.access))
+
+
+class OwnScores(Reviews):
+    @paged
+    @allow(May.JUDGE)
+    def get(self, request: Request, slug: str) -> Response:
+        """Your submitted reviews."""
+        return self.page(reviews.own_reviews(self.access).submitted())
+
+
+class OwnReview(Reviews):
+    @allow(May.JUDGE)
+    def get(self, request: Request, slug: str, **ids: str) -> Response:
+        return self.one(reviews.own_review(self.access, **ids))
+
+    @extend_schema(request=MarksSerializer)
+    @allow(May.JUDGE)
+    def put(self, request: Request, slug: str, **ids: str) -> Response:
+        require_open(reviews.own_review(self.access, **ids).round)
+        return self.one(save_review(self.access, **{**ids, **self.body(MarksSerializer)}))
+
+
+class JudgeScores(Reviews):
+    @paged
+    @allow(May.JUDGE, May.MANAGE)
+    def get(self, request: Request, slug: str, judge_id: str) -> Response:
+        """One judge's submitted reviews, for that judge and the organizers."""
+        return self.page(reviews.scores_of(self.access, judge_id))
+
+
+class AllScores(Reviews):
+    @paged
+    @allow(May.MANAGE)
+    def get(self, request: Request, slug: str) -> Response:
+        return self.page(reviews.all_scores(self.access))
+
+
+class AllScoresCsv(Endpoint):
+    @csv_download
+    @allow(May.MANAGE)
+    def get(self, request: Request, slug: str) -> StreamingHttpResponse:
+        return scores_csv(self.access)

@@ -1,0 +1,76 @@
+from typing import Any
+
+from django.http import StreamingHttpResponse
+from drf_spectacular.types import OpenApiTypes
+from drf_spectacular.utils import extend_schema, extend_schema_field
+from rest_framework import serializers
+from rest_framework.request import Request
+from rest_framework.response import Response
+
+from events.access import May
+from events.api.base import Endpoint, csv_download, paged
+from events.api.permissions import allow
+from judging.exports import results_csv
+from judging.models import RankingRun
+from judging.selectors import rounds, runs
+from judging.services.runs import rank_round
+
+
+class RunSerializer(serializers.Serializer[RankingRun]):
+    number = serializers.IntegerField()
+    state = serializers.CharField(help_text="pending, done or failed.")
+    created_at = serializers.DateTimeField()
+    inputs_hash = serializers.CharField()
+    result_hash = serializers.CharField(allow_blank=True)
+
+
+class RunDetailSerializer(RunSerializer):
+    current = serializers.SerializerMethodField(help_text="False once its inputs have changed.")
+    report = serializers.SerializerMethodField(help_text="As `manage.py rank --format json`.")
+
+    def get_current(self, run: RankingRun) -> bool:
+        return runs.is_current(run)
+
+    @extend_schema_field(serializers.DictField(allow_null=True))
+    def get_report(self, run: RankingRun) -> Any:
+        return runs.outcome(run).report if run.is_done else None
+
+
+class RunList(Endpoint):
+    serializer_class = RunSerializer
+
+    @paged
+    @allow(May.MANAGE)
+    def get(self, request: Request, slug: str, round_id: str) -> Response:
+        return self.page(runs.runs(self.access, rounds.round(self.access, round_id)))
+
+    @extend_schema(request=None, responses={201: RunSerializer, 202: RunSerializer})
+    @allow(May.MANAGE)
+    def post(self, request: Request, slug: str, round_id: str) -> Response:
+        """Rank the scores as they are now. A large round answers 202: poll the run."""
+        run = rank_round(self.access, round_id=round_id)
+        return self.one(run, status=201 if run.is_done else 202)
+
+
+class RunDetail(Endpoint):
+    serializer_class = RunDetailSerializer
+
+    @allow(May.MANAGE)
+    def get(self, request: Request, slug: str, round_id: str, number: int) -> Response:
+        return self.one(runs.run(self.access, round_id, number))
+
+
+class RunCsv(Endpoint):
+    @csv_download
+    @allow(May.MANAGE)
+    def get(self, request: Request, slug: str, round_id: str, number: int) -> StreamingHttpResponse:
+        return results_csv(self.access, runs.finished_run(self.access, round_id, number))
+
+
+class RunMethods(Endpoint):
+    @extend_schema(responses=OpenApiTypes.OBJECT)
+    @allow(May.MANAGE)
+    def get(self, request: Request, slug: str, round_id: str, number: int) -> Response:
+        """The run's inputs ranked by every method: rows by method name."""
+        run = runs.finished_run(self.access, round_id, number)
+        return Response(runs.methods_compared(self.access, run))

@@ -1,0 +1,13 @@
+from django.apps import AppConfig
+from django.utils.translation import gettext_lazy as _
+
+
+class JudgingConfig(AppConfig):
+    name = "judging"
+    verbose_name = _("Judging")
+
+    def ready(self) -> None:
+        from events.grants import RULES
+        from judging.grants import ROUND_RULE
+
+        RULES.append(ROUND_RULE)

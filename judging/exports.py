@@ -1,0 +1,70 @@
+"""Scores and rankings as spreadsheet rows."""
+
+from collections.abc import Iterator, Sequence
+from itertools import islice
+
+from django.db.models import Exists
+from django.http import StreamingHttpResponse
+
+from evenhand.core.csv_out import csv_response
+from events.access import Access
+from judging.models import Exclusion, RankingRun
+from judging.selectors import reviews, rounds, runs
+
+RESULT_COLUMNS = [
+    "rank",
+    "id",
+    "title",
+    "track",
+    "reviews",
+    "raw",
+    "score",
+    "score_low",
+    "score_high",
+    "rank_low",
+    "rank_high",
+    "p_top",
+    "group",
+    "movement",
+]
+
+
+def scores_csv(access: Access) -> StreamingHttpResponse:
+    """A row per submitted review, with a column per criterion."""
+    scores = reviews.all_scores(access).annotate(excluded=Exists(Exclusion.covering_outer_review()))
+    all_rounds = list(rounds.rounds(access))
+    keys = list(dict.fromkeys(c.key for round in all_rounds for c in round.rubric.criteria))
+    columns = {
+        "round": "round__external_id",
+        "judge": "judge__external_id",
+        "judge_name": "judge__name",
+        "project": "project__external_id",
+        "title": "project_version__title",
+        "track": "project__track__external_id",
+        "project_version": "project_version__number",
+        "excluded": "excluded",
+        "comment": "comment",
+    }
+
+    def rows() -> Iterator[Sequence[object]]:
+        for round in all_rounds:
+            stored = scores.filter(round=round).values_list(*columns.values(), "marks").iterator()
+            while batch := list(islice(stored, 2000)):
+                means = round.rubric.scores([row[-1] for row in batch])
+                for (*cells, marks), mean in zip(batch, means, strict=True):
+                    yield [*cells, *map(marks.get, keys), _rounded(mean)]
+
+    return csv_response(f"{access.event.slug}-scores.csv", [*columns, *keys, "score"], rows())
+
+
+def results_csv(access: Access, run: RankingRun) -> StreamingHttpResponse:
+    outcome = runs.outcome(run)
+    titled = (
+        {**row, "title": outcome.titles[str(row["id"])]} for row in outcome.report["projects"]
+    )
+    rows = ([_rounded(row[column]) for column in RESULT_COLUMNS] for row in titled)
+    return csv_response(f"{access.event.slug}-results.csv", RESULT_COLUMNS, rows)
+
+
+def _rounded(cell: object) -> object:
+    return round(cell, 4) if isinstance(cell, float) else cell

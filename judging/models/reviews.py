@@ -1,0 +1,144 @@
+import secrets
+from collections.abc import Sequence
+
+from django.db import models
+from django.db.models import Exists, OuterRef, Q
+from django.db.models.deletion import Collector
+from django.utils import timezone
+from django.utils.translation import gettext_lazy as _
+
+from events.models import EventPart, Person
+from judging.models.rounds import Round
+from judging.models.rubrics import Rubric
+from submissions.models import Project, ProjectVersion, Status
+
+
+def random_position() -> int:
+    return secrets.randbelow(2**31)
+
+
+def protect_started(
+    collector: Collector,
+    field: "models.Field[Review, Review]",
+    reviews: "ReviewQuerySet",
+    using: str,
+) -> None:
+    """Assignments go with their judge, but work that was begun is never deleted."""
+    started: Sequence[Review] = list(reviews.started())
+    (models.PROTECT if started else models.CASCADE)(collector, field, reviews, using)
+
+
+class ReviewQuerySet(models.QuerySet["Review"]):
+    def started(self) -> "ReviewQuerySet":
+        return self.exclude(state=Review.State.ASSIGNED)
+
+    def submitted(self) -> "ReviewQuerySet":
+        return self.filter(state=Review.State.SUBMITTED)
+
+    def not_excluded(self) -> "ReviewQuerySet":
+        return self.exclude(Exists(Exclusion.covering_outer_review()))
+
+    def standing(self, round: Round) -> "ReviewQuerySet":
+        """The round's reviews that are in, or that their judge is still able to write.
+
+        Taking a track from a judge deletes nothing: the work drops out here, and so comes back
+        with the track.
+        """
+        able = Q(judge__in=round.panel())
+        if not round.spans_tracks:
+            covers = Person.tracks.through.objects.filter(
+                person=OuterRef("judge"), track=OuterRef("project__track")
+            )
+            able &= Q(Exists(covers))
+        reviews = self.filter(round=round, project__status=Status.SUBMITTED)
+        return reviews.filter(Q(state=Review.State.SUBMITTED) | able)
+
+
+class Review(models.Model):
+    """One judge's work on one project in one round, from its assignment on."""
+
+    class State(models.TextChoices):
+        ASSIGNED = "assigned", _("Not started")
+        DRAFT = "draft", _("Draft")
+        SUBMITTED = "submitted", _("Submitted")
+
+    round = models.ForeignKey(Round, models.PROTECT, verbose_name=_("round"), db_index=False)
+    judge = models.ForeignKey(Person, protect_started, verbose_name=_("judge"))
+    project = models.ForeignKey(Project, models.PROTECT, verbose_name=_("project"))
+    state = models.CharField(_("state"), max_length=10, choices=State, default=State.ASSIGNED)
+    # Shuffles each queue, so that no project is always seen first or last.
+    position = models.IntegerField(default=random_position)
+    project_version = models.ForeignKey(
+        ProjectVersion, models.PROTECT, null=True, verbose_name=_("version scored")
+    )
+    rubric = models.ForeignKey(Rubric, models.PROTECT, null=True, verbose_name=_("rubric"))
+    marks = models.JSONField(_("marks"), default=dict)
+    comment = models.TextField(_("comment"), blank=True)
+    submitted_at = models.DateTimeField(_("submitted"), null=True)
+
+    objects = ReviewQuerySet.as_manager()
+
+    class Meta:
+        verbose_name = _("review")
+        default_related_name = "reviews"
+        base_manager_name = "objects"
+        default_permissions = ()
+        constraints = [
+            models.UniqueConstraint(fields=["round", "judge", "project"], name="one_review_each"),
+            models.CheckConstraint(
+                condition=Q(state="assigned")
+                | Q(project_version__isnull=False, rubric__isnull=False),
+                name="started_review_names_what_it_scored",
+            ),
+        ]
+
+    def __str__(self) -> str:
+        return f"{self.judge}: {self.project}"
+
+    @property
+    def is_submitted(self) -> bool:
+        return self.state == self.State.SUBMITTED
+
+    @property
+    def is_done(self) -> bool:
+        """Submitted, and not sent back by a criterion that was added since."""
+        return self.is_submitted and self.round.rubric.is_met_by(self.marks)
+
+    @property
+    def score(self) -> float | None:
+        return self.round.rubric.scores([self.marks])[0] if self.is_submitted else None
+
+
+class Exclusion(EventPart):
+    """An organizer's decision to rank without one review, or without all of a judge's."""
+
+    round = models.ForeignKey(Round, models.PROTECT, verbose_name=_("round"))
+    judge = models.ForeignKey(Person, models.PROTECT, verbose_name=_("judge"))
+    project = models.ForeignKey(
+        Project, models.PROTECT, null=True, blank=True, verbose_name=_("project")
+    )
+    reason = models.CharField(_("reason"), max_length=1000)
+    created_at = models.DateTimeField(_("excluded"), default=timezone.now)
+
+    class Meta(EventPart.Meta):
+        verbose_name = _("exclusion")
+        default_related_name = "exclusions"
+        ordering = ["pk"]
+        constraints = [
+            *EventPart.Meta.constraints,
+            models.UniqueConstraint(fields=["round", "judge", "project"], name="review_out_once"),
+            models.UniqueConstraint(
+                fields=["round", "judge"], condition=Q(project=None), name="judge_out_once"
+            ),
+        ]
+
+    def __str__(self) -> str:
+        return f"{self.judge}: {self.project}" if self.project else str(self.judge)
+
+    @classmethod
+    def covering_outer_review(cls) -> "models.QuerySet[Exclusion]":
+        return cls.objects.filter(
+            Q(project=None) | Q(project=OuterRef("project")),
+            round=OuterRef("round"),
+            judge=OuterRef("judge"),
+        )

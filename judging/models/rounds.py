@@ -1,0 +1,157 @@
+from datetime import datetime
+
+from django.core.exceptions import ValidationError
+from django.core.validators import MaxValueValidator, MinValueValidator
+from django.db import models
+from django.db.models import F, Q, QuerySet
+from django.utils import timezone
+from django.utils.translation import gettext_lazy as _
+from guardian.models import GroupObjectPermissionBase, UserObjectPermissionBase
+
+from evenhand.core.models import Immutable
+from events.models import EventPart, Person, Role
+from judging.models.rubrics import Rubric
+
+
+class Phase(models.TextChoices):
+    UPCOMING = "upcoming", _("Not open yet")
+    OPEN = "open", _("Open")
+    CLOSED = "closed", _("Closed")
+    PUBLISHED = "published", _("Published")
+
+
+class Round(EventPart):
+    """The unit of judging: some judges score the projects against one rubric, within a window."""
+
+    class Method(models.TextChoices):
+        JOINT = "joint", _("Joint model")
+        RIDGE = "ridge", _("Ridge")
+        SCALED_RIDGE = "scaled-ridge", _("Scaled ridge")
+        ZSCORE = "zscore", _("Z-scores")
+        RAW = "raw", _("Raw mean")
+
+    class Duplicates(models.TextChoices):
+        MERGE = "merge", _("Merge the copies")
+        DROP_EARLIER = "drop-earlier", _("Rank only the later copy")
+        UNRANK_LATER = "unrank-later", _("Rank only the earlier copy")
+
+    name = models.CharField(_("name"), max_length=200)
+    opens_at = models.DateTimeField(
+        _("judging opens"),
+        null=True,
+        blank=True,
+        help_text=_("Leave empty to open when submissions close."),
+    )
+    closes_at = models.DateTimeField(
+        _("judging closes"),
+        null=True,
+        blank=True,
+        help_text=_("Leave empty to stay open until you publish."),
+    )
+    all_judges = models.BooleanField(_("every judge of the event is on this round"), default=True)
+    judges = models.ManyToManyField(
+        Person,
+        blank=True,
+        related_name="picked_for",
+        verbose_name=_("or only these judges"),
+    )
+    spans_tracks = models.BooleanField(
+        _("judges review every track"),
+        default=False,
+        help_text=_("Otherwise each judge sees only their own tracks."),
+    )
+    reviews_per_project = models.PositiveSmallIntegerField(
+        _("reviews per project"),
+        default=3,
+        validators=[MinValueValidator(1), MaxValueValidator(50)],
+    )
+    places = models.PositiveSmallIntegerField(
+        _("prize places"),
+        default=3,
+        validators=[MinValueValidator(1), MaxValueValidator(100)],
+        help_text=_("Results give each project's chance of truly belonging in this many places."),
+    )
+    method = models.CharField(
+        _("ranking method"), max_length=20, choices=Method, default=Method.JOINT
+    )
+    duplicates = models.CharField(
+        _("duplicate entries"), max_length=20, choices=Duplicates, default=Duplicates.MERGE
+    )
+    rubric = models.ForeignKey(Rubric, models.PROTECT, related_name="+", editable=False)
+    published_at = models.DateTimeField(_("published"), null=True, blank=True, editable=False)
+
+    class Meta(EventPart.Meta):
+        verbose_name = _("round")
+        default_related_name = "rounds"
+        ordering = ["pk"]
+        permissions = [("judge_round", "Can judge in the round")]
+        constraints = [
+            *EventPart.Meta.constraints,
+            models.CheckConstraint(
+                condition=Q(opens_at=None) | Q(closes_at=None) | Q(opens_at__lt=F("closes_at")),
+                name="round_opens_before_it_closes",
+                violation_error_message=_("Judging has to open before it closes."),
+            ),
+        ]
+
+    def __str__(self) -> str:
+        return self.name
+
+    def clean(self) -> None:
+        if not self.opens_at and self.closes_at and self.closes_at <= self.start:
+            raise ValidationError(
+                {"closes_at": _("Judging opens when submissions close, which is later than this.")}
+            )
+
+    @property
+    def start(self) -> datetime:
+        return self.opens_at or self.event.submissions_close
+
+    @property
+    def phase(self) -> Phase:
+        now = timezone.now()
+        if self.published_at:
+            return Phase.PUBLISHED
+        if self.closes_at and self.closes_at <= now:
+            return Phase.CLOSED
+        return Phase.OPEN if self.start <= now else Phase.UPCOMING
+
+    @property
+    def is_open(self) -> bool:
+        return self.phase == Phase.OPEN
+
+    def panel(self) -> QuerySet[Person]:
+        judges = Person.objects.filter(event=self.event_id, role=Role.JUDGE)
+        return judges if self.all_judges else judges.filter(picked_for=self)
+
+
+class RoundGrant(UserObjectPermissionBase):
+    content_object = models.ForeignKey(Round, models.CASCADE, related_name="grants")
+
+
+class RoundGroupGrant(GroupObjectPermissionBase):
+    content_object = models.ForeignKey(Round, models.CASCADE, related_name="group_grants")
+
+
+class Amendment(Immutable):
+    """A change to the rules after scoring began. The results page lists these."""
+
+    class Kind(models.TextChoices):
+        METHOD = "method", _("The ranking method changed")
+        DUPLICATES = "duplicates", _("The rule for duplicate entries changed")
+        WEIGHTS = "weights", _("The criteria or their weights changed")
+        REOPENED = "reopened", _("Judging was reopened after publishing")
+
+    round = models.ForeignKey(Round, models.CASCADE, related_name="amendments")
+    kind = models.CharField(max_length=12, choices=Kind)
+    before = models.TextField(blank=True)
+    after = models.TextField(blank=True)
+    reason = models.CharField(max_length=1000)
+    created_at = models.DateTimeField(default=timezone.now)
+
+    class Meta:
+        default_permissions = ()
+        ordering = ["pk"]
+
+    def __str__(self) -> str:
+        return self.get_kind_display()

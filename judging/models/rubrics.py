@@ -1,0 +1,68 @@
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
+
+from django.db import models
+from django.utils import timezone
+from django.utils.functional import cached_property
+from django.utils.translation import gettext_lazy as _
+
+from evenhand.core.models import Immutable
+from judging import engine
+from judging.engine.panel import Rubric as Weighing
+
+
+@dataclass(frozen=True)
+class Criterion:
+    key: str
+    label: str
+    description: str = ""
+    weight: float = 1.0
+    low: int = 1
+    high: int = 5
+
+    @property
+    def marks(self) -> range:
+        return range(self.low, self.high + 1)
+
+    def for_engine(self) -> engine.Criterion:
+        return engine.Criterion(self.key, self.weight, self.low, self.high)
+
+
+class Rubric(Immutable):
+    """One version of a round's criteria."""
+
+    previous = models.OneToOneField("self", models.PROTECT, null=True, related_name="next")
+    number = models.PositiveIntegerField(default=1)
+    definition = models.JSONField()
+    created_at = models.DateTimeField(default=timezone.now)
+
+    class Meta:
+        verbose_name = _("rubric")
+        default_permissions = ()
+
+    def __str__(self) -> str:
+        return ", ".join(f"{criterion.label} {share:.0f}%" for criterion, share in self.shares)
+
+    @cached_property
+    def criteria(self) -> list[Criterion]:
+        return [Criterion(**criterion) for criterion in self.definition]
+
+    @cached_property
+    def shares(self) -> list[tuple[Criterion, float]]:
+        """Each criterion with its weight in percent."""
+        total = sum(criterion.weight for criterion in self.criteria)
+        return [(criterion, 100 * criterion.weight / total) for criterion in self.criteria]
+
+    def is_met_by(self, marks: Mapping[str, int]) -> bool:
+        return all(criterion.key in marks for criterion in self.criteria)
+
+    def scores(self, marks: Sequence[Mapping[str, int]]) -> list[float | None]:
+        """Each review's weighted mean, or None if it has no mark for any of these criteria."""
+        reviews = [engine.Review("", "", given) for given in marks]
+        scorable = [review for review in reviews if self._weighing.can_score(review)]
+        scores = iter(self._weighing.scores(self._weighing.marks(scorable)).tolist())
+        return [next(scores) if self._weighing.can_score(review) else None for review in reviews]
+
+    @cached_property
+    def _weighing(self) -> Weighing:
+        return Weighing([criterion.for_engine() for criterion in self.criteria])

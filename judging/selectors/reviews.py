@@ -1,0 +1,66 @@
+from django.db.models import Q
+
+from evenhand.core.errors import Forbidden
+from events.access import Access, May
+from events.models import TrackGrant
+from events.selectors import person
+from judging.models import Review
+from judging.models.reviews import ReviewQuerySet
+from submissions.models import Status
+
+
+def own_reviews(access: Access) -> ReviewQuerySet:
+    """The judge's work that their grants reach now. Judges share tracks, hence the owner filter."""
+    tracks = TrackGrant.objects.filter(user=access.user).values("content_object")
+    return _with_context(
+        _all_own(access).filter(
+            Q(round__spans_tracks=True) | Q(project__track__in=tracks),
+            round__grants__user=access.user,
+        )
+    ).order_by("round", "position", "pk")
+
+
+def own_review(access: Access, *, round_id: str, project_id: str) -> Review:
+    for review in own_reviews(access).filter(
+        round__external_id=round_id, project__external_id=project_id
+    ):
+        review.round.event = access.event
+        return review
+    raise Forbidden
+
+
+def locked_count(access: Access) -> int:
+    """Reviews that the judge began in a track or round that has since been taken from them."""
+    return _all_own(access).started().exclude(pk__in=own_reviews(access).values("pk")).count()
+
+
+def next_project_id(access: Access, after: Review) -> str | None:
+    """The next project still to review, going round the queue so that a skipped one comes last."""
+    waiting = own_reviews(access).filter(round=after.round).exclude(state=Review.State.SUBMITTED)
+    queue = waiting.exclude(pk=after.pk).values_list("position", "project__external_id")
+    return min(queue, key=lambda row: row[0] < after.position, default=(0, None))[1]
+
+
+def scores_of(access: Access, judge_id: str) -> ReviewQuerySet:
+    if access.manages:
+        return all_scores(access).filter(judge=person(access, judge_id))
+    if access.member(May.JUDGE).external_id != judge_id:
+        raise Forbidden
+    return own_reviews(access).submitted()
+
+
+def all_scores(access: Access) -> ReviewQuerySet:
+    access.require(May.MANAGE)
+    return _with_context(Review.objects.filter(round__event=access.event).submitted()).order_by(
+        "pk"
+    )
+
+
+def _all_own(access: Access) -> ReviewQuerySet:
+    return Review.objects.filter(judge=access.member(May.JUDGE), project__status=Status.SUBMITTED)
+
+
+def _with_context(reviews: ReviewQuerySet) -> ReviewQuerySet:
+    return reviews.select_related(
+        "round__rubric", "judge", "project__version", "project__track", "project_version"
+    )

@@ -1,0 +1,85 @@
+import json
+from dataclasses import dataclass
+from functools import lru_cache
+
+from django.db.models import QuerySet
+from django.utils.translation import gettext as _
+
+from evenhand.core.errors import Conflict, NotFound
+from evenhand.core.hashing import canonical_json, sha256
+from events.access import Access, May
+from events.models import Role
+from judging import engine
+from judging.inputs import Inputs, gather_inputs, panel_of
+from judging.models import RankingRun, Round
+from judging.report import Names
+from judging.selectors import rounds
+
+
+@dataclass(frozen=True)
+class Outcome:
+    """A finished run's documents, parsed. Shared between requests: treat it as read-only."""
+
+    inputs: Inputs
+    report: engine.Report
+    titles: dict[str, str]
+
+
+def runs(access: Access, round: Round) -> QuerySet[RankingRun]:
+    access.require(May.MANAGE)
+    return round.runs.defer("inputs", "result").order_by("-number")
+
+
+def run(access: Access, round_id: str, number: int) -> RankingRun:
+    for found in runs(access, rounds.round(access, round_id)).filter(number=number):
+        return found
+    raise NotFound
+
+
+def finished_run(access: Access, round_id: str, number: int) -> RankingRun:
+    found = run(access, round_id, number)
+    if not found.is_done:
+        raise Conflict(_("This ranking has not finished."), code="run_not_finished")
+    return found
+
+
+def is_current(run: RankingRun) -> bool:
+    return run.inputs_hash == sha256(canonical_json(gather_inputs(run.round)))
+
+
+def outcome(run: RankingRun) -> Outcome:
+    return _outcome(run.pk, run.inputs_hash, run.result_hash)
+
+
+@lru_cache(maxsize=4)
+def _outcome(pk: int, *hashes: str) -> Outcome:
+    stored = RankingRun.objects.values_list("inputs", "result").get(pk=pk)
+    inputs, report = map(json.loads, stored)
+    return Outcome(inputs, report, {entry["id"]: entry["title"] for entry in inputs["projects"]})
+
+
+def public_names(access: Access, run: RankingRun) -> Names:
+    tracks = dict(access.event.tracks.values_list("external_id", "name"))
+    return Names(projects=outcome(run).titles, judges={}, tracks=tracks, criteria={})
+
+
+def organizer_names(access: Access, run: RankingRun) -> Names:
+    access.require(May.MANAGE)
+    public = public_names(access, run)
+    judges = access.event.people.filter(role=Role.JUDGE).only(
+        "name", "email", "external_id", "event"
+    )
+    return Names(
+        projects=public.projects,
+        tracks=public.tracks,
+        judges={judge.external_id: str(judge) for judge in judges},
+        criteria={criterion.key: criterion.label for criterion in run.round.rubric.criteria},
+    )
+
+
+def methods_compared(access: Access, run: RankingRun) -> dict[str, list[engine.Row]]:
+    access.require(May.MANAGE)
+    inputs = outcome(run).inputs
+    return engine.compare_methods(
+        panel_of(inputs), duplicates=inputs["duplicates"], top=inputs["top"], seed=inputs["seed"]
+    )

@@ -1,0 +1,103 @@
+from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import asdict
+from itertools import count
+from typing import Any
+
+from django.core.exceptions import NON_FIELD_ERRORS
+from django.utils.text import slugify
+from django.utils.translation import gettext as _
+
+from evenhand.core.errors import Conflict, Invalid
+from events.access import Access
+from judging import actions
+from judging.models import Amendment, Criterion, Round, Rubric
+from judging.services.rounds import amend, changing
+
+MAX_CRITERIA = 50
+MAX_STEPS = 100
+
+
+def revise_rubric(
+    access: Access,
+    *,
+    round_id: str,
+    criteria: Sequence[Mapping[str, Any]],
+    based_on: int | None = None,
+    reason: str = "",
+) -> Rubric:
+    """Make a new version. A criterion keeps its marks by keeping its `key`; none are deleted."""
+    with changing(access, round_id) as (log, round):
+        old = round.rubric
+        revised = list(_with_keys(criteria, old))
+        if revised == old.criteria:
+            return old
+        if based_on not in (None, old.number):
+            raise Conflict(
+                _("Somebody else has changed the rubric meanwhile. Reload to see their version."),
+                code="stale_version",
+            )
+        if problems := list(_problems(revised, round)):
+            raise Invalid({NON_FIELD_ERRORS: problems})
+        definition = [asdict(criterion) for criterion in revised]
+        round.rubric = Rubric.objects.create(
+            previous=old, number=old.number + 1, definition=definition
+        )
+        round.save(update_fields=["rubric"])
+        if _weights(round.rubric) != _weights(old):
+            amend(
+                round,
+                Amendment.Kind.WEIGHTS,
+                before=str(old),
+                after=str(round.rubric),
+                reason=reason,
+            )
+        log.record(actions.RUBRIC_CHANGED, round=round_id, version=old.number + 1, note=reason)
+    return round.rubric
+
+
+def _with_keys(criteria: Sequence[Mapping[str, Any]], rubric: Rubric) -> Iterator[Criterion]:
+    by_label = {criterion.label: criterion.key for criterion in rubric.criteria}
+    # A new criterion must not inherit the marks of one that was removed.
+    taken = {*_earlier_criteria(rubric), *(fields.get("key") for fields in criteria)}
+    for fields in criteria:
+        key = fields.get("key") or by_label.get(fields["label"])
+        if not key:
+            stem = slugify(fields["label"])[:40] or "criterion"
+            options = (f"{stem}-{n}" if n > 1 else stem for n in count(1))
+            key = next(option for option in options if option not in taken)
+            taken.add(key)
+        yield Criterion(**{**fields, "key": key})
+
+
+def _earlier_criteria(rubric: Rubric | None) -> dict[str, Criterion]:
+    """Every criterion up to this version, as it last was."""
+    known: dict[str, Criterion] = {}
+    while rubric:
+        known = {criterion.key: criterion for criterion in rubric.criteria} | known
+        rubric = rubric.previous
+    return known
+
+
+def _problems(criteria: Sequence[Criterion], round: Round) -> Iterator[str]:
+    if not 1 <= len(criteria) <= MAX_CRITERIA:
+        yield _("A rubric has between 1 and %d criteria.") % MAX_CRITERIA
+    if any(len({getattr(c, name) for c in criteria}) < len(criteria) for name in ("key", "label")):
+        yield _("Each criterion needs a name of its own.")
+    earlier = _earlier_criteria(round.rubric)
+    for criterion in criteria:
+        if not 0.001 <= criterion.weight <= 1000:
+            yield _("%s: the weight has to be between 0.001 and 1000.") % criterion.label
+        if not 0 <= criterion.low < criterion.high <= MAX_STEPS:
+            yield _("%s: marks have to run upwards, within 0 to 100.") % criterion.label
+        rescaled = earlier.get(criterion.key, criterion).marks != criterion.marks
+        if rescaled and any(
+            criterion.key in m for m in round.reviews.values_list("marks", flat=True)
+        ):
+            yield _(
+                "%s already has marks, which would change their meaning on another scale. "
+                "Add a criterion with a new name instead."
+            ) % (criterion.label)
+
+
+def _weights(rubric: Rubric) -> dict[str, str]:
+    return {criterion.key: f"{share:.6f}" for criterion, share in rubric.shares}

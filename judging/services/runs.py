@@ -1,0 +1,56 @@
+import json
+
+from django_tasks import task
+
+from audit.services import SYSTEM, open_log
+from evenhand.core.hashing import canonical_json, sha256
+from events.access import Access, May
+from judging import actions
+from judging.inputs import analyse, gather_inputs
+from judging.models import RankingRun
+from judging.selectors import rounds
+
+# Up to here a ranking takes about a second, so the organizer need not wait for a job.
+LARGEST_RANKED_AT_ONCE = 2000
+
+
+def rank_round(access: Access, *, round_id: str) -> RankingRun:
+    """The run for the scores as they are now. Asking again gives the same run."""
+    with access.writing(May.MANAGE) as log:
+        round = rounds.round(access, round_id)
+        inputs = gather_inputs(round)
+        document = canonical_json(inputs)
+        run, created = round.runs.get_or_create(
+            inputs_hash=sha256(document),
+            defaults={"inputs": document, "number": round.runs.count() + 1},
+        )
+        if created:
+            log.record(actions.RUN_STARTED, round=round_id, run=run.number, inputs=run.inputs_hash)
+        if run.is_done:
+            return run
+        run.state = RankingRun.State.PENDING
+        run.save(update_fields=["state"])
+        if len(inputs["reviews"]) + len(inputs["projects"]) > LARGEST_RANKED_AT_ONCE:
+            compute_run.enqueue(run.pk)
+            return run
+    # Outside the lock, so that judges are not kept waiting.
+    compute_run.call(run.pk)
+    run.refresh_from_db()
+    return run
+
+
+@task()
+def compute_run(run_id: int) -> None:
+    unfinished = RankingRun.objects.filter(pk=run_id).exclude(state=RankingRun.State.DONE)
+    for run in unfinished.select_related("round__event"):
+        try:
+            result = canonical_json(analyse(json.loads(run.inputs)))
+        except Exception:
+            unfinished.update(state=RankingRun.State.FAILED)
+            raise
+        digest = sha256(result)
+        with open_log(run.round.event.chain, actor=SYSTEM) as log:
+            if unfinished.update(state=RankingRun.State.DONE, result=result, result_hash=digest):
+                log.record(
+                    actions.RUN_FINISHED, round=run.round.external_id, run=run.number, result=digest
+                )

@@ -1,0 +1,8 @@
+from django.urls import path
+
+from judging import views
+
+urlpatterns = [
+    path("judge/", views.queue, name="queue"),
+    path("judge/<slug:round_id>/<slug:project_id>/", views.review, name="review"),
+]
