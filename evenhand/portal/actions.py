@@ -1,0 +1,10 @@
+from django.utils.translation import gettext_lazy as _
+
+from audit.actions import action
+
+EVENT_IMPORTED = action(
+    "event.imported", _("imported the event with {projects} projects and {reviews} reviews")
+)
+PUBLISHED = action(
+    "results.published", _("published ranking {run} as version {version} of the results")
+)

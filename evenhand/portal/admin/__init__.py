@@ -1,0 +1,1 @@
+from evenhand.portal.admin import audit, events  # noqa: F401

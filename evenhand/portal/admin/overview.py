@@ -1,0 +1,53 @@
+"""An event's home in the admin: its stages in order, and what to do next."""
+
+from django.db.models import Count, Q
+from django.http import HttpRequest, HttpResponse
+
+from evenhand.portal.selectors import publications
+from events import selectors
+from events.access import Access, May
+from events.admin.base import admin_page
+from events.admin.scoping import remember_event
+from events.models import Event, Role
+from events.pages import event_page
+from judging.models import Phase
+from judging.selectors import rounds, runs
+
+
+@event_page(May.MANAGE)
+def overview(request: HttpRequest, access: Access) -> HttpResponse:
+    event = access.event
+    remember_event(request, event.slug)
+    round = rounds.rounds(access).get()
+    progress = rounds.progress(access, round)
+    judges = (
+        selectors.people(access)
+        .filter(role=Role.JUDGE)
+        .aggregate(invited=Count("pk"), joined=Count("pk", filter=Q(user__isnull=False)))
+    )
+    run = runs.runs(access, round).first()
+    published = round.phase == Phase.PUBLISHED
+    scored = progress.assigned > 0 and progress.submitted == progress.assigned
+    done = {
+        "details": event.visibility != Event.Visibility.DRAFT,
+        "judges": judges["invited"] > 0,
+        "entries": event.has_closed() and progress.projects > 0,
+        "assign": published or (progress.projects > 0 and not progress.short),
+        "judging": published or scored or round.phase == Phase.CLOSED,
+        "publish": published,
+    }
+    stages = {stage: "done" if finished else "" for stage, finished in done.items()}
+    if not published:
+        stages[next(stage for stage, finished in done.items() if not finished)] = "next"
+    return admin_page(
+        request,
+        "admin/portal/overview.html",
+        title=event.name,
+        round=round,
+        progress=progress,
+        judges=judges,
+        tracks=selectors.tracks(access),
+        run=run,
+        publication=publications(access).first(),
+        stages=stages,
+    )

@@ -1,0 +1,59 @@
+from typing import Any
+
+from drf_spectacular.utils import extend_schema
+from rest_framework import serializers
+from rest_framework.request import Request
+from rest_framework.response import Response
+
+from audit.models import Entry
+from evenhand.portal.audit_log import describe
+from evenhand.portal.services.events import create_event
+from events.access import May
+from events.api.base import Endpoint, paged
+from events.api.permissions import Who, allow
+from events.api.views import EventSerializer
+from events.selectors import audit_entries, listed_events
+
+
+class NewEventSerializer(EventSerializer):
+    slug = serializers.SlugField(max_length=64)
+
+
+class AuditEntrySerializer(serializers.ModelSerializer[Entry]):
+    sentence = serializers.SerializerMethodField()
+
+    class Meta:
+        model = Entry
+        fields = ["number", "at", "actor", "action", "data", "sentence", "previous", "hash"]
+
+    def get_sentence(self, entry: Entry) -> str:
+        return str(self.context["sentences"][entry.pk])
+
+
+class EventList(Endpoint):
+    serializer_class = EventSerializer
+
+    @paged
+    @allow(Who.ANYONE)
+    def get(self, request: Request) -> Response:
+        """Public events, and your own."""
+        return self.page(listed_events(request.user))
+
+    @extend_schema(request=NewEventSerializer, responses={201: EventSerializer})
+    @allow(Who.ADMIN)
+    def post(self, request: Request) -> Response:
+        event = create_event(request.user, values=self.body(NewEventSerializer))
+        return self.one(event, status=201)
+
+
+class AuditLog(Endpoint):
+    serializer_class = AuditEntrySerializer
+
+    @paged
+    @allow(May.MANAGE)
+    def get(self, request: Request, slug: str) -> Response:
+        entries: Any = self.paginate_queryset(audit_entries(self.access))
+        context = {"sentences": describe(entries, self.access.event)}
+        return self.get_paginated_response(
+            AuditEntrySerializer(entries, many=True, context=context).data
+        )

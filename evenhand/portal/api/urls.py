@@ -1,0 +1,27 @@
+from django.urls import URLPattern, URLResolver, include, path
+
+from evenhand.portal.api import events, results
+from evenhand.portal.api.schema import Schema
+
+app_name = "api"
+
+in_event: list[URLPattern | URLResolver] = [
+    path("", include("submissions.api")),
+    path("", include("judging.api.urls")),
+    path("audit", events.AuditLog.as_view(), name="audit"),
+    path("results", results.Results.as_view(), name="results"),
+    path("results.csv", results.ResultsCsv.as_view(), name="results_csv"),
+    path(
+        "rounds/<slug:round_id>/runs/<int:number>/publish",
+        results.Publishing.as_view(),
+        name="publish",
+    ),
+    path("rounds/<slug:round_id>/reopen", results.Reopening.as_view(), name="reopen"),
+]
+
+urlpatterns = [
+    path("schema", Schema.as_view(), name="schema"),
+    path("events", events.EventList.as_view(), name="events"),
+    path("events/<slug:slug>/", include(in_event)),
+    path("", include("events.api.urls")),
+]

@@ -1,0 +1,133 @@
+"""The built-in demo: three invented events at different stages, dated from today."""
+
+import json
+import random
+from collections.abc import Mapping
+from datetime import datetime, timedelta
+from typing import Any
+
+from django.conf import settings
+from django.db import transaction
+from django.utils import timezone
+from django.utils.text import slugify
+
+from evenhand.portal.demo.accounts import SignIn
+from evenhand.portal.demo.cast import cast
+from evenhand.portal.services.importing import import_event
+from evenhand.portal.services.publishing import publish
+from events.access import Access
+from events.models import Event
+from judging.models import Criterion
+from judging.planning import plan_assignments
+from judging.services.assignments import assign_reviews
+from judging.services.rounds import FIRST_ROUND, update_round
+from judging.services.runs import rank_round
+from judging.sheets import dogfood
+
+Spec = dict[str, Any]
+
+
+def load_showcase(accounts: Mapping[str, SignIn]) -> dict[str, Event]:
+    demo = json.loads((settings.RESOURCE_DIR / "fixtures" / "demo.json").read_bytes())
+    return {
+        spec["slug"]: Event.objects.filter(slug=spec["slug"], is_demo=True).first()
+        or _load(demo | spec, accounts)
+        for spec in demo["events"]
+    }
+
+
+@transaction.atomic
+def _load(spec: Spec, accounts: Mapping[str, SignIn]) -> Event:
+    now = timezone.now()
+    deadline = now.replace(hour=16, minute=0, second=0, microsecond=0)
+    deadline += timedelta(days=spec["days_to_deadline"])
+    event = import_event(
+        _as_file(spec, deadline, last_entry=min(now, deadline)),
+        criteria=[Criterion(**criterion) for criterion in spec["criteria"]],
+        descriptions={_project_id(p): p["description"] for p in spec["projects"]},
+        description=spec["description"],
+        time_zone=spec["time_zone"],
+        submissions_open=deadline - timedelta(days=30),
+        visibility=Event.Visibility.PUBLIC,
+        early_gallery=True,
+        is_demo=True,
+    ).event
+    operator = Access.for_operator(event)
+    window = {"closes_at": deadline + timedelta(days=21), "reviews_per_project": spec["reviews"]}
+    update_round(operator, round_id=FIRST_ROUND, changes=window)
+    if event.has_closed():
+        assign_reviews(operator, round_id=FIRST_ROUND)
+    cast(event, accounts)
+    if spec["scored"] == 1:
+        publish(
+            operator, round_id=FIRST_ROUND, number=rank_round(operator, round_id=FIRST_ROUND).number
+        )
+    return event
+
+
+def _as_file(spec: Spec, deadline: datetime, *, last_entry: datetime) -> dogfood.DogfoodFile:
+    chance = random.Random(spec["slug"])
+    tracks = [dogfood.Track(slugify(name), name) for name in spec["tracks"]]
+    judges = [
+        dogfood.Judge(
+            slugify(name),
+            name,
+            f"{slugify(name)}@example.org",
+            (tracks[seat % len(tracks)].id, tracks[(seat + 1) % len(tracks)].id),
+        )
+        for seat, name in enumerate(spec["judges"])
+    ]
+    teams, projects = [], []
+    for entry in spec["projects"]:
+        team, key = slugify(entry["team"]), _project_id(entry)
+        members = tuple(f"{team}-{n}@example.org" for n in range(1, chance.randint(3, 5)))
+        teams.append(dogfood.Team(team, entry["team"], members))
+        projects.append(
+            dogfood.Project(
+                id=key,
+                team=team,
+                track=tracks[entry["track"]].id,
+                title=entry["title"],
+                summary=entry["summary"],
+                repo_url=f"https://example.org/{team}/{key}",
+                submitted_at=last_entry - timedelta(minutes=chance.randint(5, 2000)),
+            )
+        )
+    event = dogfood.Event(spec["slug"], spec["name"], deadline)
+    scores = _simulated_scores(spec, judges, projects, chance)
+    keys = [criterion["key"] for criterion in spec["criteria"]]
+    return dogfood.DogfoodFile(event, tracks, judges, teams, projects, scores, keys, [])
+
+
+def _simulated_scores(
+    spec: Spec, judges: list[dogfood.Judge], projects: list[dogfood.Project], chance: random.Random
+) -> list[dogfood.Score]:
+    """Marks from judges who differ in leniency, as real ones do."""
+    quality = [chance.gauss(0, 0.7) for _project in projects]
+    leniency = [chance.gauss(0, 0.4) for _judge in judges]
+    tracks = {project.track: number for number, project in enumerate(projects)}
+    pairs = plan_assignments(
+        tracks={number: tracks[project.track] for number, project in enumerate(projects)},
+        judges={
+            number: [seat for seat, judge in enumerate(judges) if track in judge.tracks]
+            for track, number in tracks.items()
+        },
+        held=[],
+        wanted=spec["reviews"],
+        seed=0,
+    )
+    queues = [[pair for pair in pairs if pair[0] == seat] for seat in range(len(judges))]
+    scored = [pair for queue in queues for pair in queue[: round(spec["scored"] * len(queue))]]
+    scores = []
+    for judge, project in scored:
+        level = 3.2 + quality[project] + leniency[judge] + chance.gauss(0, 0.3)
+        marks = {
+            c["key"]: min(5, max(1, round(chance.gauss(level, 0.4)))) for c in spec["criteria"]
+        }
+        comment = chance.choice(spec["comments"]["warm" if level > 3.3 else "cool"])
+        scores.append(dogfood.Score(judges[judge].id, projects[project].id, marks, comment))
+    return scores
+
+
+def _project_id(entry: Spec) -> str:
+    return slugify(str(entry["title"]))

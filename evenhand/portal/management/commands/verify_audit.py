@@ -1,0 +1,34 @@
+from typing import Any
+
+from django.core.management.base import CommandError, CommandParser
+
+from audit.models import SITE_CHAIN, Chain
+from audit.verification import first_break
+from evenhand.core import commands
+from events.models import Event
+
+
+class Command(commands.Command):
+    help = "Check every audit chain, and name the first broken row of each."
+
+    def add_arguments(self, parser: CommandParser) -> None:
+        parser.add_argument("--event", metavar="SLUG", help="check only this event's chain")
+
+    def handle(self, *, event: str | None, **options: Any) -> None:
+        commands.require_schema()
+        events = Event.objects.filter(slug=event) if event else Event.objects.all()
+        names = {row.chain: f"event {row.slug}" for row in events}
+        if event and not names:
+            raise CommandError(f"There is no event {event}.")
+        chains = Chain.objects.in_bulk(names if event else None)
+        faults = [
+            f"{name}: the whole chain is missing" for k, name in names.items() if k not in chains
+        ]
+        for key, chain in chains.items():
+            name = "the site" if key == SITE_CHAIN else names.get(key, f"chain {key}")
+            if broken := first_break(chain):
+                faults.append(f"{name}: row {broken.number} is broken: {broken.cause}")
+            else:
+                self.stdout.write(f"{name}: {chain.length} rows intact, head {chain.head}")
+        if faults:
+            raise CommandError("\n".join(faults))

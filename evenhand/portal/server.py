@@ -1,0 +1,71 @@
+"""gunicorn, with the job worker as one more child of its master process."""
+
+import os
+import subprocess
+import sys
+from collections.abc import Callable
+from typing import Any
+
+from django.conf import settings
+from django.core.handlers.wsgi import WSGIHandler
+from django.db import connections
+from django.urls import reverse
+from gunicorn.app.base import BaseApplication
+from gunicorn.arbiter import Arbiter
+
+
+class Site(BaseApplication):
+    def __init__(self, options: dict[str, Any]) -> None:
+        self.options = options
+        super().__init__()
+
+    def load_config(self) -> None:
+        for name, value in self.options.items():
+            self.cfg.set(name, value)
+
+    def load(self) -> Any:
+        reverse("home")  # Imports every view once, before forking.
+        return WSGIHandler()
+
+
+class Master(Arbiter):
+    job_worker: subprocess.Popen[bytes] | None = None
+
+    def manage_workers(self) -> None:
+        """gunicorn calls this every second, so a job worker that dies is soon replaced."""
+        super().manage_workers()
+        if self.job_worker is None or self.job_worker.poll() is not None:
+            self.job_worker = subprocess.Popen(
+                [sys.executable, "-m", "evenhand", "work"],
+                cwd=settings.PACKAGE_DIR.parent,
+                env=os.environ
+                | {"EVENHAND_DATA_DIR": str(settings.DATA_DIR), "EVENHAND_URL": settings.BASE_URL},
+                start_new_session=True,  # Ctrl-C is for the master, which then stops it.
+            )
+
+    def stop(self, graceful: bool = True) -> None:
+        if self.job_worker:
+            self.job_worker.terminate()
+        super().stop(graceful)
+        if self.job_worker:
+            try:
+                self.job_worker.wait(self.cfg.graceful_timeout)
+            except subprocess.TimeoutExpired:
+                self.job_worker.kill()
+
+
+def run_server(*, bind: str, workers: int, when_ready: Callable[[], None]) -> None:
+    connections.close_all()  # Forked workers must not share a connection.
+    options = {
+        "bind": [bind],
+        "workers": workers,
+        # Threads keep one slow phone from holding a whole worker.
+        "worker_class": "gthread",
+        "threads": 4,
+        "preload_app": True,
+        "graceful_timeout": 10,
+        "control_socket_disable": True,
+        "loglevel": "warning",
+        "when_ready": lambda master: when_ready(),
+    }
+    Master(Site(options)).run()

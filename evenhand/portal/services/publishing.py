@@ -1,0 +1,67 @@
+from django.utils import timezone
+from django.utils.translation import gettext as _
+
+from evenhand.core.errors import Closed, Conflict, Invalid
+from evenhand.core.hashing import sha256
+from evenhand.portal import actions
+from evenhand.portal.models import Publication
+from events.access import Access, May
+from judging.actions import ROUND_REOPENED
+from judging.models import Amendment, RankingRun
+from judging.selectors import rounds, runs
+from judging.services.rounds import amend, require_unpublished
+
+
+def publish(access: Access, *, round_id: str, number: int) -> Publication:
+    """Make a run the public results and close its round, in one transaction."""
+    with access.writing(May.MANAGE) as log:
+        run = runs.finished_run(access, round_id, number)
+        round, earlier = run.round, access.event.publications.order_by("number").last()
+        if round.published_at and earlier and earlier.run_id == run.pk:
+            return earlier
+        require_unpublished(round)
+        if not access.event.has_closed():
+            raise Closed(_("Submissions are still open."), code="submissions_open")
+        _require_sound(run)
+        round.published_at = timezone.now()
+        round.save(update_fields=["published_at"])
+        publication = Publication.objects.create(
+            event=access.event,
+            number=earlier.number + 1 if earlier else 1,
+            run=run,
+            published_at=round.published_at,
+        )
+        log.record(
+            actions.PUBLISHED,
+            round=round_id,
+            run=number,
+            version=publication.number,
+            inputs=run.inputs_hash,
+            result=run.result_hash,
+        )
+    return publication
+
+
+def reopen(access: Access, *, round_id: str, reason: str) -> None:
+    """Allow changes again. The published results stay up, marked as under review."""
+    with access.writing(May.MANAGE) as log:
+        round = rounds.round(access, round_id)
+        if not reason.strip():
+            raise Invalid({"reason": [_("Say why. The results page will show it.")]})
+        if round.published_at:
+            round.published_at = None
+            round.save(update_fields=["published_at"])
+            amend(round, Amendment.Kind.REOPENED, reason=reason)
+            log.record(ROUND_REOPENED, round=round_id, note=reason)
+
+
+def _require_sound(run: RankingRun) -> None:
+    if (sha256(run.inputs), sha256(run.result)) != (run.inputs_hash, run.result_hash):
+        raise Conflict(_("This ranking no longer matches its hashes."), code="run_altered")
+    if not runs.is_current(run):
+        raise Conflict(
+            _("Scores, entries or rules have changed since this ranking. Rank again."),
+            code="run_stale",
+        )
+    if not any(row["rank"] for row in runs.outcome(run).report["projects"]):
+        raise Conflict(_("No project has enough reviews to be ranked."), code="nothing_ranked")

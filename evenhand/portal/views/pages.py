@@ -1,0 +1,53 @@
+from django.core.paginator import Paginator
+from django.http import HttpRequest, HttpResponse
+from django.shortcuts import render
+from django.views.decorators.http import require_safe
+
+from evenhand.portal import selectors
+from events.access import Access, May
+from events.models import Role
+from events.pages import event_page
+from events.selectors import listed_events, tracks
+from judging.selectors.rounds import rounds
+from judging.standings import standings_context
+
+EVENTS_PER_PAGE = 24
+
+
+@require_safe
+def home(request: HttpRequest) -> HttpResponse:
+    page = Paginator(selectors.with_stage(listed_events(request.user)), EVENTS_PER_PAGE).get_page(
+        request.GET.get("page")
+    )
+    roles = (
+        request.user.places.values_list("event", "role") if request.user.is_authenticated else []
+    )
+    labels = {event: Role(role).label for event, role in roles}
+    cards = [(event, labels.get(event.pk)) for event in page]
+    return render(request, "portal/home.html", {"page": page, "cards": cards})
+
+
+@event_page(May.VIEW)
+def event(request: HttpRequest, access: Access) -> HttpResponse:
+    context = {
+        "tracks": tracks(access),
+        "rounds": rounds(access),
+        "published": selectors.publications(access).exists(),
+    }
+    return render(request, "portal/event.html", context)
+
+
+@event_page(May.VIEW)
+def results(request: HttpRequest, access: Access) -> HttpResponse:
+    versions = list(selectors.publications(access))
+    if not versions:
+        return render(request, "portal/results_unpublished.html")
+    shown = selectors.pick_version(versions, request.GET.get("version"))
+    context = {
+        "publication": shown,
+        "versions": versions,
+        "round": shown.run.round,
+        "amendments": list(shown.run.round.amendments.all()),
+        **standings_context(request, access, shown.run),
+    }
+    return render(request, "portal/results.html", context)
