@@ -1,0 +1,127 @@
+"""Who may use each route, by method. A route that is missing here fails the tests."""
+
+EVERYONE = {
+    "visitor",
+    "stranger",
+    "participant",
+    "rival",
+    "judge",
+    "peer",
+    "sea_judge",
+    "organizer",
+    "other_organizer",
+    "admin",
+}
+OUTSIDERS = {"visitor", "stranger", "other_organizer"}
+ACCOUNTS = EVERYONE - {"visitor"}
+ADMIN = {"admin"}
+ORGANIZERS = {"organizer", "admin"}
+ANY_ORGANIZER = ORGANIZERS | {"other_organizer"}
+JUDGES = {"judge", "peer", "sea_judge"}
+PARTICIPANTS = {"participant", "rival"}
+NOBODY = set()
+
+# Routes name the event `hack`, its project `kite` (by `participant`, and reviewed by `judge` and
+# `peer`), the judge `judge`, or rows of that event. "*" stands for views that take any method.
+PAGES = {
+    "home": {"GET": EVERYONE},
+    "healthz": {"GET": EVERYONE},
+    "event": {"GET": EVERYONE},
+    "gallery": {"GET": EVERYONE},
+    "project": {"GET": EVERYONE},
+    "results": {"GET": EVERYONE},
+    "entry": {"GET POST": PARTICIPANTS},
+    "queue": {"GET": JUDGES},
+    "review": {"GET POST": {"judge", "peer"}},
+    "invitation": {"GET": EVERYONE, "POST": ACCOUNTS},
+    "account_login": {"*": EVERYONE},
+    "account_logout": {"*": EVERYONE},
+    "account_signup": {"*": EVERYONE},
+    "account_change_password": {"*": ACCOUNTS},
+}
+
+API = {
+    "schema": {"GET": EVERYONE},
+    "events": {"GET": EVERYONE, "POST": ADMIN},
+    "event": {"GET": EVERYONE, "PATCH": ORGANIZERS},
+    "tracks": {"GET": EVERYONE, "POST": ORGANIZERS},
+    "track": {"PUT DELETE": ORGANIZERS},
+    "people": {"GET POST": ORGANIZERS},
+    "person": {"GET PATCH DELETE": ORGANIZERS},
+    "place_reset": {"POST": ORGANIZERS},
+    "invitation": {"POST": ACCOUNTS},
+    "projects": {"GET": EVERYONE, "POST": PARTICIPANTS},
+    "project": {"GET": EVERYONE, "PUT": {"participant"}},
+    "my_queue": {"GET": JUDGES},
+    "my_scores": {"GET": JUDGES},
+    "judge_scores": {"GET": {"judge"} | ORGANIZERS},
+    "scores": {"GET": ORGANIZERS},
+    "scores_csv": {"GET": ORGANIZERS},
+    "rounds": {"GET": EVERYONE},
+    "round": {"GET": EVERYONE, "PATCH": ORGANIZERS},
+    "rubric": {"GET": EVERYONE, "PUT": ORGANIZERS},
+    "assignments": {"GET POST": ORGANIZERS},
+    "review": {"GET PUT": {"judge", "peer"}},
+    "exclusions": {"GET POST": ORGANIZERS},
+    "exclusion": {"DELETE": ORGANIZERS},
+    "runs": {"GET POST": ORGANIZERS},
+    "run": {"GET": ORGANIZERS},
+    "run_csv": {"GET": ORGANIZERS},
+    "run_methods": {"GET": ORGANIZERS},
+    "publish": {"POST": ORGANIZERS},
+    "reopen": {"POST": ORGANIZERS},
+    "results": {"GET": EVERYONE},
+    "results_csv": {"GET": EVERYONE},
+    "audit": {"GET": ORGANIZERS},
+}
+
+
+def model(name, who, *, add=NOBODY, edit=False, delete=NOBODY):
+    """Django's four views of a model. Without `edit`, the change view only displays."""
+    return {
+        f"{name}_changelist": {"*": who},
+        f"{name}_add": {"*": add},
+        f"{name}_change": {"*": who} if edit else {"*": who, "POST": NOBODY},
+        f"{name}_delete": {"*": delete},
+    }
+
+
+ADMIN_VIEWS = {
+    "index": {"*": ANY_ORGANIZER},
+    "app_list": {"*": ANY_ORGANIZER},
+    "jsi18n": {"*": ANY_ORGANIZER},
+    "rank_sheet": {"*": ANY_ORGANIZER},
+    "overview": {"GET": ORGANIZERS},
+    "rubric": {"GET POST": ORGANIZERS},
+    "assign": {"POST": ORGANIZERS},
+    "rank": {"POST": ORGANIZERS},
+    "reopen": {"POST": ORGANIZERS},
+    "publish": {"POST": ORGANIZERS},
+    "run": {"GET": ORGANIZERS},
+    "run_diagnostics": {"GET": ORGANIZERS},
+    "run_methods": {"GET": ORGANIZERS},
+    "audit_entry_changelist": {"*": ORGANIZERS},
+    "portal_siteentry_changelist": {"*": ADMIN},
+    **model("events_user", ADMIN, edit=True),
+    **model("events_event", ORGANIZERS, add=ADMIN, edit=True),
+    "events_event_changelist": {"*": ANY_ORGANIZER},
+    **model("events_track", ORGANIZERS, add=ORGANIZERS, edit=True, delete=ORGANIZERS),
+    **model("events_person", ORGANIZERS, add=ORGANIZERS, edit=True, delete=ORGANIZERS),
+    **model("submissions_project", ORGANIZERS),
+    **model("judging_round", ORGANIZERS, edit=True),
+    **model("judging_review", ORGANIZERS),
+    **model("judging_exclusion", ORGANIZERS, add=ORGANIZERS, delete=ORGANIZERS),
+}
+
+MATRIX = {
+    **PAGES,
+    **{f"api:{name}": rules for name, rules in API.items()},
+    **{f"admin:{name}": rules for name, rules in ADMIN_VIEWS.items()},
+}
+
+
+def allowed(route, method):
+    """Who may send this, or None if the route does not take the method."""
+    wanted = "GET" if method == "HEAD" else method
+    rules = MATRIX[route]
+    return next((who for methods, who in rules.items() if wanted in methods), rules.get("*"))

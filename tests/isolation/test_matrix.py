@@ -1,0 +1,115 @@
+import re
+
+import pytest
+from django.db import connection, transaction
+from django.test.utils import CaptureQueriesContext
+
+from tests.isolation.matrix import EVERYONE, MATRIX, ORGANIZERS, OUTSIDERS, allowed
+from tests.isolation.routes import Targets, all_routes
+from tests.world import JUDGE_COMMENT, PEER_COMMENT, Api, signed_in
+
+METHODS = ["GET", "HEAD", "POST", "PUT", "PATCH", "DELETE", "OPTIONS"]
+SECRETS = {
+    JUDGE_COMMENT: ORGANIZERS | {"judge"},
+    PEER_COMMENT: ORGANIZERS | {"peer"},
+    "@people.example": ORGANIZERS,
+    "Sea-Judge": ORGANIZERS | {"sea_judge"},
+    "Left early": ORGANIZERS,
+}
+WRITE = re.compile(r'(?:INSERT INTO|UPDATE|DELETE FROM) "?(?!audit_|django_session)\w+')
+
+
+class Visit:
+    """One request by one role, undone afterwards."""
+
+    def __init__(self, client, method, path):
+        cookies = client.cookies.copy()
+        with transaction.atomic(), CaptureQueriesContext(connection) as queries:
+            response = client.generic(method, path)
+            self.text = response.getvalue().decode()
+            self.writes = [query["sql"] for query in queries if WRITE.match(query["sql"])]
+            transaction.set_rollback(True)
+        client.cookies = type(client.cookies)(cookies)
+        self.status = response.status_code
+        if path.startswith("/api/"):
+            code = response.get("Content-Type", "").endswith("problem+json") and self.status
+            self.denied = code == 401 or (code == 403 and '"submissions_open"' not in self.text)
+        else:
+            to_sign_in = response.get("Location", "").startswith("/accounts/login/")
+            self.denied = to_sign_in or self.status in (403, 404)
+        # Apart from the address itself and a fresh CSRF mask, two refusals must not differ.
+        self.comparable = (self.status, re.sub(r'(value="|next=)[^"]*', "", self.text))
+
+
+def clients(world, role):
+    who = None if role == "visitor" else getattr(world, role)
+    browser, api = signed_in(who), Api(who)
+    return lambda route: api if route.startswith("api:") else browser
+
+
+def test_the_matrix_lists_exactly_the_routes_that_exist():
+    assert set(all_routes()) == set(MATRIX)
+
+
+@pytest.mark.parametrize("role", sorted(EVERYONE))
+def test_each_role_gets_what_the_matrix_says_and_no_more(world, role):
+    targets, client_for, faults = Targets(world), clients(world, role), []
+    for route, parameters in all_routes().items():
+        path = targets.path(route, parameters)
+        for method in METHODS:
+            visit, who = Visit(client_for(route), method, path), allowed(route, method)
+            expected = {
+                "takes no such method": who is not None or visit.status == 405,
+                "is not a server error": visit.status < 500,
+                "lets this role in": not (who and role in who)
+                or not visit.denied
+                or method == "HEAD",
+                "keeps this role out": who is None or role in who or visit.denied,
+                "writes nothing when it refuses": not (visit.denied and visit.writes),
+                "leaks nothing": all(role in may for s, may in SECRETS.items() if s in visit.text),
+            }
+            faults += [
+                f"{method} {path} ({visit.status}): {k}" for k, ok in expected.items() if not ok
+            ]
+    assert faults == []
+
+
+@pytest.mark.parametrize("role", sorted(EVERYONE - {"admin"}))
+def test_a_refusal_is_the_same_for_a_real_id_and_an_invented_one(world, role):
+    targets, client_for, compared = Targets(world), clients(world, role), 0
+    for route, parameters in all_routes().items():
+        for method in ["GET", "POST", "PUT", "PATCH", "DELETE"]:
+            who = allowed(route, method)
+            if who is None or role in who or "token" in parameters:
+                continue
+            real = Visit(client_for(route), method, targets.path(route, parameters))
+            for name in set(parameters) - {"app_label"}:
+                invented = Visit(client_for(route), method, targets.path(route, parameters, name))
+                assert real.comparable == invented.comparable, (method, route, name)
+                compared += 1
+    assert compared > 10
+
+
+@pytest.mark.parametrize("role", sorted(OUTSIDERS))
+def test_a_draft_event_does_not_exist_for_outsiders(world, role):
+    targets, client_for = Targets(world), clients(world, role)
+    world.change_event(visibility="draft")
+    for route, parameters in all_routes().items():
+        if allowed(route, "GET") is None or "token" in parameters:
+            continue
+        visit = Visit(client_for(route), "GET", targets.path(route, parameters))
+        assert "Harbour" not in visit.text, route
+        if "slug" in parameters:
+            invented = Visit(client_for(route), "GET", targets.path(route, parameters, "slug"))
+            assert visit.denied, route
+            assert visit.comparable == invented.comparable, route
+
+
+def test_the_secrets_are_there_to_be_leaked(world):
+    targets, client_for = Targets(world), clients(world, "organizer")
+    seen = "".join(
+        Visit(client_for(route), "GET", targets.path(route, parameters)).text
+        for route, parameters in all_routes().items()
+        if route.startswith("api:")
+    )
+    assert [secret for secret in SECRETS if secret not in seen] == []

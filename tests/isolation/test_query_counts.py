@@ -1,0 +1,55 @@
+from django.db import connection
+from django.test.utils import CaptureQueriesContext
+
+from events.models import Role
+from events.services.people import add_person
+from judging.services.exclusions import exclude
+from tests.factories import EventFactory, TrackFactory, make_project, make_review
+from tests.isolation.matrix import allowed
+from tests.isolation.routes import Targets, all_routes
+from tests.world import Api, signed_in
+
+
+def grow(world, count):
+    organizer = world.access(world.organizer)
+    for number in range(count):
+        track = TrackFactory(event=world.event, external_id=f"track-{count}-{number}")
+        judge = world.person(f"judge-{count}-{number}", Role.JUDGE, tracks=[track, world.land])
+        member = world.person(f"member-{count}-{number}", Role.PARTICIPANT)
+        project = make_project(world.land, f"project-{count}-{number}", members=[member])
+        make_review(world.round, judge, project, [3, 4, 5])
+        make_review(world.round, world.judge, project, [1, 2, 3])
+        add_person(organizer, role=Role.JUDGE, email=f"{count}-{number}@example.org")
+        exclude(
+            organizer,
+            round_id="main",
+            judge_id=judge.external_id,
+            project_id=project.external_id,
+            reason="x",
+        )
+        EventFactory()
+
+
+def test_no_page_or_list_asks_more_queries_as_the_event_grows(world):
+    targets, requests = Targets(world), []
+    for role in ["judge", "participant", "organizer", "admin"]:
+        browser, api = signed_in(getattr(world, role)), Api(getattr(world, role))
+        requests += [
+            (role, api if route.startswith("api:") else browser, targets.path(route, parameters))
+            for route, parameters in all_routes().items()
+            if role in (allowed(route, "GET") or ()) and route != "api:schema"
+        ]
+
+    def query_counts():
+        counts = {}
+        for role, client, path in requests:
+            with CaptureQueriesContext(connection) as queries:
+                client.get(path).getvalue()
+            counts[role, path] = len(queries)
+        return counts
+
+    grow(world, 1)
+    query_counts()  # Fills the caches, which would otherwise hide growth.
+    before = query_counts()
+    grow(world, 6)
+    assert query_counts() == before

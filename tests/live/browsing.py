@@ -1,0 +1,49 @@
+from axe_playwright_python.sync_playwright import Axe
+
+AXE = {
+    "runOnly": ["wcag2a", "wcag2aa", "wcag21a", "wcag21aa", "wcag22aa"],
+    "resultTypes": ["violations"],
+    "preload": False,  # It would inline our stylesheets, which the CSP rightly reports.
+}
+LOOKS = [({"width": 375, "height": 740}, "dark"), ({"width": 1280, "height": 800}, "light")]
+
+
+class Visitor:
+    """One person's browser. It collects whatever would spoil a page for them."""
+
+    def __init__(self, browser, server):
+        self.page = browser.new_context(base_url=server.url).new_page()
+        self.page.set_default_timeout(15_000)
+        self.faults = []
+        self.page.on("console", lambda line: line.type == "error" and self.faults.append(line.text))
+        self.page.on("pageerror", lambda error: self.faults.append(str(error)))
+        self.page.on(
+            "request",
+            lambda request: request.url.startswith(server.url) or self.faults.append(request.url),
+        )
+
+    def sign_in(self, email, password):
+        self.page.goto("/accounts/login/")
+        self.page.get_by_label("Email").fill(email)
+        self.page.get_by_label("Password", exact=True).fill(password)
+        self.press("Sign In")
+        return self
+
+    def press(self, name):
+        with self.page.expect_navigation():
+            self.page.get_by_role("button", name=name, exact=True).click()
+
+    def follow(self, name):
+        with self.page.expect_navigation():
+            self.page.get_by_role("link", name=name, exact=True).first.click()
+
+    def check_look(self):
+        """WCAG 2.2 AA by axe and no sideways scrolling: a dark phone, then a light desktop."""
+        for viewport, scheme in LOOKS:
+            self.page.set_viewport_size(viewport)
+            self.page.emulate_media(color_scheme=scheme)
+            result = Axe().run(self.page, options=AXE)
+            assert result.violations_count == 0, f"{self.page.url}\n{result.generate_report()}"
+            width = self.page.evaluate("document.documentElement.scrollWidth")
+            assert width <= viewport["width"], self.page.url
+        assert self.faults == []

@@ -1,0 +1,23 @@
+"""The real settings, in a throwaway data directory, with cheap password hashing."""
+
+import atexit
+import os
+import shutil
+import tempfile
+
+os.environ["EVENHAND_DATA_DIR"] = tempfile.mkdtemp(prefix="evenhand-test-")
+os.environ.pop("EVENHAND_URL", None)
+# Tests run side by side, so the numerical libraries should not each take every core.
+os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
+atexit.register(shutil.rmtree, os.environ["EVENHAND_DATA_DIR"], ignore_errors=True)
+
+from evenhand.settings import *  # noqa: E402, F403
+from evenhand.settings import DATA_DIR, DATABASES  # noqa: E402
+
+PASSWORD_HASHERS = ["django.contrib.auth.hashers.MD5PasswordHasher"]
+WHITENOISE_AUTOREFRESH = True  # Otherwise every test client scans all static files.
+
+if DATABASES["default"]["ENGINE"].endswith("sqlite3"):
+    # On disk, so that threads lock each other as they do in production.
+    DATABASES["default"]["TEST"] = {"NAME": str(DATA_DIR / "test.sqlite3")}
+    DATABASES["default"]["OPTIONS"]["init_command"] += "; PRAGMA synchronous=OFF"
