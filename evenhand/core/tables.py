@@ -89,7 +89,7 @@ def _delimited_rows(data: bytes) -> Iterator[list[str]]:
     decoded = from_bytes(data).best()
     if decoded is None:
         raise BadFile([_("The file is neither text nor a workbook. Save it as CSV or XLSX.")])
-    lines = io.StringIO(str(decoded), newline=None)
+    lines = io.StringIO(str(decoded).replace("\0", ""), newline=None)
     dialect = Detector().detect(lines.read(SNIFFED_CHARACTERS), delimiters=",;\t|")
     lines.seek(0)
     delimiter = (dialect and dialect.delimiter) or ","
@@ -132,12 +132,14 @@ def _sheet_name(book: CalamineWorkbook, wanted: str) -> str:
         choices = book.sheet_names
         matches = [name for name in choices if fold(name) == fold(wanted)]
     else:
-        matches = choices = [
-            sheet.name
+        widths = {
+            sheet.name: book.get_sheet_by_name(sheet.name, load_merged_cells=False).width
             for sheet in book.sheets_metadata
             if sheet.visible == SheetVisibleEnum.Visible
-            and book.get_sheet_by_name(sheet.name, load_merged_cells=False).height
-        ]
+        }
+        # Beside a table, a sheet of one column is a page of notes.
+        narrowest = 2 if max(widths.values(), default=0) > 1 else 1
+        matches = choices = [name for name, width in widths.items() if width >= narrowest]
     if not choices:
         raise BadFile([_("The file is empty.")])
     if len(matches) != 1:

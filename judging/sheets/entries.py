@@ -87,7 +87,7 @@ def _usable_rows(table: Table, columns: Columns, findings: Findings) -> list[Row
             findings.invalid(problem.format(row=number))
         elif any(is_summary(cells[column]) for column in (range(width) if absent else totals)):
             findings.warnings.append(_("Row {row} is a summary. Left out.").format(row=number))
-        elif not absent:
+        elif not absent and len(typed) > 1:
             usable.append(Row(number, cells))
         elif _has_marks(cells[column] for column in columns.scores):
             problem = _("Row {row} has marks but nothing under {headings}.")

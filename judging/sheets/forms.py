@@ -77,7 +77,7 @@ class SheetForm(forms.Form):
     project = _text(_("Project"), "--project", forms.Select)
     title = _text(_("Title"), "--title", forms.Select)
     track = _text(_("Track"), "--track", forms.Select)
-    criterion = _text(_("Criterion, with a row per mark"), "--criterion", forms.Select)
+    criterion = _text(_("Criterion"), _("--criterion, with a row per mark"), forms.Select)
     scores = Ticks(
         label=_("Columns that hold marks"),
         help_text="--scores",
@@ -89,7 +89,7 @@ class SheetForm(forms.Form):
     )
     scale = _text(_("Scale"), _("--scale, such as 1-5 or 1-5,impact=1-10"))
     repeats = forms.ChoiceField(
-        label=_("When a judge scored a project twice"),
+        label=_("Repeated reviews"),
         help_text="--repeats",
         required=False,
         choices=[
@@ -99,7 +99,7 @@ class SheetForm(forms.Form):
         ],
     )
     skip_invalid = forms.BooleanField(
-        label=_("Rank without the faulty reviews"), help_text="--skip-invalid", required=False
+        label=_("Skip faulty reviews"), help_text="--skip-invalid", required=False
     )
 
     weights = _text(_("Weights"), _("--weights, such as impact=2,design=1.5"))

@@ -113,7 +113,7 @@ def _shared_scale(
             )
             values = listed(f"{mark:g}" for mark in strays)
             findings.warnings.append(warning.format(values=values, name=quoted(key)))
-    low = math.floor(min((min(marks) for marks in undeclared.values() if marks), default=0))
+    low = math.floor(min([1, *(min(marks) for marks in undeclared.values() if marks)]))
     return low, max(math.ceil(max(highest)), low + 1)
 
 

@@ -20,8 +20,9 @@ from judging.sheets.reviews import gather_reviews
 from judging.sheets.rubric import describe_rubric, read_rubric, read_weights
 from submissions.duplicates import Entry, find_duplicates
 
-# An object or a list of them, after any byte-order mark and in UTF-8, -16 or -32 alike.
-JSON_START = re.compile(rb"[\s\x00\xef\xbb\xbf\xfe\xff\[]*\{")
+# An opening brace, in any Unicode encoding. A comment or code fence above it is a fault in a JSON
+# file, and is best reported as one.
+JSON_START = re.compile(rb"[\s\x00\xef\xbb\xbf\xfe\xff]*+(?:(?://|#|```).*+\s*+)*+[\s\x00\[]*+\{")
 
 
 @dataclass(frozen=True)
@@ -66,7 +67,9 @@ def _from_table(data: bytes, choices: Choices) -> Sheet:
     reviews = list(gather_reviews(found.entries, meanings, rubric, choices.repeats, findings))
     findings.raise_problems()
 
-    panel = Panel(list(rubric.values()), reviews, found.projects, found.tracks)
+    # The engine reports on the first of equally common scales, which must not hang on column order.
+    criteria = sorted(rubric.values(), key=lambda criterion: (criterion.high, criterion.low))
+    panel = Panel(criteria, reviews, found.projects, found.tracks)
     reading = [*describe(table, columns), *_summary(panel)]
     if found.empty_cells:
         note = ngettext(

@@ -33,7 +33,7 @@ SAVED = {
     "semicolons": "judge;project;score\nInès;Buoy, the;4\nOmar;Anchor;2.5\n;;\n".encode(),
     "spaces": 'judge, project, score\nInès , "Buoy, the", 4\n  \nOmar, Anchor, 2.5\n'.encode(),
     "separate accents": TEXT.replace("è", "e\u0300").encode(),
-    "pasted": TEXT.replace("Omar", "\x1b[31mOmar\x1b[0m\u200b").encode(),
+    "pasted": TEXT.replace("Omar", "\x1b[31mOmar\x1b[0m\u200b\0").encode(),
     "workbook": workbook(Scores=[ROWS[0], ["Inès", "Buoy, the", 4], ["Omar", "Anchor", 2.5]]),
 }
 
@@ -57,13 +57,11 @@ def test_a_quote_that_is_never_closed_is_named_and_does_not_swallow_the_rest():
 
 
 def test_a_workbook_with_several_filled_sheets_needs_one_chosen():
-    book = workbook(Notes=[["hello"]], Blank=[], Scores=[["a", 1]])
+    book = workbook(Old=[["a", 2]], Blank=[], Scores=[["a", 1]])
 
-    assert (
-        problem(book) == 'The workbook has the sheets "Notes", "Scores". Choose one with --sheet.'
-    )
+    assert problem(book) == 'The workbook has the sheets "Old", "Scores". Choose one with --sheet.'
     assert cells(book, sheet="scores") == [["a", "1"]]
-    assert cells(workbook(Blank=[], Scores=[["a", 0.1 + 0.2]])) == [["a", "0.3"]]
+    assert cells(workbook(Notes=[["hello"]], Scores=[["a", 0.1 + 0.2]])) == [["a", "0.3"]]
 
 
 @pytest.mark.parametrize(

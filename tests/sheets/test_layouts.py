@@ -5,6 +5,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from evenhand.core.errors import BadFile
+from judging.engine import analyse
 from tests.sheets.reading import marks, read, refusal
 from tests.sheets.samples import EVENT, REVIEWS, project, workbook
 
@@ -66,7 +67,15 @@ def test_a_grid_has_a_review_in_each_filled_cell(grid):
 
 
 def test_a_project_that_nobody_scored_is_still_listed():
-    assert read("Project,Ines,Omar\nBuoy,5,4\nAnchor,,\n").panel.projects == ["Buoy", "Anchor"]
+    grid = "Project,Ines,Omar\nBuoy,5,4\nAnchor,,\n* a footnote\n"
+
+    assert read(grid).panel.projects == ["Buoy", "Anchor"]
+
+
+def test_the_order_of_columns_does_not_choose_the_common_scale():
+    sheet = read("judge,project,Impact (1-10),Craft (1-5)\na,x,9,4\n")
+
+    assert analyse(sheet.panel)["model"]["scale"] == {"low": 1, "high": 5}
 
 
 def test_unknown_headings_are_listed_with_the_options_that_settle_them():
@@ -110,6 +119,7 @@ def test_an_address_identifies_a_judge_and_a_number_a_project():
 @pytest.mark.parametrize(
     ("content", "choices", "expected"),
     [
+        ("// Spring\n" + json.dumps(EVENT, indent=1), {}, "The file is not JSON"),
         (HEADER, {}, "There is nothing below the headings in row 1."),
         (BODY, {}, "if the file has none, add a row"),
         (REVIEWS, {"judge": "chef"}, '--judge: "chef" is not one of "Judge", "Project"'),
