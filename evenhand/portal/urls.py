@@ -1,4 +1,3 @@
-from allauth.account import views as account
 from django.contrib import admin
 from django.urls import URLPattern, URLResolver, include, path
 
@@ -12,18 +11,11 @@ in_event: list[URLPattern | URLResolver] = [
     path("", include("judging.urls")),
 ]
 
-accounts = [
-    path("login/", account.login, name="account_login"),
-    path("logout/", account.logout, name="account_logout"),
-    path("signup/", account.signup, name="account_signup"),
-    path("password/", account.password_change, name="account_change_password"),
-]
-
 urlpatterns = [
     path("", pages.home, name="home"),
     path("api/v1/", include("evenhand.portal.api.urls")),
     path("events/<slug:slug>/", include(in_event)),
-    path("accounts/", include(accounts)),
+    path("accounts/", include("evenhand.portal.accounts.urls")),
     path("invitations/<token>/", invitation, name="invitation"),
     path("admin/", admin.site.urls),
     path("healthz", health.healthz, name="healthz"),

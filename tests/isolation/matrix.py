@@ -1,25 +1,16 @@
 """Who may use each route, by method. A route that is missing here fails the tests."""
 
-EVERYONE = {
-    "visitor",
-    "stranger",
-    "participant",
-    "rival",
-    "judge",
-    "peer",
-    "sea_judge",
-    "organizer",
-    "other_organizer",
-    "admin",
-}
-OUTSIDERS = {"visitor", "stranger", "other_organizer"}
-ACCOUNTS = EVERYONE - {"visitor"}
-ADMIN = {"admin"}
-ORGANIZERS = {"organizer", "admin"}
-ANY_ORGANIZER = ORGANIZERS | {"other_organizer"}
-JUDGES = {"judge", "peer", "sea_judge"}
-PARTICIPANTS = {"participant", "rival"}
-NOBODY = set()
+from tests.isolation.account_routes import ACCOUNT_ROUTES
+from tests.isolation.roles import (
+    ACCOUNTS,
+    ADMIN,
+    ANY_ORGANIZER,
+    EVERYONE,
+    JUDGES,
+    NOBODY,
+    ORGANIZERS,
+    PARTICIPANTS,
+)
 
 # Routes name the event `hack`, its project `kite` (by `participant`, and reviewed by `judge` and
 # `peer`), the judge `judge`, or rows of that event. "*" stands for views that take any method.
@@ -34,10 +25,6 @@ PAGES = {
     "queue": {"GET": JUDGES},
     "review": {"GET POST": {"judge", "peer"}},
     "invitation": {"GET": EVERYONE, "POST": ACCOUNTS},
-    "account_login": {"*": EVERYONE},
-    "account_logout": {"*": EVERYONE},
-    "account_signup": {"*": EVERYONE},
-    "account_change_password": {"*": ACCOUNTS},
 }
 
 API = {
@@ -115,6 +102,7 @@ ADMIN_VIEWS = {
 
 MATRIX = {
     **PAGES,
+    **ACCOUNT_ROUTES,
     **{f"api:{name}": rules for name, rules in API.items()},
     **{f"admin:{name}": rules for name, rules in ADMIN_VIEWS.items()},
 }

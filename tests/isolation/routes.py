@@ -7,6 +7,7 @@ from events.invitations import invitation_url
 from events.models import Role
 from judging.services.exclusions import exclude
 from judging.services.runs import rank_round
+from tests.isolation.account_routes import account_arguments
 
 
 def all_routes(patterns=None, namespace="", parameters=()):
@@ -46,6 +47,7 @@ class Targets:
             "number": run.number,
             "token": invitation_url(invited).split("/")[-2],
             "app_label": "events",
+            **account_arguments(world),
         }
         self.rows = {
             "events_user": world.judge.user,

@@ -4,7 +4,8 @@ import pytest
 from django.db import connection, transaction
 from django.test.utils import CaptureQueriesContext
 
-from tests.isolation.matrix import EVERYONE, MATRIX, ORGANIZERS, OUTSIDERS, allowed
+from tests.isolation.matrix import MATRIX, allowed
+from tests.isolation.roles import EVERYONE, ORGANIZERS, OUTSIDERS
 from tests.isolation.routes import Targets, all_routes
 from tests.world import JUDGE_COMMENT, PEER_COMMENT, Api, signed_in
 

@@ -24,4 +24,5 @@ urlpatterns = [
     path("events", events.EventList.as_view(), name="events"),
     path("events/<slug:slug>/", include(in_event)),
     path("", include("events.api.urls")),
+    path("", include("evenhand.portal.accounts.api")),
 ]
