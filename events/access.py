@@ -7,9 +7,10 @@ from enum import StrEnum
 
 from django.contrib.auth.models import AnonymousUser
 from django.db.models import OuterRef, Subquery
+from django.utils.translation import gettext as _
 
 from audit.services import OPERATOR, VISITOR, Log, open_log
-from evenhand.core.errors import Forbidden, Hidden, Refusal
+from evenhand.core.errors import Closed, Forbidden, Hidden, Refusal
 from events.models import Event, EventGrant, Person, User
 
 Viewer = User | AnonymousUser
@@ -54,6 +55,10 @@ class Access:
         if self.permissions.isdisjoint(any_of):
             raise _refusal(any_of)
 
+    def require_writable(self, *any_of: May) -> None:
+        self.require(*any_of)
+        require_unarchived(self.event)
+
     def member(self, permission: May) -> Person:
         """The viewer's own place in the event, provided that it carries this permission."""
         self.require(permission)
@@ -64,7 +69,7 @@ class Access:
     @contextmanager
     def writing(self, *any_of: May) -> Iterator[Log]:
         """Check the permission, then hold the event's lock for one audited transaction."""
-        self.require(*any_of)
+        self.require_writable(*any_of)
         with open_log(self.event.chain, actor=self.actor) as log:
             yield log
 
@@ -94,6 +99,11 @@ def access_to(viewer: Viewer, slug: str) -> Access | None:
         permissions.add(May.VIEW)
     actor = f"person:{person.external_id}" if person else actor_of(viewer)
     return Access(event, actor, frozenset(permissions), user, person)
+
+
+def require_unarchived(event: Event) -> None:
+    if event.archived_at:
+        raise Closed(_("This event is archived, so nothing in it can change."), code="archived")
 
 
 def actor_of(viewer: Viewer) -> str:

@@ -5,8 +5,11 @@ from django.http import HttpRequest, HttpResponse
 from django.utils import timezone
 from django.utils.translation import gettext as _
 
-from evenhand.core.errors import Forbidden, Refusal
+from evenhand.core.errors import Forbidden, Refusal, TooLarge
 from events.refusals import refuse
+
+# Django bounds other bodies, but writes uploads of any size to disk.
+MAX_REQUEST_BYTES = 150 * 2**20
 
 
 class PortalMiddleware:
@@ -17,6 +20,8 @@ class PortalMiddleware:
         # PostgreSQL cannot even compare a NUL, so it must not get as far as a query.
         if "\0" in request.path or "%00" in request.META.get("QUERY_STRING", ""):
             return refuse(request, Refusal(_("The address holds a NUL byte."), code="bad_url"))
+        if int(request.META.get("CONTENT_LENGTH") or 0) > MAX_REQUEST_BYTES:
+            return refuse(request, TooLarge(_("The upload is larger than 150 MB.")))
         # A view may switch to its event's zone, and the next request must not inherit that.
         with timezone.override(None):
             response = self.get_response(request)

@@ -2,14 +2,14 @@ from collections.abc import Callable
 from functools import wraps
 from typing import Concatenate
 
-from django.http import HttpRequest, HttpResponse
+from django.http import HttpRequest, HttpResponseBase
 from django.utils import timezone
 from django.views.decorators.http import require_http_methods
 
 from events.access import Access, May, authorize
 
-EventView = Callable[Concatenate[HttpRequest, Access, ...], HttpResponse]
-View = Callable[..., HttpResponse]
+EventView = Callable[Concatenate[HttpRequest, Access, ...], HttpResponseBase]
+View = Callable[..., HttpResponseBase]
 
 
 def enter(request: HttpRequest, slug: str, *any_of: May) -> Access:
@@ -30,7 +30,7 @@ def event_page(*any_of: May, post: bool = False) -> Callable[[EventView], View]:
     def decorate(view: EventView) -> View:
         @wraps(view)
         @require_http_methods(["GET", "HEAD", "POST"] if post else ["GET", "HEAD"])
-        def guarded(request: HttpRequest, slug: str, **arguments: str | int) -> HttpResponse:
+        def guarded(request: HttpRequest, slug: str, **arguments: str | int) -> HttpResponseBase:
             return view(request, enter(request, slug, *any_of), **arguments)
 
         return guarded

@@ -47,10 +47,6 @@ def tracks(access: Access) -> QuerySet[Track]:
     return access.event.tracks.all()
 
 
-def track(access: Access, track_id: str) -> Track:
-    return by_id(tracks(access), track_id)
-
-
 def people(access: Access) -> QuerySet[Person]:
     access.require(May.MANAGE)
     return access.event.people.order_by("pk")

@@ -1,18 +1,46 @@
 from django.contrib import messages
-from django.http import HttpRequest, HttpResponse
+from django.http import HttpRequest, HttpResponse, HttpResponseBase
 from django.shortcuts import redirect, render
 from django.utils.translation import gettext as _
-from django.views.decorators.http import require_http_methods
+from django.views.decorators.cache import cache_control
+from django.views.decorators.http import require_http_methods, require_safe
 
+from evenhand.core.errors import NotFound
+from evenhand.core.images import picture_response
+from events.access import Access, May
 from events.invitations import invited_person
-from events.services.people import accept_invitation
+from events.pages import event_page
+from events.services import people
+from events.theme import accent_stylesheet
 
 
 @require_http_methods(["GET", "HEAD", "POST"])
 def invitation(request: HttpRequest, token: str) -> HttpResponse:
     if request.method == "POST":
-        person = accept_invitation(request.user, token=token)
+        person = people.accept_invitation(request.user, token=token)
         messages.success(request, _("Welcome to %s.") % person.event)
         return redirect(person.event)
     person = invited_person(request.user, token)
     return render(request, "events/invitation.html", {"person": person})
+
+
+@event_page(May.VIEW, post=True)
+def register(request: HttpRequest, access: Access) -> HttpResponse:
+    if request.method == "POST":
+        people.register(access)
+        return redirect("team", access.event.slug)
+    return render(request, "events/register.html")
+
+
+@event_page(May.VIEW)
+def logo(request: HttpRequest, access: Access) -> HttpResponseBase:
+    if not access.event.logo:
+        raise NotFound
+    return picture_response(access.event.logo)
+
+
+@require_safe
+@cache_control(public=True, max_age=86400)
+def accent(request: HttpRequest, colour: str) -> HttpResponse:
+    """A stylesheet of its own, because the content security policy allows no inline style."""
+    return HttpResponse(accent_stylesheet(colour), content_type="text/css")

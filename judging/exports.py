@@ -9,6 +9,7 @@ from django.http import StreamingHttpResponse
 from evenhand.core.csv_out import csv_response
 from events.access import Access
 from judging.models import Exclusion, RankingRun
+from judging.report import standings
 from judging.selectors import reviews, rounds, runs
 
 RESULT_COLUMNS = [
@@ -58,11 +59,9 @@ def scores_csv(access: Access) -> StreamingHttpResponse:
 
 
 def results_csv(access: Access, run: RankingRun) -> StreamingHttpResponse:
-    outcome = runs.outcome(run)
-    titled = (
-        {**row, "title": outcome.titles[str(row["id"])]} for row in outcome.report["projects"]
-    )
-    rows = ([_rounded(row[column]) for column in RESULT_COLUMNS] for row in titled)
+    """The rows of the results page, so that the file hides what the page hides."""
+    table = standings(runs.outcome(run).report, runs.public_names(access, run)).rows
+    rows = ([_rounded(row[column]) for column in RESULT_COLUMNS] for row in table)
     return csv_response(f"{access.event.slug}-results.csv", RESULT_COLUMNS, rows)
 
 

@@ -5,14 +5,14 @@ from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect, render
 from django.utils.translation import gettext as _
 
-from evenhand.core.errors import Invalid, Refusal
 from events.access import Access, May
 from events.pages import event_page
-from events.refusals import refuse_form
+from events.posting import Attempt, posted
 from judging.forms import ReviewForm
 from judging.models import Review
 from judging.selectors import reviews
 from judging.services.reviews import require_open, save_review
+from submissions.views.gallery import entry_context
 
 
 @event_page(May.JUDGE)
@@ -36,28 +36,24 @@ def queue(request: HttpRequest, access: Access) -> HttpResponse:
 @event_page(May.JUDGE, post=True)
 def review(request: HttpRequest, access: Access, round_id: str, project_id: str) -> HttpResponse:
     own = reviews.own_review(access, round_id=round_id, project_id=project_id)
-    form = ReviewForm(request.POST if request.method == "POST" else None, review=own)
-    status = 200
+    form = ReviewForm(posted(request), review=own)
+    attempt = Attempt(request, form)
     if form.is_bound:
-        try:
+        with attempt:
             require_open(own.round)
-            if not form.is_valid():
-                raise Invalid({})
+            values = attempt.values()
             saved = save_review(
                 access,
                 round_id=round_id,
                 project_id=project_id,
                 marks=form.marks(),
-                comment=form.cleaned_data["comment"],
-                project_version=form.cleaned_data["project_version"],
+                comment=values["comment"],
+                project_version=values["project_version"],
                 submit="draft" not in request.POST,
             )
-        except Refusal as refusal:
-            status = refuse_form(request, form, refusal)
-        else:
             return _after_saving(request, access, saved)
-    context = {"review": own, "form": form}
-    return render(request, "judging/review.html", context, status=status)
+    context = {"review": own, "form": form, **entry_context(access, own.project, private=True)}
+    return render(request, "judging/review.html", context, status=attempt.status)
 
 
 def _after_saving(request: HttpRequest, access: Access, saved: Review) -> HttpResponse:

@@ -1,12 +1,16 @@
+import io
 from datetime import timedelta
 
 import factory
+from django.core.files.uploadedfile import SimpleUploadedFile
 from django.utils import timezone
+from PIL import Image
 
 from events.grants import sync_grants
 from events.models import Event, Person, Track, User
 from judging.models import Review
-from submissions.models import Membership, Project, ProjectVersion, Status, Team
+from submissions.models import Membership, ProjectVersion, Team
+from submissions.models.projects import search_text
 
 PASSWORD = "correct horse battery"
 
@@ -52,18 +56,37 @@ class PersonFactory(factory.django.DjangoModelFactory):
         sync_grants(self.event, [self.user_id])
 
 
-def make_project(track, external_id, *, members=(), title=None, **fields):
-    team = Team.objects.create(event=track.event, name=f"Team {external_id}")
-    Membership.objects.bulk_create(Membership(team=team, person=person) for person in members)
-    project = Project.objects.create(
-        event=track.event, external_id=external_id, team=team, track=track, **fields
+def make_project(track, external_id, *, members=(), content=None, **fields):
+    event, now = track.event, timezone.now()
+    team = Team.objects.create(event=event, external_id=external_id, name=f"Team {external_id}")
+    for number, person in enumerate(members):
+        Membership.objects.create(team=team, person=person, is_captain=number == 0)
+    content = {
+        "title": external_id.title(),
+        "summary": "Does a thing.",
+        "track": track.external_id,
+        "repo_url": f"https://example.org/{external_id}",
+        **(content or {}),
+    }
+    version = ProjectVersion.of(content, event=event, number=1, at=now)
+    version.project = project = event.projects.create(
+        external_id=external_id,
+        team=team,
+        track=track,
+        submitted_at=now,
+        search_text=search_text(version, team.name),
+        **fields,
     )
-    project.version = ProjectVersion.objects.create(
-        project=project, number=1, title=title or external_id.title(), summary="Does a thing."
-    )
-    project.status, project.submitted_at = Status.SUBMITTED, timezone.now()
+    version.save()
+    project.version = version
     project.save()
     return project
+
+
+def make_picture(name="photo.png", size=(40, 30), colour="teal", **options):
+    buffer = io.BytesIO()
+    Image.new("RGB", size, colour).save(buffer, Image.registered_extensions()[name[-4:]], **options)
+    return SimpleUploadedFile(name, buffer.getvalue())
 
 
 def make_review(round, judge, project, marks=None, **fields):

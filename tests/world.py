@@ -3,6 +3,7 @@
 from datetime import timedelta
 
 from django.test import Client
+from django.test.client import BOUNDARY, MULTIPART_CONTENT, encode_multipart
 from django.utils import timezone
 
 from audit.models import Entry
@@ -95,6 +96,9 @@ class Api(Client):
 
     def post(self, path, data=None):
         return super().post(path, data or {}, "application/json")
+
+    def upload(self, method, path, **fields):
+        return self.generic(method, path, encode_multipart(BOUNDARY, fields), MULTIPART_CONTENT)
 
     def put(self, path, data=None):
         return super().put(path, data or {}, "application/json")

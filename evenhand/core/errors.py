@@ -51,6 +51,11 @@ class Conflict(Refusal):
     code = "conflict"
 
 
+class TooLarge(Refusal):
+    status = 413
+    code = "too_large"
+
+
 class Invalid(Refusal):
     code = "invalid"
 

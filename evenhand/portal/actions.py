@@ -5,6 +5,7 @@ from audit.actions import action
 EVENT_IMPORTED = action(
     "event.imported", _("imported the event with {projects} projects and {reviews} reviews")
 )
+EVENT_CLONED = action("event.cloned", _("created the event as a copy of {source}"))
 PUBLISHED = action(
     "results.published", _("published ranking {run} as version {version} of the results")
 )

@@ -21,7 +21,10 @@ UNWANTED_VIEWS = {
 # An event's tabs: the model, its list and the label.
 EVENT_LISTS = [
     ("track", "admin:events_track_changelist", _("Tracks")),
+    ("prize", "admin:events_prize_changelist", _("Prizes")),
+    ("question", "admin:submissions_question_changelist", _("Questions")),
     ("person", "admin:events_person_changelist", _("People")),
+    ("team", "admin:submissions_team_changelist", _("Teams")),
     ("project", "admin:submissions_project_changelist", _("Projects")),
     ("review", "admin:judging_review_changelist", _("Reviews")),
     ("exclusion", "admin:judging_exclusion_changelist", _("Exclusions")),

@@ -34,6 +34,8 @@ def _names_in_event(event: Event, ids: dict[str, set[str]]) -> Names:
     tables: dict[str, Any] = {
         "person": event.people,
         "track": event.tracks,
+        "prize": event.prizes,
+        "question": event.questions,
         "team": event.teams,
         "round": event.rounds,
         "project": event.projects.select_related("version"),

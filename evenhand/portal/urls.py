@@ -1,11 +1,14 @@
 from django.contrib import admin
-from django.urls import URLPattern, URLResolver, include, path
+from django.urls import URLPattern, URLResolver, include, path, re_path
 
 from evenhand.portal.views import errors, health, pages
-from events.views import invitation
+from events import views as events
+from submissions.views.teams import team_invitation
 
 in_event: list[URLPattern | URLResolver] = [
     path("", pages.event, name="event"),
+    path("register/", events.register, name="register"),
+    path("logo.webp", events.logo, name="logo"),
     path("results/", pages.results, name="results"),
     path("", include("submissions.urls")),
     path("", include("judging.urls")),
@@ -16,7 +19,9 @@ urlpatterns = [
     path("api/v1/", include("evenhand.portal.api.urls")),
     path("events/<slug:slug>/", include(in_event)),
     path("accounts/", include("evenhand.portal.accounts.urls")),
-    path("invitations/<token>/", invitation, name="invitation"),
+    path("invitations/<token>/", events.invitation, name="invitation"),
+    path("join/<token>/", team_invitation, name="team_invitation"),
+    re_path(r"^accents/(?P<colour>[0-9a-f]{6})\.css$", events.accent, name="accent"),
     path("admin/", admin.site.urls),
     path("healthz", health.healthz, name="healthz"),
 ]

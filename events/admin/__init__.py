@@ -1,1 +1,1 @@
-from events.admin import accounts, people, tracks  # noqa: F401
+from events.admin import accounts, catalogue, people  # noqa: F401

@@ -22,6 +22,8 @@ class ServiceAdmin(admin.ModelAdmin[Row]):
     """Read-only unless a subclass lists `abilities` and hands each write to a service."""
 
     abilities: tuple[str, ...] = ()
+    list_only = False
+    csv_route = ""
     when_empty: StrOrPromise = ""  # What an empty list tells the organizer to do.
     list_per_page = 50
     show_facets = admin.ShowFacets.NEVER
@@ -52,7 +54,7 @@ class ServiceAdmin(admin.ModelAdmin[Row]):
 
     def get_urls(self) -> list[URLPattern]:
         # The audit log is the history, and Django's own would keep names that cannot be erased.
-        wanted = ("changelist", "add", "change", "delete")
+        wanted = "changelist" if self.list_only else ("changelist", "add", "change", "delete")
         return [url for url in super().get_urls() if (url.name or "").endswith(wanted)]
 
     def log_addition(self, *args: Any, **kwargs: Any) -> Any:
@@ -121,7 +123,7 @@ class ServiceAdmin(admin.ModelAdmin[Row]):
         return attempt(request, lambda: stock(request, *args, **kwargs), back="../change/")
 
 
-def attempt(request: HttpRequest, action: Callable[[], HttpResponse], *, back: str) -> HttpResponse:
+def attempt(request: HttpRequest, action: Callable[[], Any], *, back: str) -> Any:
     """Run a button's action. If it is refused, go back and say why."""
     try:
         return action()

@@ -23,6 +23,7 @@ class CoveredTrackFilter(TrackFilter):
 class PersonAdmin(ScopedAdmin[Person]):
     abilities = ("add", "change", "delete")
     actions = ["reset_places"]
+    csv_route = "api:registrations_csv"
     list_display = ["label", "email", "role", "track_names", "has_joined"]
     list_filter = ["role", CoveredTrackFilter]
     ordering = ["pk"]

@@ -2,13 +2,15 @@ from collections.abc import Callable, Sequence
 from typing import Any
 
 from django.db.models import QuerySet
+from django.http import StreamingHttpResponse
 from drf_spectacular.utils import extend_schema
 from rest_framework import serializers
 from rest_framework.generics import GenericAPIView
+from rest_framework.request import Request
 from rest_framework.response import Response
 
-from events.access import Access
-from events.api.permissions import Handler
+from events.access import Access, May, require_unarchived
+from events.api.permissions import Handler, allow
 
 
 class Endpoint(GenericAPIView[Any]):
@@ -19,6 +21,8 @@ class Endpoint(GenericAPIView[Any]):
 
     def body(self, shape: type[serializers.Serializer[Any]] | None = None) -> dict[str, Any]:
         """The validated request. Nothing is parsed before this is called."""
+        if hasattr(self, "access"):
+            require_unarchived(self.access.event)
         serializer = (shape or self.get_serializer_class())(
             data=self.request.data, partial=self.request.method == "PATCH"
         )
@@ -39,7 +43,26 @@ def paged(handler: Handler) -> Handler:
     return handler
 
 
+def creates(handler: Handler) -> Handler:
+    """Tells the OpenAPI document that this handler answers 201."""
+    handler.creates = True  # type: ignore[attr-defined]
+    return handler
+
+
 csv_download: Callable[[Any], Any] = extend_schema(responses={(200, "text/csv"): str})
+
+
+def csv_view(export: Callable[[Access], StreamingHttpResponse]) -> Callable[..., Any]:
+    """An organizer's download."""
+
+    @csv_download
+    @allow(May.MANAGE)
+    def get(self: Endpoint, request: Request, slug: str) -> StreamingHttpResponse:
+        return export(self.access)
+
+    name = export.__name__.title().replace("_", "")
+    view: type[Endpoint] = type(name, (Endpoint,), {"get": get, "__doc__": export.__doc__ or " "})
+    return view.as_view()
 
 
 class IdField(serializers.CharField):

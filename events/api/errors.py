@@ -6,7 +6,7 @@ from django.http import HttpResponse
 from django.utils.translation import gettext as _
 from rest_framework.exceptions import APIException, ValidationError
 
-from evenhand.core.errors import Invalid, Refusal
+from evenhand.core.errors import Invalid, Refusal, TooLarge
 from events.refusals import refuse
 
 
@@ -30,9 +30,7 @@ def _as_refusal(error: Exception) -> Refusal | None:
             refusal.status = error.status_code
             return refusal
         case RequestDataTooBig():
-            refusal = Refusal(_("The request is larger than 2.5 MB."), code="too_large")
-            refusal.status = 413
-            return refusal
+            return TooLarge(_("The request is larger than 2.5 MB."))
     return None
 
 

@@ -13,6 +13,9 @@ class DeclaredSchema(AutoSchema):
     def _is_list_view(self, serializer: Any = None) -> bool:
         return getattr(getattr(self.view, self.method.lower()), "paged", False)
 
+    def _is_create_operation(self) -> bool:
+        return getattr(getattr(self.view, self.method.lower()), "creates", False)
+
     def get_operation_id(self) -> str:
         return f"{self.method.lower()}{type(self.view).__name__}"
 

@@ -2,12 +2,13 @@ from typing import Any
 
 from drf_spectacular.utils import extend_schema
 from rest_framework import serializers
+from rest_framework.parsers import MultiPartParser
 from rest_framework.request import Request
 from rest_framework.response import Response
 
 from events import selectors
 from events.access import May
-from events.api.base import Endpoint, IdField, paged
+from events.api.base import Endpoint, IdField, creates, paged
 from events.api.permissions import Who, allow
 from events.invitations import invitation_url
 from events.models import Event, Person, Role
@@ -21,20 +22,24 @@ class EventSerializer(serializers.ModelSerializer[Event]):
             "slug",
             "name",
             "description",
+            "rules",
+            "logo_url",
+            "accent",
             "visibility",
             "time_zone",
             "submissions_open",
             "submissions_close",
+            "max_team_size",
             "early_gallery",
+            "archived_at",
         ]
         read_only_fields = ["slug"]
 
     time_zone = serializers.CharField(required=False, help_text="An IANA name: Europe/Berlin.")
 
 
-class TrackSerializer(serializers.Serializer[Any]):
-    id = IdField()
-    name = serializers.CharField(max_length=200)
+class UploadSerializer(serializers.Serializer[Any]):
+    file = serializers.FileField(help_text="A JPEG, PNG, WebP or GIF of up to 15 MB.")
 
 
 class IdList(serializers.ListField):
@@ -76,31 +81,45 @@ class EventDetail(Endpoint):
         return self.one(events.update_event(self.access, changes=self.body()))
 
 
-class TrackList(Endpoint):
-    serializer_class = TrackSerializer
+class Logo(Endpoint):
+    serializer_class = EventSerializer
+    parser_classes = [MultiPartParser]
 
-    @paged
-    @allow(May.VIEW)
-    def get(self, request: Request, slug: str) -> Response:
-        return self.page(selectors.tracks(self.access))
-
-    @extend_schema(responses={201: TrackSerializer})
+    @extend_schema(request=UploadSerializer)
     @allow(May.MANAGE)
-    def post(self, request: Request, slug: str) -> Response:
-        return self.one(events.add_track(self.access, **self.body()), status=201)
-
-
-class TrackDetail(Endpoint):
-    serializer_class = TrackSerializer
+    def put(self, request: Request, slug: str) -> Response:
+        return self.one(events.set_logo(self.access, upload=self.body(UploadSerializer)["file"]))
 
     @allow(May.MANAGE)
-    def put(self, request: Request, slug: str, track_id: str) -> Response:
-        return self.one(events.rename_track(self.access, track_id=track_id, **self.body()))
-
-    @allow(May.MANAGE)
-    def delete(self, request: Request, slug: str, track_id: str) -> Response:
-        events.remove_track(self.access, track_id=track_id)
+    def delete(self, request: Request, slug: str) -> Response:
+        events.set_logo(self.access, upload=None)
         return Response(status=204)
+
+
+class Archive(Endpoint):
+    serializer_class = EventSerializer
+
+    @extend_schema(request=None)
+    @allow(May.MANAGE)
+    def put(self, request: Request, slug: str) -> Response:
+        """Make the event read-only."""
+        return self.one(events.set_archived(self.access, archived=True))
+
+    @allow(May.MANAGE)
+    def delete(self, request: Request, slug: str) -> Response:
+        """Allow changes again."""
+        events.set_archived(self.access, archived=False)
+        return Response(status=204)
+
+
+class Registration(Endpoint):
+    serializer_class = AcceptanceSerializer
+
+    @extend_schema(request=None)
+    @allow(May.VIEW)
+    def post(self, request: Request, slug: str) -> Response:
+        """Become a participant. It needs an account."""
+        return self.one(people.register(self.access))
 
 
 class PersonList(Endpoint):
@@ -111,7 +130,7 @@ class PersonList(Endpoint):
     def get(self, request: Request, slug: str) -> Response:
         return self.page(selectors.people(self.access).prefetch_related("tracks"))
 
-    @extend_schema(responses={201: PersonSerializer})
+    @creates
     @allow(May.MANAGE)
     def post(self, request: Request, slug: str) -> Response:
         return self.one(people.add_person(self.access, **self.body()), status=201)

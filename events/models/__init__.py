@@ -1,6 +1,7 @@
 from events.models.accounts import ApiToken, User
 from events.models.events import Event, EventPart, Person, Role, Track, new_external_id
 from events.models.grants import EventGrant, EventGroupGrant, TrackGrant, TrackGroupGrant
+from events.models.prizes import Prize
 
 __all__ = [
     "ApiToken",
@@ -9,6 +10,7 @@ __all__ = [
     "EventGroupGrant",
     "EventPart",
     "Person",
+    "Prize",
     "Role",
     "Track",
     "TrackGrant",

@@ -2,8 +2,14 @@ import uuid
 import zoneinfo
 from datetime import datetime
 from functools import cache
+from pathlib import PurePath
 
-from django.core.validators import MaxLengthValidator
+from django.core.validators import (
+    MaxLengthValidator,
+    MaxValueValidator,
+    MinValueValidator,
+    RegexValidator,
+)
 from django.db import models
 from django.db.models import F, Q
 from django.urls import reverse
@@ -12,6 +18,8 @@ from django.utils.crypto import get_random_string
 from django.utils.translation import gettext_lazy as _
 
 from events.models.accounts import User
+
+DEFAULT_ACCENT = "#0b665c"
 
 
 def new_external_id() -> str:
@@ -42,6 +50,15 @@ class Event(models.Model):
         validators=[MaxLengthValidator(50_000)],
         help_text=_("Markdown works here."),
     )
+    rules = models.TextField(_("rules"), blank=True, validators=[MaxLengthValidator(50_000)])
+    logo = models.CharField(max_length=100, blank=True, editable=False)  # Its name in storage.
+    accent = models.CharField(
+        _("accent colour"),
+        max_length=7,
+        default=DEFAULT_ACCENT,
+        validators=[RegexValidator(r"^#[0-9a-fA-F]{6}\Z", _("Write it like #0b665c."))],
+        help_text=_("It is darkened or lightened where text would be hard to read."),
+    )
     visibility = models.CharField(
         _("visibility"), max_length=10, choices=Visibility, default=Visibility.DRAFT
     )
@@ -56,11 +73,15 @@ class Event(models.Model):
         _("submissions open"), null=True, blank=True, help_text=_("Leave empty to open at once.")
     )
     submissions_close = models.DateTimeField(_("submissions close"))
+    max_team_size = models.PositiveSmallIntegerField(
+        _("largest team"), default=4, validators=[MinValueValidator(1), MaxValueValidator(100)]
+    )
     early_gallery = models.BooleanField(
         _("show entries before the deadline"),
         default=False,
         help_text=_("Otherwise the gallery opens when submissions close."),
     )
+    archived_at = models.DateTimeField(_("archived"), null=True, blank=True, editable=False)
     is_demo = models.BooleanField(default=False, editable=False)
     # Recognises a file that has been imported before.
     source_hash = models.CharField(max_length=64, blank=True, editable=False)
@@ -95,6 +116,17 @@ class Event(models.Model):
     @property
     def zone(self) -> zoneinfo.ZoneInfo:
         return zoneinfo.ZoneInfo(self.time_zone)
+
+    @property
+    def logo_url(self) -> str:
+        return (
+            f"{reverse('logo', args=[self.slug])}?{PurePath(self.logo).stem}" if self.logo else ""
+        )
+
+    @property
+    def accent_url(self) -> str:
+        own = self.accent.lower() != DEFAULT_ACCENT
+        return reverse("accent", args=[self.accent[1:].lower()]) if own else ""
 
     def has_opened(self, at: datetime | None = None) -> bool:
         return not self.submissions_open or self.submissions_open <= (at or timezone.now())

@@ -1,15 +1,19 @@
 from collections.abc import Mapping
-from datetime import UTC
+from datetime import UTC, datetime
 from typing import Any
 
-from django.db.models import ProtectedError
-from django.utils.translation import gettext as _
+from django.core.files import File
+from django.core.files.storage import default_storage
+from django.utils import timezone
 
-from evenhand.core.errors import Conflict, Invalid
-from evenhand.core.models import save_changes, validate
-from events import actions, selectors
+from audit.services import open_log
+from evenhand.core.images import read_picture
+from evenhand.core.models import save_changes
+from events import actions
 from events.access import Access, May
-from events.models import Event, Track
+from events.models import Event, new_external_id
+
+LOGO_SIZE = 400
 
 
 def update_event(access: Access, *, changes: Mapping[str, Any]) -> Event:
@@ -21,44 +25,33 @@ def update_event(access: Access, *, changes: Mapping[str, Any]) -> Event:
             log.record(actions.EVENT_CHANGED, fields=changed)
         if event.submissions_close != deadline:
             log.record(
-                actions.DEADLINE_MOVED,
-                old=deadline.astimezone(UTC).isoformat(" ", "seconds"),
-                new=event.submissions_close.astimezone(UTC).isoformat(" ", "seconds"),
+                actions.DEADLINE_MOVED, old=for_log(deadline), new=for_log(event.submissions_close)
             )
     return event
 
 
-def add_track(access: Access, *, name: str) -> Track:
-    with access.writing(May.MANAGE) as log:
-        track = Track(event=access.event, name=name)
-        validate(track)
-        _require_unused_name(track, name)
-        track.save()
-        log.record(actions.TRACK_ADDED, track=track.external_id)
-    return track
+def set_logo(access: Access, *, upload: File[Any] | None) -> Event:
+    """The old file stays, because a clone of the event may show it."""
+    access.require_writable(May.MANAGE)
+    name = ""
+    if upload:
+        picture = read_picture(upload, field="logo_file", within=LOGO_SIZE)
+        name = default_storage.save(
+            f"logos/{new_external_id()}.webp", picture.encoded(within=LOGO_SIZE)
+        )
+    return update_event(access, changes={"logo": name})
 
 
-def rename_track(access: Access, *, track_id: str, name: str) -> Track:
-    with access.writing(May.MANAGE) as log:
-        track = selectors.track(access, track_id)
-        _require_unused_name(track, name)
-        if save_changes(track, {"name": name}):
-            log.record(actions.TRACK_RENAMED, track=track_id)
-    return track
+def set_archived(access: Access, *, archived: bool) -> Event:
+    access.require(May.MANAGE)
+    event = access.event
+    with open_log(event.chain, actor=access.actor) as log:
+        event.refresh_from_db()
+        if archived != bool(event.archived_at):
+            save_changes(event, {"archived_at": timezone.now() if archived else None})
+            log.record(actions.EVENT_ARCHIVED if archived else actions.EVENT_UNARCHIVED)
+    return event
 
 
-def remove_track(access: Access, *, track_id: str) -> None:
-    with access.writing(May.MANAGE) as log:
-        track = selectors.track(access, track_id)
-        if access.event.tracks.count() == 1:
-            raise Conflict(_("An event needs at least one track."), code="last_track")
-        try:
-            track.delete()
-        except ProtectedError:
-            raise Conflict(_("This track has projects."), code="track_in_use") from None
-        log.record(actions.TRACK_REMOVED, track=track_id)
-
-
-def _require_unused_name(track: Track, name: str) -> None:
-    if track.event.tracks.exclude(pk=track.pk).filter(name__iexact=name).exists():
-        raise Invalid({"name": [_("This event already has a track with this name.")]})
+def for_log(moment: datetime) -> str:
+    return moment.astimezone(UTC).strftime("%Y-%m-%d %H:%M:%S UTC")

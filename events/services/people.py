@@ -5,12 +5,12 @@ from django.db.models import ProtectedError
 from django.utils.translation import gettext as _
 
 from audit.services import Log, open_log
-from evenhand.core.errors import Conflict, Forbidden, Invalid
+from evenhand.core.errors import Closed, Conflict, Forbidden, Invalid
 from evenhand.core.models import save_changes, validate
 from events import actions, invitations, selectors
-from events.access import Access, May, Viewer, require_account
+from events.access import Access, May, Viewer, require_account, require_unarchived
 from events.grants import sync_grants
-from events.models import Person, Role, User
+from events.models import Event, Person, Role, User
 
 
 def add_person(
@@ -68,9 +68,40 @@ def reset_place(access: Access, *, person_id: str) -> Person:
 def accept_invitation(viewer: Viewer, *, token: str) -> Person:
     user = require_account(viewer)
     event = invitations.invited_person(user, token).event
+    require_unarchived(event)
     with open_log(event.chain, actor=user.actor) as log:
         # Read again under the lock: somebody else may have followed the same link.
         return claim_place(log, invitations.invited_person(user, token), user)
+
+
+def register(access: Access) -> Person:
+    """Take part in an event that the viewer can see, up to its deadline."""
+    access.require(May.VIEW)
+    if access.user is None:
+        raise Forbidden
+    if access.event.has_closed():
+        raise Closed(_("Submissions have closed."), code="submissions_closed")
+    with access.writing(May.VIEW) as log:
+        return as_participant(log, access.event, access.user)
+
+
+def as_participant(log: Log, event: Event, user: User) -> Person:
+    """The user's place as a participant, made now if they have none."""
+    if user.is_demo and not event.is_demo:
+        raise Forbidden
+    for person in event.people.filter(user=user):
+        if person.role != Role.PARTICIPANT:
+            raise _second_role()
+        return person
+    if event.people.filter(email=user.email).exists():
+        raise Conflict(
+            _("A place is already held for your address. Open your invitation link to take it."),
+            code="place_held",
+        )
+    person = event.people.create(role=Role.PARTICIPANT, user=user, name=user.name, email=user.email)
+    sync_grants(event, [user.pk])
+    log.record(actions.REGISTERED, person=person.external_id)
+    return person
 
 
 def claim_place(log: Log, person: Person, user: User) -> Person:
@@ -79,14 +110,16 @@ def claim_place(log: Log, person: Person, user: User) -> Person:
     if user.is_demo and not person.event.is_demo:
         raise Forbidden
     if person.event.people.filter(user=user).exists():
-        raise Conflict(
-            _("You already have a role in this event, and nobody can have two."),
-            code="already_in_event",
-        )
+        raise _second_role()
     save_changes(person, {"user": user, "name": person.name or user.name})
     sync_grants(person.event, [user.pk])
     log.record(actions.PLACE_CLAIMED, person=person.external_id, role=person.role)
     return person
+
+
+def _second_role() -> Conflict:
+    message = _("You already have a role in this event, and nobody can have two.")
+    return Conflict(message, code="already_in_event")
 
 
 def _somebody_else(access: Access, person_id: str) -> Person:

@@ -22,6 +22,7 @@ class ProjectTrackFilter(TrackFilter):
 @admin.register(Review)
 class ReviewAdmin(ScopedAdmin[Review]):
     path_to_event = "round__event"
+    csv_route = "api:scores_csv"
     fields = readonly_fields = (
         "judge",
         "project_version",

@@ -6,11 +6,11 @@ from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect
 from django.utils.translation import gettext_lazy as _
 
-from evenhand.core.errors import Invalid, Refusal
+from evenhand.core.errors import Invalid
 from events.access import Access, May
 from events.admin.base import admin_page
 from events.pages import event_page
-from events.refusals import refuse_form
+from events.posting import Attempt, posted
 from judging.admin.rounds import reason_field
 from judging.selectors import rounds
 from judging.services.rounds import require_unpublished
@@ -39,27 +39,23 @@ class RevisionForm(forms.Form):
 @event_page(May.MANAGE, post=True)
 def rubric(request: HttpRequest, access: Access, round_id: str) -> HttpResponse:
     round = rounds.round(access, round_id)
-    posted = request.POST if request.method == "POST" else None
-    rows = CriterionFormSet(posted, initial=[asdict(c) for c in round.rubric.criteria])
-    form = RevisionForm(posted, initial={"based_on": round.rubric.number})
-    status = 200
+    rows = CriterionFormSet(posted(request), initial=[asdict(c) for c in round.rubric.criteria])
+    form = RevisionForm(posted(request), initial={"based_on": round.rubric.number})
+    attempt = Attempt(request, form)
     if form.is_bound:
-        try:
+        with attempt:
             require_unpublished(round)
-            if not (form.is_valid() and rows.is_valid()):
+            if not rows.is_valid():
                 raise Invalid({})
             kept = [dict(row.cleaned_data) for row in rows]
             criteria = [row for row in kept if row and not row.pop("DELETE", False)]
-            revise_rubric(access, round_id=round_id, criteria=criteria, **form.cleaned_data)
-        except Refusal as refusal:
-            status = refuse_form(request, form, refusal)
-        else:
+            revise_rubric(access, round_id=round_id, criteria=criteria, **attempt.values())
             messages.success(request, _("The rubric is saved."))
             return redirect("admin:overview", access.event.slug)
     return admin_page(
         request,
         "admin/judging/rubric.html",
-        status,
+        attempt.status,
         title=_("Rubric"),
         round=round,
         rows=rows,

@@ -1,15 +1,13 @@
 from typing import Any
 
-from django.http import StreamingHttpResponse
 from drf_spectacular.utils import extend_schema
 from rest_framework import serializers
 from rest_framework.request import Request
 from rest_framework.response import Response
 
 from events.access import May
-from events.api.base import Endpoint, IdField, csv_download, paged
+from events.api.base import Endpoint, IdField, paged
 from events.api.permissions import allow
-from judging.exports import scores_csv
 from judging.models import Review
 from judging.selectors import reviews
 from judging.services.reviews import MAX_COMMENT, require_open, save_review
@@ -85,10 +83,3 @@ class AllScores(Reviews):
     @allow(May.MANAGE)
     def get(self, request: Request, slug: str) -> Response:
         return self.page(reviews.all_scores(self.access))
-
-
-class AllScoresCsv(Endpoint):
-    @csv_download
-    @allow(May.MANAGE)
-    def get(self, request: Request, slug: str) -> StreamingHttpResponse:
-        return scores_csv(self.access)

@@ -1,6 +1,8 @@
 from django.urls import include, path
 
+from events.api.base import csv_view
 from judging.api import reviews, rounds, runs
+from judging.exports import scores_csv
 
 in_round = [
     path("rubric", rounds.RoundRubric.as_view(), name="rubric"),
@@ -19,7 +21,7 @@ urlpatterns = [
     path("my/scores", reviews.OwnScores.as_view(), name="my_scores"),
     path("judges/<slug:judge_id>/scores", reviews.JudgeScores.as_view(), name="judge_scores"),
     path("scores", reviews.AllScores.as_view(), name="scores"),
-    path("scores.csv", reviews.AllScoresCsv.as_view(), name="scores_csv"),
+    path("scores.csv", csv_view(scores_csv), name="scores_csv"),
     path("rounds", rounds.RoundList.as_view(), name="rounds"),
     path("rounds/<slug:round_id>", rounds.RoundDetail.as_view(), name="round"),
     path("rounds/<slug:round_id>/", include(in_round)),

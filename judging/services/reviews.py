@@ -4,7 +4,7 @@ from django.utils import timezone
 from django.utils.translation import gettext as _
 
 from evenhand.core.errors import Closed, Invalid
-from events.access import Access, May
+from events.access import Access, May, require_unarchived
 from judging import actions
 from judging.models import Phase, Review, Round, Rubric
 from judging.selectors.reviews import own_review
@@ -15,6 +15,7 @@ MAX_COMMENT = 10_000
 
 
 def require_open(round: Round) -> None:
+    require_unarchived(round.event)
     require_unpublished(round)
     if round.phase == Phase.UPCOMING:
         raise Closed(_("Judging has not opened yet."), code="judging_not_open")
@@ -76,8 +77,8 @@ def _check_marks(rubric: Rubric, marks: Mapping[str, int], *, complete: bool) ->
 
 
 def _scored_version(project: Project, number: int | None) -> ProjectVersion:
-    if project.version and number in (None, project.version.number):
-        return project.version
+    if number in (None, project.latest.number):
+        return project.latest
     for version in project.versions.filter(number=number or 0):
         return version
     raise Invalid({"project_version": [_("This project has no such version.")]})

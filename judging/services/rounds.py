@@ -18,7 +18,7 @@ from judging.selectors import rounds
 FIRST_ROUND = "main"
 
 
-def create_first_round(event: Event, criteria: Sequence[Criterion] = ()) -> Round:
+def create_first_round(event: Event, criteria: Sequence[Criterion] = (), **settings: Any) -> Round:
     """Part of creating an event, inside that transaction."""
     criteria = criteria or [
         Criterion("impact", _("Impact"), _("Does it solve a problem that somebody really has?")),
@@ -26,9 +26,8 @@ def create_first_round(event: Event, criteria: Sequence[Criterion] = ()) -> Roun
         Criterion("originality", _("Originality"), _("Is the idea or the approach new?")),
     ]
     rubric = Rubric.objects.create(definition=[asdict(criterion) for criterion in criteria])
-    return Round.objects.create(
-        event=event, external_id=FIRST_ROUND, name=_("Judging"), rubric=rubric
-    )
+    settings = {"name": _("Judging"), **settings}
+    return Round.objects.create(event=event, external_id=FIRST_ROUND, rubric=rubric, **settings)
 
 
 def require_unpublished(round: Round) -> None:

@@ -1,8 +1,16 @@
-from datetime import UTC, datetime
+import re
+from datetime import UTC, datetime, timedelta
+
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
 
 from events.models import Event
+from events.theme import accent_stylesheet, contrast
+from tests.factories import make_picture
 from tests.world import API, Api, body, refusal, signed_in
 
+DEFAULTS = {"max_team_size": 4, "accent": "#0b665c"}
 NEW = {"slug": "spring", "name": "Spring", "submissions_close": "2030-05-01T18:00:00Z"}
 
 
@@ -27,7 +35,7 @@ def test_times_show_in_the_events_zone_by_name(world, client):
 
 
 def test_times_typed_in_the_admin_are_in_the_zone_chosen_on_the_form(world):
-    form = {**NEW, "visibility": "draft", "time_zone": "Asia/Tokyo"}
+    form = {**NEW, "visibility": "draft", "time_zone": "Asia/Tokyo", **DEFAULTS}
     response = signed_in(world.admin).post(
         "/admin/events/event/add/", {**form, "submissions_close": "2030-05-01T18:00"}
     )
@@ -37,6 +45,7 @@ def test_times_typed_in_the_admin_are_in_the_zone_chosen_on_the_form(world):
 
 def test_a_form_left_open_does_not_undo_a_colleagues_change(world):
     shown = {
+        **DEFAULTS,
         "name": "Harbour Hack",
         "visibility": "public",
         "time_zone": "Europe/Berlin",
@@ -63,9 +72,9 @@ def test_tracks_are_added_once_and_kept_while_needed(world):
     api = Api(world.organizer)
     added = api.post(f"{API}/tracks", {"name": "Air"}).json()
     assert refusal(api.post(f"{API}/tracks", {"name": "AIR"})) == (400, "invalid")
-    assert api.put(f"{API}/tracks/{added['id']}", {"name": "Sky"}).json()["name"] == "Sky"
+    assert api.patch(f"{API}/tracks/{added['id']}", {"name": "Sky"}).json()["name"] == "Sky"
     assert api.delete(f"{API}/tracks/{added['id']}").status_code == 204
-    assert refusal(api.delete(f"{API}/tracks/land")) == (409, "track_in_use")
+    assert refusal(api.delete(f"{API}/tracks/land")) == (409, "in_use")
     last = Api(world.other_organizer).delete("/api/v1/events/other/tracks/elsewhere")
     assert refusal(last) == (409, "last_track")
 
@@ -73,4 +82,73 @@ def test_tracks_are_added_once_and_kept_while_needed(world):
 def test_the_admin_says_why_a_track_cannot_go(world):
     path = f"/admin/events/track/{world.land.pk}/delete/"
     page = signed_in(world.organizer).post(path, {"post": "yes"}, follow=True)
-    assert "This track has projects." in body(page)
+    assert "while there are projects that use it" in body(page)
+
+
+def test_the_public_page_has_the_prizes_rules_logo_and_accent(world, client):
+    api = Api(world.organizer)
+    api.post(f"{API}/prizes", {"name": "Best at sea", "kind": "track", "track": "sea"})
+    api.patch(API, {"rules": "Be **kind**.", "accent": "#FFEE00"})
+    logo = api.upload("PUT", f"{API}/logo", file=make_picture()).json()["logo_url"]
+    page = body(client.get("/events/hack/"))
+    for shown in ["Best at sea", "<strong>kind</strong>", logo, "/accents/ffee00.css"]:
+        assert shown in page
+    assert client.get(logo)["Content-Type"] == "image/webp"
+
+
+@given(st.binary(min_size=3, max_size=3))
+def test_any_accent_can_be_read_in_light_and_dark(colour):
+    on_light, on_dark, pale, deep = re.findall("#(\\w{6})", accent_stylesheet(colour.hex()))
+    pairs = [(on_light, "ffffff"), (on_light, pale), (on_dark, "1a1e23"), (on_dark, deep)]
+    pairs += [("1a1f24", pale), ("e9ecef", deep)]
+    assert min(contrast(*pair) for pair in pairs) >= 4.5
+
+
+@pytest.mark.parametrize(
+    "prize",
+    [
+        {"kind": "track"},
+        {"kind": "overall", "track": "sea"},
+        {"kind": "track", "track": "elsewhere"},
+    ],
+)
+def test_only_a_tracks_prize_has_a_track_and_from_this_event(world, prize):
+    response = Api(world.organizer).post(f"{API}/prizes", {"name": "Best", **prize})
+    assert list(response.json()["errors"]) == ["track"]
+
+
+def test_a_clone_has_the_set_up_and_none_of_the_people_or_work(world):
+    api = Api(world.organizer)
+    api.post(f"{API}/prizes", {"name": "Best at sea", "kind": "track", "track": "sea"})
+    api.post(f"{API}/questions", {"name": "Why?", "required": True})
+    world.change_round(closes_at=world.event.submissions_close + timedelta(days=3), method="raw")
+    api.put(f"{API}/archive")
+    assert api.post(f"{API}/clone", NEW).json()["visibility"] == "draft"
+    clone = Event.objects.get(slug="spring")
+    assert [track.name for track in clone.tracks.all()] == ["Land", "Sea"]
+    assert clone.prizes.get().track == clone.tracks.get(name="Sea")
+    assert clone.questions.get().required
+    round = clone.rounds.get()
+    assert (round.closes_at.day, round.method) == (4, "raw")
+    assert round.rubric.criteria == world.round.rubric.criteria
+    assert [person.user for person in clone.people.all()] == [world.organizer.user]
+    assert api.get("/api/v1/events/spring/scores").json()["count"] == clone.projects.count() == 0
+
+
+def test_an_archived_event_can_be_browsed_but_not_changed(world, client):
+    world.open_submissions()
+    world.change_event(early_gallery=True)
+    api = Api(world.organizer)
+    api.put(f"{API}/archive")
+    for response in [
+        api.patch(API, {"name": ""}),
+        api.delete(f"{API}/people/rival"),
+        api.post(f"{API}/rounds/main/runs"),
+        Api(world.participant).put(f"{API}/my/submission"),
+        Api(world.judge).put(f"{API}/rounds/main/reviews/mend"),
+        Api(world.stranger).post(f"{API}/registration"),
+    ]:
+        assert refusal(response) == (403, "archived")
+    assert "Kite" in body(client.get("/events/hack/projects/"))
+    api.delete(f"{API}/archive")
+    assert api.patch(API, {"name": "Back"}).status_code == 200

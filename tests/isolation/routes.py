@@ -5,9 +5,20 @@ from django.urls import URLResolver, get_resolver, reverse
 from evenhand.portal.services.publishing import publish, reopen
 from events.invitations import invitation_url
 from events.models import Role
+from events.services.events import set_logo
 from judging.services.exclusions import exclude
 from judging.services.runs import rank_round
+from submissions.selectors.teams import invite_url
+from submissions.services.drafts import Seen, save_draft
+from submissions.services.eligibility import rule
+from submissions.services.entries import submit_draft
+from submissions.services.images import add_image
+from tests.factories import make_picture
 from tests.isolation.account_routes import account_arguments
+
+PRIVATE_ANSWER = "For the team, its judges and the organizers."
+DRAFT_TEXT = "For the team alone."
+RULING_REASON = "For the team and the organizers."
 
 
 def all_routes(patterns=None, namespace="", parameters=()):
@@ -36,9 +47,25 @@ class Targets:
         world.open_submissions()
         world.change_event(early_gallery=True)
         invited = world.person("invited", Role.JUDGE, user=None)
+        set_logo(organizer, upload=make_picture())
+        prize = world.event.prizes.create(external_id="land", name="Best", kind="opt_in")
+        question = world.event.questions.create(external_id="land", name="Anything private?")
+        team = world.access(world.participant)
+        save_draft(team, values={question.key: PRIVATE_ANSWER}, seen=Seen())
+        submit_draft(team)
+        save_draft(team, values={"description": DRAFT_TEXT}, seen=Seen())
+        draft = add_image(team, upload=make_picture())
+        ruling = rule(organizer, project_id="kite", kind="keep", reason=RULING_REASON)
+        self.team_token = invite_url(world.kite.team).split("/")[-2]
         self.arguments = {
             "slug": "hack",
-            "track_id": "land",
+            "row_id": "land",
+            "team_id": "kite",
+            "member_id": "participant",
+            "image_id": draft.content["images"][0],
+            "size": "small",
+            "colour": "aa3300",
+            "ruling_id": ruling.external_id,
             "person_id": "judge",
             "judge_id": "judge",
             "project_id": "kite",
@@ -54,7 +81,9 @@ class Targets:
             "events_event": world.event,
             "events_track": world.land,
             "events_person": world.judge,
-            "submissions_project": world.kite,
+            "events_prize": prize,
+            "submissions_question": question,
+            "submissions_team": world.kite.team,
             "judging_round": world.round,
             "judging_review": world.judge.reviews.first(),
             "judging_exclusion": exclusion,
@@ -63,6 +92,8 @@ class Targets:
     def path(self, route, parameters, invent=None):
         """With `invent`, that parameter names something that does not exist."""
         arguments = dict(self.arguments)
+        if route.endswith("team_invitation"):
+            arguments["token"] = self.team_token
         if "object_id" in parameters:
             arguments["object_id"] = self.rows[route.removeprefix("admin:").rpartition("_")[0]].pk
         if invent:

@@ -6,7 +6,7 @@ from django.test.utils import CaptureQueriesContext
 
 from tests.isolation.matrix import MATRIX, allowed
 from tests.isolation.roles import EVERYONE, ORGANIZERS, OUTSIDERS
-from tests.isolation.routes import Targets, all_routes
+from tests.isolation.routes import DRAFT_TEXT, PRIVATE_ANSWER, RULING_REASON, Targets, all_routes
 from tests.world import JUDGE_COMMENT, PEER_COMMENT, Api, signed_in
 
 METHODS = ["GET", "HEAD", "POST", "PUT", "PATCH", "DELETE", "OPTIONS"]
@@ -16,6 +16,9 @@ SECRETS = {
     "@people.example": ORGANIZERS,
     "Sea-Judge": ORGANIZERS | {"sea_judge"},
     "Left early": ORGANIZERS,
+    PRIVATE_ANSWER: ORGANIZERS | {"participant", "judge", "peer"},
+    RULING_REASON: ORGANIZERS | {"participant"},
+    DRAFT_TEXT: {"participant"},
 }
 WRITE = re.compile(r'(?:INSERT INTO|UPDATE|DELETE FROM) "?(?!audit_|django_session)\w+')
 
@@ -27,7 +30,7 @@ class Visit:
         cookies = client.cookies.copy()
         with transaction.atomic(), CaptureQueriesContext(connection) as queries:
             response = client.generic(method, path)
-            self.text = response.getvalue().decode()
+            self.text = response.getvalue().decode(errors="replace")
             self.writes = [query["sql"] for query in queries if WRITE.match(query["sql"])]
             transaction.set_rollback(True)
         client.cookies = type(client.cookies)(cookies)
@@ -107,9 +110,10 @@ def test_a_draft_event_does_not_exist_for_outsiders(world, role):
 
 
 def test_the_secrets_are_there_to_be_leaked(world):
-    targets, client_for = Targets(world), clients(world, "organizer")
+    targets = Targets(world)
     seen = "".join(
         Visit(client_for(route), "GET", targets.path(route, parameters)).text
+        for client_for in [clients(world, "organizer"), clients(world, "participant")]
         for route, parameters in all_routes().items()
         if route.startswith("api:")
     )

@@ -4,7 +4,6 @@ import pytest
 from django.utils import timezone
 
 from judging.models import Review
-from submissions.services import submit_project
 from tests.world import API, FULL_MARKS, ROUND, Api, body, refusal, signed_in
 
 MEND = f"{ROUND}/reviews/mend"
@@ -95,7 +94,9 @@ def test_submitting_leads_to_the_next_project_and_then_to_the_queue(world):
 def test_a_review_points_at_the_version_that_the_judge_was_reading(world):
     world.change_round(opens_at=timezone.now())
     world.open_submissions()
-    submit_project(world.access(world.participant), project_id="kite", content={"title": "Kite 2"})
+    team = Api(world.participant)
+    team.patch(f"{API}/my/draft", {"title": "Kite 2", "revision": 0})
+    team.put(f"{API}/my/submission")
     client = signed_in(world.judge)
     client.post("/events/hack/judge/main/kite/", FORM)
     scored = world.judge.reviews.get(project=world.kite).project_version

@@ -57,6 +57,7 @@ def test_an_untidy_event_is_stored_as_it_is_and_stays_private(load, capsys):
     assert event.people.get(email="a@example.org").teams.count() == 2
     copies = event.projects.values_list("external_id", "duplicate_of__external_id")
     assert dict(copies) == {"p1": "p2", "p2": None, "p3": None}
+    assert event.rulings.get().kind == "merge"
     round = event.rounds.get()
     assert str(round.rubric) == "Fit 50%, Wow factor 50%"
     assert dict(round.reviews.values_list("project__external_id", "state")) == {

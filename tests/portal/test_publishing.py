@@ -50,6 +50,12 @@ def test_published_results_are_the_same_on_the_page_in_the_api_and_as_csv(organi
     assert f"{results['results'][0]['score']:.2f}" in body(page)
 
 
+def test_a_single_review_cannot_be_read_off_the_results(organizer):
+    rank_and_publish(organizer)
+    rows = csv.DictReader(body(Api().get(f"{API}/results.csv")).splitlines())
+    assert [(row["raw"], row["score"]) for row in rows if row["id"] == "buoy"] == [("", "")]
+
+
 def test_results_come_per_track_too(organizer, client):
     rank_and_publish(organizer)
     assert [row["id"] for row in Api().get(f"{API}/results?track=sea").json()["results"]] == [
@@ -92,6 +98,10 @@ def test_publishing_waits_for_the_deadline_and_for_something_to_rank(world, orga
     empty.post("/api/v1/events/other/rounds/main/runs")
     response = empty.post("/api/v1/events/other/rounds/main/runs/1/publish")
     assert refusal(response) == (409, "nothing_ranked")
+    later = {"until": "2099-01-01T00:00:00Z", "reason": "Flood"}
+    organizer.put(f"{API}/teams/kite/extension", later)
+    assert refusal(rank_and_publish(organizer)) == (403, "submissions_open")
+    organizer.put(f"{API}/teams/kite/extension", {"until": None})
     world.open_submissions()
     assert refusal(rank_and_publish(organizer)) == (403, "submissions_open")
 

@@ -1,94 +1,150 @@
-from datetime import timedelta
+from urllib.parse import urljoin
 
 import pytest
 
 from events.models import Role
-from submissions.models import Project
-from submissions.services import submit_project
+from submissions.services.entries import submit_at_once
 from tests.concurrency import at_once
-from tests.factories import make_project
 from tests.world import API, Api, World, body, refusal, signed_in
 
-PROJECTS = f"{API}/projects"
+PROJECTS, DRAFT, SUBMISSION = f"{API}/projects", f"{API}/my/draft", f"{API}/my/submission"
 ENTRY = {"title": "Oar", "summary": "Rows.", "track": "sea"}
-TICK = timedelta(microseconds=1)
 
 
-@pytest.fixture
-def newcomer(world):
-    world.open_submissions()
-    return world.person("newcomer", Role.PARTICIPANT)
+def edit(api, **values):
+    return api.patch(DRAFT, {"revision": api.get(DRAFT).json()["revision"], **values})
 
 
-def test_each_change_is_a_new_version_and_a_repeat_is_none(world, newcomer):
-    api = Api(newcomer)
-    first = api.post(PROJECTS, ENTRY).json()
-    assert api.post(PROJECTS, ENTRY).json() == first
-    assert refusal(api.post(PROJECTS, ENTRY | {"title": "Other"})) == (409, "already_submitted")
-    second = api.put(f"{PROJECTS}/{first['id']}", ENTRY | {"title": "Oars"}).json()
-    assert (first["version"], second["version"], second["track"]) == (1, 2, "sea")
-    versions = Project.objects.get(external_id=first["id"]).versions.order_by("number")
-    assert [version.title for version in versions] == ["Oar", "Oars"]
+def ask(world, **question):
+    return Api(world.organizer).post(f"{API}/questions", {"name": "Why?", **question}).json()["id"]
+
+
+def test_each_submit_is_an_immutable_version_with_a_receipt_and_a_repeat_is_none(open_world):
+    api = Api(open_world.participant)
+    edit(api, title="Kite Two", tags=["Maps", "maps ", "C++"], live_url="example.org/demo")
+    assert api.get(f"{PROJECTS}/kite").json()["title"] == "Kite"
+    submitted = api.put(SUBMISSION).json()
+    assert api.put(SUBMISSION).json() == submitted
+    assert (submitted["tags"], submitted["live_url"]) == (
+        ["maps", "C++"],
+        "https://example.org/demo",
+    )
+    versions = api.get(f"{PROJECTS}/kite/versions").json()["results"]
+    assert [version["content"]["title"] for version in versions] == ["Kite", "Kite Two"]
+    assert versions[1]["receipt"] == submitted["receipt"] == open_world.log()[-1].data["receipt"]
+    assert api.get(DRAFT).json()["submitted"] is True
+
+
+def test_one_request_forms_a_team_and_submits_but_never_overwrites(open_world):
+    api = Api(open_world.newcomer)
+    assert api.post(PROJECTS, ENTRY).json() == api.post(PROJECTS, ENTRY).json()
+    assert refusal(api.post(PROJECTS, ENTRY | {"title": "Other"})) == (409, "edit_conflict")
 
 
 def test_a_double_click_makes_one_entry(committed):
     world = World()
     world.open_submissions()
     access = world.access(world.person("newcomer", Role.PARTICIPANT))
-    entry = {"project_id": None, "track_id": "sea", "content": {"title": "Oar"}}
-    assert len(set(at_once(*[lambda: submit_project(access, **entry)] * 4))) == 1
-    assert world.actions() == ["team.formed", "project.submitted"]
-
-
-def test_the_deadline_is_the_first_late_instant(world, newcomer, freeze):
-    world.change_event(submissions_close=world.event.submissions_close - timedelta(hours=1))
-    api = Api(newcomer)
-    freeze(world.event.submissions_close)
-    assert refusal(api.post(PROJECTS, ENTRY)) == (403, "submissions_closed")
-    assert (
-        refusal(api.generic("POST", PROJECTS, "{", "application/json"))[1] == "submissions_closed"
-    )
-    freeze(world.event.submissions_close - TICK)
-    assert api.post(PROJECTS, ENTRY).status_code == 201
-
-
-def test_a_late_form_keeps_what_was_typed(world):
-    page = signed_in(world.participant).post("/events/hack/entry/", {"description": "Hours of it"})
-    assert page.status_code == 403
-    assert "Submissions have closed." in body(page)
-    assert "Hours of it" in body(page)
+    assert len(set(at_once(*[lambda: submit_at_once(access, values=ENTRY)] * 4))) == 1
+    assert world.actions() == ["team.formed", "draft.saved", "project.submitted"]
 
 
 @pytest.mark.parametrize(
-    "wrong", [{"repo_url": "javascript:alert(1)"}, {"title": ""}, {"track": "elsewhere"}]
+    "wrong",
+    [
+        {"repo_url": "javascript:alert(1)"},
+        {"video_url": "data:text/html,x"},
+        {"live_url": "ftp://example.org"},
+        {"title": ""},
+        {"summary": "a\0b"},
+        {"track": "elsewhere"},
+        {"tags": list("abcdefghijk")},
+        {"prizes": ["invented"]},
+        {"answers": {"x": ["nested"]}},
+    ],
 )
-def test_a_wrong_field_is_named_and_nothing_is_stored(world, newcomer, wrong):
-    assert list(Api(newcomer).post(PROJECTS, ENTRY | wrong).json()["errors"]) == list(wrong)
-    assert not newcomer.teams.exists()
+def test_a_wrong_field_is_named_and_nothing_is_stored(open_world, wrong):
+    response = Api(open_world.newcomer).post(PROJECTS, ENTRY | wrong)
+    assert list(response.json()["errors"]) == list(wrong)
+    assert not open_world.newcomer.teams.exists()
 
 
-def test_markup_in_an_entry_stays_text(world, newcomer):
-    script = "<script>alert(1)</script>"
-    form = ENTRY | {"title": script, "summary": script, "description": script}
-    page = body(signed_in(newcomer).post("/events/hack/entry/", form, follow=True))
-    assert "Your entry is in." in page
-    assert "<script" not in page
+def test_markup_in_any_field_stays_text(open_world):
+    script, question = "<script>alert(1)</script>", ask(open_world, public=True)
+    api = Api(open_world.participant)
+    api.put(f"{API}/my/team", {"name": script})
+    texts = dict.fromkeys(["title", "summary", "description"], script)
+    edit(api, **texts, tags=[script], answers={question: script})
+    api.put(SUBMISSION)
+    pages = [
+        signed_in(who).get(path)
+        for who, paths in [
+            (
+                open_world.participant,
+                ["entry/", "team/", "projects/kite/", "projects/kite/versions/2/"],
+            ),
+            (open_world.organizer, ["projects/", "../../admin/event/hack/projects/kite/"]),
+            (open_world.judge, ["judge/main/kite/"]),
+        ]
+        for path in (urljoin("/events/hack/", path) for path in paths)
+    ]
+    assert [("&lt;script&gt;" in body(page), script in body(page)) for page in pages] == [
+        (True, False)
+    ] * 7
 
 
-def test_entries_are_hidden_from_rivals_until_the_deadline(world, client):
-    world.open_submissions()
-    assert "Kite" not in body(client.get("/events/hack/projects/"))
-    rival = Api(world.rival)
-    assert refusal(rival.get(PROJECTS)) == (403, "gallery_not_open")
-    assert rival.get(f"{PROJECTS}/kite").content == rival.get(f"{PROJECTS}/invented").content
-    assert rival.get(f"{PROJECTS}/loaf").status_code == 200
+@pytest.mark.parametrize(
+    ("question", "wrong", "right"),
+    [
+        ({"kind": "text"}, "x" * 5001, "Because."),
+        ({"kind": "choice", "choices": "Red\nBlue"}, "Green", "Blue"),
+        ({"kind": "url"}, "javascript:alert(1)", "https://example.org/a"),
+        ({"kind": "checkbox"}, None, True),
+    ],
+    ids=["text", "choice", "url", "checkbox"],
+)
+def test_a_required_question_holds_up_submitting_but_not_saving(open_world, question, wrong, right):
+    key, api = ask(open_world, required=True, **question), Api(open_world.participant)
+    assert edit(api, summary="Saved anyway").status_code == 200
+    assert list(api.put(SUBMISSION).json()["errors"]) == [f"answers.{key}"]
+    assert refusal(edit(api, answers={key: wrong})) == (400, "invalid")
+    edit(api, answers={key: right})
+    assert api.put(SUBMISSION).json()["answers"] == {key: right}
 
 
-def test_the_gallery_lists_each_standing_entry_once_and_filters_by_track(world, client):
-    make_project(world.land, "kite-again", duplicate_of=world.kite)
-    Project.objects.filter(pk=world.loaf.pk).update(status="withdrawn")
-    assert [row["id"] for row in client.get(PROJECTS).json()["results"]] == ["kite", "mend", "buoy"]
-    assert client.get("/events/hack/projects/loaf/").status_code == 404
-    assert "ranked once" in body(client.get("/events/hack/projects/kite-again/"))
-    page = body(client.get("/events/hack/projects/?track=sea"))
-    assert ("Buoy" in page, "Kite" in page) == (True, False)
+def test_a_private_answer_can_never_be_made_public_or_orphaned(open_world):
+    key, organizer = ask(open_world), Api(open_world.organizer)
+    edit(Api(open_world.participant), answers={key: "In confidence"})
+    assert refusal(organizer.patch(f"{API}/questions/{key}", {"public": True})) == (400, "invalid")
+    assert refusal(organizer.delete(f"{API}/questions/{key}")) == (409, "in_use")
+    assert not open_world.event.questions.get().public
+
+
+def test_a_prize_that_has_gone_does_not_hold_up_submitting(open_world):
+    organizer, api = Api(open_world.organizer), Api(open_world.participant)
+    kept, gone = (
+        organizer.post(f"{API}/prizes", {"name": n, "kind": "opt_in"}).json()["id"] for n in "AB"
+    )
+    edit(api, prizes=[kept, gone])
+    organizer.delete(f"{API}/prizes/{gone}")
+    assert api.put(SUBMISSION).json()["prizes"] == [kept]
+
+
+def test_a_team_can_take_its_entry_back_and_submit_it_again(open_world):
+    api = Api(open_world.participant)
+    api.delete(SUBMISSION)
+    assert open_world.kite not in open_world.event.projects.in_judging()
+    assert "Your entry is not submitted" in body(
+        signed_in(open_world.teammate).get("/events/hack/")
+    )
+    assert api.put(SUBMISSION).json()["status"] == "submitted"
+
+
+def test_organizers_see_what_changed_and_who_scored_the_earlier_version(open_world):
+    api = Api(open_world.participant)
+    edit(api, summary="Does a better thing.", track="sea")
+    api.put(SUBMISSION)
+    page = body(signed_in(open_world.organizer).get("/admin/event/hack/projects/kite/"))
+    assert "<del>Does a thing.</del><ins>Does a better thing.</ins>" in page
+    assert "<del>Land</del><ins>Sea</ins>" in page
+    assert "Peer" in page.partition("This earlier version was scored by")[2]

@@ -25,9 +25,9 @@ class TopicFilter(admin.SimpleListFilter):
     parameter_name = "topic"
     # Each topic lists the first words of its actions' codes.
     topics = {
-        "event track round rubric": _("Set-up and rules"),
+        "event track prize question round rubric": _("Set-up and rules"),
         "person account admin token": _("People and access"),
-        "team project": _("Teams and entries"),
+        "team draft project": _("Teams and entries"),
         "review reviews judge": _("Reviews"),
         "run results": _("Rankings and results"),
         "request": _("Refusals"),
@@ -61,13 +61,11 @@ class LogAdmin(ServiceAdmin[Any]):
     list_display = ["number", "time", "sentence"]
     list_display_links = None
     list_filter = [TopicFilter, AgeFilter]
+    list_only = True
     list_select_related = ["note"]
     ordering = ["-number"]
     search_fields = ["actor"]
     sortable_by = ["number"]
-
-    def get_urls(self) -> list[Any]:
-        return [url for url in super().get_urls() if str(url.name).endswith("changelist")]
 
     def get_changelist_instance(self, request: HttpRequest) -> ChangeList:
         changelist = super().get_changelist_instance(request)

@@ -1,5 +1,6 @@
 from typing import Any
 
+from django import forms
 from django.contrib import admin
 from django.db.models import QuerySet
 from django.http import HttpRequest, HttpResponse, HttpResponseRedirect
@@ -8,23 +9,39 @@ from django.utils import timezone
 from django.utils.translation import gettext_lazy as _
 
 from evenhand.portal.services.events import create_event
+from events.access import May, authorize
 from events.admin.base import ServiceAdmin
 from events.admin.scoping import access_of, enter_event
 from events.models import Event
 from events.models.events import time_zones
 from events.selectors import managed_events
-from events.services.events import update_event
+from events.services.events import set_logo, update_event
 
 DATES = ["submissions_open", "submissions_close"]
+
+
+class EventForm(forms.ModelForm[Event]):
+    logo_file = forms.FileField(
+        label=_("Logo"), required=False, help_text=_("A JPEG, PNG, WebP or GIF. Square works best.")
+    )
+    remove_logo = forms.BooleanField(label=_("Remove the logo"), required=False)
+
+    class Meta:
+        widgets = {"accent": forms.ColorInput}
 
 
 @admin.register(Event)
 class EventAdmin(ServiceAdmin[Event]):
     abilities = ("add", "change")
-    fieldsets = [
-        (None, {"fields": ["name", "slug", "description", "visibility"]}),
-        (_("Submissions"), {"fields": ["time_zone", *DATES, "early_gallery"]}),
-    ]
+    form = EventForm
+
+    def get_fieldsets(self, request: HttpRequest, obj: Event | None = None) -> Any:
+        logo = ["logo_file", "remove_logo"] if obj and obj.logo else ["logo_file"]
+        return [
+            (None, {"fields": ["name", "slug", "visibility"]}),
+            (_("Entries"), {"fields": ["time_zone", *DATES, "max_team_size", "early_gallery"]}),
+            (_("The event's page"), {"fields": ["description", "rules", *logo, "accent"]}),
+        ]
 
     def has_add_permission(self, request: HttpRequest) -> bool:
         return bool(request.user.is_superuser)
@@ -55,10 +72,17 @@ class EventAdmin(ServiceAdmin[Event]):
         super().save_model(request, obj, form, change)
 
     def create(self, request: HttpRequest, values: dict[str, Any]) -> Event:
-        return create_event(request.user, values=values)
+        upload, _remove = values.pop("logo_file"), values.pop("remove_logo")
+        event = create_event(request.user, values=values)
+        if upload:
+            set_logo(authorize(request.user, event.slug, May.MANAGE), upload=upload)
+        return event
 
     def update(self, request: HttpRequest, row: Event, changes: dict[str, Any]) -> None:
+        upload, remove = changes.pop("logo_file", None), changes.pop("remove_logo", False)
         update_event(access_of(request), changes=changes)
+        if upload or remove:
+            set_logo(access_of(request), upload=upload)
 
     def changelist_view(self, request: HttpRequest, extra_context: Any = None) -> HttpResponse:
         return redirect("admin:index")

@@ -1,5 +1,6 @@
 """An event's home in the admin: its stages in order, and what to do next."""
 
+from django.conf import settings
 from django.db.models import Count, Q
 from django.http import HttpRequest, HttpResponse
 
@@ -12,6 +13,8 @@ from events.models import Event, Role
 from events.pages import event_page
 from judging.models import Phase
 from judging.selectors import rounds, runs
+from submissions.models import Draft
+from submissions.selectors.eligibility import open_cases
 
 
 @event_page(May.MANAGE)
@@ -27,11 +30,13 @@ def overview(request: HttpRequest, access: Access) -> HttpResponse:
     )
     run = runs.runs(access, round).first()
     published = round.phase == Phase.PUBLISHED
+    cases = len(open_cases(access)) if event.has_closed() and not published else 0
     scored = progress.assigned > 0 and progress.submitted == progress.assigned
     done = {
         "details": event.visibility != Event.Visibility.DRAFT,
         "judges": judges["invited"] > 0,
         "entries": event.has_closed() and progress.projects > 0,
+        "eligibility": published or (event.has_closed() and not cases),
         "assign": published or (progress.projects > 0 and not progress.short),
         "judging": published or scored or round.phase == Phase.CLOSED,
         "publish": published,
@@ -47,6 +52,12 @@ def overview(request: HttpRequest, access: Access) -> HttpResponse:
         progress=progress,
         judges=judges,
         tracks=selectors.tracks(access),
+        cases=cases,
+        participants=selectors.people(access).filter(role=Role.PARTICIPANT).count(),
+        unsent=Draft.objects.filter(team__event=event, is_submitted=False).count(),
+        prizes=event.prizes.count(),
+        questions=event.questions.count(),
+        public_url=settings.BASE_URL + event.get_absolute_url(),
         run=run,
         publication=publications(access).first(),
         stages=stages,

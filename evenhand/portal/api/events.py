@@ -7,6 +7,7 @@ from rest_framework.response import Response
 
 from audit.models import Entry
 from evenhand.portal.audit_log import describe
+from evenhand.portal.services.cloning import clone_event
 from evenhand.portal.services.events import create_event
 from events.access import May
 from events.api.base import Endpoint, paged
@@ -17,6 +18,12 @@ from events.selectors import audit_entries, listed_events
 
 class NewEventSerializer(EventSerializer):
     slug = serializers.SlugField(max_length=64)
+
+
+class CloneSerializer(serializers.Serializer[Any]):
+    slug = serializers.SlugField(max_length=64)
+    name = serializers.CharField(max_length=200)
+    submissions_close = serializers.DateTimeField()
 
 
 class AuditEntrySerializer(serializers.ModelSerializer[Entry]):
@@ -44,6 +51,18 @@ class EventList(Endpoint):
     def post(self, request: Request) -> Response:
         event = create_event(request.user, values=self.body(NewEventSerializer))
         return self.one(event, status=201)
+
+
+class Cloning(Endpoint):
+    serializer_class = EventSerializer
+
+    @extend_schema(request=CloneSerializer, responses={201: EventSerializer})
+    @allow(May.MANAGE)
+    def post(self, request: Request, slug: str) -> Response:
+        """A new draft with this event's set-up. An archived event can be cloned too."""
+        values = CloneSerializer(data=request.data)
+        values.is_valid(raise_exception=True)
+        return self.one(clone_event(self.access, **values.validated_data), status=201)
 
 
 class AuditLog(Endpoint):

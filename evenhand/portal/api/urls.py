@@ -2,12 +2,14 @@ from django.urls import URLPattern, URLResolver, include, path
 
 from evenhand.portal.api import events, results
 from evenhand.portal.api.schema import Schema
+from submissions.api.teams import Joining
 
 app_name = "api"
 
 in_event: list[URLPattern | URLResolver] = [
-    path("", include("submissions.api")),
+    path("", include("submissions.api.urls")),
     path("", include("judging.api.urls")),
+    path("clone", events.Cloning.as_view(), name="clone"),
     path("audit", events.AuditLog.as_view(), name="audit"),
     path("results", results.Results.as_view(), name="results"),
     path("results.csv", results.ResultsCsv.as_view(), name="results_csv"),
@@ -23,6 +25,7 @@ urlpatterns = [
     path("schema", Schema.as_view(), name="schema"),
     path("events", events.EventList.as_view(), name="events"),
     path("events/<slug:slug>/", include(in_event)),
+    path("team-invitations/<str:token>", Joining.as_view(), name="team_invitation"),
     path("", include("events.api.urls")),
     path("", include("evenhand.portal.accounts.api")),
 ]

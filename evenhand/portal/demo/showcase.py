@@ -17,12 +17,14 @@ from evenhand.portal.services.importing import import_event
 from evenhand.portal.services.publishing import publish
 from events.access import Access
 from events.models import Event
+from events.services.catalogue import PRIZES
 from judging.models import Criterion
 from judging.planning import plan_assignments
 from judging.services.assignments import assign_reviews
 from judging.services.rounds import FIRST_ROUND, update_round
 from judging.services.runs import rank_round
 from judging.sheets import dogfood
+from submissions.services.questions import QUESTIONS
 
 Spec = dict[str, Any]
 
@@ -44,7 +46,12 @@ def _load(spec: Spec, accounts: Mapping[str, SignIn]) -> Event:
     event = import_event(
         _as_file(spec, deadline, last_entry=min(now, deadline)),
         criteria=[Criterion(**criterion) for criterion in spec["criteria"]],
-        descriptions={_project_id(p): p["description"] for p in spec["projects"]},
+        more_content={
+            _project_id(entry): {"description": entry["description"], "tags": entry["tags"]}
+            for entry in spec["projects"]
+        },
+        rules=spec["rules"],
+        accent=spec["accent"],
         description=spec["description"],
         time_zone=spec["time_zone"],
         submissions_open=deadline - timedelta(days=30),
@@ -53,6 +60,10 @@ def _load(spec: Spec, accounts: Mapping[str, SignIn]) -> Event:
         is_demo=True,
     ).event
     operator = Access.for_operator(event)
+    for prize in spec["prizes"]:
+        PRIZES.add(operator, values=prize)
+    for question in spec["questions"]:
+        QUESTIONS.add(operator, values=question)
     window = {"closes_at": deadline + timedelta(days=21), "reviews_per_project": spec["reviews"]}
     update_round(operator, round_id=FIRST_ROUND, changes=window)
     if event.has_closed():
@@ -80,7 +91,7 @@ def _as_file(spec: Spec, deadline: datetime, *, last_entry: datetime) -> dogfood
     teams, projects = [], []
     for entry in spec["projects"]:
         team, key = slugify(entry["team"]), _project_id(entry)
-        members = tuple(f"{team}-{n}@example.org" for n in range(1, chance.randint(3, 5)))
+        members = tuple(f"{team}-{n}@example.org" for n in range(1, chance.randint(3, 4)))
         teams.append(dogfood.Team(team, entry["team"], members))
         projects.append(
             dogfood.Project(

@@ -18,7 +18,8 @@ from judging.models import Criterion, Review, Round
 from judging.services.rounds import create_first_round
 from judging.sheets.dogfood import HIGHEST_MARK, LOWEST_MARK, DogfoodFile
 from submissions.duplicates import Entry, find_duplicates
-from submissions.models import Membership, Project, ProjectVersion, Status, Team
+from submissions.models import Content, Membership, Project, ProjectVersion, Ruling, Team
+from submissions.models.projects import search_text
 
 
 @dataclass(frozen=True)
@@ -32,7 +33,7 @@ def import_event(
     file: DogfoodFile,
     *,
     criteria: Sequence[Criterion] = (),
-    descriptions: Mapping[str, str] | None = None,
+    more_content: Mapping[str, Content] | None = None,
     **settings: Any,
 ) -> Imported:
     """The keywords supply what the format lacks: a rubric, project texts, the event's fields."""
@@ -59,8 +60,8 @@ def import_event(
         if not tracks:
             Track.objects.create(event=event, name=_("General"))
         judges = _add_judges(event, file, tracks)
-        projects = _add_projects(event, file, tracks, _add_teams(event, file), descriptions or {})
-        copies = _mark_duplicates(file, projects)
+        projects = _add_projects(event, file, tracks, _add_teams(event, file), more_content or {})
+        copies = _merge_duplicates(event, file, projects)
         criteria = criteria or [
             Criterion(key, key.replace("_", " ").capitalize(), low=LOWEST_MARK, high=HIGHEST_MARK)
             for key in file.criteria
@@ -119,47 +120,53 @@ def _add_projects(
     file: DogfoodFile,
     tracks: Mapping[str, Track],
     teams: Mapping[str, Team],
-    descriptions: Mapping[str, str],
+    more_content: Mapping[str, Content],
 ) -> dict[str, Project]:
-    projects = _by_id(
-        Project,
-        [
-            Project(
-                event=event,
-                external_id=entry.id,
-                team_id=teams[entry.team].pk,
-                track_id=tracks[entry.track].pk,
-                submitted_at=entry.submitted_at,
-            )
-            for entry in file.projects
-        ],
-    )
-    versions = ProjectVersion.objects.bulk_create(
-        ProjectVersion(
-            project=projects[entry.id],
-            number=1,
-            created_at=entry.submitted_at,
-            title=entry.title,
-            summary=entry.summary,
-            description=descriptions.get(entry.id, ""),
-            repo_url=entry.repo_url,
+    projects, versions = {}, {}
+    for entry in file.projects:
+        content = {name: getattr(entry, name) for name in ("title", "summary", "track", "repo_url")}
+        content |= more_content.get(entry.id, {})
+        versions[entry.id] = ProjectVersion.of(
+            content, event=event, number=1, at=entry.submitted_at
         )
-        for entry in file.projects
-    )
+        projects[entry.id] = Project(
+            event_id=event.pk,
+            external_id=entry.id,
+            team_id=teams[entry.team].pk,
+            track_id=tracks[entry.track].pk,
+            submitted_at=entry.submitted_at,
+            search_text=search_text(versions[entry.id], teams[entry.team].name),
+        )
+    Project.objects.bulk_create(projects.values())
+    for key, version in versions.items():
+        version.project_id = projects[key].pk
+    ProjectVersion.objects.bulk_create(versions.values())
     only_version = ProjectVersion.objects.filter(project=OuterRef("pk")).values("pk")
-    event.projects.update(version=Subquery(only_version), status=Status.SUBMITTED)
-    for version in versions:
-        version.project.version = version
+    event.projects.update(version=Subquery(only_version))
+    for key, version in versions.items():
+        projects[key].version_id = version.pk
     return projects
 
 
-def _mark_duplicates(file: DogfoodFile, projects: Mapping[str, Project]) -> dict[str, str]:
+def _merge_duplicates(
+    event: Event, file: DogfoodFile, projects: Mapping[str, Project]
+) -> dict[str, str]:
     copies = find_duplicates(
         Entry(p.id, p.team, p.title, p.repo_url, p.submitted_at) for p in file.projects
     )
-    for copy, first in copies.items():
-        projects[copy].duplicate_of = projects[first]
-    Project.objects.bulk_update([projects[copy] for copy in copies], ["duplicate_of"], 500)
+    reason = _("The same team sent in the same title twice.")
+    Ruling.objects.bulk_create(
+        Ruling(
+            event=event,
+            kind=Ruling.Kind.MERGE,
+            project=projects[copy],
+            other=projects[first],
+            reason=reason,
+        )
+        for copy, first in copies.items()
+    )
+    original = Ruling.objects.filter(project=OuterRef("pk")).values("other")
+    event.projects.filter(rulings__isnull=False).update(duplicate_of=Subquery(original))
     return copies
 
 

@@ -20,8 +20,10 @@ def publish(access: Access, *, round_id: str, number: int) -> Publication:
         if round.published_at and earlier and earlier.run_id == run.pk:
             return earlier
         require_unpublished(round)
-        if not access.event.has_closed():
-            raise Closed(_("Submissions are still open."), code="submissions_open")
+        extended = access.event.teams.filter(extended_until__gt=timezone.now())
+        if not access.event.has_closed() or extended.exists():
+            message = _("Submissions are still open, for everyone or for a team with an extension.")
+            raise Closed(message, code="submissions_open")
         _require_sound(run)
         round.published_at = timezone.now()
         round.save(update_fields=["published_at"])

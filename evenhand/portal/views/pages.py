@@ -1,6 +1,10 @@
+from typing import Any
+
+from django.conf import settings
 from django.core.paginator import Paginator
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import render
+from django.utils import timezone
 from django.views.decorators.http import require_safe
 
 from evenhand.portal import selectors
@@ -8,8 +12,11 @@ from events.access import Access, May
 from events.models import Role
 from events.pages import event_page
 from events.selectors import listed_events, tracks
+from events.services.catalogue import PRIZES
 from judging.selectors.rounds import rounds
 from judging.standings import standings_context
+from submissions.selectors.teams import own_team
+from submissions.views.teams import team_context
 
 EVENTS_PER_PAGE = 24
 
@@ -29,11 +36,16 @@ def home(request: HttpRequest) -> HttpResponse:
 
 @event_page(May.VIEW)
 def event(request: HttpRequest, access: Access) -> HttpResponse:
-    context = {
+    context: dict[str, Any] = {
         "tracks": tracks(access),
         "rounds": rounds(access),
         "published": selectors.publications(access).exists(),
+        "prizes": PRIZES.rows(access),
+        "base_url": settings.BASE_URL,
+        "seconds_left": int((access.event.submissions_close - timezone.now()).total_seconds()),
     }
+    if access.enters:
+        context |= team_context(access, own_team(access))
     return render(request, "portal/event.html", context)
 
 

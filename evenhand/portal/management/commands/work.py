@@ -2,6 +2,7 @@ import os
 import time
 from typing import Any
 
+from django.conf import settings
 from django.core.management.base import BaseCommand
 from django.db import close_old_connections
 from django.utils.crypto import get_random_string
@@ -9,6 +10,9 @@ from django_tasks_db.management.commands.db_worker import Worker
 from django_tasks_db.models import DBTaskResult
 
 from evenhand.portal.jobs import requeue_abandoned_jobs
+from submissions.services.reminders import warn_about_unsubmitted_drafts
+
+SECONDS_BETWEEN_CHORES = 60
 
 
 class Command(BaseCommand):
@@ -28,9 +32,14 @@ class Command(BaseCommand):
             max_tasks=None,
         )
         worker.configure_signals()
+        chores_due = 0.0
         while worker.running and os.getppid() == parent:
             close_old_connections()
-            requeue_abandoned_jobs()
+            if time.monotonic() >= chores_due:
+                chores_due = time.monotonic() + SECONDS_BETWEEN_CHORES
+                requeue_abandoned_jobs()
+                if settings.MAIL_CONFIGURED:
+                    warn_about_unsubmitted_drafts()
             # Looking first spares SQLite a write lock every second.
             if DBTaskResult.objects.ready().exists():
                 worker.run()

@@ -1,0 +1,44 @@
+from typing import Any
+
+from django.contrib import admin
+from django.db.models import QuerySet
+from django.http import HttpRequest
+from django.utils.translation import gettext_lazy as _
+
+from events.admin.scoping import ScopedAdmin, access_of
+from events.models import Prize, Track
+from events.selectors import Part
+from events.services.catalogue import PRIZES, TRACKS, Catalogue
+
+
+class CatalogueAdmin(ScopedAdmin[Part]):
+    abilities = ("add", "change", "delete")
+    catalogue: Catalogue[Part]
+
+    def create(self, request: HttpRequest, values: dict[str, Any]) -> Part:
+        return self.catalogue.add(access_of(request), values=values)
+
+    def update(self, request: HttpRequest, row: Part, changes: dict[str, Any]) -> None:
+        self.catalogue.change(access_of(request), row_id=row.external_id, changes=changes)
+
+    def delete_model(self, request: HttpRequest, obj: Part) -> None:
+        self.catalogue.remove(access_of(request), row_id=obj.external_id)
+
+
+@admin.register(Track)
+class TrackAdmin(CatalogueAdmin[Track]):
+    catalogue = TRACKS
+    fields = ["name"]
+    list_display = ["name", "external_id"]
+
+
+@admin.register(Prize)
+class PrizeAdmin(CatalogueAdmin[Prize]):
+    catalogue = PRIZES
+    fields = ["name", "description", "kind", "track", "places"]
+    list_display = ["name", "kind", "track", "places"]
+    list_select_related = ["track"]
+    when_empty = _("No prizes yet. Add one, and it appears on the event's page.")
+
+    def related_choices(self, request: HttpRequest) -> dict[str, QuerySet[Any]]:
+        return {"track": access_of(request).event.tracks.all()}

@@ -1,0 +1,76 @@
+from typing import Any
+
+from rest_framework import serializers
+from rest_framework.request import Request
+from rest_framework.response import Response
+
+from events.access import May
+from events.api.base import Endpoint, IdField, creates, paged
+from events.api.permissions import allow
+from events.models import Prize, Track
+from events.services.catalogue import PRIZES, TRACKS, Catalogue
+
+
+class CatalogueList(Endpoint):
+    catalogue: Catalogue[Any]
+
+    @paged
+    @allow(May.VIEW)
+    def get(self, request: Request, slug: str) -> Response:
+        return self.page(self.catalogue.rows(self.access))
+
+    @creates
+    @allow(May.MANAGE)
+    def post(self, request: Request, slug: str) -> Response:
+        return self.one(self.catalogue.add(self.access, values=self.body()), status=201)
+
+
+class CatalogueDetail(Endpoint):
+    catalogue: Catalogue[Any]
+
+    @allow(May.MANAGE)
+    def patch(self, request: Request, slug: str, row_id: str) -> Response:
+        return self.one(self.catalogue.change(self.access, row_id=row_id, changes=self.body()))
+
+    @allow(May.MANAGE)
+    def delete(self, request: Request, slug: str, row_id: str) -> Response:
+        self.catalogue.remove(self.access, row_id=row_id)
+        return Response(status=204)
+
+
+class TrackSerializer(serializers.ModelSerializer[Track]):
+    id = IdField()
+
+    class Meta:
+        model = Track
+        fields = ["id", "name"]
+
+
+class TrackReference(serializers.CharField):
+    def to_representation(self, track: Any) -> str:
+        return str(track.external_id)
+
+
+class PrizeSerializer(serializers.ModelSerializer[Prize]):
+    id = IdField()
+    track = TrackReference(required=False, allow_null=True)
+
+    class Meta:
+        model = Prize
+        fields = ["id", "name", "description", "kind", "track", "places"]
+
+
+class TrackList(CatalogueList):
+    catalogue, serializer_class = TRACKS, TrackSerializer
+
+
+class TrackDetail(CatalogueDetail):
+    catalogue, serializer_class = TRACKS, TrackSerializer
+
+
+class PrizeList(CatalogueList):
+    catalogue, serializer_class = PRIZES, PrizeSerializer
+
+
+class PrizeDetail(CatalogueDetail):
+    catalogue, serializer_class = PRIZES, PrizeSerializer

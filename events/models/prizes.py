@@ -1,0 +1,48 @@
+from django.core.exceptions import ValidationError
+from django.core.validators import MaxValueValidator, MinValueValidator
+from django.db import models
+from django.db.models import Q
+from django.utils.translation import gettext_lazy as _
+
+from events.models.events import EventPart, Track
+
+
+class Prize(EventPart):
+    class Kind(models.TextChoices):
+        OVERALL = "overall", _("Every project competes")
+        TRACK = "track", _("One track's projects compete")
+        OPT_IN = "opt_in", _("Teams choose to compete")
+
+    name = models.CharField(_("name"), max_length=200)
+    description = models.CharField(_("what it is, and what for"), max_length=1000, blank=True)
+    kind = models.CharField(_("who competes"), max_length=10, choices=Kind, default=Kind.OVERALL)
+    track = models.ForeignKey(
+        Track,
+        models.PROTECT,
+        null=True,
+        blank=True,
+        verbose_name=_("track"),
+        help_text=_("Only for a track's prize."),
+    )
+    places = models.PositiveSmallIntegerField(
+        _("winners"), default=1, validators=[MinValueValidator(1), MaxValueValidator(100)]
+    )
+
+    class Meta(EventPart.Meta):
+        verbose_name = _("prize")
+        default_related_name = "prizes"
+        ordering = ["pk"]
+        constraints = [
+            *EventPart.Meta.constraints,
+            models.CheckConstraint(
+                condition=Q(kind="track", track__isnull=False) | (~Q(kind="track") & Q(track=None)),
+                name="only_a_track_prize_has_a_track",
+            ),
+        ]
+
+    def __str__(self) -> str:
+        return self.name
+
+    def clean(self) -> None:
+        if (self.kind == self.Kind.TRACK) != (self.track_id is not None):
+            raise ValidationError({"track": _("A track's prize needs a track, and no other does.")})

@@ -1,0 +1,102 @@
+"""The short lists that organizers keep for an event: tracks, prizes and questions."""
+
+from collections.abc import Mapping
+from copy import copy
+from typing import Any, Generic
+
+from django.db.models import ProtectedError, QuerySet
+from django.utils.translation import gettext as _
+
+from audit.actions import Action
+from evenhand.core.errors import Conflict, Invalid
+from evenhand.core.models import save_changes, validate
+from events import actions
+from events.access import Access, May
+from events.models import Prize, Track
+from events.selectors import Part, by_id
+
+MAX_ROWS = 200
+
+
+class Catalogue(Generic[Part]):
+    model: type[Part]
+    added: Action
+    changed: Action
+    removed: Action
+
+    def rows(self, access: Access) -> QuerySet[Part]:
+        access.require(May.VIEW)
+        return self.model._default_manager.filter(event=access.event)
+
+    def add(self, access: Access, *, values: Mapping[str, Any]) -> Part:
+        with access.writing(May.MANAGE) as log:
+            if self.rows(access).count() >= MAX_ROWS:
+                raise Conflict(_("An event has at most %d of these.") % MAX_ROWS, code="too_many")
+            row = self.model(event=access.event, **self._resolved(access, values))
+            validate(row)
+            self._require_unused_name(access, row)
+            row.save()
+            log.record(self.added, **self._reference(row))
+        return row
+
+    def change(self, access: Access, *, row_id: str, changes: Mapping[str, Any]) -> Part:
+        with access.writing(May.MANAGE) as log:
+            row = by_id(self.rows(access), row_id)
+            before = copy(row)
+            if fields := save_changes(row, self._resolved(access, changes)):
+                self._require_unused_name(access, row)
+                self.check_change(before, row)
+                log.record(self.changed, fields=fields, **self._reference(row))
+        return row
+
+    def remove(self, access: Access, *, row_id: str) -> None:
+        with access.writing(May.MANAGE) as log:
+            row = by_id(self.rows(access), row_id)
+            self.check_removal(row)
+            try:
+                row.delete()
+            except ProtectedError as error:
+                users = sorted({str(r._meta.verbose_name_plural) for r in error.protected_objects})
+                message = _("It cannot go while there are %s that use it.") % ", ".join(users)
+                raise Conflict(message, code="in_use") from None
+            log.record(self.removed, **self._reference(row))
+
+    def check_change(self, before: Part, after: Part) -> None:
+        """Raise to refuse, which also undoes the change."""
+
+    def check_removal(self, row: Part) -> None:
+        """Raise to refuse."""
+
+    def _reference(self, row: Part) -> dict[str, Any]:
+        return {str(row._meta.model_name): row.external_id}
+
+    def _require_unused_name(self, access: Access, row: Any) -> None:
+        if self.rows(access).exclude(pk=row.pk).filter(name__iexact=row.name).exists():
+            raise Invalid({"name": [_("This event already has one with this name.")]})
+
+    def _resolved(self, access: Access, values: Mapping[str, Any]) -> Mapping[str, Any]:
+        if not (track_id := values.get("track")):
+            return values
+        for track in access.event.tracks.filter(external_id=track_id):
+            return {**values, "track": track}
+        raise Invalid({"track": [_("This event has no track %s.") % track_id]})
+
+
+class Tracks(Catalogue[Track]):
+    model = Track
+    added, changed, removed = actions.TRACK_ADDED, actions.TRACK_CHANGED, actions.TRACK_REMOVED
+
+    def check_removal(self, row: Track) -> None:
+        if row.event.tracks.count() == 1:
+            raise Conflict(_("An event needs at least one track."), code="last_track")
+
+
+class Prizes(Catalogue[Prize]):
+    model = Prize
+    added, changed, removed = actions.PRIZE_ADDED, actions.PRIZE_CHANGED, actions.PRIZE_REMOVED
+
+    def rows(self, access: Access) -> QuerySet[Prize]:
+        return super().rows(access).select_related("track")
+
+
+TRACKS, PRIZES = Tracks(), Prizes()

@@ -1,0 +1,1 @@
+from submissions.admin import projects, teams  # noqa: F401

@@ -1,0 +1,51 @@
+from django.contrib import admin
+from django.db.models import QuerySet
+from django.http import HttpRequest
+from django.urls import reverse
+from django.utils.html import format_html
+from django.utils.translation import gettext_lazy as _
+
+from events.admin.catalogue import CatalogueAdmin
+from events.admin.scoping import ScopedAdmin, TrackFilter
+from submissions.models import Project, Question
+from submissions.services.questions import QUESTIONS
+
+
+@admin.register(Project)
+class ProjectAdmin(ScopedAdmin[Project]):
+    csv_route = "api:entries_csv"
+    list_display = ["title", "external_id", "team", "track", "standing", "number", "submitted_at"]
+    list_display_links = None
+    list_filter = [TrackFilter, "status"]
+    list_only = True
+    ordering = ["pk"]
+    search_fields = ["version__title", "team__name", "external_id"]
+    when_empty = _("No entries yet. They appear here as teams submit them.")
+
+    def get_queryset(self, request: HttpRequest) -> QuerySet[Project]:
+        projects = super().get_queryset(request).select_related("version", "team", "track")
+        return projects.defer("version__description", "version__details").prefetch_related("event")
+
+    @admin.display(description=_("name"), ordering="version__title")
+    def title(self, project: Project) -> str:
+        url = reverse("admin:project", args=[project.event.slug, project.external_id])
+        return format_html('<a href="{}">{}</a>', url, project)
+
+    @admin.display(description=_("status"), ordering="status")
+    def standing(self, project: Project) -> str:
+        return str(_("Merged copy") if project.duplicate_of_id else project.get_status_display())
+
+    @admin.display(description=_("version"))
+    def number(self, project: Project) -> int:
+        return project.latest.number
+
+
+@admin.register(Question)
+class QuestionAdmin(CatalogueAdmin[Question]):
+    catalogue = QUESTIONS
+    fields = ["name", "help", "kind", "choices", "required", "public"]
+    list_display = ["name", "kind", "required", "public"]
+    when_empty = _(
+        "Teams give a name, tagline, description, pictures, links and tags. "
+        "Add a question to ask for anything else."
+    )

@@ -1,0 +1,47 @@
+from typing import Any
+
+from django.contrib import admin
+from django.db.models import Exists, F, OuterRef, QuerySet
+from django.http import HttpRequest
+from django.utils.translation import gettext_lazy as _
+
+from events.admin.scoping import ScopedAdmin, access_of
+from submissions.models import Project, Team
+from submissions.services.teams import extend_deadline
+
+
+@admin.register(Team)
+class TeamAdmin(ScopedAdmin[Team]):
+    abilities = ("change",)
+    csv_route = "api:teams_csv"
+    fields = ["name", "member_names", "extended_until", "extension_reason"]
+    readonly_fields = ["name", "member_names"]
+    list_display = ["name", "member_names", "entry", "extended_until"]
+    ordering = ["pk"]
+    search_fields = ["name", "members__name", "members__email"]
+    when_empty = _("No teams yet. Share the event's page, where people register and form them.")
+
+    def get_queryset(self, request: HttpRequest) -> QuerySet[Team]:
+        entered = Exists(Project.objects.submitted().filter(team=OuterRef("pk")))
+        teams = super().get_queryset(request).prefetch_related("members")
+        return teams.annotate(entered=entered, draft_is_in=F("draft__is_submitted"))
+
+    def update(self, request: HttpRequest, row: Team, changes: dict[str, Any]) -> None:
+        if changes:
+            extend_deadline(
+                access_of(request),
+                team_id=row.external_id,
+                until=row.extended_until,
+                reason=row.extension_reason,
+            )
+
+    @admin.display(description=_("members"))
+    def member_names(self, team: Team) -> str:
+        return ", ".join(str(person) for person in team.members.all())
+
+    @admin.display(description=_("entry"), ordering="entered")
+    def entry(self, team: Any) -> str:
+        unsent = team.draft_is_in is False
+        if team.entered:
+            return str(_("Submitted, with later changes in draft") if unsent else _("Submitted"))
+        return str(_("Draft, not submitted") if unsent else _("None"))

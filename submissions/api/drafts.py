@@ -1,0 +1,83 @@
+from drf_spectacular.utils import extend_schema
+from rest_framework import serializers
+from rest_framework.parsers import MultiPartParser
+from rest_framework.request import Request
+from rest_framework.response import Response
+
+from events.access import May
+from events.api.base import Endpoint
+from events.api.permissions import allow
+from events.api.views import UploadSerializer
+from submissions.api.projects import ShowsProject
+from submissions.api.shapes import ContentSerializer, flat, nested
+from submissions.models import Draft
+from submissions.selectors.teams import draft_of, required_team
+from submissions.services import entries, images
+from submissions.services.drafts import Seen, save_draft
+from submissions.services.window import require_open
+
+
+class DraftSerializer(ContentSerializer):
+    revision = serializers.IntegerField(
+        help_text="Send the revision that you read. Without it, only empty fields can be set."
+    )
+    submitted = serializers.BooleanField(read_only=True, help_text="It equals the latest version.")
+
+
+class ImageUploadSerializer(UploadSerializer):
+    thumbnail = serializers.BooleanField(default=False)
+
+
+class ShowsDraft(Endpoint):
+    serializer_class = DraftSerializer
+
+    def draft(self, draft: Draft) -> Response:
+        state = {"revision": draft.revision, "submitted": draft.is_submitted}
+        return self.one(nested(draft.content) | state)
+
+
+class OwnDraft(ShowsDraft):
+    @allow(May.ENTER)
+    def get(self, request: Request, slug: str) -> Response:
+        return self.draft(draft_of(required_team(self.access)))
+
+    @allow(May.ENTER)
+    def patch(self, request: Request, slug: str) -> Response:
+        require_open(self.access)
+        values = flat(self.body())
+        seen = Seen(revision=values.pop("revision", None))
+        return self.draft(save_draft(self.access, values=values, seen=seen))
+
+
+class DraftImages(ShowsDraft):
+    parser_classes = [MultiPartParser]
+
+    @extend_schema(request=ImageUploadSerializer)
+    @allow(May.ENTER)
+    def post(self, request: Request, slug: str) -> Response:
+        require_open(self.access)
+        body = self.body(ImageUploadSerializer)
+        return self.draft(
+            images.add_image(self.access, upload=body["file"], as_thumbnail=body["thumbnail"])
+        )
+
+
+class DraftImage(ShowsDraft):
+    @allow(May.ENTER)
+    def delete(self, request: Request, slug: str, image_id: str) -> Response:
+        images.remove_image(self.access, image_id=image_id)
+        return Response(status=204)
+
+
+class Submission(ShowsProject):
+    @extend_schema(request=None)
+    @allow(May.ENTER)
+    def put(self, request: Request, slug: str) -> Response:
+        """Submit the draft as the entry's next version."""
+        return self.project(entries.submit_draft(self.access))
+
+    @allow(May.ENTER)
+    def delete(self, request: Request, slug: str) -> Response:
+        """Take the entry back. The draft and the versions stay."""
+        entries.retract(self.access)
+        return Response(status=204)

@@ -1,0 +1,71 @@
+from typing import Any
+
+from drf_spectacular.utils import extend_schema
+from rest_framework import serializers
+from rest_framework.request import Request
+from rest_framework.response import Response
+
+from events.access import May
+from events.api.base import Endpoint, IdField, paged
+from events.api.permissions import allow
+from submissions.models import Ruling
+from submissions.selectors import eligibility
+from submissions.services.eligibility import reverse_ruling, rule
+
+
+class CaseSerializer(serializers.Serializer[Any]):
+    project = serializers.CharField(source="project.id")
+    earlier = serializers.CharField(
+        source="earlier.id", allow_null=True, help_text="The entry that it may repeat."
+    )
+    reasons = serializers.ListField(child=serializers.CharField())
+
+
+class RulingSerializer(serializers.Serializer[Ruling]):
+    id = IdField()
+    project = IdField("project")
+    kind = serializers.ChoiceField(Ruling.Kind.choices)
+    other = IdField("other")
+    reason = serializers.CharField()
+    created_at = serializers.DateTimeField()
+
+
+class NewRulingSerializer(serializers.Serializer[Any]):
+    project = serializers.CharField(source="project_id")
+    kind = serializers.ChoiceField(Ruling.Kind.choices)
+    other = serializers.CharField(source="other_id", required=False, help_text="For a pair.")
+    reason = serializers.CharField(max_length=1000, help_text="The team sees this.")
+
+
+class CaseList(Endpoint):
+    serializer_class = CaseSerializer
+
+    @paged
+    @allow(May.MANAGE)
+    def get(self, request: Request, slug: str) -> Response:
+        """Likely duplicates and incomplete entries that nobody has ruled on."""
+        return self.page(eligibility.open_cases(self.access))
+
+
+class RulingList(Endpoint):
+    serializer_class = RulingSerializer
+
+    @paged
+    @allow(May.MANAGE)
+    def get(self, request: Request, slug: str) -> Response:
+        return self.page(eligibility.rulings(self.access))
+
+    @extend_schema(request=NewRulingSerializer, responses={201: RulingSerializer})
+    @allow(May.MANAGE)
+    def post(self, request: Request, slug: str) -> Response:
+        return self.one(rule(self.access, **self.body(NewRulingSerializer)), status=201)
+
+
+class RulingDetail(Endpoint):
+    serializer_class = RulingSerializer
+
+    @allow(May.MANAGE)
+    def delete(self, request: Request, slug: str, ruling_id: str) -> Response:
+        """Reverse the ruling."""
+        reverse_ruling(self.access, ruling_id=ruling_id)
+        return Response(status=204)

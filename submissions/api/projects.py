@@ -1,0 +1,134 @@
+from typing import Any
+
+from drf_spectacular.utils import OpenApiParameter, extend_schema, extend_schema_field
+from rest_framework import serializers
+from rest_framework.request import Request
+from rest_framework.response import Response
+
+from events.access import May
+from events.api.base import Endpoint, IdField, paged
+from events.api.catalogue import CatalogueDetail, CatalogueList
+from events.api.permissions import allow
+from submissions.api.shapes import ContentSerializer, flat, nested
+from submissions.models import Project, ProjectVersion, Question
+from submissions.selectors import projects
+from submissions.services.entries import submit_at_once
+from submissions.services.questions import QUESTIONS
+from submissions.services.window import require_open
+from submissions.views.gallery import FILTERS
+
+CARD = {
+    "id": "external_id",
+    "title": "version__title",
+    "summary": "version__summary",
+    "thumbnail": "version__thumbnail",
+    "track": "track__external_id",
+    "team": "team__external_id",
+    "team_name": "team__name",
+}
+
+
+class CardSerializer(serializers.Serializer[Any]):
+    id = serializers.CharField()
+    title = serializers.CharField()
+    summary = serializers.CharField()
+    thumbnail = serializers.CharField(help_text="An image's id, or empty.")
+    track = serializers.CharField()
+    team = serializers.CharField()
+    team_name = serializers.CharField()
+
+
+class ProjectSerializer(ContentSerializer):
+    id = serializers.CharField()
+    status = serializers.CharField(help_text="submitted, withdrawn or disqualified.")
+    duplicate_of = serializers.CharField(allow_null=True)
+    team = serializers.CharField()
+    team_name = serializers.CharField()
+    version = serializers.IntegerField()
+    submitted_at = serializers.DateTimeField()
+    receipt = serializers.CharField(required=False, help_text="For the team and the organizers.")
+
+
+class VersionSerializer(serializers.Serializer[ProjectVersion]):
+    number = serializers.IntegerField()
+    created_at = serializers.DateTimeField()
+    receipt = serializers.CharField()
+    content = serializers.SerializerMethodField()
+
+    @extend_schema_field(ContentSerializer)
+    def get_content(self, version: ProjectVersion) -> dict[str, Any]:
+        return nested(version.content)
+
+
+class ShowsProject(Endpoint):
+    serializer_class = ProjectSerializer
+
+    def project(self, project: Project, *, status: int = 200) -> Response:
+        version, private = project.latest, projects.is_insider(self.access, project.team)
+        answers = projects.answers(self.access, version, private=private)
+        shown = nested(version.content) | {
+            "answers": {question.external_id: answer for question, answer in answers},
+            "id": project.external_id,
+            "status": project.status,
+            "duplicate_of": project.duplicate_of and project.duplicate_of.external_id,
+            "team": project.team.external_id,
+            "team_name": project.team.name,
+            "version": version.number,
+            "submitted_at": project.submitted_at,
+            **({"receipt": version.receipt} if private else {}),
+        }
+        return self.one(shown, status=status)
+
+
+class ProjectList(ShowsProject):
+    @extend_schema(
+        parameters=[OpenApiParameter(name) for name in FILTERS], responses=CardSerializer
+    )
+    @paged
+    @allow(May.VIEW)
+    def get(self, request: Request, slug: str) -> Response:
+        """The gallery. `q` searches names, taglines, teams and tags, ignoring case and accents."""
+        filters = {name: request.query_params.get(name, "") for name in FILTERS}
+        cards: Any = projects.gallery(self.access, **filters).values_list(*CARD.values())
+        page = self.paginate_queryset(cards) or []
+        return self.get_paginated_response([dict(zip(CARD, card, strict=True)) for card in page])
+
+    @extend_schema(request=ContentSerializer, responses={201: ProjectSerializer})
+    @allow(May.ENTER)
+    def post(self, request: Request, slug: str) -> Response:
+        """Submit a first entry in one step. To change one, edit the draft and submit that."""
+        require_open(self.access)
+        values = flat(self.body(ContentSerializer))
+        return self.project(submit_at_once(self.access, values=values), status=201)
+
+
+class ProjectDetail(ShowsProject):
+    @allow(May.VIEW)
+    def get(self, request: Request, slug: str, project_id: str) -> Response:
+        return self.project(projects.project(self.access, project_id))
+
+
+class VersionList(Endpoint):
+    serializer_class = VersionSerializer
+
+    @paged
+    @allow(May.ENTER, May.MANAGE)
+    def get(self, request: Request, slug: str, project_id: str) -> Response:
+        """Every submitted version with its receipt, for the team and the organizers."""
+        return self.page(projects.versions(self.access, project_id))
+
+
+class QuestionSerializer(serializers.ModelSerializer[Question]):
+    id = IdField()
+
+    class Meta:
+        model = Question
+        fields = ["id", "name", "help", "kind", "choices", "required", "public"]
+
+
+class QuestionList(CatalogueList):
+    catalogue, serializer_class = QUESTIONS, QuestionSerializer
+
+
+class QuestionDetail(CatalogueDetail):
+    catalogue, serializer_class = QUESTIONS, QuestionSerializer

@@ -1,0 +1,128 @@
+from typing import Any
+
+from django.utils import timezone
+from drf_spectacular.utils import extend_schema, extend_schema_field
+from rest_framework import serializers
+from rest_framework.request import Request
+from rest_framework.response import Response
+
+from events.access import May
+from events.api.base import Endpoint, IdField, creates, paged
+from events.api.permissions import Who, allow
+from submissions.api.eligibility import RulingSerializer
+from submissions.models import Membership, Team
+from submissions.selectors import projects, teams
+from submissions.services import teams as services
+from submissions.services.window import require_in_time
+
+
+class MemberSerializer(serializers.Serializer[Membership]):
+    id = serializers.CharField(source="person.external_id")
+    name = serializers.CharField(source="person")
+    captain = serializers.BooleanField(source="is_captain")
+
+
+class TeamSerializer(serializers.Serializer[Team]):
+    id = IdField()
+    name = serializers.CharField(max_length=200)
+    members = MemberSerializer(source="memberships", many=True, read_only=True)
+    deadline = serializers.DateTimeField(read_only=True)
+    extension_reason = serializers.CharField(read_only=True)
+
+
+class OwnTeamSerializer(TeamSerializer):
+    invite_url = serializers.SerializerMethodField()
+    rulings = serializers.SerializerMethodField()
+
+    def get_invite_url(self, team: Team) -> str:
+        return teams.invite_url(team)
+
+    @extend_schema_field(RulingSerializer(many=True))
+    def get_rulings(self, team: Team) -> Any:
+        return RulingSerializer(
+            projects.rulings_for(self.context["view"].access, team), many=True
+        ).data
+
+
+class CaptainSerializer(serializers.Serializer[Any]):
+    person = serializers.CharField(source="person_id")
+
+
+class ExtensionSerializer(serializers.Serializer[Any]):
+    until = serializers.DateTimeField(allow_null=True, help_text="Null ends the extension.")
+    reason = serializers.CharField(max_length=1000, allow_blank=True, default="")
+
+
+class ShowsOwnTeam(Endpoint):
+    serializer_class = OwnTeamSerializer
+
+    def body(self, shape: Any = None) -> dict[str, Any]:
+        require_in_time(self.access.event, teams.own_team(self.access), timezone.now())
+        return super().body(shape)
+
+
+class OwnTeam(ShowsOwnTeam):
+    @allow(May.ENTER)
+    def get(self, request: Request, slug: str) -> Response:
+        return self.one(teams.required_team(self.access))
+
+    @creates
+    @allow(May.ENTER)
+    def post(self, request: Request, slug: str) -> Response:
+        return self.one(services.create_team(self.access, **self.body()), status=201)
+
+    @allow(May.ENTER)
+    def put(self, request: Request, slug: str) -> Response:
+        return self.one(services.rename_team(self.access, **self.body()))
+
+
+class InviteLink(ShowsOwnTeam):
+    @extend_schema(request=None)
+    @allow(May.ENTER)
+    def post(self, request: Request, slug: str) -> Response:
+        """Replace the invite link, which cancels the old one."""
+        return self.one(services.replace_invite_link(self.access))
+
+
+class Captain(ShowsOwnTeam):
+    @extend_schema(request=CaptainSerializer)
+    @allow(May.ENTER)
+    def put(self, request: Request, slug: str) -> Response:
+        return self.one(services.hand_over(self.access, **self.body(CaptainSerializer)))
+
+
+class Member(ShowsOwnTeam):
+    @allow(May.ENTER)
+    def delete(self, request: Request, slug: str, member_id: str) -> Response:
+        """Leave, with your own id; or, as captain, remove somebody."""
+        services.remove_member(self.access, person_id=member_id)
+        return Response(status=204)
+
+
+class Joining(Endpoint):
+    serializer_class = TeamSerializer
+
+    @extend_schema(request=None)
+    @allow(Who.ACCOUNT)
+    def post(self, request: Request, token: str) -> Response:
+        """Join a team. `token` is the last part of its invite link."""
+        return self.one(services.join_team(request.user, token=token))
+
+
+class TeamList(Endpoint):
+    serializer_class = TeamSerializer
+
+    @paged
+    @allow(May.MANAGE)
+    def get(self, request: Request, slug: str) -> Response:
+        return self.page(teams.teams(self.access))
+
+
+class Extension(Endpoint):
+    serializer_class = TeamSerializer
+
+    @extend_schema(request=ExtensionSerializer)
+    @allow(May.MANAGE)
+    def put(self, request: Request, slug: str, team_id: str) -> Response:
+        body = self.body(ExtensionSerializer)
+        return self.one(services.extend_deadline(self.access, team_id=team_id, **body))

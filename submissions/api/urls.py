@@ -1,0 +1,29 @@
+from django.urls import path
+
+from events.api.base import csv_view
+from submissions import exports
+from submissions.api import drafts, eligibility, projects, teams
+
+urlpatterns = [
+    path("questions", projects.QuestionList.as_view(), name="questions"),
+    path("questions/<slug:row_id>", projects.QuestionDetail.as_view(), name="question"),
+    path("projects", projects.ProjectList.as_view(), name="projects"),
+    path("projects/<slug:project_id>", projects.ProjectDetail.as_view(), name="project"),
+    path("projects/<slug:project_id>/versions", projects.VersionList.as_view(), name="versions"),
+    path("my/team", teams.OwnTeam.as_view(), name="my_team"),
+    path("my/team/link", teams.InviteLink.as_view(), name="team_link"),
+    path("my/team/captain", teams.Captain.as_view(), name="team_captain"),
+    path("my/team/members/<slug:member_id>", teams.Member.as_view(), name="team_member"),
+    path("my/draft", drafts.OwnDraft.as_view(), name="draft"),
+    path("my/draft/images", drafts.DraftImages.as_view(), name="draft_images"),
+    path("my/draft/images/<slug:image_id>", drafts.DraftImage.as_view(), name="draft_image"),
+    path("my/submission", drafts.Submission.as_view(), name="submission"),
+    path("teams", teams.TeamList.as_view(), name="teams"),
+    path("teams/<slug:team_id>/extension", teams.Extension.as_view(), name="extension"),
+    path("eligibility", eligibility.CaseList.as_view(), name="eligibility"),
+    path("rulings", eligibility.RulingList.as_view(), name="rulings"),
+    path("rulings/<slug:ruling_id>", eligibility.RulingDetail.as_view(), name="ruling"),
+    path("registrations.csv", csv_view(exports.registrations_csv), name="registrations_csv"),
+    path("teams.csv", csv_view(exports.teams_csv), name="teams_csv"),
+    path("entries.csv", csv_view(exports.entries_csv), name="entries_csv"),
+]

@@ -1,0 +1,34 @@
+"""An entry's content in words, and what changed between two versions."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass
+from difflib import unified_diff
+from typing import Any
+
+from django.utils.translation import gettext as _
+
+from submissions.content import Fields
+from submissions.models import Content
+
+
+@dataclass(frozen=True)
+class Difference:
+    label: str
+    lines: list[tuple[str, str]]  # "+", "-" or " ", and the text.
+
+
+def in_words(fields: Fields, name: str, value: Any) -> str:
+    labels = dict(getattr(fields.get(name), "choices", ()))
+    if isinstance(value, bool):
+        return _("Yes") if value else ""
+    values = value if isinstance(value, list) else [value] if value else []
+    return ", ".join(str(labels.get(one, one)) for one in values)
+
+
+def differences(fields: Fields, before: Content, after: Content) -> Iterator[Difference]:
+    labels = {name: str(field.label) for name, field in fields.items()}
+    for name, label in (labels | {"thumbnail": _("Thumbnail"), "images": _("Images")}).items():
+        if before.get(name) != after.get(name):
+            old, new = (in_words(fields, name, c.get(name)).splitlines() for c in (before, after))
+            changes = list(unified_diff(old, new, n=1, lineterm=""))[2:]
+            yield Difference(label, [(line[0], line[1:]) for line in changes if line[0] != "@"])

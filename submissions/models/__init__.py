@@ -1,0 +1,17 @@
+from submissions.models.drafts import Draft, Image
+from submissions.models.projects import Content, Project, ProjectVersion, Ruling, Status
+from submissions.models.questions import Question
+from submissions.models.teams import Membership, Team
+
+__all__ = [
+    "Content",
+    "Draft",
+    "Image",
+    "Membership",
+    "Project",
+    "ProjectVersion",
+    "Question",
+    "Ruling",
+    "Status",
+    "Team",
+]

@@ -1,0 +1,53 @@
+from django.core.exceptions import ValidationError
+from django.core.validators import MaxLengthValidator
+from django.db import models
+from django.utils.translation import gettext_lazy as _
+
+from events.models import EventPart
+
+
+class Question(EventPart):
+    """Something that the organizer adds to the entry form."""
+
+    class Kind(models.TextChoices):
+        TEXT = "text", _("Text")
+        CHOICE = "choice", _("One of several choices")
+        URL = "url", _("A link")
+        CHECKBOX = "checkbox", _("A box to tick")
+
+    name = models.CharField(_("question"), max_length=300)
+    help = models.CharField(_("hint"), max_length=500, blank=True)
+    kind = models.CharField(_("answer"), max_length=10, choices=Kind, default=Kind.TEXT)
+    choices = models.TextField(
+        _("choices"),
+        blank=True,
+        validators=[MaxLengthValidator(10_000)],
+        help_text=_("One on each line."),
+    )
+    required = models.BooleanField(_("required"), default=False)
+    public = models.BooleanField(
+        _("answers are public"),
+        default=False,
+        help_text=_("Otherwise only the team, its judges and the organizers see them."),
+    )
+
+    class Meta(EventPart.Meta):
+        verbose_name = _("question")
+        default_related_name = "questions"
+        ordering = ["pk"]
+
+    def __str__(self) -> str:
+        return self.name
+
+    def clean(self) -> None:
+        if self.kind == self.Kind.CHOICE and len(self.options) < 2:
+            raise ValidationError({"choices": _("Give at least two, one on each line.")})
+
+    @property
+    def options(self) -> list[str]:
+        return list(dict.fromkeys(filter(None, map(str.strip, self.choices.splitlines()))))
+
+    @property
+    def key(self) -> str:
+        """Its answer's name in an entry's content."""
+        return f"answers.{self.external_id}"

@@ -1,0 +1,106 @@
+from django.db.models import Q, QuerySet
+from django.utils.translation import gettext as _
+
+from evenhand.core.errors import Forbidden, Hidden, NotFound
+from evenhand.core.text import fold
+from events.access import Access, May
+from events.models import Prize
+from submissions.models import Image, Project, ProjectVersion, Question, Ruling, Status, Team
+from submissions.models.drafts import image_ids
+
+MAX_SEARCH_WORDS = 10
+
+
+def gallery(
+    access: Access, *, q: str = "", track: str = "", tag: str = "", prize: str = ""
+) -> QuerySet[Project]:
+    """`q` finds every word in the name, tagline, team or tags, whatever its case and accents."""
+    access.require(May.VIEW)
+    if not (access.event.gallery_is_open or access.manages):
+        raise Hidden(_("Entries appear when submissions close."), code="gallery_not_open")
+    projects = access.event.projects.in_judging().order_by("pk")
+    for word in fold(q).split()[:MAX_SEARCH_WORDS]:
+        projects = projects.filter(search_text__contains=word)
+    if tag:
+        projects = projects.filter(search_text__contains=f"\n{fold(tag)}\n")
+    if track:
+        projects = projects.filter(track__in=access.event.tracks.filter(external_id=track))
+    if prize:
+        contest = access.event.prizes.filter(external_id=prize).first()
+        projects = projects.filter(competing_for(contest)) if contest else projects.none()
+    return projects
+
+
+def competing_for(prize: Prize) -> Q:
+    if prize.kind == Prize.Kind.OPT_IN:
+        return Q(prizes=prize)
+    return Q(track=prize.track_id) if prize.kind == Prize.Kind.TRACK else Q()
+
+
+def project(access: Access, project_id: str) -> Project:
+    access.require(May.VIEW)
+    projects = access.event.projects.filter(external_id=project_id)
+    for found in projects.select_related("version", "team", "track", "duplicate_of"):
+        if _is_public(access, found) or is_insider(access, found.team):
+            return found
+    raise NotFound if access.manages else Hidden
+
+
+def is_insider(access: Access, team: Team) -> bool:
+    """Whether the viewer may see all that the team has submitted."""
+    return access.manages or _is_member(access, team)
+
+
+def versions(access: Access, project_id: str) -> QuerySet[ProjectVersion]:
+    access.require(May.ENTER, May.MANAGE)
+    for found in access.event.projects.filter(external_id=project_id).select_related("team"):
+        if is_insider(access, found.team):
+            return found.versions.all()
+    raise NotFound if access.manages else Forbidden
+
+
+def answers(
+    access: Access, version: ProjectVersion, *, private: bool
+) -> list[tuple[Question, object]]:
+    if not any(name.startswith("answers.") for name in version.details):
+        return []
+    questions = (
+        access.event.questions.all() if private else access.event.questions.filter(public=True)
+    )
+    return [(q, version.details[q.key]) for q in questions if q.key in version.details]
+
+
+def rulings_for(access: Access, team: Team) -> QuerySet[Ruling]:
+    if not is_insider(access, team):
+        raise Forbidden
+    rulings = access.event.rulings.filter(Q(project__team=team) | Q(other__team=team))
+    return rulings.select_related("project__version")
+
+
+def image(access: Access, image_id: str) -> Image:
+    """An image is as visible as the draft or the version that holds it."""
+    access.require(May.VIEW)
+    for found in access.event.images.filter(external_id=image_id).select_related("team"):
+        if _is_member(access, found.team) or any(
+            image_id in image_ids(version.content)
+            for version in _visible_versions(access, found.team)
+        ):
+            return found
+    raise Hidden
+
+
+def _visible_versions(access: Access, team: Team) -> list[ProjectVersion]:
+    if access.manages:
+        return list(ProjectVersion.objects.filter(project__team=team))
+    # A judge learns an image's id only from a review page, which may open before the gallery does.
+    if access.event.gallery_is_open or access.judges:
+        return [project.latest for project in team.projects.submitted().select_related("version")]
+    return []
+
+
+def _is_public(access: Access, project: Project) -> bool:
+    return access.event.gallery_is_open and project.status == Status.SUBMITTED
+
+
+def _is_member(access: Access, team: Team) -> bool:
+    return access.enters and team.memberships.filter(person=access.person).exists()

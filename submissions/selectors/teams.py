@@ -1,0 +1,68 @@
+from datetime import datetime
+
+from django.db.models import Prefetch, QuerySet
+from django.utils.translation import gettext as _
+
+from evenhand.core.errors import Conflict, Hidden
+from events.access import Access, May
+from events.signed_links import signed_lookup, signed_url
+from submissions.models import Draft, Membership, Project, Team
+
+
+def own_team(access: Access) -> Team | None:
+    """An import can put somebody in several teams. They work in the first."""
+    return access.event.teams.filter(members=access.member(May.ENTER)).order_by("pk").first()
+
+
+def required_team(access: Access) -> Team:
+    if team := own_team(access):
+        return team
+    raise Conflict(_("Start or join a team first."), code="no_team")
+
+
+def own_deadline(access: Access, team: Team | None) -> datetime:
+    return team.deadline if team else access.event.submissions_close
+
+
+def project_of(team: Team) -> Project | None:
+    """The entry that the team edits: of several imported ones, the first that is not a copy."""
+    projects = team.projects.select_related("version").order_by("pk")
+    return min(projects, key=lambda project: bool(project.duplicate_of_id), default=None)
+
+
+def draft_of(team: Team) -> Draft:
+    """Until the team first saves, their draft is whatever was imported for them."""
+    for draft in Draft.objects.filter(team=team):
+        draft.team = team
+        return draft
+    project = project_of(team)
+    return Draft(
+        team=team, content=project.latest.content if project else {}, is_submitted=bool(project)
+    )
+
+
+def memberships(team: Team) -> list[Membership]:
+    return list(team.memberships.select_related("person"))
+
+
+def leads(access: Access, members: list[Membership]) -> bool:
+    """In a team without a captain, such as an imported one, every member does."""
+    return all(member.person == access.person for member in members if member.is_captain)
+
+
+def invite_url(team: Team) -> str:
+    return signed_url("team_invitation", team.pk, team.invitation_number)
+
+
+def inviting_team(token: str) -> Team:
+    for team in Team.objects.filter(**signed_lookup("team_invitation", token)):
+        return team
+    raise Hidden(
+        _("This link has been replaced. Ask the team for their new one."), code="invitation_invalid"
+    )
+
+
+def teams(access: Access) -> QuerySet[Team]:
+    access.require(May.MANAGE)
+    members = Prefetch("memberships", Membership.objects.select_related("person"))
+    return access.event.teams.prefetch_related(members).order_by("pk")

@@ -1,0 +1,106 @@
+from collections.abc import Mapping
+from datetime import datetime
+from typing import Any
+
+from django.utils import timezone
+from django.utils.translation import gettext as _
+
+from evenhand.core.errors import Conflict, Invalid
+from events.access import Access, May
+from submissions import actions
+from submissions.content import cleaned, entry_fields
+from submissions.models import Content, Draft, Project, ProjectVersion, Ruling, Status
+from submissions.models.projects import search_text
+from submissions.selectors.teams import draft_of, own_team, project_of
+from submissions.services.drafts import Seen, save_draft
+from submissions.services.teams import create_team
+from submissions.services.window import changing_entry, require_open
+
+
+def submit_draft(access: Access, *, at: datetime | None = None) -> Project:
+    """Make the team's draft the next immutable version. A repeat changes nothing."""
+    at = at or timezone.now()
+    with changing_entry(access, at) as (log, team):
+        draft, project = draft_of(team), project_of(team)
+        _require_no_ruling(project)
+        content = _submittable(access, draft)
+        if not (
+            project and project.status == Status.SUBMITTED and project.latest.content == content
+        ):
+            number = project.latest.number + 1 if project else 1
+            version = ProjectVersion.of(content, event=access.event, number=number, at=at)
+            project = project or Project(event=access.event, team=team, submitted_at=at)
+            _make_latest(project, version)
+            log.record(
+                actions.PROJECT_SUBMITTED,
+                project=project.external_id,
+                version=number,
+                receipt=version.receipt,
+            )
+        draft.content, draft.is_submitted = content, True
+        draft.save()
+    return project
+
+
+def submit_at_once(access: Access, *, values: Mapping[str, Any]) -> Project:
+    """A first entry in one step, forming a team of one if need be. It overwrites nothing."""
+    at = require_open(access)
+    with access.writing(May.ENTER):
+        if own_team(access) is None:
+            if not values.get("title"):
+                raise Invalid({"title": [_("This field is required.")]})
+            create_team(access, name=values["title"], at=at)
+        save_draft(access, values=values, seen=Seen(), at=at)
+        return submit_draft(access, at=at)
+
+
+def retract(access: Access) -> None:
+    """Take the team's entry out of the event. Submitting again brings it back."""
+    with changing_entry(access, timezone.now()) as (log, team):
+        project = project_of(team)
+        _require_no_ruling(project)
+        if project and project.status == Status.SUBMITTED:
+            if project.copies.exists():
+                raise _ruled_on()
+            project.status = Status.WITHDRAWN
+            project.save(update_fields=["status"])
+            draft = draft_of(team)
+            draft.is_submitted = False
+            draft.save()
+            log.record(actions.PROJECT_RETRACTED, project=project.external_id)
+
+
+def _submittable(access: Access, draft: Draft) -> Content:
+    """The draft, held to the form as it is today: a question or a prize may have gone since."""
+    fields = entry_fields(access.event)
+    values = {name: value for name, value in draft.content.items() if name in fields}
+    offered = dict(fields["prizes"].choices)  # type: ignore[attr-defined]
+    values["prizes"] = [prize for prize in values.get("prizes", []) if prize in offered]
+    if not fields["track"].required:
+        values["track"] = access.event.tracks.get().external_id
+    pictures = {name: draft.content.get(name) for name in ("thumbnail", "images")}
+    content = cleaned(fields, values, complete=True) | pictures
+    return {name: value for name, value in content.items() if value}
+
+
+def _make_latest(project: Project, version: ProjectVersion) -> None:
+    project.track = project.event.tracks.get(external_id=version.details["track"])
+    project.status = Status.SUBMITTED
+    project.search_text = search_text(version, project.team.name)
+    project.save()
+    version.project = project
+    version.save()
+    project.version = version
+    project.save(update_fields=["version"])
+    project.prizes.set(
+        project.event.prizes.filter(external_id__in=version.details.get("prizes", []))
+    )
+
+
+def _require_no_ruling(project: Project | None) -> None:
+    if project and project.rulings.exclude(kind=Ruling.Kind.KEEP).exists():
+        raise _ruled_on()
+
+
+def _ruled_on() -> Conflict:
+    return Conflict(_("The organizers have ruled on this entry. Talk to them."), code="ruled_on")

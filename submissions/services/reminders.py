@@ -1,0 +1,51 @@
+from datetime import timedelta
+
+from django.conf import settings
+from django.core.mail import send_mail
+from django.db.models import F, Q
+from django.db.models.functions import Coalesce, Greatest
+from django.template.loader import render_to_string
+from django.urls import reverse
+from django.utils import timezone
+from django.utils.translation import gettext as _
+
+from audit.services import SYSTEM, open_log
+from submissions import actions
+from submissions.models import Draft
+
+NOTICE = [timedelta(hours=24), timedelta(hours=2)]
+# Somebody who is typing sees the warning on the page.
+QUIET = timedelta(minutes=10)
+
+
+def warn_about_unsubmitted_drafts() -> None:
+    """Mail each such team once at each notice before its own deadline. Safe to run often."""
+    now, close = timezone.now(), "team__event__submissions_close"
+    waiting = Draft.objects.filter(
+        is_submitted=False,
+        saved_at__lt=now - QUIET,
+        team__event__archived_at=None,
+        team__event__is_demo=False,
+    ).annotate(deadline=Greatest(close, Coalesce("team__extended_until", close)))
+    for notice in NOTICE:
+        due = waiting.filter(deadline__gt=now, deadline__lte=now + notice).filter(
+            Q(warned_at=None) | Q(warned_at__lt=F("deadline") - notice)
+        )
+        for draft in due.select_related("team__event"):
+            with open_log(draft.team.event.chain, actor=SYSTEM) as log:
+                if due.filter(pk=draft.pk).update(warned_at=now):
+                    _mail(draft)
+                    log.record(actions.TEAM_WARNED, team=draft.team.external_id)
+
+
+def _mail(draft: Draft) -> None:
+    team, event = draft.team, draft.team.event
+    context = {
+        "team": team,
+        "deadline": team.deadline.astimezone(event.zone).strftime("%a %d %b %Y, %H:%M %Z"),
+        "url": settings.BASE_URL + reverse("entry", args=[event.slug]),
+    }
+    subject = _("%s: your draft is not submitted") % " ".join(event.name.split())
+    body = render_to_string("submissions/unsubmitted_mail.txt", context)
+    for address in team.members.exclude(user=None).values_list("user__email", flat=True):
+        send_mail(subject, body, None, [address])

@@ -1,0 +1,147 @@
+from datetime import datetime
+
+from django.utils import timezone
+from django.utils.translation import gettext as _
+
+from audit.services import Log, open_log
+from evenhand.core.errors import Conflict, Forbidden, Invalid, NotFound
+from evenhand.core.models import save_changes, validate
+from events.access import Access, May, Viewer, require_account, require_unarchived
+from events.selectors import by_id
+from events.services.events import for_log
+from events.services.people import as_participant
+from submissions import actions
+from submissions.models import Membership, Team
+from submissions.models.projects import search_text
+from submissions.selectors import teams
+from submissions.services.window import changing_team, require_in_time
+
+
+def create_team(access: Access, *, name: str, at: datetime | None = None) -> Team:
+    at = at or timezone.now()
+    with access.writing(May.ENTER) as log:
+        require_in_time(access.event, None, at)
+        if current := teams.own_team(access):
+            if current.name == name:
+                return current
+            raise _second_team()
+        team = Team(event=access.event, name=name)
+        validate(team, constraints=False)
+        team.save()
+        team.memberships.create(person=access.member(May.ENTER), is_captain=True)
+        log.record(actions.TEAM_FORMED, team=team.external_id)
+    return team
+
+
+def join_team(viewer: Viewer, *, token: str) -> Team:
+    """Follow a team's invite link, which also registers for the event."""
+    user, at = require_account(viewer), timezone.now()
+    event = teams.inviting_team(token).event
+    require_unarchived(event)
+    with open_log(event.chain, actor=user.actor) as log:
+        team = teams.inviting_team(token)
+        require_in_time(event, team, at)
+        person = as_participant(log, event, user)
+        if team.memberships.filter(person=person).exists():
+            return team
+        if person.memberships.exists():
+            raise _second_team()
+        if team.memberships.count() >= team.event.max_team_size:
+            raise Conflict(_("This team is full."), code="team_full")
+        team.memberships.create(person=person)
+        log.record(actions.TEAM_JOINED, team=team.external_id, person=person.external_id)
+    return team
+
+
+def rename_team(access: Access, *, name: str) -> Team:
+    with changing_team(access) as (log, team):
+        _require_captain(access, team)
+        if save_changes(team, {"name": name}):
+            for project in team.projects.select_related("version"):
+                save_changes(project, {"search_text": search_text(project.latest, name)})
+            log.record(actions.TEAM_RENAMED, team=team.external_id)
+    return team
+
+
+def replace_invite_link(access: Access) -> Team:
+    with changing_team(access) as (log, team):
+        _require_captain(access, team)
+        _replace_link(log, team)
+    return team
+
+
+def hand_over(access: Access, *, person_id: str) -> Team:
+    with changing_team(access) as (log, team):
+        _require_captain(access, team)
+        _make_captain(log, _member(team, person_id))
+    return team
+
+
+def remove_member(access: Access, *, person_id: str) -> None:
+    """Leave the team or, as its captain, remove somebody else."""
+    with changing_team(access) as (log, team):
+        leaving = person_id == access.member(May.ENTER).external_id
+        if not leaving:
+            _require_captain(access, team)
+        member = _member(team, person_id)
+        member.delete()
+        action = actions.TEAM_LEFT if leaving else actions.MEMBER_REMOVED
+        log.record(action, team=team.external_id, person=person_id)
+        successor = team.memberships.first()
+        if successor is None and team.projects.submitted().exists():
+            raise Conflict(
+                _("You are the last member. Take back the team's entry before you leave."),
+                code="last_member",
+            )
+        if successor and member.is_captain:
+            _make_captain(log, successor)
+        if not (leaving and successor):
+            # Or whoever was removed could walk straight back in.
+            _replace_link(log, team)
+
+
+def extend_deadline(access: Access, *, team_id: str, until: datetime | None, reason: str) -> Team:
+    """Give one team longer or, with no time, end their extension."""
+    with access.writing(May.MANAGE) as log:
+        team = by_id(teams.teams(access), team_id)
+        if until and until <= access.event.submissions_close:
+            raise Invalid({"extended_until": [_("Choose a time after the event's own deadline.")]})
+        if until and not reason.strip():
+            raise Invalid({"extension_reason": [_("Say why this team gets longer.")]})
+        if save_changes(
+            team, {"extended_until": until, "extension_reason": reason if until else ""}
+        ):
+            if until:
+                log.record(actions.EXTENDED, team=team_id, until=for_log(until), note=reason)
+            else:
+                log.record(actions.EXTENSION_ENDED, team=team_id)
+    return team
+
+
+def _require_captain(access: Access, team: Team) -> None:
+    if not teams.leads(access, teams.memberships(team)):
+        raise Forbidden(_("Only the team's captain can do this."), code="not_captain")
+
+
+def _member(team: Team, person_id: str) -> Membership:
+    for member in team.memberships.filter(person__external_id=person_id):
+        return member
+    raise NotFound(_("Your team has no such member."))
+
+
+def _make_captain(log: Log, member: Membership) -> None:
+    if not member.is_captain:
+        member.team.memberships.update(is_captain=False)
+        save_changes(member, {"is_captain": True})
+        log.record(
+            actions.CAPTAIN_CHANGED, team=member.team.external_id, person=member.person.external_id
+        )
+
+
+def _replace_link(log: Log, team: Team) -> None:
+    save_changes(team, {"invitation_number": team.invitation_number + 1})
+    log.record(actions.LINK_REPLACED, team=team.external_id)
+
+
+def _second_team() -> Conflict:
+    return Conflict(_("You are already in a team. Leave it first."), code="already_in_team")

@@ -1,0 +1,107 @@
+from collections.abc import Callable
+from datetime import datetime
+from functools import partial
+
+from django.contrib import messages
+from django.core.exceptions import ValidationError
+from django.http import HttpRequest, HttpResponse, JsonResponse
+from django.shortcuts import redirect, render
+from django.utils.translation import gettext as _
+
+from evenhand.core.errors import Invalid, NotFound
+from evenhand.core.forms import show_refusal
+from evenhand.core.markdown import render_markdown
+from events.access import Access, May
+from events.pages import event_page
+from events.posting import Attempt, posted
+from submissions.content import entry_fields
+from submissions.forms import EntryForm
+from submissions.history import differences
+from submissions.selectors import projects, teams
+from submissions.services import entries, images
+from submissions.services.drafts import EditConflict, save_draft
+from submissions.services.window import require_open
+from submissions.views.teams import team_context
+
+
+@event_page(May.ENTER, post=True)
+def entry(request: HttpRequest, access: Access) -> HttpResponse:
+    team = teams.own_team(access)
+    if team is None:
+        messages.info(request, _("Start or join a team first. A team of one is fine."))
+        return redirect("team", access.event.slug)
+    form = EntryForm(posted(request), draft=teams.draft_of(team))
+    attempt, action = Attempt(request, form), request.POST.get("action")
+    if form.is_bound:
+        with attempt:
+            # One moment for every step, so that resizing pictures cannot make the team late.
+            at = require_open(access)
+            _save_text(access, form, at, reveal_conflicts=action != "autosave")
+            _save_images(request, access, form, at)
+            attempt.values()
+            if action == "submit":
+                project = entries.submit_draft(access, at=at)
+                return redirect(
+                    "receipt", access.event.slug, project.external_id, project.latest.number
+                )
+            if action != "autosave":
+                messages.success(request, _("Your draft is saved."))
+                return redirect(request.path)
+        if action == "autosave":
+            return _autosave_report(form, attempt.status, teams.draft_of(team).is_submitted)
+    context = {"form": form, **team_context(access, team)}
+    return render(request, "submissions/entry.html", context, status=attempt.status)
+
+
+def _save_text(access: Access, form: EntryForm, at: datetime, *, reveal_conflicts: bool) -> None:
+    values = form.sound_values()
+    try:
+        save_draft(access, values=values, seen=form.what_was_seen(), at=at)
+    except EditConflict as conflict:
+        values = {name: value for name, value in values.items() if name not in conflict.theirs}
+        save_draft(access, values=values, seen=form.what_was_seen(), at=at)
+        if reveal_conflicts:
+            form.show_conflict(conflict)
+        else:
+            show_refusal(form, conflict)
+    form.has_now_seen(values)
+
+
+def _save_images(request: HttpRequest, access: Access, form: EntryForm, at: datetime) -> None:
+    steps: list[Callable[..., object]] = [
+        partial(images.remove_image, image_id=image) for image in request.POST.getlist("remove")
+    ]
+    steps += [
+        partial(images.add_image, upload=upload, as_thumbnail=name == "thumbnail")
+        for name in ("thumbnail", "images")
+        for upload in request.FILES.getlist(name)
+    ]
+    for step in steps:
+        try:
+            step(access, at=at)
+        except Invalid as refusal:
+            for name, texts in refusal.errors.items():
+                form.add_error(name, ValidationError(texts))
+
+
+def _autosave_report(form: EntryForm, status: int, is_submitted: bool) -> JsonResponse:
+    problems = [
+        f"{form[name].label}: {text}" if name in form.fields else text
+        for name, texts in form.errors.items()
+        for text in texts
+    ]
+    report = {"seen": form.data.get("seen"), "problems": problems, "submitted": is_submitted}
+    return JsonResponse(report, status=200 if status == 400 else status)
+
+
+@event_page(May.ENTER, post=True)
+def preview(request: HttpRequest, access: Access) -> HttpResponse:
+    return HttpResponse(render_markdown(request.POST.get("description", "")[:50_000]))
+
+
+@event_page(May.ENTER, May.MANAGE)
+def receipt(request: HttpRequest, access: Access, project_id: str, number: int) -> HttpResponse:
+    for version in projects.versions(access, project_id).filter(number=number):
+        content = differences(entry_fields(access.event), {}, version.content)
+        return render(request, "submissions/receipt.html", {"version": version, "content": content})
+    raise NotFound

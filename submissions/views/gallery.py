@@ -1,0 +1,80 @@
+from typing import Any
+
+from django.conf import settings
+from django.core.paginator import Paginator
+from django.http import HttpRequest, HttpResponse, HttpResponseBase
+from django.shortcuts import render
+
+from evenhand.core.errors import Hidden
+from evenhand.core.images import picture_response
+from events.access import Access, May
+from events.models import Prize
+from events.pages import event_page
+from events.selectors import tracks
+from submissions.content import LINKS
+from submissions.models import Project
+from submissions.selectors import projects
+from submissions.services.images import SIZES
+
+PROJECTS_PER_PAGE = 48
+FILTERS = ("q", "track", "tag", "prize")
+
+
+@event_page(May.VIEW)
+def gallery(request: HttpRequest, access: Access) -> HttpResponse:
+    if not (access.event.gallery_is_open or access.manages):
+        return render(request, "submissions/gallery_closed.html")
+    filters = {name: request.GET.get(name, "") for name in FILTERS}
+    cards = projects.gallery(access, **filters).values_list(
+        "external_id",
+        "version__title",
+        "version__summary",
+        "version__thumbnail",
+        "team__name",
+        "track__name",
+    )
+    page = Paginator(cards, PROJECTS_PER_PAGE).get_page(request.GET.get("page"))
+    context = {
+        "page": page,
+        "illustrated": any(card[3] for card in page),
+        "filters": filters,
+        "filtered": any(filters.values()),
+        "tracks": list(tracks(access)),
+        "track_id": filters["track"],
+        "prizes": list(access.event.prizes.exclude(kind=Prize.Kind.OVERALL)),
+    }
+    return render(request, "submissions/gallery.html", context)
+
+
+@event_page(May.VIEW)
+def project(request: HttpRequest, access: Access, project_id: str) -> HttpResponse:
+    found = projects.project(access, project_id)
+    context = {
+        **entry_context(access, found, private=projects.is_insider(access, found.team)),
+        "members": found.team.members.exclude(name="").values_list("name", flat=True),
+        "base_url": settings.BASE_URL,
+    }
+    return render(request, "submissions/project.html", context)
+
+
+def entry_context(access: Access, project: Project, *, private: bool) -> dict[str, Any]:
+    """For submissions/content.html. `private` adds the answers that are not for the public."""
+    version = project.latest
+    return {
+        "project": project,
+        "version": version,
+        "links": [
+            (label, version.details[name])
+            for name, label in LINKS.items()
+            if name in version.details
+        ],
+        "answers": projects.answers(access, version, private=private),
+        "prizes": project.prizes.all() if "prizes" in version.details else [],
+    }
+
+
+@event_page(May.VIEW)
+def image(request: HttpRequest, access: Access, image_id: str, size: str) -> HttpResponseBase:
+    if size not in SIZES:
+        raise Hidden
+    return picture_response(projects.image(access, image_id).stored_as(size))

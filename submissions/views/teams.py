@@ -1,0 +1,84 @@
+from collections.abc import Callable
+from typing import Any
+
+from django import forms
+from django.contrib import messages
+from django.http import HttpRequest, HttpResponse
+from django.shortcuts import redirect, render
+from django.utils import timezone
+from django.utils.translation import gettext_lazy as _
+from django.views.decorators.http import require_http_methods
+
+from events.access import Access, May
+from events.pages import event_page
+from events.posting import Attempt, posted
+from submissions.models import Team
+from submissions.selectors import projects, teams
+from submissions.services import entries
+from submissions.services import teams as services
+from submissions.services.window import require_in_time
+
+ACTIONS: dict[str, Callable[[Access, dict[str, Any]], object]] = {
+    "create": lambda access, data: services.create_team(access, name=data["name"]),
+    "rename": lambda access, data: services.rename_team(access, name=data["name"]),
+    "new_link": lambda access, data: services.replace_invite_link(access),
+    "hand_over": lambda access, data: services.hand_over(access, person_id=data["person"]),
+    "remove": lambda access, data: services.remove_member(access, person_id=data["person"]),
+    "retract": lambda access, data: entries.retract(access),
+}
+
+
+class TeamForm(forms.Form):
+    action = forms.ChoiceField(choices=[(name, name) for name in ACTIONS])
+    name = forms.CharField(label=_("Team name"), max_length=200, required=False)
+    person = forms.CharField(required=False)
+
+
+def team_context(access: Access, team: Team | None) -> dict[str, Any]:
+    """Where a participant stands, for every page that shows it."""
+    deadline = teams.own_deadline(access, team)
+    seconds_left = (deadline - timezone.now()).total_seconds()
+    context = {
+        "team": team,
+        "deadline": deadline,
+        "seconds_left": int(seconds_left),
+        "in_time": seconds_left > 0 and not access.event.archived_at,
+    }
+    if team:
+        context |= {
+            "draft": teams.draft_of(team),
+            "project": teams.project_of(team),
+            "rulings": projects.rulings_for(access, team),
+        }
+    return context
+
+
+@event_page(May.ENTER, post=True)
+def team(request: HttpRequest, access: Access) -> HttpResponse:
+    own = teams.own_team(access)
+    form = TeamForm(posted(request), initial={"name": own and own.name})
+    attempt = Attempt(request, form)
+    if form.is_bound:
+        with attempt:
+            require_in_time(access.event, own, timezone.now())
+            values = attempt.values()
+            ACTIONS[values["action"]](access, values)
+            return redirect(request.path)
+    context = {"form": form, **team_context(access, own)}
+    if own:
+        members = teams.memberships(own)
+        context |= {
+            "members": members,
+            "leads": teams.leads(access, members),
+            "invite_url": teams.invite_url(own),
+        }
+    return render(request, "submissions/team.html", context, status=attempt.status)
+
+
+@require_http_methods(["GET", "HEAD", "POST"])
+def team_invitation(request: HttpRequest, token: str) -> HttpResponse:
+    if request.method == "POST":
+        joined = services.join_team(request.user, token=token)
+        messages.success(request, _("You are in the team %s.") % joined)
+        return redirect("team", joined.event.slug)
+    return render(request, "submissions/join.html", {"team": teams.inviting_team(token)})
