@@ -100,7 +100,8 @@ def test_a_number_with_another_projects_name_is_not_guessed_at():
 
 
 def rubric(content, **choices):
-    return [(c.weight, c.low, c.high) for c in read(content, **choices).panel.criteria]
+    criteria = sorted(read(content, **choices).panel.criteria, key=lambda criterion: criterion.key)
+    return [(c.weight, c.low, c.high) for c in criteria]
 
 
 def test_a_choice_outranks_a_heading_which_outranks_the_marks():
