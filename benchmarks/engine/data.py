@@ -8,6 +8,14 @@ from typing import NamedTuple
 
 from judging.engine import Criterion, Panel, Review
 
+# lme4 1.1-31's REML fits: the mean, then the variances of projects, judges and noise.
+LME4_FITS = {
+    "penicillin": (22.97222, 3.73113, 0.71691, 0.30241),
+    "sim_1k": (6.00010, 1.08205, 0.57895, 0.99298),
+    "insteval": (3.25416, 0.27373, 0.10621, 1.38718),
+    "sim_10k": (6.03889, 1.00507, 0.49929, 0.99432),
+}
+
 
 class Columns(NamedTuple):
     judges: list[str]

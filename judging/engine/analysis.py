@@ -28,12 +28,12 @@ def analyse(
     joint = ranking if method == "joint" else sheet.rank("joint")
     explained = explanations(ranking.estimate) if ranking.estimate else {}
     report = Report(
+        model=sheet.model(ranking, method),
         projects=[
             ProjectRow(**row, explanation=explained.get(row["id"]))
             for row in sheet.standings(ranking)
         ],
         tracks={track: sheet.standings(ranking, ids) for track, ids in sheet.tracks().items()},
-        model=sheet.model(ranking, method),
         judges=[],
         outliers=[],
         duplicates=sheet.resolved.duplicates,
@@ -143,8 +143,8 @@ def _describe_fit(model: Model, estimate: Estimate, joint: Estimate) -> None:
             project=penalties["project"], judge=penalties["judge"], on_edge=estimate.on_edge
         )
     if joint.table.varies:
-        model["variance"] = average_variances(joint.mixture, joint.table.unit)
-        model["variance_share"] = _shares(model["variance"])
+        variance = average_variances(joint.mixture, joint.table.unit)
+        model["variance"], model["variance_share"] = variance, _shares(variance)
 
 
 def _shares(variance: Variances) -> Variances:

@@ -9,10 +9,11 @@ from .variances import Noise
 
 @dataclass(frozen=True)
 class Consensus:
-    """Per review, in standard units."""
+    """In standard units, with one entry per review."""
 
     quality: Floats  # The project's quality, going by its other reviews and its track
-    variance: Floats  # Of this review around that, for a judge of typical range
+    doubt: Floats  # The variance of the true quality around that
+    noise: float  # The variance of a review around the true quality
 
     @classmethod
     def of(cls, solution: Solution) -> "Consensus":
@@ -23,4 +24,5 @@ class Consensus:
         quality = (projects.sum(own)[projects.codes] - own) / evidence
         if "track" in groupings:
             quality += solution.effects["track"][groupings["track"].codes]
-        return cls(quality, Noise.of(solution).variance * (1 + 1 / evidence))
+        noise = Noise.of(solution).variance
+        return cls(quality, noise / evidence, noise)

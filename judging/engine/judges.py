@@ -98,7 +98,7 @@ def _agreement(joint: Estimate) -> tuple[Floats, Floats]:
     own, shared = judges.sum(given**2), judges.sum(agreed**2)
     measurable = (judges.counts >= AGREEMENT_REVIEWS) & (np.minimum(own, shared) > NEGLIGIBLE)
     observed = divide(judges.sum(given * agreed), np.sqrt(own * shared) * measurable, np.nan)
-    scatter = judges.mean(consensus.variance) * (judges.counts - 1)
+    scatter = (judges.mean(consensus.doubt) + consensus.noise) * (judges.counts - 1)
     return np.clip(observed, -1, 1), np.sqrt(divide(shared, shared + scatter))
 
 

@@ -60,7 +60,8 @@ class Rubric:
         lows = np.array([criterion.low for criterion in self.criteria], dtype=float)
         highs = np.array([criterion.high for criterion in self.criteria], dtype=float)
         stretch = (self.scale["high"] - self.scale["low"]) / (highs - lows)
-        return self.scale["low"] + (marks - lows) * stretch
+        mapped: Floats = self.scale["low"] + (marks - lows) * stretch
+        return mapped
 
     def scores(self, marks: Floats, weights: Floats | None = None) -> Floats:
         weights = self.weights if weights is None else weights

@@ -1,8 +1,14 @@
 """How much of the scale each judge uses, by empirical Bayes.
 
-A judge with stretch s gives leniency + s * (quality + noise). Log stretches are normal around
-zero, with a spread that is itself weighed by the evidence. Judges are rescaled only when that
-evidence is clear, and then each only as far as their own reviews support.
+Three accounts of the judges are weighed, each judge having a stretch s:
+
+    alike        score = leniency + quality + noise
+    stretched    score = leniency + s * (quality + noise)
+    discerning   score = leniency + s * quality + noise
+
+Dividing by s helps only under the second: under the third it would mute the best judges. Log
+stretches are normal around zero with a spread that is itself weighed by the evidence, so each
+judge is rescaled only as far as their own reviews support.
 """
 
 import numpy as np
@@ -12,30 +18,26 @@ from .consensus import Consensus
 from .solver import Solution
 
 _LOG_STRETCHES = np.linspace(-1.5, 1.5, 61)
+_STRETCHES = np.exp(_LOG_STRETCHES)
+_UNSTRETCHED = len(_STRETCHES) // 2
 _SPREADS = np.array([0.1, 0.15, 0.2, 0.3, 0.4, 0.5, 0.7])  # Equally likely beforehand
-_CLEAR_EVIDENCE = 3.0  # The Bayes factor against "every judge has the same range"
+_PRIORS = np.exp(-((_LOG_STRETCHES[:, None] / _SPREADS) ** 2) / 2)
+_PRIORS /= _PRIORS.sum(axis=0)
+_LEAST_BAYES_FACTOR = 2.0  # For "stretched" against each of the other two
 
 
 def estimate_stretch(solution: Solution) -> Floats | None:
-    """Each judge's range against the typical one; None unless ranges clearly differ."""
+    """Each judge's range against the typical one; None unless rescaling is called for."""
     judges, y = solution.solver.groupings["judge"], solution.solver.y
     # A judge with no spread has no range to measure, and would pass for an infinitely narrow one.
     measurable = judges.sd(y, ddof=0) > NEGLIGIBLE
     if measurable.sum() < 2:
         return None
-    log_likelihood = _log_likelihood(solution)[measurable]
-    log_likelihood -= log_likelihood.max(axis=1, keepdims=True)
-    likelihood = np.exp(log_likelihood)
-
-    priors = np.exp(-((_LOG_STRETCHES[:, None] / _SPREADS) ** 2) / 2)
-    priors /= priors.sum(axis=0)
-    evidence = likelihood @ priors  # Judges by spreads
-    log_factors = np.log(evidence).sum(axis=0) - log_likelihood[:, len(_LOG_STRETCHES) // 2].sum()
-    weights = np.exp(log_factors - log_factors.max())
-    if log_factors.max() + np.log(weights.mean()) < np.log(_CLEAR_EVIDENCE):
+    stretched, discerning = (table[measurable] for table in _log_likelihoods(solution))
+    evidence, log_stretch = _pool(stretched)
+    rival = max(stretched[:, _UNSTRETCHED].sum(), _pool(discerning)[0])
+    if evidence - rival < np.log(_LEAST_BAYES_FACTOR):
         return None
-
-    log_stretch = (likelihood * _LOG_STRETCHES) @ priors / evidence @ weights / weights.sum()
     stretch = np.ones(judges.size)
     stretch[measurable] = np.exp(log_stretch)
     # Scores stay on the scale of the average review.
@@ -43,17 +45,33 @@ def estimate_stretch(solution: Solution) -> Floats | None:
     return stretch
 
 
-def _log_likelihood(solution: Solution) -> Floats:
-    """Judges by stretches, with each judge's leniency integrated out."""
-    judges, y = solution.solver.groupings["judge"], solution.solver.y
-    consensus = Consensus.of(solution)
-    precision = 1 / consensus.variance
-    total = judges.sum(precision)[judges.codes]
-    given = y - judges.sum(precision * y)[judges.codes] / total
-    shrink = np.exp(-_LOG_STRETCHES)
-    log_likelihood: Floats = (
-        np.outer(judges.sum(precision * given * consensus.quality), shrink)
-        - np.outer(judges.sum(precision * given**2), shrink**2 / 2)
-        - np.outer(judges.counts - 1, _LOG_STRETCHES)
+def _log_likelihoods(solution: Solution) -> tuple[Floats, Floats]:
+    """Judges by stretches, if stretched and if discerning, with leniency integrated out."""
+    judges, consensus = solution.solver.groupings["judge"], Consensus.of(solution)
+    given, agreed = judges.centre(solution.solver.y), judges.centre(consensus.quality)
+    misfit = (
+        judges.sum(given**2)[:, None]
+        - 2 * np.outer(judges.sum(given * agreed), _STRETCHES)
+        + np.outer(judges.sum(agreed**2), _STRETCHES**2)
     )
-    return log_likelihood
+    doubt = np.outer(judges.mean(consensus.doubt), _STRETCHES**2)
+
+    def log_likelihood(variance: Floats) -> Floats:
+        deviance: Floats = misfit / variance + (judges.counts[:, None] - 1) * np.log(variance)
+        return -deviance / 2
+
+    return (
+        log_likelihood(doubt + consensus.noise * _STRETCHES**2),
+        log_likelihood(doubt + consensus.noise),
+    )
+
+
+def _pool(log_likelihood: Floats) -> tuple[float, Floats]:
+    """The log evidence for one account, and each judge's expected log stretch under it."""
+    peaks = log_likelihood.max(axis=1, keepdims=True)
+    likelihood = np.exp(log_likelihood - peaks)
+    by_judge = likelihood @ _PRIORS  # Judges by spreads
+    by_spread = (np.log(by_judge) + peaks).sum(axis=0)
+    weights = np.exp(by_spread - by_spread.max())
+    log_stretch = (likelihood * _LOG_STRETCHES) @ _PRIORS / by_judge @ weights / weights.sum()
+    return by_spread.max() + np.log(weights.mean()), log_stretch

@@ -73,6 +73,7 @@ class Ranking:
         ids = [table.project_ids[code] for code in order if enough[code]]
         self.ranked: list[Id] = [id_ for id_ in ids if id_ not in unranked]  # Best first
         self.unranked: list[Id] = sorted_ids({*entries, *self.codes} - {*self.ranked})
+        self._latest: dict[tuple[Id, ...], Standings] = {}
 
     @cached_property
     def draws(self) -> Draws:
@@ -106,14 +107,10 @@ class Ranking:
 
     def standings(self, ranked: list[Id]) -> Standings:
         """The standings of some ranked projects, given best first."""
-        return self._overall if ranked == self.ranked else self._standings(ranked)
-
-    @cached_property
-    def _overall(self) -> Standings:
-        return self._standings(self.ranked)
-
-    def _standings(self, ranked: list[Id]) -> Standings:
-        return Standings(self.draws.scores[[self.codes[id_] for id_ in ranked]])
+        field = tuple(ranked)
+        if field not in self._latest:  # They are large, so only the latest are remembered.
+            self._latest = {field: Standings(self.draws.scores[[self.codes[p] for p in field]])}
+        return self._latest[field]
 
     @cached_property
     def _figures(self) -> list[list[float]]:

@@ -25,6 +25,7 @@ _REMEMBERED = 3  # A finite-difference stencil visits three values of each penal
 _PADDING = 1.0  # Added to y'y, so that a perfect fit is still positive definite.
 
 Effects = dict[str, Floats]
+Matrix = Any  # A numpy or a scipy.sparse array: only the operators they share are used.
 
 
 class Solver:
@@ -50,8 +51,9 @@ class Solver:
         self._complements: dict[float, Floats] = {}
 
     def solve(self, penalties: Mapping[str, float]) -> "Solution":
-        diagonal = self.eliminated.counts + penalties[self.eliminated_name]
-        matrix = self._complement(penalties[self.eliminated_name]).copy()
+        penalty = penalties[self.eliminated_name]
+        diagonal = self.eliminated.counts.astype(float) + penalty
+        matrix = self._complement(penalty).copy()
         matrix_diagonal = matrix.reshape(-1)[:: self.width + 2]
         for name, span in self.kept.items():
             matrix_diagonal[span] += penalties[name]
@@ -70,7 +72,7 @@ class Solver:
             self._complements[penalty] = _dense(self._gram - self.cross.T @ weighted)
         return self._complements[penalty]
 
-    def _sum_rows(self, into: Ints, rows: int) -> Any:
+    def _sum_rows(self, into: Ints, rows: int) -> Matrix:
         """The kept columns and y, with each review added to row `into`; sparse unless small."""
         columns = np.column_stack([self.columns, np.full(len(self.y), self.width)])
         entries = np.column_stack([np.ones(self.columns.shape), self.y]).ravel()
@@ -108,7 +110,7 @@ class Solution:
         target = np.zeros(self.solver.width + 1)
         target[-1] = -self.factor[-1, -1]
         kept, _ = lapack.dtrtrs(self.factor, target, lower=True, trans=1)
-        return self._named(-(self.solver.cross @ kept) / self.diagonal, kept)
+        return self._completed(np.zeros(len(self.diagonal)), kept)
 
     @cached_property
     def residuals(self) -> Floats:
@@ -121,27 +123,28 @@ class Solution:
         normal = rng.standard_normal((count, self.solver.width + 1)).T
         normal[-1] = 0
         kept, _ = lapack.dtrtrs(self.factor, normal, lower=True, trans=1, overwrite_b=True)
-        diagonal = self.diagonal[:, None]
-        eliminated = rng.standard_normal((len(diagonal), count))
-        eliminated *= np.sqrt(diagonal)
-        eliminated -= self.solver.cross @ kept
-        eliminated /= diagonal
-        return self._named(eliminated, kept)
+        totals = rng.standard_normal((len(self.diagonal), count))
+        totals *= np.sqrt(self.diagonal)[:, None]
+        return self._completed(totals, kept)
 
     @cached_property
     def leverages(self) -> Floats:
         """The diagonal of the hat matrix: how much each review counts in its own prediction."""
         solver, covariance = self.solver, self._covariance
         codes, columns = solver.eliminated.codes, solver.columns
-        shares = solver.cross * (1 / self.diagonal)[:, None]
-        spread = shares @ covariance
-        per_group = 1 / self.diagonal + (shares * spread).sum(axis=1)
+        spread = self._shares @ covariance
+        per_group = 1 / self.diagonal + (self._shares * spread).sum(axis=1)
         leverages: Floats = (
             per_group[codes]
             - 2 * spread[codes[:, None], columns].sum(axis=1)
             + covariance[columns[:, :, None], columns[:, None, :]].sum(axis=(1, 2))
         )
         return leverages
+
+    def change_with(self, shift: Floats) -> Effects:
+        """How the effects move if `shift` is added to y."""
+        kept = self._covariance @ (shift @ self._reduced_design)
+        return self._completed(self.solver.eliminated.sum(shift), kept)
 
     def change_without(self, reviews: Ints) -> Effects:
         """How the effects move if these reviews are left out: exact, by Woodbury's identity."""
@@ -150,9 +153,7 @@ class Solution:
         spread = rows @ self._covariance
         hat = rows @ spread.T + (codes[:, None] == codes) / self.diagonal[codes]
         pull = -np.linalg.solve(np.eye(len(reviews)) - hat, self.residuals[reviews])
-        kept = pull @ spread
-        direct = np.bincount(codes, pull, len(self.diagonal))
-        return self._named((direct - self.solver.cross @ kept) / self.diagonal, kept)
+        return self._completed(Grouping(codes, len(self.diagonal)).sum(pull), pull @ spread)
 
     @cached_property
     def _covariance(self) -> Floats:
@@ -164,18 +165,24 @@ class Solution:
         return covariance
 
     @cached_property
-    def _reduced_design(self) -> Any:
-        """The kept columns, less what the eliminated effect explains of them."""
-        shares = self.solver.cross * (1 / self.diagonal)[:, None]
-        rows = sparse.csr_array(shares)[self.solver.eliminated.codes]
-        return sparse.csr_array(self.solver.design) - rows
+    def _shares(self) -> Matrix:
+        """How much of each kept column each eliminated effect absorbs."""
+        return self.solver.cross * (1 / self.diagonal)[:, None]
 
-    def _named(self, eliminated: Floats, kept: Floats) -> Effects:
+    @cached_property
+    def _reduced_design(self) -> Matrix:
+        """The kept columns, less what the eliminated effect absorbs of them."""
+        absorbed = sparse.csr_array(self._shares)[self.solver.eliminated.codes]
+        return sparse.csr_array(self.solver.design) - absorbed
+
+    def _completed(self, totals: Floats, kept: Floats) -> Effects:
+        """Every effect, from the kept ones and the right-hand side of the eliminated block."""
+        eliminated = ((totals - self.solver.cross @ kept).T / self.diagonal).T
         effects = {name: kept[span] for name, span in self.solver.kept.items()}
         return effects | {self.solver.eliminated_name: eliminated}
 
 
-def _dense(matrix: Any) -> Floats:
+def _dense(matrix: Matrix) -> Floats:
     dense: Floats = matrix if isinstance(matrix, np.ndarray) else matrix.toarray()
     # Symmetric, so either order holds the same numbers.
     return dense if dense.flags.c_contiguous else dense.T

@@ -1,7 +1,8 @@
 """Does the podium survive losing any one judge, or other weights and penalties?
 
 A small panel is ranked afresh for every change. A large one, where no single change can move
-the variances, keeps its penalties and adds each change's exact effect to the scores.
+the variances, keeps its penalties and its judges' rescaling, and adds each change's effect to
+the scores.
 """
 
 from collections.abc import Iterator, Sequence
@@ -15,12 +16,14 @@ from .methods import Method
 from .panel import Rubric
 from .ranking import Ranking
 from .report import Podium, Repenalised, Reweighted, Stability, WithoutJudge
-from .solver import Solution, Solver
+from .solver import Effects
 from .standings import best_first
 
 WEIGHT_FACTORS = (0.5, 2.0)
 PENALTY_FACTORS = (0.25, 4.0)
-MOST_JUDGES_REFITTED = 40
+
+_MOST_REFITTED = 50_000  # Judges times reviews
+_MOST_DOWNDATED = 500  # Reviews by one judge: the update's cost grows with their cube.
 
 
 def stability(
@@ -28,7 +31,7 @@ def stability(
 ) -> Stability:
     """`marks` holds a row of criterion marks for each review of the ranking's table."""
     podium = [str(id_) for id_ in ranking.ranked[:top]]
-    refit = ranking.table.judges.size <= MOST_JUDGES_REFITTED
+    refit = ranking.table.judges.size * len(ranking.table) <= _MOST_REFITTED
     without: list[WithoutJudge] = []
     weights: list[Reweighted] = []
     penalties: list[Repenalised] = []
@@ -68,11 +71,10 @@ class _Trials:
         if table.judges.size < 2:
             return
         for judge, reviews in enumerate(table.judges.members):
-            if self.refit:
+            if self.refit or len(reviews) > _MOST_DOWNDATED:
                 scores = self.method(table.select(table.judges.codes != judge)).scores
             else:
-                change = self.central.change_without(reviews)
-                scores = self.estimate.scores + self.estimate.quality(change)
+                scores = self._moved_by(self.central.change_without(reviews))
             # One review keeps a project in: the question is the scores, not the minimum.
             lost = np.bincount(table.projects.codes[reviews], minlength=table.projects.size)
             outcome = self._outcome(scores, self.ranked & (table.projects.counts > lost))
@@ -95,21 +97,21 @@ class _Trials:
             return
         for name in ("project", "judge"):
             for factor in PENALTY_FACTORS:
-                solution = self.central.solver.solve({**penalties, name: penalties[name] * factor})
-                outcome = self._outcome(self._moved_to(solution), self.ranked)
+                changed = self.central.solver.solve({**penalties, name: penalties[name] * factor})
+                change = {
+                    key: changed.effects[key] - was for key, was in self.central.effects.items()
+                }
+                outcome = self._outcome(self._moved_by(change), self.ranked)
                 yield Repenalised(**outcome, penalty=name, factor=factor)
 
     def _rescore(self, values: Floats) -> Floats:
-        table, solver = self.table, self.central.solver
-        # Only choosing penalties is slow, and the normalising methods do not.
-        if self.refit or self.central.penalties["mean"]:
-            return self.method(replace(table, values=values)).scores
-        y = solver.y + (values - table.values) / self.estimate.review_units
-        return self._moved_to(Solver(solver.groupings, y).solve(self.central.penalties))
+        if self.refit:
+            return self.method(replace(self.table, values=values)).scores
+        shift = (values - self.table.values) / self.estimate.review_units
+        return self._moved_by(self.central.change_with(shift))
 
-    def _moved_to(self, solution: Solution) -> Floats:
-        quality = self.estimate.quality
-        return self.estimate.scores + quality(solution.effects) - quality(self.central.effects)
+    def _moved_by(self, change: Effects) -> Floats:
+        return self.estimate.scores + self.estimate.quality(change)
 
     def _outcome(self, scores: Floats, eligible: Mask) -> Podium:
         table, before = self.table, self.podium

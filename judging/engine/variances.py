@@ -17,7 +17,8 @@ from .scores import Ids, Scores
 from .solver import Solution, Solver
 
 # Scales of the half-Cauchy priors on each standard deviation, in standard deviations of noise.
-PRIOR_SCALES = {"project": 1.0, "judge": 1.0, "track": 0.5}
+# Wider ones name a favourite too often when no project is better, and invent track differences.
+PRIOR_SCALES = {"project": 0.5, "judge": 0.5, "track": 0.15}
 
 # The noise's prior is one imaginary residual of this variance (the scores' own being 1). It
 # matters only for a handful of reviews or a perfect fit, where the likelihood alone says zero.
@@ -25,6 +26,13 @@ _NOISE_FLOOR = 0.01
 _LOG_RATIO_LIMIT = 9.0  # Beyond this, rounding error swamps the penalty or the data.
 _WIDEST_LOG_RATIO = 1.5
 _NEGLIGIBLE_WEIGHT = 1e-3
+
+# Nodes along each axis, by the solver's width: on large data they cost more and differ less.
+_ORDERS = (
+    (150, {"project": 5, "judge": 5, "track": 3}),
+    (1000, {"project": 3, "judge": 2, "track": 2}),
+    (math.inf, {"project": 2, "judge": 1, "track": 1}),
+)
 
 
 @dataclass(frozen=True)
@@ -85,10 +93,9 @@ class VariancePosterior:
         )
 
     def mixture(self, peak: Peak) -> list[Node]:
-        """Weighted solutions around the peak: fewer on large data, where they barely differ."""
-        order = 5 if self.solver.width <= 150 else 3 if self.solver.width <= 250 else 2
-        orders = [min(order, 3) if name == "track" else order for name in self.names]
-        points, log_weights = nodes(peak, orders, _WIDEST_LOG_RATIO)
+        """Weighted solutions around the peak."""
+        orders = next(orders for widest, orders in _ORDERS if self.solver.width <= widest)
+        points, log_weights = nodes(peak, [orders[name] for name in self.names], _WIDEST_LOG_RATIO)
         solutions = [self.solve(point) for point in points]
         log_weights = log_weights + list(map(self._log_density, points, solutions))
         weights = np.exp(log_weights - log_weights.max())
@@ -101,14 +108,15 @@ class VariancePosterior:
 
     def moment_estimate(self) -> Floats:
         """A start for the search: the variance that disappears within each effect's groups."""
-        y, least = self.solver.y, 0.05
+        y = self.solver.y
+        least = 0.5 / math.sqrt(len(y))  # Roughly the smallest share that the data could show
         explained = {}
         for name in self.names:
             grouping = self.solver.groupings[name]
             freedom = max(len(y) - grouping.size, 1)
             explained[name] = max(1 - np.sum(grouping.centre(y) ** 2) / freedom, least)
         noise = max(1 - explained["project"] - explained["judge"], least)
-        return np.log(np.array(list(explained.values())) / noise) / 2
+        return np.array([math.log(share / noise) / 2 for share in explained.values()])
 
     def _log_density(self, log_ratios: Floats, solution: Solution) -> float:
         # A half-Cauchy density, carried over to the log scale, is 1 / cosh.
