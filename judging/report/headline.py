@@ -11,6 +11,7 @@ from judging.report.figures import chance
 from judging.report.names import Names
 
 SURE = 0.9
+LIKELY = 2 / 3
 # When the average rank range covers this much of the field, the order is mostly chance.
 BLURRED = 0.6
 
@@ -39,13 +40,15 @@ def headline(rows: Sequence[StandingRow], top: int, names: Names) -> str:
             "listed first, but its chance of being the best is {chance}, and its true rank could "
             "be anywhere from 1 to {worst}."
         ).format(**facts)
+    elif (leader["p_best"] or 0) > LIKELY:
+        first = _("{leader} is probably ahead: its chance of being the best is {chance}.")
     elif tied > 1:
         first = _(
             "These scores cannot separate the first {tied:,} of {count:,} projects: {leader} is "
             "listed first, and its chance of being the best is {chance}."
         )
     else:
-        first = _("{leader} is probably ahead: its chance of being the best is {chance}.")
+        first = _("{leader} is listed first, but its chance of being the best is only {chance}.")
     if not 1 < top < len(ranked):
         return first.format(**facts)
     return f"{first.format(**facts)} {_prize_line(ranked, top)}"
@@ -63,7 +66,7 @@ def _prize_line(ranked: Sequence[StandingRow], top: int) -> str:
     if not sure:
         return _("No project is sure of a place in the top {top}.").format(top=top)
     return ngettext(
-        "{sure} project is all but sure of the top {top}; beyond that it is too close to call.",
-        "{sure} projects are all but sure of the top {top}; beyond that it is too close to call.",
+        "Only {sure} project is safely in the top {top}; beyond that it is too close to call.",
+        "Only {sure} projects are safely in the top {top}; beyond that it is too close to call.",
         sure,
     ).format(sure=sure, top=top)

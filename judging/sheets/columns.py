@@ -164,7 +164,11 @@ def describe(table: Table, columns: Columns) -> list[str]:
     used = {str(label): [getattr(columns, role)] for role, label in ROLE_LABELS.items()}
     used[marks] = columns.scores
     taken = {column for group in used.values() for column in group}
-    used[_("Not used")] = [c for c, text in enumerate(table.headings) if text and c not in taken]
+    used[_("Not used")] = [
+        c
+        for c, text in enumerate(table.headings)
+        if c not in taken and (text or _is_filled(table, c))
+    ]
     return [
         f"{label}: {listed(table.label(column) for column in group)}"
         for label, group in used.items()

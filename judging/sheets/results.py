@@ -12,7 +12,7 @@ from django.template.loader import render_to_string
 
 from evenhand.core.csv_out import csv_lines
 from judging.engine import Report, StandingRow, analyse, compare_methods
-from judging.report import Standings, diagnostics, method_comparison, standings
+from judging.report import MethodComparison, Standings, diagnostics, method_comparison, standings
 from judging.report.charts import Excerpt
 from judging.sheets.findings import abridged
 from judging.sheets.sheet import Sheet
@@ -22,6 +22,8 @@ CSV_COLUMNS = list(dict.fromkeys(["rank", "id", "title", *StandingRow.__annotati
 MOST_PROJECTS = 500
 MOST_TRACKS = 30
 MOST_PER_TRACK = 20
+# Comparing fits every method, which beyond this would double a wait of several seconds.
+MOST_REVIEWS_COMPARED = 10_000
 
 
 @dataclass(frozen=True)
@@ -63,7 +65,6 @@ class Results:
         """For judging/report/sheet.html."""
         names = self.sheet.names
         overall = standings(self.report, names)
-        compared = compare_methods(self.sheet.panel, **self._settings)
         return {
             "name": self.sheet.name or self.filename,
             "reading": self.sheet.reading,
@@ -73,8 +74,14 @@ class Results:
             "leaders": _leaders(overall, MOST_PROJECTS),
             "tracks": Excerpt(list(self._tracks()), len(self.report["tracks"])),
             "diagnostics": diagnostics(self.report, names),
-            "comparison": method_comparison(compared, names),
+            "comparison": self._comparison(),
         }
+
+    def _comparison(self) -> MethodComparison | None:
+        if len(self.sheet.panel.reviews) > MOST_REVIEWS_COMPARED:
+            return None
+        compared = compare_methods(self.sheet.panel, **self._settings)
+        return method_comparison(compared, self.sheet.names)
 
     def _tracks(self) -> Iterator[dict[str, Any]]:
         if len(self.report["tracks"]) < 2:

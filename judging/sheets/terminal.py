@@ -39,9 +39,9 @@ def as_table(results: Results, console: Console) -> str:
     if not console.is_terminal or len(rows) > MOST_ROWS_DRAWN:
         return f"{headline}\n\n{_aligned([headings, *rows])}"
 
-    columns = [Column(heading, justify="right") for heading in headings]
+    columns = [Column(text.replace(" ", "\n"), justify="right", no_wrap=True) for text in headings]
     columns[PROJECT_COLUMN] = Column(headings[PROJECT_COLUMN], overflow="fold")
-    table = Table(*columns, box=box.SIMPLE_HEAD, pad_edge=False, collapse_padding=True)
+    table = Table(*columns, box=box.SIMPLE_HEAD, padding=0, show_edge=False)
     for place, cells in enumerate(rows):
         table.add_row(*map(Text, cells), style="bold" if place < results.top else None)
     with console.capture() as capture:

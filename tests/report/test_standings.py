@@ -24,6 +24,7 @@ def render(rows, **context):
             "These scores cannot separate the first",
             "No project is sure of a place in the top 2.",
         ),
+        (crossed([8.05, 8, 4, 2], noise=0.1), "Buoy <i> is probably ahead", "clear of the rest."),
         (crossed([5] * 12), "These scores separate almost nothing", "."),
         (crossed([5]), "Buoy <i> is the only ranked project", "nothing to compare."),
         ({}, "No project has enough reviews", "to be ranked."),

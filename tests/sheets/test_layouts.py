@@ -91,10 +91,10 @@ def test_reviews_with_an_unknown_judge_column_are_not_mistaken_for_a_grid():
 
 
 def test_a_column_called_score_is_the_review_and_the_rest_are_said_to_be_unused():
-    sheet = read("judge,project,minutes,score\na,x,12,4\nb,x,7,5\n")
+    sheet = read("judge,project,minutes,score,,\na,x,12,4,1,\nb,x,7,5,2,\n")
 
     assert [review.marks for review in sheet.panel.reviews] == [{"score": 4}, {"score": 5}]
-    assert 'Not used: "minutes"' in sheet.reading
+    assert 'Not used: "minutes", "Column 5"' in sheet.reading
 
 
 def test_an_address_identifies_a_judge_and_a_number_a_project():

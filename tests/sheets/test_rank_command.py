@@ -75,6 +75,7 @@ def test_a_terminal_table_fits_the_terminal():
 
     assert max(map(len, drawn.splitlines())) <= 80
     assert drawn.count("[red]") == 2
+    assert "…" not in drawn
 
 
 def test_html_is_one_file_in_which_names_stay_text(rank):
@@ -86,6 +87,14 @@ def test_html_is_one_file_in_which_names_stay_text(rank):
     assert "&lt;img src=x&gt;" in out
     assert "--accent:" in out
     assert ".report-bar" in out
+
+
+def test_a_large_file_says_that_it_skips_comparing_methods(rank, monkeypatch):
+    assert "Does the method matter?" in rank(REVIEWS, "--format=html")[0]
+
+    monkeypatch.setattr("judging.sheets.results.MOST_REVIEWS_COMPARED", 3)
+
+    assert "The methods are not compared" in rank(REVIEWS, "--format=html")[0]
 
 
 def test_a_refusal_lists_a_bounded_number_of_problems(rank):

@@ -1,6 +1,7 @@
 import io
 import sys
 from argparse import ArgumentTypeError
+from contextlib import suppress
 from pathlib import Path
 from typing import Any
 
@@ -81,7 +82,8 @@ class Command(BaseCommand):
             "json": results.as_json,
             "html": results.as_html,
         }
-        self.stdout.write(writers[format](), ending="")
+        with suppress(BrokenPipeError):  # As after `| head`.
+            self.stdout.write(writers[format](), ending="")
 
 
 def natural(text: str) -> int:
