@@ -30,8 +30,8 @@ class Calibration:
     bins: list[tuple[float, float, int]]  # Mean odds, observed rate and count, if well filled
 
     @property
-    def worst_odds_gap(self) -> float:
-        return max(abs(odds - rate) for odds, rate, _ in self.bins)
+    def worst_bin(self) -> tuple[float, float, int]:
+        return max(self.bins, key=lambda bin_: abs(bin_[0] - bin_[1]))
 
 
 def calibrate(scenario: Scenario, events: int, seed: int, draws: int | None = None) -> Calibration:

@@ -98,6 +98,7 @@ class Scenario:
     tail_freedom: float | None = None  # Makes the noise Student's t, at the same SD
     flat_share: float = 0.0  # Judges who give everything 4
     random_share: float = 0.0  # Judges who mark at random
+    clipped: bool = True  # False lets marks run past the ends of the scale
 
     def events(self, count: int, seed: int) -> Iterator[Event]:
         return (self.event(np.random.default_rng([seed, number])) for number in range(count))
@@ -134,7 +135,8 @@ class Scenario:
         marks[habit < self.flat_share] = 4
         at_random = habit > 1 - self.random_share
         marks[at_random] = rng.integers(1, 6, (at_random.sum(), 1))
-        return np.clip(np.rint(marks), 1, 5)
+        whole: Floats = np.rint(marks)
+        return whole.clip(1, 5) if self.clipped else whole
 
     def _unit_noise(self, rng: np.random.Generator, size: int) -> Floats:
         if self.tail_freedom is None:

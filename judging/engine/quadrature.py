@@ -1,6 +1,6 @@
-"""Integrate a smooth density of a few variables: Newton's method, then Gauss-Hermite nodes.
+"""Integrate a smooth density of a few variables: Newton's method, then nodes around its peak.
 
-Adaptive Gauss-Hermite quadrature centres and scales the nodes by the density's peak, so the same
+The nodes are centred and scaled by the peak, as in adaptive Gauss-Hermite quadrature, so the same
 rule serves a vague posterior and a sharp one.
 """
 
@@ -21,6 +21,10 @@ _LONGEST_STEP = 1.5
 _MOST_STEPS = 60
 _MOST_HALVINGS = 12
 _LEAST_CURVATURE = 1e-6
+
+_MOST_HERMITE_NODES = 3
+_REACH = 2.8
+_LEFT_STRETCH = 0.3
 
 
 @dataclass(frozen=True)
@@ -64,10 +68,20 @@ def nodes(peak: Peak, orders: Sequence[int], widest: float) -> tuple[Floats, Flo
 
 @cache
 def _product_rule(orders: tuple[int, ...]) -> tuple[Floats, Floats]:
-    rules = [hermegauss(order) for order in orders]
-    points = np.array(list(product(*(points for points, _ in rules))))
-    weights = np.array(list(product(*(weights for _, weights in rules))))
-    return points, (np.log(weights) + points**2 / 2).sum(axis=1)
+    points, log_weights = zip(*map(_rule, orders), strict=True)
+    return np.array(list(product(*points))), np.array(list(product(*log_weights))).sum(axis=1)
+
+
+def _rule(order: int) -> tuple[Floats, Floats]:
+    """Nodes along one axis, in standard deviations from the peak, and their log weights."""
+    if order <= _MOST_HERMITE_NODES:
+        points, weights = hermegauss(order)
+        return points, np.log(weights) + points**2 / 2
+    # A variance that may be zero has a long left tail on the log scale, which Gauss-Hermite
+    # nodes miss. This is the trapezoid rule on an axis that is stretched to the left.
+    steps = np.linspace(-_REACH, _REACH, order)
+    points = steps - _LEFT_STRETCH * (np.expm1(-steps) + steps)
+    return points, np.log1p(_LEFT_STRETCH * np.expm1(-steps))
 
 
 def _derivatives(log_density: LogDensity, point: Floats, height: float) -> tuple[Floats, Floats]:

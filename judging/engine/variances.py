@@ -18,7 +18,7 @@ from .solver import Solution, Solver
 
 # Scales of the half-Cauchy priors on each standard deviation, in standard deviations of noise.
 # Wider ones name a favourite too often when no project is better, and invent track differences.
-PRIOR_SCALES = {"project": 0.5, "judge": 0.5, "track": 0.15}
+PRIOR_SCALES = {"project": 0.65, "judge": 0.65, "track": 0.2}
 
 # The noise's prior is one imaginary residual of this variance (the scores' own being 1). It
 # matters only for a handful of reviews or a perfect fit, where the likelihood alone says zero.
@@ -29,7 +29,7 @@ _NEGLIGIBLE_WEIGHT = 1e-3
 
 # Nodes along each axis, by the solver's width: on large data they cost more and differ less.
 _ORDERS = (
-    (150, {"project": 5, "judge": 5, "track": 3}),
+    (150, {"project": 6, "judge": 5, "track": 5}),
     (1000, {"project": 3, "judge": 2, "track": 2}),
     (math.inf, {"project": 2, "judge": 1, "track": 1}),
 )
@@ -89,7 +89,7 @@ class VariancePosterior:
         return climb(
             lambda point: self._log_density(point, self.solve(point)),
             self.moment_estimate() if start is None else start,
-            tolerance=0.5,
+            tolerance=0.25,
         )
 
     def mixture(self, peak: Peak) -> list[Node]:
