@@ -7,6 +7,7 @@ from urllib.parse import urlsplit
 import django_stubs_ext
 import environ
 from csp.constants import NONE, SELF
+from django.core.exceptions import ImproperlyConfigured
 
 from evenhand.core.secrets import kept_secret
 
@@ -122,7 +123,8 @@ if DATABASES["default"]["ENGINE"].endswith("sqlite3"):
         # SQLite has no row locks: a transaction takes the write lock up front, or waits for it.
         "transaction_mode": "IMMEDIATE",
         "timeout": 30,
-        "init_command": "PRAGMA journal_mode=WAL; PRAGMA synchronous=FULL",
+        # Without secure_delete, erased accounts and sent mail stay readable in free pages.
+        "init_command": "PRAGMA journal_mode=WAL; PRAGMA synchronous=FULL; PRAGMA secure_delete=ON",
     }
 MEDIA_ROOT = DATA_DIR / "uploads"
 DEFAULT_AUTO_FIELD = "django.db.models.BigAutoField"
@@ -138,6 +140,19 @@ CACHES = {
 }
 TASKS = {"default": {"BACKEND": "django_tasks_db.DatabaseBackend"}}
 
+# Mail
+
+MAIL_CONFIGURED: bool = bool(env.str("EMAIL_URL", ""))
+if MAIL_CONFIGURED:
+    if not env.str("EMAIL_URL").startswith("smtp"):
+        raise ImproperlyConfigured("EMAIL_URL should look like smtp+tls://user:password@host:587")
+    globals().update(env.email_url("EMAIL_URL"))
+EMAIL_BACKEND = "events.outbox.QueueBackend"
+EMAIL_TIMEOUT = 15
+DEFAULT_FROM_EMAIL = (
+    env.str("EMAIL_FROM", "") or f"Evenhand <evenhand@{urlsplit(BASE_URL).hostname}>"
+)
+
 # Accounts
 
 AUTH_USER_MODEL = "events.User"
@@ -152,14 +167,32 @@ AUTH_PASSWORD_VALIDATORS = [
 ANONYMOUS_USER_NAME = None
 LOGIN_URL = "account_login"
 LOGIN_REDIRECT_URL = "home"
+PASSWORD_RESET_TIMEOUT = 24 * 60 * 60
 ACCOUNT_ADAPTER = "events.authentication.AccountAdapter"
+ACCOUNT_EMAIL_SUBJECT_PREFIX = ""
+ACCOUNT_EMAIL_UNKNOWN_ACCOUNTS = False
+# allauth's link would verify an address for whoever signed up with it. See events.verification.
 ACCOUNT_EMAIL_VERIFICATION = "none"
+ACCOUNT_FORMS = {
+    "signup": "evenhand.portal.accounts.forms.SignupForm",
+    "reset_password_from_key": "evenhand.portal.accounts.forms.ResetForm",
+}
+ACCOUNT_LOGIN_BY_CODE_ENABLED = MAIL_CONFIGURED
+ACCOUNT_LOGIN_BY_CODE_TIMEOUT = 10 * 60
 ACCOUNT_LOGIN_METHODS = {"email"}
 ACCOUNT_SESSION_REMEMBER = True
 ACCOUNT_SIGNUP_FIELDS = ["email*", "password1*"]
 ACCOUNT_USER_MODEL_USERNAME_FIELD = None
 # A whole venue shares one address, so the tight limits bind per account.
-ACCOUNT_RATE_LIMITS = {"login": None, "login_failed": "10/5m/key", "signup": "2000/10m/ip"}
+ACCOUNT_RATE_LIMITS = {
+    "confirm_email": "3/10m/key",
+    "login": None,
+    "login_failed": "10/5m/key",
+    "request_login_code": "5/10m/key",
+    "reset_password": "3/10m/key",
+    "reset_password_from_key": None,
+    "signup": "2000/10m/ip",
+}
 
 # API
 

@@ -1,10 +1,15 @@
 """How a request comes to have a user: a password and a session, or a bearer token."""
 
+from collections.abc import Iterable
 from typing import Any
 
 from allauth.account.adapter import DefaultAccountAdapter
 from allauth.account.auth_backends import AuthenticationBackend
+from allauth.account.authentication import get_authentication_records
+from allauth.core import ratelimit
+from django.contrib import messages
 from django.http import HttpRequest
+from django.urls import reverse
 from django.utils import timezone
 from django.utils.translation import gettext as _
 from rest_framework.authentication import BaseAuthentication
@@ -16,8 +21,15 @@ from audit.services import VISITOR, open_log, record_refusal
 from evenhand.core.errors import Forbidden
 from evenhand.core.hashing import sha256
 from events import actions
-from events.models import ApiToken, User
-from events.services.accounts import create_account
+from events.mail import send_verification
+from events.models import ApiToken, Person, User
+from events.reset_links import reset_url
+from events.services.accounts import change_password, create_account
+from events.services.addresses import claim_waiting_places, verify_by_code
+from events.verification import can_verify
+
+SIGNED_IN_AT = "signed_in_at"
+RECENT_SECONDS = 5 * 60
 
 
 class PasswordBackend(AuthenticationBackend):
@@ -32,7 +44,7 @@ class BearerAuthentication(BaseAuthentication):
         if scheme.lower() != "bearer":
             return None
         live = ApiToken.objects.filter(digest=sha256(secret.strip()), expires_at__gt=timezone.now())
-        for token in live.select_related("user"):
+        for token in live.select_related("user", "event"):
             if token.user.may_sign_in:
                 return token.user, token
         raise AuthenticationFailed(_("This token is unknown or has expired."), "invalid_token")
@@ -42,12 +54,15 @@ class BearerAuthentication(BaseAuthentication):
 
 
 class AccountAdapter(DefaultAccountAdapter):
-    """Audits what django-allauth does."""
+    """Sends what django-allauth does through the services, which audit it."""
 
     def save_user(self, request: HttpRequest, user: User, form: Any, commit: bool = True) -> User:
         super().save_user(request, user, form, commit=False)
+        user.name = form.cleaned_data["name"]
         with open_log(SITE_CHAIN, actor=user.actor) as log:
-            return create_account(log, user)
+            create_account(log, user)
+        offer_verification(request, user)
+        return user
 
     def pre_login(self, request: HttpRequest, user: User, **kwargs: Any) -> None:
         # allauth carries on with a user whom the backend refused, and checks only `is_active`.
@@ -55,15 +70,52 @@ class AccountAdapter(DefaultAccountAdapter):
             raise Forbidden(_("This account is switched off."), code="account_inactive")
 
     def login(self, request: HttpRequest, user: User) -> None:
+        proofs = get_authentication_records(request, user)
+        if proofs and proofs[-1]["method"] == "code" and verify_by_code(user):
+            messages.warning(
+                request,
+                _(
+                    "Your address is now verified. Anybody could have signed up with it, so the "
+                    "old password and API tokens no longer work. You can set a new password on "
+                    "your account page."
+                ),
+            )
         with open_log(SITE_CHAIN, actor=user.actor) as log:
             super().login(request, user)
             log.record(actions.SIGNED_IN)
+        request.session[SIGNED_IN_AT] = timezone.now().timestamp()
+        announce_places(request, claim_waiting_places(user))
 
     def authentication_failed(self, request: HttpRequest, **credentials: Any) -> None:
         record_refusal(SITE_CHAIN, actor=VISITOR, code="wrong_password", request_line="")
 
     def set_password(self, user: User, password: str) -> None:
-        user.set_password(password)
-        with open_log(SITE_CHAIN, actor=user.actor) as log:
-            user.save(update_fields=["password"])
-            log.record(actions.ACCOUNT_CHANGED, account=str(user.uid), fields=["password"])
+        change_password(user, password=password)
+
+    def get_password_change_redirect_url(self, request: HttpRequest) -> str:
+        return reverse("profile")
+
+    def get_reset_password_from_key_url(self, key: str) -> str:
+        return reset_url(key)
+
+
+def signed_in_recently(request: HttpRequest) -> bool:
+    """Whether this very session began lately. Another device's sign-in does not count."""
+    began: float = request.session.get(SIGNED_IN_AT, 0)
+    return timezone.now().timestamp() - began < RECENT_SECONDS
+
+
+def offer_verification(request: HttpRequest, user: User) -> bool:
+    """Mail the link, unless none can be sent or this address has just had several."""
+    if not can_verify(user) or not ratelimit.consume(
+        request, action="confirm_email", key=user.email
+    ):
+        return False
+    send_verification(user)
+    messages.info(request, _("A link to verify your address is on its way to %s.") % user.email)
+    return True
+
+
+def announce_places(request: HttpRequest, places: Iterable[Person]) -> None:
+    for place in places:
+        messages.success(request, _("Welcome to %s.") % place.event)

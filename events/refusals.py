@@ -5,6 +5,7 @@ from django.forms import BaseForm
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import render
 from django.utils.translation import gettext as _
+from django.utils.translation import gettext_lazy
 
 from audit.models import SITE_CHAIN
 from audit.services import record_refusal
@@ -15,6 +16,19 @@ from events.access import access_to, actor_of
 
 # Typing mistakes and wrong ids from people who have access are not worth a permanent row.
 AUDITED_STATUSES = {401, 403, 409, 429}
+# URL parameters that carry a link's secret, which has to stay out of the log.
+SECRET_PARAMETERS = {"token", "key"}
+
+
+class TooOften(Refusal):
+    status = 429
+    code = "too_often"
+    detail = gettext_lazy("That was too many tries. Wait a few minutes, then try again.")
+
+
+def too_many_requests(request: HttpRequest) -> HttpResponse:
+    """The `handler429` with which allauth answers when one of its limits is reached."""
+    return refuse(request, TooOften())
 
 
 def refuse(request: HttpRequest, refusal: Refusal) -> HttpResponse:
@@ -47,7 +61,9 @@ def audit_refusal(request: HttpRequest, refusal: Refusal) -> None:
     access = getattr(request, "access", None)
     if access is None and "slug" in arguments:
         access = access_to(request.user, arguments["slug"])
-    path = request.path.replace(arguments["token"], "…") if "token" in arguments else request.path
+    path = request.path
+    for name in SECRET_PARAMETERS & arguments.keys():
+        path = path.replace(arguments[name], "…")
     record_refusal(
         access.event.chain if access else SITE_CHAIN,
         actor=access.actor if access else actor_of(request.user),

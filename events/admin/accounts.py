@@ -9,12 +9,14 @@ from events.admin.base import ServiceAdmin
 from events.models import User
 from events.services.accounts import update_account
 
+DATES = ["joined_at", "verified_at", "last_login"]
+
 
 @admin.register(User)
 class AccountAdmin(ServiceAdmin[User]):
     abilities = ("change",)
-    fields = ["email", "name", "is_active", "is_superuser", "joined_at", "last_login"]
-    readonly_fields = ["email", "joined_at", "last_login"]
+    fields = ["email", "name", "is_active", "is_superuser", *DATES]
+    readonly_fields = ["email", *DATES]
     list_display = ["email", "name", "is_active", "is_superuser", "last_login"]
     list_filter = ["is_superuser", "is_active"]
     search_fields = ["email", "name"]

@@ -4,6 +4,7 @@ from collections.abc import Callable
 from enum import Enum, auto
 from typing import Any, TypeVar
 
+from django.contrib.auth.models import AnonymousUser
 from django.utils.translation import gettext as _
 from rest_framework.exceptions import MethodNotAllowed
 from rest_framework.permissions import SAFE_METHODS, BasePermission
@@ -36,12 +37,22 @@ def allowed_by(view: Any, method: str) -> tuple[Any, ...]:
     return getattr(getattr(view, method.lower(), None), "allowed", ())
 
 
+def token_of(request: Request) -> ApiToken | None:
+    return request.auth if isinstance(request.auth, ApiToken) else None
+
+
 class DeclaredPermission(BasePermission):
     def has_permission(self, request: Request, view: Any) -> bool:
         method = request.method or ""
         if method not in view.allowed_methods:
             raise MethodNotAllowed(method)
-        match allowed_by(view, method):
+        allowed, token = allowed_by(view, method), token_of(request)
+        if token and token.event and token.event.slug != view.kwargs.get("slug"):
+            if allowed != (Who.ANYONE,):
+                raise Forbidden(_("This token is confined to one event."), code="confined_token")
+            # Such operations add the viewer's own events to what everybody sees.
+            request.user = AnonymousUser()
+        match allowed:
             case ():
                 raise Forbidden
             case (Who.ANYONE,):
@@ -52,7 +63,6 @@ class DeclaredPermission(BasePermission):
                 require_admin(request.user)
             case permissions:
                 view.access = authorize(request.user, view.kwargs["slug"], *permissions)
-        read_only = isinstance(request.auth, ApiToken) and request.auth.scope == ApiToken.Scope.READ
-        if read_only and method not in SAFE_METHODS:
+        if token and token.scope == ApiToken.Scope.READ and method not in SAFE_METHODS:
             raise Forbidden(_("This token can only read."), code="read_only_token")
         return True

@@ -35,6 +35,8 @@ class User(AbstractBaseUser, PermissionsMixin):
     )
     is_demo = models.BooleanField(_("demo account"), default=False, editable=False)
     joined_at = models.DateTimeField(_("joined"), default=timezone.now, editable=False)
+    # When the holder showed that they read this address's mail. Until then it claims nothing.
+    verified_at = models.DateTimeField(_("address verified"), null=True, editable=False)
 
     objects: ClassVar[UserManager] = UserManager()
 
@@ -79,8 +81,30 @@ class ApiToken(models.Model):
     name = models.CharField(_("name"), max_length=100)
     digest = models.CharField(max_length=64, unique=True)
     scope = models.CharField(_("scope"), max_length=10, choices=Scope, default=Scope.READ)
+    # If set, the token opens this event and nothing else.
+    event = models.ForeignKey("events.Event", models.CASCADE, null=True, related_name="+")
+    # The token that issued this one, which therefore goes when that is revoked.
+    parent = models.ForeignKey("self", models.CASCADE, null=True, related_name="+")
     created_at = models.DateTimeField(default=timezone.now)
     expires_at = models.DateTimeField()
 
     def __str__(self) -> str:
         return self.name
+
+    @property
+    def has_expired(self) -> bool:
+        return self.expires_at <= timezone.now()
+
+
+class OutgoingMail(models.Model):
+    """A message until it is sent. Jobs are kept afterwards, so they hold only this row's id."""
+
+    sender = models.TextField()
+    recipient = models.TextField()
+    content = models.BinaryField()
+
+    class Meta:
+        default_permissions = ()
+
+    def __str__(self) -> str:
+        return self.recipient

@@ -1,3 +1,94 @@
-from django.urls import URLPattern
+from django.urls import path
+from drf_spectacular.utils import extend_schema
+from rest_framework.request import Request
+from rest_framework.response import Response
 
-urlpatterns: list[URLPattern] = []
+from evenhand.portal.accounts import selectors, serializers
+from evenhand.portal.accounts.erasure import erase_account
+from evenhand.portal.accounts.export import AS_DOWNLOAD, export_account
+from events.api.base import Endpoint, paged
+from events.api.permissions import Who, allow, token_of
+from events.authentication import signed_in_recently
+from events.services.accounts import issue_token, revoke_token, update_profile
+
+
+class Profile(Endpoint):
+    serializer_class = serializers.ProfileSerializer
+
+    @allow(Who.ACCOUNT)
+    def get(self, request: Request) -> Response:
+        return self.one(request.user)
+
+    @allow(Who.ACCOUNT)
+    def patch(self, request: Request) -> Response:
+        return self.one(update_profile(request.user, changes=self.body()))
+
+
+class OwnPlaces(Endpoint):
+    serializer_class = serializers.PlaceSerializer
+
+    @paged
+    @allow(Who.ACCOUNT)
+    def get(self, request: Request) -> Response:
+        """Your events, with your role in each."""
+        return self.page(selectors.own_places(request.user))
+
+
+class TokenList(Endpoint):
+    serializer_class = serializers.TokenSerializer
+
+    @paged
+    @allow(Who.ACCOUNT)
+    def get(self, request: Request) -> Response:
+        return self.page(selectors.own_tokens(request.user))
+
+    @extend_schema(
+        request=serializers.TokenRequestSerializer,
+        responses={201: serializers.IssuedTokenSerializer},
+    )
+    @allow(Who.ACCOUNT)
+    def post(self, request: Request) -> Response:
+        """A token that another one issues expires no later than it, and is revoked with it."""
+        wanted = self.body(serializers.TokenRequestSerializer)
+        token, secret = issue_token(request.user, parent=token_of(request), **wanted)
+        issued = {**self.get_serializer(token).data, "secret": secret}
+        return Response(issued, status=201, headers={"Cache-Control": "no-store"})
+
+
+class TokenDetail(Endpoint):
+    serializer_class = serializers.TokenSerializer
+
+    @allow(Who.ACCOUNT)
+    def delete(self, request: Request, token_id: str) -> Response:
+        revoke_token(request.user, token_id=token_id)
+        return Response(status=204)
+
+
+class AccountExport(Endpoint):
+    @extend_schema(responses={200: dict})
+    @allow(Who.ACCOUNT)
+    def get(self, request: Request) -> Response:
+        """Your account, places, teams, project versions, reviews, tokens and audit entries."""
+        return Response(export_account(request.user), headers=AS_DOWNLOAD)
+
+
+class AccountErasure(Endpoint):
+    serializer_class = serializers.ErasureSerializer
+
+    @extend_schema(responses={204: None})
+    @allow(Who.ACCOUNT)
+    def post(self, request: Request) -> Response:
+        """Erase your account for good. Your entries and reviews stay, without your name."""
+        recent = not token_of(request) and signed_in_recently(request)
+        erase_account(request.user, just_signed_in=recent, **self.body())
+        return Response(status=204)
+
+
+urlpatterns = [
+    path("me", Profile.as_view(), name="profile"),
+    path("me/places", OwnPlaces.as_view(), name="my_places"),
+    path("me/tokens", TokenList.as_view(), name="tokens"),
+    path("me/tokens/<slug:token_id>", TokenDetail.as_view(), name="token"),
+    path("me/export", AccountExport.as_view(), name="account_export"),
+    path("me/erase", AccountErasure.as_view(), name="account_erase"),
+]

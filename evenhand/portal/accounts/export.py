@@ -1,0 +1,77 @@
+"""A person's own data as one document. It asks the same selectors as their pages do."""
+
+from collections.abc import Sequence
+from typing import Any
+
+from django.db.models import Q
+
+from audit.models import Entry
+from evenhand.portal.accounts import selectors
+from evenhand.portal.accounts.serializers import PlaceSerializer, ProfileSerializer, TokenSerializer
+from events.access import Access, Viewer, access_to, require_account
+from events.actions import PLACE_RESET
+from events.models import Person, User
+from judging.api.reviews import ReviewSerializer
+from judging.selectors.reviews import own_reviews
+from submissions.models import ProjectVersion
+from submissions.selectors import own_projects
+
+Record = dict[str, Any]
+
+AS_DOWNLOAD = {
+    "Content-Disposition": 'attachment; filename="evenhand-account.json"',
+    "Cache-Control": "no-store",
+}
+
+
+def export_account(viewer: Viewer) -> Record:
+    user = require_account(viewer)
+    places = list(selectors.own_places(user))
+    return {
+        "account": ProfileSerializer(user).data,
+        "places": [_place(user, place) for place in places],
+        "tokens": TokenSerializer(selectors.own_tokens(user), many=True).data,
+        "audit": _audit_entries(user, places),
+    }
+
+
+def _place(user: User, place: Person) -> Record:
+    access = access_to(user, place.event.slug)
+    reviews: Any = own_reviews(access).started() if access and access.judges else []
+    return {
+        **PlaceSerializer(place).data,
+        "teams": [{"id": team.external_id, "name": team.name} for team in place.teams.all()],
+        "project_versions": _project_versions(access) if access and access.enters else [],
+        "reviews": ReviewSerializer(reviews, many=True).data,
+    }
+
+
+def _project_versions(access: Access) -> list[Record]:
+    versions = ProjectVersion.objects.filter(project__in=own_projects(access))
+    return [
+        {
+            "project": version.project.external_id,
+            "number": version.number,
+            "created_at": version.created_at,
+            **{name: getattr(version, name) for name in ProjectVersion.CONTENT},
+        }
+        for version in versions.select_related("project").order_by("project", "number")
+    ]
+
+
+def _audit_entries(user: User, places: Sequence[Person]) -> list[Record]:
+    """Without their chain, number and data, which can give away a draft event or locked marks."""
+    slugs = {place.event.chain: place.event.slug for place in places}
+    entries = selectors.entries_by(user, places).order_by("at", "pk")
+    for place in places:
+        # What was done in a place before it was reset may have been somebody else's doing.
+        in_event = Q(chain=place.event.chain)
+        resets = Entry.objects.filter(
+            in_event, action=PLACE_RESET.code, data__person=place.external_id
+        )
+        if last := resets.order_by("number").last():
+            entries = entries.exclude(in_event & Q(number__lt=last.number) & ~Q(actor=user.actor))
+    return [
+        {"at": at, "event": slugs.get(chain), "action": action, "note": note}
+        for at, chain, action, note in entries.values_list("at", "chain", "action", "note__text")
+    ]

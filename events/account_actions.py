@@ -1,0 +1,11 @@
+from django.utils.translation import gettext_lazy as _
+
+from audit.actions import action
+
+ADDRESS_VERIFIED = action("account.verified", _("verified their address"))
+RESET_LINK_ISSUED = action("account.reset_link", _("issued a password reset link for {account}"))
+ACCOUNT_ERASED = action("account.erased", _("erased their account"))
+PLACE_ERASED = action(
+    "account.place_erased", _("removed the name and address of {person}, who erased their account")
+)
+TOKENS_REVOKED = action("token.revoked", _("revoked API tokens: {count}"))

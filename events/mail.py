@@ -1,0 +1,30 @@
+"""The messages that events and accounts send. `events.outbox` delivers them."""
+
+from django.conf import settings
+from django.core.mail import send_mail
+from django.template.loader import render_to_string
+from django.utils.translation import gettext as _
+
+from events.invitations import invitation_url
+from events.models import Person, User
+from events.verification import LINK_LIFE, verification_url
+
+
+def send_invitation(person: Person) -> bool:
+    """Queue the place's invitation link, and return whether a mail is now on its way."""
+    url = invitation_url(person)
+    # Demo passwords are handed around, and must not let their holders mail strangers.
+    if not (settings.MAIL_CONFIGURED and url and person.email) or person.event.is_demo:
+        return False
+    subject = _("Your invitation to %s") % person.event
+    return _send(person.email, subject, "mail/invitation.txt", person=person, url=url)
+
+
+def send_verification(user: User) -> bool:
+    subject, url = _("Verify your address"), verification_url(user)
+    return _send(user.email, subject, "mail/verification.txt", url=url, days=LINK_LIFE.days)
+
+
+def _send(address: str, subject: str, template: str, **context: object) -> bool:
+    one_line = " ".join(subject.split())
+    return bool(send_mail(one_line, render_to_string(template, context).strip(), None, [address]))
