@@ -41,7 +41,7 @@ def test_guessing_locks_one_account_and_not_the_venue(world):
 def test_signing_up_with_a_judges_address_claims_nothing(world):
     place = world.person("waiting", Role.JUDGE, user=None, tracks=[world.land])
     client = Client()
-    client.post("/accounts/signup/", {"email": place.email, "password1": PASSWORD})
+    client.post("/accounts/signup/", {"name": "Sam", "email": place.email, "password1": PASSWORD})
     assert User.objects.filter(email=place.email, places=None).exists()
     assert client.get("/events/hack/judge/").status_code == 403
 

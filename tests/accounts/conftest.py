@@ -1,0 +1,26 @@
+import pytest
+
+from events.models import Role
+from tests.accounts.helpers import Post
+from tests.accounts.smtp import smtp_server
+
+
+@pytest.fixture(autouse=True)
+def real_mail_backend(settings):
+    """pytest-django puts Django's in-memory backend in its place."""
+    settings.EMAIL_BACKEND = "events.outbox.QueueBackend"
+
+
+@pytest.fixture
+def post(db, settings):
+    with smtp_server() as server:
+        settings.MAIL_CONFIGURED = settings.ACCOUNT_LOGIN_BY_CODE_ENABLED = True
+        settings.EMAIL_HOST, settings.EMAIL_PORT = "127.0.0.1", server.port
+        settings.BASE_URL = "https://portal.example"
+        yield Post(server)
+
+
+@pytest.fixture
+def waiting(world):
+    """A judge's place that nobody has claimed."""
+    return world.person("waiting", Role.JUDGE, user=None, tracks=[world.land])

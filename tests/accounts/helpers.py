@@ -1,0 +1,77 @@
+import re
+
+from django.db import connection
+from django.test import Client
+from django_tasks_db.models import DBTaskResult
+
+from audit.models import Entry
+from tests.factories import PASSWORD
+
+NEW_PASSWORD = "a different staple"
+NEW_PASSWORD_FORM = {"password1": NEW_PASSWORD, "password2": NEW_PASSWORD}
+
+
+def sign_up(email, name="Sam Okafor", **more):
+    client = Client()
+    form = {"name": name, "email": email, "password1": PASSWORD, **more}
+    return client, client.post("/accounts/signup/", form)
+
+
+def sign_in(email, password=PASSWORD):
+    client = Client()
+    client.post("/accounts/login/", {"login": email, "password": password})
+    return client
+
+
+def sign_in_by_code(email, post, **more):
+    client = Client()
+    client.post("/accounts/code/", {"email": email})
+    form = {"code": code_in(post.collect()[-1]), **more}
+    return client, client.post("/accounts/code/confirm/", form, follow=True)
+
+
+def use_reset_link(link):
+    client = Client()
+    return client.post(client.get(link)["Location"], NEW_PASSWORD_FORM)
+
+
+def is_signed_in(client):
+    return client.get("/accounts/").status_code == 200
+
+
+def link_in(message):
+    return re.search(r"http\S+", message.get_content())[0]
+
+
+def code_in(message):
+    return re.search(r"^[A-Z0-9-]{6,}(?=\r?$)", message.get_content(), re.MULTILINE)[0]
+
+
+def site_actions():
+    return [entry.action for entry in Entry.objects.filter(chain="site").order_by("number")]
+
+
+def tables_holding(text):
+    def readable(cell):
+        return bytes(cell).decode() if isinstance(cell, bytes | memoryview) else str(cell)
+
+    found = set()
+    with connection.cursor() as cursor:
+        for table in connection.introspection.table_names():
+            cursor.execute(f'SELECT * FROM "{table}"')
+            if any(text.lower() in readable(c).lower() for row in cursor.fetchall() for c in row):
+                found.add(table)
+    return found
+
+
+class Post:
+    """Stands where the worker and the recipients' mailboxes do."""
+
+    def __init__(self, server):
+        self.server = server
+
+    def collect(self):
+        """Run the jobs that are due, and return the mail that arrived."""
+        for job in DBTaskResult.objects.ready():
+            job.set_successful(job.task.call(*job.args_kwargs["args"]))
+        return [self.server.received.get() for _ in range(self.server.received.qsize())]
