@@ -7,6 +7,7 @@ from django.test import Client
 from audit.models import Note
 from events.invitations import invitation_url
 from events.models import User
+from events.refusals import too_many_requests
 from tests.accounts.helpers import (
     NEW_PASSWORD,
     NEW_PASSWORD_FORM,
@@ -144,3 +145,12 @@ def test_without_a_mail_server_no_page_promises_mail(db):
     for path in ["code", "code/confirm", "reset", "reset/sent"]:
         page = Client().post(f"/accounts/{path}/", {"email": "sam@example.org"})
         assert "This site sends no mail" in body(page)
+
+
+def test_allauths_limits_can_answer_with_the_portals_own_refusal(post, monkeypatch):
+    monkeypatch.setattr("evenhand.portal.urls.handler429", too_many_requests, raising=False)
+    *_allowed, last = (
+        Client().post("/accounts/reset/", {"email": "a@b.example"}) for _ in range(4)
+    )
+    assert (last.status_code, "too many tries" in body(last)) == (429, True)
+    assert site_actions() == ["request.refused"]
