@@ -13,6 +13,8 @@ services:
         exec python manage.py serve --bind 0.0.0.0:8080 --demo $${file:-}
     environment:
       DATABASE_URL: postgres://evenhand@/evenhand?host=/var/run/postgresql
+      EMAIL_URL: ${EMAIL_URL:-}
+      EMAIL_FROM: ${EMAIL_FROM:-}
     ports:
       - 127.0.0.1:8080:8080
     volumes:

@@ -27,5 +27,6 @@ PERSON_CHANGED = action("person.changed", _("changed the details of {person}: {f
 PERSON_REMOVED = action("person.removed", _("removed {person} ({role})"))
 TRACK_GIVEN = action("person.track_given", _("gave {person} the track {track}"))
 TRACK_TAKEN = action("person.track_taken", _("took the track {track} from {person}"))
+INVITATIONS_MAILED = action("person.mailed", _("mailed {count} invitations"))
 PLACE_CLAIMED = action("person.claimed", _("took up the place of {person} as {role}"))
 PLACE_RESET = action("person.reset", _("cancelled the access and invitation link of {person}"))

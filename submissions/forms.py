@@ -53,7 +53,7 @@ class EntryForm(forms.Form):
         seen |= {name: fingerprint(value) for name, value in values.items()}
         self.cleaned_data["seen"] = seen
         self.data = self.data.copy()  # type: ignore[attr-defined]
-        self.data["seen"] = self.fields["seen"].prepare_value(seen)  # type: ignore[index]
+        self.data["seen"] = self.fields["seen"].prepare_value(seen)
 
     def show_conflict(self, conflict: EditConflict) -> None:
         """Put the teammate's text beside the writer's. Saving again is then a knowing choice."""

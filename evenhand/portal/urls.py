@@ -3,6 +3,7 @@ from django.urls import URLPattern, URLResolver, include, path, re_path
 
 from evenhand.portal.views import errors, health, pages
 from events import views as events
+from events.refusals import too_many_requests
 from submissions.views.teams import team_invitation
 
 in_event: list[URLPattern | URLResolver] = [
@@ -29,3 +30,4 @@ urlpatterns = [
 handler400 = errors.bad_request
 handler404 = errors.not_found
 handler500 = errors.server_error
+handler429 = too_many_requests

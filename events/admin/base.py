@@ -15,6 +15,7 @@ from evenhand.core.errors import Forbidden, Refusal
 from evenhand.core.forms import LocalDateTimeField, show_refusal
 from events.refusals import audit_refusal
 
+Answer = TypeVar("Answer")
 Row = TypeVar("Row", bound=models.Model)
 
 
@@ -123,7 +124,9 @@ class ServiceAdmin(admin.ModelAdmin[Row]):
         return attempt(request, lambda: stock(request, *args, **kwargs), back="../change/")
 
 
-def attempt(request: HttpRequest, action: Callable[[], Any], *, back: str) -> Any:
+def attempt(
+    request: HttpRequest, action: Callable[[], Answer], *, back: str
+) -> Answer | HttpResponse:
     """Run a button's action. If it is refused, go back and say why."""
     try:
         return action()

@@ -1,5 +1,7 @@
+from functools import partial
 from typing import Any
 
+from django.conf import settings
 from django.contrib import admin, messages
 from django.db import transaction
 from django.db.models import QuerySet
@@ -22,7 +24,7 @@ class CoveredTrackFilter(TrackFilter):
 @admin.register(Person)
 class PersonAdmin(ScopedAdmin[Person]):
     abilities = ("add", "change", "delete")
-    actions = ["reset_places"]
+    actions = ["mail_invitations", "reset_places"]
     csv_route = "api:registrations_csv"
     list_display = ["label", "email", "role", "track_names", "has_joined"]
     list_filter = ["role", CoveredTrackFilter]
@@ -58,19 +60,26 @@ class PersonAdmin(ScopedAdmin[Person]):
     def response_add(self, request: HttpRequest, obj: Person, *args: Any) -> HttpResponse:
         if "_save" not in request.POST:
             return super().response_add(request, obj, *args)
-        messages.success(request, _("Now send %s the invitation link below.") % obj)
+        mailed = settings.MAIL_CONFIGURED and not obj.event.is_demo
+        told = _("%s gets the link below by mail.") if mailed else _("Now send %s the link below.")
+        messages.success(request, told % obj)
         return redirect("admin:events_person_change", obj.pk)
 
-    @admin.action(description=_("Cancel access and make new invitation links"))
-    def reset_places(self, request: HttpRequest, chosen: QuerySet[Person]) -> HttpResponse:
-        def reset() -> HttpResponse:
-            with transaction.atomic():
-                for person in chosen:
-                    people.reset_place(access_of(request), person_id=person.external_id)
-            messages.success(request, _("Their old links and accounts no longer open this event."))
-            return redirect(request.get_full_path())
+    def response_action(self, request: HttpRequest, *args: Any, **kwargs: Any) -> Any:
+        action = partial(super().response_action, request, *args, **kwargs)
+        return attempt(request, transaction.atomic(action), back=request.get_full_path())
 
-        return attempt(request, reset, back=request.get_full_path())
+    @admin.action(description=_("Mail their invitation links"))
+    def mail_invitations(self, request: HttpRequest, chosen: QuerySet[Person]) -> None:
+        ids = [person.external_id for person in chosen]
+        sent = people.mail_invitations(access_of(request), person_ids=ids)
+        messages.success(request, _("Invitations on their way: %d.") % sent)
+
+    @admin.action(description=_("Cancel access and make new invitation links"))
+    def reset_places(self, request: HttpRequest, chosen: QuerySet[Person]) -> None:
+        for person in chosen:
+            people.reset_place(access_of(request), person_id=person.external_id)
+        messages.success(request, _("Their old links and accounts no longer open this event."))
 
     @admin.display(description=_("name"), ordering="name")
     def label(self, person: Person) -> str:

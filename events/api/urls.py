@@ -10,6 +10,7 @@ in_event = [
     path("tracks/<slug:row_id>", catalogue.TrackDetail.as_view(), name="track"),
     path("prizes", catalogue.PrizeList.as_view(), name="prizes"),
     path("prizes/<slug:row_id>", catalogue.PrizeDetail.as_view(), name="prize"),
+    path("mail-invitations", views.Mailing.as_view(), name="mailing"),
     path("people", views.PersonList.as_view(), name="people"),
     path("people/<slug:person_id>", views.PersonDetail.as_view(), name="person"),
     path("people/<slug:person_id>/reset", views.PlaceReset.as_view(), name="place_reset"),

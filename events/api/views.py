@@ -64,6 +64,13 @@ class PersonSerializer(PersonChangeSerializer):
         return invitation_url(person)
 
 
+class MailingSerializer(serializers.Serializer[Any]):
+    people = serializers.ListField(
+        source="person_ids", child=serializers.CharField(), max_length=5000
+    )
+    sent = serializers.IntegerField(read_only=True)
+
+
 class AcceptanceSerializer(serializers.Serializer[Person]):
     event = serializers.CharField(source="event.slug")
     role = serializers.ChoiceField(Role.choices)
@@ -164,6 +171,16 @@ class PlaceReset(Endpoint):
     def post(self, request: Request, slug: str, person_id: str) -> Response:
         """Shut out the account that holds this place, and replace its invitation link."""
         return self.one(people.reset_place(self.access, person_id=person_id))
+
+
+class Mailing(Endpoint):
+    serializer_class = MailingSerializer
+
+    @allow(May.MANAGE)
+    def post(self, request: Request, slug: str) -> Response:
+        """Mail their invitation links to those of these people who have not joined."""
+        body = self.body()
+        return self.one({**body, "sent": people.mail_invitations(self.access, **body)})
 
 
 class Acceptance(Endpoint):

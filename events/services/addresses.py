@@ -45,7 +45,7 @@ def claim_waiting_places(user: User) -> list[Person]:
         with suppress(Conflict), open_log(seen.event.chain, actor=user.actor) as log:
             # Read again under the lock: the place may have been claimed or reset since.
             place = waiting.filter(pk=seen.pk).select_related("event").first()
-            if place and not getattr(place.event, "archived_at", None):
+            if place and not place.event.archived_at:
                 claimed.append(claim_place(log, place, user))
     return claimed
 

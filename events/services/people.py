@@ -1,15 +1,17 @@
 from collections.abc import Collection, Mapping
 from typing import Any
 
+from django.conf import settings
 from django.db.models import ProtectedError
 from django.utils.translation import gettext as _
 
 from audit.services import Log, open_log
-from evenhand.core.errors import Closed, Conflict, Forbidden, Invalid
+from evenhand.core.errors import Closed, Conflict, Forbidden, Hidden, Invalid
 from evenhand.core.models import save_changes, validate
 from events import actions, invitations, selectors
 from events.access import Access, May, Viewer, require_account, require_unarchived
 from events.grants import sync_grants
+from events.mail import send_invitation
 from events.models import Event, Person, Role, User
 
 
@@ -23,6 +25,7 @@ def add_person(
         person.save()
         log.record(actions.PERSON_ADDED, person=person.external_id, role=role)
         _set_tracks(log, person, tracks)
+        send_invitation(person)
     return person
 
 
@@ -34,10 +37,28 @@ def update_person(access: Access, *, person_id: str, changes: Mapping[str, Any])
         person = selectors.person(access, person_id)
         if changed := save_changes(person, details):
             log.record(actions.PERSON_CHANGED, person=person_id, fields=changed)
+        if "email" in changed and not person.user_id:
+            # The first link went to the wrong mailbox.
+            save_changes(person, {"invitation_number": person.invitation_number + 1})
+            send_invitation(person)
         if "tracks" in changes:
             _set_tracks(log, person, changes["tracks"])
             sync_grants(access.event, [person.user_id])
     return person
+
+
+def mail_invitations(access: Access, *, person_ids: Collection[str]) -> int:
+    """Mail their links to those who have not joined, and return how many that is."""
+    with access.writing(May.MANAGE) as log:
+        if not settings.MAIL_CONFIGURED:
+            message = _(
+                "No mail server is set up. Download the links as CSV and send them yourself."
+            )
+            raise Conflict(message, code="no_mail_server")
+        chosen = selectors.people(access).filter(external_id__in=person_ids)
+        if sent := sum(map(send_invitation, chosen)):
+            log.record(actions.INVITATIONS_MAILED, count=sent)
+    return sent
 
 
 def remove_person(access: Access, *, person_id: str) -> None:
@@ -78,7 +99,7 @@ def register(access: Access) -> Person:
     """Take part in an event that the viewer can see, up to its deadline."""
     access.require(May.VIEW)
     if access.user is None:
-        raise Forbidden
+        raise Hidden
     if access.event.has_closed():
         raise Closed(_("Submissions have closed."), code="submissions_closed")
     with access.writing(May.VIEW) as log:

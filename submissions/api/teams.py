@@ -39,9 +39,8 @@ class OwnTeamSerializer(TeamSerializer):
 
     @extend_schema_field(RulingSerializer(many=True))
     def get_rulings(self, team: Team) -> Any:
-        return RulingSerializer(
-            projects.rulings_for(self.context["view"].access, team), many=True
-        ).data
+        rulings: Any = projects.rulings_for(self.context["view"].access, team)
+        return RulingSerializer(rulings, many=True).data
 
 
 class CaptainSerializer(serializers.Serializer[Any]):

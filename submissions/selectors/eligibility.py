@@ -37,12 +37,14 @@ def rulings(access: Access) -> QuerySet[Ruling]:
 def open_cases(access: Access) -> list[Case]:
     """Likely duplicates, then incomplete entries, leaving out those checked and kept."""
     kept = rulings(access).filter(kind=Ruling.Kind.KEEP)
-    settled = set(kept.values_list("project__external_id", "other__external_id"))
+    settled: set[tuple[str, str | None]] = set(
+        kept.values_list("project__external_id", "other__external_id")
+    )
     members = defaultdict(list)
-    for team, person in Membership.objects.filter(team__event=access.event).values_list(
+    for team_id, person in Membership.objects.filter(team__event=access.event).values_list(
         "team", "person"
     ):
-        members[team].append(person)
+        members[team_id].append(person)
     required = list(access.event.questions.filter(required=True))
     projects = access.event.projects.in_judging().order_by("submitted_at", "external_id")
     rows = projects.values(

@@ -38,7 +38,7 @@ def team_context(access: Access, team: Team | None) -> dict[str, Any]:
     """Where a participant stands, for every page that shows it."""
     deadline = teams.own_deadline(access, team)
     seconds_left = (deadline - timezone.now()).total_seconds()
-    context = {
+    context: dict[str, Any] = {
         "team": team,
         "deadline": deadline,
         "seconds_left": int(seconds_left),

@@ -88,6 +88,22 @@ def test_resetting_cancels_the_old_link(world):
     assert signed_in(world.stranger).post(link(invited)).status_code == 404
 
 
+def test_invitations_go_by_mail_and_a_corrected_address_cancels_the_first(
+    world, settings, mailoutbox
+):
+    api = Api(world.organizer)
+    mailing = {"people": ["judge"]}
+    assert refusal(api.post(f"{API}/mail-invitations", mailing)) == (409, "no_mail_server")
+    settings.MAIL_CONFIGURED = True
+    first = invite(world)
+    second = api.patch(f"{API}/people/{first.json()['id']}", {"email": "right@example.org"})
+    mailing["people"].append(first.json()["id"])
+    assert api.post(f"{API}/mail-invitations", mailing).json()["sent"] == 1
+    assert [mail.to for mail in mailoutbox] == [["new@example.org"], *[["right@example.org"]] * 2]
+    assert link(second) in mailoutbox[-1].body
+    assert signed_in(world.stranger).post(link(first)).status_code == 404
+
+
 def test_a_judge_can_be_removed_only_until_they_begin_a_review(world):
     idle = world.person("idle", Role.JUDGE, tracks=[world.land])
     make_review(world.round, idle, world.kite)

@@ -51,6 +51,7 @@ API = {
     "registration": {"POST": ACCOUNTS},
     "people": {"GET POST": ORGANIZERS},
     "person": {"GET PATCH DELETE": ORGANIZERS},
+    "mailing": {"POST": ORGANIZERS},
     "place_reset": {"POST": ORGANIZERS},
     "invitation": {"POST": ACCOUNTS},
     "projects": {"GET": EVERYONE, "POST": PARTICIPANTS},

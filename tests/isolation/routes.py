@@ -18,7 +18,7 @@ from tests.isolation.account_routes import account_arguments
 
 PRIVATE_ANSWER = "For the team, its judges and the organizers."
 DRAFT_TEXT = "For the team alone."
-RULING_REASON = "For the team and the organizers."
+RULING_REASON = "A ruling that only the team and the organizers read."
 
 
 def all_routes(patterns=None, namespace="", parameters=()):

@@ -13,8 +13,9 @@ from events.actions import PLACE_RESET
 from events.models import Person, User
 from judging.api.reviews import ReviewSerializer
 from judging.selectors.reviews import own_reviews
+from submissions.api.shapes import nested
 from submissions.models import ProjectVersion
-from submissions.selectors import own_projects
+from submissions.selectors.teams import draft_of
 
 Record = dict[str, Any]
 
@@ -40,20 +41,23 @@ def _place(user: User, place: Person) -> Record:
     reviews: Any = own_reviews(access).started() if access and access.judges else []
     return {
         **PlaceSerializer(place).data,
-        "teams": [{"id": team.external_id, "name": team.name} for team in place.teams.all()],
+        "teams": [
+            {"id": team.external_id, "name": team.name, "draft": nested(draft_of(team).content)}
+            for team in place.teams.all()
+        ],
         "project_versions": _project_versions(access) if access and access.enters else [],
         "reviews": ReviewSerializer(reviews, many=True).data,
     }
 
 
 def _project_versions(access: Access) -> list[Record]:
-    versions = ProjectVersion.objects.filter(project__in=own_projects(access))
+    versions = ProjectVersion.objects.filter(project__team__members=access.person)
     return [
         {
             "project": version.project.external_id,
             "number": version.number,
             "created_at": version.created_at,
-            **{name: getattr(version, name) for name in ProjectVersion.CONTENT},
+            **nested(version.content),
         }
         for version in versions.select_related("project").order_by("project", "number")
     ]

@@ -7,6 +7,7 @@ from events.admin.base import admin_page
 from events.pages import event_page
 from submissions.content import entry_fields
 from submissions.history import differences
+from submissions.models import Content
 from submissions.selectors import projects
 
 
@@ -17,7 +18,8 @@ def project(request: HttpRequest, access: Access, project_id: str) -> HttpRespon
     reviews = defaultdict(list)
     for review in found.reviews.submitted().select_related("judge"):
         reviews[review.project_version_id].append(review)
-    history, before = [], {}
+    history = []
+    before: Content = {}
     for version in projects.versions(access, project_id):
         changes = list(differences(fields, before, version.content))
         history.append({"version": version, "changes": changes, "reviews": reviews[version.pk]})

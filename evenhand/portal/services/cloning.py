@@ -39,7 +39,7 @@ def clone_event(access: Access, *, slug: str, name: str, submissions_close: date
         save_new_event(event)
         tracks = {track.pk: _copy(track, event=event) for track in source.tracks.all()}
         for prize in source.prizes.all():
-            _copy(prize, event=event, track=tracks.get(prize.track_id))
+            _copy(prize, event=event, track=prize.track_id and tracks[prize.track_id])
         for question in source.questions.all():
             _copy(question, event=event)
         first = source.rounds.earliest("pk")
