@@ -8,11 +8,11 @@ from django.utils.translation import gettext as _
 from evenhand.core.errors import Hidden
 from events.access import Viewer
 from events.models import Person
-from events.signed_links import signed_lookup, signed_url
+from events.signed_links import link_maker, signed_lookup
 
 
 def invitation_url(person: Person) -> str | None:
-    return None if person.user_id else signed_url("invitation", person.pk, person.invitation_number)
+    return None if person.user_id else link_maker("invitation")(person.pk, person.invitation_number)
 
 
 def invited_person(viewer: Viewer, token: str) -> Person:

@@ -9,7 +9,6 @@ from django.http import StreamingHttpResponse
 from evenhand.core.csv_out import csv_response
 from events.access import Access
 from judging.models import Exclusion, RankingRun
-from judging.report import standings
 from judging.selectors import reviews, rounds, runs
 
 RESULT_COLUMNS = [
@@ -49,7 +48,12 @@ def scores_csv(access: Access) -> StreamingHttpResponse:
 
     def rows() -> Iterator[Sequence[object]]:
         for round in all_rounds:
-            stored = scores.filter(round=round).values_list(*columns.values(), "marks").iterator()
+            stored = (
+                scores.filter(round=round)
+                .prefetch_related(None)
+                .values_list(*columns.values(), "marks")
+                .iterator()
+            )
             while batch := list(islice(stored, 2000)):
                 means = round.rubric.scores([row[-1] for row in batch])
                 for (*cells, marks), mean in zip(batch, means, strict=True):
@@ -60,7 +64,7 @@ def scores_csv(access: Access) -> StreamingHttpResponse:
 
 def results_csv(access: Access, run: RankingRun) -> StreamingHttpResponse:
     """The rows of the results page, so that the file hides what the page hides."""
-    table = standings(runs.outcome(run).report, runs.public_names(access, run)).rows
+    table = runs.standings(access, run).rows
     rows = ([_rounded(row[column]) for column in RESULT_COLUMNS] for row in table)
     return csv_response(f"{access.event.slug}-results.csv", RESULT_COLUMNS, rows)
 

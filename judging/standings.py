@@ -7,7 +7,6 @@ from django.http import HttpRequest
 from django.urls import reverse
 
 from events.access import Access
-from judging import report
 from judging.models import RankingRun
 from judging.selectors import runs
 
@@ -24,7 +23,7 @@ def standings_context(request: HttpRequest, access: Access, run: RankingRun) -> 
     track_id = request.GET.get("track")
     if track_id not in outcome.report["tracks"]:
         track_id = None
-    standings = report.standings(outcome.report, names, track=track_id)
+    standings = runs.standings(access, run, track_id)
     return {
         "standings": standings,
         "page": Paginator(standings.rows, ROWS_PER_PAGE).get_page(request.GET.get("page")),

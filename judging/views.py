@@ -17,15 +17,11 @@ from submissions.views.gallery import entry_context
 
 @event_page(May.JUDGE)
 def queue(request: HttpRequest, access: Access) -> HttpResponse:
-    own = reviews.own_reviews(access).defer(
-        "project__version__description", "project_version__description"
-    )
+    own = reviews.own_reviews(access)
     sections = []
     for round, group in groupby(own, key=lambda review: review.round):
         round.event = access.event
         in_round = list(group)
-        for review in in_round:
-            review.round = round
         waiting = [review for review in in_round if not review.is_done]
         done = [review for review in in_round if review.is_done]
         sections.append({"round": round, "waiting": waiting, "done": done, "total": len(in_round)})

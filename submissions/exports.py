@@ -1,12 +1,15 @@
 """Registrations, teams and entries as spreadsheet rows."""
 
+from collections import defaultdict
+
 from django.http import StreamingHttpResponse
 
 from evenhand.core.csv_out import csv_response
 from events.access import Access, May
-from events.invitations import invitation_url
 from events.selectors import people
+from events.signed_links import link_maker
 from submissions.content import LINKS
+from submissions.models import Membership
 from submissions.selectors.teams import teams
 
 CHUNK = 1000
@@ -14,16 +17,18 @@ ENTRY_FIELDS = ["title", "summary", "description", "track", "tags", "prizes", *L
 
 
 def registrations_csv(access: Access) -> StreamingHttpResponse:
+    """Everybody in the event, with the invitation links of those who have not joined."""
+    everybody, link = people(access), link_maker("invitation")
+    teams_of = defaultdict(list)
+    memberships = Membership.objects.filter(team__event=access.event)
+    for person, team in memberships.values_list("person", "team__external_id"):
+        teams_of[person].append(team)
+    stored = everybody.values_list(
+        "pk", "user", "invitation_number", "external_id", "role", "name", "email"
+    )
     rows = (
-        [
-            p.external_id,
-            p.role,
-            p.name,
-            p.email,
-            _cell([t.external_id for t in p.teams.all()]),
-            invitation_url(p),
-        ]
-        for p in people(access).prefetch_related("teams").iterator(CHUNK)
+        [*cells, _cell(teams_of[pk]), "" if user else link(pk, number)]
+        for pk, user, number, *cells in stored.iterator(CHUNK)
     )
     header = ["id", "role", "name", "email", "team", "invitation_url"]
     return csv_response(f"{access.event.slug}-registrations.csv", header, rows)

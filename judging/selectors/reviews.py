@@ -1,29 +1,25 @@
-from django.db.models import Q
+from django.db.models import Prefetch, Q
 
 from evenhand.core.errors import Forbidden
 from events.access import Access, May
 from events.models import TrackGrant
 from events.selectors import person
-from judging.models import Review
+from judging.models import Review, Round
 from judging.models.reviews import ReviewQuerySet
 from submissions.models import Status
 
+RELATED = ["judge", "project__version", "project__track", "project_version"]
+
 
 def own_reviews(access: Access) -> ReviewQuerySet:
-    """The judge's work that their grants reach now. Judges share tracks, hence the owner filter."""
-    tracks = TrackGrant.objects.filter(user=access.user).values("content_object")
-    return _with_context(
-        _all_own(access).filter(
-            Q(round__spans_tracks=True) | Q(project__track__in=tracks),
-            round__grants__user=access.user,
-        )
-    ).order_by("round", "position", "pk")
+    return _with_context(_reachable(access))
 
 
 def own_review(access: Access, *, round_id: str, project_id: str) -> Review:
-    for review in own_reviews(access).filter(
+    matching = _reachable(access).filter(
         round__external_id=round_id, project__external_id=project_id
-    ):
+    )
+    for review in matching.select_related("round__rubric", *RELATED):
         review.round.event = access.event
         return review
     raise Forbidden
@@ -31,12 +27,12 @@ def own_review(access: Access, *, round_id: str, project_id: str) -> Review:
 
 def locked_count(access: Access) -> int:
     """Reviews that the judge began in a track or round that has since been taken from them."""
-    return _all_own(access).started().exclude(pk__in=own_reviews(access).values("pk")).count()
+    return _all_own(access).started().exclude(pk__in=_reachable(access).values("pk")).count()
 
 
 def next_project_id(access: Access, after: Review) -> str | None:
     """The next project still to review, going round the queue so that a skipped one comes last."""
-    waiting = own_reviews(access).filter(round=after.round).exclude(state=Review.State.SUBMITTED)
+    waiting = _reachable(access).filter(round=after.round).exclude(state=Review.State.SUBMITTED)
     queue = waiting.exclude(pk=after.pk).values_list("position", "project__external_id")
     return min(queue, key=lambda row: row[0] < after.position, default=(0, None))[1]
 
@@ -51,9 +47,18 @@ def scores_of(access: Access, judge_id: str) -> ReviewQuerySet:
 
 def all_scores(access: Access) -> ReviewQuerySet:
     access.require(May.MANAGE)
-    return _with_context(Review.objects.filter(round__event=access.event).submitted()).order_by(
-        "pk"
-    )
+    rounds = list(access.event.rounds.values_list("pk", flat=True))
+    # In the order of the unique index, so that a page needs no sort.
+    reviews = Review.objects.filter(round__in=rounds).order_by("round_id", "judge", "project")
+    return _with_context(reviews.submitted())
+
+
+def _reachable(access: Access) -> ReviewQuerySet:
+    """The judge's work that their grants reach now. Judges share tracks, hence the owner filter."""
+    own = _all_own(access).filter(round__grants__user=access.user)
+    tracks = TrackGrant.objects.filter(user=access.user).values("content_object")
+    covered = own.filter(Q(round__spans_tracks=True) | Q(project__track__in=tracks))
+    return covered.order_by("round_id", "position", "pk")
 
 
 def _all_own(access: Access) -> ReviewQuerySet:
@@ -61,6 +66,11 @@ def _all_own(access: Access) -> ReviewQuerySet:
 
 
 def _with_context(reviews: ReviewQuerySet) -> ReviewQuerySet:
-    return reviews.select_related(
-        "round__rubric", "judge", "project__version", "project__track", "project_version"
-    )
+    """For lists. They share each round and its parsed rubric, and need no project's long text."""
+    texts = [
+        f"{v}__{c}"
+        for v in ("project__version", "project_version")
+        for c in ("description", "details")
+    ]
+    rounds = Prefetch("round", Round.objects.select_related("rubric"))
+    return reviews.select_related(*RELATED).defer(*texts).prefetch_related(rounds)

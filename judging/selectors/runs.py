@@ -9,7 +9,7 @@ from evenhand.core.errors import Conflict, NotFound
 from evenhand.core.hashing import canonical_json, sha256
 from events.access import Access, May
 from events.models import Role
-from judging import engine
+from judging import engine, report
 from judging.inputs import Inputs, gather_inputs, panel_of
 from judging.models import RankingRun, Round
 from judging.report import Names
@@ -54,8 +54,22 @@ def outcome(run: RankingRun) -> Outcome:
 @lru_cache(maxsize=4)
 def _outcome(pk: int, *hashes: str) -> Outcome:
     stored = RankingRun.objects.values_list("inputs", "result").get(pk=pk)
-    inputs, report = map(json.loads, stored)
-    return Outcome(inputs, report, {entry["id"]: entry["title"] for entry in inputs["projects"]})
+    inputs, result = map(json.loads, stored)
+    return Outcome(inputs, result, {entry["id"]: entry["title"] for entry in inputs["projects"]})
+
+
+def standings(access: Access, run: RankingRun, track_id: str | None = None) -> report.Standings:
+    tracks = tuple(access.event.tracks.values_list("external_id", "name"))
+    return _standings(run.pk, run.inputs_hash, run.result_hash, tracks, track_id)
+
+
+@lru_cache(maxsize=32)
+def _standings(
+    pk: int, inputs: str, result: str, tracks: tuple[tuple[str, str], ...], track_id: str | None
+) -> report.Standings:
+    stored = _outcome(pk, inputs, result)
+    names = Names(projects=stored.titles, judges={}, tracks=dict(tracks), criteria={})
+    return report.standings(stored.report, names, track=track_id)
 
 
 def public_names(access: Access, run: RankingRun) -> Names:

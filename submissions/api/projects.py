@@ -5,6 +5,7 @@ from rest_framework import serializers
 from rest_framework.request import Request
 from rest_framework.response import Response
 
+from evenhand.core.paging import Columns
 from events.access import May
 from events.api.base import Endpoint, IdField, paged
 from events.api.catalogue import CatalogueDetail, CatalogueList
@@ -89,7 +90,7 @@ class ProjectList(ShowsProject):
     def get(self, request: Request, slug: str) -> Response:
         """The gallery. `q` searches names, taglines, teams and tags, ignoring case and accents."""
         filters = {name: request.query_params.get(name, "") for name in FILTERS}
-        cards: Any = projects.gallery(self.access, **filters).values_list(*CARD.values())
+        cards: Any = Columns(projects.gallery(self.access, **filters), *CARD.values())
         page = self.paginate_queryset(cards) or []
         return self.get_paginated_response([dict(zip(CARD, card, strict=True)) for card in page])
 

@@ -5,7 +5,7 @@ from django.utils.translation import gettext as _
 
 from evenhand.core.errors import Conflict, Hidden
 from events.access import Access, May
-from events.signed_links import signed_lookup, signed_url
+from events.signed_links import link_maker, signed_lookup
 from submissions.models import Draft, Membership, Project, Team
 
 
@@ -51,7 +51,7 @@ def leads(access: Access, members: list[Membership]) -> bool:
 
 
 def invite_url(team: Team) -> str:
-    return signed_url("team_invitation", team.pk, team.invitation_number)
+    return link_maker("team_invitation")(team.pk, team.invitation_number)
 
 
 def inviting_team(token: str) -> Team:

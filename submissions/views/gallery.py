@@ -7,6 +7,7 @@ from django.shortcuts import render
 
 from evenhand.core.errors import Hidden
 from evenhand.core.images import picture_response
+from evenhand.core.paging import Columns
 from events.access import Access, May
 from events.models import Prize
 from events.pages import event_page
@@ -25,7 +26,8 @@ def gallery(request: HttpRequest, access: Access) -> HttpResponse:
     if not (access.event.gallery_is_open or access.manages):
         return render(request, "submissions/gallery_closed.html")
     filters = {name: request.GET.get(name, "") for name in FILTERS}
-    cards = projects.gallery(access, **filters).values_list(
+    cards = Columns(
+        projects.gallery(access, **filters),
         "external_id",
         "version__title",
         "version__summary",

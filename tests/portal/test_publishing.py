@@ -9,7 +9,6 @@ from judging.selectors.runs import is_current
 from judging.services.reviews import save_review
 from judging.services.runs import rank_round
 from tests.concurrency import at_once
-from tests.factories import make_project
 from tests.world import API, FULL_MARKS, ROUND, Api, World, body, refusal, signed_in
 
 RESULTS = "/events/hack/results/"
@@ -76,7 +75,9 @@ def test_results_come_per_track_too(organizer, client):
         lambda w: Api(w.organizer).put(
             f"{ROUND}/rubric", {"criteria": [{"label": "Impact"}], "reason": "x"}
         ),
-        lambda w: make_project(w.sea, "late"),
+        lambda w: Api(w.organizer).post(
+            f"{API}/rulings", {"project": "loaf", "kind": "withdraw", "reason": "x"}
+        ),
     ],
 )
 def test_a_run_whose_inputs_have_changed_cannot_be_published(world, organizer, change):

@@ -13,7 +13,6 @@ from evenhand.portal.services import publishing
 from events.access import May
 from events.api.base import Endpoint, IdField, csv_download
 from events.api.permissions import allow
-from judging import report
 from judging.exports import results_csv
 from judging.selectors import runs
 
@@ -85,8 +84,7 @@ class Results(Published):
         ranking = runs.outcome(publication.run).report
         if track_id and track_id not in ranking["tracks"]:
             raise Invalid({"track": ["These results have no such track."]})
-        names = runs.public_names(self.access, publication.run)
-        standings = report.standings(ranking, names, track=track_id)
+        standings = runs.standings(self.access, publication.run, track_id)
         about = PublicationSerializer(publication).data
         return Response({**about, "headline": standings.headline, **self.page(standings.rows).data})
 

@@ -1,0 +1,17 @@
+from collections.abc import Sequence
+from typing import Any
+
+from django.db.models import QuerySet
+
+
+class Columns(Sequence[Any]):
+    """`values_list` for a paginator, whose count then needs none of the columns' joins."""
+
+    def __init__(self, rows: QuerySet[Any], *columns: str) -> None:
+        self.rows, self.columns = rows, columns
+
+    def __len__(self) -> int:
+        return self.rows.count()
+
+    def __getitem__(self, part: Any) -> Any:
+        return list(self.rows.values_list(*self.columns)[part])
