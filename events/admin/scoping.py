@@ -7,7 +7,7 @@ from typing import Any
 from django import forms
 from django.contrib import admin
 from django.db import models
-from django.http import HttpRequest, HttpResponse, QueryDict
+from django.http import HttpRequest, HttpResponse, HttpResponseBase, QueryDict
 from django.shortcuts import redirect
 from django.urls import reverse
 from django.utils.http import urlencode
@@ -120,7 +120,7 @@ def event_button(action: EventView) -> View:
 
     @wraps(action)
     @require_POST
-    def pressed(request: HttpRequest, slug: str, **arguments: str | int) -> HttpResponse:
+    def pressed(request: HttpRequest, slug: str, **arguments: str | int) -> HttpResponseBase:
         access = enter_event(request, slug)
         back = reverse("admin:overview", args=[slug])
         return attempt(request, lambda: action(request, access, **arguments), back=back)
