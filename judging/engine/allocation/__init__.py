@@ -1,0 +1,29 @@
+"""Which reviews to collect, and whom to give the prizes. See docs/focus.md."""
+
+from .assignment import Plan, Shortfall, plan_assignments
+from .awards import Proposal, propose_awards
+from .contests import Contest, fit_panel
+from .focus import next_reviews
+from .planner import CurvePoint, EventPlan, Figure, Forecast, plan_event
+from .prospects import SETTLED_CHANCE, Outlook, outlook
+from .rules import Rules
+
+__all__ = [
+    "SETTLED_CHANCE",
+    "Contest",
+    "CurvePoint",
+    "EventPlan",
+    "Figure",
+    "Forecast",
+    "Outlook",
+    "Plan",
+    "Proposal",
+    "Rules",
+    "Shortfall",
+    "fit_panel",
+    "next_reviews",
+    "outlook",
+    "plan_assignments",
+    "plan_event",
+    "propose_awards",
+]

@@ -1,0 +1,111 @@
+"""The most even bipartite b-matching, by repeated maximum flow (Dinic's algorithm).
+
+The totals that one side can reach form a polymatroid, so raising all of them a level at a time,
+and never taking back from any, ends at the most even totals there are.
+
+Twenty million possible pairs are too many for a flow network. It holds a random few for each row,
+and gains more only where they cross its minimum cut. Once none does, its flow is a maximum of the
+whole.
+"""
+
+from dataclasses import dataclass, replace
+
+import numpy as np
+from scipy import sparse
+from scipy.sparse.csgraph import breadth_first_order, maximum_flow
+
+from ..arrays import Ints, Mask
+
+_OFFERS = 8  # Pairs offered to a row at a time, beyond those it still needs
+
+
+def fill_evenly(
+    allowed: Mask, start: Ints, wanted: Ints, room: Ints, rng: np.random.Generator
+) -> tuple[Ints, Ints]:
+    """The rows and columns of as many allowed cells as fit, keeping the rows' totals level.
+
+    A row's total begins at `start` and may gain `wanted`; a column may be used `room` times.
+    """
+    nothing = np.empty(0, dtype=np.intp)
+    network = _Network(allowed, room, nothing, nothing, np.empty(0, dtype=bool))
+    rising = wanted > 0
+    level, step = 0, 1
+    while rising.any():
+        target = np.where(rising, np.clip(level + step - start, 0, wanted), network.totals)
+        trial = network.grown(target, rng)
+        stuck = trial.totals < target
+        if stuck.any() and step > 1:  # Some row stops within this step, and others may crowd it.
+            step //= 2
+            continue
+        network, level = trial, level + step
+        rising &= ~stuck & (network.totals < wanted)
+        step *= 1 if stuck.any() else 2
+    return network.rows[network.used], network.columns[network.used]
+
+
+@dataclass(frozen=True)
+class _Network:
+    """Some of the allowed cells, and which of them are in use."""
+
+    allowed: Mask
+    room: Ints
+    rows: Ints
+    columns: Ints
+    used: Mask
+
+    @property
+    def totals(self) -> Ints:
+        return np.bincount(self.rows[self.used], minlength=len(self.allowed))
+
+    @property
+    def room_left(self) -> Ints:
+        return self.room - np.bincount(self.columns[self.used], minlength=len(self.room))
+
+    def grown(self, target: Ints, rng: np.random.Generator) -> "_Network":
+        """With the rows' totals as near `target` as any choice of cells could bring them."""
+        network = self
+        while True:
+            network, rows, columns = network._augmented(target)
+            wider = network._widened(rows, ~columns, target, rng)
+            if len(wider.rows) == len(network.rows):
+                return network
+            network = wider
+
+    def _augmented(self, target: Ints) -> tuple["_Network", Mask, Mask]:
+        """After a maximum flow, with the rows and columns on the source's side of the cut."""
+        height, width = self.allowed.shape
+        source, sink = height + width, height + width + 1
+        rows, columns = self.rows, height + self.columns
+        tails, heads = np.where(self.used, columns, rows), np.where(self.used, rows, columns)
+        capacities = np.r_[np.ones(len(rows)), target - self.totals, self.room_left]
+        edges = (
+            np.r_[tails, np.full(height, source), height + np.arange(width)],
+            np.r_[heads, np.arange(height), np.full(width, sink)],
+        )
+        graph = sparse.csr_array((capacities.astype(np.int32), edges), shape=(sink + 1, sink + 1))
+        flow = maximum_flow(graph, source, sink).flow
+        flipped = flow[tails, heads] > 0 if len(tails) else self.used
+        reached = np.zeros(sink + 1, dtype=bool)
+        reached[breadth_first_order(graph - flow > 0, source, return_predecessors=False)] = True
+        return replace(self, used=self.used ^ flipped), reached[:height], reached[height:source]
+
+    def _widened(
+        self, rows: Mask, columns: Mask, target: Ints, rng: np.random.Generator
+    ) -> "_Network":
+        """With a random few more of the cells that join these rows to these columns."""
+        fresh = self.allowed & columns & (self.room > 0)
+        fresh[self.rows, self.columns] = False
+        offers = 2 * (target - self.totals) + _OFFERS
+        needy = np.flatnonzero(rows & fresh.any(axis=1))
+        picks = [_sample(np.flatnonzero(fresh[row]), offers[row], rng) for row in needy]
+        new_rows = np.repeat(needy, [len(pick) for pick in picks])
+        return replace(
+            self,
+            rows=np.r_[self.rows, new_rows],
+            columns=np.concatenate([self.columns, *picks]),
+            used=np.r_[self.used, np.zeros(len(new_rows), dtype=bool)],
+        )
+
+
+def _sample(pool: Ints, most: int, rng: np.random.Generator) -> Ints:
+    return pool if len(pool) <= most else rng.choice(pool, most, replace=False)

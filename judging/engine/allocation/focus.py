@@ -1,0 +1,60 @@
+"""`next_reviews`: a greedy choice of the reviews that are worth most to the prizes."""
+
+import heapq
+from collections.abc import Sequence
+
+import numpy as np
+
+from ..ranking import Ranking
+from .contests import Contest
+from .rules import Pair, Rules, require_at_least
+from .situation import Situation
+from .worth import worth
+
+
+def next_reviews(
+    ranking: Ranking,
+    *,
+    top: int = 3,
+    count: int = 10,
+    contests: Sequence[Contest] | None = None,
+    rules: Rules | None = None,
+    seed: int = 0,
+) -> list[Pair]:
+    """Up to `count` new (judge, project) pairs, the most useful first.
+
+    Entrants with too few reviews to be ranked come first. Without `contests` there is one prize
+    of `top` places, and without `rules` any judge in the ranking may review any project.
+    """
+    require_at_least(1, top=top)
+    require_at_least(0, count=count)
+    now = Situation(ranking, [Contest("top", top)] if contests is None else contests, rules, seed)
+    roster = now.roster
+    stakes, evidence = now.beliefs.stakes(now.races), now.beliefs.evidence
+    allowed, given = roster.allowed.copy(), np.zeros(len(roster.judges), dtype=np.intp)
+    planned = np.zeros(len(stakes), dtype=np.intp)
+    queue: list[tuple[int, float, int]] = []
+
+    def offer(project: int) -> None:
+        owed = max(now.owed[project] - planned[project], 0)
+        earlier = now.under_way[project] + planned[project]
+        if owed or stakes[project]:
+            gain = worth(stakes[project], evidence[project], earlier)
+            heapq.heappush(queue, (-owed, -gain, project))
+
+    for project in range(len(stakes)):
+        offer(project)
+    projects: list[int] = []
+    judges: list[int] = []
+    while queue and len(projects) < count:
+        *_, project = heapq.heappop(queue)
+        free = np.flatnonzero(allowed[project] & (given < roster.spare))
+        if len(free):
+            judge = free[np.argmin((roster.loads + given)[free] + now.rng.random(len(free)))]
+            allowed[project, judge] = False
+            given[judge] += 1
+            planned[project] += 1
+            projects.append(project)
+            judges.append(judge)
+            offer(project)
+    return roster.pairs(projects, judges)
