@@ -38,9 +38,8 @@ def plan_assignments(rules: Rules, *, wanted: int, seed: int) -> Plan:
     roster, rng = Roster(rules), np.random.default_rng(seed)
     needed = np.maximum(wanted - roster.coverage, 0)
     granted = _share_out(roster, needed, rng)
-    judges, projects = fill_evenly(
-        roster.allowed.T.copy(), roster.loads, roster.spare, granted, rng
-    )
+    by_judge = np.ascontiguousarray(roster.allowed.T)
+    judges, projects = fill_evenly(by_judge, roster.loads, roster.spare, granted, rng)
     layout = Layout(roster, projects, judges)
     layout.mix(rng)
     layout.link(rng)

@@ -16,7 +16,7 @@ from ..arrays import Grouping, Ints
 from .rules import Roster
 
 _SWEEPS = 6
-_EFFORT = 1_000_000  # Swaps tried, times reviews per project: about a second
+_EFFORT = 400_000  # Swaps tried, times reviews per project: a second or two
 _LINK_ATTEMPTS = 200
 
 
@@ -27,7 +27,11 @@ class Layout:
         self.roster = roster
         self.projects: list[int] = projects.tolist()
         self.judges: list[int] = judges.tolist()
-        self._by_track = Grouping(roster.track_of[projects], len(roster.panels)).members
+        # Reviews whose judges are likely to be free to change places.
+        self._pools = [
+            *Grouping(roster.track_of[projects], len(roster.panels)).members,
+            np.flatnonzero(roster.panels.sum(axis=0)[judges] > 1),
+        ]
         self._teams: list[set[int]] = [set() for _ in roster.projects]
         for project, judge in zip(*(side.tolist() for side in self._cells()), strict=True):
             self._teams[project].add(judge)
@@ -35,14 +39,14 @@ class Layout:
     def mix(self, rng: np.random.Generator) -> None:
         """Keep each swap that does not raise the sum of squares of the projects judges share."""
         size = max(map(len, self._teams), default=1)
-        tries = min(_SWEEPS * len(self.judges), _EFFORT // max(size, 1))
-        if tries < len(self.judges):  # So many reviews of each project overlap well as they are.
+        sweeps = min(_SWEEPS, _EFFORT // max(size * len(self.judges), 1))
+        if not sweeps:  # So many reviews of each project overlap well as they are.
             return
         shared: list[Counter[int]] = [Counter() for _ in self.roster.judges]
         for team in self._teams:
             for judge, colleague in permutations(team, 2):
                 shared[judge][colleague] += 1
-        for _ in range(tries // max(len(self.judges), 1)):
+        for _ in range(sweeps):
             for first, second in self._swaps(rng):
                 a, b = self.judges[first], self.judges[second]
                 with_a, with_b = (
@@ -89,8 +93,8 @@ class Layout:
         return np.r_[projects, self.projects].astype(int), np.r_[judges, self.judges].astype(int)
 
     def _swaps(self, rng: np.random.Generator) -> Iterator[tuple[int, int]]:
-        """For each new review, a random other in its track, if their judges may change places."""
-        for reviews in self._by_track:
+        """For each new review, a random other in its pool, if their judges may change places."""
+        for reviews in self._pools:
             for a, b in zip(reviews.tolist(), rng.permutation(reviews).tolist(), strict=True):
                 if self._may_take(a, self.judges[b]) and self._may_take(b, self.judges[a]):
                     yield a, b

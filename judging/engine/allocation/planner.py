@@ -5,19 +5,22 @@ leniency that a fit would fail to remove added to its noise.
 """
 
 import math
+from collections.abc import Iterator
 from dataclasses import dataclass
 
 import numpy as np
 
-from ..arrays import Floats, Ints
+from ..arrays import Ints
 from .assumptions import QUALITY_SD, scoring, typical_variances
 from .rehearsal import Rehearsal, best
 from .rules import require_at_least
+from .situation import BASELINE
 from .worth import Beliefs, Race
 
-BASELINE = 2  # Reviews of every project before focus begins: the fewest that rank it
-
-_CURVE = (2, 2.5, 3, 4, 5, 6, 8)
+_LARGEST_EVENT = 20_000  # Projects or judges
+_CURVE = (2, 2.5, 3, 4, 5, 6, 8)  # Reviews per project
+_CELLS = 500_000  # Events times projects, which sets the cost
+_FEWEST_EVENTS, _MOST_EVENTS = 60, 2000
 
 
 @dataclass(frozen=True)
@@ -52,6 +55,7 @@ class EventPlan:
     reviews_per_project: float
     even: Forecast
     focused: Forecast
+    shortcut: Forecast | None  # The quickest focus on the curve that matches `even` in less time
     curve: list[CurvePoint]  # By rising effort; the plan's own point is among them
 
 
@@ -70,6 +74,8 @@ def plan_event(
     for name, value in (("minutes_per_review", minutes_per_review), ("minutes", minutes)):
         if not 0 < value < math.inf:
             raise ValueError(f"{name} must be a finite number above 0, not {value}")
+    if max(projects, judges) > _LARGEST_EVENT:
+        raise ValueError(f"the planner takes at most {_LARGEST_EVENT} projects or judges")
     if places > projects:
         raise ValueError(f"{places} places cannot be filled from {projects} projects")
     if minutes < minutes_per_review:
@@ -77,41 +83,83 @@ def plan_event(
 
     each = math.floor(min(minutes / minutes_per_review + 1e-9, projects))
     reviews = each * judges
-    budgets = sorted({reviews} | {round(n * projects) for n in _CURVE if n <= judges})
-    rng = np.random.default_rng(seed)
-    events = max(100, min(1000, 100_000 // projects))
-    quality = rng.normal(0, QUALITY_SD, (events, projects))
-    truth, within, between = scoring(quality)
-    spread, noise, leniency = typical_variances()
-    minimum = min(BASELINE, judges)
+    budgets = sorted({reviews} | {round(min(n, judges) * projects) for n in _CURVE})
+    curve = list(_Events(projects, judges, places, minutes_per_review, seed).curve(budgets))
+    own = curve[budgets.index(reviews)]
+    quicker = (point.focused for point in curve if point.focused.minutes < own.even.minutes)
+    return EventPlan(
+        reviews_per_judge=each,
+        reviews=reviews,
+        reviews_per_project=own.reviews_per_project,
+        even=own.even,
+        focused=own.focused,
+        shortcut=next((way for way in quicker if way.top.value >= own.even.top.value > 0), None),
+        curve=curve,
+    )
 
-    def start(budget: int) -> Rehearsal:
-        left = 1 / (1 + budget / judges * leniency / (noise + spread / 3))
-        beliefs = Beliefs(np.zeros(truth.shape), np.full(truth.shape, spread), noise)
-        room = np.full(truth.shape, judges - minimum)
-        rehearsal = Rehearsal(beliefs, truth, np.sqrt(within + left * between), room, rng)
-        rehearsal.review(counts(budget))
+
+class _Events:
+    """Many standard events of one size. Every way of judging meets the same ones."""
+
+    def __init__(self, projects: int, judges: int, places: int, pace: float, seed: int) -> None:
+        self.projects, self.judges, self.places, self.pace = projects, judges, places, pace
+        self.seed, self.minimum = seed, min(BASELINE, judges)
+        count = max(_FEWEST_EVENTS, min(_MOST_EVENTS, _CELLS // projects))
+        quality = np.random.default_rng([seed, 0]).normal(0, QUALITY_SD, (count, projects))
+        self.truth, self.within, self.between = scoring(quality)
+        self.winners = {top: best(quality, top) for top in (1, places)}
+
+    def curve(self, budgets: list[int]) -> Iterator[CurvePoint]:
+        baseline = spent = self.minimum * self.projects
+        # Leniency is measured by all the reviews, and focus is meant for about three a project.
+        focus = self._evenly(baseline, measured_by=min(3, self.judges) * self.projects)
+        races = [Race(np.arange(self.projects), self.places)]
+        for budget in budgets:
+            even = focused = self._forecast(self._evenly(budget, budget), budget, budget)
+            if baseline < budget < self.projects * self.judges:  # Otherwise there is no choice.
+                # No judge waits, and late batches are larger because they change little.
+                batch = max(self.judges, self.projects // 8, (budget - baseline) // 4)
+                focus.focus(races, budget - spent, batch)
+                focused, spent = self._forecast(focus, budget, baseline), budget
+            yield CurvePoint(budget / self.projects, even, focused)
+
+    def _spread_out(self, reviews: int) -> Ints:
+        return reviews // self.projects + (np.arange(self.projects) < reviews % self.projects)
+
+    def _evenly(self, reviews: int, measured_by: int) -> Rehearsal:
+        spread, noise, leniency = typical_variances()
+        each, load = measured_by / self.projects, measured_by / self.judges
+        # A judge's review is compared with a consensus that is itself uncertain.
+        doubt = 1 / (1 / spread + max(each - 1, 0) / (noise + leniency))
+        # The share of leniency that stays. It cancels when every judge sees every project.
+        stays = (1 - each / self.judges) / (1 + load * leniency / (noise + doubt))
+        prior = Beliefs(
+            np.zeros(self.projects), np.full(self.projects, spread), noise + stays * leniency
+        )
+        rehearsal = Rehearsal(
+            prior,
+            self.truth,
+            noise_sd=np.sqrt(self.within + stays * self.between),
+            room=np.full(self.projects, self.judges),
+            rng=np.random.default_rng([self.seed, 1]),
+        )
+        rehearsal.spend(self._spread_out(reviews))
         return rehearsal
 
-    def counts(budget: int) -> Ints:
-        return budget // projects + (np.arange(projects) < budget % projects)
+    def _forecast(self, judged: Rehearsal, reviews: int, spread_evenly: int) -> Forecast:
+        counts = self._spread_out(spread_evenly)
+        ranked = counts >= self.minimum
+        mean = np.where(ranked, judged.beliefs.mean, -np.inf)
 
-    def forecast(mean: Floats, budget: int, baseline: int) -> Forecast:
-        ranked = counts(budget) >= minimum
-        mean = np.where(ranked, mean, -np.inf)
-        found = [(best(mean, k) & ranked & best(truth, k)).sum(axis=1) / k for k in (1, places)]
-        winner, top = (Figure(float(f.mean()), float(f.std() / events**0.5)) for f in found)
-        time = math.ceil(budget / judges) * minutes_per_review
-        return Forecast(budget, baseline, float(ranked.mean()), time, winner, top)
+        def found(top: int) -> Figure:
+            shares = (best(mean, top) & ranked & self.winners[top]).sum(axis=1) / top
+            return Figure(float(shares.mean()), float(shares.std(ddof=1) / math.sqrt(len(shares))))
 
-    spent = minimum * projects
-    focus, races, curve = start(spent), [Race(np.arange(projects), places)], []
-    for budget in budgets:
-        even = focused = forecast(start(budget).beliefs.mean, budget, budget // projects)
-        if budget > spent:
-            focus.focus(races, budget - spent)
-            spent = budget
-            focused = forecast(focus.beliefs.mean, budget, minimum)
-        curve.append(CurvePoint(budget / projects, even, focused))
-    own = curve[budgets.index(reviews)]
-    return EventPlan(each, reviews, own.reviews_per_project, own.even, own.focused, curve)
+        return Forecast(
+            reviews=reviews,
+            baseline=int(counts.min()),
+            coverage=float(ranked.mean()),
+            minutes=math.ceil(reviews / self.judges) * float(self.pace),
+            winner=found(1),
+            top=found(self.places),
+        )

@@ -1,7 +1,7 @@
 """Focus rounds played out in many simulated events at once, on independent normal beliefs."""
 
-from collections.abc import Sequence
-from dataclasses import dataclass
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, field
 
 import numpy as np
 
@@ -10,29 +10,56 @@ from .worth import Beliefs, Race, apportion
 
 
 @dataclass
+class Quota:
+    """How many more reviews some projects can have between them, in each event."""
+
+    projects: Ints
+    left: Ints | int
+
+
+@dataclass
 class Rehearsal:
-    """Every array has a row per event and a column per project."""
+    """Arrays have a row per event and a column per project."""
 
     beliefs: Beliefs
     truth: Floats  # What endlessly many reviews would average
     noise_sd: Floats | float  # Of one review
     room: Ints  # How many more judges could review it
     rng: np.random.Generator
+    quotas: list[Quota] = field(default_factory=list)
 
-    def review(self, reviews: Ints) -> None:
+    def observe(self, reviews: Ints) -> None:
+        """Learn from so many reviews of each project."""
         errors = self.noise_sd * np.sqrt(reviews) * self.rng.standard_normal(self.truth.shape)
         self.beliefs = self.beliefs.after(reviews, reviews * self.truth + errors)
 
-    def focus(self, races: Sequence[Race], count: int) -> None:
-        reviews = apportion(self.beliefs.stakes(races), self.beliefs.evidence, self.room, count)
+    def spend(self, reviews: Ints) -> None:
         self.room = self.room - reviews
-        self.review(reviews)
+        for quota in self.quotas:
+            quota.left = quota.left - reviews[..., quota.projects].sum(axis=-1, keepdims=True)
+        self.observe(reviews)
+
+    def focus(self, races: Sequence[Race], count: int, batch: int) -> None:
+        for size in _batches(count, batch):
+            stakes = self.beliefs.stakes(races)
+            evidence = np.broadcast_to(self.beliefs.evidence, stakes.shape)
+            room = np.broadcast_to(self.room, stakes.shape).copy()
+            for quota in self.quotas:
+                own = np.s_[:, quota.projects]
+                room[own] = apportion(stakes[own], evidence[own], room[own], quota.left)
+            self.spend(apportion(stakes, evidence, room, size))
 
 
 def best(values: Floats, places: int) -> Mask:
     """Which are the `places` highest of each row."""
     chosen = np.full(values.shape, places >= values.shape[1])
     if places < values.shape[1]:
-        highest = np.argpartition(-values, places - 1, axis=1)[:, :places]
+        highest = np.argpartition(values, -places, axis=1)[:, -places:]
         np.put_along_axis(chosen, highest, True, axis=1)
     return chosen
+
+
+def _batches(count: int, batch: int) -> Iterator[int]:
+    """`count` in equal parts, as near `batch` in size as can be."""
+    parts = max(round(count / batch), 1) if count > 0 else 0
+    return ((count + part) // parts for part in range(parts))

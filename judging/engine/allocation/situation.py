@@ -2,14 +2,18 @@
 
 from collections.abc import Sequence
 from dataclasses import replace
+from functools import cached_property
+from itertools import chain, compress
 
 import numpy as np
 
-from ..arrays import Floats, Ints
+from ..arrays import Floats, Ints, Mask
 from ..ranking import Ranking
 from .contests import Contest, require_distinct
 from .rules import Roster, Rules, positions, require_at_least
 from .worth import Beliefs, Race
+
+BASELINE = 2  # The fewest reviews that rank a project, unless there is only one judge
 
 _LEAST_VARIANCE = 1e-12
 
@@ -23,55 +27,66 @@ class Situation:
         require_at_least(0, seed=seed)
         require_distinct(contests)
         self.rng = np.random.default_rng(seed)
-        self.roster = roster = Roster(_with_finished_work(ranking, rules))
-        table = ranking.table
-        codes = np.array([ranking.codes.get(p, -1) for p in roster.projects], dtype=np.intp)
-        seen = codes >= 0
-        finished = np.append(table.projects.counts, 0)[codes]
-        self.under_way: Ints = np.maximum(roster.coverage - finished, 0)
+        self.roster = Roster(_with_finished(rules or _open_rules(ranking, contests), ranking))
+        projects, ranked = self.roster.projects, set(ranking.ranked)
+        # A project without reviews has no code, and -1 picks the value appended for it.
+        codes = np.array([ranking.codes.get(project, -1) for project in projects], dtype=np.intp)
+        finished = np.append(ranking.table.projects.counts, 0)[codes]
+        self.under_way: Ints = np.maximum(self.roster.coverage - finished, 0)
+        self.ranked: Mask = np.array([project in ranked for project in projects], dtype=bool)
 
         # Unranked despite enough reviews means set aside, as a duplicate is.
-        ranked = np.zeros(len(codes), dtype=bool)
-        ranked[positions(roster.projects, (p for p in ranking.ranked if p in roster.projects))] = 1
-        running = ranked | (finished < ranking.minimum_reviews)
-        field = [project for project, code in roster.projects.items() if running[code]]
-        self.races = [Race(positions(roster.projects, c.among(field)), c.places) for c in contests]
-        entered = np.zeros(len(codes), dtype=bool)
+        field = list(compress(projects, self.ranked | (finished < ranking.minimum_reviews)))
+        self.races = [Race(positions(projects, c.among(field)), c.places) for c in contests]
+        entered = np.zeros(len(projects), dtype=bool)
         for race in self.races:
             entered[race.entrants] = True
-        # The reviews that each entrant still needs before it can be ranked, and so win.
-        minimum = 1 if len(roster.judges) == 1 else 2
+        minimum = BASELINE if len(self.roster.judges) != 1 else 1
+        # The reviews that each entrant needs, beyond those under way, before it can win.
         self.owed: Ints = np.maximum(minimum - finished - self.under_way, 0) * entered
+        self.truths, self.beliefs = _posterior(ranking, codes, self.rng)
 
-        known = table.standardise(ranking.draws.scores)
-        spread, centre = _field(known)
-        self.truths: Floats = np.empty((len(codes), known.shape[1]))  # A column per draw
-        self.truths[seen] = known[codes[seen]]
-        self.truths[~seen] = self.rng.normal(centre, spread, self.truths[~seen].shape)
-        mean = np.append(table.standardise(ranking.scores), centre.mean())[codes]
-        # An error that every project shares moves no project past another.
-        variance = (self.truths - centre * (len(known) > 2)).var(axis=1)
-        self.beliefs = Beliefs(mean, np.maximum(variance, _LEAST_VARIANCE), _noise(ranking))
+    @cached_property
+    def room(self) -> Ints:
+        """How many more judges could review each project."""
+        room: Ints = (self.roster.allowed & (self.roster.spare > 0)).sum(axis=1)
+        return room
 
 
-def _with_finished_work(ranking: Ranking, rules: Rules | None) -> Rules:
-    """The rules, also holding the ranking's reviews. By default anyone may review anything."""
+def _open_rules(ranking: Ranking, contests: Sequence[Contest]) -> Rules:
+    """Any judge in the ranking may review any project that it or a prize names."""
+    named = (contest.entrants for contest in contests if contest.entrants is not None)
+    projects = chain(ranking.ranked, ranking.unranked, *named)
+    return Rules(dict.fromkeys(projects, 0), {0: ranking.table.judge_ids})
+
+
+def _with_finished(rules: Rules, ranking: Ranking) -> Rules:
     table = ranking.table
-    if rules is None:
-        rules = Rules(dict.fromkeys([*ranking.ranked, *ranking.unranked], 0), {0: table.judge_ids})
     finished = zip(table.judges.codes.tolist(), table.projects.codes.tolist(), strict=True)
     pairs = [(table.judge_ids[judge], table.project_ids[project]) for judge, project in finished]
     return replace(rules, held=[*rules.held, *pairs])
 
 
-def _field(truths: Floats) -> tuple[Floats, Floats]:
-    """In each draw, the spread and the mean of quality: all that is known of an unseen project."""
-    if len(truths) < 2:
-        return np.ones(truths.shape[1]), np.zeros(truths.shape[1])
-    return truths.std(axis=0, ddof=1), truths.mean(axis=0)
+def _posterior(ranking: Ranking, codes: Ints, rng: np.random.Generator) -> tuple[Floats, Beliefs]:
+    """Draws of each project's quality, a column each, and their normal summary.
+
+    A project without reviews is drawn from the same field as those that have them.
+    """
+    table, draws = ranking.table, ranking.draws.scores
+    seen = codes >= 0
+    truths = np.zeros((len(codes), draws.shape[1]))
+    truths[seen] = table.standardise(draws[codes[seen]])
+    centre, spread = np.zeros(1), np.ones(1)
+    if len(draws) > 2:
+        centre, spread = table.standardise(draws.mean(axis=0)), draws.std(axis=0) / table.unit
+    truths[~seen] = rng.normal(centre, spread, truths[~seen].shape)
+    truths -= centre  # An error that every project shares moves no project past another.
+    mean = np.append(table.standardise(ranking.scores) - centre.mean(), 0)[codes]
+    return truths, Beliefs(mean, np.maximum(truths.var(axis=1), _LEAST_VARIANCE), _noise(ranking))
 
 
 def _noise(ranking: Ranking) -> float:
+    """Of a new review: the model's own, and the doubt about a typical judge's leniency."""
     if ranking.estimate is None:
         return 1.0
     noise = sum(node.weight * node.noise.variance for node in ranking.estimate.mixture)

@@ -17,6 +17,8 @@ from scipy.special import ndtr
 from ..arrays import Floats, Ints
 
 _FARTHEST = 8.0  # Standard deviations from a line; beyond it the loss is lost in rounding error.
+_LOG_REACH_RANGE = 32.0  # Enough to go from a project on the line to one at `_FARTHEST`
+_BISECTIONS = 14  # Leaves about 0.3% of the reviews unspent
 
 
 class Race(NamedTuple):
@@ -53,9 +55,9 @@ class Beliefs:
         stakes = np.zeros(self.mean.shape)
         for entrants, places in (race for race in races if race.contested):
             mean, sd = self.mean[..., entrants], np.sqrt(self.variance[..., entrants])
-            either_side = -np.partition(-mean, places, axis=-1)[..., : places + 1]
-            last_in = either_side[..., :places].min(axis=-1, keepdims=True)
-            line = (last_in + either_side[..., places:]) / 2
+            highest = np.partition(mean, -places - 1, axis=-1)[..., -places - 1 :]
+            first_out, last_in = highest[..., :1], highest[..., 1:].min(axis=-1, keepdims=True)
+            line = (first_out + last_in) / 2
             stakes[..., entrants] += sd * _normal_loss(np.abs(mean - line) / sd)
         return stakes
 
@@ -65,10 +67,10 @@ def worth(stake: float, evidence: float, earlier: int) -> float:
     return stake * evidence / (evidence + earlier + 0.5) ** 2
 
 
-def apportion(stakes: Floats, evidence: Floats, room: Ints, count: int) -> Ints:
+def apportion(stakes: Floats, evidence: Floats, room: Ints, count: Ints | int) -> Ints:
     """Each project's part of the `count` reviews of most worth, for many events at once.
 
-    It inverts `worth`, and bisects on the least worth that still earns a review.
+    It inverts `worth`, and bisects on the reach: one over the root of the least worth accepted.
     """
     pull = np.sqrt(stakes * evidence).astype(np.float32)
     start = (evidence - 0.5).astype(np.float32)
@@ -78,9 +80,10 @@ def apportion(stakes: Floats, evidence: Floats, room: Ints, count: int) -> Ints:
         earned: Floats = np.floor(pull * np.exp(log_reach, dtype=np.float32) - start)
         return np.clip(earned, 0, most, out=earned)
 
+    # Just short of the reach that earns the first review.
     low = -np.log((pull / (start + 1)).max(axis=-1, keepdims=True, initial=1e-20)) - 0.01
-    width = 32.0
-    for _ in range(14):
+    width = _LOG_REACH_RANGE
+    for _ in range(_BISECTIONS):
         width /= 2
         low += width * (reviews(low + width).sum(axis=-1, keepdims=True) <= count)
     return reviews(low).astype(np.intp)
