@@ -219,7 +219,11 @@ SPECTACULAR_SETTINGS = {
     "SCHEMA_PATH_PREFIX": "/api/v1",
     "COMPONENT_SPLIT_REQUEST": True,
     "SERVE_INCLUDE_SCHEMA": False,
-    "ENUM_NAME_OVERRIDES": {"RulingKind": "submissions.models.Ruling.Kind"},
+    "ENUM_NAME_OVERRIDES": {
+        "RulingKind": "submissions.models.Ruling.Kind",
+        "TokenScope": "events.models.ApiToken.Scope",
+        "RoundScope": "judging.models.Round.Scope",
+    },
 }
 
 LOGGING = {

@@ -36,8 +36,8 @@ class Access:
     person: Person | None = None
 
     @classmethod
-    def for_operator(cls, event: Event) -> "Access":
-        return cls(event, OPERATOR, frozenset({May.VIEW, May.MANAGE}))
+    def for_operator(cls, event: Event, *, actor: str = OPERATOR) -> "Access":
+        return cls(event, actor, frozenset({May.VIEW, May.MANAGE}))
 
     @property
     def manages(self) -> bool:

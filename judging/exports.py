@@ -7,8 +7,8 @@ from django.db.models import Exists
 from django.http import StreamingHttpResponse
 
 from evenhand.core.csv_out import csv_response
-from events.access import Access
-from judging.models import Exclusion, RankingRun
+from events.access import Access, May
+from judging.models import Exclusion, RankingRun, Review
 from judging.selectors import reviews, rounds, runs
 
 RESULT_COLUMNS = [
@@ -43,6 +43,7 @@ def scores_csv(access: Access) -> StreamingHttpResponse:
         "track": "project__track__external_id",
         "project_version": "project_version__number",
         "excluded": "excluded",
+        "feedback": "feedback",
         "comment": "comment",
     }
 
@@ -60,6 +61,26 @@ def scores_csv(access: Access) -> StreamingHttpResponse:
                     yield [*cells, *map(marks.get, keys), _rounded(mean)]
 
     return csv_response(f"{access.event.slug}-scores.csv", [*columns, *keys, "score"], rows())
+
+
+def assignments_csv(access: Access) -> StreamingHttpResponse:
+    """Who has which project, in every round, and how far they are."""
+    access.require(May.MANAGE)
+    columns = {
+        "round": "round__external_id",
+        "judge": "judge__external_id",
+        "judge_name": "judge__name",
+        "judge_email": "judge__email",
+        "project": "project__external_id",
+        "title": "project__version__title",
+        "state": "state",
+        "focus": "is_focus",
+    }
+    everything = Review.objects.filter(round__event=access.event).order_by(
+        "round_id", "judge", "project"
+    )
+    rows = everything.values_list(*columns.values()).iterator()
+    return csv_response(f"{access.event.slug}-assignments.csv", list(columns), rows)
 
 
 def results_csv(access: Access, run: RankingRun) -> StreamingHttpResponse:

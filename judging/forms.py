@@ -3,8 +3,9 @@ from typing import Any
 from django import forms
 from django.utils.translation import gettext_lazy as _
 
-from judging.models import Review
+from judging.models import Rubric
 from judging.services.reviews import MAX_COMMENT
+from submissions.content import LongText
 
 # Beyond this many marks, a row of buttons is harder to use than a number field.
 MOST_BUTTONS = 11
@@ -13,15 +14,30 @@ MOST_BUTTONS = 11
 class ReviewForm(forms.Form):
     """Turns text into marks. Whether they satisfy the rubric is for the service to say."""
 
-    project_version = forms.IntegerField(min_value=1, max_value=2**31 - 1)
-    comment = forms.CharField(label=_("Comment"), required=False, max_length=MAX_COMMENT)
+    project_version = forms.IntegerField(min_value=1, max_value=2**31 - 1, required=False)
+    feedback = LongText(
+        label=_("Feedback for the team"),
+        help_text=_("They read it without your name, once the results are out."),
+        required=False,
+        max_length=MAX_COMMENT,
+        widget=forms.Textarea({"rows": 3}),
+    )
+    comment = LongText(
+        label=_("Private note"),
+        help_text=_("For you and the organizers."),
+        required=False,
+        max_length=MAX_COMMENT,
+        widget=forms.Textarea({"rows": 2}),
+    )
 
-    def __init__(self, data: Any = None, *, review: Review) -> None:
-        initial = {f"marks.{key}": mark for key, mark in review.marks.items()}
-        super().__init__(data, initial={**initial, "comment": review.comment})
-        self.rubric = review.round.rubric
-        for criterion in self.rubric.criteria:
-            self.fields[f"marks.{criterion.key}"] = forms.IntegerField(required=False)
+    def __init__(self, data: Any, *, rubric: Rubric, said: dict[str, Any] | None = None) -> None:
+        initial = dict(said or {})
+        initial |= {f"marks.{key}": mark for key, mark in initial.pop("marks", {}).items()}
+        super().__init__(data, initial=initial)
+        self.rubric = rubric
+        for criterion in rubric.criteria:
+            name = f"marks.{criterion.key}"
+            self.fields[name] = forms.IntegerField(label=criterion.label, required=False)
 
     def criteria(self) -> list[dict[str, Any]]:
         return [

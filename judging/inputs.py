@@ -4,10 +4,12 @@ from dataclasses import asdict
 from typing import Any, TypedDict
 
 from judging import engine
-from judging.models import Review, Round
+from judging.engine.allocation import fit_panel
+from judging.models import Round
 
 # Fixed, so that nobody can rank again and again until a close call falls their way.
 SEED = 0
+LARGEST_AT_ONCE = 2000
 
 
 class ProjectInput(TypedDict):
@@ -32,7 +34,7 @@ class Inputs(TypedDict):
 
 def gather_inputs(round: Round) -> Inputs:
     """Call this under the event's lock, so that the parts agree with each other."""
-    projects = round.event.projects.submitted().values_list(
+    projects = round.projects().values_list(
         "external_id",
         "version__title",
         "version__number",
@@ -40,7 +42,7 @@ def gather_inputs(round: Round) -> Inputs:
         "duplicate_of__external_id",
         "submitted_at",
     )
-    submitted = Review.objects.standing(round).submitted()
+    submitted = round.reviews.submitted().filter(project__in=round.projects())
     reviews = submitted.not_excluded().values_list(
         "judge__external_id", "project__external_id", "marks"
     )
@@ -73,6 +75,20 @@ def panel_of(inputs: Inputs) -> engine.Panel:
         projects=[project["id"] for project in projects],
         tracks={project["id"]: project["track"] for project in projects},
         duplicates={p["id"]: p["duplicate_of"] for p in projects if p["duplicate_of"]},
+    )
+
+
+def is_large(projects: int, reviews: int) -> bool:
+    """Whether the engine will take more than about a second, and so belongs in a job."""
+    return projects + reviews > LARGEST_AT_ONCE
+
+
+def ranking_of(inputs: Inputs) -> engine.Ranking:
+    return fit_panel(
+        panel_of(inputs),
+        method=inputs["method"],
+        duplicates=inputs["duplicates"],
+        seed=inputs["seed"],
     )
 
 

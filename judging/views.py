@@ -7,21 +7,20 @@ from django.utils.translation import gettext as _
 
 from events.access import Access, May
 from events.pages import event_page
-from events.posting import Attempt, posted
+from events.posting import Attempt, keeps_unsent, posted, unsent_before_sign_in
 from judging.forms import ReviewForm
 from judging.models import Review
-from judging.selectors import reviews
-from judging.services.reviews import require_open, save_review
+from judging.selectors import reviews, rounds
+from judging.services.conflicts import recuse
+from judging.services.reviews import practise, require_open, save_review
 from submissions.views.gallery import entry_context
 
 
 @event_page(May.JUDGE)
 def queue(request: HttpRequest, access: Access) -> HttpResponse:
-    own = reviews.own_reviews(access)
     sections = []
-    for round, group in groupby(own, key=lambda review: review.round):
-        round.event = access.event
-        in_round = list(group)
+    for round, group in groupby(reviews.own_reviews(access), key=lambda review: review.round):
+        round.event, in_round = access.event, list(group)
         waiting = [review for review in in_round if not review.is_done]
         done = [review for review in in_round if review.is_done]
         sections.append({"round": round, "waiting": waiting, "done": done, "total": len(in_round)})
@@ -29,12 +28,15 @@ def queue(request: HttpRequest, access: Access) -> HttpResponse:
     return render(request, "judging/queue.html", context)
 
 
+@keeps_unsent
 @event_page(May.JUDGE, post=True)
 def review(request: HttpRequest, access: Access, round_id: str, project_id: str) -> HttpResponse:
     own = reviews.own_review(access, round_id=round_id, project_id=project_id)
-    form = ReviewForm(posted(request), review=own)
-    attempt = Attempt(request, form)
-    if form.is_bound:
+    said = own.unsent or {name: getattr(own, name) for name in ("marks", "feedback", "comment")}
+    rescued = unsent_before_sign_in(request)
+    form = ReviewForm(rescued or posted(request), rubric=own.round.rubric, said=said)
+    attempt, action = Attempt(request, form), request.POST.get("action", "submit")
+    if request.method == "POST":
         with attempt:
             require_open(own.round)
             values = attempt.values()
@@ -43,20 +45,55 @@ def review(request: HttpRequest, access: Access, round_id: str, project_id: str)
                 round_id=round_id,
                 project_id=project_id,
                 marks=form.marks(),
-                comment=values["comment"],
-                project_version=values["project_version"],
-                submit="draft" not in request.POST,
+                submit=action == "submit",
+                **{name: values[name] for name in ("feedback", "comment", "project_version")},
             )
-            return _after_saving(request, access, saved)
-    context = {"review": own, "form": form, **entry_context(access, own.project, private=True)}
+            if action != "autosave":
+                return _after_saving(request, access, saved, submitted=action == "submit")
+        if action == "autosave":
+            return attempt.autosave_report()
+    context = {
+        "review": own,
+        "round": own.round,
+        "form": form,
+        "rescued": bool(rescued),
+        "so_far": reviews.marks_so_far(access, own.round),
+        **entry_context(access, own.project, private=True),
+    }
     return render(request, "judging/review.html", context, status=attempt.status)
 
 
-def _after_saving(request: HttpRequest, access: Access, saved: Review) -> HttpResponse:
-    if not saved.is_submitted:
+def _after_saving(
+    request: HttpRequest, access: Access, saved: Review, *, submitted: bool
+) -> HttpResponse:
+    if not submitted:
         messages.success(request, _("Draft saved. It counts once you submit it."))
         return redirect(request.path)
     messages.success(request, _("Your review of %s is in.") % saved.project)
     if following := reviews.next_project_id(access, saved):
         return redirect("review", access.event.slug, saved.round.external_id, following)
     return redirect("queue", access.event.slug)
+
+
+@event_page(May.JUDGE, post=True)
+def recusal(request: HttpRequest, access: Access, round_id: str, project_id: str) -> HttpResponse:
+    if request.method == "POST":
+        reason = request.POST.get("reason", "").replace("\0", "")
+        recuse(access, round_id=round_id, project_id=project_id, reason=reason)
+        messages.success(request, _("You are recused, and will not be given this team again."))
+        return redirect("queue", access.event.slug)
+    own = reviews.own_review(access, round_id=round_id, project_id=project_id)
+    return render(request, "judging/recusal.html", {"review": own})
+
+
+@event_page(May.JUDGE, post=True)
+def practice(request: HttpRequest, access: Access, round_id: str) -> HttpResponse:
+    round, score = rounds.round(access, round_id), None
+    form = ReviewForm(posted(request), rubric=round.rubric)
+    attempt = Attempt(request, form)
+    if form.is_bound:
+        with attempt:
+            attempt.values()
+            score = practise(access, round_id=round_id, marks=form.marks())
+    context = {"round": round, "form": form, "score": score}
+    return render(request, "judging/practice.html", context, status=attempt.status)

@@ -74,7 +74,8 @@ def make_project(track, external_id, *, members=(), content=None, **fields):
         team=team,
         track=track,
         submitted_at=now,
-        search_text=search_text(version, team.name),
+        search_text=search_text(version),
+        search_team=team.name.lower(),
         **fields,
     )
     version.save()

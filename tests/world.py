@@ -77,6 +77,9 @@ class World:
     def open_submissions(self):
         self.change_event(submissions_close=timezone.now() + timedelta(days=1))
 
+    def progress(self):
+        return Api(self.organizer).get(f"{ROUND}/dashboard").json()["progress"]
+
     def log(self):
         return list(Entry.objects.filter(chain=self.event.chain).order_by("number"))
 

@@ -14,6 +14,8 @@ from benchmarks.portal import floor
 from benchmarks.portal.made_up import CRITERIA, dogfood_file
 from evenhand.portal.demo.setup import set_up_demo
 from events.models import Event
+from judging.selectors.prospects import refresh_prospects
+from judging.services.focus import focus_in_background
 from judging.services.runs import compute_run
 from judging.sheets.dogfood import read_dogfood
 
@@ -51,6 +53,9 @@ def measure(projects: int) -> dict[str, float]:
 
     def time_reads(reads: dict[str, tuple[Client, str]]) -> None:
         costs.update({name: seconds(partial(who.get, path)) for name, (who, path) in reads.items()})
+
+    def time_cold(name: str, path: str) -> None:
+        costs[name] = seconds(partial(organizer.get, path), repeat=False)
 
     def score() -> Any:
         form = {f"marks.{key}": next(marks) for key in CRITERIA}
@@ -97,7 +102,19 @@ def measure(projects: int) -> dict[str, float]:
 
     event.rounds.update(reviews_per_project=5)
     assign = partial(organizer.post, f"{api}/rounds/main/assignments")
+    time_cold("admin: preview of the assignment", f"{admin}/rounds/main/assignments/")
     costs["api: assign one more review each"] = seconds(assign, repeat=False)
+    time_reads({"admin: dashboard": (organizer, f"{admin}/rounds/main/")})
+    score()
+    time_cold("admin: dashboard, just after a review", f"{admin}/rounds/main/")
+    round_id = event.rounds.get().pk
+    costs["job: the prizes' outlook"] = seconds(
+        partial(refresh_prospects.call, round_id), repeat=False
+    )
+    event.rounds.update(focus_budget=projects)
+    costs["job: a focus batch"] = seconds(partial(focus_in_background.call, round_id), repeat=False)
+    if not event.rounds.filter(reviews__is_focus=True):
+        raise RuntimeError("No focus review was sent.")
     costs["api and job: rank"] = seconds(rank, repeat=False)
     time_reads({"admin: ranking": (organizer, f"{admin}/rounds/main/runs/1/")})
     publish = partial(organizer.post, f"{api}/rounds/main/runs/1/publish")

@@ -7,7 +7,7 @@ from evenhand.core.errors import Invalid, Refusal
 
 def show_refusal(form: forms.BaseForm, refusal: Refusal) -> None:
     """Put a service's refusal on the form, beside its field where it has one."""
-    errors = refusal.errors if isinstance(refusal, Invalid) else {"": [str(refusal)]}
+    errors = refusal.errors if isinstance(refusal, Invalid) else {"": str(refusal).splitlines()}
     for name, texts in errors.items():
         for text in texts:
             if name not in form.errors or name not in form.fields:

@@ -7,7 +7,7 @@ from django.db.models import QuerySet
 class Columns(Sequence[Any]):
     """`values_list` for a paginator, whose count then needs none of the columns' joins."""
 
-    def __init__(self, rows: QuerySet[Any], *columns: str) -> None:
+    def __init__(self, rows: QuerySet[Any], *columns: Any) -> None:
         self.rows, self.columns = rows, columns
 
     def __len__(self) -> int:

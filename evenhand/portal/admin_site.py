@@ -27,7 +27,6 @@ EVENT_LISTS = [
     ("team", "admin:submissions_team_changelist", _("Teams")),
     ("project", "admin:submissions_project_changelist", _("Projects")),
     ("review", "admin:judging_review_changelist", _("Reviews")),
-    ("exclusion", "admin:judging_exclusion_changelist", _("Exclusions")),
     ("entry", "admin:audit_entry_changelist", _("Audit log")),
 ]
 

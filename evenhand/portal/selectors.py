@@ -1,28 +1,56 @@
-from collections.abc import Iterable
+from collections.abc import Sequence
 
 from django.db.models import Exists, OuterRef, QuerySet
 from django.utils.translation import gettext as _
 
 from evenhand.core.errors import Hidden
-from evenhand.portal.models import Publication
+from evenhand.portal.models import Award, Publication
 from events.access import Access, May
 from events.models import Event
 
 
 def publications(access: Access) -> QuerySet[Publication]:
-    """Newest first."""
+    """By round, and the newest version first."""
     access.require(May.VIEW)
-    published = access.event.publications.select_related("run__round")
-    return published.defer("run__inputs", "run__result").order_by("-number")
+    published = Publication.objects.filter(round__event=access.event).select_related("run", "round")
+    return published.defer("run__inputs", "run__result").order_by("round_id", "-number")
 
 
-def pick_version(published: Iterable[Publication], version: str | None) -> Publication:
-    """The version asked for, or else the newest."""
+def pick(
+    published: Sequence[Publication], round_id: str | None, version: str | None
+) -> Publication:
+    """The one asked for: by default, the earliest round's newest version."""
     for found in published:
-        if not version or version == str(found.number):
+        if round_id in (None, "", found.round.external_id) and version in (
+            None,
+            "",
+            str(found.number),
+        ):
+            found.run.round = found.round
             return found
     raise Hidden(_("These results have not been published."), code="results_not_published")
 
 
+def current_awards(access: Access) -> QuerySet[Award]:
+    """Those of each round's newest version."""
+    access.require(May.VIEW)
+    newer = Publication.objects.filter(
+        round=OuterRef("publication__round"), number__gt=OuterRef("publication__number")
+    )
+    return _in_order(Award.objects.filter(~Exists(newer), publication__round__event=access.event))
+
+
+def awards_with(access: Access, shown: Publication) -> list[Award]:
+    """The current awards, but for `shown`'s round those of that version."""
+    others = current_awards(access).exclude(publication__round=shown.round_id)
+    return sorted([*others, *_in_order(shown.awards.all())], key=lambda award: award.prize_id)
+
+
 def with_stage(events: QuerySet[Event]) -> QuerySet[Event]:
-    return events.annotate(published=Exists(Publication.objects.filter(event=OuterRef("pk"))))
+    return events.annotate(
+        published=Exists(Publication.objects.filter(round__event=OuterRef("pk")))
+    )
+
+
+def _in_order(awards: QuerySet[Award]) -> QuerySet[Award]:
+    return awards.select_related("project__team", "prize").order_by("prize_id", "pk")

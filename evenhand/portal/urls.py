@@ -10,6 +10,7 @@ in_event: list[URLPattern | URLResolver] = [
     path("", pages.event, name="event"),
     path("register/", events.register, name="register"),
     path("logo.webp", events.logo, name="logo"),
+    path("scorecard/", pages.scorecard, name="scorecard"),
     path("results/", pages.results, name="results"),
     path("", include("submissions.urls")),
     path("", include("judging.urls")),

@@ -1,10 +1,11 @@
 """What every admin class here shares. The stock admin ignores object permissions and services."""
 
 from collections.abc import Callable
+from functools import partial
 from typing import Any, TypeVar
 
 from django.contrib import admin, messages
-from django.db import models
+from django.db import models, transaction
 from django.forms import BaseForm, ModelForm
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect, render
@@ -118,6 +119,10 @@ class ServiceAdmin(admin.ModelAdmin[Row]):
     def get_deleted_objects(self, objs: Any, request: HttpRequest) -> Any:
         """The service decides what may go, so there are no dependent rows to list."""
         return [str(row) for row in objs], {}, set(), []
+
+    def response_action(self, request: HttpRequest, *args: Any, **kwargs: Any) -> Any:
+        action = partial(super().response_action, request, *args, **kwargs)
+        return attempt(request, transaction.atomic(action), back=request.get_full_path())
 
     def delete_view(self, request: HttpRequest, *args: Any, **kwargs: Any) -> HttpResponse:
         stock = super().delete_view

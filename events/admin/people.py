@@ -1,16 +1,13 @@
-from functools import partial
 from typing import Any
 
 from django.conf import settings
 from django.contrib import admin, messages
-from django.db import transaction
 from django.db.models import QuerySet
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect
 from django.template.loader import render_to_string
 from django.utils.translation import gettext_lazy as _
 
-from events.admin.base import attempt
 from events.admin.scoping import ScopedAdmin, TrackFilter, access_of
 from events.invitations import invitation_url
 from events.models import Person, Role
@@ -36,19 +33,23 @@ class PersonAdmin(ScopedAdmin[Person]):
         return super().get_queryset(request).prefetch_related("tracks")
 
     def get_fields(self, request: HttpRequest, obj: Person | None = None) -> list[Any]:
-        tracks = ["tracks"] if obj is None or obj.role == Role.JUDGE else []
+        tracks = ["tracks", "capacity"] if obj is None or obj.role == Role.JUDGE else []
         return ["role", "name", "email", *tracks, *(["invitation"] if obj else [])]
 
     def get_readonly_fields(self, request: HttpRequest, obj: Person | None = None) -> list[str]:
         return ["role", "invitation"] if obj else []
 
     def get_changeform_initial_data(self, request: HttpRequest) -> dict[str, Any]:
-        return {"role": request.GET.get("role", Role.JUDGE)}
+        role = request.GET.get("role", Role.JUDGE)
+        every_track = list(access_of(request).event.tracks.all())
+        return {"role": role, "tracks": every_track if role == Role.JUDGE else []}
 
     def related_choices(self, request: HttpRequest) -> dict[str, QuerySet[Any]]:
         return {"tracks": access_of(request).event.tracks.all()}
 
     def create(self, request: HttpRequest, values: dict[str, Any]) -> Person:
+        if values["role"] != Role.JUDGE:
+            del values["tracks"], values["capacity"]
         return people.add_person(access_of(request), **values)
 
     def update(self, request: HttpRequest, row: Person, changes: dict[str, Any]) -> None:
@@ -64,10 +65,6 @@ class PersonAdmin(ScopedAdmin[Person]):
         told = _("%s gets the link below by mail.") if mailed else _("Now send %s the link below.")
         messages.success(request, told % obj)
         return redirect("admin:events_person_change", obj.pk)
-
-    def response_action(self, request: HttpRequest, *args: Any, **kwargs: Any) -> Any:
-        action = partial(super().response_action, request, *args, **kwargs)
-        return attempt(request, transaction.atomic(action), back=request.get_full_path())
 
     @admin.action(description=_("Mail their invitation links"))
     def mail_invitations(self, request: HttpRequest, chosen: QuerySet[Person]) -> None:

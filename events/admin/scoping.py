@@ -116,13 +116,14 @@ def remember_event(request: HttpRequest, slug: str) -> None:
 
 
 def event_button(action: EventView) -> View:
-    """A POST by an organizer. A refusal leads back to the event's overview."""
+    """A POST by an organizer. A refusal leads back to the round's or the event's home."""
 
     @wraps(action)
     @require_POST
     def pressed(request: HttpRequest, slug: str, **arguments: str | int) -> HttpResponseBase:
         access = enter_event(request, slug)
-        back = reverse("admin:overview", args=[slug])
+        within = [slug, arguments["round_id"]] if "round_id" in arguments else [slug]
+        back = reverse("admin:round" if len(within) > 1 else "admin:overview", args=within)
         return attempt(request, lambda: action(request, access, **arguments), back=back)
 
     return pressed

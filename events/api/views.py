@@ -31,6 +31,8 @@ class EventSerializer(serializers.ModelSerializer[Event]):
             "submissions_close",
             "max_team_size",
             "early_gallery",
+            "blind_judging",
+            "max_prizes_per_team",
             "archived_at",
         ]
         read_only_fields = ["slug"]
@@ -52,6 +54,9 @@ class IdList(serializers.ListField):
 class PersonChangeSerializer(serializers.Serializer[Person]):
     name = serializers.CharField(max_length=200, allow_blank=True, required=False)
     email = serializers.EmailField(max_length=254)
+    capacity = serializers.IntegerField(
+        required=False, allow_null=True, min_value=0, max_value=10_000
+    )
     tracks = IdList(required=False, max_length=1000)
 
 

@@ -219,6 +219,28 @@ class Migration(migrations.Migration):
                     ),
                 ),
                 (
+                    "blind_judging",
+                    models.BooleanField(
+                        default=False,
+                        help_text="Hides who made each entry, in the gallery too, until all results are out.",
+                        verbose_name="blind judging",
+                    ),
+                ),
+                (
+                    "max_prizes_per_team",
+                    models.PositiveSmallIntegerField(
+                        blank=True,
+                        help_text="Further prizes roll down to the next team. Empty means no limit.",
+                        null=True,
+                        validators=[
+                            django.core.validators.MinValueValidator(1),
+                            django.core.validators.MaxValueValidator(100),
+                        ],
+                        verbose_name="most prizes for one team",
+                    ),
+                ),
+                ("concluded_at", models.DateTimeField(blank=True, editable=False, null=True)),
+                (
                     "archived_at",
                     models.DateTimeField(
                         blank=True, editable=False, null=True, verbose_name="archived"
@@ -522,6 +544,16 @@ class Migration(migrations.Migration):
                 (
                     "email",
                     models.EmailField(blank=True, max_length=254, verbose_name="email address"),
+                ),
+                (
+                    "capacity",
+                    models.PositiveSmallIntegerField(
+                        blank=True,
+                        help_text="The most reviews that this judge gets in a round. Empty means no limit.",
+                        null=True,
+                        validators=[django.core.validators.MaxValueValidator(10000)],
+                        verbose_name="capacity",
+                    ),
                 ),
                 ("invitation_number", models.PositiveIntegerField(default=1, editable=False)),
                 (

@@ -81,6 +81,20 @@ class Event(models.Model):
         default=False,
         help_text=_("Otherwise the gallery opens when submissions close."),
     )
+    blind_judging = models.BooleanField(
+        _("blind judging"),
+        default=False,
+        help_text=_("Hides who made each entry, in the gallery too, until all results are out."),
+    )
+    max_prizes_per_team = models.PositiveSmallIntegerField(
+        _("most prizes for one team"),
+        null=True,
+        blank=True,
+        validators=[MinValueValidator(1), MaxValueValidator(100)],
+        help_text=_("Further prizes roll down to the next team. Empty means no limit."),
+    )
+    # When the last round was published.
+    concluded_at = models.DateTimeField(null=True, blank=True, editable=False)
     archived_at = models.DateTimeField(_("archived"), null=True, blank=True, editable=False)
     is_demo = models.BooleanField(default=False, editable=False)
     # Recognises a file that has been imported before.
@@ -133,6 +147,10 @@ class Event(models.Model):
 
     def has_closed(self, at: datetime | None = None) -> bool:
         return self.submissions_close <= (at or timezone.now())
+
+    @property
+    def hides_teams(self) -> bool:
+        return self.blind_judging and not self.concluded_at
 
     @property
     def gallery_is_open(self) -> bool:
@@ -189,6 +207,13 @@ class Person(EventPart):
         related_name="judges",
         verbose_name=_("tracks"),
         help_text=_("A judge sees only the projects in these tracks."),
+    )
+    capacity = models.PositiveSmallIntegerField(
+        _("capacity"),
+        null=True,
+        blank=True,
+        validators=[MaxValueValidator(10_000)],
+        help_text=_("The most reviews that this judge gets in a round. Empty means no limit."),
     )
     # Part of the signed invitation link: raising it cancels the links given out so far.
     invitation_number = models.PositiveIntegerField(default=1, editable=False)

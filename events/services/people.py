@@ -16,11 +16,19 @@ from events.models import Event, Person, Role, User
 
 
 def add_person(
-    access: Access, *, role: str, email: str, name: str = "", tracks: Collection[str] = ()
+    access: Access,
+    *,
+    role: str,
+    email: str,
+    name: str = "",
+    tracks: Collection[str] = (),
+    capacity: int | None = None,
 ) -> Person:
     """Make a place, which stays empty until somebody claims it with its invitation link."""
     with access.writing(May.MANAGE) as log:
-        person = Person(event=access.event, role=role, email=email.lower(), name=name)
+        person = Person(
+            event=access.event, role=role, email=email.lower(), name=name, capacity=capacity
+        )
         validate(person)
         person.save()
         log.record(actions.PERSON_ADDED, person=person.external_id, role=role)
@@ -30,7 +38,7 @@ def add_person(
 
 
 def update_person(access: Access, *, person_id: str, changes: Mapping[str, Any]) -> Person:
-    details = {name: changes[name] for name in ("name", "email") if name in changes}
+    details = {name: changes[name] for name in ("name", "email", "capacity") if name in changes}
     if "email" in details:
         details["email"] = details["email"].lower()
     with access.writing(May.MANAGE) as log:

@@ -4,6 +4,7 @@ from django import forms
 from django.contrib import admin
 from django.db.models import QuerySet
 from django.http import HttpRequest
+from django.template.loader import render_to_string
 from django.urls import reverse
 from django.utils.html import format_html_join
 from django.utils.http import urlencode
@@ -12,7 +13,7 @@ from django.utils.translation import gettext_lazy as _
 from events.admin.scoping import ScopedAdmin, TrackFilter, access_of
 from events.models import Role
 from judging.models import Exclusion, Review
-from judging.services import exclusions
+from judging.services import assignments, exclusions
 
 
 class ProjectTrackFilter(TrackFilter):
@@ -29,11 +30,14 @@ class ReviewAdmin(ScopedAdmin[Review]):
         "state",
         "given_marks",
         "mean",
+        "feedback",
         "comment",
+        "earlier",
         "submitted_at",
         "leave_out",
     )
-    list_display = ["project", "judge", "state", "mean", "submitted_at"]
+    actions = ["unassign"]
+    list_display = ["project", "judge", "round", "state", "is_focus", "mean", "submitted_at"]
     list_filter = ["state", ProjectTrackFilter]
     ordering = ["project", "pk"]
     search_fields = ["judge__name", "judge__email", "project__version__title"]
@@ -42,6 +46,20 @@ class ReviewAdmin(ScopedAdmin[Review]):
     def get_queryset(self, request: HttpRequest) -> QuerySet[Review]:
         reviews = super().get_queryset(request).defer("project__version__description")
         return reviews.select_related("judge", "project__version").prefetch_related("round__rubric")
+
+    @admin.action(description=_("Take back, if not started"))
+    def unassign(self, request: HttpRequest, chosen: QuerySet[Review]) -> None:
+        for review in chosen.filter(state=Review.State.ASSIGNED):
+            assignments.unassign(
+                access_of(request),
+                round_id=review.round.external_id,
+                judge_id=review.judge.external_id,
+                project_id=review.project.external_id,
+            )
+
+    @admin.display(description=_("earlier versions"))
+    def earlier(self, review: Review) -> str:
+        return render_to_string("judging/history.html", {"review": review})
 
     @admin.display(description=_("score"))
     def mean(self, review: Review) -> str | None:

@@ -8,9 +8,12 @@ from django.shortcuts import redirect
 from django.utils.translation import gettext_lazy as _
 
 from events.admin.scoping import ScopedAdmin, access_of
-from events.models import Role
+from events.models import Prize, Role
+from judging.admin.assigning import IdList
 from judging.models import Round
-from judging.services.rounds import update_round
+from judging.models.rounds import FIRST_ROUND
+from judging.selectors import runs
+from judging.services.rounds import add_round, remove_round, update_round
 
 
 def reason_field() -> forms.CharField:
@@ -25,25 +28,82 @@ def reason_field() -> forms.CharField:
 
 class RoundForm(forms.ModelForm[Round]):
     reason = reason_field()
+    shortlisted = IdList(label=_("Shortlist"), required=False, help_text=_("Project ids."))
+
+    def __init__(self, *args: Any, **kwargs: Any) -> None:
+        super().__init__(*args, **kwargs)
+        if self.instance.pk:
+            chosen = self.instance.shortlist.values_list("external_id", flat=True)
+            self.initial["shortlisted"] = " ".join(chosen)
 
 
 @admin.register(Round)
 class RoundAdmin(ScopedAdmin[Round]):
-    abilities = ("change",)
+    abilities = ("add", "change", "delete")
     form = RoundForm
-    fieldsets = [
-        (None, {"fields": ["name", "opens_at", "closes_at", "reviews_per_project"]}),
-        (_("Ranking"), {"fields": ["places", "method", "duplicates", "reason"]}),
-        (_("Panel"), {"fields": ["spans_tracks", "all_judges", "judges"], "classes": ["collapse"]}),
-    ]
     list_display = ["name", "opens_at", "closes_at", "method", "published_at"]
 
+    def get_fieldsets(self, request: HttpRequest, obj: Round | None = None) -> Any:
+        first = obj and obj.is_first
+        panel = {
+            "fields": ["spans_tracks", "all_judges", "judges"],
+            "classes": ["collapse"] if first else [],
+        }
+        projects = [
+            (_("Projects and prizes"), {"fields": ["scope", "prizes", "tracks", "shortlisted"]})
+        ]
+        return [
+            (None, {"fields": ["name", "opens_at", "closes_at"]}),
+            *([] if first else projects),
+            (_("Effort"), {"fields": ["reviews_per_project", "focus_budget", "focus_by_itself"]}),
+            (
+                _("Ranking"),
+                {"fields": ["places", "method", "duplicates", *(["reason"] if obj else [])]},
+            ),
+            (_("Panel"), panel),
+            (_("Practice"), {"fields": ["practice_entry"], "classes": ["collapse"]}),
+        ]
+
+    def has_delete_permission(self, request: HttpRequest, obj: Round | None = None) -> bool:
+        return super().has_delete_permission(request) and not (obj and obj.is_first)
+
     def related_choices(self, request: HttpRequest) -> dict[str, QuerySet[Any]]:
-        return {"judges": access_of(request).event.people.filter(role=Role.JUDGE).order_by("name")}
+        event = access_of(request).event
+        return {
+            "judges": event.people.filter(role=Role.JUDGE).order_by("name"),
+            "tracks": event.tracks.all(),
+            "prizes": event.prizes.all(),
+        }
+
+    def get_changeform_initial_data(self, request: HttpRequest) -> dict[str, Any]:
+        """A final is proposed from a ranking. Any other round is most likely a sponsor's."""
+        access, number = access_of(request), request.GET.get("run", "")
+        if not number.isdecimal():
+            return {"scope": Round.Scope.PRIZES, "spans_tracks": True, "all_judges": False}
+        run = runs.finished_run(access, request.GET.get("round", FIRST_ROUND), int(number))
+        return {
+            "name": _("Final"),
+            "scope": Round.Scope.SHORTLIST,
+            "shortlisted": runs.contenders(run),
+            "prizes": list(run.round.decided_prizes().filter(kind=Prize.Kind.OVERALL)),
+            "spans_tracks": True,
+        }
+
+    def create(self, request: HttpRequest, values: dict[str, Any]) -> Round:
+        del values["reason"]
+        values["shortlist"] = values.pop("shortlisted")
+        return add_round(access_of(request), values=values)
 
     def update(self, request: HttpRequest, row: Round, changes: dict[str, Any]) -> None:
         reason = changes.pop("reason", "")
+        if "shortlisted" in changes:
+            changes["shortlist"] = changes.pop("shortlisted")
         update_round(access_of(request), round_id=row.external_id, changes=changes, reason=reason)
 
+    def delete_model(self, request: HttpRequest, obj: Round) -> None:
+        remove_round(access_of(request), round_id=obj.external_id)
+
     def response_post_save_change(self, request: HttpRequest, obj: Round) -> HttpResponseRedirect:
-        return redirect("admin:overview", obj.event.slug)
+        return redirect("admin:round", obj.event.slug, obj.external_id)
+
+    response_post_save_add = response_post_save_change

@@ -14,13 +14,20 @@ from events.posting import Attempt, posted
 from judging.admin.rounds import reason_field
 from judging.selectors import rounds
 from judging.services.rounds import require_unpublished
-from judging.services.rubrics import MAX_CRITERIA, revise_rubric
+from judging.services.rubrics import MAX_CRITERIA, preview_rubric, revise_rubric
+from submissions.content import LongText
 
 
 class CriterionForm(forms.Form):
     key = forms.CharField(required=False, max_length=64, strip=False, widget=forms.HiddenInput)
     label = forms.CharField(label=_("Criterion"), max_length=200)
     description = forms.CharField(label=_("What judges look for"), required=False, max_length=1000)
+    levels = LongText(
+        label=_("What each mark means"),
+        required=False,
+        max_length=5000,
+        widget=forms.Textarea({"rows": 2, "placeholder": _("1: Does not run\n5: Ready to use")}),
+    )
     weight = forms.FloatField(label=_("Weight"), initial=1.0)
     low = forms.IntegerField(label=_("Lowest mark"), initial=1)
     high = forms.IntegerField(label=_("Highest mark"), initial=5)
@@ -41,7 +48,8 @@ def rubric(request: HttpRequest, access: Access, round_id: str) -> HttpResponse:
     round = rounds.round(access, round_id)
     rows = CriterionFormSet(posted(request), initial=[asdict(c) for c in round.rubric.criteria])
     form = RevisionForm(posted(request), initial={"based_on": round.rubric.number})
-    attempt = Attempt(request, form)
+    scoring_began = round.reviews.started().exists()
+    attempt, effect = Attempt(request, form), None
     if form.is_bound:
         with attempt:
             require_unpublished(round)
@@ -49,9 +57,12 @@ def rubric(request: HttpRequest, access: Access, round_id: str) -> HttpResponse:
                 raise Invalid({})
             kept = [dict(row.cleaned_data) for row in rows]
             criteria = [row for row in kept if row and not row.pop("DELETE", False)]
-            revise_rubric(access, round_id=round_id, criteria=criteria, **attempt.values())
-            messages.success(request, _("The rubric is saved."))
-            return redirect("admin:overview", access.event.slug)
+            if scoring_began:
+                effect = preview_rubric(access, round_id=round_id, criteria=criteria)
+            if "preview" not in request.POST:
+                revise_rubric(access, round_id=round_id, criteria=criteria, **attempt.values())
+                messages.success(request, _("The rubric is saved."))
+                return redirect("admin:round", access.event.slug, round_id)
     return admin_page(
         request,
         "admin/judging/rubric.html",
@@ -59,6 +70,7 @@ def rubric(request: HttpRequest, access: Access, round_id: str) -> HttpResponse:
         title=_("Rubric"),
         round=round,
         rows=rows,
+        effect=effect,
         form=form,
-        scoring_began=round.reviews.started().exists(),
+        scoring_began=scoring_began,
     )

@@ -1,11 +1,9 @@
-"""The organizer's buttons for assigning and ranking, and the pages of a ranking run."""
+"""The organizer's button for ranking, and the pages of a ranking run."""
 
 from typing import Any
 
-from django.contrib import messages
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect
-from django.utils.translation import ngettext
 
 from events.access import Access, May
 from events.admin.base import admin_page
@@ -13,26 +11,9 @@ from events.admin.scoping import event_button
 from events.memo import until_next_write
 from events.pages import event_page
 from judging import report
-from judging.selectors import rounds, runs
-from judging.services.assignments import assign_reviews
+from judging.selectors import dashboard, runs
 from judging.services.runs import rank_round
 from judging.standings import standings_context
-
-
-@event_button
-def assign(request: HttpRequest, access: Access, round_id: str) -> HttpResponse:
-    added = assign_reviews(access, round_id=round_id)
-    messages.success(
-        request, ngettext("%d review assigned.", "%d reviews assigned.", added) % added
-    )
-    if short := rounds.progress(access, rounds.round(access, round_id)).short:
-        warning = ngettext(
-            "%d project is still short, because its track has too few judges.",
-            "%d projects are still short, because their tracks have too few judges.",
-            short,
-        )
-        messages.warning(request, warning % short)
-    return redirect("admin:overview", access.event.slug)
 
 
 @event_button
@@ -47,7 +28,7 @@ def run(request: HttpRequest, access: Access, round_id: str, number: int) -> Htt
     context: dict[str, Any] = {"title": str(found), "run": found, "round": found.round}
     if not found.is_done:
         return admin_page(request, "admin/judging/run_pending.html", **context)
-    progress = rounds.progress(access, found.round)
+    progress = dashboard.progress(access, found.round)
     return admin_page(
         request,
         "admin/judging/run.html",

@@ -8,14 +8,20 @@ from rest_framework.response import Response
 from events.access import May
 from events.api.base import Endpoint, IdField, paged
 from events.api.permissions import allow
-from judging.models import Review
+from judging.models import Review, Revision
 from judging.selectors import reviews
-from judging.services.reviews import MAX_COMMENT, require_open, save_review
+from judging.services.conflicts import recuse
+from judging.services.reviews import MAX_COMMENT, practise, require_open, save_review
 
 
 class MarksSerializer(serializers.Serializer[Any]):
     marks = serializers.DictField(child=serializers.IntegerField(), help_text="By criterion key.")
-    comment = serializers.CharField(max_length=MAX_COMMENT, allow_blank=True, default="")
+    feedback = serializers.CharField(
+        max_length=MAX_COMMENT, allow_blank=True, default="", help_text="For the team."
+    )
+    comment = serializers.CharField(
+        max_length=MAX_COMMENT, allow_blank=True, default="", help_text="A private note."
+    )
     submit = serializers.BooleanField(default=True, help_text="False saves a draft.")
     project_version = serializers.IntegerField(
         min_value=1, max_value=2**31 - 1, required=False, help_text="By default, the latest."
@@ -33,9 +39,30 @@ class ReviewSerializer(serializers.Serializer[Review]):
     )
     marks = serializers.DictField(child=serializers.IntegerField())
     score = serializers.FloatField(allow_null=True, help_text="The weighted mean of the marks.")
+    feedback = serializers.CharField()
     comment = serializers.CharField()
     project_version = serializers.IntegerField(source="project_version.number", allow_null=True)
     submitted_at = serializers.DateTimeField(allow_null=True)
+
+
+class RevisionSerializer(serializers.ModelSerializer[Revision]):
+    class Meta:
+        model = Revision
+        fields = ["marks", "feedback", "comment", "submitted_at"]
+
+
+class OwnReviewSerializer(ReviewSerializer):
+    unsent = serializers.DictField(help_text="Saved changes to a submitted review.")
+    history = RevisionSerializer(many=True)
+
+
+class RecusalSerializer(serializers.Serializer[Any]):
+    reason = serializers.CharField(max_length=1000, allow_blank=True, default="")
+
+
+class PracticeSerializer(serializers.Serializer[Any]):
+    marks = serializers.DictField(child=serializers.IntegerField(), write_only=True)
+    score = serializers.FloatField(read_only=True)
 
 
 class Reviews(Endpoint):
@@ -58,7 +85,9 @@ class OwnScores(Reviews):
         return self.page(reviews.own_reviews(self.access).submitted())
 
 
-class OwnReview(Reviews):
+class OwnReview(Endpoint):
+    serializer_class = OwnReviewSerializer
+
     @allow(May.JUDGE)
     def get(self, request: Request, slug: str, **ids: str) -> Response:
         return self.one(reviews.own_review(self.access, **ids))
@@ -68,6 +97,27 @@ class OwnReview(Reviews):
     def put(self, request: Request, slug: str, **ids: str) -> Response:
         require_open(reviews.own_review(self.access, **ids).round)
         return self.one(save_review(self.access, **{**ids, **self.body(MarksSerializer)}))
+
+
+class Recusal(Endpoint):
+    serializer_class = RecusalSerializer
+
+    @extend_schema(responses={204: None})
+    @allow(May.JUDGE)
+    def post(self, request: Request, slug: str, **ids: str) -> Response:
+        """Step back from this project's team, in every round. Another judge takes over."""
+        reviews.own_review(self.access, **ids)
+        recuse(self.access, **ids, **self.body())
+        return Response(status=204)
+
+
+class Practice(Endpoint):
+    serializer_class = PracticeSerializer
+
+    @allow(May.JUDGE)
+    def post(self, request: Request, slug: str, round_id: str) -> Response:
+        """The score that these marks would give. Nothing is stored."""
+        return self.one({"score": practise(self.access, round_id=round_id, **self.body())})
 
 
 class JudgeScores(Reviews):

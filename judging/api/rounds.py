@@ -1,19 +1,20 @@
 from typing import Any
 
+from drf_spectacular.types import OpenApiTypes
 from drf_spectacular.utils import extend_schema
 from rest_framework import serializers
 from rest_framework.request import Request
 from rest_framework.response import Response
 
 from events.access import May
-from events.api.base import Endpoint, IdField, paged
+from events.api.base import Endpoint, IdField, creates, paged
 from events.api.permissions import allow
+from events.api.views import IdList
 from judging.models import Exclusion, Phase, Round, Rubric
 from judging.selectors import rounds
 from judging.services import exclusions
-from judging.services.assignments import assign_reviews
-from judging.services.rounds import editable_round, update_round
-from judging.services.rubrics import revise_rubric
+from judging.services.rounds import add_round, editable_round, remove_round, set_phase, update_round
+from judging.services.rubrics import preview_rubric, revise_rubric
 
 
 def reason_field() -> serializers.CharField:
@@ -26,40 +27,43 @@ def reason_field() -> serializers.CharField:
     )
 
 
-class RoundSerializer(serializers.ModelSerializer[Round]):
+class PublicRoundSerializer(serializers.ModelSerializer[Round]):
     id = IdField()
     phase = serializers.ChoiceField(Phase.choices, read_only=True)
-    judges = serializers.ListField(
-        child=serializers.CharField(max_length=64),
-        required=False,
-        write_only=True,
-        help_text="The panel, when `all_judges` is false.",
-    )
-    reason = reason_field()
 
     class Meta:
         model = Round
+        fields = ["id", "name", "phase", "opens_at", "closes_at", "places", "method", "duplicates"]
+
+
+class RoundSerializer(PublicRoundSerializer):
+    """Only organizers get more than the name, the window and the ranking rules."""
+
+    judges = IdList(required=False, max_length=5000, help_text="When `all_judges` is false.")
+    tracks = IdList(required=False, max_length=200, help_text="When `scope` is tracks.")
+    shortlist = IdList(required=False, max_length=5000, help_text="When `scope` is shortlist.")
+    prizes = IdList(required=False, max_length=200, help_text="Those that it decides.")
+    reason = reason_field()
+
+    class Meta(PublicRoundSerializer.Meta):
         fields = [
-            "id",
-            "name",
-            "phase",
-            "opens_at",
-            "closes_at",
-            "all_judges",
-            "judges",
-            "spans_tracks",
-            "reviews_per_project",
-            "places",
-            "method",
-            "duplicates",
-            "reason",
+            *PublicRoundSerializer.Meta.fields,
+            *("scope", "tracks", "shortlist", "prizes", "all_judges", "judges", "spans_tracks"),
+            *("reviews_per_project", "focus_budget", "focus_by_itself", "practice_entry", "reason"),
         ]
+
+
+class PhaseSerializer(serializers.Serializer[Any]):
+    phase = serializers.RegexField(r"^(open|paused|closed)\Z")
 
 
 class CriterionSerializer(serializers.Serializer[Any]):
     key = serializers.CharField(max_length=64, required=False, help_text="Omit for a new one.")
     label = serializers.CharField(max_length=200)  # type: ignore[assignment]
     description = serializers.CharField(max_length=1000, allow_blank=True, default="")
+    levels = serializers.CharField(
+        max_length=5000, allow_blank=True, default="", help_text="Lines like `5: Superb`."
+    )
     weight = serializers.FloatField(default=1.0)
     low = serializers.IntegerField(default=1)
     high = serializers.IntegerField(default=5)
@@ -71,13 +75,6 @@ class RubricSerializer(serializers.Serializer[Rubric]):
     )
     criteria = CriterionSerializer(many=True)
     reason = reason_field()
-
-
-class ProgressSerializer(serializers.Serializer[Any]):
-    projects = serializers.IntegerField()
-    short = serializers.IntegerField(help_text="Projects with too few judges assigned.")
-    assigned = serializers.IntegerField()
-    submitted = serializers.IntegerField()
 
 
 class ExclusionSerializer(serializers.Serializer[Exclusion]):
@@ -96,17 +93,42 @@ class NewExclusionSerializer(serializers.Serializer[Any]):
     reason = serializers.CharField(max_length=1000)
 
 
-class RoundList(Endpoint):
-    serializer_class = RoundSerializer
+class Rounds(Endpoint):
+    def get_serializer_class(self) -> Any:
+        public = hasattr(self, "access") and not self.access.manages
+        return PublicRoundSerializer if public else RoundSerializer
 
+
+class RoundList(Rounds):
     @paged
     @allow(May.VIEW)
     def get(self, request: Request, slug: str) -> Response:
-        return self.page(rounds.rounds(self.access))
+        related = ("judges", "tracks", "shortlist", "prizes") if self.access.manages else ()
+        return self.page(rounds.rounds(self.access).prefetch_related(*related))
+
+    @creates
+    @allow(May.MANAGE)
+    def post(self, request: Request, slug: str) -> Response:
+        """A further round, such as a final or a sponsor's."""
+        values = self.body()
+        values.pop("reason", None)
+        return self.one(add_round(self.access, values=values), status=201)
 
 
-class RoundDetail(Endpoint):
-    serializer_class = RoundSerializer
+class RoundPhase(Rounds):
+    @extend_schema(request=PhaseSerializer)
+    @allow(May.MANAGE)
+    def put(self, request: Request, slug: str, round_id: str) -> Response:
+        """Open, pause or close now."""
+        editable_round(self.access, round_id)
+        return self.one(set_phase(self.access, round_id=round_id, **self.body(PhaseSerializer)))
+
+
+class RoundDetail(Rounds):
+    @allow(May.MANAGE)
+    def delete(self, request: Request, slug: str, round_id: str) -> Response:
+        remove_round(self.access, round_id=round_id)
+        return Response(status=204)
 
     @allow(May.VIEW)
     def get(self, request: Request, slug: str, round_id: str) -> Response:
@@ -137,19 +159,16 @@ class RoundRubric(Endpoint):
         return self.one(revise_rubric(self.access, round_id=round_id, based_on=based_on, **body))
 
 
-class Assignments(Endpoint):
-    serializer_class = ProgressSerializer
+class RubricPreview(Endpoint):
+    serializer_class = RubricSerializer
 
-    @allow(May.MANAGE)
-    def get(self, request: Request, slug: str, round_id: str) -> Response:
-        return self.one(rounds.progress(self.access, rounds.round(self.access, round_id)))
-
-    @extend_schema(request=None)
+    @extend_schema(responses=OpenApiTypes.OBJECT)
     @allow(May.MANAGE)
     def post(self, request: Request, slug: str, round_id: str) -> Response:
-        """Top every project up to the round's number of reviews, with even loads."""
-        assign_reviews(self.access, round_id=round_id)
-        return self.get(request, slug, round_id)
+        """What the change would do: `places`, `sent_back` and `no_longer_counted`."""
+        return Response(
+            preview_rubric(self.access, round_id=round_id, criteria=self.body()["criteria"])
+        )
 
 
 class ExclusionList(Endpoint):

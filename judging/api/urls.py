@@ -1,12 +1,25 @@
 from django.urls import include, path
 
 from events.api.base import csv_view
-from judging.api import reviews, rounds, runs
-from judging.exports import scores_csv
+from judging.api import reviews, rounds, running, runs
+from judging.exports import assignments_csv, scores_csv
 
 in_round = [
     path("rubric", rounds.RoundRubric.as_view(), name="rubric"),
-    path("assignments", rounds.Assignments.as_view(), name="assignments"),
+    path("rubric/preview", rounds.RubricPreview.as_view(), name="rubric_preview"),
+    path("phase", rounds.RoundPhase.as_view(), name="phase"),
+    path("dashboard", running.Dashboard.as_view(), name="dashboard"),
+    path("focus", running.Focus.as_view(), name="focus"),
+    path("reminders", running.Reminders.as_view(), name="reminders"),
+    path("assignments", running.Assignments.as_view(), name="assignments"),
+    path(
+        "assignments/<slug:judge_id>/<slug:project_id>",
+        running.Assignment.as_view(),
+        name="assignment",
+    ),
+    path("judges/<slug:judge_id>/relieve", running.Relief.as_view(), name="relieve"),
+    path("practice", reviews.Practice.as_view(), name="practice"),
+    path("reviews/<slug:project_id>/recuse", reviews.Recusal.as_view(), name="recusal"),
     path("reviews/<slug:project_id>", reviews.OwnReview.as_view(), name="review"),
     path("exclusions", rounds.ExclusionList.as_view(), name="exclusions"),
     path("exclusions/<slug:exclusion_id>", rounds.ExclusionDetail.as_view(), name="exclusion"),
@@ -22,6 +35,12 @@ urlpatterns = [
     path("judges/<slug:judge_id>/scores", reviews.JudgeScores.as_view(), name="judge_scores"),
     path("scores", reviews.AllScores.as_view(), name="scores"),
     path("scores.csv", csv_view(scores_csv), name="scores_csv"),
+    path("assignments.csv", csv_view(assignments_csv), name="assignments_csv"),
+    path("judges/import", running.JudgeSheet.as_view(), name="judge_sheet"),
+    path("conflicts", running.ConflictList.as_view(), name="conflicts"),
+    path("conflicts/<slug:conflict_id>", running.ConflictDetail.as_view(), name="conflict"),
+    path("detected-conflicts", running.DetectedConflicts.as_view(), name="detected_conflicts"),
+    path("plan", running.Planner.as_view(), name="plan"),
     path("rounds", rounds.RoundList.as_view(), name="rounds"),
     path("rounds/<slug:round_id>", rounds.RoundDetail.as_view(), name="round"),
     path("rounds/<slug:round_id>/", include(in_round)),

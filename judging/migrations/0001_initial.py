@@ -20,6 +20,97 @@ class Migration(migrations.Migration):
 
     operations = [
         migrations.CreateModel(
+            name="Review",
+            fields=[
+                (
+                    "id",
+                    models.BigAutoField(
+                        auto_created=True, primary_key=True, serialize=False, verbose_name="ID"
+                    ),
+                ),
+                (
+                    "state",
+                    models.CharField(
+                        choices=[
+                            ("assigned", "Not started"),
+                            ("draft", "Draft"),
+                            ("submitted", "Submitted"),
+                            ("recused", "Recused"),
+                            ("reassigned", "Handed to another judge"),
+                        ],
+                        default="assigned",
+                        max_length=10,
+                        verbose_name="state",
+                    ),
+                ),
+                ("position", models.IntegerField(default=judging.models.reviews.random_position)),
+                ("marks", models.JSONField(default=dict, verbose_name="marks")),
+                ("feedback", models.TextField(blank=True, verbose_name="feedback for the team")),
+                ("comment", models.TextField(blank=True, verbose_name="private note")),
+                ("unsent", models.JSONField(default=dict)),
+                ("is_focus", models.BooleanField(default=False, verbose_name="focus review")),
+                ("submitted_at", models.DateTimeField(null=True, verbose_name="submitted")),
+                (
+                    "judge",
+                    models.ForeignKey(
+                        on_delete=judging.models.reviews.protect_started,
+                        to="events.person",
+                        verbose_name="judge",
+                    ),
+                ),
+                (
+                    "project",
+                    models.ForeignKey(
+                        on_delete=django.db.models.deletion.PROTECT,
+                        to="submissions.project",
+                        verbose_name="project",
+                    ),
+                ),
+                (
+                    "project_version",
+                    models.ForeignKey(
+                        null=True,
+                        on_delete=django.db.models.deletion.PROTECT,
+                        to="submissions.projectversion",
+                        verbose_name="version scored",
+                    ),
+                ),
+            ],
+            options={
+                "verbose_name": "review",
+                "default_permissions": (),
+                "default_related_name": "reviews",
+                "base_manager_name": "objects",
+            },
+        ),
+        migrations.CreateModel(
+            name="Revision",
+            fields=[
+                (
+                    "id",
+                    models.BigAutoField(
+                        auto_created=True, primary_key=True, serialize=False, verbose_name="ID"
+                    ),
+                ),
+                ("marks", models.JSONField()),
+                ("feedback", models.TextField(blank=True)),
+                ("comment", models.TextField(blank=True)),
+                ("submitted_at", models.DateTimeField()),
+                (
+                    "review",
+                    models.ForeignKey(
+                        on_delete=django.db.models.deletion.CASCADE,
+                        related_name="history",
+                        to="judging.review",
+                    ),
+                ),
+            ],
+            options={
+                "ordering": ["pk"],
+                "default_permissions": (),
+            },
+        ),
+        migrations.CreateModel(
             name="Round",
             fields=[
                 (
@@ -40,6 +131,20 @@ class Migration(migrations.Migration):
                 ),
                 ("name", models.CharField(max_length=200, verbose_name="name")),
                 (
+                    "scope",
+                    models.CharField(
+                        choices=[
+                            ("event", "Every project"),
+                            ("tracks", "The projects in some tracks"),
+                            ("prizes", "The projects competing for its prizes"),
+                            ("shortlist", "A shortlist"),
+                        ],
+                        default="event",
+                        max_length=10,
+                        verbose_name="projects",
+                    ),
+                ),
+                (
                     "opens_at",
                     models.DateTimeField(
                         blank=True,
@@ -57,6 +162,7 @@ class Migration(migrations.Migration):
                         verbose_name="judging closes",
                     ),
                 ),
+                ("paused", models.BooleanField(default=False, editable=False)),
                 (
                     "all_judges",
                     models.BooleanField(
@@ -80,6 +186,32 @@ class Migration(migrations.Migration):
                             django.core.validators.MaxValueValidator(50),
                         ],
                         verbose_name="reviews per project",
+                    ),
+                ),
+                (
+                    "focus_budget",
+                    models.PositiveIntegerField(
+                        default=0,
+                        help_text="Extra reviews, in all, to go wherever a prize is still in doubt.",
+                        validators=[django.core.validators.MaxValueValidator(1000000)],
+                        verbose_name="focus reviews",
+                    ),
+                ),
+                (
+                    "focus_by_itself",
+                    models.BooleanField(
+                        default=True,
+                        help_text="Otherwise you send each batch with a click.",
+                        verbose_name="send focus reviews as judges finish",
+                    ),
+                ),
+                (
+                    "practice_entry",
+                    models.TextField(
+                        blank=True,
+                        help_text="An example, in Markdown, for judges to try the rubric on.",
+                        validators=[django.core.validators.MaxLengthValidator(50000)],
+                        verbose_name="practice entry",
                     ),
                 ),
                 (
@@ -146,6 +278,25 @@ class Migration(migrations.Migration):
                         verbose_name="or only these judges",
                     ),
                 ),
+                (
+                    "prizes",
+                    models.ManyToManyField(
+                        blank=True,
+                        help_text="The first round decides every prize that no other round does.",
+                        to="events.prize",
+                        verbose_name="prizes that it decides",
+                    ),
+                ),
+                (
+                    "shortlist",
+                    models.ManyToManyField(
+                        blank=True, to="submissions.project", verbose_name="shortlist"
+                    ),
+                ),
+                (
+                    "tracks",
+                    models.ManyToManyField(blank=True, to="events.track", verbose_name="tracks"),
+                ),
             ],
             options={
                 "verbose_name": "round",
@@ -155,6 +306,16 @@ class Migration(migrations.Migration):
                 "default_permissions": (),
                 "default_related_name": "rounds",
             },
+        ),
+        migrations.AddField(
+            model_name="review",
+            name="round",
+            field=models.ForeignKey(
+                db_index=False,
+                on_delete=django.db.models.deletion.PROTECT,
+                to="judging.round",
+                verbose_name="round",
+            ),
         ),
         migrations.CreateModel(
             name="Amendment",
@@ -232,8 +393,18 @@ class Migration(migrations.Migration):
                 to="judging.rubric",
             ),
         ),
+        migrations.AddField(
+            model_name="review",
+            name="rubric",
+            field=models.ForeignKey(
+                null=True,
+                on_delete=django.db.models.deletion.PROTECT,
+                to="judging.rubric",
+                verbose_name="rubric",
+            ),
+        ),
         migrations.CreateModel(
-            name="Review",
+            name="ConflictOfInterest",
             fields=[
                 (
                     "id",
@@ -242,71 +413,59 @@ class Migration(migrations.Migration):
                     ),
                 ),
                 (
-                    "state",
-                    models.CharField(
-                        choices=[
-                            ("assigned", "Not started"),
-                            ("draft", "Draft"),
-                            ("submitted", "Submitted"),
-                        ],
-                        default="assigned",
-                        max_length=10,
-                        verbose_name="state",
+                    "external_id",
+                    models.SlugField(
+                        db_index=False,
+                        default=events.models.events.new_external_id,
+                        editable=False,
+                        max_length=64,
+                        verbose_name="id",
                     ),
                 ),
-                ("position", models.IntegerField(default=judging.models.reviews.random_position)),
-                ("marks", models.JSONField(default=dict, verbose_name="marks")),
-                ("comment", models.TextField(blank=True, verbose_name="comment")),
-                ("submitted_at", models.DateTimeField(null=True, verbose_name="submitted")),
+                (
+                    "cleared",
+                    models.BooleanField(default=False, verbose_name="checked, and no conflict"),
+                ),
+                ("reason", models.CharField(blank=True, max_length=1000, verbose_name="reason")),
+                (
+                    "event",
+                    models.ForeignKey(
+                        db_index=False,
+                        on_delete=django.db.models.deletion.CASCADE,
+                        to="events.event",
+                        verbose_name="event",
+                    ),
+                ),
                 (
                     "judge",
                     models.ForeignKey(
-                        on_delete=judging.models.reviews.protect_started,
+                        on_delete=django.db.models.deletion.CASCADE,
                         to="events.person",
                         verbose_name="judge",
                     ),
                 ),
                 (
-                    "project",
+                    "team",
                     models.ForeignKey(
-                        on_delete=django.db.models.deletion.PROTECT,
-                        to="submissions.project",
-                        verbose_name="project",
-                    ),
-                ),
-                (
-                    "project_version",
-                    models.ForeignKey(
-                        null=True,
-                        on_delete=django.db.models.deletion.PROTECT,
-                        to="submissions.projectversion",
-                        verbose_name="version scored",
-                    ),
-                ),
-                (
-                    "round",
-                    models.ForeignKey(
-                        db_index=False,
-                        on_delete=django.db.models.deletion.PROTECT,
-                        to="judging.round",
-                        verbose_name="round",
-                    ),
-                ),
-                (
-                    "rubric",
-                    models.ForeignKey(
-                        null=True,
-                        on_delete=django.db.models.deletion.PROTECT,
-                        to="judging.rubric",
-                        verbose_name="rubric",
+                        on_delete=django.db.models.deletion.CASCADE,
+                        to="submissions.team",
+                        verbose_name="team",
                     ),
                 ),
             ],
             options={
-                "verbose_name": "review",
+                "ordering": ["pk"],
+                "abstract": False,
                 "default_permissions": (),
-                "default_related_name": "reviews",
-                "base_manager_name": "objects",
+                "default_related_name": "conflicts",
+                "constraints": [
+                    models.UniqueConstraint(
+                        fields=("event", "external_id"), name="conflictofinterest_id_is_unique"
+                    ),
+                    models.UniqueConstraint(
+                        fields=("judge", "team"), name="one_word_per_judge_and_team"
+                    ),
+                ],
             },
         ),
         migrations.CreateModel(
@@ -537,7 +696,7 @@ class Migration(migrations.Migration):
             model_name="review",
             constraint=models.CheckConstraint(
                 condition=models.Q(
-                    ("state", "assigned"),
+                    models.Q(("state__in", ["draft", "submitted"]), _negated=True),
                     models.Q(("project_version__isnull", False), ("rubric__isnull", False)),
                     _connector="OR",
                 ),

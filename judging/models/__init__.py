@@ -1,15 +1,17 @@
-from judging.models.reviews import Exclusion, Review
+from judging.models.reviews import ConflictOfInterest, Exclusion, Review, Revision
 from judging.models.rounds import Amendment, Phase, Round, RoundGrant, RoundGroupGrant
 from judging.models.rubrics import Criterion, Rubric
 from judging.models.runs import RankingRun
 
 __all__ = [
     "Amendment",
+    "ConflictOfInterest",
     "Criterion",
     "Exclusion",
     "Phase",
     "RankingRun",
     "Review",
+    "Revision",
     "Round",
     "RoundGrant",
     "RoundGroupGrant",

@@ -7,10 +7,11 @@ from django.db.models.deletion import Collector
 from django.utils import timezone
 from django.utils.translation import gettext_lazy as _
 
+from evenhand.core.models import Immutable
 from events.models import EventPart, Person
 from judging.models.rounds import Round
 from judging.models.rubrics import Rubric
-from submissions.models import Project, ProjectVersion, Status
+from submissions.models import Project, ProjectVersion, Status, Team
 
 
 def random_position() -> int:
@@ -30,7 +31,10 @@ def protect_started(
 
 class ReviewQuerySet(models.QuerySet["Review"]):
     def started(self) -> "ReviewQuerySet":
-        return self.exclude(state=Review.State.ASSIGNED)
+        return self.exclude(rubric=None)
+
+    def active(self) -> "ReviewQuerySet":
+        return self.exclude(state__in=[Review.State.RECUSED, Review.State.REASSIGNED])
 
     def submitted(self) -> "ReviewQuerySet":
         return self.filter(state=Review.State.SUBMITTED)
@@ -50,7 +54,7 @@ class ReviewQuerySet(models.QuerySet["Review"]):
                 person=OuterRef("judge"), track=OuterRef("project__track")
             )
             able &= Q(Exists(covers))
-        reviews = self.filter(round=round, project__status=Status.SUBMITTED)
+        reviews = self.active().filter(round=round, project__status=Status.SUBMITTED)
         return reviews.filter(Q(state=Review.State.SUBMITTED) | able)
 
 
@@ -61,6 +65,8 @@ class Review(models.Model):
         ASSIGNED = "assigned", _("Not started")
         DRAFT = "draft", _("Draft")
         SUBMITTED = "submitted", _("Submitted")
+        RECUSED = "recused", _("Recused")
+        REASSIGNED = "reassigned", _("Handed to another judge")
 
     round = models.ForeignKey(Round, models.PROTECT, verbose_name=_("round"), db_index=False)
     judge = models.ForeignKey(Person, protect_started, verbose_name=_("judge"))
@@ -73,7 +79,12 @@ class Review(models.Model):
     )
     rubric = models.ForeignKey(Rubric, models.PROTECT, null=True, verbose_name=_("rubric"))
     marks = models.JSONField(_("marks"), default=dict)
-    comment = models.TextField(_("comment"), blank=True)
+    feedback = models.TextField(_("feedback for the team"), blank=True)
+    comment = models.TextField(_("private note"), blank=True)
+    # Autosaved changes to a submitted review, which count only once they are submitted too.
+    unsent = models.JSONField(default=dict)
+    # Never shown to the judge, who would learn that the project is near a prize.
+    is_focus = models.BooleanField(_("focus review"), default=False)
     submitted_at = models.DateTimeField(_("submitted"), null=True)
 
     objects = ReviewQuerySet.as_manager()
@@ -86,7 +97,7 @@ class Review(models.Model):
         constraints = [
             models.UniqueConstraint(fields=["round", "judge", "project"], name="one_review_each"),
             models.CheckConstraint(
-                condition=Q(state="assigned")
+                condition=~Q(state__in=["draft", "submitted"])
                 | Q(project_version__isnull=False, rubric__isnull=False),
                 name="started_review_names_what_it_scored",
             ),
@@ -107,6 +118,41 @@ class Review(models.Model):
     @property
     def score(self) -> float | None:
         return self.round.rubric.scores([self.marks])[0] if self.is_submitted else None
+
+
+class Revision(Immutable):
+    """What a submitted review said before its judge changed it."""
+
+    review = models.ForeignKey(Review, models.CASCADE, related_name="history")
+    marks = models.JSONField()
+    feedback = models.TextField(blank=True)
+    comment = models.TextField(blank=True)
+    submitted_at = models.DateTimeField()
+
+    class Meta:
+        default_permissions = ()
+        ordering = ["pk"]
+
+    def __str__(self) -> str:
+        return f"{self.review} ({self.submitted_at})"
+
+
+class ConflictOfInterest(EventPart):
+    judge = models.ForeignKey(Person, models.CASCADE, verbose_name=_("judge"))
+    team = models.ForeignKey(Team, models.CASCADE, verbose_name=_("team"))
+    cleared = models.BooleanField(_("checked, and no conflict"), default=False)
+    reason = models.CharField(_("reason"), max_length=1000, blank=True)
+
+    class Meta(EventPart.Meta):
+        default_related_name = "conflicts"
+        ordering = ["pk"]
+        constraints = [
+            *EventPart.Meta.constraints,
+            models.UniqueConstraint(fields=["judge", "team"], name="one_word_per_judge_and_team"),
+        ]
+
+    def __str__(self) -> str:
+        return f"{self.judge}: {self.team}"
 
 
 class Exclusion(EventPart):

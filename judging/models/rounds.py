@@ -1,21 +1,27 @@
 from datetime import datetime
 
 from django.core.exceptions import ValidationError
-from django.core.validators import MaxValueValidator, MinValueValidator
+from django.core.validators import MaxLengthValidator, MaxValueValidator, MinValueValidator
 from django.db import models
 from django.db.models import F, Q, QuerySet
+from django.db.models.functions import Coalesce
 from django.utils import timezone
 from django.utils.translation import gettext_lazy as _
 from guardian.models import GroupObjectPermissionBase, UserObjectPermissionBase
 
 from evenhand.core.models import Immutable
-from events.models import EventPart, Person, Role
+from events.models import EventPart, Person, Prize, Role, Track
 from judging.models.rubrics import Rubric
+from submissions.models import Project
+from submissions.models.projects import ProjectQuerySet, competing_for
+
+FIRST_ROUND = "main"
 
 
 class Phase(models.TextChoices):
     UPCOMING = "upcoming", _("Not open yet")
     OPEN = "open", _("Open")
+    PAUSED = "paused", _("Paused")
     CLOSED = "closed", _("Closed")
     PUBLISHED = "published", _("Published")
 
@@ -35,7 +41,29 @@ class Round(EventPart):
         DROP_EARLIER = "drop-earlier", _("Rank only the later copy")
         UNRANK_LATER = "unrank-later", _("Rank only the earlier copy")
 
+    class Scope(models.TextChoices):
+        EVENT = "event", _("Every project")
+        TRACKS = "tracks", _("The projects in some tracks")
+        PRIZES = "prizes", _("The projects competing for its prizes")
+        SHORTLIST = "shortlist", _("A shortlist")
+
+    # The relation that each scope reads.
+    SCOPED_BY: dict[str, str] = {
+        Scope.TRACKS: "tracks",
+        Scope.PRIZES: "prizes",
+        Scope.SHORTLIST: "shortlist",
+    }
+
     name = models.CharField(_("name"), max_length=200)
+    scope = models.CharField(_("projects"), max_length=10, choices=Scope, default=Scope.EVENT)
+    tracks = models.ManyToManyField(Track, blank=True, verbose_name=_("tracks"))
+    shortlist = models.ManyToManyField(Project, blank=True, verbose_name=_("shortlist"))
+    prizes = models.ManyToManyField(
+        Prize,
+        blank=True,
+        verbose_name=_("prizes that it decides"),
+        help_text=_("The first round decides every prize that no other round does."),
+    )
     opens_at = models.DateTimeField(
         _("judging opens"),
         null=True,
@@ -48,6 +76,7 @@ class Round(EventPart):
         blank=True,
         help_text=_("Leave empty to stay open until you publish."),
     )
+    paused = models.BooleanField(default=False, editable=False)
     all_judges = models.BooleanField(_("every judge of the event is on this round"), default=True)
     judges = models.ManyToManyField(
         Person,
@@ -64,6 +93,23 @@ class Round(EventPart):
         _("reviews per project"),
         default=3,
         validators=[MinValueValidator(1), MaxValueValidator(50)],
+    )
+    focus_budget = models.PositiveIntegerField(
+        _("focus reviews"),
+        default=0,
+        validators=[MaxValueValidator(1_000_000)],
+        help_text=_("Extra reviews, in all, to go wherever a prize is still in doubt."),
+    )
+    focus_by_itself = models.BooleanField(
+        _("send focus reviews as judges finish"),
+        default=True,
+        help_text=_("Otherwise you send each batch with a click."),
+    )
+    practice_entry = models.TextField(
+        _("practice entry"),
+        blank=True,
+        validators=[MaxLengthValidator(50_000)],
+        help_text=_("An example, in Markdown, for judges to try the rubric on."),
     )
     places = models.PositiveSmallIntegerField(
         _("prize places"),
@@ -114,11 +160,38 @@ class Round(EventPart):
             return Phase.PUBLISHED
         if self.closes_at and self.closes_at <= now:
             return Phase.CLOSED
-        return Phase.OPEN if self.start <= now else Phase.UPCOMING
+        if now < self.start:
+            return Phase.UPCOMING
+        return Phase.PAUSED if self.paused else Phase.OPEN
 
     @property
     def is_open(self) -> bool:
         return self.phase == Phase.OPEN
+
+    @property
+    def is_first(self) -> bool:
+        return self.external_id == FIRST_ROUND
+
+    def decided_prizes(self) -> QuerySet[Prize]:
+        unclaimed = Q(rounds=None) if self.is_first else Q()
+        return self.event.prizes.filter(Q(rounds=self) | unclaimed)
+
+    def projects(self) -> ProjectQuerySet:
+        """The standing entries in its scope, with their merged copies."""
+        standing = self.event.projects.submitted()
+        match self.scope:
+            case self.Scope.TRACKS:
+                chosen = standing.filter(track__in=self.tracks.all())
+            case self.Scope.PRIZES:
+                chosen = standing.none()
+                for prize in self.prizes.all():
+                    chosen |= standing.filter(competing_for(prize))
+            case self.Scope.SHORTLIST:
+                chosen = standing.filter(rounds=self)
+            case _:
+                return standing
+        originals = chosen.values(original=Coalesce("duplicate_of", "pk"))
+        return standing.filter(Q(pk__in=originals) | Q(duplicate_of__in=originals))
 
     def panel(self) -> QuerySet[Person]:
         judges = Person.objects.filter(event=self.event_id, role=Role.JUDGE)

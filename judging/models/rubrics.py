@@ -1,3 +1,4 @@
+import re
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 
@@ -10,6 +11,8 @@ from evenhand.core.models import Immutable
 from judging import engine
 from judging.engine.panel import Rubric as Weighing
 
+LEVEL = re.compile(r"^ *(\d{1,3}) *[:=.)-] *(.+)$", re.MULTILINE)
+
 
 @dataclass(frozen=True)
 class Criterion:
@@ -19,6 +22,11 @@ class Criterion:
     weight: float = 1.0
     low: int = 1
     high: int = 5
+    levels: str = ""  # What each mark means: lines such as "5: It changes how people work".
+
+    @property
+    def meanings(self) -> dict[int, str]:
+        return {int(mark): text.strip() for mark, text in LEVEL.findall(self.levels)}
 
     @property
     def marks(self) -> range:

@@ -19,7 +19,7 @@ def own_review(access: Access, *, round_id: str, project_id: str) -> Review:
     matching = _reachable(access).filter(
         round__external_id=round_id, project__external_id=project_id
     )
-    for review in matching.select_related("round__rubric", *RELATED):
+    for review in matching.select_related("round__rubric", "project__team", *RELATED):
         review.round.event = access.event
         return review
     raise Forbidden
@@ -35,6 +35,15 @@ def next_project_id(access: Access, after: Review) -> str | None:
     waiting = _reachable(access).filter(round=after.round).exclude(state=Review.State.SUBMITTED)
     queue = waiting.exclude(pk=after.pk).values_list("position", "project__external_id")
     return min(queue, key=lambda row: row[0] < after.position, default=(0, None))[1]
+
+
+def marks_so_far(access: Access, round: Round) -> list[tuple[str, str, float | None]]:
+    """The id, title and score of each project that the judge has submitted, best first."""
+    submitted = _reachable(access).filter(round=round).submitted()
+    rows = list(submitted.values_list("project__external_id", "project__version__title", "marks"))
+    scores = round.rubric.scores([marks for _id, _title, marks in rows])
+    scored = [(id, title, score) for (id, title, _marks), score in zip(rows, scores, strict=True)]
+    return sorted(scored, key=lambda row: -(row[2] or 0))
 
 
 def scores_of(access: Access, judge_id: str) -> ReviewQuerySet:
@@ -62,7 +71,8 @@ def _reachable(access: Access) -> ReviewQuerySet:
 
 
 def _all_own(access: Access) -> ReviewQuerySet:
-    return Review.objects.filter(judge=access.member(May.JUDGE), project__status=Status.SUBMITTED)
+    own = Review.objects.active().filter(judge=access.member(May.JUDGE))
+    return own.filter(project__status=Status.SUBMITTED)
 
 
 def _with_context(reviews: ReviewQuerySet) -> ReviewQuerySet:

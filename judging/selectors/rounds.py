@@ -1,20 +1,9 @@
-from dataclasses import dataclass
-
-from django.db.models import Count, Q, QuerySet
-from django.db.models.functions import Coalesce
+from django.db.models import QuerySet
 
 from evenhand.core.errors import Forbidden
 from events.access import Access, May
 from events.selectors import by_id
-from judging.models import Exclusion, Review, Round
-
-
-@dataclass(frozen=True)
-class Progress:
-    projects: int
-    short: int  # Projects with fewer judges assigned than the round asks for.
-    assigned: int
-    submitted: int
+from judging.models import Exclusion, Round
 
 
 def rounds(access: Access) -> QuerySet[Round]:
@@ -34,18 +23,3 @@ def round(access: Access, round_id: str) -> Round:
 def exclusions(access: Access, round: Round) -> QuerySet[Exclusion]:
     access.require(May.MANAGE)
     return round.exclusions.select_related("judge", "project__version")
-
-
-def progress(access: Access, round: Round) -> Progress:
-    access.require(May.MANAGE)
-    reviews = Review.objects.standing(round).not_excluded()
-    projects = access.event.projects.in_judging().count()
-    covered = (
-        reviews.values(entry=Coalesce("project__duplicate_of", "project"))
-        .annotate(judges=Count("judge", distinct=True))
-        .filter(judges__gte=round.reviews_per_project)
-    )
-    counts = reviews.aggregate(
-        assigned=Count("pk"), submitted=Count("pk", filter=Q(state=Review.State.SUBMITTED))
-    )
-    return Progress(projects=projects, short=max(projects - covered.count(), 0), **counts)

@@ -15,6 +15,8 @@ from judging.models import RankingRun, Round
 from judging.report import Names
 from judging.selectors import rounds
 
+REAL_CHANCE, MOST_FINALISTS = 0.05, 200
+
 
 @dataclass(frozen=True)
 class Outcome:
@@ -70,6 +72,18 @@ def _standings(
     stored = _outcome(pk, inputs, result)
     names = Names(projects=stored.titles, judges={}, tracks=dict(tracks), criteria={})
     return report.standings(stored.report, names, track=track_id)
+
+
+def contenders(run: RankingRun) -> list[str]:
+    """A shortlist: whoever has a real chance of a place, and at least twice as many as places."""
+    stored = outcome(run)
+    ranked = [row for row in stored.report["projects"] if row["rank"]][:MOST_FINALISTS]
+    least = 2 * stored.inputs["top"]
+    return [
+        str(row["id"])
+        for n, row in enumerate(ranked)
+        if n < least or (row["p_top"] or 0) >= REAL_CHANCE
+    ]
 
 
 def public_names(access: Access, run: RankingRun) -> Names:

@@ -1,43 +1,124 @@
-from collections import defaultdict
+from collections import Counter
+from collections.abc import Iterator, Sequence
 
-from django.db.models.functions import Coalesce
+from django.core.exceptions import NON_FIELD_ERRORS
+from django.utils.translation import gettext as _
 
-from events.access import Access
+from audit.services import Log
+from evenhand.core.errors import Conflict, Invalid
+from evenhand.core.models import save_changes
+from events.access import Access, May
+from events.selectors import person
 from judging import actions
+from judging.engine.allocation import Plan, plan_assignments
 from judging.models import Review, Round
-from judging.planning import plan_assignments
 from judging.services.rounds import changing
+from judging.workload import Pair, Workload
 
 
-def assign_reviews(access: Access, *, round_id: str) -> int:
-    """Top every project up to the round's number of reviews, moving nothing. Returns how many."""
+def preview_assignments(access: Access, workload: Workload) -> Plan:
+    """The plan is seeded, so assigning then does just what this showed."""
+    access.require(May.MANAGE)
+    round = workload.round
+    return plan_assignments(workload.rules, wanted=round.reviews_per_project, seed=_seed(round))
+
+
+def assign_reviews(access: Access, *, round_id: str) -> Plan:
+    """Top every project up to the round's number of reviews, moving nothing."""
     with changing(access, round_id) as (log, round):
-        tracks = dict(access.event.projects.in_judging().values_list("pk", "track"))
-        pair = ("judge", Coalesce("project__duplicate_of", "project"))
-        held = set(Review.objects.standing(round).not_excluded().values_list(*pair))
-        existing = set(round.reviews.values_list(*pair))
-        planned = plan_assignments(
-            tracks=tracks,
-            judges=_judges_by_track(round, set(tracks.values())),
-            held=[(judge, project) for judge, project in held if project in tracks],
-            barred=[(judge, project) for judge, project in existing - held if project in tracks],
-            wanted=round.reviews_per_project,
-            seed=access.event.uid.int,
-        )
-        Review.objects.bulk_create(
-            Review(round=round, judge_id=judge, project_id=project) for judge, project in planned
-        )
-        if planned:
-            log.record(actions.ASSIGNED, round=round_id, count=len(planned))
-    return len(planned)
+        workload = Workload(round)
+        plan = preview_assignments(access, workload)
+        _add(log, workload, plan.pairs)
+    return plan
 
 
-def _judges_by_track(round: Round, tracks: set[int]) -> dict[int, list[int]]:
-    panel = round.panel().exclude(pk__in=round.exclusions.filter(project=None).values("judge"))
-    if round.spans_tracks:
-        everyone = list(panel.values_list("pk", flat=True))
-        return dict.fromkeys(tracks, everyone)
-    judges = defaultdict(list)
-    for judge, track in panel.filter(tracks__isnull=False).values_list("pk", "tracks"):
-        judges[track].append(judge)
-    return judges
+def assign_by_hand(access: Access, *, round_id: str, pairs: Sequence[Pair]) -> int:
+    """All or none. Pairs that exist already are fine, and are not counted."""
+    with changing(access, round_id) as (log, round):
+        workload = Workload(round)
+        held = set(workload.rules.held)
+        new = [pair for pair in dict.fromkeys(pairs) if pair not in held]
+        if problems := [text for _pair, text in objections(workload, new)]:
+            raise Invalid({NON_FIELD_ERRORS: list(dict.fromkeys(problems))[:20]})
+        _add(log, workload, new)
+    return len(new)
+
+
+def unassign(access: Access, *, round_id: str, judge_id: str, project_id: str) -> None:
+    with changing(access, round_id) as (log, round):
+        for review in round.reviews.filter(
+            judge__external_id=judge_id, project__external_id=project_id
+        ):
+            if review.state != Review.State.ASSIGNED:
+                raise Conflict(_("This review has been begun, so it stays."), code="review_started")
+            review.delete()
+            log.record(actions.UNASSIGNED, round=round_id, person=judge_id, project=project_id)
+
+
+def relieve_judge(access: Access, *, round_id: str, judge_id: str) -> tuple[int, int]:
+    """Hand a stalled judge's open reviews to others. Returns how many moved, and how many stay.
+
+    Their drafts are kept but will not count, and their capacity drops to what they now have.
+    """
+    with changing(access, round_id) as (log, round):
+        judge, workload = person(access, judge_id), Workload(round)
+        waiting = (
+            Review.objects.standing(round).filter(judge=judge).exclude(state=Review.State.SUBMITTED)
+        )
+        moved = replace_reviews(log, workload, list(waiting))
+        Review.objects.filter(pk__in=[review.pk for review in moved]).update(
+            state=Review.State.REASSIGNED
+        )
+        if moved:
+            save_changes(
+                judge, {"capacity": Review.objects.standing(round).filter(judge=judge).count()}
+            )
+            log.record(actions.RELIEVED, round=round_id, person=judge_id, count=len(moved))
+        return len(moved), len(waiting) - len(moved)
+
+
+def replace_reviews(log: Log, workload: Workload, reviews: list[Review]) -> list[Review]:
+    """Give each review's project to another judge, and return those for which one was found."""
+    by_entry = {
+        workload.entry_of[r.project_id]: r for r in reviews if r.project_id in workload.entry_of
+    }
+    rules = workload.one_more_each(set(by_entry))
+    pairs: list[Pair] = plan_assignments(rules, wanted=1, seed=_seed(workload.round)).pairs
+    for is_focus in (False, True):
+        alike = [pair for pair in pairs if by_entry[pair[1]].is_focus == is_focus]
+        _add(log, workload, alike, is_focus=is_focus)
+    return [by_entry[project] for _judge, project in pairs]
+
+
+def objections(workload: Workload, pairs: Sequence[Pair]) -> Iterator[tuple[Pair, str]]:
+    """The new pairs that break a rule, each with the rule."""
+    rules = workload.rules
+    taken, loads = {*rules.barred, *rules.held}, Counter(judge for judge, _project in rules.held)
+    for pair in pairs:
+        judge, project = pair
+        names = {"judge": judge, "project": project}
+        if project not in rules.tracks:
+            yield pair, _("%(project)s is not an entry in this round.") % names
+        elif judge not in rules.panels.get(rules.tracks[project], ()):
+            yield (
+                pair,
+                _("%(judge)s does not judge the track of %(project)s in this round.") % names,
+            )
+        elif pair in workload.conflicts:
+            yield pair, _("%(judge)s has a conflict of interest with %(project)s.") % names
+        elif pair in taken:
+            yield pair, _("%(judge)s has had %(project)s before.") % names
+        elif loads[judge] >= rules.capacity.get(judge, loads[judge] + 1):
+            yield pair, _("%(judge)s would be over their capacity.") % names
+        else:
+            loads[judge] += 1
+
+
+def _add(log: Log, workload: Workload, pairs: list[Pair], *, is_focus: bool = False) -> None:
+    if pairs:
+        workload.add(pairs, is_focus=is_focus)
+        log.record(actions.ASSIGNED, round=workload.round.external_id, count=len(pairs))
+
+
+def _seed(round: Round) -> int:
+    return round.event.uid.int % 2**32

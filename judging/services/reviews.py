@@ -6,8 +6,10 @@ from django.utils.translation import gettext as _
 from evenhand.core.errors import Closed, Invalid
 from events.access import Access, May, require_unarchived
 from judging import actions
-from judging.models import Phase, Review, Round, Rubric
+from judging.models import Phase, Review, Revision, Round, Rubric
+from judging.selectors import rounds
 from judging.selectors.reviews import own_review
+from judging.services.focus import focus_when_due
 from judging.services.rounds import require_unpublished
 from submissions.models import Project, ProjectVersion
 
@@ -19,6 +21,8 @@ def require_open(round: Round) -> None:
     require_unpublished(round)
     if round.phase == Phase.UPCOMING:
         raise Closed(_("Judging has not opened yet."), code="judging_not_open")
+    if round.phase == Phase.PAUSED:
+        raise Closed(_("The organizers have paused judging."), code="judging_paused")
     if round.phase == Phase.CLOSED:
         raise Closed(_("Judging has closed."), code="judging_closed")
 
@@ -29,11 +33,12 @@ def save_review(
     round_id: str,
     project_id: str,
     marks: Mapping[str, int],
+    feedback: str = "",
     comment: str = "",
     submit: bool = True,
     project_version: int | None = None,
 ) -> Review:
-    """Save a draft, or submit. A submitted review can be revised, but never become a draft.
+    """Save a draft, or submit. What was submitted keeps counting until it is submitted again.
 
     `project_version` is the version that the judge was looking at; by default, the latest.
     """
@@ -41,32 +46,51 @@ def save_review(
         review = own_review(access, round_id=round_id, project_id=project_id)
         require_open(review.round)
         rubric, revising = review.round.rubric, review.is_submitted
-        submit = submit or revising
-        _check_marks(rubric, marks, complete=submit)
+        check_marks(rubric, marks, complete=submit)
         current = {criterion.key for criterion in rubric.criteria}
         retired = {key: mark for key, mark in review.marks.items() if key not in current}
+        said = {"marks": {**retired, **marks}, "feedback": feedback, "comment": comment}
+        before = {name: getattr(review, name) for name in said}
+        if revising and not submit:
+            if _store(review, {"unsent": {} if said == before else said}):
+                log.record(actions.REVIEW_SAVED, round=round_id, project=project_id)
+            return review
+        earlier = Revision(
+            review=review, submitted_at=review.submitted_at or timezone.now(), **before
+        )
         values: dict[str, object] = {
+            **said,
+            "unsent": {},
             "state": Review.State.SUBMITTED if submit else Review.State.DRAFT,
-            "marks": {**retired, **marks},
-            "comment": comment,
             "project_version_id": _scored_version(review.project, project_version).pk,
             "rubric_id": rubric.pk,
         }
-        if all(getattr(review, name) == value for name, value in values.items()):
+        if not _store(review, values, submitted_at=timezone.now() if submit else None):
             return review
-        values["submitted_at"] = timezone.now() if submit else None
-        for name, value in values.items():
-            setattr(review, name, value)
-        review.save(update_fields=values)
-        if submit:
-            action = actions.REVIEW_REVISED if revising else actions.REVIEW_SUBMITTED
-            log.record(action, round=round_id, project=project_id, marks=dict(marks))
-        else:
+        if not submit:
             log.record(actions.REVIEW_SAVED, round=round_id, project=project_id)
+        elif revising:
+            earlier.save()
+            log.record(
+                actions.REVIEW_REVISED, round=round_id, project=project_id, marks=dict(marks)
+            )
+        else:
+            log.record(
+                actions.REVIEW_SUBMITTED, round=round_id, project=project_id, marks=dict(marks)
+            )
+            focus_when_due(review)
     return review
 
 
-def _check_marks(rubric: Rubric, marks: Mapping[str, int], *, complete: bool) -> None:
+def practise(access: Access, *, round_id: str, marks: Mapping[str, int]) -> float | None:
+    """The score that these marks would give. Nothing is stored, so it can never count."""
+    access.require(May.JUDGE)
+    rubric = rounds.round(access, round_id).rubric
+    check_marks(rubric, marks, complete=True)
+    return rubric.scores([marks])[0]
+
+
+def check_marks(rubric: Rubric, marks: Mapping[str, int], *, complete: bool) -> None:
     unknown = set(marks) - {criterion.key for criterion in rubric.criteria}
     errors = {key: _("The rubric has no such criterion.") for key in unknown}
     for criterion in rubric.criteria:
@@ -74,6 +98,16 @@ def _check_marks(rubric: Rubric, marks: Mapping[str, int], *, complete: bool) ->
             errors[criterion.key] = _("Give a mark from %(low)d to %(high)d.") % vars(criterion)
     if errors:
         raise Invalid({f"marks.{key}": [text] for key, text in errors.items()})
+
+
+def _store(review: Review, values: Mapping[str, object], **along_with: object) -> bool:
+    """Save the values unless the review has them all already."""
+    if all(getattr(review, name) == value for name, value in values.items()):
+        return False
+    for name, value in {**values, **along_with}.items():
+        setattr(review, name, value)
+    review.save(update_fields=[*values, *along_with])
+    return True
 
 
 def _scored_version(project: Project, number: int | None) -> ProjectVersion:

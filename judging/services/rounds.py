@@ -3,19 +3,22 @@ from contextlib import contextmanager
 from dataclasses import asdict
 from typing import Any
 
+from django.db.models import QuerySet
+from django.utils import timezone
 from django.utils.translation import gettext as _
 
 from audit.services import Log
-from evenhand.core.errors import Closed, Invalid
+from evenhand.core.errors import Closed, Conflict, Invalid
 from evenhand.core.models import save_changes, validate
 from events.access import Access, May
 from events.grants import sync_grants
 from events.models import Event, Role
 from judging import actions
-from judging.models import Amendment, Criterion, Round, Rubric
+from judging.models import Amendment, Criterion, Phase, Round, Rubric
+from judging.models.rounds import FIRST_ROUND
 from judging.selectors import rounds
 
-FIRST_ROUND = "main"
+MAX_ROUNDS = 50
 
 
 def create_first_round(event: Event, criteria: Sequence[Criterion] = (), **settings: Any) -> Round:
@@ -28,6 +31,39 @@ def create_first_round(event: Event, criteria: Sequence[Criterion] = (), **setti
     rubric = Rubric.objects.create(definition=[asdict(criterion) for criterion in criteria])
     settings = {"name": _("Judging"), **settings}
     return Round.objects.create(event=event, external_id=FIRST_ROUND, rubric=rubric, **settings)
+
+
+def add_round(access: Access, *, values: Mapping[str, Any]) -> Round:
+    """A further round, starting from a copy of the first one's rubric."""
+    with access.writing(May.MANAGE) as log:
+        existing = access.event.rounds
+        if existing.count() >= MAX_ROUNDS:
+            raise Conflict(_("An event has at most %d rounds.") % MAX_ROUNDS, code="too_many")
+        if existing.filter(name__iexact=values["name"]).exists():
+            raise Invalid({"name": [_("This event already has a round with this name.")]})
+        rubric = Rubric.objects.create(
+            definition=existing.get(external_id=FIRST_ROUND).rubric.definition
+        )
+        plain = {
+            name: value for name, value in values.items() if name not in _choices(access.event)
+        }
+        round = Round(event=access.event, rubric=rubric, **{"spans_tracks": True, **plain})
+        validate(round)
+        round.save()
+        _set_relations(round, values)
+        sync_grants(access.event)
+        log.record(actions.ROUND_ADDED, round=round.external_id)
+    return round
+
+
+def remove_round(access: Access, *, round_id: str) -> None:
+    with changing(access, round_id) as (log, round):
+        if round.is_first or round.reviews.started().exists() or round.runs.exists():
+            message = _("Only a further round that nobody has scored or ranked can be removed.")
+            raise Conflict(message, code="in_use")
+        round.reviews.all().delete()
+        round.delete()
+        log.record(actions.ROUND_REMOVED, round=round_id)
 
 
 def require_unpublished(round: Round) -> None:
@@ -56,10 +92,13 @@ def update_round(
     access: Access, *, round_id: str, changes: Mapping[str, Any], reason: str = ""
 ) -> Round:
     with changing(access, round_id) as (log, round):
-        declared = _declared(round)
-        changed = save_changes(round, {k: v for k, v in changes.items() if k != "judges"})
-        if "judges" in changes and _pick_judges(round, changes["judges"]):
-            changed.append("judges")
+        declared, relations = _declared(round), _choices(access.event)
+        changed = save_changes(round, {k: v for k, v in changes.items() if k not in relations})
+        changed += _set_relations(round, changes)
+        if round.is_first and round.scope != Round.Scope.EVENT:
+            raise Invalid({"scope": [_("The first round is for every project.")]})
+        if {"scope", "tracks", "prizes", "shortlist"} & set(changed):
+            _drop_assignments_outside(round)
         for kind, after in _declared(round).items():
             if after != declared[kind]:
                 amend(round, kind, before=declared[kind], after=after, reason=reason)
@@ -67,6 +106,26 @@ def update_round(
             sync_grants(access.event)
         if changed:
             log.record(actions.ROUND_CHANGED, round=round_id, fields=changed, note=reason)
+    return round
+
+
+def set_phase(access: Access, *, round_id: str, phase: str) -> Round:
+    """Open, pause or close now, whatever the schedule said."""
+    with changing(access, round_id) as (log, round):
+        now = timezone.now()
+        if round.phase == phase:
+            return round
+        if phase != Phase.OPEN and round.phase in (Phase.UPCOMING, Phase.CLOSED):
+            raise Conflict(_("This round is not open."), code="round_not_open")
+        changes: dict[str, Any] = {"paused": phase == Phase.PAUSED}
+        if phase == Phase.CLOSED:
+            changes["closes_at"] = now
+        elif round.phase == Phase.CLOSED:
+            changes["closes_at"] = None
+        elif round.phase == Phase.UPCOMING:
+            changes["opens_at"] = now
+        save_changes(round, changes)
+        log.record(actions.PHASE_SET, round=round_id, phase=phase)
     return round
 
 
@@ -86,10 +145,40 @@ def _declared(round: Round) -> dict[str, str]:
     return {Amendment.Kind.METHOD: round.method, Amendment.Kind.DUPLICATES: round.duplicates}
 
 
-def _pick_judges(round: Round, judge_ids: Sequence[str]) -> bool:
-    judges = round.event.people.filter(role=Role.JUDGE, external_id__in=judge_ids)
-    if unknown := sorted(set(judge_ids) - {judge.external_id for judge in judges}):
-        raise Invalid({"judges": [_("This event has no judge %s.") % name for name in unknown]})
-    differs = set(judges) != set(round.judges.all())
-    round.judges.set(judges)
-    return differs
+def _choices(event: Event) -> dict[str, QuerySet[Any]]:
+    return {
+        "judges": event.people.filter(role=Role.JUDGE),
+        "tracks": event.tracks.all(),
+        "prizes": event.prizes.all(),
+        "shortlist": event.projects.all(),
+    }
+
+
+def _set_relations(round: Round, values: Mapping[str, Any]) -> list[str]:
+    changed = []
+    for name, choices in _choices(round.event).items():
+        if name in values:
+            rows = set(choices.filter(external_id__in=values[name]))
+            if unknown := sorted(set(values[name]) - {row.external_id for row in rows}):
+                raise Invalid({name: [_("This event has no such id: %s.") % ", ".join(unknown)]})
+            if rows != set(getattr(round, name).all()):
+                getattr(round, name).set(rows)
+                changed.append(name)
+    needed = Round.SCOPED_BY.get(round.scope)
+    if needed and not getattr(round, needed).exists():
+        raise Invalid(
+            {needed: [_("Choose at least one, since this decides the round's projects.")]}
+        )
+    others = round.event.rounds.exclude(pk=round.pk)
+    if "prizes" in changed and others.filter(prizes__in=round.prizes.all()).exists():
+        raise Invalid({"prizes": [_("Another round already decides one of these.")]})
+    return changed
+
+
+def _drop_assignments_outside(round: Round) -> None:
+    outside = round.reviews.filter(project__in=round.event.projects.submitted())
+    outside = outside.exclude(project__in=round.projects())
+    if outside.started().exists():
+        message = _("Judges have begun on projects that this would take out of the round.")
+        raise Conflict(message, code="review_started")
+    outside.delete()

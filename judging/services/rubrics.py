@@ -10,8 +10,9 @@ from django.utils.translation import gettext as _
 from evenhand.core.errors import Conflict, Invalid
 from events.access import Access
 from judging import actions
+from judging.inputs import gather_inputs, ranking_of
 from judging.models import Amendment, Criterion, Round, Rubric
-from judging.services.rounds import amend, changing
+from judging.services.rounds import amend, changing, editable_round
 
 MAX_CRITERIA = 50
 MAX_STEPS = 100
@@ -36,8 +37,7 @@ def revise_rubric(
                 _("Somebody else has changed the rubric meanwhile. Reload to see their version."),
                 code="stale_version",
             )
-        if problems := list(_problems(revised, round)):
-            raise Invalid({NON_FIELD_ERRORS: problems})
+        _require_sound(revised, round)
         definition = [asdict(criterion) for criterion in revised]
         round.rubric = Rubric.objects.create(
             previous=old, number=old.number + 1, definition=definition
@@ -53,6 +53,37 @@ def revise_rubric(
             )
         log.record(actions.RUBRIC_CHANGED, round=round_id, version=old.number + 1, note=reason)
     return round.rubric
+
+
+def preview_rubric(
+    access: Access, *, round_id: str, criteria: Sequence[Mapping[str, Any]]
+) -> dict[str, Any]:
+    """What the change would do to the leading places and to the reviews. Nothing is stored."""
+    round = editable_round(access, round_id)
+    revised = list(_with_keys(criteria, round.rubric))
+    _require_sound(revised, round)
+    before = gather_inputs(round)
+    round.rubric = Rubric(definition=[asdict(criterion) for criterion in revised])
+    after = gather_inputs(round)
+    old, new = (
+        {r["id"]: r["rank"] for r in ranking_of(i).rows(round.places)} for i in (before, after)
+    )
+    shown = max(2 * round.places, 10)
+    titles = {project["id"]: project["title"] for project in before["projects"]}
+    return {
+        "sent_back": sum(not round.rubric.is_met_by(marks) for *_ids, marks in before["reviews"]),
+        "no_longer_counted": len(before["reviews"]) - len(after["reviews"]),
+        "places": [
+            {"id": project, "title": titles[str(project)], "before": old[project], "after": rank}
+            for project, rank in new.items()
+            if any(place and place <= shown for place in (rank, old[project]))
+        ],
+    }
+
+
+def _require_sound(criteria: Sequence[Criterion], round: Round) -> None:
+    if problems := list(_problems(criteria, round)):
+        raise Invalid({NON_FIELD_ERRORS: problems})
 
 
 def _with_keys(criteria: Sequence[Mapping[str, Any]], rubric: Rubric) -> Iterator[Criterion]:
@@ -89,6 +120,12 @@ def _problems(criteria: Sequence[Criterion], round: Round) -> Iterator[str]:
             yield _("%s: the weight has to be between 0.001 and 1000.") % criterion.label
         if not 0 <= criterion.low < criterion.high <= MAX_STEPS:
             yield _("%s: marks have to run upwards, within 0 to 100.") % criterion.label
+        lines = [line for line in criterion.levels.splitlines() if line.strip()]
+        if len(lines) != len(criterion.meanings) or set(criterion.meanings) - set(criterion.marks):
+            yield (
+                _("%s: describe one of its marks on each line, as in “5: Superb”.")
+                % criterion.label
+            )
         rescaled = earlier.get(criterion.key, criterion).marks != criterion.marks
         if rescaled and any(
             criterion.key in m for m in round.reviews.values_list("marks", flat=True)

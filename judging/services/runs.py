@@ -6,12 +6,9 @@ from audit.services import SYSTEM, open_log
 from evenhand.core.hashing import canonical_json, sha256
 from events.access import Access, May
 from judging import actions
-from judging.inputs import analyse, gather_inputs
+from judging.inputs import analyse, gather_inputs, is_large
 from judging.models import RankingRun
 from judging.selectors import rounds
-
-# Up to here a ranking takes about a second, so the organizer need not wait for a job.
-LARGEST_RANKED_AT_ONCE = 2000
 
 
 def rank_round(access: Access, *, round_id: str) -> RankingRun:
@@ -30,7 +27,7 @@ def rank_round(access: Access, *, round_id: str) -> RankingRun:
             return run
         run.state = RankingRun.State.PENDING
         run.save(update_fields=["state"])
-        if len(inputs["reviews"]) + len(inputs["projects"]) > LARGEST_RANKED_AT_ONCE:
+        if is_large(len(inputs["projects"]), len(inputs["reviews"])):
             compute_run.enqueue(run.pk)
             return run
     # Outside the lock, so that judges are not kept waiting.

@@ -67,13 +67,14 @@ class ShowsProject(Endpoint):
     def project(self, project: Project, *, status: int = 200) -> Response:
         version, private = project.latest, projects.is_insider(self.access, project.team)
         answers = projects.answers(self.access, version, private=private)
+        hidden = projects.hides_teams(self.access) and not private
         shown = nested(version.content) | {
             "answers": {question.external_id: answer for question, answer in answers},
             "id": project.external_id,
             "status": project.status,
             "duplicate_of": project.duplicate_of and project.duplicate_of.external_id,
-            "team": project.team.external_id,
-            "team_name": project.team.name,
+            "team": "" if hidden else project.team.external_id,
+            "team_name": "" if hidden else project.team.name,
             "version": version.number,
             "submitted_at": project.submitted_at,
             **({"receipt": version.receipt} if private else {}),
@@ -90,7 +91,10 @@ class ProjectList(ShowsProject):
     def get(self, request: Request, slug: str) -> Response:
         """The gallery. `q` searches names, taglines, teams and tags, ignoring case and accents."""
         filters = {name: request.query_params.get(name, "") for name in FILTERS}
-        cards: Any = Columns(projects.gallery(self.access, **filters), *CARD.values())
+        cards: Any = Columns(
+            projects.gallery(self.access, **filters),
+            *projects.card_columns(self.access, *CARD.values()),
+        )
         page = self.paginate_queryset(cards) or []
         return self.get_paginated_response([dict(zip(CARD, card, strict=True)) for card in page])
 

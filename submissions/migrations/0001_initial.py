@@ -169,6 +169,7 @@ class Migration(migrations.Migration):
                 ),
                 ("submitted_at", models.DateTimeField(verbose_name="first submitted")),
                 ("search_text", models.TextField(default="")),
+                ("search_team", models.TextField(default="")),
                 (
                     "duplicate_of",
                     models.ForeignKey(

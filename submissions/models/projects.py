@@ -2,6 +2,7 @@ from datetime import UTC, datetime
 from typing import Any
 
 from django.db import models
+from django.db.models import Q
 from django.utils import timezone
 from django.utils.translation import gettext_lazy as _
 
@@ -56,6 +57,7 @@ class Project(EventPart):
     )
     submitted_at = models.DateTimeField(_("first submitted"))
     search_text = models.TextField(default="")
+    search_team = models.TextField(default="")  # Apart, because blind judging hides it.
 
     objects = ProjectQuerySet.as_manager()
 
@@ -75,9 +77,15 @@ class Project(EventPart):
         return self.version
 
 
-def search_text(version: "ProjectVersion", team_name: str) -> str:
+def competing_for(prize: Prize) -> Q:
+    if prize.kind == Prize.Kind.OPT_IN:
+        return Q(prizes=prize)
+    return Q(track=prize.track_id) if prize.kind == Prize.Kind.TRACK else Q(pk__isnull=False)
+
+
+def search_text(version: "ProjectVersion") -> str:
     """What the gallery searches: the words, then each tag on a line of its own."""
-    words = fold(f"{version.title} {version.summary} {team_name}")
+    words = fold(f"{version.title} {version.summary}")
     return "".join(f"{line}\n" for line in [words, *map(fold, version.details.get("tags", []))])
 
 

@@ -1,12 +1,14 @@
-from django.db.models import Q, QuerySet
+from typing import Any
+
+from django.db.models import Q, QuerySet, Value
 from django.utils.translation import gettext as _
 
 from evenhand.core.errors import Forbidden, Hidden, NotFound
 from evenhand.core.text import fold
 from events.access import Access, May
-from events.models import Prize
 from submissions.models import Image, Project, ProjectVersion, Question, Ruling, Status, Team
 from submissions.models.drafts import image_ids
+from submissions.models.projects import competing_for
 
 MAX_SEARCH_WORDS = 10
 
@@ -20,7 +22,8 @@ def gallery(
         raise Hidden(_("Entries appear when submissions close."), code="gallery_not_open")
     projects = access.event.projects.in_judging().order_by("pk")
     for word in fold(q).split()[:MAX_SEARCH_WORDS]:
-        projects = projects.filter(search_text__contains=word)
+        in_team = Q() if hides_teams(access) else Q(search_team__contains=word)
+        projects = projects.filter(Q(search_text__contains=word) | in_team)
     if tag:
         projects = projects.filter(search_text__contains=f"\n{fold(tag)}\n")
     if track:
@@ -31,10 +34,14 @@ def gallery(
     return projects
 
 
-def competing_for(prize: Prize) -> Q:
-    if prize.kind == Prize.Kind.OPT_IN:
-        return Q(prizes=prize)
-    return Q(track=prize.track_id) if prize.kind == Prize.Kind.TRACK else Q()
+def hides_teams(access: Access) -> bool:
+    return access.event.hides_teams and not access.manages
+
+
+def card_columns(access: Access, *columns: str) -> list[Any]:
+    """The columns, with those about the team left empty under blind judging."""
+    hidden = hides_teams(access)
+    return [Value("") if hidden and name.startswith("team") else name for name in columns]
 
 
 def project(access: Access, project_id: str) -> Project:

@@ -6,6 +6,7 @@ from django.utils import timezone
 from django.utils.translation import gettext as _
 
 from evenhand.core.errors import Conflict, Invalid
+from evenhand.core.text import fold
 from events.access import Access, May
 from submissions import actions
 from submissions.content import cleaned, entry_fields
@@ -86,7 +87,8 @@ def _submittable(access: Access, draft: Draft) -> Content:
 def _make_latest(project: Project, version: ProjectVersion) -> None:
     project.track = project.event.tracks.get(external_id=version.details["track"])
     project.status = Status.SUBMITTED
-    project.search_text = search_text(version, project.team.name)
+    project.search_text = search_text(version)
+    project.search_team = fold(project.team.name)
     project.save()
     version.project = project
     version.save()

@@ -6,13 +6,13 @@ from django.utils.translation import gettext as _
 from audit.services import Log, open_log
 from evenhand.core.errors import Conflict, Forbidden, Invalid, NotFound
 from evenhand.core.models import save_changes, validate
+from evenhand.core.text import fold
 from events.access import Access, May, Viewer, require_account, require_unarchived
 from events.selectors import by_id
 from events.services.events import for_log
 from events.services.people import as_participant
 from submissions import actions
 from submissions.models import Membership, Team
-from submissions.models.projects import search_text
 from submissions.selectors import teams
 from submissions.services.window import changing_team, require_in_time
 
@@ -57,8 +57,7 @@ def rename_team(access: Access, *, name: str) -> Team:
     with changing_team(access) as (log, team):
         _require_captain(access, team)
         if save_changes(team, {"name": name}):
-            for project in team.projects.select_related("version"):
-                save_changes(project, {"search_text": search_text(project.latest, name)})
+            team.projects.update(search_team=fold(name))
             log.record(actions.TEAM_RENAMED, team=team.external_id)
     return team
 

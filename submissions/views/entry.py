@@ -4,7 +4,7 @@ from functools import partial
 
 from django.contrib import messages
 from django.core.exceptions import ValidationError
-from django.http import HttpRequest, HttpResponse, JsonResponse
+from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect, render
 from django.utils.translation import gettext as _
 
@@ -48,7 +48,8 @@ def entry(request: HttpRequest, access: Access) -> HttpResponse:
                 messages.success(request, _("Your draft is saved."))
                 return redirect(request.path)
         if action == "autosave":
-            return _autosave_report(form, attempt.status, teams.draft_of(team).is_submitted)
+            submitted = teams.draft_of(team).is_submitted
+            return attempt.autosave_report(seen=form.data.get("seen"), submitted=submitted)
     context = {"form": form, **team_context(access, team)}
     return render(request, "submissions/entry.html", context, status=attempt.status)
 
@@ -82,16 +83,6 @@ def _save_images(request: HttpRequest, access: Access, form: EntryForm, at: date
         except Invalid as refusal:
             for name, texts in refusal.errors.items():
                 form.add_error(name, ValidationError(texts))
-
-
-def _autosave_report(form: EntryForm, status: int, is_submitted: bool) -> JsonResponse:
-    problems = [
-        f"{form[name].label}: {text}" if name in form.fields else text
-        for name, texts in form.errors.items()
-        for text in texts
-    ]
-    report = {"seen": form.data.get("seen"), "problems": problems, "submitted": is_submitted}
-    return JsonResponse(report, status=200 if status == 400 else status)
 
 
 @event_page(May.ENTER, post=True)

@@ -28,12 +28,15 @@ def gallery(request: HttpRequest, access: Access) -> HttpResponse:
     filters = {name: request.GET.get(name, "") for name in FILTERS}
     cards = Columns(
         projects.gallery(access, **filters),
-        "external_id",
-        "version__title",
-        "version__summary",
-        "version__thumbnail",
-        "team__name",
-        "track__name",
+        *projects.card_columns(
+            access,
+            "external_id",
+            "version__title",
+            "version__summary",
+            "version__thumbnail",
+            "team__name",
+            "track__name",
+        ),
     )
     page = Paginator(cards, PROJECTS_PER_PAGE).get_page(request.GET.get("page"))
     context = {
@@ -53,7 +56,6 @@ def project(request: HttpRequest, access: Access, project_id: str) -> HttpRespon
     found = projects.project(access, project_id)
     context = {
         **entry_context(access, found, private=projects.is_insider(access, found.team)),
-        "members": found.team.members.exclude(name="").values_list("name", flat=True),
         "base_url": settings.BASE_URL,
     }
     return render(request, "submissions/project.html", context)
@@ -65,6 +67,8 @@ def entry_context(access: Access, project: Project, *, private: bool) -> dict[st
     return {
         "project": project,
         "version": version,
+        "team": None if projects.hides_teams(access) else project.team,
+        "members": project.team.members.exclude(name="").values_list("name", flat=True),
         "links": [
             (label, version.details[name])
             for name, label in LINKS.items()

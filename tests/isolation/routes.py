@@ -6,7 +6,9 @@ from evenhand.portal.services.publishing import publish, reopen
 from events.invitations import invitation_url
 from events.models import Role
 from events.services.events import set_logo
+from judging.services.conflicts import settle_conflict
 from judging.services.exclusions import exclude
+from judging.services.rounds import add_round
 from judging.services.runs import rank_round
 from submissions.selectors.teams import invite_url
 from submissions.services.drafts import Seen, save_draft
@@ -17,6 +19,7 @@ from tests.factories import make_picture
 from tests.isolation.account_routes import account_arguments
 
 PRIVATE_ANSWER = "For the team, its judges and the organizers."
+FEEDBACK = "From the judge to this team."
 DRAFT_TEXT = "For the team alone."
 RULING_REASON = "A ruling that only the team and the organizers read."
 
@@ -40,6 +43,7 @@ class Targets:
     def __init__(self, world):
         organizer = world.access(world.organizer)
         exclusion = exclude(organizer, round_id="main", judge_id="sea-judge", reason="Left early")
+        world.judge.reviews.filter(project=world.kite).update(feedback=FEEDBACK)
         run = rank_round(organizer, round_id="main")
         publish(organizer, round_id="main", number=run.number)
         reopen(organizer, round_id="main", reason="A late review")
@@ -56,6 +60,12 @@ class Targets:
         save_draft(team, values={"description": DRAFT_TEXT}, seen=Seen())
         draft = add_image(team, upload=make_picture())
         ruling = rule(organizer, project_id="kite", kind="keep", reason=RULING_REASON)
+        final = add_round(
+            organizer, values={"name": "Final", "scope": "shortlist", "shortlist": ["kite"]}
+        )
+        conflict = settle_conflict(
+            organizer, judge_id="sea-judge", team_id="mend", reason="Left early"
+        )
         self.team_token = invite_url(world.kite.team).split("/")[-2]
         self.arguments = {
             "slug": "hack",
@@ -63,6 +73,8 @@ class Targets:
             "team_id": "kite",
             "member_id": "participant",
             "image_id": draft.content["images"][0],
+            "conflict_id": conflict.external_id,
+            "prize_id": "land",
             "size": "small",
             "colour": "aa3300",
             "ruling_id": ruling.external_id,
@@ -84,7 +96,7 @@ class Targets:
             "events_prize": prize,
             "submissions_question": question,
             "submissions_team": world.kite.team,
-            "judging_round": world.round,
+            "judging_round": final,
             "judging_review": world.judge.reviews.first(),
             "judging_exclusion": exclusion,
         }

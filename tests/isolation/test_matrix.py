@@ -6,7 +6,14 @@ from django.test.utils import CaptureQueriesContext
 
 from tests.isolation.matrix import MATRIX, allowed
 from tests.isolation.roles import EVERYONE, ORGANIZERS, OUTSIDERS
-from tests.isolation.routes import DRAFT_TEXT, PRIVATE_ANSWER, RULING_REASON, Targets, all_routes
+from tests.isolation.routes import (
+    DRAFT_TEXT,
+    FEEDBACK,
+    PRIVATE_ANSWER,
+    RULING_REASON,
+    Targets,
+    all_routes,
+)
 from tests.world import JUDGE_COMMENT, PEER_COMMENT, Api, signed_in
 
 METHODS = ["GET", "HEAD", "POST", "PUT", "PATCH", "DELETE", "OPTIONS"]
@@ -18,6 +25,7 @@ SECRETS = {
     "Left early": ORGANIZERS,
     PRIVATE_ANSWER: ORGANIZERS | {"participant", "judge", "peer"},
     RULING_REASON: ORGANIZERS | {"participant"},
+    FEEDBACK: ORGANIZERS | {"judge", "participant"},
     DRAFT_TEXT: {"participant"},
 }
 WRITE = re.compile(r'(?:INSERT INTO|UPDATE|DELETE FROM) "?(?!audit_|django_session)\w+')

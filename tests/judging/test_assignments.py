@@ -1,80 +1,173 @@
-from collections import Counter
+import csv
 
-from hypothesis import given
-from hypothesis import strategies as st
+import pytest
 
 from events.models import Role
 from judging.models import Review
-from judging.planning import plan_assignments
 from judging.services.assignments import assign_reviews
 from tests.concurrency import at_once
 from tests.factories import make_project, make_review
-from tests.world import API, ROUND, Api, World
+from tests.world import API, FULL_MARKS, ROUND, Api, World, body, refusal, signed_in
 
-small = st.integers(0, 7)
-
-
-def pairs(world):
-    return set(world.round.reviews.values_list("judge__external_id", "project__external_id"))
+ASSIGNMENTS = f"{ROUND}/assignments"
 
 
-@given(
-    tracks=st.lists(st.integers(0, 2), min_size=8, max_size=8).map(lambda t: dict(enumerate(t))),
-    judges=st.dictionaries(st.integers(0, 2), st.lists(small, unique=True)),
-    held=st.sets(st.tuples(small, small), max_size=10),
-    wanted=st.integers(1, 4),
-)
-def test_every_project_gets_all_the_reviews_that_its_track_can_give(tracks, judges, held, wanted):
-    planned = plan_assignments(tracks=tracks, judges=judges, held=held, wanted=wanted, seed=1)
-    assert len(set(planned) - held) == len(planned)
-    for project, track in tracks.items():
-        had = {judge for judge, other in held if other == project}
-        new = {judge for judge, other in planned if other == project}
-        free = set(judges.get(track, [])) - had
-        assert new <= free
-        assert len(new) == min(max(wanted - len(had), 0), len(free))
+@pytest.fixture
+def organizer(world):
+    return Api(world.organizer)
 
 
-@given(projects=st.integers(1, 60), judges=st.integers(3, 20), seed=st.integers(0, 99))
-def test_loads_differ_by_at_most_one_on_a_shared_panel(projects, judges, seed):
-    planned = plan_assignments(
-        tracks=dict.fromkeys(range(projects), 0),
-        judges={0: range(judges)},
-        held=[],
-        wanted=3,
-        seed=seed,
+def states(world, judge):
+    reviews = world.round.reviews.filter(judge__external_id=judge)
+    return dict(reviews.values_list("project__external_id", "state"))
+
+
+def spare_judge(world, **fields):
+    return world.person("spare", Role.JUDGE, tracks=[world.land, world.sea], **fields)
+
+
+def test_the_preview_says_what_assigning_then_does_and_why_projects_fall_short(world, organizer):
+    preview = organizer.get(ASSIGNMENTS).json()
+    assert preview["pairs"] == [["peer", "mend"]]
+    assert preview["short"]["buoy"] == {"missing": 2, "cause": "too-few-judges"}
+    assert (preview["loads"], preview["groups"]) == (
+        {"judge": 3, "peer": 3, "sea-judge": 1},
+        [3, 1],
     )
-    loads = Counter(judge for judge, _project in planned)
-    assert max(loads.values()) - min(loads[judge] for judge in range(judges)) <= 1
-
-
-def test_assigning_tops_up_within_tracks_and_a_repeat_adds_nothing(world):
-    before, api = pairs(world), Api(world.organizer)
-    expected = {"projects": 4, "short": 4, "assigned": 7, "submitted": 5}
-    assert [api.post(f"{ROUND}/assignments").json() for _ in range(2)] == [expected, expected]
-    assert pairs(world) - before == {("peer", "mend")}
+    assert "Its track has too few judges" in body(
+        signed_in(world.organizer).get("/admin/event/hack/rounds/main/assignments/")
+    )
+    assert organizer.post(ASSIGNMENTS).json() == preview
+    assert organizer.post(ASSIGNMENTS).json()["pairs"] == []
     assert world.actions() == ["reviews.assigned"]
 
 
-def test_work_taken_from_a_judge_or_excluded_is_covered_by_another(world):
+def test_capacity_is_never_passed(world, organizer):
+    spare_judge(world, capacity=2)
+    plan = organizer.post(ASSIGNMENTS).json()
+    assert plan["loads"]["spare"] == len(states(world, "spare")) == 2
+
+
+def test_work_taken_from_a_judge_or_excluded_is_covered_by_another(world, organizer):
     world.change_round(reviews_per_project=1)
-    api = Api(world.organizer)
-    api.patch(f"{API}/people/judge", {"tracks": []})
-    api.post(f"{ROUND}/exclusions", {"judge": "sea-judge", "reason": "Related to the team"})
+    organizer.patch(f"{API}/people/judge", {"tracks": []})
+    organizer.post(f"{ROUND}/exclusions", {"judge": "sea-judge", "reason": "Related to the team"})
     world.person("spare", Role.JUDGE, tracks=[world.sea])
-    before = pairs(world)
-    assert api.post(f"{ROUND}/assignments").json()["short"] == 0
-    assert pairs(world) - before == {("peer", "mend"), ("spare", "buoy")}
+    assert sorted(organizer.post(ASSIGNMENTS).json()["pairs"]) == [
+        ["peer", "mend"],
+        ["spare", "buoy"],
+    ]
 
 
-def test_a_review_of_a_duplicate_counts_for_the_original(world):
-    copy = make_project(world.land, "mend-again", duplicate_of=world.mend)
+@pytest.mark.parametrize(
+    ("policy", "pairs"),
+    [("merge", []), ("unrank-later", [["peer", "mend"]]), ("drop-earlier", [["judge", "copy"]])],
+)
+def test_judges_get_the_copy_of_a_duplicate_that_will_be_ranked(world, organizer, policy, pairs):
+    world.change_round(duplicates=policy)
+    copy = make_project(world.land, "copy", duplicate_of=world.mend)
     make_review(world.round, world.peer, copy, [3, 3, 3])
-    assert assign_reviews(world.access(world.organizer), round_id="main") == 0
+    assert organizer.get(ASSIGNMENTS).json()["pairs"] == pairs
 
 
 def test_organizers_clicking_together_assign_each_review_once(committed):
     world = World()
     access = world.access(world.organizer)
-    assert sorted(at_once(*[lambda: assign_reviews(access, round_id="main")] * 4)) == [0, 0, 0, 1]
+    plans = at_once(*[lambda: assign_reviews(access, round_id="main")] * 4)
+    assert sorted(len(plan.pairs) for plan in plans) == [0, 0, 0, 1]
     assert Review.objects.count() == 7
+
+
+@pytest.mark.parametrize(
+    ("judge", "project", "message"),
+    [
+        ("sea-judge", "mend", "does not judge the track"),
+        ("organizer", "mend", "does not judge the track"),
+        ("peer", "invented", "not an entry in this round"),
+        ("spare", "kite", "conflict of interest"),
+        ("spare", "loaf", "over their capacity"),
+    ],
+)
+def test_assigning_by_hand_keeps_every_rule_and_is_all_or_none(
+    world, organizer, judge, project, message
+):
+    spare_judge(world, capacity=1)
+    organizer.post(f"{API}/conflicts", {"judge": "spare", "team": "kite"})
+    pairs = [{"judge": "spare", "project": "buoy"}, {"judge": judge, "project": project}]
+    assert message in organizer.put(ASSIGNMENTS, {"pairs": pairs}).json()["detail"]
+    assert states(world, "spare") == {}
+    assert [organizer.put(ASSIGNMENTS, {"pairs": pairs[:1]}).json()["count"] for _ in "12"] == [
+        1,
+        0,
+    ]
+
+
+def test_only_an_unstarted_review_can_be_taken_back(world, organizer):
+    assert refusal(organizer.delete(f"{ASSIGNMENTS}/judge/kite")) == (409, "review_started")
+    organizer.delete(f"{ASSIGNMENTS}/judge/mend")
+    assert set(states(world, "judge")) == {"kite", "loaf"}
+
+
+def test_a_stalled_judges_work_is_handed_on_in_one_step(world, organizer):
+    Api(world.judge).put(f"{ROUND}/reviews/mend", {"marks": {"impact": 2}, "submit": False})
+    make_review(world.round, world.sea_judge, make_project(world.sea, "raft"))
+    assert organizer.post(f"{ROUND}/judges/judge/relieve").json() == {"moved": 1, "staying": 0}
+    assert states(world, "judge") == {
+        "kite": "submitted",
+        "loaf": "submitted",
+        "mend": "reassigned",
+    }
+    assert states(world, "peer")["mend"] == "assigned"
+    assert world.judge.reviews.get(project=world.mend).marks == {"impact": 2}
+    make_project(world.land, "late")
+    assert "judge" not in dict(organizer.post(ASSIGNMENTS).json()["pairs"])
+    assert organizer.post(f"{ROUND}/judges/sea-judge/relieve").json() == {"moved": 0, "staying": 1}
+
+
+def test_a_recusal_stops_counting_brings_a_replacement_and_can_be_undone(world, organizer):
+    spare_judge(world)
+    judge = Api(world.judge)
+    judge.post(f"{ROUND}/reviews/kite/recuse", {"reason": "My cousin"})
+    assert (states(world, "judge")["kite"], states(world, "spare")) == (
+        "recused",
+        {"kite": "assigned"},
+    )
+    assert refusal(judge.put(f"{ROUND}/reviews/kite", {"marks": FULL_MARKS})) == (403, "forbidden")
+    assert organizer.get(f"{API}/judges/judge/scores").json()["count"] == 1
+    rows = csv.DictReader(body(organizer.get(f"{API}/assignments.csv")).splitlines())
+    assert [(row["judge"], row["project"]) for row in rows if row["state"] == "recused"] == [
+        ("judge", "kite")
+    ]
+
+    final = organizer.post(
+        f"{API}/rounds", {"name": "Final", "scope": "shortlist", "shortlist": ["kite"]}
+    )
+    planned = organizer.get(f"{API}/rounds/{final.json()['id']}/assignments").json()["pairs"]
+    assert {judge for judge, _project in planned} == {"peer", "sea-judge", "spare"}
+
+    (conflict,) = organizer.get(f"{API}/conflicts").json()["results"]
+    organizer.delete(f"{API}/conflicts/{conflict['id']}")
+    assert judge.get(f"{ROUND}/reviews/kite").json()["state"] == "submitted"
+
+
+@pytest.mark.parametrize(
+    ("judge", "member", "reason"),
+    [
+        ({"email": "a@acme.example"}, {"email": "b@acme.example"}, "addresses at acme.example"),
+        ({"email": "a.b+judge@gmail.com"}, {"email": "ab@gmail.com"}, "mailbox"),
+        ({"name": "Zoë Quist"}, {"name": "zoe quist"}, "name"),
+        ({"email": "a@yahoo.co.uk"}, {"email": "b@yahoo.co.uk"}, None),
+    ],
+)
+def test_a_detected_conflict_bars_assignment_until_it_is_cleared(
+    world, organizer, judge, member, reason
+):
+    spare_judge(world, **judge)
+    world.mend.team.memberships.create(person=world.person("member", Role.PARTICIPANT, **member))
+    found = organizer.get(f"{API}/detected-conflicts").json()["results"]
+    assert [(c["judge"], c["team"], reason in c["reason"]) for c in found] == [
+        ("spare", "mend", True)
+    ] * bool(reason)
+    assert (["spare", "mend"] in organizer.get(ASSIGNMENTS).json()["pairs"]) == (reason is None)
+    organizer.post(f"{API}/conflicts", {"judge": "spare", "team": "mend", "cleared": True})
+    assert ["spare", "mend"] in organizer.get(ASSIGNMENTS).json()["pairs"]

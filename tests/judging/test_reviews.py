@@ -4,6 +4,7 @@ import pytest
 from django.utils import timezone
 
 from judging.models import Review
+from tests.factories import PASSWORD
 from tests.world import API, FULL_MARKS, ROUND, Api, body, refusal, signed_in
 
 MEND = f"{ROUND}/reviews/mend"
@@ -34,10 +35,15 @@ def test_sending_the_same_review_twice_writes_once(world):
     assert world.actions() == ["review.submitted"]
 
 
-def test_a_submitted_review_never_goes_back_to_being_a_draft(world):
-    response = Api(world.judge).put(f"{ROUND}/reviews/kite", {"marks": {}, "submit": False})
-    assert refusal(response) == (400, "invalid")
-    assert world.judge.reviews.get(project=world.kite).score == pytest.approx(14 / 3)
+def test_changes_to_a_submitted_review_count_only_once_submitted_and_the_history_stays(world):
+    api, kite = Api(world.judge), f"{ROUND}/reviews/kite"
+    saved = api.put(kite, {"marks": {"impact": 1}, "feedback": "Hm", "submit": False}).json()
+    assert (saved["state"], saved["score"]) == ("submitted", pytest.approx(14 / 3))
+    page = body(signed_in(world.judge).get("/events/hack/judge/main/kite/"))
+    assert 'name="marks.impact" value="1" required checked' in page
+    revised = api.put(kite, {"marks": FULL_MARKS}).json()
+    assert (revised["score"], revised["unsent"]) == (4, {})
+    assert [earlier["marks"]["execution"] for earlier in revised["history"]] == [5]
 
 
 @pytest.mark.parametrize(
@@ -124,12 +130,12 @@ def test_taking_a_track_takes_effect_at_once_and_giving_it_back_restores_everyth
     assert "2 reviews that you began are locked" in body(
         signed_in(world.judge).get("/events/hack/judge/")
     )
-    progress = organizer.get(f"{ROUND}/assignments").json()
+    progress = world.progress()
     assert (progress["assigned"], progress["submitted"]) == (5, 5)
 
     organizer.patch(f"{API}/people/judge", {"tracks": ["land"]})
     assert queue(judge) == before
-    assert organizer.get(f"{ROUND}/assignments").json()["assigned"] == 6
+    assert world.progress()["assigned"] == 6
 
 
 def test_a_round_can_span_tracks_and_pick_its_panel(world):
@@ -138,3 +144,68 @@ def test_a_round_can_span_tracks_and_pick_its_panel(world):
     organizer.patch(ROUND, {"spans_tracks": True, "all_judges": False, "judges": ["judge"]})
     assert len(queue(Api(world.judge))) == 3
     assert queue(Api(world.peer)) == {}
+
+
+def test_autosave_keeps_a_partial_review_as_a_draft(world):
+    form = {"action": "autosave", "marks.impact": 4, "feedback": "So far"}
+    assert signed_in(world.judge).post(PAGE, form).json() == {"problems": []}
+    saved = Api(world.judge).get(MEND).json()
+    assert (saved["state"], saved["marks"], saved["feedback"]) == ("draft", {"impact": 4}, "So far")
+
+
+def test_text_survives_an_expired_session(world, client):
+    to_sign_in = client.post(PAGE, FORM | {"feedback": "Twenty minutes of typing"})["Location"]
+    page = client.post(
+        to_sign_in, {"login": world.judge.user.email, "password": PASSWORD}, follow=True
+    )
+    assert "Twenty minutes of typing</textarea>" in body(page)
+    assert 'name="marks.impact" value="5" required checked' in body(page)
+    assert world.judge.reviews.get(project=world.mend).state == "assigned"
+
+
+def test_pausing_and_closing_stop_scoring_and_opening_resumes_it(world):
+    judge, organizer, answers = Api(world.judge), Api(world.organizer), []
+    for phase in ["paused", "open", "closed", "open"]:
+        assert organizer.put(f"{ROUND}/phase", {"phase": phase}).json()["phase"] == phase
+        answers.append(judge.put(MEND, {"marks": FULL_MARKS}).json().get("code"))
+    assert answers == ["judging_paused", None, "judging_closed", None]
+
+
+def test_practice_gives_a_score_and_stores_nothing(world):
+    world.open_submissions()
+    before = list(Review.objects.values())
+    assert Api(world.judge).post(f"{ROUND}/practice", {"marks": FULL_MARKS}).json() == {"score": 4}
+    page = signed_in(world.judge).post("/events/hack/practice/main/", FORM)
+    assert "a score of 4.00" in body(page)
+    assert (list(Review.objects.values()), world.actions()) == (before, [])
+
+
+def test_a_judge_sees_their_own_scores_so_far_and_nobody_elses(world):
+    so_far = signed_in(world.judge).get(PAGE).context["so_far"]
+    assert [(title, round(score, 2)) for _id, title, score in so_far] == [
+        ("Kite", 4.67),
+        ("Loaf", 2.33),
+    ]
+
+
+def test_blind_judging_hides_teams_everywhere_until_the_results_are_out(world):
+    def shown_to_the_judge():
+        browser = signed_in(world.judge)
+        pages = [
+            "/events/hack/judge/main/kite/",
+            "/events/hack/projects/",
+            "/events/hack/projects/kite/",
+        ]
+        seen = [
+            body(browser.get(path)) for path in [*pages, f"{API}/projects", f"{API}/projects/kite"]
+        ]
+        found = browser.get(f"{API}/projects?q=team").json()["count"]
+        return [*("Team kite" in text for text in seen), "Participant" in seen[0], bool(found)]
+
+    assert shown_to_the_judge() == [True] * 7
+    organizer = Api(world.organizer)
+    organizer.patch(API, {"blind_judging": True})
+    assert shown_to_the_judge() == [False] * 7
+    organizer.post(f"{ROUND}/runs")
+    organizer.post(f"{ROUND}/runs/1/publish")
+    assert shown_to_the_judge() == [True] * 7

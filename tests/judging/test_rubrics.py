@@ -96,3 +96,28 @@ def test_the_admin_edits_adds_and_removes_criteria(world, criteria):
     client.post(path, form | {"reason": "Agreed with the sponsors"})
     world.round.refresh_from_db()
     assert str(world.round.rubric) == "Impact 60%, Originality 20%, Polish 20%"
+
+
+def test_a_preview_shows_the_effect_and_stores_nothing(world, organizer, criteria):
+    world.round.reviews.filter(project=world.loaf).update(
+        marks={"impact": 1, "execution": 1, "originality": 5}
+    )
+    only_originality = [criteria[2], {"label": "Design"}]
+    assert organizer.post(f"{RUBRIC}/preview", {"criteria": only_originality}).json() == {
+        "sent_back": 5,
+        "no_longer_counted": 0,
+        "places": [
+            {"id": "loaf", "title": "Loaf", "before": 2, "after": 1},
+            {"id": "kite", "title": "Kite", "before": 1, "after": 2},
+        ],
+    }
+    assert (organizer.get(RUBRIC).json()["version"], world.actions()) == (1, [])
+
+
+def test_each_mark_can_be_described_to_the_judges(world, organizer, criteria):
+    criteria[0]["levels"] = "9: Off the scale"
+    assert "one of its marks" in organizer.put(RUBRIC, {"criteria": criteria}).json()["detail"]
+    criteria[0]["levels"] = "1: Nobody needs it\n\n5 = Everybody does"
+    organizer.put(RUBRIC, {"criteria": criteria})
+    page = body(signed_in(world.judge).get("/events/hack/judge/main/mend/"))
+    assert "<strong>5</strong> Everybody does" in page

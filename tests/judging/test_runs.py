@@ -68,7 +68,7 @@ def test_the_admin_excludes_and_restores(world):
 
 
 def test_a_large_round_is_ranked_by_a_job_that_survives_its_worker(world, monkeypatch):
-    monkeypatch.setattr(runs, "LARGEST_RANKED_AT_ONCE", 3)
+    monkeypatch.setattr("judging.inputs.LARGEST_AT_ONCE", 3)
     api, page = Api(world.organizer), "/admin/event/hack/rounds/main/runs/1/"
     assert api.post(RUNS).status_code == 202
     assert "Computing the ranking" in body(signed_in(world.organizer).get(page))
@@ -108,6 +108,7 @@ def test_scores_export_with_a_column_per_criterion_and_inert_text(world):
         "track": "land",
         "project_version": "1",
         "excluded": "False",
+        "feedback": "",
         "comment": "'=HYPERLINK(1)",
         "impact": "5",
         "execution": "5",

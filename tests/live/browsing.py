@@ -31,7 +31,7 @@ class Visitor:
 
     def press(self, name):
         with self.page.expect_navigation():
-            self.page.get_by_role("button", name=name, exact=True).click()
+            self.page.get_by_role("button", name=name, exact=True).first.click()
 
     def follow(self, name):
         with self.page.expect_navigation():

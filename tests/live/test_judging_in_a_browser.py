@@ -3,6 +3,20 @@ from playwright.sync_api import expect
 from tests.live.browsing import Visitor
 
 
+def score_the_rest_by_keyboard(judge):
+    """Digits, typing and Ctrl+Enter alone, from wherever each page puts the focus."""
+    page, scored = judge.page, 0
+    while page.locator("#console").count():
+        expect(page.get_by_role("radio").first).to_be_focused()
+        page.keyboard.type("351Scored without a mouse")
+        with page.expect_navigation():
+            page.keyboard.press("Control+Enter")
+        scored += 1
+    assert scored >= 2
+    expect(page.get_by_role("listitem").filter(has_text="3.40").nth(scored - 1)).to_be_visible()
+    expect(page.get_by_role("heading", name="To do")).to_be_hidden()
+
+
 def test_a_judge_scores_and_an_organizer_ranks_and_publishes(serve, browser):
     server = serve("--demo")
     public = Visitor(browser, server)
@@ -22,11 +36,11 @@ def test_a_judge_scores_and_an_organizer_ranks_and_publishes(serve, browser):
     title, review_url = judge.page.locator("h1").inner_text(), judge.page.url
     for criterion, mark in [("Impact", "5"), ("Execution", "4"), ("Originality", "2")]:
         judge.page.get_by_role("group", name=criterion).get_by_label(mark).check()
-    judge.page.get_by_label("Comment").fill("Works on a real phone.")
+    judge.page.get_by_label("Feedback for the team").fill("Works on a real phone.")
     judge.check_look()
     judge.press("Submit and go to next")
     expect(judge.page.get_by_text(f"Your review of {title} is in.")).to_be_visible()
-    judge.follow("Your reviews")
+    score_the_rest_by_keyboard(judge)
     expect(judge.page.get_by_role("listitem").filter(has_text=title)).to_contain_text("4.00")
 
     organizer = Visitor(browser, server).sign_in(*server.sign_in("organizer"))
@@ -37,7 +51,9 @@ def test_a_judge_scores_and_an_organizer_ranks_and_publishes(serve, browser):
     organizer.check_look()
     organizer.page.get_by_label("Weight").nth(2).fill("2")
     organizer.page.get_by_label("Reason").fill("The rules promised equal weights.")
+    organizer.press("Preview the effect")
     organizer.press("Save rubric")
+    organizer.check_look()
     for link in ["Details", "People", "Audit log"]:
         organizer.follow(link)
         organizer.check_look()
@@ -48,12 +64,18 @@ def test_a_judge_scores_and_an_organizer_ranks_and_publishes(serve, browser):
         organizer.follow(link)
         organizer.check_look()
     headline = organizer.page.locator(".headline").inner_text()
+    organizer.follow("Go on to the awards")
+    organizer.check_look()
+    while organizer.page.get_by_text("Too close to call").count():
+        organizer.page.get_by_label("Reason").first.fill("The panel saw both demos again.")
+        organizer.press("Give it to those ticked")
     organizer.press("Publish these results")
 
     public.page.reload()
     expect(public.page.locator(".headline")).to_have_text(headline)
     expect(public.page.get_by_text("The rules promised equal weights.")).to_be_visible()
-    expect(public.page.get_by_role("link", name=title)).to_be_visible()
+    expect(public.page.get_by_role("link", name=title).first).to_be_visible()
+    expect(public.page.get_by_role("heading", name="Best overall")).to_be_visible()
     public.check_look()
 
     judge.page.goto(review_url)

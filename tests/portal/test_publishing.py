@@ -151,3 +151,11 @@ def test_a_correction_is_a_new_version_with_its_reasons_in_public(world, organiz
         True,
         pytest.approx(13 / 3),
     )
+
+
+def test_a_conflict_declared_after_publishing_takes_effect_on_reopening(world, organizer):
+    rank_and_publish(organizer)
+    organizer.post(f"{API}/conflicts", {"judge": "peer", "team": "kite"})
+    assert world.peer.reviews.get(project=world.kite).state == "submitted"
+    organizer.post(f"{ROUND}/reopen", {"reason": "A judge turned out to be a mentor"})
+    assert world.peer.reviews.get(project=world.kite).state == "recused"

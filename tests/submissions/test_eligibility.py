@@ -23,7 +23,7 @@ def everywhere(world, organizer):
     queue = Api(world.judge).get(f"{API}/my/queue").json()["results"]
     gallery = {row["id"] for row in Api().get(f"{API}/projects").json()["results"]}
     assert gallery == {row["id"] for row in run["report"]["projects"]}
-    assert len(gallery) == organizer.get(f"{ROUND}/assignments").json()["projects"]
+    assert len(gallery) == world.progress()["projects"]
     return gallery, {row["project"] for row in queue}
 
 

@@ -80,6 +80,7 @@ def _blank(place: Person, user: User) -> None:
         Note.objects.filter(entry__chain=log.chain, entry__data__person=place.external_id).delete()
         # These repeat the notes about a judge word for word.
         Exclusion.objects.filter(judge=place).update(reason="")
+        place.conflicts.update(reason="")
         log.record(PLACE_ERASED, person=place.external_id)
 
 

@@ -40,6 +40,7 @@ class EventAdmin(ServiceAdmin[Event]):
         return [
             (None, {"fields": ["name", "slug", "visibility"]}),
             (_("Entries"), {"fields": ["time_zone", *DATES, "max_team_size", "early_gallery"]}),
+            (_("Judging"), {"fields": ["blind_judging", "max_prizes_per_team"]}),
             (_("The event's page"), {"fields": ["description", "rules", *logo, "accent"]}),
         ]
 

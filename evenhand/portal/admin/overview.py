@@ -4,7 +4,6 @@ from django.conf import settings
 from django.db.models import Count, Q
 from django.http import HttpRequest, HttpResponse
 
-from evenhand.portal.selectors import publications
 from events import selectors
 from events.access import Access, May
 from events.admin.base import admin_page
@@ -13,7 +12,7 @@ from events.memo import until_next_write
 from events.models import Event, Role
 from events.pages import event_page
 from judging.models import Phase
-from judging.selectors import rounds, runs
+from judging.selectors import dashboard, rounds
 from submissions.models import Draft
 from submissions.selectors.eligibility import open_cases
 
@@ -22,30 +21,29 @@ from submissions.selectors.eligibility import open_cases
 def overview(request: HttpRequest, access: Access) -> HttpResponse:
     event = access.event
     remember_event(request, event.slug)
-    round = rounds.rounds(access).get()
-    progress = rounds.progress(access, round)
+    round, *further = rounds.rounds(access)
+    progress = dashboard.progress(access, round)
     judges = (
         selectors.people(access)
         .filter(role=Role.JUDGE)
         .aggregate(invited=Count("pk"), joined=Count("pk", filter=Q(user__isnull=False)))
     )
-    run = runs.runs(access, round).first()
     published = round.phase == Phase.PUBLISHED
     # The count is costly, and only news until judging begins.
     vetting = event.has_closed() and not progress.submitted
     cases = until_next_write(event, "cases", lambda: len(open_cases(access))) if vetting else 0
     scored = progress.assigned > 0 and progress.submitted == progress.assigned
     done = {
-        "details": event.visibility != Event.Visibility.DRAFT,
+        "details": published or event.visibility != Event.Visibility.DRAFT,
         "judges": judges["invited"] > 0,
         "entries": event.has_closed() and progress.projects > 0,
         "eligibility": published or (event.has_closed() and not cases),
         "assign": published or (progress.projects > 0 and not progress.short),
         "judging": published or scored or round.phase == Phase.CLOSED,
-        "publish": published,
+        "publish": published and all(other.published_at for other in further),
     }
     stages = {stage: "done" if finished else "" for stage, finished in done.items()}
-    if not published:
+    if not all(done.values()):
         stages[next(stage for stage, finished in done.items() if not finished)] = "next"
     return admin_page(
         request,
@@ -61,7 +59,6 @@ def overview(request: HttpRequest, access: Access) -> HttpResponse:
         prizes=event.prizes.count(),
         questions=event.questions.count(),
         public_url=settings.BASE_URL + event.get_absolute_url(),
-        run=run,
-        publication=publications(access).first(),
+        further=further,
         stages=stages,
     )

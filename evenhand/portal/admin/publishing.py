@@ -1,6 +1,7 @@
 from django.contrib import messages
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect
+from django.urls import reverse
 from django.utils.translation import gettext as _
 
 from evenhand.portal.services import publishing
@@ -12,11 +13,11 @@ from events.admin.scoping import event_button
 def publish(request: HttpRequest, access: Access, round_id: str, number: int) -> HttpResponse:
     publishing.publish(access, round_id=round_id, number=number)
     messages.success(request, _("The results are published, and judging is closed."))
-    return redirect("results", access.event.slug)
+    return redirect(f"{reverse('results', args=[access.event.slug])}?round={round_id}")
 
 
 @event_button
 def reopen(request: HttpRequest, access: Access, round_id: str) -> HttpResponse:
     publishing.reopen(access, round_id=round_id, reason=request.POST.get("reason", ""))
     messages.success(request, _("The round is reopened. Rank and publish again when it is right."))
-    return redirect("admin:overview", access.event.slug)
+    return redirect("admin:round", access.event.slug, round_id)

@@ -1,13 +1,20 @@
 from django.contrib import admin
 from django.urls import URLPattern, URLResolver, include, path
 
-from evenhand.portal.admin import lifecycle, overview, projects, publishing
-from judging.admin import rubric, runs, sheet_upload
+from evenhand.portal.admin import awards, lifecycle, overview, projects, publishing
+from judging.admin import assigning, dashboard, planner, rubric, runs, sheet_upload
 from submissions.admin import eligibility
 
 in_round = [
     path("rubric/", rubric.rubric, name="rubric"),
-    path("assign/", runs.assign, name="assign"),
+    path("", dashboard.home, name="round"),
+    path("phase/", dashboard.phase, name="phase"),
+    path("focus/", dashboard.focus, name="focus"),
+    path("remind/", dashboard.remind, name="remind"),
+    path("judges/<slug:judge_id>/relieve/", dashboard.relieve, name="relieve"),
+    path("assignments/", assigning.preview, name="assignments"),
+    path("assign/", assigning.assign, name="assign"),
+    path("runs/<int:number>/awards/", awards.awards, name="awards"),
     path("rank/", runs.rank, name="rank"),
     path("reopen/", publishing.reopen, name="reopen"),
     path("runs/<int:number>/", runs.run, name="run"),
@@ -19,6 +26,14 @@ in_round = [
 urlpatterns: list[URLPattern | URLResolver] = [
     path("rank-sheet/", admin.site.admin_view(sheet_upload.rank_sheet), name="rank_sheet"),
     path("event/<slug:slug>/", overview.overview, name="overview"),
+    path("planner/", admin.site.admin_view(planner.planner), name="planner"),
+    path("event/<slug:slug>/invite/", assigning.invite, name="invite"),
+    path("event/<slug:slug>/conflicts/", assigning.conflict_list, name="conflicts"),
+    path(
+        "event/<slug:slug>/conflicts/<slug:conflict_id>/forget/",
+        assigning.forget,
+        name="forget_conflict",
+    ),
     path("event/<slug:slug>/open/", lifecycle.open_to_public, name="open"),
     path("event/<slug:slug>/clone/", lifecycle.clone, name="clone"),
     path("event/<slug:slug>/archive/", lifecycle.archive, name="archive"),

@@ -1,7 +1,7 @@
 from typing import Any
 
 from django.http import StreamingHttpResponse
-from drf_spectacular.utils import OpenApiParameter, extend_schema
+from drf_spectacular.utils import OpenApiParameter, extend_schema, extend_schema_field
 from rest_framework import serializers
 from rest_framework.request import Request
 from rest_framework.response import Response
@@ -16,6 +16,7 @@ from events.api.permissions import allow
 from judging.exports import results_csv
 from judging.selectors import runs
 
+ROUND = OpenApiParameter("round", description="By default, the earliest that is published.")
 VERSION = OpenApiParameter("version", int, description="By default, the newest.")
 
 
@@ -44,13 +45,28 @@ class AmendmentSerializer(serializers.Serializer[Any]):
     created_at = serializers.DateTimeField()
 
 
+class AwardSerializer(serializers.Serializer[Any]):
+    prize = IdField("prize")
+    prize_name = serializers.CharField()
+    project = IdField("project")
+    title = serializers.CharField()
+    shared = serializers.BooleanField()
+    reason = serializers.CharField(help_text="Why the organizers chose it out of a tie.")
+
+
 class PublicationSerializer(serializers.Serializer[Publication]):
     version = serializers.IntegerField(source="number")
     published_at = serializers.DateTimeField()
-    round = IdField("run.round")
+    round = IdField("round")
     inputs_hash = serializers.CharField(source="run.inputs_hash")
     result_hash = serializers.CharField(source="run.result_hash")
-    amendments = AmendmentSerializer(source="run.round.amendments", many=True)
+    amendments = AmendmentSerializer(source="round.amendments", many=True)
+    awards = serializers.SerializerMethodField()
+
+    @extend_schema_field(AwardSerializer(many=True))
+    def get_awards(self, publication: Publication) -> Any:
+        awards: Any = publication.awards.select_related("prize", "project").order_by("pk")
+        return AwardSerializer(awards, many=True).data
 
 
 class ResultsSerializer(PublicationSerializer):
@@ -67,15 +83,15 @@ class ReopeningSerializer(serializers.Serializer[Any]):
 
 class Published(Endpoint):
     def publication(self) -> Publication:
-        version = self.request.query_params.get("version")
-        return selectors.pick_version(selectors.publications(self.access), version)
+        asked = map(self.request.query_params.get, ("round", "version"))
+        return selectors.pick(list(selectors.publications(self.access)), *asked)
 
 
 class Results(Published):
     serializer_class = StandingSerializer
 
     @extend_schema(
-        parameters=[VERSION, OpenApiParameter("track"), OpenApiParameter("page", int)],
+        parameters=[ROUND, VERSION, OpenApiParameter("track"), OpenApiParameter("page", int)],
         responses=ResultsSerializer,
     )
     @allow(May.VIEW)
@@ -90,7 +106,7 @@ class Results(Published):
 
 
 class ResultsCsv(Published):
-    @extend_schema(parameters=[VERSION])
+    @extend_schema(parameters=[ROUND, VERSION])
     @csv_download
     @allow(May.VIEW)
     def get(self, request: Request, slug: str) -> StreamingHttpResponse:

@@ -1,20 +1,27 @@
 from django.urls import URLPattern, URLResolver, include, path
 
-from evenhand.portal.api import events, results
+from evenhand.portal.api import awards, events, results
 from evenhand.portal.api.schema import Schema
+from events.api.base import csv_view
 from submissions.api.teams import Joining
 
 app_name = "api"
+RUN = "rounds/<slug:round_id>/runs/<int:number>"
 
 in_event: list[URLPattern | URLResolver] = [
     path("", include("submissions.api.urls")),
     path("", include("judging.api.urls")),
     path("clone", events.Cloning.as_view(), name="clone"),
     path("audit", events.AuditLog.as_view(), name="audit"),
+    path("awards", awards.Awards.as_view(), name="awards"),
+    path("awards.csv", csv_view(awards.awards_csv), name="awards_csv"),
+    path("my/scorecards", awards.Scorecards.as_view(), name="scorecards"),
+    path(f"{RUN}/awards", awards.Proposals.as_view(), name="proposals"),
+    path(f"{RUN}/awards/<slug:prize_id>", awards.TieDecision.as_view(), name="tie"),
     path("results", results.Results.as_view(), name="results"),
     path("results.csv", results.ResultsCsv.as_view(), name="results_csv"),
     path(
-        "rounds/<slug:round_id>/runs/<int:number>/publish",
+        f"{RUN}/publish",
         results.Publishing.as_view(),
         name="publish",
     ),

@@ -8,20 +8,24 @@ from typing import Any
 
 from django.conf import settings
 from django.db import transaction
+from django.db.models import F
 from django.utils import timezone
 from django.utils.text import slugify
 
+from evenhand.portal.awards import proposals
 from evenhand.portal.demo.accounts import SignIn
 from evenhand.portal.demo.cast import cast
+from evenhand.portal.services.awards import settle_tie
 from evenhand.portal.services.importing import import_event
 from evenhand.portal.services.publishing import publish
 from events.access import Access
 from events.models import Event
 from events.services.catalogue import PRIZES
+from judging.engine.allocation import Rules, plan_assignments
 from judging.models import Criterion
-from judging.planning import plan_assignments
+from judging.models.rounds import FIRST_ROUND
 from judging.services.assignments import assign_reviews
-from judging.services.rounds import FIRST_ROUND, update_round
+from judging.services.rounds import update_round
 from judging.services.runs import rank_round
 from judging.sheets import dogfood
 from submissions.services.questions import QUESTIONS
@@ -64,16 +68,29 @@ def _load(spec: Spec, accounts: Mapping[str, SignIn]) -> Event:
         PRIZES.add(operator, values=prize)
     for question in spec["questions"]:
         QUESTIONS.add(operator, values=question)
-    window = {"closes_at": deadline + timedelta(days=21), "reviews_per_project": spec["reviews"]}
+    window = {
+        "closes_at": deadline + timedelta(days=21),
+        "reviews_per_project": spec["reviews"],
+        "focus_budget": spec["focus"],
+    }
     update_round(operator, round_id=FIRST_ROUND, changes=window)
     if event.has_closed():
         assign_reviews(operator, round_id=FIRST_ROUND)
     cast(event, accounts)
+    # The format has one comment per score, and the demo's are meant for the teams.
+    event.rounds.get().reviews.update(feedback=F("comment"), comment="")
     if spec["scored"] == 1:
-        publish(
-            operator, round_id=FIRST_ROUND, number=rank_round(operator, round_id=FIRST_ROUND).number
-        )
+        _conclude(operator, spec["tie_break"])
     return event
+
+
+def _conclude(operator: Access, reason: str) -> None:
+    run = rank_round(operator, round_id=FIRST_ROUND)
+    which: Spec = {"round_id": FIRST_ROUND, "number": run.number}
+    while tie := next((proposal for proposal in proposals(operator, run) if proposal.tied), None):
+        leaders = [candidate.id for candidate in tie.tied[: tie.contested_places]]
+        settle_tie(operator, **which, prize_id=tie.prize.external_id, chosen=leaders, reason=reason)
+    publish(operator, **which)
 
 
 def _as_file(spec: Spec, deadline: datetime, *, last_entry: datetime) -> dogfood.DogfoodFile:
@@ -116,18 +133,20 @@ def _simulated_scores(
     """Marks from judges who differ in leniency, as real ones do."""
     quality = [chance.gauss(0, 0.7) for _project in projects]
     leniency = [chance.gauss(0, 0.4) for _judge in judges]
-    tracks = {project.track: number for number, project in enumerate(projects)}
-    pairs = plan_assignments(
-        tracks={number: tracks[project.track] for number, project in enumerate(projects)},
-        judges={
-            number: [seat for seat, judge in enumerate(judges) if track in judge.tracks]
-            for track, number in tracks.items()
+    rules = Rules(
+        tracks={number: project.track for number, project in enumerate(projects)},
+        panels={
+            project.track: [
+                seat for seat, judge in enumerate(judges) if project.track in judge.tracks
+            ]
+            for project in projects
         },
-        held=[],
-        wanted=spec["reviews"],
-        seed=0,
     )
-    queues = [[pair for pair in pairs if pair[0] == seat] for seat in range(len(judges))]
+    pairs: list[Any] = plan_assignments(rules, wanted=spec["reviews"], seed=0).pairs
+    queues = [
+        [pair for pair in chance.sample(pairs, len(pairs)) if pair[0] == seat]
+        for seat in range(len(judges))
+    ]
     scored = [pair for queue in queues for pair in queue[: round(spec["scored"] * len(queue))]]
     scores = []
     for judge, project in scored:

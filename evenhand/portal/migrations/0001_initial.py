@@ -10,6 +10,7 @@ class Migration(migrations.Migration):
         ("audit", "0001_initial"),
         ("events", "0001_initial"),
         ("judging", "0001_initial"),
+        ("submissions", "0001_initial"),
     ]
 
     operations = [
@@ -38,12 +39,12 @@ class Migration(migrations.Migration):
                 ("number", models.PositiveIntegerField()),
                 ("published_at", models.DateTimeField(default=django.utils.timezone.now)),
                 (
-                    "event",
+                    "round",
                     models.ForeignKey(
                         db_index=False,
                         on_delete=django.db.models.deletion.PROTECT,
                         related_name="publications",
-                        to="events.event",
+                        to="judging.round",
                     ),
                 ),
                 (
@@ -57,9 +58,123 @@ class Migration(migrations.Migration):
             ],
             options={
                 "default_permissions": (),
+            },
+        ),
+        migrations.CreateModel(
+            name="Award",
+            fields=[
+                (
+                    "id",
+                    models.BigAutoField(
+                        auto_created=True, primary_key=True, serialize=False, verbose_name="ID"
+                    ),
+                ),
+                ("prize_name", models.CharField(max_length=200)),
+                ("title", models.CharField(max_length=200)),
+                ("shared", models.BooleanField(default=False)),
+                ("reason", models.CharField(blank=True, max_length=1000)),
+                (
+                    "prize",
+                    models.ForeignKey(
+                        on_delete=django.db.models.deletion.PROTECT,
+                        related_name="awards",
+                        to="events.prize",
+                    ),
+                ),
+                (
+                    "project",
+                    models.ForeignKey(
+                        on_delete=django.db.models.deletion.PROTECT,
+                        related_name="awards",
+                        to="submissions.project",
+                    ),
+                ),
+                (
+                    "publication",
+                    models.ForeignKey(
+                        on_delete=django.db.models.deletion.PROTECT,
+                        related_name="awards",
+                        to="portal.publication",
+                    ),
+                ),
+            ],
+            options={
+                "verbose_name": "award",
+                "default_permissions": (),
+            },
+        ),
+        migrations.CreateModel(
+            name="Scorecard",
+            fields=[
+                (
+                    "id",
+                    models.BigAutoField(
+                        auto_created=True, primary_key=True, serialize=False, verbose_name="ID"
+                    ),
+                ),
+                ("ranked_as", models.CharField(max_length=64)),
+                ("criteria", models.JSONField()),
+                ("feedback", models.JSONField()),
+                (
+                    "project",
+                    models.ForeignKey(
+                        on_delete=django.db.models.deletion.PROTECT,
+                        related_name="scorecards",
+                        to="submissions.project",
+                    ),
+                ),
+                (
+                    "publication",
+                    models.ForeignKey(
+                        on_delete=django.db.models.deletion.PROTECT,
+                        related_name="scorecards",
+                        to="portal.publication",
+                    ),
+                ),
+            ],
+            options={
+                "default_permissions": (),
+            },
+        ),
+        migrations.CreateModel(
+            name="Decision",
+            fields=[
+                (
+                    "id",
+                    models.BigAutoField(
+                        auto_created=True, primary_key=True, serialize=False, verbose_name="ID"
+                    ),
+                ),
+                ("winners", models.JSONField()),
+                ("chosen", models.JSONField()),
+                ("reason", models.CharField(blank=True, max_length=1000)),
+                (
+                    "prize",
+                    models.ForeignKey(
+                        on_delete=django.db.models.deletion.CASCADE,
+                        related_name="+",
+                        to="events.prize",
+                    ),
+                ),
+                (
+                    "run",
+                    models.ForeignKey(
+                        db_index=False,
+                        on_delete=django.db.models.deletion.CASCADE,
+                        related_name="decisions",
+                        to="judging.rankingrun",
+                    ),
+                ),
+            ],
+            options={
+                "default_permissions": (),
                 "constraints": [
-                    models.UniqueConstraint(fields=("event", "number"), name="version_once")
+                    models.UniqueConstraint(fields=("run", "prize"), name="tie_settled_once")
                 ],
             },
+        ),
+        migrations.AddConstraint(
+            model_name="publication",
+            constraint=models.UniqueConstraint(fields=("round", "number"), name="version_once"),
         ),
     ]

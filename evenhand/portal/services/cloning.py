@@ -14,8 +14,28 @@ from judging.services.rounds import create_first_round
 
 Row = TypeVar("Row", bound=Model)
 
-SETTINGS = ["description", "rules", "logo", "accent", "time_zone", "max_team_size", "early_gallery"]
-ROUND_SETTINGS = ["name", "spans_tracks", "reviews_per_project", "places", "method", "duplicates"]
+SETTINGS = [
+    "description",
+    "rules",
+    "logo",
+    "accent",
+    "time_zone",
+    "max_team_size",
+    "early_gallery",
+    "blind_judging",
+    "max_prizes_per_team",
+]
+ROUND_SETTINGS = [
+    "name",
+    "spans_tracks",
+    "reviews_per_project",
+    "places",
+    "method",
+    "duplicates",
+    "focus_budget",
+    "focus_by_itself",
+    "practice_entry",
+]
 
 
 def clone_event(access: Access, *, slug: str, name: str, submissions_close: datetime) -> Event:

@@ -11,6 +11,7 @@ from django.utils.translation import gettext as _
 from audit.services import OPERATOR, open_log
 from evenhand.core.errors import Conflict
 from evenhand.core.hashing import sha256
+from evenhand.core.text import fold
 from evenhand.portal import actions
 from evenhand.portal.services.events import save_new_event
 from events.models import Event, Person, Role, Track
@@ -135,7 +136,8 @@ def _add_projects(
             team_id=teams[entry.team].pk,
             track_id=tracks[entry.track].pk,
             submitted_at=entry.submitted_at,
-            search_text=search_text(versions[entry.id], teams[entry.team].name),
+            search_text=search_text(versions[entry.id]),
+            search_team=fold(teams[entry.team].name),
         )
     Project.objects.bulk_create(projects.values())
     for key, version in versions.items():

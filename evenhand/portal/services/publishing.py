@@ -3,20 +3,24 @@ from django.utils.translation import gettext as _
 
 from evenhand.core.errors import Closed, Conflict, Invalid
 from evenhand.core.hashing import sha256
+from evenhand.core.models import save_changes
 from evenhand.portal import actions
 from evenhand.portal.models import Publication
+from evenhand.portal.scorecards import record_scorecards
+from evenhand.portal.services.awards import record_awards
 from events.access import Access, May
 from judging.actions import ROUND_REOPENED
 from judging.models import Amendment, RankingRun
 from judging.selectors import rounds, runs
+from judging.services.conflicts import enforce_conflicts
 from judging.services.rounds import amend, require_unpublished
 
 
 def publish(access: Access, *, round_id: str, number: int) -> Publication:
-    """Make a run the public results and close its round, in one transaction."""
+    """Make a run and its awards public, and close its round, in one transaction."""
     with access.writing(May.MANAGE) as log:
         run = runs.finished_run(access, round_id, number)
-        round, earlier = run.round, access.event.publications.order_by("number").last()
+        round, earlier = run.round, run.round.publications.order_by("number").last()
         if round.published_at and earlier and earlier.run_id == run.pk:
             return earlier
         require_unpublished(round)
@@ -28,11 +32,15 @@ def publish(access: Access, *, round_id: str, number: int) -> Publication:
         round.published_at = timezone.now()
         round.save(update_fields=["published_at"])
         publication = Publication.objects.create(
-            event=access.event,
+            round=round,
             number=earlier.number + 1 if earlier else 1,
             run=run,
             published_at=round.published_at,
         )
+        record_awards(access, publication)
+        record_scorecards(publication)
+        if not access.event.rounds.filter(published_at=None).exists():
+            save_changes(access.event, {"concluded_at": round.published_at})
         log.record(
             actions.PUBLISHED,
             round=round_id,
@@ -55,6 +63,7 @@ def reopen(access: Access, *, round_id: str, reason: str) -> None:
             round.save(update_fields=["published_at"])
             amend(round, Amendment.Kind.REOPENED, reason=reason)
             log.record(ROUND_REOPENED, round=round_id, note=reason)
+            enforce_conflicts(log, round)  # Any declared since could not touch a published round.
 
 
 def _require_sound(run: RankingRun) -> None:

@@ -8,6 +8,7 @@ from django.utils import timezone
 from django.views.decorators.http import require_safe
 
 from evenhand.portal import selectors
+from evenhand.portal.scorecards import own_scorecards
 from events.access import Access, May
 from events.models import Role
 from events.pages import event_page
@@ -51,15 +52,22 @@ def event(request: HttpRequest, access: Access) -> HttpResponse:
 
 @event_page(May.VIEW)
 def results(request: HttpRequest, access: Access) -> HttpResponse:
-    versions = list(selectors.publications(access))
-    if not versions:
+    published = list(selectors.publications(access))
+    if not published:
         return render(request, "portal/results_unpublished.html")
-    shown = selectors.pick_version(versions, request.GET.get("version"))
+    shown = selectors.pick(published, request.GET.get("round"), request.GET.get("version"))
     context = {
         "publication": shown,
-        "versions": versions,
-        "round": shown.run.round,
-        "amendments": list(shown.run.round.amendments.all()),
+        "versions": [version for version in published if version.round_id == shown.round_id],
+        "rounds": list(dict.fromkeys(version.round for version in published)),
+        "round": shown.round,
+        "awards": selectors.awards_with(access, shown),
+        "amendments": list(shown.round.amendments.all()),
         **standings_context(request, access, shown.run),
     }
     return render(request, "portal/results.html", context)
+
+
+@event_page(May.ENTER)
+def scorecard(request: HttpRequest, access: Access) -> HttpResponse:
+    return render(request, "portal/scorecard.html", {"cards": own_scorecards(access)})

@@ -1,0 +1,42 @@
+from django import forms
+from django.http import HttpRequest, HttpResponse
+from django.shortcuts import redirect
+
+from evenhand.portal.awards import proposals
+from evenhand.portal.services.awards import settle_tie, unsettle_tie
+from events.access import Access, May
+from events.admin.base import admin_page
+from events.pages import event_page
+from events.posting import Attempt, posted
+from judging.selectors import runs
+
+
+class TieForm(forms.Form):
+    prize = forms.SlugField()
+    reason = forms.CharField(required=False, max_length=1000)
+
+
+@event_page(May.MANAGE, post=True)
+def awards(request: HttpRequest, access: Access, round_id: str, number: int) -> HttpResponse:
+    run, form = runs.finished_run(access, round_id, number), TieForm(posted(request))
+    attempt = Attempt(request, form)
+    if form.is_bound:
+        with attempt:
+            values = attempt.values()
+            tie = {"round_id": round_id, "number": number, "prize_id": values["prize"]}
+            if "undo" in request.POST:
+                unsettle_tie(access, **tie)
+            else:
+                chosen = request.POST.getlist("everyone" if "share" in request.POST else "chosen")
+                settle_tie(access, **tie, chosen=chosen, reason=values["reason"])
+            return redirect(request.path)
+    return admin_page(
+        request,
+        "admin/portal/awards.html",
+        attempt.status,
+        title=str(run),
+        run=run,
+        round=run.round,
+        form=form,
+        proposals=proposals(access, run),
+    )

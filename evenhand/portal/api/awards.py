@@ -1,0 +1,113 @@
+from typing import Any
+
+from django.http import StreamingHttpResponse
+from drf_spectacular.utils import extend_schema
+from rest_framework import serializers
+from rest_framework.request import Request
+from rest_framework.response import Response
+
+from evenhand.core.csv_out import csv_response
+from evenhand.portal import selectors
+from evenhand.portal.api.results import AwardSerializer, StandingSerializer
+from evenhand.portal.awards import proposals
+from evenhand.portal.scorecards import own_scorecards
+from evenhand.portal.services.awards import settle_tie, unsettle_tie
+from events.access import Access, May
+from events.api.base import Endpoint, IdField, paged
+from events.api.permissions import allow
+from judging.selectors import runs
+from judging.services.rounds import editable_round
+
+
+class CandidateSerializer(serializers.Serializer[Any]):
+    id = serializers.CharField()
+    title = serializers.CharField()
+    chance = serializers.FloatField(allow_null=True, help_text="Of beating the last winner.")
+
+
+class DecisionSerializer(serializers.Serializer[Any]):
+    chosen = serializers.ListField(
+        child=serializers.CharField(), help_text="Tied projects. All of them share the prize."
+    )
+    reason = serializers.CharField(max_length=1000, allow_blank=True, default="")
+
+
+class ProposalSerializer(serializers.Serializer[Any]):
+    prize = IdField("prize")
+    winners = CandidateSerializer(many=True)
+    passed_over = CandidateSerializer(many=True)
+    tied = CandidateSerializer(many=True, help_text="Publishing waits until this is empty.")
+    contested_places = serializers.IntegerField()
+    decision = DecisionSerializer(allow_null=True)
+
+
+class ScorecardSerializer(serializers.Serializer[Any]):
+    round = IdField("round")
+    version = serializers.IntegerField()
+    replaced = serializers.BooleanField()
+    standing = StandingSerializer()
+    out_of = serializers.IntegerField()
+    awards = serializers.ListField(child=serializers.CharField())
+    criteria = serializers.ListField(child=serializers.DictField())
+    feedback = serializers.ListField(child=serializers.CharField())
+
+
+class Proposals(Endpoint):
+    serializer_class = ProposalSerializer
+
+    @paged
+    @allow(May.MANAGE)
+    def get(self, request: Request, slug: str, round_id: str, number: int) -> Response:
+        return self.page(proposals(self.access, runs.finished_run(self.access, round_id, number)))
+
+
+class TieDecision(Endpoint):
+    serializer_class = DecisionSerializer
+
+    @extend_schema(responses={204: None})
+    @allow(May.MANAGE)
+    def put(self, request: Request, slug: str, **ids: Any) -> Response:
+        editable_round(self.access, ids["round_id"])
+        settle_tie(self.access, **ids, **self.body())
+        return Response(status=204)
+
+    @allow(May.MANAGE)
+    def delete(self, request: Request, slug: str, **ids: Any) -> Response:
+        unsettle_tie(self.access, **ids)
+        return Response(status=204)
+
+
+class Awards(Endpoint):
+    serializer_class = AwardSerializer
+
+    @paged
+    @allow(May.VIEW)
+    def get(self, request: Request, slug: str) -> Response:
+        """The published winners."""
+        selectors.pick(list(selectors.publications(self.access)), None, None)
+        return self.page(selectors.current_awards(self.access))
+
+
+class Scorecards(Endpoint):
+    serializer_class = ScorecardSerializer
+
+    @paged
+    @allow(May.ENTER)
+    def get(self, request: Request, slug: str) -> Response:
+        return self.page(own_scorecards(self.access))
+
+
+def awards_csv(access: Access) -> StreamingHttpResponse:
+    """The published winners, with their members' addresses."""
+    access.require(May.MANAGE)
+    awards = selectors.current_awards(access).prefetch_related("project__team__members")
+    rows = (
+        [
+            *(award.prize_name, award.project.external_id, award.title, award.project.team.name),
+            "; ".join(member.email for member in award.project.team.members.all()),
+            *(award.shared, award.reason),
+        ]
+        for award in awards
+    )
+    header = ["prize", "project", "title", "team", "members", "shared", "reason"]
+    return csv_response(f"{access.event.slug}-awards.csv", header, rows)

@@ -1,0 +1,164 @@
+"""Inviting judges, their conflicts, and giving them projects."""
+
+from collections import Counter
+from itertools import product
+from typing import Any
+
+from django import forms
+from django.contrib import messages
+from django.core.paginator import Paginator
+from django.http import HttpRequest, HttpResponse
+from django.shortcuts import redirect
+from django.urls import reverse
+from django.utils.translation import gettext_lazy as _
+
+from events.access import Access, May
+from events.admin.base import admin_page
+from events.admin.scoping import event_button
+from events.models import Role
+from events.pages import event_page
+from events.posting import Attempt, posted
+from judging.models import Round
+from judging.selectors import conflicts, rounds
+from judging.services import assignments
+from judging.services.conflicts import forget_conflict, settle_conflict
+from judging.services.panel import MAX_FILE_BYTES, import_judges
+from judging.workload import Workload
+
+ROWS_SHOWN = 100
+CAUSES = {
+    "no-judges": _("Its track has no judges."),
+    "too-few-judges": _("Its track has too few judges."),
+    "conflicts": _("The other judges of its track have conflicts, or have had it before."),
+    "capacity": _("The judges of its track are at their capacity."),
+}
+
+
+class IdList(forms.CharField):
+    widget = forms.Textarea({"rows": 2})
+
+    def prepare_value(self, value: Any) -> Any:
+        return " ".join(value) if isinstance(value, list) else value
+
+    def clean(self, value: Any) -> list[str]:
+        ids: list[str] = super().clean(value).replace(",", " ").split()
+        return ids
+
+
+class ByHandForm(forms.Form):
+    judges = forms.MultipleChoiceField(label=_("Judges"), widget=forms.SelectMultiple({"size": 6}))
+    projects = IdList(
+        label=_("Project ids"),
+        max_length=20_000,
+        help_text=_("Between spaces or commas. Each chosen judge gets each project."),
+    )
+
+    def __init__(self, data: Any, *, round: Round, **options: Any) -> None:
+        super().__init__(data, **options)
+        panel = [(judge.external_id, str(judge)) for judge in round.panel().order_by("name")]
+        self.fields["judges"].choices = panel  # type: ignore[attr-defined]
+
+
+class JudgesForm(forms.Form):
+    file = forms.FileField(label=_("A CSV or XLSX file"))
+
+
+class ConflictForm(forms.Form):
+    judge = forms.ChoiceField(label=_("Judge"))
+    team = forms.CharField(label=_("Team's id or exact name"), max_length=200)
+    reason = forms.CharField(label=_("Reason"), max_length=1000, required=False)
+
+
+@event_page(May.MANAGE, post=True)
+def preview(request: HttpRequest, access: Access, round_id: str) -> HttpResponse:
+    round = rounds.round(access, round_id)
+    form = ByHandForm(
+        posted(request), round=round, initial={"projects": request.GET.get("project")}
+    )
+    attempt = Attempt(request, form)
+    if form.is_bound:
+        with attempt:
+            values = attempt.values()
+            pairs = list(product(values["judges"], values["projects"]))
+            added = assignments.assign_by_hand(access, round_id=round_id, pairs=pairs)
+            messages.success(request, _("Reviews assigned: %d.") % added)
+            return redirect("admin:round", access.event.slug, round_id)
+    workload = Workload(round)
+    plan = assignments.preview_assignments(access, workload)
+    short = dict(list(plan.short.items())[:ROWS_SHOWN])
+    titles = dict(
+        round.projects().filter(external_id__in=short).values_list("external_id", "version__title")
+    )
+    return admin_page(
+        request,
+        "admin/judging/assign.html",
+        attempt.status,
+        title=_("Assign reviews: %s") % round,
+        round=round,
+        form=form,
+        plan=plan,
+        projects=len(workload.tracks),
+        covered=len(workload.tracks) - len(plan.short),
+        loads=sorted(Counter(plan.loads.values()).items()),
+        short=[
+            (key, titles[str(key)], gap.missing, CAUSES[gap.cause]) for key, gap in short.items()
+        ],
+        conflicts=len(workload.conflicts),
+    )
+
+
+@event_button
+def assign(request: HttpRequest, access: Access, round_id: str) -> HttpResponse:
+    plan = assignments.assign_reviews(access, round_id=round_id)
+    messages.success(request, _("Reviews assigned: %d.") % len(plan.pairs))
+    return redirect("admin:round", access.event.slug, round_id)
+
+
+@event_page(May.MANAGE, post=True)
+def invite(request: HttpRequest, access: Access) -> HttpResponse:
+    form = JudgesForm(posted(request), request.FILES or None)
+    attempt = Attempt(request, form)
+    if form.is_bound:
+        with attempt:
+            counts = import_judges(access, data=attempt.values()["file"].read(MAX_FILE_BYTES + 1))
+            messages.success(request, _("Judges added: %(added)d. Updated: %(updated)d.") % counts)
+            people = reverse("admin:events_person_changelist")
+            return redirect(f"{people}?event={access.event.slug}&role__exact=judge")
+    title = _("Invite judges from a file")
+    return admin_page(request, "admin/judging/invite.html", attempt.status, title=title, form=form)
+
+
+@event_page(May.MANAGE, post=True)
+def conflict_list(request: HttpRequest, access: Access) -> HttpResponse:
+    form = ConflictForm(posted(request))
+    judges = access.event.people.filter(role=Role.JUDGE).order_by("name")
+    form.fields["judge"].choices = [(j.external_id, str(j)) for j in judges]  # type: ignore[attr-defined]
+    attempt = Attempt(request, form)
+    if form.is_bound:
+        with attempt:
+            values = attempt.values()
+            named = access.event.teams.filter(name__iexact=values["team"])
+            team_id = named.get().external_id if named.count() == 1 else values["team"]
+            settle_conflict(
+                access,
+                judge_id=values["judge"],
+                team_id=team_id,
+                reason=values["reason"],
+                cleared="cleared" in request.POST,
+            )
+            return redirect(request.path)
+    return admin_page(
+        request,
+        "admin/judging/conflicts.html",
+        attempt.status,
+        title=_("Conflicts of interest"),
+        form=form,
+        detected=conflicts.detected_conflicts(access)[:ROWS_SHOWN],
+        page=Paginator(conflicts.conflicts(access), ROWS_SHOWN).get_page(request.GET.get("page")),
+    )
+
+
+@event_button
+def forget(request: HttpRequest, access: Access, conflict_id: str) -> HttpResponse:
+    forget_conflict(access, conflict_id=conflict_id)
+    return redirect("admin:conflicts", access.event.slug)

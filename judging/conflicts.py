@@ -1,0 +1,81 @@
+"""Which judges must not review which teams."""
+
+import re
+from collections import defaultdict
+from collections.abc import Iterator
+from dataclasses import dataclass
+
+from django.utils.translation import gettext as _
+
+from evenhand.core.text import fold
+from events.models import Event, Role
+from submissions.models import Membership
+
+# Sharing one of these says nothing about where somebody works.
+MAIL_PROVIDER = re.compile(
+    r"(gmail|googlemail|outlook|hotmail|live|msn|yahoo|ymail|icloud|me|mac|aol|proton|protonmail|pm"
+    r"|gmx|web|mail|yandex|qq|163|126|naver|zoho|fastmail|hey|tuta|tutanota|rediffmail)"
+    r"(\.com?)?\.[a-z]{2,3}"
+)
+# A domain that more teams than this have is the host's, such as the university's.
+RARE_SHARE, RARE_COUNT = 0.1, 1
+
+
+@dataclass(frozen=True)
+class Detected:
+    judge: int
+    team: int
+    reason: str
+
+
+def barred_teams(event: Event) -> dict[int, set[int]]:
+    """For each judge's key, the teams' keys: declared, or detected and not cleared."""
+    barred = defaultdict(set)
+    declared = event.conflicts.filter(cleared=False).values_list("judge", "team")
+    for judge, team in [*declared, *((found.judge, found.team) for found in detected(event))]:
+        barred[judge].add(team)
+    return barred
+
+
+def detected(event: Event) -> list[Detected]:
+    """Likely conflicts that no organizer has confirmed or cleared."""
+    teams: dict[tuple[str, str], set[int]] = defaultdict(set)
+    members = Membership.objects.filter(team__event=event)
+    for team, name, email in members.values_list("team", "person__name", "person__email"):
+        for mark in _marks(name, email):
+            teams[mark].add(team)
+    most = max(RARE_COUNT, RARE_SHARE * event.teams.count())
+    settled = set(event.conflicts.values_list("judge", "team"))
+    found: dict[tuple[int, int], Detected] = {}
+    for judge, name, email in event.people.filter(role=Role.JUDGE).values_list(
+        "pk", "name", "email"
+    ):
+        for mark in _marks(name, email):
+            if len(teams[mark]) <= most or mark[0] != "domain":
+                for team in teams[mark]:
+                    found.setdefault((judge, team), Detected(judge, team, _reason(*mark)))
+    return [conflict for pair, conflict in sorted(found.items()) if pair not in settled]
+
+
+def _marks(name: str, email: str) -> Iterator[tuple[str, str]]:
+    local, _at, domain = email.partition("@")
+    if domain:
+        mailbox = local.partition("+")[0]
+        yield (
+            "mailbox",
+            f"{mailbox.replace('.', '') if domain == 'gmail.com' else mailbox}@{domain}",
+        )
+        if not MAIL_PROVIDER.fullmatch(domain):
+            yield "domain", domain
+    if " " in name.strip():
+        yield "name", fold(name)
+
+
+def _reason(kind: str, value: str) -> str:
+    if kind == "domain":
+        return _("The judge and a member both have addresses at %s") % value
+    return (
+        _("A member has the judge's name")
+        if kind == "name"
+        else _("A member has the judge's mailbox")
+    )

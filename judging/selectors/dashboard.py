@@ -1,0 +1,126 @@
+"""How a round is going."""
+
+from collections import Counter
+from dataclasses import dataclass
+from datetime import datetime, timedelta
+
+from django.db.models import Count, Max, Min, TextChoices
+from django.utils import timezone
+from django.utils.translation import gettext_lazy as _
+
+from events.access import Access, May
+from events.memo import until_next_write
+from events.models import Person
+from judging.models import Review, Round
+from judging.workload import Workload
+
+RECENT = timedelta(hours=2)
+# Behind means this much less of one's queue done than the panel as a whole.
+LAG = 0.25
+
+
+class Pace(TextChoices):
+    NOT_JOINED = "not_joined", _("Has not joined")
+    NOT_STARTED = "not_started", _("Not started")
+    BEHIND = "behind", _("Behind")
+    ON_TRACK = "on_track", _("On track")
+    DONE = "done", _("Done")
+    IDLE = "idle", _("Nothing assigned")
+
+
+@dataclass(frozen=True)
+class Progress:
+    projects: int
+    short: int  # Projects with fewer judges assigned than the round asks for.
+    assigned: int
+    submitted: int
+
+
+@dataclass(frozen=True)
+class JudgeProgress:
+    judge: Person
+    assigned: int
+    submitted: int
+    last_review_at: datetime | None
+    pace: Pace
+
+    @property
+    def left(self) -> int:
+        return self.assigned - self.submitted
+
+
+@dataclass(frozen=True)
+class Coverage:
+    project: str
+    assigned: int
+    submitted: int
+
+
+def progress(access: Access, round: Round) -> Progress:
+    access.require(May.MANAGE)
+    return until_next_write(
+        access.event, f"progress-{round.pk}", lambda: progress_of(Workload(round))
+    )
+
+
+def progress_of(workload: Workload) -> Progress:
+    wanted = workload.round.reviews_per_project
+    return Progress(
+        projects=len(workload.tracks),
+        short=sum(row.assigned < wanted for row in under_reviewed(workload)),
+        assigned=len(workload.work),
+        submitted=sum(work.state == Review.State.SUBMITTED for work in workload.work),
+    )
+
+
+def under_reviewed(workload: Workload) -> list[Coverage]:
+    """Projects that lack some of their baseline reviews, the worst off first."""
+    pairs = {(work.judge, work.project) for work in workload.work}
+    done = {(w.judge, w.project) for w in workload.work if w.state == Review.State.SUBMITTED}
+    assigned, submitted = (Counter(project for _judge, project in some) for some in (pairs, done))
+    wanted = workload.round.reviews_per_project
+    rows = [
+        Coverage(p, assigned[p], submitted[p]) for p in workload.tracks if submitted[p] < wanted
+    ]
+    return sorted(rows, key=lambda row: (row.assigned, row.submitted))
+
+
+def judges_progress(access: Access, workload: Workload) -> list[JudgeProgress]:
+    """Those who most need a word come first."""
+    access.require(May.MANAGE)
+    assigned = Counter(work.judge for work in workload.work)
+    started = {work.judge for work in workload.work if work.state != Review.State.ASSIGNED}
+    submitted = Counter(w.judge for w in workload.work if w.state == Review.State.SUBMITTED)
+    latest = dict(workload.round.reviews.values_list("judge").annotate(Max("submitted_at")))
+    overall = submitted.total() / max(assigned.total(), 1)
+
+    def pace(judge: Person, total: int, done: int) -> Pace:
+        if total == done:
+            return Pace.DONE if total else Pace.IDLE
+        if not judge.user_id:
+            return Pace.NOT_JOINED
+        if judge.external_id not in started:
+            return Pace.NOT_STARTED
+        return Pace.BEHIND if done / total < overall - LAG else Pace.ON_TRACK
+
+    rows = [
+        JudgeProgress(judge, total, done, latest.get(judge.pk), pace(judge, total, done))
+        for judge in workload.round.panel().order_by("pk")
+        for total, done in [(assigned[judge.external_id], submitted[judge.external_id])]
+    ]
+    return sorted(rows, key=lambda row: (Pace.values.index(row.pace), -row.left))
+
+
+def forecast(access: Access, round: Round, *, left: int) -> datetime | None:
+    """When the rest will be in at the pace of the last two hours, or else of the whole round."""
+    access.require(May.MANAGE)
+    now = timezone.now()
+    for since in (now - RECENT, round.start):
+        pace = round.reviews.filter(submitted_at__gte=since).aggregate(
+            count=Count("pk"), first=Min("submitted_at"), last=Max("submitted_at")
+        )
+        # Imported reviews share one instant, which says nothing about anybody's pace.
+        if left and pace["count"] >= 3 and pace["first"] < pace["last"]:
+            finish: datetime = now + (now - pace["first"]) / pace["count"] * left
+            return finish
+    return None

@@ -1,0 +1,61 @@
+"""A round at a glance: the dashboard's figures, and how much of the focus budget is spent."""
+
+from dataclasses import dataclass
+from typing import Any
+
+from events.access import Access
+from events.memo import until_next_write
+from judging.models import Review, Round
+from judging.selectors import dashboard
+from judging.selectors.prospects import prospects
+from judging.workload import Workload
+
+SMALLEST_BATCH = 4
+# Before this much of the baseline is in, the ranking is too rough to aim with.
+BASELINE_NEEDED = 0.8
+
+
+@dataclass(frozen=True)
+class Budget:
+    total: int
+    spent: int
+    waiting: int  # Focus reviews that are not submitted yet.
+    batch: int
+    baseline_is_in: bool
+
+    @classmethod
+    def of(cls, workload: Workload) -> "Budget":
+        focus = [work.state == Review.State.SUBMITTED for work in workload.work if work.is_focus]
+        baseline = [w.state == Review.State.SUBMITTED for w in workload.work if not w.is_focus]
+        return cls(
+            total=workload.round.focus_budget,
+            spent=len(focus),
+            waiting=focus.count(False),
+            batch=max(len(workload.tracks) // 10, SMALLEST_BATCH),
+            baseline_is_in=bool(baseline) and sum(baseline) >= BASELINE_NEEDED * len(baseline),
+        )
+
+    @property
+    def left(self) -> int:
+        return max(self.total - self.spent, 0)
+
+
+def figures(access: Access, round: Round) -> dict[str, Any]:
+    def count() -> dict[str, Any]:
+        workload = Workload(round)
+        return {
+            "progress": dashboard.progress_of(workload),
+            "judges": dashboard.judges_progress(access, workload),
+            "under_reviewed": dashboard.under_reviewed(workload),
+            "focus": Budget.of(workload),
+        }
+
+    counted = until_next_write(access.event, f"dashboard-{round.pk}", count)
+    progress = counted["progress"]
+    return {
+        **counted,
+        "finishes_at": dashboard.forecast(
+            access, round, left=progress.assigned - progress.submitted
+        ),
+        "prospects": prospects(access, round, progress),
+    }

@@ -1,0 +1,73 @@
+"""Which prizes are settled, and what more reviews would buy."""
+
+from typing import Any
+
+from django.core.cache import cache
+from django_tasks import task
+
+from events.access import Access, May
+from events.memo import last_change
+from judging.engine.allocation import outlook
+from judging.inputs import gather_inputs, is_large, ranking_of
+from judging.models import Round
+from judging.selectors.dashboard import Progress
+from judging.workload import Workload
+
+KEPT_FOR, BETWEEN_JOBS = 7 * 86400, 60
+
+
+def prospects(access: Access, round: Round, progress: Progress) -> dict[str, Any]:
+    """`prizes`, and whether they are `current`. A large round's are refreshed by a job."""
+    access.require(May.MANAGE)
+    change, kept = last_change(access.event), cache.get(_key(round))
+    if kept and change and kept["change"] == change:
+        return {"prizes": kept["prizes"], "current": True}
+    if not is_large(progress.projects, progress.submitted):
+        return {"prizes": _refresh(Workload(round)), "current": True}
+    if cache.add(f"{_key(round)}:queued", True, BETWEEN_JOBS):
+        refresh_prospects.enqueue(round.pk)
+    return {"prizes": kept["prizes"] if kept else [], "current": False}
+
+
+@task()
+def refresh_prospects(round_id: int) -> None:
+    for round in Round.objects.filter(pk=round_id).select_related("event", "rubric"):
+        _refresh(Workload(round))
+
+
+def _refresh(workload: Workload) -> list[dict[str, Any]]:
+    round = workload.round
+    change, inputs = last_change(round.event), gather_inputs(round)
+    titles = {project["id"]: project["title"] for project in inputs["projects"]}
+    step = max(len(workload.tracks) // 4, 5)
+    found = (
+        outlook(
+            ranking_of(inputs),
+            workload.contests(),
+            rules=workload.rules,
+            extra=(step, 2 * step, 4 * step),
+        )
+        if inputs["reviews"]
+        else []
+    )
+    names = {prize.external_id: prize.name for prize in round.decided_prizes()}
+    prizes = [
+        {
+            "prize": prize.key or None,
+            "name": names.get(str(prize.key), ""),
+            "settled": prize.settled,
+            "confidence": prize.confidence,
+            "contenders": [
+                {"id": p, "title": titles[str(p)], "chance": chance, "leads": p in prize.leaders}
+                for p, chance in prize.contenders
+            ],
+            "with_more": [{"reviews": n, "confidence": c} for n, c in prize.with_more.items()],
+        }
+        for prize in found
+    ]
+    cache.set(_key(round), {"change": change, "prizes": prizes}, KEPT_FOR)
+    return prizes
+
+
+def _key(round: Round) -> str:
+    return f"prospects:{round.event.uid}:{round.external_id}"

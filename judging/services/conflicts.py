@@ -1,0 +1,90 @@
+from django.db.models import Exists, OuterRef, Q
+from django.utils.translation import gettext as _
+
+from audit.services import Log
+from evenhand.core.errors import Invalid
+from evenhand.core.models import validate
+from events.access import Access, May
+from events.models import Person, Role
+from events.selectors import by_id
+from judging import actions
+from judging.models import ConflictOfInterest, Review, Round
+from judging.selectors.reviews import own_review
+from judging.services.assignments import replace_reviews
+from judging.services.rounds import require_unpublished
+from judging.workload import Workload
+from submissions.models import Team
+
+
+def recuse(access: Access, *, round_id: str, project_id: str, reason: str = "") -> None:
+    """A judge steps back from a team, in every round, and others take their place."""
+    with access.writing(May.JUDGE) as log:
+        review = own_review(access, round_id=round_id, project_id=project_id)
+        require_unpublished(review.round)
+        _settle(log, review.judge, review.project.team, cleared=False, reason=reason)
+
+
+def settle_conflict(
+    access: Access, *, judge_id: str, team_id: str, cleared: bool = False, reason: str = ""
+) -> ConflictOfInterest:
+    """Declare a conflict or, with `cleared`, say that there is none."""
+    with access.writing(May.MANAGE) as log:
+        judge = access.event.people.filter(role=Role.JUDGE, external_id=judge_id).first()
+        team = access.event.teams.filter(external_id=team_id).first()
+        if judge is None or team is None:
+            raise Invalid({"team" if judge else "judge": [_("This event has no such id.")]})
+        return _settle(log, judge, team, cleared=cleared, reason=reason)
+
+
+def forget_conflict(access: Access, *, conflict_id: str) -> None:
+    with access.writing(May.MANAGE) as log:
+        conflict = by_id(access.event.conflicts.all(), conflict_id)
+        conflict.delete()
+        _restore_reviews(conflict)
+        log.record(actions.CONFLICT_REMOVED, **_about(conflict))
+
+
+def _settle(
+    log: Log, judge: Person, team: Team, *, cleared: bool, reason: str
+) -> ConflictOfInterest:
+    conflict, is_new = judge.event.conflicts.get_or_create(judge=judge, team=team)
+    if not is_new and conflict.cleared == cleared:
+        return conflict
+    conflict.cleared, conflict.reason = cleared, reason
+    validate(conflict, constraints=False)
+    conflict.save()
+    action = actions.CONFLICT_CLEARED if cleared else actions.CONFLICT_DECLARED
+    log.record(action, note=reason, **_about(conflict))
+    if cleared:
+        _restore_reviews(conflict)
+        return conflict
+    for round in judge.event.rounds.filter(published_at=None):
+        enforce_conflicts(log, round)
+    return conflict
+
+
+def enforce_conflicts(log: Log, round: Round) -> None:
+    """Recuse every review that a declared conflict touches, and find replacements."""
+    declared = round.event.conflicts.filter(
+        cleared=False, judge=OuterRef("judge"), team=OuterRef("project__team")
+    )
+    for judge in set(
+        round.reviews.active().filter(Exists(declared)).values_list("judge", flat=True)
+    ):
+        touched = Q(Exists(declared), judge=judge)
+        replace_reviews(log, Workload(round), list(Review.objects.standing(round).filter(touched)))
+        round.reviews.active().filter(touched).update(state=Review.State.RECUSED)
+
+
+def _restore_reviews(conflict: ConflictOfInterest) -> None:
+    """The marks were kept, so a mistaken recusal costs nothing."""
+    recused = conflict.judge.reviews.filter(
+        state=Review.State.RECUSED, project__team=conflict.team, round__published_at=None
+    )
+    recused.exclude(submitted_at=None).update(state=Review.State.SUBMITTED)
+    recused.exclude(rubric=None).update(state=Review.State.DRAFT)
+    recused.update(state=Review.State.ASSIGNED)
+
+
+def _about(conflict: ConflictOfInterest) -> dict[str, str]:
+    return {"person": conflict.judge.external_id, "team": conflict.team.external_id}

@@ -1,0 +1,137 @@
+"""A round's projects, judges and reviews, in the form that the engine plans with."""
+
+from collections import defaultdict
+from dataclasses import dataclass, replace
+from functools import cached_property
+from typing import Any
+
+from events.models import Role
+from judging.conflicts import barred_teams
+from judging.engine.allocation import Contest, Rules
+from judging.models import Review, Round
+from submissions.models.projects import competing_for
+
+Pair = tuple[Any, Any]  # A judge's id and a project's id, as the API knows them.
+
+
+@dataclass(frozen=True)
+class Work:
+    judge: str
+    project: str  # The entry that it counts for.
+    state: str
+    is_focus: bool
+
+
+class Workload:
+    """Read it under the event's lock if anything is to be written from it."""
+
+    def __init__(self, round: Round) -> None:
+        self.round = round
+        rows = round.projects().order_by("submitted_at", "external_id")
+        stored = list(rows.values_list("pk", "external_id", "track", "team", "duplicate_of"))
+        self.project_keys = {project: pk for pk, project, *_rest in stored}
+        copies = defaultdict(list)
+        for row in stored:
+            copies[row[-1] or row[0]].append(row)
+        # Of an entry sent in twice, judges get the copy that the round's policy will rank.
+        chosen = -1 if round.duplicates == Round.Duplicates.DROP_EARLIER else 0
+        self.tracks: dict[Any, Any] = {}
+        self.entry_of: dict[int, str] = {}
+        self.counts_for: dict[int, str] = {}
+        self._entries_of_team = defaultdict(set)
+        for group in copies.values():
+            kept, entry, track, *_rest = group[chosen]
+            self.tracks[entry] = track
+            for pk, _project, _track, team, _original in group:
+                self.entry_of[pk] = entry
+                self._entries_of_team[team].add(entry)
+                if pk == kept or round.duplicates == Round.Duplicates.MERGE:
+                    self.counts_for[pk] = entry
+
+    @cached_property
+    def judges(self) -> dict[int, str]:
+        everyone = self.round.event.people.filter(role=Role.JUDGE)
+        return dict(everyone.values_list("pk", "external_id"))
+
+    @cached_property
+    def work(self) -> list[Work]:
+        """Every review that counts or still can."""
+        reviews = Review.objects.standing(self.round).not_excluded()
+        return [
+            Work(self.judges[judge], self.counts_for[project], state, is_focus)
+            for judge, project, state, is_focus in reviews.values_list(
+                "judge", "project", "state", "is_focus"
+            )
+            if project in self.counts_for
+        ]
+
+    @cached_property
+    def conflicts(self) -> set[Pair]:
+        return {
+            (self.judges[judge], entry)
+            for judge, teams in barred_teams(self.round.event).items()
+            for team in teams
+            for entry in self._entries_of_team[team]
+        }
+
+    @cached_property
+    def rules(self) -> Rules:
+        round = self.round
+        excluded = round.exclusions.filter(project=None).values("judge")
+        panel = round.panel().exclude(pk__in=excluded)
+        panels: dict[Any, list[Any]] = defaultdict(list)
+        if round.spans_tracks:
+            everyone = list(panel.values_list("external_id", flat=True))
+            panels = dict.fromkeys(set(self.tracks.values()), everyone)
+        else:
+            for judge, track in panel.filter(tracks__isnull=False).values_list(
+                "external_id", "tracks"
+            ):
+                panels[track].append(judge)
+        held = {(work.judge, work.project) for work in self.work}
+        # Whoever recused, was relieved or was excluded does not get the project again.
+        earlier = {
+            (self.judges[judge], self.counts_for[project])
+            for judge, project in round.reviews.values_list("judge", "project")
+            if project in self.counts_for
+        }
+        capacity: dict[Any, Any] = dict(
+            panel.exclude(capacity=None).values_list("external_id", "capacity")
+        )
+        return Rules(self.tracks, dict(panels), (earlier - held) | self.conflicts, capacity, held)
+
+    def one_more_each(self, projects: set[str]) -> Rules:
+        """Rules under which wanting one review gives each of these projects one more."""
+        rules = self.rules
+        already = {pair for pair in rules.held if pair[1] in projects}
+        return replace(
+            rules,
+            tracks={project: self.tracks[project] for project in projects},
+            barred={*rules.barred, *already},
+            # Under another name they are still load, but no longer coverage.
+            held={(judge, f"held {project}") for judge, project in rules.held},
+        )
+
+    def contests(self) -> list[Contest]:
+        """One for each prize that the round decides or, with none, for its top places."""
+        prizes = self.round.decided_prizes()
+        return [
+            Contest(prize.external_id, prize.places, self._entries(competing_for(prize)))
+            for prize in prizes
+        ] or [Contest("", self.round.places)]
+
+    def add(self, pairs: list[Pair], *, is_focus: bool = False) -> None:
+        judge_keys = {judge: pk for pk, judge in self.judges.items()}
+        Review.objects.bulk_create(
+            Review(
+                round_id=self.round.pk,
+                judge_id=judge_keys[judge],
+                project_id=self.project_keys[project],
+                is_focus=is_focus,
+            )
+            for judge, project in pairs
+        )
+
+    def _entries(self, condition: Any) -> set[Any]:
+        matching = self.round.projects().filter(condition).values_list("pk", flat=True)
+        return {self.entry_of[pk] for pk in matching}
