@@ -1,7 +1,6 @@
 """Measure the engine and rewrite the tables in docs/judging.md."""
 
 import argparse
-import re
 from pathlib import Path
 
 from .figures import TABLES, Table
@@ -17,11 +16,10 @@ def main() -> None:
     for name in options.only:
         table = markdown(TABLES[name](options.data))
         print(f"{name}\n{table}", flush=True)
-        place = rf"(?<=<!-- table: {name} -->\n).*?(?=<!-- end -->)"
-        page, found = re.subn(place, f"\n{table}\n", PAGE.read_text("utf-8"), flags=re.DOTALL)
-        if found != 1:
-            raise SystemExit(f"{PAGE} must have exactly one place for the table {name}")
-        PAGE.write_text(page, "utf-8")
+        start, end = f"<!-- table: {name} -->", "<!-- end -->"
+        before, rest = PAGE.read_text("utf-8").split(start)
+        _, after = rest.split(end, maxsplit=1)
+        PAGE.write_text(f"{before}{start}\n\n{table}\n{end}{after}", "utf-8")
 
 
 def markdown(table: Table) -> str:

@@ -97,14 +97,14 @@ def regret(data: Path) -> Table:
     }
     yield _comparison_header("Scenario")
     for name, scenario in scenarios.items():
-        yield _comparison_row(name, on_simulated(scenario, 500, SEED))
+        yield _comparison_row(name, on_simulated(scenario, 500, SEED), digits=3)
 
 
 def skating(data: Path) -> Table:
     panels = read_groups(data / "skating.csv").values()
     yield _comparison_header("Judges kept, of nine")
     for reviews in (2, 3, 5):
-        yield _comparison_row(str(reviews), on_full_panels(panels, reviews, 10, SEED))
+        yield _comparison_row(str(reviews), on_full_panels(panels, reviews, 10, SEED), digits=4)
 
 
 def flags(_: Path) -> Table:
@@ -165,7 +165,7 @@ def _comparison_header(first: str) -> list[str]:
     return [first, *(f"`{method}`" for method in METHODS), "`joint` less best rival"]
 
 
-def _comparison_row(name: str, comparison: Comparison) -> list[str]:
+def _comparison_row(name: str, comparison: Comparison, digits: int) -> list[str]:
     excess, error = comparison.excess
-    means = (f"{mean:.3f}" for mean in comparison.means.values())
-    return [name, *means, f"{excess:+.3f} ± {error:.3f}"]
+    means = (f"{mean:.{digits}f}" for mean in comparison.means.values())
+    return [name, *means, f"{excess:+.{digits}f} ± {error:.{digits}f}"]

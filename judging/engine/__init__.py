@@ -6,7 +6,7 @@ Only numpy and scipy: no Django, no I/O, and randomness from a seed.
 from .analysis import ENGINE_VERSION, analyse, compare_methods
 from .duplicates import DUPLICATE_POLICIES
 from .methods import METHODS
-from .panel import Criterion, Panel, Review
+from .panel import Criterion, Panel, Review, Rubric
 from .ranking import Ranking, fit
 from .report import ProjectRow, Report, Row, StandingRow
 from .variances import reml
@@ -22,6 +22,7 @@ __all__ = [
     "Report",
     "Review",
     "Row",
+    "Rubric",
     "StandingRow",
     "analyse",
     "compare_methods",
