@@ -2,7 +2,6 @@ from typing import Any
 
 from django.http import HttpRequest, HttpResponse
 from django.utils.translation import gettext as _
-from django.views.decorators.http import require_safe
 
 from events.admin.base import admin_page
 from events.posting import Attempt
@@ -11,7 +10,6 @@ from judging.planner import PlannerForm, plan
 WIDTH, HEIGHT = 480, 200
 
 
-@require_safe
 def planner(request: HttpRequest) -> HttpResponse:
     form, answer = PlannerForm(request.GET or None), None
     attempt = Attempt(request, form)

@@ -64,5 +64,6 @@ def methods(request: HttpRequest, access: Access, round_id: str, number: int) ->
         title=str(found),
         run=found,
         round=found.round,
-        comparison=report.method_comparison(compared, runs.public_names(access, found)),
+        comparison=compared
+        and report.method_comparison(compared, runs.public_names(access, found)),
     )

@@ -71,6 +71,7 @@ class RunMethods(Endpoint):
     @extend_schema(responses=OpenApiTypes.OBJECT)
     @allow(May.MANAGE)
     def get(self, request: Request, slug: str, round_id: str, number: int) -> Response:
-        """The run's inputs ranked by every method: rows by method name."""
+        """The run's inputs ranked by every method: rows by method name. Ask again after a 202."""
         run = runs.finished_run(self.access, round_id, number)
-        return Response(runs.methods_compared(self.access, run))
+        compared = runs.methods_compared(self.access, run)
+        return Response(compared or {}, status=200 if compared else 202)

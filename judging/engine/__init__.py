@@ -3,6 +3,7 @@
 Only numpy and scipy: no Django, no I/O, and randomness from a seed.
 """
 
+from .allocation import next_reviews
 from .analysis import ENGINE_VERSION, analyse, compare_methods
 from .duplicates import DUPLICATE_POLICIES
 from .methods import METHODS
@@ -27,5 +28,6 @@ __all__ = [
     "analyse",
     "compare_methods",
     "fit",
+    "next_reviews",
     "reml",
 ]

@@ -9,7 +9,6 @@ from django.utils.translation import gettext_lazy as _
 
 from evenhand.core.models import Immutable
 from judging import engine
-from judging.engine.panel import Rubric as Weighing
 
 LEVEL = re.compile(r"^ *(\d{1,3}) *[:=.)-] *(.+)$", re.MULTILINE)
 
@@ -72,5 +71,5 @@ class Rubric(Immutable):
         return [next(scores) if self._weighing.can_score(review) else None for review in reviews]
 
     @cached_property
-    def _weighing(self) -> Weighing:
-        return Weighing([criterion.for_engine() for criterion in self.criteria])
+    def _weighing(self) -> engine.Rubric:
+        return engine.Rubric([criterion.for_engine() for criterion in self.criteria])

@@ -2,18 +2,22 @@ import json
 from dataclasses import dataclass
 from functools import lru_cache
 
+from django.core.cache import cache
 from django.db.models import QuerySet
 from django.utils.translation import gettext as _
+from django_tasks import task
 
 from evenhand.core.errors import Conflict, NotFound
 from evenhand.core.hashing import canonical_json, sha256
 from events.access import Access, May
 from events.models import Role
 from judging import engine, report
-from judging.inputs import Inputs, gather_inputs, panel_of
+from judging.inputs import Inputs, gather_inputs, is_large, panel_of
 from judging.models import RankingRun, Round
 from judging.report import Names
 from judging.selectors import rounds
+
+Comparison = dict[str, list[engine.Row]]
 
 REAL_CHANCE, MOST_FINALISTS = 0.05, 200
 
@@ -105,9 +109,29 @@ def organizer_names(access: Access, run: RankingRun) -> Names:
     )
 
 
-def methods_compared(access: Access, run: RankingRun) -> dict[str, list[engine.Row]]:
+def methods_compared(access: Access, run: RankingRun) -> Comparison | None:
+    """The run's inputs under every method. None means that a job is still at it."""
     access.require(May.MANAGE)
-    inputs = outcome(run).inputs
+    key, inputs = _methods_key(run), outcome(run).inputs
+    if not is_large(len(inputs["projects"]), len(inputs["reviews"])):
+        return _compare(inputs)
+    compared: Comparison | None = cache.get(key)
+    if compared is None and cache.add(f"{key}:queued", True, 300):
+        compare_methods_later.enqueue(run.pk)
+    return compared
+
+
+@task()
+def compare_methods_later(run_id: int) -> None:
+    run = RankingRun.objects.defer("inputs", "result").get(pk=run_id)
+    cache.set(_methods_key(run), _compare(outcome(run).inputs), 7 * 86400)
+
+
+def _compare(inputs: Inputs) -> Comparison:
     return engine.compare_methods(
         panel_of(inputs), duplicates=inputs["duplicates"], top=inputs["top"], seed=inputs["seed"]
     )
+
+
+def _methods_key(run: RankingRun) -> str:
+    return f"methods:{run.inputs_hash}"

@@ -138,7 +138,7 @@ ADMIN_VIEWS = {
     "rank_sheet": {"*": ANY_ORGANIZER},
     "overview": {"GET": ORGANIZERS},
     "rubric": {"GET POST": ORGANIZERS},
-    "planner": {"GET": ANY_ORGANIZER},
+    "planner": {"*": ANY_ORGANIZER},
     "round": {"GET": ORGANIZERS},
     "phase": {"POST": ORGANIZERS},
     "focus": {"POST": ORGANIZERS},

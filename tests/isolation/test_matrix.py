@@ -83,7 +83,7 @@ def test_each_role_gets_what_the_matrix_says_and_no_more(world, role):
             faults += [
                 f"{method} {path} ({visit.status}): {k}" for k, ok in expected.items() if not ok
             ]
-    assert faults == []
+    assert not faults, "\n".join(faults)
 
 
 @pytest.mark.parametrize("role", sorted(EVERYONE - {"admin"}))

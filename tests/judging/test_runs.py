@@ -85,6 +85,21 @@ def test_a_large_round_is_ranked_by_a_job_that_survives_its_worker(world, monkey
     assert world.actions().count("run.finished") == 1
 
 
+def test_a_large_rounds_other_methods_and_outlook_come_from_jobs(world, monkeypatch):
+    api = Api(world.organizer)
+    api.post(RUNS)
+    at_once = api.get(f"{RUNS}/1/methods").json()
+    monkeypatch.setattr("judging.inputs.LARGEST_AT_ONCE", 3)
+    for _ in range(2):
+        assert api.get(f"{RUNS}/1/methods").status_code == 202
+        assert api.get(f"{ROUND}/dashboard").json()["prospects"] == {"prizes": [], "current": False}
+    assert DBTaskResult.objects.count() == 2
+    for job in DBTaskResult.objects.all():
+        job.task.call(*job.task_result.args)
+    assert api.get(f"{RUNS}/1/methods").json() == at_once
+    assert api.get(f"{ROUND}/dashboard").json()["prospects"]["current"] is True
+
+
 def test_a_failed_run_says_so_and_can_be_tried_again(world, monkeypatch):
     with monkeypatch.context() as broken:
         broken.setattr(runs, "analyse", lambda inputs: 1 / 0)
