@@ -104,6 +104,7 @@ TEMPLATES = [
 FORM_RENDERER = "django.forms.renderers.TemplatesSetting"
 LANGUAGE_CODE = "en"
 TIME_ZONE = "UTC"
+FORMAT_MODULE_PATH = "evenhand.formats"
 
 # Served straight from the packages, so there is no collectstatic step to forget.
 STATIC_URL = "/static/"

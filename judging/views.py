@@ -4,6 +4,7 @@ from django.contrib import messages
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect, render
 from django.utils.translation import gettext as _
+from django.views.decorators.cache import never_cache
 
 from events.access import Access, May
 from events.pages import event_page
@@ -28,6 +29,7 @@ def queue(request: HttpRequest, access: Access) -> HttpResponse:
     return render(request, "judging/queue.html", context)
 
 
+@never_cache  # Going back must not bring up old marks, which autosave would then store.
 @keeps_unsent
 @event_page(May.JUDGE, post=True)
 def review(request: HttpRequest, access: Access, round_id: str, project_id: str) -> HttpResponse:

@@ -1,8 +1,14 @@
+from datetime import datetime
 from typing import Any
 
 from django import forms
+from django.core.exceptions import ValidationError
+from django.utils import timezone
+from django.utils.html import format_html
+from django.utils.safestring import SafeString
 
 from evenhand.core.errors import Invalid, Refusal
+from evenhand.core.times import WRONG_YEAR, YEARS
 
 
 def show_refusal(form: forms.BaseForm, refusal: Refusal) -> None:
@@ -21,5 +27,22 @@ class LocalDateTimeInput(forms.DateTimeInput):
         super().__init__(attrs, format="%Y-%m-%dT%H:%M")
 
 
+class ZonedDateTimeInput(LocalDateTimeInput):
+    def render(self, *args: Any, **kwargs: Any) -> SafeString:
+        field, zone = super().render(*args, **kwargs), timezone.get_current_timezone_name()
+        return format_html(
+            '<span class="cluster">{} <span class="muted">{}</span></span>', field, zone
+        )
+
+
 class LocalDateTimeField(forms.DateTimeField):
-    widget = LocalDateTimeInput
+    widget: Any = ZonedDateTimeInput
+
+    def validate(self, value: datetime | None) -> None:
+        super().validate(value)
+        if value and value.year not in YEARS:
+            raise ValidationError(WRONG_YEAR)
+
+    def has_changed(self, initial: Any, data: Any) -> bool:
+        # The widget shows no seconds, and saving it untouched must not drop them.
+        return super().has_changed(initial and initial.replace(second=0, microsecond=0), data)

@@ -44,6 +44,8 @@ def read_picture(upload: File[Any], *, field: str, within: int) -> Picture:
             raise too_many_pixels
         source.draft("RGB", (within, within))  # A JPEG decodes much faster at a smaller size.
         upright = ImageOps.exif_transpose(source)
+        if upright.mode.startswith("I"):  # Converting would clip 16-bit greys to white.
+            upright = upright.point(lambda value: value / 256)
         image = upright.convert("RGBA" if upright.has_transparency_data else "RGB")
         image.thumbnail((within, within))
     except Image.DecompressionBombError:

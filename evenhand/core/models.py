@@ -1,12 +1,14 @@
 """Helpers for the apps' models. This package has no tables of its own."""
 
 from collections.abc import Mapping
+from datetime import datetime
 from typing import Any
 
 from django.core.exceptions import ValidationError
 from django.db import models
 
 from evenhand.core.errors import Invalid
+from evenhand.core.times import check_year
 
 
 class Immutable(models.Model):
@@ -24,6 +26,9 @@ class Immutable(models.Model):
 def validate(row: models.Model, *, constraints: bool = True) -> None:
     # Services set relations from rows they hold, so checking those would only cost queries.
     relations = [field.name for field in row._meta.fields if field.is_relation]
+    for field in row._meta.fields:
+        if isinstance(moment := getattr(row, field.attname), datetime):
+            check_year(field.name, moment)
     try:
         row.clean_fields(exclude=relations)
         row.clean()

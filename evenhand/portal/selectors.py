@@ -7,6 +7,8 @@ from evenhand.core.errors import Hidden
 from evenhand.portal.models import Award, Publication
 from events.access import Access, May
 from events.models import Event
+from judging.selectors.runs import outcome
+from submissions.models import Status
 
 
 def publications(access: Access) -> QuerySet[Publication]:
@@ -29,6 +31,15 @@ def pick(
             found.run.round = found.round
             return found
     raise Hidden(_("These results have not been published."), code="results_not_published")
+
+
+def departed_since(access: Access, shown: Publication) -> list[str]:
+    """The titles of entries in these results that have been ruled out since."""
+    titles = outcome(shown.run).titles
+    gone = access.event.projects.filter(
+        status__in=[Status.WITHDRAWN, Status.DISQUALIFIED], duplicate_of=None
+    )
+    return [titles[id] for id in gone.values_list("external_id", flat=True) if id in titles]
 
 
 def current_awards(access: Access) -> QuerySet[Award]:

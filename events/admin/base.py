@@ -46,13 +46,18 @@ class ServiceAdmin(admin.ModelAdmin[Row]):
         return self.has_view_permission(request)
 
     def has_add_permission(self, request: HttpRequest) -> bool:
-        return "add" in self.abilities and self.has_view_permission(request)
+        return self._may(request, "add")
 
     def has_change_permission(self, request: HttpRequest, obj: Row | None = None) -> bool:
-        return "change" in self.abilities and self.has_view_permission(request)
+        return self._may(request, "change")
 
     def has_delete_permission(self, request: HttpRequest, obj: Row | None = None) -> bool:
-        return "delete" in self.abilities and self.has_view_permission(request)
+        return self._may(request, "delete")
+
+    def _may(self, request: HttpRequest, ability: str) -> bool:
+        access = getattr(request, "access", None)
+        archived = access and access.event.archived_at
+        return ability in self.abilities and not archived and self.has_view_permission(request)
 
     def get_urls(self) -> list[URLPattern]:
         # The audit log is the history, and Django's own would keep names that cannot be erased.

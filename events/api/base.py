@@ -3,12 +3,14 @@ from typing import Any
 
 from django.db.models import QuerySet
 from django.http import StreamingHttpResponse
+from django.utils.translation import gettext as _
 from drf_spectacular.utils import extend_schema
 from rest_framework import serializers
 from rest_framework.generics import GenericAPIView
 from rest_framework.request import Request
 from rest_framework.response import Response
 
+from evenhand.core.errors import Invalid
 from events.access import Access, May, require_unarchived
 from events.api.permissions import Handler, allow
 
@@ -23,10 +25,12 @@ class Endpoint(GenericAPIView[Any]):
         """The validated request. Nothing is parsed before this is called."""
         if hasattr(self, "access"):
             require_unarchived(self.access.event)
-        serializer = (shape or self.get_serializer_class())(
+        serializer: Any = (shape or self.get_serializer_class())(
             data=self.request.data, partial=self.request.method == "PATCH"
         )
         serializer.is_valid(raise_exception=True)
+        if unknown := sorted(set(self.request.data) - set(serializer.fields)):
+            raise Invalid({name: [_("There is no such field.")] for name in unknown})
         return dict(serializer.validated_data)
 
     def one(self, row: object, *, status: int = 200) -> Response:

@@ -7,10 +7,12 @@ from django.core.files.storage import default_storage
 from django.utils import timezone
 
 from audit.services import open_log
+from evenhand.core.errors import Invalid
 from evenhand.core.images import read_picture
 from evenhand.core.models import save_changes
 from events import actions
 from events.access import Access, May
+from events.deadlines import objections_to
 from events.models import Event, new_external_id
 
 LOGO_SIZE = 400
@@ -24,6 +26,8 @@ def update_event(access: Access, *, changes: Mapping[str, Any]) -> Event:
         if changed := save_changes(event, changes):
             log.record(actions.EVENT_CHANGED, fields=changed)
         if event.submissions_close != deadline:
+            if objections := objections_to(event, event.submissions_close):
+                raise Invalid({"submissions_close": objections})
             log.record(
                 actions.DEADLINE_MOVED, old=for_log(deadline), new=for_log(event.submissions_close)
             )

@@ -30,6 +30,8 @@ def add_person(
             event=access.event, role=role, email=email.lower(), name=name, capacity=capacity
         )
         validate(person)
+        if not (name or email):
+            raise Invalid({"email": [_("Give a name or an address.")]})
         person.save()
         log.record(actions.PERSON_ADDED, person=person.external_id, role=role)
         _set_tracks(log, person, tracks)

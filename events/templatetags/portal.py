@@ -2,7 +2,7 @@ from datetime import datetime
 
 from django import template
 from django.utils import timezone
-from django.utils.dateformat import format as format_date
+from django.utils.formats import date_format
 from django.utils.html import format_html
 from django.utils.safestring import SafeString
 
@@ -18,5 +18,5 @@ def when(moment: datetime, event: Event | None = None) -> SafeString:
     """A time in the event's zone, with the zone named."""
     local = timezone.localtime(moment, event.zone if event else None)
     return format_html(
-        '<time datetime="{}">{}</time>', local.isoformat(), format_date(local, "D j M Y, H:i T")
+        '<time datetime="{}">{}</time>', local.isoformat(), date_format(local, "DATETIME_FORMAT")
     )

@@ -20,11 +20,11 @@ from django_stubs_ext import StrOrPromise
 
 from evenhand.core.errors import BadFile
 from evenhand.core.tables import UNSTORABLE, check_size, quoted
+from evenhand.core.times import YEARS
 
 MAX_DEPTH = 20
 MAX_EMAIL = 254
 MAX_URL = 500
-YEARS = range(1970, 3000)
 ID = re.compile(r"[A-Za-z0-9_-]{1,64}")
 NO_MOMENT = datetime.min.replace(tzinfo=UTC)
 KINDS: dict[type, StrOrPromise] = {

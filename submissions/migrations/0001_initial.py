@@ -4,6 +4,7 @@ import django.utils.timezone
 from django.db import migrations, models
 
 import events.models.events
+import submissions.models.teams
 
 
 class Migration(migrations.Migration):
@@ -84,7 +85,7 @@ class Migration(migrations.Migration):
                 (
                     "person",
                     models.ForeignKey(
-                        on_delete=django.db.models.deletion.CASCADE,
+                        on_delete=submissions.models.teams.protect_last_member,
                         related_name="memberships",
                         to="events.person",
                     ),

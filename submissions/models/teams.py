@@ -1,7 +1,9 @@
 from datetime import datetime
+from typing import Any
 
 from django.db import models
 from django.db.models import Q
+from django.db.models.deletion import Collector
 from django.utils.translation import gettext_lazy as _
 
 from events.models import EventPart, Person
@@ -34,9 +36,16 @@ class Team(EventPart):
         return max(filter(None, [self.event.submissions_close, self.extended_until]))
 
 
+def protect_last_member(collector: Collector, field: Any, memberships: Any, using: str) -> None:
+    """A submitted entry is never left with nobody behind it."""
+    teams = Team.objects.filter(pk__in=memberships.values("team"), projects__status="submitted")
+    stranded = any(team.memberships.count() == 1 for team in teams)
+    (models.PROTECT if stranded else models.CASCADE)(collector, field, memberships, using)
+
+
 class Membership(models.Model):
     team = models.ForeignKey(Team, models.CASCADE, related_name="memberships", db_index=False)
-    person = models.ForeignKey(Person, models.CASCADE, related_name="memberships")
+    person = models.ForeignKey(Person, protect_last_member, related_name="memberships")
     is_captain = models.BooleanField(default=False)
     imported = models.BooleanField(default=False)
 

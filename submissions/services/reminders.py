@@ -7,6 +7,7 @@ from django.db.models.functions import Coalesce, Greatest
 from django.template.loader import render_to_string
 from django.urls import reverse
 from django.utils import timezone
+from django.utils.formats import date_format
 from django.utils.translation import gettext as _
 
 from audit.services import SYSTEM, open_log
@@ -42,7 +43,7 @@ def _mail(draft: Draft) -> None:
     team, event = draft.team, draft.team.event
     context = {
         "team": team,
-        "deadline": team.deadline.astimezone(event.zone).strftime("%a %d %b %Y, %H:%M %Z"),
+        "deadline": date_format(team.deadline.astimezone(event.zone), "DATETIME_FORMAT"),
         "url": settings.BASE_URL + reverse("entry", args=[event.slug]),
     }
     subject = _("%s: your draft is not submitted") % " ".join(event.name.split())

@@ -8,6 +8,7 @@ from evenhand.core.errors import Conflict, Forbidden, Invalid, NotFound
 from evenhand.core.models import save_changes, validate
 from evenhand.core.text import fold
 from events.access import Access, May, Viewer, require_account, require_unarchived
+from events.deadlines import objections_to
 from events.selectors import by_id
 from events.services.events import for_log
 from events.services.people import as_participant
@@ -105,6 +106,8 @@ def extend_deadline(access: Access, *, team_id: str, until: datetime | None, rea
         team = by_id(teams.teams(access), team_id)
         if until and until <= access.event.submissions_close:
             raise Invalid({"extended_until": [_("Choose a time after the event's own deadline.")]})
+        if until and (objections := objections_to(access.event, until)):
+            raise Invalid({"extended_until": objections})
         if until and not reason.strip():
             raise Invalid({"extension_reason": [_("Say why this team gets longer.")]})
         if save_changes(

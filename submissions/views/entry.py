@@ -7,9 +7,9 @@ from django.core.exceptions import ValidationError
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect, render
 from django.utils.translation import gettext as _
+from django.views.decorators.cache import never_cache
 
 from evenhand.core.errors import Invalid, NotFound
-from evenhand.core.forms import show_refusal
 from evenhand.core.markdown import render_markdown
 from events.access import Access, May
 from events.pages import event_page
@@ -24,6 +24,7 @@ from submissions.services.window import require_open
 from submissions.views.teams import team_context
 
 
+@never_cache  # Going back must not bring up old text, which autosave would then store.
 @event_page(May.ENTER, post=True)
 def entry(request: HttpRequest, access: Access) -> HttpResponse:
     team = teams.own_team(access)
@@ -64,7 +65,10 @@ def _save_text(access: Access, form: EntryForm, at: datetime, *, reveal_conflict
         if reveal_conflicts:
             form.show_conflict(conflict)
         else:
-            show_refusal(form, conflict)
+            for name in conflict.theirs:
+                form.add_error(
+                    name, _("A teammate has changed this too. Press Save draft to compare.")
+                )
     form.has_now_seen(values)
 
 

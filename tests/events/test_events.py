@@ -142,7 +142,7 @@ def test_an_archived_event_can_be_browsed_but_not_changed(world, client):
     api.put(f"{API}/archive")
     for response in [
         api.patch(API, {"name": ""}),
-        api.delete(f"{API}/people/rival"),
+        api.delete(f"{API}/people/peer"),
         api.post(f"{API}/rounds/main/runs"),
         Api(world.participant).put(f"{API}/my/submission"),
         Api(world.judge).put(f"{API}/rounds/main/reviews/mend"),
@@ -152,3 +152,64 @@ def test_an_archived_event_can_be_browsed_but_not_changed(world, client):
     assert "Kite" in body(client.get("/events/hack/projects/"))
     api.delete(f"{API}/archive")
     assert api.patch(API, {"name": "Back"}).status_code == 200
+
+
+def details_form(client, event):
+    """The admin's form as a browser would send it back untouched."""
+    html = body(client.get(f"/admin/events/event/{event.pk}/change/"))
+    inputs = re.findall(
+        r'<input type="(?!checkbox|submit|file)[^"]+" name="([^"]+)" value="([^"]*)"', html
+    )
+    return dict(inputs) | {"visibility": event.visibility, "time_zone": event.time_zone}
+
+
+@pytest.mark.parametrize("change", [{}, {"time_zone": "America/Los_Angeles"}])
+def test_a_deadline_that_was_not_edited_stays_the_same_moment(world, change):
+    deadline = datetime(2030, 5, 1, 23, 59, 59, tzinfo=UTC)
+    world.change_event(submissions_close=deadline)
+    client = signed_in(world.organizer)
+    form = details_form(client, world.event) | change
+    assert client.post(f"/admin/events/event/{world.event.pk}/change/", form).status_code == 302
+    world.event.refresh_from_db()
+    assert (world.event.submissions_close, world.event.time_zone) == (deadline, form["time_zone"])
+
+
+@pytest.mark.parametrize("year", ["0001-01-01T00:00", "9999-12-31T23:59"])
+def test_a_time_that_no_page_could_show_is_refused_everywhere(world, year):
+    api, client, utc = Api(world.organizer), signed_in(world.organizer), f"{year}:00Z"
+    form = details_form(client, world.event) | {"submissions_close": year}
+    for response in [
+        api.patch(API, {"submissions_close": utc}),
+        api.patch(f"{API}/rounds/main", {"opens_at": utc}),
+        api.post(f"{API}/clone", NEW | {"submissions_close": utc}),
+        client.post(f"/admin/events/event/{world.event.pk}/change/", form),
+        client.post("/admin/event/hack/clone/", NEW | {"submissions_close": year}),
+    ]:
+        assert "Give a year from 1970 to 2199." in body(response)
+
+
+def test_the_deadline_cannot_pass_the_end_of_judging_or_move_under_published_results(world):
+    api, later = Api(world.organizer), "2031-01-01T00:00:00Z"
+
+    def objections():
+        moved = api.patch(API, {"submissions_close": later})
+        extended = api.put(f"{API}/teams/kite/extension", {"until": later, "reason": "x"})
+        return [response.json()["detail"] for response in (moved, extended)]
+
+    world.change_round(closes_at=datetime(2030, 1, 1, tzinfo=UTC))
+    assert ["would close before it opens" in text for text in objections()] == [True, True]
+    world.change_round(closes_at=None, published_at=world.event.submissions_close)
+    assert ["Reopen that round first" in text for text in objections()] == [True, True]
+
+
+def test_a_clone_keeps_its_times_of_day_across_summer_time(world):
+    berlin = world.event.zone
+    world.change_event(submissions_close=datetime(2030, 3, 20, 17, tzinfo=berlin))
+    world.change_round(closes_at=datetime(2030, 4, 2, 12, tzinfo=berlin))
+    Api(world.organizer).post(f"{API}/clone", NEW | {"submissions_close": "2030-06-20T17:00+02:00"})
+    closes_at = Event.objects.get(slug="spring").rounds.get().closes_at
+    assert closes_at == datetime(2030, 7, 3, 12, tzinfo=berlin)
+
+
+def test_a_misspelt_field_is_named_and_not_ignored(world):
+    assert list(Api(world.organizer).patch(API, {"nmae": "x"}).json()["errors"]) == ["nmae"]

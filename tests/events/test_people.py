@@ -111,6 +111,7 @@ def test_a_judge_can_be_removed_only_until_they_begin_a_review(world):
     assert api.delete(f"{API}/people/idle").status_code == 204
     assert guardian_perms(idle.user, world.event, world.round, world.land) == [[], [], []]
     assert refusal(api.delete(f"{API}/people/judge")) == (409, "person_in_use")
+    assert refusal(api.delete(f"{API}/people/participant")) == (409, "person_in_use")
     assert refusal(api.delete(f"{API}/people/organizer")) == (409, "own_place")
 
 

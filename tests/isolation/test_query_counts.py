@@ -1,3 +1,4 @@
+from django.core.cache import caches
 from django.db import connection
 from django.test.utils import CaptureQueriesContext
 
@@ -43,13 +44,15 @@ def test_no_page_or_list_asks_more_queries_as_the_event_grows(world):
     def query_counts():
         counts = {}
         for role, client, path in requests:
+            for cache in caches.all():
+                cache.clear()
             with CaptureQueriesContext(connection) as queries:
                 client.get(path).getvalue()
             counts[role, path] = len(queries)
         return counts
 
     grow(world, 1)
-    query_counts()  # Fills the caches, which would otherwise hide growth.
+    query_counts()  # Some things are read once per process.
     before = query_counts()
     grow(world, 6)
     assert query_counts() == before

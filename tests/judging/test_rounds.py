@@ -82,7 +82,7 @@ def test_the_admin_proposes_a_final_from_a_ranking(world, organizer):
     )
     form = client.get(f"{path}&round=main&run=1").context["adminform"].form
     typed = {field.name: field.value() for field in form if field.value() is not None}
-    assert client.post(path, typed).status_code == 302
+    assert client.post(path, typed | {"name": str(typed["name"])}).status_code == 302
     final = world.event.rounds.get(name="Final")
     assert set(final.projects()) == {world.kite, world.loaf}
     assert (

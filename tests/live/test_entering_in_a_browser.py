@@ -90,7 +90,7 @@ def test_from_an_empty_installation_to_a_submitted_edited_and_locked_entry(serve
     type_and_wait(friend, "Description", "It listens **all night**.")
     friend.page.get_by_text("Preview").click()
     expect(friend.page.locator("#preview strong")).to_have_text("all night")
-    type_and_wait(friend, "Tagline", "Hoots.", status="A teammate has changed this")
+    type_and_wait(friend, "Tagline", "Hoots.", status="Not saved. Tagline: A teammate")
 
     captain.page.context.set_offline(True)
     captain.page.get_by_role("textbox", name="Name").fill("Owl Count")
@@ -115,7 +115,8 @@ def test_from_an_empty_installation_to_a_submitted_edited_and_locked_entry(serve
     type_and_wait(captain, "Tagline", "Counts owls by their calls.")
     expect(captain.page.locator("#unsubmitted")).to_contain_text("Judges see version 1")
     captain.press("Submit")
-    captain.follow("Keep editing")
+    captain.page.go_back()
+    expect(captain.page.get_by_label("Tagline")).to_have_value("Counts owls by their calls.")
 
     organizer.follow("Details")
     organizer.page.get_by_label("Submissions close").fill(in_days(0))
@@ -128,8 +129,10 @@ def test_from_an_empty_installation_to_a_submitted_edited_and_locked_entry(serve
     expect(organizer.page.locator("ins")).to_have_text("Counts owls by their calls.")
     organizer.check_look()
 
-    friend.page.on("dialog", lambda leaving: leaving.accept())
+    warnings = []
+    friend.page.on("dialog", lambda leaving: (warnings.append(leaving.type), leaving.accept()))
     friend.page.reload()
+    assert warnings == ["beforeunload"]  # Their tagline was never saved.
     expect(friend.page.get_by_text("Your entry was locked")).to_be_visible()
     public = Visitor(browser, server)
     public.page.goto("/events/spring-hack/projects/?q=OWL")

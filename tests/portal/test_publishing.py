@@ -159,3 +159,9 @@ def test_a_conflict_declared_after_publishing_takes_effect_on_reopening(world, o
     assert world.peer.reviews.get(project=world.kite).state == "submitted"
     organizer.post(f"{ROUND}/reopen", {"reason": "A judge turned out to be a mentor"})
     assert world.peer.reviews.get(project=world.kite).state == "recused"
+
+
+def test_the_results_say_so_when_a_listed_entry_is_ruled_out_later(organizer, client):
+    rank_and_publish(organizer)
+    organizer.post(f"{API}/rulings", {"project": "kite", "kind": "disqualify", "reason": "Private"})
+    assert "still listed in this version: Kite." in body(client.get(RESULTS))

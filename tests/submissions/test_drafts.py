@@ -55,7 +55,9 @@ def test_the_same_field_is_overwritten_only_by_somebody_who_has_seen_both(pages)
     theirs.autosave(summary="Their words")
     for _ in range(2):
         problems = mine.autosave(summary="My words", title="Renamed")
-        assert problems == ["Tagline: A teammate has changed this meanwhile."]
+        assert problems == [
+            "Tagline: A teammate has changed this too. Press Save draft to compare."
+        ]
     assert stored("summary", "title") == ["Their words", "Renamed"]
 
     compared = body(mine.press("submit"))

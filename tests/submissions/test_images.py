@@ -96,3 +96,12 @@ def test_a_wrong_image_is_named_and_the_rest_of_the_form_is_kept(
     draft = Draft.objects.get()
     assert (draft.content["description"], len(draft.content["images"])) == ("Hours of work", 1)
     assert open_world.kite.versions.count() == 1
+
+
+def test_a_16_bit_grey_picture_keeps_its_grey():
+    buffer = io.BytesIO()
+    Pillow.new("I;16", (4, 4), 32768).save(buffer, "PNG")
+    picture = images.read_picture(
+        SimpleUploadedFile("grey.png", buffer.getvalue()), field="x", within=4
+    )
+    assert picture.image.getpixel((0, 0)) == (128, 128, 128)

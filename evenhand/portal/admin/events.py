@@ -1,13 +1,15 @@
 from typing import Any
 
 from django import forms
-from django.contrib import admin
+from django.contrib import admin, messages
 from django.db.models import QuerySet
 from django.http import HttpRequest, HttpResponse, HttpResponseRedirect
 from django.shortcuts import redirect
 from django.utils import timezone
+from django.utils.html import format_html
 from django.utils.translation import gettext_lazy as _
 
+from evenhand.core.forms import LocalDateTimeInput
 from evenhand.portal.services.events import create_event
 from events.access import May, authorize
 from events.admin.base import ServiceAdmin
@@ -16,6 +18,7 @@ from events.models import Event
 from events.models.events import time_zones
 from events.selectors import managed_events
 from events.services.events import set_logo, update_event
+from events.templatetags.portal import when
 
 DATES = ["submissions_open", "submissions_close"]
 
@@ -27,7 +30,8 @@ class EventForm(forms.ModelForm[Event]):
     remove_logo = forms.BooleanField(label=_("Remove the logo"), required=False)
 
     class Meta:
-        widgets = {"accent": forms.ColorInput}
+        # The zone is a field of this form, so the times do not name one.
+        widgets = {"accent": forms.ColorInput, **dict.fromkeys(DATES, LocalDateTimeInput)}
 
 
 @admin.register(Event)
@@ -67,11 +71,6 @@ class EventAdmin(ServiceAdmin[Event]):
             timezone.activate(zone)
         return super().get_form(request, *args, **kwargs)
 
-    def save_model(self, request: HttpRequest, obj: Event, form: Any, change: bool) -> None:
-        if "time_zone" in form.changed_data:
-            form.changed_data.extend(DATES)
-        super().save_model(request, obj, form, change)
-
     def create(self, request: HttpRequest, values: dict[str, Any]) -> Event:
         upload, _remove = values.pop("logo_file"), values.pop("remove_logo")
         event = create_event(request.user, values=values)
@@ -81,7 +80,12 @@ class EventAdmin(ServiceAdmin[Event]):
 
     def update(self, request: HttpRequest, row: Event, changes: dict[str, Any]) -> None:
         upload, remove = changes.pop("logo_file", None), changes.pop("remove_logo", False)
-        update_event(access_of(request), changes=changes)
+        event = update_event(access_of(request), changes=changes)
+        if "time_zone" in changes:
+            told = _(
+                "Times that you did not edit are the same moments as before. The deadline is {}."
+            )
+            messages.warning(request, format_html(str(told), when(event.submissions_close, event)))
         if upload or remove:
             set_logo(access_of(request), upload=upload)
 

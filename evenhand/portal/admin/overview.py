@@ -34,7 +34,7 @@ def overview(request: HttpRequest, access: Access) -> HttpResponse:
     cases = until_next_write(event, "cases", lambda: len(open_cases(access))) if vetting else 0
     scored = progress.assigned > 0 and progress.submitted == progress.assigned
     done = {
-        "details": published or event.visibility != Event.Visibility.DRAFT,
+        "details": event.visibility != Event.Visibility.DRAFT,
         "judges": judges["invited"] > 0,
         "entries": event.has_closed() and progress.projects > 0,
         "eligibility": published or (event.has_closed() and not cases),

@@ -7,12 +7,15 @@ from django.utils.translation import gettext as _
 from evenhand.portal.services import publishing
 from events.access import Access
 from events.admin.scoping import event_button
+from events.models import Event
 
 
 @event_button
 def publish(request: HttpRequest, access: Access, round_id: str, number: int) -> HttpResponse:
     publishing.publish(access, round_id=round_id, number=number)
     messages.success(request, _("The results are published, and judging is closed."))
+    if access.event.visibility == Event.Visibility.DRAFT:
+        messages.warning(request, _("The event is a draft, so only its own people can see them."))
     return redirect(f"{reverse('results', args=[access.event.slug])}?round={round_id}")
 
 

@@ -5,6 +5,7 @@ from django.db.models import Model
 from django.forms import model_to_dict
 
 from audit.services import open_log
+from evenhand.core.times import check_year
 from evenhand.portal import actions
 from evenhand.portal.services.events import save_new_event
 from events.access import Access, May
@@ -42,10 +43,13 @@ def clone_event(access: Access, *, slug: str, name: str, submissions_close: date
     """A draft with the same set-up, its dates moved along, and nobody in it but its maker."""
     access.require(May.MANAGE)
     source, user = access.event, access.user
-    shift = submissions_close - source.submissions_close
+    check_year("submissions_close", submissions_close)
+    # Within one zone Python counts by the wall clock, so noon stays noon across summer time.
+    zone = source.zone
+    shift = submissions_close.astimezone(zone) - source.submissions_close.astimezone(zone)
 
     def moved(moment: datetime | None) -> datetime | None:
-        return moment and moment + shift
+        return moment and moment.astimezone(zone) + shift
 
     event = Event(
         slug=slug,

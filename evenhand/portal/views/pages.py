@@ -62,6 +62,7 @@ def results(request: HttpRequest, access: Access) -> HttpResponse:
         "rounds": list(dict.fromkeys(version.round for version in published)),
         "round": shown.round,
         "awards": selectors.awards_with(access, shown),
+        "departed": selectors.departed_since(access, shown),
         "amendments": list(shown.round.amendments.all()),
         **standings_context(request, access, shown.run),
     }

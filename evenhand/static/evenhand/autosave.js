@@ -28,14 +28,23 @@ export function autosave(form, onSaved = () => {}) {
     body.set("action", "autosave");
     try {
       const response = await fetch(location.pathname, { method: "POST", body, signal: AbortSignal.timeout(PATIENCE) });
-      if (response.redirected) return failed(status.dataset.signedOut);
+      if (turnedAway(response)) return;
       const report = await response.json();
-      unsaved ||= !response.ok;
-      say(report.problems.join(" ") || status.dataset.saved, report.problems.length > 0);
+      const trouble = report.problems.length > 0;
+      unsaved ||= trouble;
+      say(trouble ? `${status.dataset.refused} ${report.problems.join(" ")}` : status.dataset.saved, trouble);
       onSaved(report);
     } catch {
       failed(status.dataset.offline);
     }
+  }
+
+  // A page in place of an answer means that the session, or the right to edit, has gone.
+  function turnedAway(response) {
+    const refusedPage = [403, 404].includes(response.status) && !response.headers.get("Content-Type").includes("json");
+    if (!response.redirected && !refusedPage) return false;
+    failed(response.url.includes("/accounts/login/") ? status.dataset.signedOut : status.dataset.shutOut);
+    return true;
   }
 
   function failed(text) {
@@ -59,7 +68,7 @@ export function autosave(form, onSaved = () => {}) {
     await sending;
     try {
       const probe = await fetch(location.pathname, { method: "HEAD", signal: AbortSignal.timeout(PATIENCE) });
-      if (probe.redirected) return failed(status.dataset.signedOut);
+      if (turnedAway(probe)) return;
     } catch {
       return failed(status.dataset.offline);
     }

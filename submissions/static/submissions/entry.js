@@ -23,7 +23,10 @@ if (form) {
     input.addEventListener("change", () => {
       const tooLarge = [...input.files].some((file) => file.size > LARGEST_PICTURE);
       input.setCustomValidity(tooLarge ? form.dataset.tooLarge : "");
-      if (input.reportValidity()) return form.requestSubmit(document.getElementById("save"));
+      if (input.reportValidity()) {
+        form.setAttribute("action", "#pictures");
+        return form.requestSubmit(document.getElementById("save"));
+      }
       // Do not let the refused file hold up the rest of the form.
       input.value = "";
       input.addEventListener("blur", () => input.setCustomValidity(""), { once: true });
