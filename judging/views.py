@@ -33,7 +33,11 @@ def queue(request: HttpRequest, access: Access) -> HttpResponse:
 @keeps_unsent
 @event_page(May.JUDGE, post=True)
 def review(request: HttpRequest, access: Access, round_id: str, project_id: str) -> HttpResponse:
-    own = reviews.own_review(access, round_id=round_id, project_id=project_id)
+    own = reviews.own_review(
+        access, round_id=round_id, project_id=project_id, to_show=request.method == "GET"
+    )
+    if request.method == "HEAD":  # The page asks this before each submit, to check the session.
+        return HttpResponse()
     said = own.unsent or {name: getattr(own, name) for name in ("marks", "feedback", "comment")}
     rescued = unsent_before_sign_in(request)
     form = ReviewForm(rescued or posted(request), rubric=own.round.rubric, said=said)

@@ -8,9 +8,9 @@ CRITERIA = ["functionality", "quality", "innovation"]
 
 
 def dogfood_file(slug: str, projects: int) -> bytes:
-    """Three judges for every ten projects, in eight tracks, and four reviews of each project."""
+    """Three judges for every ten projects (at least 64), in eight tracks; four reviews each."""
     chance, words = random.Random(projects), WORDS.split()
-    panel = max(projects * 3 // 80, 4)
+    panel = max(projects * 3 // 80, 8)
     judges = [[f"j{track}_{seat}" for seat in range(panel)] for track in range(8)]
     leniency = {judge: chance.gauss(0, 0.4) for track in judges for judge in track}
     entries, scores = [], []

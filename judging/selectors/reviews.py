@@ -8,19 +8,19 @@ from judging.models import Review, Round
 from judging.models.reviews import ReviewQuerySet
 from submissions.models import Status
 
-RELATED = ["judge", "project__version", "project__track", "project_version"]
-
 
 def own_reviews(access: Access) -> ReviewQuerySet:
     return _with_context(_reachable(access))
 
 
-def own_review(access: Access, *, round_id: str, project_id: str) -> Review:
+def own_review(access: Access, *, round_id: str, project_id: str, to_show: bool = False) -> Review:
+    """`to_show` also fetches what only the console displays: each join costs as much as a query."""
     matching = _reachable(access).filter(
         round__external_id=round_id, project__external_id=project_id
     )
-    for review in matching.select_related("round__rubric", "project__team", *RELATED):
-        review.round.event = access.event
+    shown = ["project__team", "project__track"] if to_show else []
+    for review in matching.select_related("round__rubric", "project__version", *shown):
+        review.round.event, review.judge = access.event, access.member(May.JUDGE)
         return review
     raise Forbidden
 
@@ -83,4 +83,8 @@ def _with_context(reviews: ReviewQuerySet) -> ReviewQuerySet:
         for c in ("description", "details")
     ]
     rounds = Prefetch("round", Round.objects.select_related("rubric"))
-    return reviews.select_related(*RELATED).defer(*texts).prefetch_related(rounds)
+    return (
+        reviews.select_related("judge", "project__version", "project__track", "project_version")
+        .defer(*texts)
+        .prefetch_related(rounds)
+    )
