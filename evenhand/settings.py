@@ -1,5 +1,6 @@
 """Settings for every installation. docs/operating.md lists the variables that are read here."""
 
+import os
 from pathlib import Path
 from typing import Any
 from urllib.parse import urlsplit
@@ -11,6 +12,8 @@ from django.core.exceptions import ImproperlyConfigured
 
 from evenhand.core.secrets import kept_secret
 
+# Before numpy loads. On a busy server its threads wait on each other, and a ranking crawls.
+os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
 django_stubs_ext.monkeypatch()
 env = environ.Env()
 

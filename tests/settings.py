@@ -7,8 +7,6 @@ import tempfile
 
 os.environ["EVENHAND_DATA_DIR"] = tempfile.mkdtemp(prefix="evenhand-test-")
 os.environ.pop("EVENHAND_URL", None)
-# Tests run side by side, so the numerical libraries should not each take every core.
-os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
 atexit.register(shutil.rmtree, os.environ["EVENHAND_DATA_DIR"], ignore_errors=True)
 
 from evenhand.settings import *  # noqa: E402, F403

@@ -15,7 +15,6 @@ with tempfile.TemporaryDirectory() as data_dir:
         "DJANGO_SETTINGS_MODULE": "evenhand.settings",
         "EVENHAND_DATA_DIR": data_dir,
         "EVENHAND_URL": "http://testserver",
-        "OPENBLAS_NUM_THREADS": "1",
     }
     import django
 
