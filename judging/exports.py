@@ -3,12 +3,12 @@
 from collections.abc import Iterator, Sequence
 from itertools import islice
 
-from django.db.models import Exists
+from django.db.models import Case, Exists, Q, Value, When
 from django.http import StreamingHttpResponse
 
 from evenhand.core.csv_out import csv_response
 from events.access import Access, May
-from judging.models import Exclusion, RankingRun, Review
+from judging.models import Exclusion, RankingRun, Review, Round
 from judging.selectors import reviews, rounds, runs
 
 RESULT_COLUMNS = [
@@ -73,13 +73,17 @@ def assignments_csv(access: Access) -> StreamingHttpResponse:
         "judge_email": "judge__email",
         "project": "project__external_id",
         "title": "project__version__title",
-        "state": "state",
+        "state": "shown_state",
         "focus": "is_focus",
     }
-    everything = Review.objects.filter(round__event=access.event).order_by(
-        "round_id", "judge", "project"
+    rows = (
+        row
+        for round in rounds.rounds(access)
+        for row in round.reviews.annotate(shown_state=_state_or_lapsed(round))
+        .order_by("judge", "project")
+        .values_list(*columns.values())
+        .iterator()
     )
-    rows = everything.values_list(*columns.values()).iterator()
     return csv_response(f"{access.event.slug}-assignments.csv", list(columns), rows)
 
 
@@ -88,6 +92,13 @@ def results_csv(access: Access, run: RankingRun) -> StreamingHttpResponse:
     table = runs.standings(access, run).rows
     rows = ([_rounded(row[column]) for column in RESULT_COLUMNS] for row in table)
     return csv_response(f"{access.event.slug}-results.csv", RESULT_COLUMNS, rows)
+
+
+def _state_or_lapsed(round: Round) -> Case:
+    """Work lapses when its judge loses the track or the round, or its project is ruled out."""
+    standing = Review.objects.standing(round).values("pk")
+    lapsed = Q(state__in=[Review.State.ASSIGNED, Review.State.DRAFT]) & ~Q(pk__in=standing)
+    return Case(When(lapsed, then=Value("lapsed")), default="state")
 
 
 def _rounded(cell: object) -> object:

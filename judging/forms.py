@@ -1,6 +1,7 @@
 from typing import Any
 
 from django import forms
+from django.utils.crypto import get_random_string
 from django.utils.translation import gettext_lazy as _
 
 from judging.models import Rubric
@@ -15,6 +16,8 @@ class ReviewForm(forms.Form):
     """Turns text into marks. Whether they satisfy the rubric is for the service to say."""
 
     project_version = forms.IntegerField(min_value=1, max_value=2**31 - 1, required=False)
+    revision = forms.IntegerField(required=False, widget=forms.HiddenInput)
+    editor = forms.SlugField(required=False, max_length=32, widget=forms.HiddenInput)
     feedback = LongText(
         label=_("Feedback for the team"),
         help_text=_("They read it without your name, once the results are out."),
@@ -31,7 +34,7 @@ class ReviewForm(forms.Form):
     )
 
     def __init__(self, data: Any, *, rubric: Rubric, said: dict[str, Any] | None = None) -> None:
-        initial = dict(said or {})
+        initial = {"editor": get_random_string(16), **(said or {})}
         initial |= {f"marks.{key}": mark for key, mark in initial.pop("marks", {}).items()}
         super().__init__(data, initial=initial)
         self.rubric = rubric

@@ -40,7 +40,9 @@ def review(request: HttpRequest, access: Access, round_id: str, project_id: str)
         return HttpResponse()
     said = own.unsent or {name: getattr(own, name) for name in ("marks", "feedback", "comment")}
     rescued = unsent_before_sign_in(request)
-    form = ReviewForm(rescued or posted(request), rubric=own.round.rubric, said=said)
+    form = ReviewForm(
+        rescued or posted(request), rubric=own.round.rubric, said={**said, "revision": own.revision}
+    )
     attempt, action = Attempt(request, form), request.POST.get("action", "submit")
     if request.method == "POST":
         with attempt:
@@ -52,7 +54,10 @@ def review(request: HttpRequest, access: Access, round_id: str, project_id: str)
                 project_id=project_id,
                 marks=form.marks(),
                 submit=action == "submit",
-                **{name: values[name] for name in ("feedback", "comment", "project_version")},
+                **{
+                    name: values[name]
+                    for name in ("feedback", "comment", "project_version", "revision", "editor")
+                },
             )
             if action != "autosave":
                 return _after_saving(request, access, saved, submitted=action == "submit")
@@ -84,7 +89,7 @@ def _after_saving(
 @event_page(May.JUDGE, post=True)
 def recusal(request: HttpRequest, access: Access, round_id: str, project_id: str) -> HttpResponse:
     if request.method == "POST":
-        reason = request.POST.get("reason", "").replace("\0", "")
+        reason = request.POST.get("reason", "")
         recuse(access, round_id=round_id, project_id=project_id, reason=reason)
         messages.success(request, _("You are recused, and will not be given this team again."))
         return redirect("queue", access.event.slug)

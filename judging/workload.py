@@ -5,7 +5,7 @@ from dataclasses import dataclass, replace
 from functools import cached_property
 from typing import Any
 
-from events.models import Role
+from events.models import Prize, Role
 from judging.conflicts import barred_teams
 from judging.engine.allocation import Contest, Rules
 from judging.models import Review, Round
@@ -20,6 +20,7 @@ class Work:
     project: str  # The entry that it counts for.
     state: str
     is_focus: bool
+    is_done: bool  # Submitted, and not sent back by a criterion that was added since.
 
 
 class Workload:
@@ -57,13 +58,24 @@ class Workload:
     def work(self) -> list[Work]:
         """Every review that counts or still can."""
         reviews = Review.objects.standing(self.round).not_excluded()
+        stored = reviews.values_list("judge", "project", "state", "is_focus", "rubric")
+        sufficient = self.round.rubric.versions_that_meet_it()
         return [
-            Work(self.judges[judge], self.counts_for[project], state, is_focus)
-            for judge, project, state, is_focus in reviews.values_list(
-                "judge", "project", "state", "is_focus"
+            Work(
+                self.judges[judge],
+                self.counts_for[project],
+                state,
+                is_focus,
+                is_done=state == Review.State.SUBMITTED and rubric in sufficient,
             )
+            for judge, project, state, is_focus, rubric in stored
             if project in self.counts_for
         ]
+
+    @cached_property
+    def capacity(self) -> dict[Any, Any]:
+        limited = self.round.event.people.exclude(capacity=None)
+        return dict(limited.values_list("external_id", "capacity"))
 
     @cached_property
     def conflicts(self) -> set[Pair]:
@@ -95,10 +107,11 @@ class Workload:
             for judge, project in round.reviews.values_list("judge", "project")
             if project in self.counts_for
         }
-        capacity: dict[Any, Any] = dict(
-            panel.exclude(capacity=None).values_list("external_id", "capacity")
-        )
-        return Rules(self.tracks, dict(panels), (earlier - held) | self.conflicts, capacity, held)
+        # A judge whose work was handed on gets no more in this round, except by hand.
+        stalled = round.reviews.filter(state=Review.State.REASSIGNED)
+        full = dict.fromkeys(stalled.values_list("judge__external_id", flat=True), 0)
+        barred = (earlier - held) | self.conflicts
+        return Rules(self.tracks, dict(panels), barred, self.capacity | full, held)
 
     def one_more_each(self, projects: set[str]) -> Rules:
         """Rules under which wanting one review gives each of these projects one more."""
@@ -113,12 +126,18 @@ class Workload:
         )
 
     def contests(self) -> list[Contest]:
-        """One for each prize that the round decides or, with none, for its top places."""
-        prizes = self.round.decided_prizes()
-        return [
-            Contest(prize.external_id, prize.places, self._entries(competing_for(prize)))
-            for prize in prizes
-        ] or [Contest("", self.round.places)]
+        """The prize lines that the round decides or, with no prizes, that of its top places."""
+        contests, overall_places = [], 0
+        for prize in self.round.decided_prizes():
+            places = prize.places
+            if prize.kind == Prize.Kind.OVERALL:  # Each lies below the ones before it.
+                places = overall_places = overall_places + places
+            contests.append(Contest(prize.external_id, places, self.entrants(prize)))
+        return contests or [Contest("", self.round.places)]
+
+    def entrants(self, prize: Prize) -> set[Any]:
+        matching = self.round.projects().filter(competing_for(prize)).values_list("pk", flat=True)
+        return {self.entry_of[pk] for pk in matching}
 
     def add(self, pairs: list[Pair], *, is_focus: bool = False) -> None:
         judge_keys = {judge: pk for pk, judge in self.judges.items()}
@@ -131,7 +150,3 @@ class Workload:
             )
             for judge, project in pairs
         )
-
-    def _entries(self, condition: Any) -> set[Any]:
-        matching = self.round.projects().filter(condition).values_list("pk", flat=True)
-        return {self.entry_of[pk] for pk in matching}

@@ -5,6 +5,7 @@ from datetime import datetime
 from typing import Any
 
 from django.core.exceptions import ValidationError
+from django.core.validators import ProhibitNullCharactersValidator
 from django.db import models
 
 from evenhand.core.errors import Invalid
@@ -27,8 +28,11 @@ def validate(row: models.Model, *, constraints: bool = True) -> None:
     # Services set relations from rows they hold, so checking those would only cost queries.
     relations = [field.name for field in row._meta.fields if field.is_relation]
     for field in row._meta.fields:
-        if isinstance(moment := getattr(row, field.attname), datetime):
-            check_year(field.name, moment)
+        value = getattr(row, field.attname)
+        if isinstance(value, datetime):
+            check_year(field.name, value)
+        elif isinstance(value, str) and "\0" in value:  # PostgreSQL cannot store one.
+            raise Invalid({field.name: [ProhibitNullCharactersValidator.message]})
     try:
         row.clean_fields(exclude=relations)
         row.clean()

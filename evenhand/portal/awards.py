@@ -1,9 +1,11 @@
 """Who would win each prize by a ranking run, given the organizer's decisions so far."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
+from functools import partial
+from typing import Any
 
 from evenhand.portal.models import Decision
-from evenhand.portal.selectors import current_awards
+from evenhand.portal.selectors import given_elsewhere
 from events.access import Access, May
 from events.memo import until_next_write
 from events.models import Prize
@@ -28,6 +30,7 @@ class Proposal:
     passed_over: list[Candidate]
     tied: list[Candidate]  # Empty once the line is clear or the organizer has decided.
     decision: Decision | None
+    earlier: Decision | None  # The organizer's last word on an earlier run, or on other terms.
 
     @property
     def contested_places(self) -> int:
@@ -45,21 +48,33 @@ def _proposals(access: Access, run: RankingRun) -> list[Proposal]:
     if not prizes:
         return []
     stored, workload = outcome(run), Workload(run.round)
-    decisions = {d.prize.external_id: d for d in run.decisions.select_related("prize")}
-    decided = {key: decision.winners for key, decision in decisions.items() if key in prizes}
-    # What other rounds have already given counts towards each team's limit.
-    given = {
-        f"award {award.pk}": [award.project.external_id]
-        for award in current_awards(access).exclude(publication__round=run.round)
+    past = Decision.objects.filter(run__round=run.round, prize__in=prizes.values())
+    earlier = {d.prize.external_id: d for d in past.select_related("prize").order_by("pk")}
+    decisions = {
+        d.prize.external_id: d
+        for d in past.filter(run=run).select_related("prize")
+        if d.terms == d.prize.terms
     }
-    found = propose_awards(
+    # What other rounds have already given counts towards each team's limit.
+    given = {f"award {a.pk}": [a.project.external_id] for a in given_elsewhere(access, run.round)}
+    fixed: dict[Any, Any] = {key: decision.winners for key, decision in decisions.items()} | given
+    propose = partial(
+        propose_awards,
         ranking_of(stored.inputs),
-        [*workload.contests(), *(Contest(key, 1, ()) for key in given)],
         teams=dict(access.event.projects.values_list("external_id", "team")),
         limit=access.event.max_prizes_per_team,
-        fixed={**decided, **given},
+        fixed=fixed,
         ineligible=set(stored.titles) - set(workload.project_keys),
     )
+    contests = {key: Contest(key, p.places, workload.entrants(p)) for key, p in prizes.items()}
+    contests |= {key: Contest(key, 1, ()) for key in given}
+    # Overall prizes are first, second and third place, so no project takes two of them.
+    overall = [key for key, prize in prizes.items() if prize.kind == Prize.Kind.OVERALL]
+    placed = {project for key in overall for project in fixed.get(key, ())}
+    for key in overall:
+        contests[key] = replace(contests[key], entrants=workload.entrants(prizes[key]) - placed)
+        placed |= set(next(p.winners for p in propose(list(contests.values())) if p.key == key))
+    found = propose(list(contests.values()))
 
     def named(project: object, chance: float | None = None) -> Candidate:
         return Candidate(str(project), stored.titles[str(project)], chance)
@@ -71,6 +86,7 @@ def _proposals(access: Access, run: RankingRun) -> list[Proposal]:
             passed_over=[named(project) for project, _why in proposal.passed_over],
             tied=[named(project, chance) for project, chance in proposal.tied],
             decision=decisions.get(key),
+            earlier=earlier.get(key),
         )
         for proposal in found
         if (key := str(proposal.key)) in prizes

@@ -31,6 +31,7 @@ class Decision(models.Model):
 
     run = models.ForeignKey(RankingRun, models.CASCADE, related_name="decisions", db_index=False)
     prize = models.ForeignKey(Prize, models.CASCADE, related_name="+")
+    terms = models.CharField(max_length=60)  # The prize as it then was: a change voids this.
     winners = models.JSONField()
     chosen = models.JSONField()  # The winners who were part of the tie.
     reason = models.CharField(max_length=1000, blank=True)

@@ -7,6 +7,7 @@ from evenhand.core.errors import Hidden
 from evenhand.portal.models import Award, Publication
 from events.access import Access, May
 from events.models import Event
+from judging.models import Round
 from judging.selectors.runs import outcome
 from submissions.models import Status
 
@@ -48,12 +49,21 @@ def current_awards(access: Access) -> QuerySet[Award]:
     newer = Publication.objects.filter(
         round=OuterRef("publication__round"), number__gt=OuterRef("publication__number")
     )
-    return _in_order(Award.objects.filter(~Exists(newer), publication__round__event=access.event))
+    # A reopened round can hand a prize on, and its old winners then give way to the new ones.
+    regiven = Award.objects.filter(prize=OuterRef("prize"), publication__gt=OuterRef("publication"))
+    awards = Award.objects.filter(publication__round__event=access.event)
+    return _in_order(awards.exclude(Exists(newer)).exclude(Exists(regiven)))
+
+
+def given_elsewhere(access: Access, round: Round) -> QuerySet[Award]:
+    others = current_awards(access).exclude(publication__round=round)
+    return others.exclude(prize__in=round.decided_prizes())
 
 
 def awards_with(access: Access, shown: Publication) -> list[Award]:
     """The current awards, but for `shown`'s round those of that version."""
     others = current_awards(access).exclude(publication__round=shown.round_id)
+    others = others.exclude(prize__in=shown.awards.values("prize"))
     return sorted([*others, *_in_order(shown.awards.all())], key=lambda award: award.prize_id)
 
 

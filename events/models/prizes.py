@@ -43,6 +43,11 @@ class Prize(EventPart):
     def __str__(self) -> str:
         return self.name
 
+    @property
+    def terms(self) -> str:
+        """Whatever about it decides who wins."""
+        return f"{self.kind} {self.track_id} {self.places}"
+
     def clean(self) -> None:
         if (self.kind == self.Kind.TRACK) != (self.track_id is not None):
             raise ValidationError({"track": _("A track's prize needs a track, and no other does.")})

@@ -7,23 +7,25 @@ from typing import Any
 from django import forms
 from django.contrib import messages
 from django.core.paginator import Paginator
+from django.db.models import QuerySet
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect
 from django.urls import reverse
 from django.utils.translation import gettext_lazy as _
 
+from evenhand.core.tables import listed
 from events.access import Access, May
 from events.admin.base import admin_page
 from events.admin.scoping import event_button
 from events.models import Role
 from events.pages import event_page
 from events.posting import Attempt, posted
-from judging.models import Round
 from judging.selectors import conflicts, rounds
 from judging.services import assignments
 from judging.services.conflicts import forget_conflict, settle_conflict
 from judging.services.panel import MAX_FILE_BYTES, import_judges
 from judging.workload import Workload
+from submissions.models import Project
 
 ROWS_SHOWN = 100
 CAUSES = {
@@ -34,29 +36,27 @@ CAUSES = {
 }
 
 
-class IdList(forms.CharField):
-    widget = forms.Textarea({"rows": 2})
+class Picker(forms.MultipleChoiceField):
+    widget = forms.SelectMultiple({"size": 8})
 
-    def prepare_value(self, value: Any) -> Any:
-        return " ".join(value) if isinstance(value, list) else value
+    def __init__(self, **options: Any) -> None:
+        super().__init__(help_text=_("Hold Ctrl, ⌘ or Shift to choose several."), **options)
 
-    def clean(self, value: Any) -> list[str]:
-        ids: list[str] = super().clean(value).replace(",", " ").split()
-        return ids
+    def offer_projects(self, projects: QuerySet[Project]) -> None:
+        rows = projects.order_by("version__title").values_list("external_id", "version__title")
+        self.choices = [(key, f"{title} ({key})") for key, title in rows]
 
 
 class ByHandForm(forms.Form):
-    judges = forms.MultipleChoiceField(label=_("Judges"), widget=forms.SelectMultiple({"size": 6}))
-    projects = IdList(
-        label=_("Project ids"),
-        max_length=20_000,
-        help_text=_("Between spaces or commas. Each chosen judge gets each project."),
-    )
+    judges = Picker(label=_("Each of these judges"))
+    projects = Picker(label=_("gets each of these projects"))
 
-    def __init__(self, data: Any, *, round: Round, **options: Any) -> None:
+    def __init__(self, data: Any, *, workload: Workload, **options: Any) -> None:
         super().__init__(data, **options)
-        panel = [(judge.external_id, str(judge)) for judge in round.panel().order_by("name")]
-        self.fields["judges"].choices = panel  # type: ignore[attr-defined]
+        fields: Any = self.fields
+        panel = workload.round.panel().order_by("name")
+        fields["judges"].choices = [(judge.external_id, str(judge)) for judge in panel]
+        fields["projects"].offer_projects(workload.round.projects())
 
 
 class JudgesForm(forms.Form):
@@ -72,8 +72,9 @@ class ConflictForm(forms.Form):
 @event_page(May.MANAGE, post=True)
 def preview(request: HttpRequest, access: Access, round_id: str) -> HttpResponse:
     round = rounds.round(access, round_id)
+    workload = Workload(round)
     form = ByHandForm(
-        posted(request), round=round, initial={"projects": request.GET.get("project")}
+        posted(request), workload=workload, initial={"projects": request.GET.getlist("project")}
     )
     attempt = Attempt(request, form)
     if form.is_bound:
@@ -83,7 +84,6 @@ def preview(request: HttpRequest, access: Access, round_id: str) -> HttpResponse
             added = assignments.assign_by_hand(access, round_id=round_id, pairs=pairs)
             messages.success(request, _("Reviews assigned: %d.") % added)
             return redirect("admin:round", access.event.slug, round_id)
-    workload = Workload(round)
     plan = assignments.preview_assignments(access, workload)
     short = dict(list(plan.short.items())[:ROWS_SHOWN])
     titles = dict(
@@ -122,6 +122,8 @@ def invite(request: HttpRequest, access: Access) -> HttpResponse:
         with attempt:
             counts = import_judges(access, data=attempt.values()["file"].read(MAX_FILE_BYTES + 1))
             messages.success(request, _("Judges added: %(added)d. Updated: %(updated)d.") % counts)
+            if ignored := counts["ignored_columns"]:
+                messages.warning(request, _("These columns were not read: %s.") % listed(ignored))
             people = reverse("admin:events_person_changelist")
             return redirect(f"{people}?event={access.event.slug}&role__exact=judge")
     title = _("Invite judges from a file")

@@ -1,3 +1,4 @@
+from copy import deepcopy
 from typing import Any
 
 from django import forms
@@ -9,7 +10,7 @@ from django.utils.translation import gettext_lazy as _
 
 from events.admin.scoping import ScopedAdmin, access_of
 from events.models import Prize, Role
-from judging.admin.assigning import IdList
+from judging.admin.assigning import Picker
 from judging.models import Round
 from judging.models.rounds import FIRST_ROUND
 from judging.selectors import runs
@@ -28,13 +29,13 @@ def reason_field() -> forms.CharField:
 
 class RoundForm(forms.ModelForm[Round]):
     reason = reason_field()
-    shortlisted = IdList(label=_("Shortlist"), required=False, help_text=_("Project ids."))
+    shortlisted = Picker(label=_("Shortlist"), required=False)
 
     def __init__(self, *args: Any, **kwargs: Any) -> None:
         super().__init__(*args, **kwargs)
         if self.instance.pk:
             chosen = self.instance.shortlist.values_list("external_id", flat=True)
-            self.initial["shortlisted"] = " ".join(chosen)
+            self.initial["shortlisted"] = list(chosen)
 
 
 @admin.register(Round)
@@ -58,11 +59,20 @@ class RoundAdmin(ScopedAdmin[Round]):
             (_("Effort"), {"fields": ["reviews_per_project", "focus_budget", "focus_by_itself"]}),
             (
                 _("Ranking"),
-                {"fields": ["places", "method", "duplicates", *(["reason"] if obj else [])]},
+                {"fields": ["method", "duplicates", *(["places", "reason"] if obj else [])]},
             ),
             (_("Panel"), panel),
             (_("Practice"), {"fields": ["practice_entry"], "classes": ["collapse"]}),
         ]
+
+    def get_form(
+        self, request: HttpRequest, obj: Round | None = None, *args: Any, **kwargs: Any
+    ) -> Any:
+        form: Any = super().get_form(request, obj, *args, **kwargs)
+        form.base_fields["shortlisted"] = picker = deepcopy(form.base_fields["shortlisted"])
+        if not (obj and obj.is_first):
+            picker.offer_projects(access_of(request).event.projects.submitted())
+        return form
 
     def has_delete_permission(self, request: HttpRequest, obj: Round | None = None) -> bool:
         return super().has_delete_permission(request) and not (obj and obj.is_first)

@@ -8,7 +8,6 @@ from django.shortcuts import redirect
 from events.access import Access, May
 from events.admin.base import admin_page
 from events.admin.scoping import event_button
-from events.memo import until_next_write
 from events.pages import event_page
 from judging import report
 from judging.selectors import dashboard, runs
@@ -32,7 +31,7 @@ def run(request: HttpRequest, access: Access, round_id: str, number: int) -> Htt
     return admin_page(
         request,
         "admin/judging/run.html",
-        current=until_next_write(access.event, f"run-{found.pk}", lambda: runs.is_current(found)),
+        current=runs.looks_current(found),
         unsubmitted=progress.assigned - progress.submitted,
         **standings_context(request, access, found),
         **context,

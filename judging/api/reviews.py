@@ -22,6 +22,7 @@ class MarksSerializer(serializers.Serializer[Any]):
     comment = serializers.CharField(
         max_length=MAX_COMMENT, allow_blank=True, default="", help_text="A private note."
     )
+    revision = serializers.IntegerField(required=False, help_text="Refuse if it has changed since.")
     submit = serializers.BooleanField(default=True, help_text="False saves a draft.")
     project_version = serializers.IntegerField(
         min_value=1, max_value=2**31 - 1, required=False, help_text="By default, the latest."
@@ -52,6 +53,7 @@ class RevisionSerializer(serializers.ModelSerializer[Revision]):
 
 
 class OwnReviewSerializer(ReviewSerializer):
+    revision = serializers.IntegerField()
     unsent = serializers.DictField(help_text="Saved changes to a submitted review.")
     history = RevisionSerializer(many=True)
 
@@ -89,12 +91,12 @@ class OwnReview(Endpoint):
     serializer_class = OwnReviewSerializer
 
     @allow(May.JUDGE)
-    def get(self, request: Request, slug: str, **ids: str) -> Response:
+    def get(self, request: Request, slug: str, **ids: Any) -> Response:
         return self.one(reviews.own_review(self.access, **ids))
 
     @extend_schema(request=MarksSerializer)
     @allow(May.JUDGE)
-    def put(self, request: Request, slug: str, **ids: str) -> Response:
+    def put(self, request: Request, slug: str, **ids: Any) -> Response:
         require_open(reviews.own_review(self.access, **ids).round)
         return self.one(save_review(self.access, **{**ids, **self.body(MarksSerializer)}))
 
@@ -104,7 +106,7 @@ class Recusal(Endpoint):
 
     @extend_schema(responses={204: None})
     @allow(May.JUDGE)
-    def post(self, request: Request, slug: str, **ids: str) -> Response:
+    def post(self, request: Request, slug: str, **ids: Any) -> Response:
         """Step back from this project's team, in every round. Another judge takes over."""
         reviews.own_review(self.access, **ids)
         recuse(self.access, **ids, **self.body())

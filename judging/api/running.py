@@ -57,6 +57,7 @@ class SheetSerializer(serializers.Serializer[Any]):
     file = serializers.FileField(write_only=True, help_text="Email, Name, Tracks, Capacity.")
     added = serializers.IntegerField(read_only=True)
     updated = serializers.IntegerField(read_only=True)
+    ignored_columns = serializers.ListField(child=serializers.CharField(), read_only=True)
 
 
 class DetectedSerializer(serializers.Serializer[Any]):

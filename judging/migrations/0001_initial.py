@@ -48,6 +48,8 @@ class Migration(migrations.Migration):
                 ("feedback", models.TextField(blank=True, verbose_name="feedback for the team")),
                 ("comment", models.TextField(blank=True, verbose_name="private note")),
                 ("unsent", models.JSONField(default=dict)),
+                ("revision", models.PositiveIntegerField(default=0)),
+                ("editor", models.CharField(blank=True, max_length=32)),
                 ("is_focus", models.BooleanField(default=False, verbose_name="focus review")),
                 ("submitted_at", models.DateTimeField(null=True, verbose_name="submitted")),
                 (

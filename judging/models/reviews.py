@@ -83,6 +83,9 @@ class Review(models.Model):
     comment = models.TextField(_("private note"), blank=True)
     # Autosaved changes to a submitted review, which count only once they are submitted too.
     unsent = models.JSONField(default=dict)
+    # How often it was saved, and by which open page, so that two tabs cannot undo each other.
+    revision = models.PositiveIntegerField(default=0)
+    editor = models.CharField(max_length=32, blank=True)
     # Never shown to the judge, who would learn that the project is near a prize.
     is_focus = models.BooleanField(_("focus review"), default=False)
     submitted_at = models.DateTimeField(_("submitted"), null=True)

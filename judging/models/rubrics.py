@@ -1,5 +1,5 @@
 import re
-from collections.abc import Mapping, Sequence
+from collections.abc import Container, Iterator, Mapping, Sequence
 from dataclasses import dataclass
 
 from django.db import models
@@ -60,7 +60,18 @@ class Rubric(Immutable):
         total = sum(criterion.weight for criterion in self.criteria)
         return [(criterion, 100 * criterion.weight / total) for criterion in self.criteria]
 
-    def is_met_by(self, marks: Mapping[str, int]) -> bool:
+    def history(self) -> Iterator["Rubric"]:
+        """This version, and then each one before it."""
+        version: Rubric | None = self
+        while version:
+            yield version
+            version = version.previous
+
+    def versions_that_meet_it(self) -> set[int]:
+        """The keys of the versions on which a complete review has every mark needed today."""
+        return {v.pk for v in self.history() if self.is_met_by({c.key for c in v.criteria})}
+
+    def is_met_by(self, marks: Container[str]) -> bool:
         return all(criterion.key in marks for criterion in self.criteria)
 
     def scores(self, marks: Sequence[Mapping[str, int]]) -> list[float | None]:

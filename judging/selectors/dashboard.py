@@ -69,7 +69,7 @@ def progress_of(workload: Workload) -> Progress:
         projects=len(workload.tracks),
         short=sum(row.assigned < wanted for row in under_reviewed(workload)),
         assigned=len(workload.work),
-        submitted=sum(work.state == Review.State.SUBMITTED for work in workload.work),
+        submitted=sum(work.is_done for work in workload.work),
     )
 
 
@@ -90,7 +90,7 @@ def judges_progress(access: Access, workload: Workload) -> list[JudgeProgress]:
     access.require(May.MANAGE)
     assigned = Counter(work.judge for work in workload.work)
     started = {work.judge for work in workload.work if work.state != Review.State.ASSIGNED}
-    submitted = Counter(w.judge for w in workload.work if w.state == Review.State.SUBMITTED)
+    submitted = Counter(work.judge for work in workload.work if work.is_done)
     latest = dict(workload.round.reviews.values_list("judge").annotate(Max("submitted_at")))
     overall = submitted.total() / max(assigned.total(), 1)
 

@@ -10,6 +10,7 @@ from django_tasks import task
 from evenhand.core.errors import Conflict, NotFound
 from evenhand.core.hashing import canonical_json, sha256
 from events.access import Access, May
+from events.memo import until_next_write
 from events.models import Role
 from judging import engine, report
 from judging.inputs import Inputs, gather_inputs, is_large, panel_of
@@ -51,6 +52,17 @@ def finished_run(access: Access, round_id: str, number: int) -> RankingRun:
 
 def is_current(run: RankingRun) -> bool:
     return run.inputs_hash == sha256(canonical_json(gather_inputs(run.round)))
+
+
+def require_current(run: RankingRun) -> None:
+    if not is_current(run):
+        message = _("Scores, entries or rules have changed since this ranking. Rank again.")
+        raise Conflict(message, code="run_stale")
+
+
+def looks_current(run: RankingRun) -> bool:
+    """For a page. Anything that writes uses `require_current`."""
+    return until_next_write(run.round.event, f"run-{run.pk}", lambda: is_current(run))
 
 
 def outcome(run: RankingRun) -> Outcome:

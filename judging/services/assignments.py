@@ -1,12 +1,12 @@
 from collections import Counter
 from collections.abc import Iterator, Sequence
+from itertools import islice
 
 from django.core.exceptions import NON_FIELD_ERRORS
 from django.utils.translation import gettext as _
 
 from audit.services import Log
 from evenhand.core.errors import Conflict, Invalid
-from evenhand.core.models import save_changes
 from events.access import Access, May
 from events.selectors import person
 from judging import actions
@@ -38,8 +38,9 @@ def assign_by_hand(access: Access, *, round_id: str, pairs: Sequence[Pair]) -> i
         workload = Workload(round)
         held = set(workload.rules.held)
         new = [pair for pair in dict.fromkeys(pairs) if pair not in held]
-        if problems := [text for _pair, text in objections(workload, new)]:
-            raise Invalid({NON_FIELD_ERRORS: list(dict.fromkeys(problems))[:20]})
+        if refused := list(islice(objections(workload, new), 20)):
+            problems = (text % _names(round, *pair) for pair, text in refused)
+            raise Invalid({NON_FIELD_ERRORS: list(dict.fromkeys(problems))})
         _add(log, workload, new)
     return len(new)
 
@@ -58,7 +59,7 @@ def unassign(access: Access, *, round_id: str, judge_id: str, project_id: str) -
 def relieve_judge(access: Access, *, round_id: str, judge_id: str) -> tuple[int, int]:
     """Hand a stalled judge's open reviews to others. Returns how many moved, and how many stay.
 
-    Their drafts are kept but will not count, and their capacity drops to what they now have.
+    Their drafts are kept but will not count, and the round plans no more for them.
     """
     with changing(access, round_id) as (log, round):
         judge, workload = person(access, judge_id), Workload(round)
@@ -70,9 +71,6 @@ def relieve_judge(access: Access, *, round_id: str, judge_id: str) -> tuple[int,
             state=Review.State.REASSIGNED
         )
         if moved:
-            save_changes(
-                judge, {"capacity": Review.objects.standing(round).filter(judge=judge).count()}
-            )
             log.record(actions.RELIEVED, round=round_id, person=judge_id, count=len(moved))
         return len(moved), len(waiting) - len(moved)
 
@@ -91,27 +89,33 @@ def replace_reviews(log: Log, workload: Workload, reviews: list[Review]) -> list
 
 
 def objections(workload: Workload, pairs: Sequence[Pair]) -> Iterator[tuple[Pair, str]]:
-    """The new pairs that break a rule, each with the rule."""
+    """The new pairs that break a rule, each with a sentence to put their names in."""
     rules = workload.rules
     taken, loads = {*rules.barred, *rules.held}, Counter(judge for judge, _project in rules.held)
     for pair in pairs:
         judge, project = pair
-        names = {"judge": judge, "project": project}
         if project not in rules.tracks:
-            yield pair, _("%(project)s is not an entry in this round.") % names
+            yield pair, _("%(project)s is not an entry in this round.")
         elif judge not in rules.panels.get(rules.tracks[project], ()):
             yield (
                 pair,
-                _("%(judge)s does not judge the track of %(project)s in this round.") % names,
+                _("%(judge)s does not judge the track of %(project)s in this round."),
             )
         elif pair in workload.conflicts:
-            yield pair, _("%(judge)s has a conflict of interest with %(project)s.") % names
+            yield pair, _("%(judge)s has a conflict of interest with %(project)s.")
         elif pair in taken:
-            yield pair, _("%(judge)s has had %(project)s before.") % names
-        elif loads[judge] >= rules.capacity.get(judge, loads[judge] + 1):
-            yield pair, _("%(judge)s would be over their capacity.") % names
+            yield pair, _("%(judge)s has had %(project)s before.")
+        elif loads[judge] >= workload.capacity.get(judge, loads[judge] + 1):
+            yield pair, _("%(judge)s would be over their capacity.")
         else:
             loads[judge] += 1
+
+
+def _names(round: Round, judge: str, project: str) -> dict[str, object]:
+    return {
+        "judge": round.event.people.filter(external_id=judge).first() or judge,
+        "project": round.event.projects.filter(external_id=project).first() or project,
+    }
 
 
 def _add(log: Log, workload: Workload, pairs: list[Pair], *, is_focus: bool = False) -> None:

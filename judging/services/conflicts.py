@@ -2,13 +2,13 @@ from django.db.models import Exists, OuterRef, Q
 from django.utils.translation import gettext as _
 
 from audit.services import Log
-from evenhand.core.errors import Invalid
+from evenhand.core.errors import Closed, Invalid
 from evenhand.core.models import validate
 from events.access import Access, May
 from events.models import Person, Role
 from events.selectors import by_id
 from judging import actions
-from judging.models import ConflictOfInterest, Review, Round
+from judging.models import ConflictOfInterest, Phase, Review, Round
 from judging.selectors.reviews import own_review
 from judging.services.assignments import replace_reviews
 from judging.services.rounds import require_unpublished
@@ -21,6 +21,9 @@ def recuse(access: Access, *, round_id: str, project_id: str, reason: str = "") 
     with access.writing(May.JUDGE) as log:
         review = own_review(access, round_id=round_id, project_id=project_id)
         require_unpublished(review.round)
+        if review.round.phase == Phase.CLOSED:
+            message = _("Judging has closed. Tell the organizers, who can record the conflict.")
+            raise Closed(message, code="judging_closed")
         _settle(log, review.judge, review.project.team, cleared=False, reason=reason)
 
 

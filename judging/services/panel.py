@@ -1,7 +1,6 @@
 """Inviting a list of judges, and reminding those who have work left."""
 
 import re
-from collections.abc import Iterator
 from typing import Any
 
 from django.conf import settings
@@ -24,20 +23,24 @@ from judging.services.rounds import changing
 from judging.workload import Workload
 
 MAX_JUDGES, MAX_FILE_BYTES = 5000, 2 * 2**20
+# Each heading belongs to the first of these that it matches.
 HEADINGS = {
-    "email": r"e ?mail( address)?|mail|address",
-    "name": r"(full |judge )?name|judge",
-    "tracks": r"tracks?",
-    "capacity": r"capacity|max(imum)?( reviews)?",
+    "email": r".*\be? ?mail\b.*|address",
+    "tracks": r".*\b(tracks?|categor(y|ies))\b.*",
+    "capacity": r".*\b(capacity|max|maximum|limit)\b.*",
+    "first name": r"(first|given) ?name",
+    "last name": r"(last|family) ?name|surname",
+    "name": r"(full |judge |judge s )?name|judge",
 }
 
 
-def import_judges(access: Access, *, data: bytes) -> dict[str, int]:
+def import_judges(access: Access, *, data: bytes) -> dict[str, Any]:
     """Add or update a judge for each row of a CSV or XLSX file, all or none."""
     access.require_writable(May.MANAGE)
     if len(data) > MAX_FILE_BYTES:
         raise BadFile([_("The file is larger than 2 MB.")])
-    rows, problems, counts = list(_records(read_table(data))), [], {"added": 0, "updated": 0}
+    rows, ignored = _records(read_table(data))
+    problems, counts = [], {"added": 0, "updated": 0}
     if len(rows) > MAX_JUDGES:
         raise BadFile([_("The file has more than %d judges.") % MAX_JUDGES])
     with access.writing(May.MANAGE):
@@ -66,7 +69,7 @@ def import_judges(access: Access, *, data: bytes) -> dict[str, int]:
                 problems.append(_("Row %(row)d: %(text)s") % {"row": number, "text": refusal})
         if problems:
             raise BadFile(problems)
-    return counts
+    return {**counts, "ignored_columns": ignored}
 
 
 def remind_judges(access: Access, *, round_id: str) -> int:
@@ -93,27 +96,37 @@ def remind_judges(access: Access, *, round_id: str) -> int:
     return sent
 
 
-def _records(rows: list[Row]) -> Iterator[tuple[int, dict[str, str]]]:
-    for position, header in enumerate(rows):
-        words = [" ".join(re.findall(r"[^\W_]+", fold(cell))) for cell in header.cells]
-        columns = {
-            name: [index for index, word in enumerate(words) if re.fullmatch(pattern, word)]
-            for name, pattern in HEADINGS.items()
-        }
-        if repeated := [name for name, indexes in columns.items() if len(indexes) > 1]:
-            raise BadFile([_("More than one column could be the %s.") % name for name in repeated])
-        if columns["email"]:
-            for row in rows[position + 1 :]:
-                cells = dict(enumerate(row.cells))
-                if row.cells != header.cells:
-                    yield row.number, {n: cells.get(i[0], "") for n, i in columns.items() if i}
-            return
-    raise BadFile([_("No heading says Email. The columns are Email, Name, Tracks and Capacity.")])
+def _records(rows: list[Row]) -> tuple[list[tuple[int, dict[str, str]]], list[str]]:
+    """Each row's number and cells by meaning, and the headings that mean nothing here."""
+    first = next((n for n, row in enumerate(rows) if any("@" in c for c in row.cells)), len(rows))
+    headed = [n for n in range(first) if "email" in map(_meaning, rows[n].cells)]
+    if not headed:
+        message = _("No heading says Email. The columns are Email, Name, Tracks and Capacity.")
+        raise BadFile([message])
+    header, *body = rows[headed[-1] :]
+    meanings = [_meaning(heading) for heading in header.cells]
+    if repeated := sorted(name for name in HEADINGS if meanings.count(name) > 1):
+        raise BadFile([_("More than one column could be the %s.") % name for name in repeated])
+    records = [
+        (row.number, {m: cell for m, cell in zip(meanings, row.cells, strict=False) if m})
+        for row in body
+        if row.cells != header.cells
+    ]
+    return records, [
+        h for h, meaning in zip(header.cells, meanings, strict=True) if h and not meaning
+    ]
+
+
+def _meaning(heading: str) -> str:
+    words = " ".join(re.findall(r"[^\W_]+", fold(heading)))
+    return next((name for name, pattern in HEADINGS.items() if re.fullmatch(pattern, words)), "")
 
 
 def _values(cells: dict[str, str], tracks: dict[str, str]) -> dict[str, Any]:
     """An empty cell leaves a judge's value as it is."""
     values: dict[str, Any] = {name: cell for name, cell in cells.items() if cell}
+    if parts := [values.pop(name) for name in ("first name", "last name") if name in values]:
+        values.setdefault("name", " ".join(parts))
     if "email" not in values:
         raise Invalid({"email": [_("The address is missing.")]})
     values["email"] = values["email"].lower()

@@ -3,7 +3,7 @@ from collections.abc import Mapping
 from django.utils import timezone
 from django.utils.translation import gettext as _
 
-from evenhand.core.errors import Closed, Invalid
+from evenhand.core.errors import Closed, Conflict, Invalid
 from events.access import Access, May, require_unarchived
 from judging import actions
 from judging.models import Phase, Review, Revision, Round, Rubric
@@ -37,10 +37,13 @@ def save_review(
     comment: str = "",
     submit: bool = True,
     project_version: int | None = None,
+    revision: int | None = None,
+    editor: str = "",
 ) -> Review:
     """Save a draft, or submit. What was submitted keeps counting until it is submitted again.
 
     `project_version` is the version that the judge was looking at; by default, the latest.
+    With `revision`, it refuses to overwrite what another `editor` has saved since.
     """
     with access.writing(May.JUDGE) as log:
         review = own_review(access, round_id=round_id, project_id=project_id)
@@ -51,8 +54,17 @@ def save_review(
         retired = {key: mark for key, mark in review.marks.items() if key not in current}
         said = {"marks": {**retired, **marks}, "feedback": feedback, "comment": comment}
         before = {name: getattr(review, name) for name in said}
+        unseen = revision not in (None, review.revision) and not (
+            editor and editor == review.editor
+        )
+        if unseen and said != (review.unsent or before):
+            raise Conflict(
+                _("You have changed this review in another tab. Reload to see that version."),
+                code="stale_version",
+            )
+        stamp = {"revision": review.revision + 1, "editor": editor}
         if revising and not submit:
-            if _store(review, {"unsent": {} if said == before else said}):
+            if _store(review, {"unsent": {} if said == before else said}, **stamp):
                 log.record(actions.REVIEW_SAVED, round=round_id, project=project_id)
             return review
         earlier = Revision(
@@ -65,7 +77,7 @@ def save_review(
             "project_version_id": _scored_version(review.project, project_version).pk,
             "rubric_id": rubric.pk,
         }
-        if not _store(review, values, submitted_at=timezone.now() if submit else None):
+        if not _store(review, values, submitted_at=timezone.now() if submit else None, **stamp):
             return review
         if not submit:
             log.record(actions.REVIEW_SAVED, round=round_id, project=project_id)

@@ -39,17 +39,19 @@ def add_round(access: Access, *, values: Mapping[str, Any]) -> Round:
         existing = access.event.rounds
         if existing.count() >= MAX_ROUNDS:
             raise Conflict(_("An event has at most %d rounds.") % MAX_ROUNDS, code="too_many")
-        if existing.filter(name__iexact=values["name"]).exists():
-            raise Invalid({"name": [_("This event already has a round with this name.")]})
         rubric = Rubric.objects.create(
             definition=existing.get(external_id=FIRST_ROUND).rubric.definition
         )
         plain = {
             name: value for name, value in values.items() if name not in _choices(access.event)
         }
-        round = Round(event=access.event, rubric=rubric, **{"spans_tracks": True, **plain})
+        prizes = access.event.prizes.filter(external_id__in=values.get("prizes", ()))
+        places = min(sum(prize.places for prize in prizes), 100) or Round().places
+        defaults = {"spans_tracks": True, "all_judges": not values.get("judges"), "places": places}
+        round = Round(event=access.event, rubric=rubric, **(defaults | plain))
         validate(round)
         round.save()
+        _require_unused_name(round)
         _set_relations(round, values)
         sync_grants(access.event)
         log.record(actions.ROUND_ADDED, round=round.external_id)
@@ -58,10 +60,11 @@ def add_round(access: Access, *, values: Mapping[str, Any]) -> Round:
 
 def remove_round(access: Access, *, round_id: str) -> None:
     with changing(access, round_id) as (log, round):
-        if round.is_first or round.reviews.started().exists() or round.runs.exists():
-            message = _("Only a further round that nobody has scored or ranked can be removed.")
+        if round.is_first or round.reviews.started().exists():
+            message = _("Only a further round that nobody has scored can be removed.")
             raise Conflict(message, code="in_use")
         round.reviews.all().delete()
+        round.runs.all().delete()
         round.delete()
         log.record(actions.ROUND_REMOVED, round=round_id)
 
@@ -93,7 +96,10 @@ def update_round(
 ) -> Round:
     with changing(access, round_id) as (log, round):
         declared, relations = _declared(round), _choices(access.event)
+        if changes.get("judges"):
+            changes = {"all_judges": False, **changes}
         changed = save_changes(round, {k: v for k, v in changes.items() if k not in relations})
+        _require_unused_name(round)
         changed += _set_relations(round, changes)
         if round.is_first and round.scope != Round.Scope.EVENT:
             raise Invalid({"scope": [_("The first round is for every project.")]})
@@ -165,14 +171,26 @@ def _set_relations(round: Round, values: Mapping[str, Any]) -> list[str]:
                 getattr(round, name).set(rows)
                 changed.append(name)
     needed = Round.SCOPED_BY.get(round.scope)
-    if needed and not getattr(round, needed).exists():
+    if needed and {"scope", needed} & set(values) and not getattr(round, needed).exists():
         raise Invalid(
             {needed: [_("Choose at least one, since this decides the round's projects.")]}
         )
     others = round.event.rounds.exclude(pk=round.pk)
     if "prizes" in changed and others.filter(prizes__in=round.prizes.all()).exists():
         raise Invalid({"prizes": [_("Another round already decides one of these.")]})
+    if "prizes" in changed and round.prizes.filter(
+        awards__publication__round__in=others.exclude(published_at=None)
+    ):
+        message = _("A published round has given one of these. Reopen that round first.")
+        raise Invalid({"prizes": [message]})
+    if "judges" in changed and round.all_judges and values["judges"]:
+        raise Invalid({"judges": [_("Choose either every judge or some of them.")]})
     return changed
+
+
+def _require_unused_name(round: Round) -> None:
+    if round.event.rounds.exclude(pk=round.pk).filter(name__iexact=round.name).exists():
+        raise Invalid({"name": [_("This event already has a round with this name.")]})
 
 
 def _drop_assignments_outside(round: Round) -> None:

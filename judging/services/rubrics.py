@@ -100,13 +100,9 @@ def _with_keys(criteria: Sequence[Mapping[str, Any]], rubric: Rubric) -> Iterato
         yield Criterion(**{**fields, "key": key})
 
 
-def _earlier_criteria(rubric: Rubric | None) -> dict[str, Criterion]:
+def _earlier_criteria(rubric: Rubric) -> dict[str, Criterion]:
     """Every criterion up to this version, as it last was."""
-    known: dict[str, Criterion] = {}
-    while rubric:
-        known = {criterion.key: criterion for criterion in rubric.criteria} | known
-        rubric = rubric.previous
-    return known
+    return {c.key: c for version in reversed(list(rubric.history())) for c in version.criteria}
 
 
 def _problems(criteria: Sequence[Criterion], round: Round) -> Iterator[str]:

@@ -121,6 +121,8 @@ def test_a_stalled_judges_work_is_handed_on_in_one_step(world, organizer):
     assert world.judge.reviews.get(project=world.mend).marks == {"impact": 2}
     make_project(world.land, "late")
     assert "judge" not in dict(organizer.post(ASSIGNMENTS).json()["pairs"])
+    by_hand = {"pairs": [{"judge": "judge", "project": "late"}]}
+    assert organizer.put(ASSIGNMENTS, by_hand).json() == {"count": 1}
     assert organizer.post(f"{ROUND}/judges/sea-judge/relieve").json() == {"moved": 0, "staying": 1}
 
 
@@ -171,3 +173,26 @@ def test_a_detected_conflict_bars_assignment_until_it_is_cleared(
     assert (["spare", "mend"] in organizer.get(ASSIGNMENTS).json()["pairs"]) == (reason is None)
     organizer.post(f"{API}/conflicts", {"judge": "spare", "team": "mend", "cleared": True})
     assert ["spare", "mend"] in organizer.get(ASSIGNMENTS).json()["pairs"]
+
+
+def test_a_judge_cannot_take_a_review_out_of_a_closed_round(world, organizer):
+    organizer.put(f"{ROUND}/phase", {"phase": "closed"})
+    assert refusal(Api(world.judge).post(f"{ROUND}/reviews/kite/recuse")) == (403, "judging_closed")
+
+
+def test_the_export_tells_lapsed_work_from_assigned(world, organizer):
+    organizer.patch(f"{API}/people/judge", {"tracks": []})
+    rows = csv.DictReader(body(organizer.get(f"{API}/assignments.csv")).splitlines())
+    assert [row["state"] for row in rows if row["judge"] == "judge"] == [
+        "submitted",
+        "submitted",
+        "lapsed",
+    ]
+
+
+def test_the_admin_assigns_by_hand_and_names_people_in_its_refusals(world):
+    client, path = signed_in(world.organizer), "/admin/event/hack/rounds/main/assignments/"
+    refused = client.post(path, {"judges": ["sea-judge"], "projects": ["mend"]})
+    assert "Sea-Judge does not judge the track of Mend" in body(refused)
+    client.post(path, {"judges": ["peer"], "projects": ["mend", "kite"]})
+    assert states(world, "peer")["mend"] == "assigned"

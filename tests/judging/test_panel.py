@@ -37,8 +37,8 @@ def judges(world):
     ids=["plain", "european", "unicode text"],
 )
 def test_a_list_of_judges_reads_the_same_however_it_was_saved(world, data):
-    assert upload(world, data).json() == {"added": 2, "updated": 0}
-    assert upload(world, data).json() == {"added": 0, "updated": 2}
+    assert upload(world, data).json() == {"added": 2, "updated": 0, "ignored_columns": []}
+    assert upload(world, data).json()["updated"] == 2
     assert judges(world) == {
         "zoe@example.org": ("Zoë", ["Sea"], 12),
         "al@example.org": ("", ["Land", "Sea"], None),
@@ -97,3 +97,19 @@ def test_only_judges_with_work_left_are_reminded_and_not_twice_running(
     assert [api.post(f"{ROUND}/reminders").json()["count"] for _ in "12"] == [1, 0]
     assert mailoutbox[0].to == [world.judge.email]
     assert "You have 1 review left in Harbour Hack." in mailoutbox[0].body
+
+
+def test_headings_are_read_loosely_and_the_rest_are_named(world):
+    data = "First name,Last name,Work e-mail,Assigned track(s),Max. projects,Phone\n"
+    data += "黄祷,晋铂,h@example.org,Sea,4,1"
+    assert upload(world, data.encode()).json()["ignored_columns"] == ["Phone"]
+    assert judges(world) == {"h@example.org": ("黄祷 晋铂", ["Sea"], 4)}
+
+
+def test_reviews_sent_back_by_a_new_criterion_are_work_left(world):
+    api = Api(world.organizer)
+    criteria = api.get(f"{ROUND}/rubric").json()["criteria"]
+    api.put(f"{ROUND}/rubric", {"criteria": criteria[1:], "reason": "x"})
+    assert world.progress()["submitted"] == 5
+    api.put(f"{ROUND}/rubric", {"criteria": [*criteria, {"label": "Design"}], "reason": "x"})
+    assert world.progress()["submitted"] == 0

@@ -209,3 +209,17 @@ def test_blind_judging_hides_teams_everywhere_until_the_results_are_out(world):
     organizer.post(f"{ROUND}/runs")
     organizer.post(f"{ROUND}/runs/1/publish")
     assert shown_to_the_judge() == [True] * 7
+
+
+def test_a_second_tab_cannot_wipe_what_the_first_has_saved(world):
+    client = signed_in(world.judge)
+
+    def autosave(tab, **typed):
+        return client.post(PAGE, {"action": "autosave", "revision": 0, "editor": tab, **typed})
+
+    assert [autosave("a", feedback=text).status_code for text in ("Some", "Some more")] == [
+        200,
+        200,
+    ]
+    assert "another tab" in autosave("b", **{"marks.impact": 2}).json()["problems"][0]
+    assert world.judge.reviews.get(project=world.mend).feedback == "Some more"

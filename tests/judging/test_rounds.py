@@ -45,7 +45,7 @@ def test_a_shortlist_is_for_organizers_only_and_keeps_projects_that_were_begun(w
 def test_a_sponsors_round_has_its_own_entrants_panel_and_rubric(world, organizer):
     prize = world.event.prizes.create(external_id="green", name="Greenest", kind="opt_in")
     world.loaf.prizes.add(prize)
-    panel = {"all_judges": False, "judges": ["sea-judge"], "prizes": ["green"]}
+    panel = {"judges": ["sea-judge"], "prizes": ["green"]}
     sponsor = add(organizer, name="Sponsor", scope="prizes", **panel)
     organizer.put(f"{sponsor}/rubric", {"criteria": [{"label": "Green", "high": 10}]})
     assert organizer.post(f"{sponsor}/assignments").json()["pairs"] == [["sea-judge", "loaf"]]
@@ -55,6 +55,7 @@ def test_a_sponsors_round_has_its_own_entrants_panel_and_rubric(world, organizer
     )
     assert len(organizer.get(f"{ROUND}/rubric").json()["criteria"]) == 3
     assert list(world.round.decided_prizes()) == []
+    assert organizer.get(sponsor).json()["places"] == 1
     assert (
         "already decides" in organizer.post(ROUNDS, FINAL | {"prizes": ["green"]}).json()["detail"]
     )
@@ -100,3 +101,13 @@ def test_the_planner_answers_alike_as_a_command_an_api_and_a_page(world, organiz
     assert "80 reviews fit" in body(signed_in(world.organizer).get("/admin/planner/", question))
     with pytest.raises(CommandError, match="does not fit"):
         call_command("plan_event", minutes=3, minutes_per_review=5)
+
+
+def test_a_round_that_cannot_be_published_can_still_be_renamed_and_removed(world, organizer):
+    prize = world.event.prizes.create(external_id="green", name="Greenest", kind="opt_in")
+    sponsor = add(organizer, name="Sponsor", scope="prizes", prizes=["green"])
+    organizer.post(f"{sponsor}/runs")
+    prize.delete()
+    assert refusal(organizer.patch(sponsor, {"name": "judging"})) == (400, "invalid")
+    assert organizer.patch(sponsor, {"name": "Empty"}).status_code == 200
+    assert organizer.delete(sponsor).status_code == 204

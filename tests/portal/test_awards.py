@@ -1,4 +1,5 @@
 import csv
+import re
 
 import pytest
 
@@ -178,3 +179,51 @@ def test_a_scorecard_never_shows_one_judges_marks(world, organizer):
     organizer.post(f"{rank(organizer)}/publish")
     (card,) = Api(lone.team.members.get()).get(f"{API}/my/scorecards").json()["results"]
     assert [c["mean"] for c in card["criteria"]] + [card["standing"]["raw"]] == [None] * 4
+
+
+def test_first_and_second_place_go_to_different_projects(world, organizer):
+    for key in ("first", "second"):
+        prize(world, key)
+    run = rank(organizer)
+    assert proposed(organizer, run)["first"] == ["kite"]
+    assert proposed(organizer, run, "tied") == {"first": [], "second": ["loaf", "mend"]}
+
+
+def test_a_decision_lapses_when_its_prize_changes(world, organizer):
+    prize(world, "best", places=2)
+    run = rank(organizer)
+    organizer.put(f"{run}/awards/best", {"chosen": ["loaf", "mend"]})
+    organizer.patch(f"{API}/prizes/best", {"kind": "track", "track": "sea", "places": 1})
+    organizer.post(f"{run}/publish")
+    assert published() == [("best", "buoy", False, "")]
+
+
+def test_the_tie_form_keeps_its_ticks_when_refused_and_after_ranking_again(world, organizer):
+    def ticked(page):
+        return re.findall(r'name="chosen" value="(\w+)" checked', body(page))
+
+    prize(world, "best", places=2)
+    (by_score,) = set(proposed(organizer, rank(organizer))["best"]) - {"kite"}
+    (other,) = {"loaf", "mend"} - {by_score}
+    client, path = signed_in(world.organizer), "/admin/event/hack/rounds/main/runs/{}/awards/"
+    assert ticked(client.post(path.format(1), {"prize": "best", "chosen": other})) == [other]
+    client.post(path.format(1), {"prize": "best", "chosen": other, "reason": "Ran live"})
+    organizer.post(f"{API}/rulings", {"project": "buoy", "kind": "withdraw", "reason": "x"})
+    assert "out of date" in body(client.get(path.format(1)))
+    rank(organizer)
+    assert ticked(client.get(path.format(2))) == [other]
+
+
+def test_a_prize_is_never_given_twice(world, organizer):
+    prize(world, "best")
+    organizer.post(f"{rank(organizer)}/publish")
+    final = {"name": "Final", "scope": "shortlist", "shortlist": ["buoy"], "prizes": ["best"]}
+    assert "Reopen that round first" in organizer.post(f"{API}/rounds", final).json()["detail"]
+
+    organizer.post(f"{ROUND}/reopen", {"reason": "There will be a final"})
+    added = organizer.post(f"{API}/rounds", final | {"judges": ["judge"]}).json()
+    path = f"{API}/rounds/{added['id']}"
+    organizer.post(f"{path}/assignments")
+    Api(world.judge).put(f"{path}/reviews/buoy", {"marks": FULL_MARKS})
+    organizer.post(f"{rank(organizer, path)}/publish")
+    assert published() == [("best", "buoy", False, "")]

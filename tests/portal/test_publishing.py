@@ -135,6 +135,8 @@ def test_a_review_racing_the_publication_is_either_counted_or_refused(committed)
 def test_a_correction_is_a_new_version_with_its_reasons_in_public(world, organizer, client):
     rank_and_publish(organizer)
     assert refusal(organizer.post(f"{ROUND}/reopen", {"reason": ""})) == (400, "invalid")
+    signed_in(world.organizer).post("/admin/event/hack/rounds/main/reopen/", {"reason": "a\0b"})
+    assert not world.round.amendments.exists()
     organizer.post(f"{ROUND}/reopen", {"reason": "A judge mixed up two teams"})
     assert "these results may change" in body(client.get(RESULTS))
     organizer.patch(ROUND, {"method": "raw", "reason": "The rules promised a plain mean"})

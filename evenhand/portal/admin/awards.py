@@ -1,8 +1,10 @@
+from typing import Any
+
 from django import forms
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect
 
-from evenhand.portal.awards import proposals
+from evenhand.portal.awards import Proposal, proposals
 from evenhand.portal.services.awards import settle_tie, unsettle_tie
 from events.access import Access, May
 from events.admin.base import admin_page
@@ -38,5 +40,15 @@ def awards(request: HttpRequest, access: Access, round_id: str, number: int) -> 
         run=run,
         round=run.round,
         form=form,
-        proposals=proposals(access, run),
+        current=runs.looks_current(run),
+        proposals=[(proposal, _as_typed(request, proposal)) for proposal in proposals(access, run)],
     )
+
+
+def _as_typed(request: HttpRequest, proposal: Proposal) -> dict[str, Any]:
+    """A tie's form: as it was just refused, else as last decided, else by score."""
+    if request.POST.get("prize") == proposal.prize.external_id:
+        return {"chosen": request.POST.getlist("chosen"), "reason": request.POST.get("reason", "")}
+    if earlier := proposal.earlier:
+        return {"chosen": earlier.winners, "reason": earlier.reason, "is_earlier": True}
+    return {"chosen": [winner.id for winner in proposal.winners]}

@@ -4,6 +4,7 @@ from django.conf import settings
 from django.db.models import Count, Q
 from django.http import HttpRequest, HttpResponse
 
+from evenhand.portal.selectors import current_awards
 from events import selectors
 from events.access import Access, May
 from events.admin.base import admin_page
@@ -60,5 +61,8 @@ def overview(request: HttpRequest, access: Access) -> HttpResponse:
         questions=event.questions.count(),
         public_url=settings.BASE_URL + event.get_absolute_url(),
         further=further,
+        unawarded=event.prizes.exclude(pk__in=current_awards(access).values("prize"))
+        if done["publish"]
+        else [],
         stages=stages,
     )

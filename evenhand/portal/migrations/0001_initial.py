@@ -145,6 +145,7 @@ class Migration(migrations.Migration):
                         auto_created=True, primary_key=True, serialize=False, verbose_name="ID"
                     ),
                 ),
+                ("terms", models.CharField(max_length=60)),
                 ("winners", models.JSONField()),
                 ("chosen", models.JSONField()),
                 ("reason", models.CharField(blank=True, max_length=1000)),

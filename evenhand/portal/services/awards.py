@@ -8,7 +8,7 @@ from evenhand.core.models import validate
 from evenhand.portal import actions
 from evenhand.portal.awards import Proposal, proposals
 from evenhand.portal.models import Award, Decision, Publication
-from evenhand.portal.selectors import current_awards
+from evenhand.portal.selectors import given_elsewhere
 from events.access import Access
 from judging.models import RankingRun
 from judging.selectors import runs
@@ -27,6 +27,7 @@ def settle_tie(
     """Choose among the tied projects. More of them than there are places makes a shared prize."""
     with changing(access, round_id) as (log, _round):
         run = runs.finished_run(access, round_id, number)
+        runs.require_current(run)
         proposal = _proposal(access, run, prize_id)
         if proposal.decision and set(proposal.decision.chosen) == set(chosen):
             return
@@ -41,7 +42,9 @@ def settle_tie(
             raise Invalid({"reason": [message]})
         clear = [winner.id for winner in proposal.winners if winner.id not in tied]
         picked = [project for project in tied if project in chosen]
+        run.decisions.filter(prize=proposal.prize).delete()  # One on terms that have changed.
         decision = Decision(
+            terms=proposal.prize.terms,
             run=run,
             prize=proposal.prize,
             winners=[*clear, *picked],
@@ -98,7 +101,7 @@ def _require_within_limit(access: Access, run: RankingRun) -> None:
     if limit := access.event.max_prizes_per_team:
         teams = dict(access.event.projects.values_list("external_id", "team"))
         wins = Counter(teams[w.id] for proposal in proposals(access, run) for w in proposal.winners)
-        elsewhere = current_awards(access).exclude(publication__round=run.round)
+        elsewhere = given_elsewhere(access, run.round)
         wins.update(award.project.team_id for award in elsewhere if award.project.team_id in wins)
         if max(wins.values(), default=0) > limit:
             message = _("The decisions on ties would give one team more than %d prizes.") % limit

@@ -69,10 +69,6 @@ def reopen(access: Access, *, round_id: str, reason: str) -> None:
 def _require_sound(run: RankingRun) -> None:
     if (sha256(run.inputs), sha256(run.result)) != (run.inputs_hash, run.result_hash):
         raise Conflict(_("This ranking no longer matches its hashes."), code="run_altered")
-    if not runs.is_current(run):
-        raise Conflict(
-            _("Scores, entries or rules have changed since this ranking. Rank again."),
-            code="run_stale",
-        )
+    runs.require_current(run)
     if not any(row["rank"] for row in runs.outcome(run).report["projects"]):
         raise Conflict(_("No project has enough reviews to be ranked."), code="nothing_ranked")
