@@ -46,6 +46,11 @@ class Size:
             panels[(judge + 1) % self.tracks].append(judge)
         return Rules(dict(enumerate(self.track_of.tolist())), panels)
 
+    @property
+    def track_prizes(self) -> list[Contest]:
+        tracks = range(self.tracks) if self.tracks > 1 else ()
+        return [Contest(track, 1, range(track, self.projects, self.tracks)) for track in tracks]
+
     def worlds(self, count: int, seed: int, **changes: float) -> Iterator["World"]:
         """Standard events, or with `changes`, another `Scenario`."""
         projects, judges = np.indices((self.projects, self.judges)).reshape(2, -1)
@@ -66,11 +71,11 @@ class World:
     def of_panel(cls, panel: Columns, seed: int) -> "World":
         """A real panel in which every judge marked everything. Its mean is the truth."""
         rng = np.random.default_rng(seed)
-        # Entries are listed in order of merit, which must not line up with the assignment.
         _, judges = np.unique(panel.judges, return_inverse=True)
         _, projects = np.unique(panel.projects, return_inverse=True)
         marks = np.full((projects.max() + 1, judges.max() + 1, 1), np.nan)
         marks[projects, judges, 0] = panel.scores
+        # Shuffled, so that an order of merit in the file cannot line up with the assignment.
         marks = rng.permutation(rng.permutation(marks), axis=1)
         return cls(Size(*marks.shape[:2]), marks.mean(axis=(1, 2)), marks, seed)
 
