@@ -111,11 +111,10 @@ def calibration(_: Path) -> Table:
 
 def forecast(_: Path) -> Table:
     extra = 10, 25, 50
-    yield "Event", "Confidence now", *(f"With {more}: forecast, reached" for more in extra)
+    yield "Event", "Now: said, true", *(f"With {more}: forecast, said, true" for more in extra)
     for size in SIZES:
-        said, reached = forecasts_kept(size.worlds(120, SEED), extra)
-        pairs = [f"{a.mean():.1%}, {b.mean():.1%}" for a, b in zip(said.T, reached.T, strict=True)]
-        yield size, f"{said[:, 0].mean():.1%}", *pairs[1:]
+        now, *later = forecasts_kept(size.worlds(120, SEED), extra).T
+        yield size, *(", ".join(f"{share:.0%}" for share in cell) for cell in (now[1:], *later))
 
 
 def planner(_: Path) -> Table:

@@ -80,9 +80,9 @@ def confidence_kept(events: Iterable[Event], places: int) -> tuple[Floats, Float
     return said, happened, settled
 
 
-def forecasts_kept(worlds: Iterable[World], extra: Sequence[int]) -> tuple[Floats, Floats]:
-    """Events by 0 and each `extra`: the confidence forecast at the baseline, and that reached."""
-    said, reached = [], []
+def forecasts_kept(worlds: Iterable[World], extra: Sequence[int]) -> Floats:
+    """Mean confidence after the baseline and after each `extra`: forecast, reached and deserved."""
+    rows = []
     for world in worlds:
         size, pairs = world.size, world.even(2)
         contests, views = [Contest("top", size.places)], []
@@ -91,6 +91,12 @@ def forecasts_kept(worlds: Iterable[World], extra: Sequence[int]) -> tuple[Float
             pairs = world.focus(pairs, owed, batch=max(size.projects // 10, 10))
             ranking = world.event(pairs).rank(draws=DRAWS, seed=world.seed)
             views += outlook(ranking, contests, rules=size.rules, extra=() if more else extra)
-        said.append([views[0].confidence, *views[0].with_more.values()])
-        reached.append([view.confidence for view in views])
-    return np.array(said), np.array(reached)
+        rows.append(
+            [
+                [views[0].confidence, *views[0].with_more.values()],
+                [view.confidence for view in views],
+                [share_found(view.leaders, world.truth) for view in views],
+            ]
+        )
+    means: Floats = np.mean(rows, axis=0)
+    return means

@@ -16,7 +16,7 @@ from scipy.sparse.csgraph import breadth_first_order, maximum_flow
 
 from ..arrays import Ints, Mask
 
-_OFFERS = 8  # Pairs offered to a row at a time, beyond those it still needs
+_OFFERS = 8  # Cells first offered to a row, beyond those it needs; doubled while too few
 
 
 def fill_evenly(
@@ -63,13 +63,13 @@ class _Network:
 
     def grown(self, target: Ints, rng: np.random.Generator) -> "_Network":
         """With the rows' totals as near `target` as any choice of cells could bring them."""
-        network = self
+        network, extra = self, _OFFERS
         while True:
             network, rows, columns = network._augmented(target)
-            wider = network._widened(rows, ~columns, target, rng)
+            wider = network._widened(rows, ~columns, 2 * (target - network.totals) + extra, rng)
             if len(wider.rows) == len(network.rows):
                 return network
-            network = wider
+            network, extra = wider, 2 * extra
 
     def _augmented(self, target: Ints) -> tuple["_Network", Mask, Mask]:
         """After a maximum flow, with the rows and columns on the source's side of the cut."""
@@ -90,12 +90,11 @@ class _Network:
         return replace(self, used=self.used ^ flipped), reached[:height], reached[height:source]
 
     def _widened(
-        self, rows: Mask, columns: Mask, target: Ints, rng: np.random.Generator
+        self, rows: Mask, columns: Mask, offers: Ints, rng: np.random.Generator
     ) -> "_Network":
-        """With a random few more of the cells that join these rows to these columns."""
+        """With up to `offers` more random cells that join each of these rows to these columns."""
         fresh = self.allowed & columns & (self.room > 0)
         fresh[self.rows, self.columns] = False
-        offers = 2 * (target - self.totals) + _OFFERS
         needy = np.flatnonzero(rows & fresh.any(axis=1))
         picks = [_sample(np.flatnonzero(fresh[row]), offers[row], rng) for row in needy]
         new_rows = np.repeat(needy, [len(pick) for pick in picks])

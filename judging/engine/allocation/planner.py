@@ -1,7 +1,7 @@
 """`plan_event`: what a given amount of judging will find, by Monte Carlo over standard events.
 
-No model is fitted. Each review is drawn as a normal around the project's mean score, with the
-leniency that a fit would fail to remove added to its noise.
+No model is fitted. Reviews are drawn around the project's mean score from their first three
+moments, with the leniency that a fit would fail to remove added to the noise.
 """
 
 import math
@@ -106,7 +106,7 @@ class _Events:
         self.seed, self.minimum = seed, min(BASELINE, judges)
         count = max(_FEWEST_EVENTS, min(_MOST_EVENTS, _CELLS // projects))
         quality = np.random.default_rng([seed, 0]).normal(0, QUALITY_SD, (count, projects))
-        self.truth, self.within, self.between = scoring(quality)
+        self.scoring = scoring(quality)
         self.winners = {top: best(quality, top) for top in (1, places)}
 
     def curve(self, budgets: list[int]) -> Iterator[CurvePoint]:
@@ -138,8 +138,9 @@ class _Events:
         )
         rehearsal = Rehearsal(
             prior,
-            self.truth,
-            noise_sd=np.sqrt(self.within + stays * self.between),
+            truth=self.scoring.mean,
+            noise_sd=np.sqrt(self.scoring.within + stays * self.scoring.between),
+            skewness=self.scoring.skewness,
             room=np.full(self.projects, self.judges),
             rng=np.random.default_rng([self.seed, 1]),
         )

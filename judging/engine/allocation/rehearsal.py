@@ -27,11 +27,14 @@ class Rehearsal:
     room: Ints  # How many more judges could review it
     rng: np.random.Generator
     quotas: list[Quota] = field(default_factory=list)
+    skewness: Floats | float = 0.0  # Of one review
 
     def observe(self, reviews: Ints) -> None:
         """Learn from so many reviews of each project."""
-        errors = self.noise_sd * np.sqrt(reviews) * self.rng.standard_normal(self.truth.shape)
-        self.beliefs = self.beliefs.after(reviews, reviews * self.truth + errors)
+        normal = self.rng.standard_normal(self.truth.shape)
+        # The sum of their errors, skewed by the first Cornish-Fisher term.
+        errors = np.sqrt(reviews) * normal + (reviews > 0) * self.skewness / 6 * (normal**2 - 1)
+        self.beliefs = self.beliefs.after(reviews, reviews * self.truth + self.noise_sd * errors)
 
     def spend(self, reviews: Ints) -> None:
         self.room = self.room - reviews
