@@ -13,7 +13,7 @@ from benchmarks.engine.simulation import Event
 from benchmarks.engine.speed import alone
 from judging.engine.allocation import Contest, plan_event
 
-from .outcomes import Mean, Outcomes, confidence_kept, forecasts_kept, least_regret, regret_in
+from .outcomes import Mean, Outcomes, claims_kept, forecasts_kept, least_regret, regret_in
 from .speed import STEPS, time_step
 from .worlds import DRAWS, Replay, Size, World
 
@@ -91,22 +91,15 @@ def skating(data: Path) -> Table:
 
 def calibration(_: Path) -> Table:
     yield (
-        *("Event", "Score intervals", "Rank ranges", "Worst odds bin: said, happened"),
-        *("Confidence: said, happened", "Prizes settled; their leaders who belong"),
+        *("Event", "Score intervals", "Rank ranges", "Worst odds bin"),
+        *("Confidence", "Odds over 50%", "First place settled"),
     )
     for size in SIZES:
         found = calibrate(Replay.of(_focused(size)), EVENTS, SEED, DRAWS)
-        odds, rate, count = found.worst_bin
-        said, happened, settled = confidence_kept(_focused(size), size.places)
-        right = f"; {happened[settled > 0].mean():.0%}" if settled.any() else ""
-        yield (
-            size,
-            f"{found.score_coverage:.1%}",
-            f"{found.rank_coverage:.1%}",
-            f"{odds:.1%}, {rate:.1%} (of {count:,})",
-            f"{said.mean():.1%}, {Mean.of(happened):.1%}",
-            f"{settled.sum():.0f}{right}",
-        )
+        claims = claims_kept(_focused(size), size.places).values()
+        kept = [found.worst_bin, *((*made.mean(axis=1), made.shape[1]) for made in claims)]
+        cells = (f"{said:.0%}, {happened:.0%} (of {count:,})" for said, happened, count in kept)
+        yield size, f"{found.score_coverage:.1%}", f"{found.rank_coverage:.1%}", *cells
 
 
 def forecast(_: Path) -> Table:

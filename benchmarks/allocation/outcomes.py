@@ -69,15 +69,19 @@ def regret_in(contest: Contest, ranking: Ranking, truth: Floats) -> float:
     return float((deserved.mean() - truth[entrants[: contest.places]].mean()) / truth.std())
 
 
-def confidence_kept(events: Iterable[Event], places: int) -> tuple[Floats, Floats, Floats]:
-    """Per event: the outlook's confidence, the share that truly belonged, and whether settled."""
-    rows = []
+def claims_kept(events: Iterable[Event], places: int) -> dict[str, Floats]:
+    """The outlook's claims of three kinds, each as a row of chances and a row of outcomes."""
+    claims: dict[str, list[tuple[float, float]]] = {"confidence": [], "likely": [], "settled": []}
     for number, event in enumerate(events):
-        ranking = event.rank(draws=DRAWS, seed=number)
-        (view,) = outlook(ranking, [Contest("top", places)], extra=())
-        rows.append([view.confidence, share_found(view.leaders, event.truth), view.settled])
-    said, happened, settled = np.array(rows).T
-    return said, happened, settled
+        ranking, order = event.rank(draws=DRAWS, seed=number), np.argsort(-event.truth)
+        top, first = outlook(ranking, [Contest("top", places), Contest("first", 1)], extra=())
+        claims["confidence"].append((top.confidence, share_found(top.leaders, event.truth)))
+        claims["likely"] += [
+            (odds, p in order[:places]) for p, odds in top.contenders if odds > 0.5
+        ]
+        if first.settled:
+            claims["settled"].append((first.confidence, first.leaders[0] == order[0]))
+    return {kind: np.reshape(made, (-1, 2)).T for kind, made in claims.items()}
 
 
 def forecasts_kept(worlds: Iterable[World], extra: Sequence[int]) -> Floats:

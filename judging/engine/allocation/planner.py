@@ -20,7 +20,7 @@ from .worth import Beliefs, Race
 _LARGEST_EVENT = 20_000  # Projects or judges
 _CURVE = (2, 2.5, 3, 4, 5, 6, 8)  # Reviews per project
 _CELLS = 500_000  # Events times projects, which sets the cost
-_FEWEST_EVENTS, _MOST_EVENTS = 60, 2000
+_FEWEST_EVENTS, _MOST_EVENTS = 80, 2000
 
 
 @dataclass(frozen=True)
@@ -154,7 +154,9 @@ class _Events:
 
         def found(top: int) -> Figure:
             shares = (best(mean, top) & ranked & self.winners[top]).sum(axis=1) / top
-            return Figure(float(shares.mean()), float(shares.std(ddof=1) / math.sqrt(len(shares))))
+            # One imagined miss and hit, or a rare outcome that never came up would look certain.
+            spread = np.append(shares, [0, 1]).std()
+            return Figure(float(shares.mean()), float(spread / math.sqrt(len(shares))))
 
         return Forecast(
             reviews=reviews,

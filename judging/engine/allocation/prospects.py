@@ -38,7 +38,7 @@ def outlook(
     now = Situation(ranking, contests, rules, seed)
     ids = list(now.roster.projects)
     winners = [best(now.truths[race.entrants].T, race.places) for race in now.races]
-    forecasts = gains(now, winners, extra)
+    forecasts = gains(now, winners, extra) if extra else {}
     outlooks = []
     for number, (contest, race) in enumerate(zip(contests, now.races, strict=True)):
         entrants = [ids[code] for code in race.entrants]
