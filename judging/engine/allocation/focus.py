@@ -31,6 +31,10 @@ def next_reviews(
     now = Situation(ranking, [Contest("top", top)] if contests is None else contests, rules, seed)
     roster = now.roster
     stakes, evidence = now.beliefs.stakes(now.races), now.beliefs.evidence
+    if not ranking.table.varies:
+        # Only sampling error tells the projects apart, so the least reviewed go first, by lot.
+        stakes = (stakes > 0) * now.rng.uniform(1, 1.01, len(stakes))
+        evidence = roster.coverage - now.under_way + 1.0
     allowed, given = roster.allowed.copy(), np.zeros(len(roster.judges), dtype=np.intp)
     planned = np.zeros(len(stakes), dtype=np.intp)
     queue: list[tuple[int, float, int]] = []
