@@ -27,9 +27,8 @@ def gains(now: Situation, winners: Sequence[Mask], extra: Sequence[int]) -> dict
     """
     most = min(max(extra, default=0), int(now.roster.spare.sum()))
     kept = _shortlist(now, most)
-    draws = now.rng.permutation(now.truths.shape[1])[
-        : max(_CELLS // max(len(kept), 1), _LEAST_DRAWS)
-    ]
+    affordable = max(_CELLS // max(len(kept), 1), _LEAST_DRAWS)
+    draws = now.rng.permutation(now.truths.shape[1])[:affordable]
     inside = [np.isin(race.entrants, kept) for race in now.races]
     races = [
         Race(np.searchsorted(kept, race.entrants[keep]), race.places)

@@ -49,10 +49,9 @@ class Layout:
         for _ in range(sweeps):
             for first, second in self._swaps(rng):
                 a, b = self.judges[first], self.judges[second]
-                with_a, with_b = (
-                    self._teams[self.projects[first]],
-                    self._teams[self.projects[second]],
-                )
+                with_a = self._teams[self.projects[first]]
+                with_b = self._teams[self.projects[second]]
+                # A colleague on only one of the two projects trades one judge for the other.
                 moves = [(a, b, c) for c in with_a - with_b if c != a]
                 moves += [(b, a, c) for c in with_b - with_a if c != b]
                 if sum(shared[new][c] + 1 - shared[old][c] for old, new, c in moves) <= 0:
