@@ -96,10 +96,11 @@ def calibration(_: Path) -> Table:
     )
     for size in SIZES:
         found = calibrate(Replay.of(_focused(size)), EVENTS, SEED, DRAWS)
-        claims = claims_kept(_focused(size), size.places).values()
+        *claims, settled = claims_kept(_focused(size), size.places).values()
         kept = [found.worst_bin, *((*made.mean(axis=1), made.shape[1]) for made in claims)]
         cells = (f"{said:.0%}, {happened:.0%} (of {count:,})" for said, happened, count in kept)
-        yield size, f"{found.score_coverage:.1%}", f"{found.rank_coverage:.1%}", *cells
+        coverage = f"{found.score_coverage:.1%}", f"{found.rank_coverage:.1%}"
+        yield size, *coverage, *cells, settled.shape[1]
 
 
 def forecast(_: Path) -> Table:
