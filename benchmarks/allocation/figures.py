@@ -49,13 +49,14 @@ def settings(_: Path) -> Table:
 
 def harsh(_: Path) -> Table:
     yield "Scenario", "Even, 3", "Even, 6", "Focus, 3", "Less even 6"
-    for name, change in {
+    changes: dict[str, dict[str, float]] = {
         "Low signal": {"quality_sd": 0.2},
         "Ranges differ": {"range_sd": 0.5},
         "Heavy tails": {"tail_freedom": 3},
         "Flat judges": {"flat_share": 0.15},
         "Random judges": {"random_share": 0.15},
-    }.items():
+    }
+    for name, change in changes.items():
         worlds = list(MEDIUM.worlds(150, SEED, **change))
         three, six = (Outcomes.of((w.event(w.even(n)) for w in worlds), 3).regret for n in (3, 6))
         focus = Outcomes.of((world.focused() for world in worlds), 3).regret

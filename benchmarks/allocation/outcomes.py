@@ -13,6 +13,7 @@ from benchmarks.engine.simulation import Event
 from judging.engine import METHODS, Ranking
 from judging.engine.allocation import Contest, outlook
 from judging.engine.arrays import Floats
+from judging.engine.report import Id
 
 from .worlds import DRAWS, World
 
@@ -50,8 +51,8 @@ class Outcomes:
         return cls(*np.array(rows).T)
 
 
-def share_found(leaders: Sequence[int], truth: Floats) -> float:
-    return float(np.mean(truth[leaders] >= np.sort(truth)[-len(leaders)]))
+def share_found(leaders: Sequence[Id], truth: Floats) -> float:
+    return float(np.mean(truth[np.array(leaders)] >= np.sort(truth)[-len(leaders)]))
 
 
 def least_regret(events: Sequence[Event], places: int) -> Floats:

@@ -6,6 +6,7 @@ Each way of judging uncovers some of the same marks, so comparisons between them
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
 from functools import cache
+from typing import Any
 
 import numpy as np
 
@@ -51,7 +52,7 @@ class Size:
         tracks = range(self.tracks) if self.tracks > 1 else ()
         return [Contest(track, 1, range(track, self.projects, self.tracks)) for track in tracks]
 
-    def worlds(self, count: int, seed: int, **changes: float) -> Iterator["World"]:
+    def worlds(self, count: int, seed: int, **changes: Any) -> Iterator["World"]:
         """Standard events, or with `changes`, another `Scenario`."""
         projects, judges = np.indices((self.projects, self.judges)).reshape(2, -1)
         scenario = Scenario(lambda _: Design(judges, projects, self.track_of), **changes)
