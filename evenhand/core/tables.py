@@ -83,13 +83,13 @@ def _check_extent(rows: int, cells: int) -> None:
 
 def _delimited_rows(data: bytes) -> Iterator[list[str]]:
     # Importing these takes a fifth of a second, which the portal and JSON files need not pay.
-    from charset_normalizer import from_bytes
+    import chardet
     from clevercsv import Detector
 
-    decoded = from_bytes(data).best()
-    if decoded is None:
+    encoding = chardet.detect(data, max_bytes=MAX_BYTES, prefer_superset=True)["encoding"]
+    if encoding is None:
         raise BadFile([_("The file is neither text nor a workbook. Save it as CSV or XLSX.")])
-    lines = io.StringIO(str(decoded).replace("\0", ""), newline=None)
+    lines = io.StringIO(data.decode(encoding, "replace").replace("\0", ""), newline=None)
     dialect = Detector().detect(lines.read(SNIFFED_CHARACTERS), delimiters=",;\t|")
     lines.seek(0)
     delimiter = (dialect and dialect.delimiter) or ","

@@ -126,3 +126,16 @@ def test_a_damaged_workbook_is_refused_or_read_as_text(place, byte):
         said = refusal.problems
     assert said
     assert not tables.UNSTORABLE.search("".join(said))
+
+
+@pytest.mark.parametrize(
+    ("names", "encoding"),
+    [
+        (["黄祷晋铂黄祷晋铂黄祷", "Li Wei"], "utf-8"),
+        (["Renée", "Café à côté", "Forêt"], "cp1252"),
+        (["Łukasz Żółć", "Małgorzata Wiśniewska"], "cp1250"),
+    ],
+)
+def test_a_short_list_of_names_keeps_its_letters(names, encoding):
+    text = "".join(f"judge@example.org,{name}\n" for name in ["Name", *names])
+    assert [row.cells[1] for row in read_table(text.encode(encoding))[1:]] == names
