@@ -65,7 +65,7 @@ class LogAdmin(ServiceAdmin[Any]):
     list_select_related = ["note"]
     ordering = ["-number"]
     search_fields = ["actor"]
-    sortable_by = ["number"]
+    sortable_by = []
 
     def get_changelist_instance(self, request: HttpRequest) -> ChangeList:
         changelist = super().get_changelist_instance(request)
