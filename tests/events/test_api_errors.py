@@ -55,3 +55,8 @@ def test_an_unknown_host_is_told_which_setting_to_change(db, client):
 def test_the_openapi_document_is_valid_and_complete(tmp_path):
     call_command("spectacular", "--validate", "--fail-on-warn", file=tmp_path / "schema.yml")
     assert "/api/v1/events/{slug}/judges/{judge_id}/scores" in (tmp_path / "schema.yml").read_text()
+
+
+def test_the_openapi_document_is_served_to_anyone(db, client):
+    document = client.get("/api/v1/schema").json()
+    assert "201" in document["paths"]["/api/v1/events/{slug}/tracks"]["post"]["responses"]

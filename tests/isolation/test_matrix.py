@@ -2,7 +2,6 @@ import re
 
 import pytest
 from django.db import connection, transaction
-from django.test.utils import CaptureQueriesContext
 
 from tests.isolation.matrix import MATRIX, allowed
 from tests.isolation.roles import EVERYONE, ORGANIZERS, OUTSIDERS
@@ -36,10 +35,10 @@ class Visit:
 
     def __init__(self, client, method, path):
         cookies = client.cookies.copy()
-        with transaction.atomic(), CaptureQueriesContext(connection) as queries:
+        self.writes = []
+        with transaction.atomic(), connection.execute_wrapper(self.note_writes):
             response = client.generic(method, path)
             self.text = response.getvalue().decode(errors="replace")
-            self.writes = [query["sql"] for query in queries if WRITE.match(query["sql"])]
             transaction.set_rollback(True)
         client.cookies = type(client.cookies)(cookies)
         self.status = response.status_code
@@ -51,6 +50,11 @@ class Visit:
             self.denied = to_sign_in or self.status in (403, 404)
         # Apart from the address itself and a fresh CSRF mask, two refusals must not differ.
         self.comparable = (self.status, re.sub(r'(value="|next=)[^"]*', "", self.text))
+
+    def note_writes(self, execute, sql, *arguments):
+        if WRITE.match(sql):
+            self.writes.append(sql)
+        return execute(sql, *arguments)
 
 
 def clients(world, role):
@@ -126,3 +130,10 @@ def test_the_secrets_are_there_to_be_leaked(world):
         if route.startswith("api:")
     )
     assert [secret for secret in SECRETS if secret not in seen] == []
+
+
+def test_a_visit_notices_a_write(world):
+    visit = Visit(
+        Api(world.organizer), "DELETE", "/api/v1/events/hack/rounds/main/assignments/judge/mend"
+    )
+    assert [sql for sql in visit.writes if "judging_review" in sql] != []
