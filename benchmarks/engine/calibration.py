@@ -1,9 +1,11 @@
 """Do the intervals, rank ranges and odds of `joint` come true as often as they claim?"""
 
 from dataclasses import dataclass
-from typing import Any
+from typing import Any, NamedTuple
 
 import numpy as np
+
+from judging.engine.arrays import Floats, Mask
 
 from .simulation import Layout, Scenario
 
@@ -22,16 +24,41 @@ PROMISED: dict[str, dict[str, Any]] = {
 }
 
 
+class Bin(NamedTuple):
+    odds: float  # Their mean
+    rate: float  # How often they came true
+    forecasts: int
+    error: float  # The standard error of the gap between the two
+
+    @classmethod
+    def of(cls, odds: Floats, won: Floats, inside: Mask) -> "Bin":
+        """From arrays of events by projects. Rivals share the prizes, so the event is the unit."""
+        said, rate, count = odds[inside].mean(), won[inside].mean(), inside.sum()
+        surprises = ((won - odds - (rate - said)) * inside).sum(axis=1)
+        return cls(float(said), float(rate), int(count), float(np.linalg.norm(surprises) / count))
+
+
 @dataclass(frozen=True)
 class Calibration:
     score_coverage: float  # Of the score that endlessly many judges would give
     latent_coverage: float  # Of quality before rounding and clipping, which may be off the scale
     rank_coverage: float
-    bins: list[tuple[float, float, int]]  # Mean odds, observed rate and count, if well filled
+    bins: list[Bin]  # Those that are well filled
+    odds: Floats  # Events by projects
+    won: Floats
+
+    @property
+    def worst(self) -> Bin:
+        return max(self.bins, key=lambda bin_: abs(bin_.odds - bin_.rate))
 
     @property
     def worst_bin(self) -> tuple[float, float, int]:
-        return max(self.bins, key=lambda bin_: abs(bin_[0] - bin_[1]))
+        """The worst bin's odds, rate and number of forecasts."""
+        return self.worst[:3]
+
+    def pooled(self, least: float) -> Bin:
+        """All odds from `least` up, which shows a fault on fewer events than single bins do."""
+        return Bin.of(self.odds, self.won, self.odds >= least)
 
 
 def calibrate(scenario: Scenario, events: int, seed: int, draws: int | None = None) -> Calibration:
@@ -48,14 +75,14 @@ def calibrate(scenario: Scenario, events: int, seed: int, draws: int | None = No
         truths = scenario.deserved(event.truth), event.truth
         held = [(low <= truth) & (truth <= high) for truth in truths]
         outcomes.append([*held, (best <= rank) & (rank <= worst), odds, rank <= TOP])
-    score_held, latent_held, rank_held, odds, won = np.concatenate(outcomes, axis=1)
+    score_held, latent_held, rank_held, odds, won = np.stack(outcomes, axis=1)
     bin_of = np.digitize(odds, _BIN_EDGES)
     bins = [
-        (float(odds[bin_of == index].mean()), float(won[bin_of == index].mean()), int(count))
-        for index, count in enumerate(np.bincount(bin_of))
+        Bin.of(odds, won, bin_of == index)
+        for index, count in enumerate(np.bincount(bin_of.ravel()))
         if count >= WELL_FILLED
     ]
-    return Calibration(score_held.mean(), latent_held.mean(), rank_held.mean(), bins)
+    return Calibration(score_held.mean(), latent_held.mean(), rank_held.mean(), bins, odds, won)
 
 
 def false_favourites(

@@ -53,6 +53,13 @@ def calibration(data: Path) -> Table:
     yield from _calibration({n: Scenario(pattern, **c) for n, c in PROMISED.items()}, 2000)
 
 
+def low_signal_odds(data: Path) -> Table:
+    yield "Said", "Happened", "Forecasts"
+    found = calibrate(Scenario(_pattern(data), **PROMISED["Low signal"]), 6000, SEED, draws=1000)
+    for odds, rate, count, error in found.bins:
+        yield f"{odds:.1%}", f"{rate:.1%} ± {100 * error:.1f}", f"{count:,}"
+
+
 def harsh_calibration(data: Path) -> Table:
     pattern = _pattern(data)
     scenarios = {
@@ -94,6 +101,9 @@ def regret(data: Path) -> Table:
         "DOGFOOD pattern": Scenario(pattern),
         "DOGFOOD pattern, ranges differ": Scenario(pattern, range_sd=0.5),
         "DOGFOOD pattern, unequal tracks": Scenario(pattern, track_sd=0.4),
+        "DOGFOOD pattern, low signal, unequal tracks": Scenario(
+            pattern, quality_sd=0.2, track_sd=0.4
+        ),
     }
     yield _comparison_header("Scenario")
     for name, scenario in scenarios.items():
@@ -141,7 +151,7 @@ def report_speed(_: Path) -> Table:
 TABLES: dict[str, Callable[[Path], Table]] = {
     table.__name__: table
     for table in (
-        *(dogfood, variances, calibration, harsh_calibration, favourites),
+        *(dogfood, variances, calibration, low_signal_odds, harsh_calibration, favourites),
         *(regret, skating, flags, signal, speed, report_speed),
     )
 }
@@ -155,9 +165,9 @@ def _calibration(scenarios: dict[str, Scenario], events: int) -> Table:
     yield "Scenario", "Score intervals", "Latent", "Rank ranges", "Worst odds bin: said, happened"
     for name, scenario in scenarios.items():
         found = calibrate(scenario, events, SEED, draws=1000)
-        odds, rate, count = found.worst_bin
+        odds, rate, count, error = found.worst
         coverage = found.score_coverage, found.latent_coverage, found.rank_coverage
-        worst = f"{odds:.1%}, {rate:.1%} (of {count:,})"
+        worst = f"{odds:.1%}, {rate:.1%} ± {100 * error:.1f} (of {count:,})"
         yield name, *(f"{share:.1%}" for share in coverage), worst
 
 

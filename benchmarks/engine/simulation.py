@@ -59,6 +59,7 @@ class Event:
     design: Design
     truth: Floats  # Per project, before marks are rounded and clipped
     marks: Floats  # Reviews by criteria
+    scale: tuple[float, float] | None = None  # As `analyse` takes it from the rubric
 
     def rank(self, method: str = "joint", draws: int | None = None, seed: int = 0) -> Ranking:
         design = self.design
@@ -68,6 +69,7 @@ class Event:
             self.marks.mean(axis=1),
             method=method,
             tracks=dict(enumerate(design.tracks.tolist())),
+            scale=self.scale,
             draws=draws,
             seed=seed,
         )
@@ -108,7 +110,7 @@ class Scenario:
         quality = rng.normal(0, self.quality_sd, len(design.tracks))
         quality += rng.normal(0, self.track_sd, design.tracks.max() + 1)[design.tracks]
         marks = self._marks(quality[design.projects], design.judges, rng)
-        return Event(design, AVERAGE_MARK + quality, marks)
+        return Event(design, AVERAGE_MARK + quality, marks, (1, 5) if self.clipped else None)
 
     def deserved(self, truth: Floats) -> Floats:
         """True quality on the rubric's scale: the mean score from endlessly many judges."""

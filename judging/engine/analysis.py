@@ -16,7 +16,7 @@ from .tables import explanations, pairwise, rows_on_scale, standing_rows
 from .variances import average_variances
 
 # Raise it whenever the same panel and seed would give different numbers.
-ENGINE_VERSION = "1"
+ENGINE_VERSION = "2"
 
 
 def analyse(
@@ -83,6 +83,7 @@ class _Sheet:
             self.scores,
             method=method,
             tracks=self.panel.tracks,
+            scale=(self.rubric.scale["low"], self.rubric.scale["high"]),
             seed=self.seed,
             entries=self.resolved.entries,
             unranked=self.resolved.unranked,

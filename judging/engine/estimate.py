@@ -1,15 +1,17 @@
 """What every method returns: a mixture of normal posteriors, and draws from it."""
 
+import math
 from dataclasses import dataclass, field
 from functools import cached_property
 
 import numpy as np
 
 from .arrays import Floats
+from .bounds import bend
 from .report import Id
 from .scores import Scores
 from .solver import Effects, Solution
-from .variances import Node
+from .variances import Node, average_variances
 
 
 @dataclass(frozen=True)
@@ -31,6 +33,7 @@ class Estimate:
     fallback_judges: list[Id] = field(default_factory=list)
     on_edge: bool = False
     converged: bool = True
+    scale: tuple[float, float] | None = None  # Its ends, if the draws allow for them
 
     @cached_property
     def effects(self) -> Effects:
@@ -93,7 +96,15 @@ class Estimate:
             if "judge" in errors:
                 centre = self.table.unit * solution.effects["judge"]
                 _mirror(centre, errors["judge"] * (self.table.unit * sd), leniency[:, :, start:end])
-        return Draws(scores.reshape(-1, 2 * pairs), leniency.reshape(-1, 2 * pairs))
+        draws = Draws(scores.reshape(-1, 2 * pairs), leniency.reshape(-1, 2 * pairs))
+        if self.scale is not None:
+            bend(draws.scores, self.scores, self.table.projects.counts, self.scale, self._review_sd)
+        return draws
+
+    @property
+    def _review_sd(self) -> float:
+        variances = average_variances(self.mixture, self.table.unit)
+        return math.sqrt(variances["judge"] + variances["noise"])
 
 
 def _mirror(centre: Floats, errors: Floats, out: Floats) -> None:

@@ -23,7 +23,8 @@ def joint(table: Scores) -> Estimate:
         posterior = VariancePosterior(Solver(groupings, _even_out(central, stretch)))
         peak = posterior.peak(start=peak.point)
         central = posterior.solve(peak.point)
-    return Estimate(table, posterior.mixture(peak), central, stretch, converged=peak.converged)
+    mixture = posterior.mixture(peak)
+    return Estimate(table, mixture, central, stretch, converged=peak.converged, scale=table.scale)
 
 
 def _even_out(solution: Solution, stretch: Floats) -> Floats:

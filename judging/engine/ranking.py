@@ -22,6 +22,7 @@ def fit(
     *,
     method: str = "joint",
     tracks: Mapping[Any, Id] | None = None,
+    scale: tuple[float, float] | None = None,
     seed: int = 0,
     entries: Ids = (),
     unranked: Ids = (),
@@ -30,16 +31,17 @@ def fit(
     """Rank the projects, given each review's judge, project and score.
 
     `tracks` maps a project to its track, so that `joint` can allow for tracks of different
-    strength. `entries` are listed even without a review. The reviews of `unranked` projects
-    count towards their judges' habits only. `draws` is the number of posterior draws behind the
-    intervals and odds: by default 4,000, falling to 1,000 for large fields.
+    strength. `scale` is the lowest and highest possible score, so that it can allow for marks
+    that crowd an end. `entries` are listed even without a review. The reviews of `unranked`
+    projects count towards their judges' habits only. `draws` is the number of posterior draws
+    behind the intervals and odds: by default 4,000, falling to 1,000 for large fields.
     """
     estimator = method_named(method)
     if seed < 0:
         raise ValueError(f"seed must not be negative, not {seed}")
     if draws is not None and draws < 1:
         raise ValueError(f"draws must be at least 1, not {draws}")
-    table = Scores.of(judges, projects, scores, tracks)
+    table = Scores.of(judges, projects, scores, tracks, scale)
     return Ranking(
         table,
         estimator(table) if len(table) else None,

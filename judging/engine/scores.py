@@ -26,10 +26,16 @@ class Scores:
     projects: Grouping
     values: Floats
     project_tracks: Ints  # Each project's track, as a code
+    scale: tuple[float, float] | None = None  # The lowest and highest possible score, if known
 
     @classmethod
     def of(
-        cls, judges: Ids, projects: Ids, scores: ArrayLike, tracks: Mapping[Any, Id] | None = None
+        cls,
+        judges: Ids,
+        projects: Ids,
+        scores: ArrayLike,
+        tracks: Mapping[Any, Id] | None = None,
+        scale: tuple[float, float] | None = None,
     ) -> "Scores":
         values = _finite_numbers(scores)
         if not len(judges) == len(projects) == len(values):
@@ -48,6 +54,7 @@ class Scores:
             Grouping(project[order], len(project_ids)),
             values[order],
             project_tracks,
+            None if scale is None else _ends(scale, values),
         )
 
     def __len__(self) -> int:
@@ -110,6 +117,18 @@ def _encode(ids: Ids, kind: str) -> tuple[list[Id], Ints]:
     distinct = sorted_ids(set(plain))
     code = {id_: position for position, id_ in enumerate(distinct)}
     return distinct, np.array([code[id_] for id_ in plain], dtype=np.intp)
+
+
+def _ends(scale: tuple[float, float], values: Floats) -> tuple[float, float] | None:
+    """None if some score lies off the scale, which then evidently cuts nothing off."""
+    try:
+        low, high = map(float, scale)
+    except (TypeError, ValueError) as error:
+        raise ValueError(f"scale must be two numbers, not {scale!r}") from error
+    if not -_LARGEST_SCORE < low < high < _LARGEST_SCORE:
+        raise ValueError(f"scale must be finite and run from low to high, not {scale!r}")
+    slack = 1e-9 * max(abs(low), abs(high))  # A weighted mean of top marks can round past the top.
+    return (low, high) if ((low - slack <= values) & (values <= high + slack)).all() else None
 
 
 def _finite_numbers(scores: ArrayLike) -> Floats:

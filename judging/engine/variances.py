@@ -16,9 +16,13 @@ from .report import Variances
 from .scores import Ids, Scores
 from .solver import Solution, Solver
 
-# Scales of the half-Cauchy priors on each standard deviation, in standard deviations of noise.
+# Medians of the priors on each standard deviation, in standard deviations of noise. The track's
+# is in those of projects, since tracks seldom differ much where their projects do not.
 # Wider ones name a favourite too often when no project is better, and invent track differences.
-PRIOR_SCALES = {"project": 0.65, "judge": 0.65, "track": 0.2}
+PRIOR_SCALES = {"project": 0.55, "judge": 0.65, "track": 0.25}
+# 1 is a half-Cauchy. That puts so much weight near zero that, once tracks shrink along with
+# projects, intervals are too narrow on a weak signal.
+PRIOR_POWERS = {"project": 1.5, "judge": 1.0, "track": 1.0}
 
 # The noise's prior is one imaginary residual of this variance (the scores' own being 1). It
 # matters only for a handful of reviews or a perfect fit, where the likelihood alone says zero.
@@ -119,10 +123,13 @@ class VariancePosterior:
         return np.array([math.log(share / noise) / 2 for share in explained.values()])
 
     def _log_density(self, log_ratios: Floats, solution: Solution) -> float:
-        # A half-Cauchy density, carried over to the log scale, is 1 / cosh.
+        ratios = dict(zip(self.names, log_ratios.tolist(), strict=True))
+        if "track" in ratios:
+            ratios["track"] -= ratios["project"]
+        # A half-Cauchy density, carried over to the log scale, is 1 / cosh; powers thin its tails.
         log_prior = -sum(
-            math.log(math.cosh(log_ratio - math.log(PRIOR_SCALES[name])))
-            for name, log_ratio in zip(self.names, log_ratios.tolist(), strict=True)
+            PRIOR_POWERS[name] * math.log(math.cosh(log_ratio - math.log(PRIOR_SCALES[name])))
+            for name, log_ratio in ratios.items()
         )
         return self.log_likelihood(solution, Noise.of(solution)) + log_prior
 

@@ -138,6 +138,9 @@ def test_walking_downhill_finds_the_same_ridge_penalties_as_the_full_grid(monkey
         (("a", [1.5], [1]), {}, "project id must be a string or an integer, not 1.5"),
         (([], [], []), {"method": "median"}, "unknown method 'median'"),
         (("a", "p", [1]), {"seed": -1}, "seed must not be negative"),
+        (("a", "p", [1]), {"scale": 5}, "scale must be two numbers"),
+        (("a", "p", [1]), {"scale": (5, 1)}, "run from low to high"),
+        (("a", "p", [1]), {"scale": (0, np.inf)}, "scale must be finite"),
         (("a", "p", [1]), {"draws": 0}, "draws must be at least 1"),
     ],
 )

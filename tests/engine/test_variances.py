@@ -3,12 +3,12 @@ from itertools import product
 
 import numpy as np
 import pytest
-from scipy.stats import halfcauchy
+from scipy.stats import betaprime, halfcauchy
 
 from benchmarks.engine.data import LME4_FITS, read_scores
 from judging.engine import fit, reml
 from judging.engine.quadrature import climb, nodes
-from judging.engine.variances import PRIOR_SCALES
+from judging.engine.variances import PRIOR_POWERS, PRIOR_SCALES
 from tests.engine.panels import by_id, simulated
 from tests.shared import shared_file
 
@@ -43,22 +43,29 @@ def test_reml_refuses_scores_that_are_all_equal():
         reml("ab", "pp", [3, 3])
 
 
-@pytest.mark.parametrize("quality_sd", [0.0, 0.5])
-def test_joint_equals_brute_force_integration_of_the_model(quality_sd):
-    event = simulated(15, 8, 3, quality_sd=quality_sd)
-    y = event.marks.mean(axis=1)
-    projects, judges = np.eye(15)[event.design.projects], np.eye(8)[event.design.judges]
+@pytest.mark.parametrize(("quality_sd", "tracks"), [(0.0, 1), (0.5, 1), (0.2, 3)])
+def test_joint_equals_brute_force_integration_of_the_model(quality_sd, tracks):
+    event = simulated(15, 8 if tracks == 1 else 9, 3, tracks, quality_sd=quality_sd)
+    y, design = event.marks.mean(axis=1), event.design
+    projects, judges = np.eye(15)[design.projects], np.eye(9)[design.judges]
+    same_track = design.tracks[:, None] == design.tracks
+    sds = np.geomspace(0.003, 20, 40 if tracks == 1 else 16)
+    shape = PRIOR_POWERS["project"] / 2
+    variances = (sds / PRIOR_SCALES["project"]) ** 2
+    project_priors = zip(sds, variances * betaprime.pdf(variances, shape, shape), strict=True)
+    judge_priors = zip(sds, sds * halfcauchy.pdf(sds / PRIOR_SCALES["judge"]), strict=True)
+    track_priors = zip(sds, sds * halfcauchy.pdf(sds / PRIOR_SCALES["track"]), strict=True)
     log_weights, means = [], []
-    for project_sd, judge_sd in product(np.geomspace(0.003, 20, 40), repeat=2):
-        shared = project_sd**2 * projects @ projects.T + judge_sd**2 * judges @ judges.T
+    for node in product(project_priors, judge_priors, track_priors if tracks > 1 else [(0, 1)]):
+        (project_sd, judge_sd, track_ratio), priors = zip(*node, strict=True)
+        quality = project_sd**2 * (np.eye(15) + track_ratio**2 * same_track)
+        shared = projects @ quality @ projects.T + judge_sd**2 * judges @ judges.T
         precision = np.linalg.inv(np.eye(len(y)) + shared)
         mu = precision.sum(axis=0) @ y / precision.sum()
         misfit = (y - mu) @ precision @ (y - mu) + 0.01 * y.var()
-        prior = project_sd * halfcauchy.pdf(project_sd / PRIOR_SCALES["project"])
-        prior *= judge_sd * halfcauchy.pdf(judge_sd / PRIOR_SCALES["judge"])
         volume = np.linalg.slogdet(precision)[1] - np.log(precision.sum())
-        log_weights.append(np.log(prior) + (volume - len(y) * np.log(misfit)) / 2)
-        means.append(mu + project_sd**2 * projects.T @ precision @ (y - mu))
+        log_weights.append(np.log(priors).sum() + (volume - len(y) * np.log(misfit)) / 2)
+        means.append(mu + quality @ projects.T @ precision @ (y - mu))
     weights = np.exp(np.array(log_weights) - max(log_weights))
     assert event.rank().scores == pytest.approx(weights @ means / weights.sum(), abs=0.01)
 
