@@ -1,7 +1,7 @@
 """CPU time and peak memory of each planning step."""
 
 from benchmarks.engine.simulation import Scenario, even
-from benchmarks.engine.speed import _measure
+from benchmarks.engine.speed import measure
 from judging.engine.allocation import Contest, next_reviews, outlook, plan_assignments, plan_event
 
 from .worlds import Size
@@ -27,4 +27,4 @@ def time_step(step: str, size: Size) -> tuple[float, int]:
             places=size.places,
         ),
     )
-    return _measure(tasks[STEPS.index(step)], repeats=1)
+    return measure(tasks[STEPS.index(step)], repeats=1)

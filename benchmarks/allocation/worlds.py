@@ -58,7 +58,7 @@ class Size:
         scenario = Scenario(lambda _: Design(judges, projects, self.track_of), **changes)
         for number, event in enumerate(scenario.events(count, seed)):
             marks = event.marks.reshape(self.projects, self.judges, -1)
-            yield World(self, event.truth, marks, number)
+            yield World(self, event.truth, marks, number, event.scale)
 
 
 @dataclass(frozen=True)
@@ -67,6 +67,7 @@ class World:
     truth: Floats
     marks: Floats  # Projects by judges by criteria
     seed: int
+    scale: tuple[float, float] | None = None
 
     @classmethod
     def of_panel(cls, panel: Columns, seed: int) -> "World":
@@ -83,7 +84,7 @@ class World:
     def event(self, pairs: Pairs) -> Event:
         judges, projects = np.array(pairs).T
         design = Design(judges, projects, self.size.track_of)
-        return Event(design, self.truth, self.marks[projects, judges])
+        return Event(design, self.truth, self.marks[projects, judges], self.scale)
 
     def even(self, reviews: int) -> Pairs:
         return list(_assignment(self.size, reviews, self.seed % _DESIGNS))

@@ -29,13 +29,13 @@ def time_lme4(path: Path, repeats: int) -> tuple[str, float]:
 
 def time_fit(path: Path, repeats: int) -> tuple[float, int]:
     columns = read_scores(path)
-    return _measure(lambda: fit(*columns).rows(), repeats)
+    return measure(lambda: fit(*columns).rows(), repeats)
 
 
 def time_report(projects: int, judges: int, tracks: int) -> tuple[float, int]:
     scenario = Scenario(even(projects, judges, 4, tracks, shared=0.3))
     panel = scenario.event(np.random.default_rng(0)).panel()
-    return _measure(lambda: analyse(panel), repeats=1)
+    return measure(lambda: analyse(panel), repeats=1)
 
 
 def alone(
@@ -46,7 +46,7 @@ def alone(
         return pool.submit(task, *args, **kwargs).result()
 
 
-def _measure(task: Callable[[], object], repeats: int) -> tuple[float, int]:
+def measure(task: Callable[[], object], repeats: int) -> tuple[float, int]:
     """The least CPU seconds, and the process's peak megabytes (Linux counts kilobytes)."""
     seconds = []
     for _ in range(repeats):

@@ -49,6 +49,13 @@ def analyse(
     return report
 
 
+def fit_panel(
+    panel: Panel, *, method: str = "joint", duplicates: str = "merge", seed: int = 0
+) -> Ranking:
+    """The ranking behind `analyse`."""
+    return _Sheet(panel, duplicates, 1, seed).rank(method)
+
+
 def compare_methods(
     panel: Panel, *, duplicates: str = "merge", top: int = 3, seed: int = 0
 ) -> dict[str, list[Row]]:

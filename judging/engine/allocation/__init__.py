@@ -1,8 +1,9 @@
 """Which reviews to collect, and whom to give the prizes. See docs/focus.md."""
 
+from ..analysis import fit_panel
 from .assignment import Plan, Shortfall, plan_assignments
 from .awards import Proposal, propose_awards
-from .contests import Contest, fit_panel
+from .contests import Contest
 from .focus import next_reviews
 from .planner import CurvePoint, EventPlan, Figure, Forecast, plan_event
 from .prospects import SETTLED_CHANCE, Outlook, outlook

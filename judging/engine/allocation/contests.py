@@ -4,9 +4,6 @@ from collections import Counter
 from collections.abc import Collection, Iterable, Sequence
 from dataclasses import dataclass
 
-from ..analysis import _Sheet
-from ..panel import Panel
-from ..ranking import Ranking
 from .rules import Key, require_at_least
 
 
@@ -33,10 +30,3 @@ def require_distinct(contests: Sequence[Contest]) -> None:
     for key, count in Counter(contest.key for contest in contests).items():
         if count > 1:
             raise ValueError(f"prize {key!r} appears {count} times")
-
-
-def fit_panel(
-    panel: Panel, *, method: str = "joint", duplicates: str = "merge", seed: int = 0
-) -> Ranking:
-    """The ranking behind `analyse`."""
-    return _Sheet(panel, duplicates, 1, seed).rank(method)
