@@ -61,6 +61,7 @@ def measure(projects: int) -> dict[str, float]:
         form = {f"marks.{key}": next(marks) for key in CRITERIA}
         return judge.post(review, {"project_version": 1, **form})
 
+    time_reads({"page: review form": (judge, review)})
     costs["page: save a review"] = seconds(score)
     event.teams.update(extended_until="2999-01-01T00:00:00Z")
     draft = {"action": "autosave", "editor": "benchmark"}
@@ -77,7 +78,6 @@ def measure(projects: int) -> dict[str, float]:
             "page: gallery search, no match": (visitor, f"{page}/projects/?q=zebra"),
             "page: project": (visitor, f"{page}/projects/p7/"),
             "page: judge's queue": (judge, f"{page}/judge/"),
-            "page: review form": (judge, review),
             "api: projects": (visitor, f"{api}/projects"),
             "api: search": (visitor, f"{api}/projects?q=harbour"),
             "api: own scores": (judge, f"{api}/my/scores"),

@@ -139,3 +139,7 @@ def test_refusals_are_logged_at_a_bounded_rate_per_actor(db, freeze):
         ("person:other", "request.refused"),
         ("visitor", "request.refused"),
     ]
+
+
+def test_the_migrations_that_install_the_triggers_are_up_to_date(db):
+    call_command("makemigrations", "--check", "--dry-run")
