@@ -34,6 +34,15 @@ def bend(
         row[:] = score + (bent - bent.mean())
 
 
+def noise_share(
+    at: Floats, scores: Floats, reviews: Ints, scale: tuple[float, float], review_sd: float
+) -> float:
+    """The variance of reviews of projects whose true scores are `at`, over the fit's average."""
+    _, expected, slope = _curve(*scale, review_sd)
+    average = np.average(np.interp(scores, expected, slope**2), weights=reviews)
+    return float(np.interp(at, expected, slope**2).mean() / average)
+
+
 def _curve(low: float, high: float, sd: float) -> tuple[Floats, Floats, Floats]:
     """Qualities, the score expected at each, and its slope: the chance that a mark is not cut."""
     quality = np.union1d(low + sd * _STEPS, high + sd * _STEPS)

@@ -7,7 +7,7 @@ from functools import cached_property
 import numpy as np
 
 from .arrays import Floats
-from .bounds import bend
+from .bounds import bend, noise_share
 from .report import Id
 from .scores import Scores
 from .solver import Effects, Solution
@@ -100,6 +100,12 @@ class Estimate:
         if self.scale is not None:
             bend(draws.scores, self.scores, self.table.projects.counts, self.scale, self._review_sd)
         return draws
+
+    def noise_share(self, at: Floats) -> float:
+        if self.scale is None or not at.size:
+            return 1.0
+        counts = self.table.projects.counts
+        return noise_share(at, self.scores, counts, self.scale, self._review_sd)
 
     @property
     def _review_sd(self) -> float:

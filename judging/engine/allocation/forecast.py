@@ -75,15 +75,16 @@ def _shortlist(now: Situation, reviews: int) -> Ints:
 
 def _rehearsal(now: Situation, kept: Ints, draws: Ints, reviews: int) -> Rehearsal:
     roster, start = now.roster, now.beliefs
+    noise = now.noise_of_contenders()
     truth = now.truths[np.ix_(kept, draws)].T
-    beliefs = Beliefs(np.tile(start.mean[kept], (len(draws), 1)), start.variance[kept], start.noise)
+    beliefs = Beliefs(np.tile(start.mean[kept], (len(draws), 1)), start.variance[kept], noise)
     tracks = Grouping(roster.track_of[kept], len(roster.panels)).members
     quotas = [
         Quota(projects, spare)
         for projects, spare in zip(tracks, (roster.panels @ roster.spare).tolist(), strict=True)
         if spare < reviews
     ]
-    return Rehearsal(beliefs, truth, start.noise**0.5, now.room[kept], now.rng, quotas)
+    return Rehearsal(beliefs, truth, noise**0.5, now.room[kept], now.rng, quotas)
 
 
 def _turns(now: Situation) -> Ints:

@@ -45,6 +45,17 @@ class Situation:
         # The reviews that each entrant needs, beyond those under way, before it can win.
         self.owed: Ints = np.maximum(minimum - finished - self.under_way, 0) * entered
         self.truths, self.beliefs = _posterior(ranking, codes, self.rng)
+        self._ranking, self._codes = ranking, codes
+
+    def noise_of_contenders(self) -> float:
+        """Whoever truly deserves a place has marks that crowd the top, and so scatter less."""
+        if (estimate := self._ranking.estimate) is None:
+            return self.beliefs.noise
+        draws, levels = self._ranking.draws.scores[:, :200], [np.empty(0)]
+        for entrants, places in self.races:
+            reviewed = draws[self._codes[entrants][self._codes[entrants] >= 0]]
+            levels.append(np.sort(reviewed, axis=0)[-2 * places :].ravel())
+        return self.beliefs.noise * estimate.noise_share(np.concatenate(levels))
 
     @cached_property
     def room(self) -> Ints:
