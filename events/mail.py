@@ -17,14 +17,14 @@ def send_invitation(person: Person) -> bool:
     if not (settings.MAIL_CONFIGURED and url and person.email) or person.event.is_demo:
         return False
     subject = _("Your invitation to %s") % person.event
-    return _send(person.email, subject, "mail/invitation.txt", person=person, url=url)
+    return send_template(person.email, subject, "mail/invitation.txt", person=person, url=url)
 
 
 def send_verification(user: User) -> bool:
     subject, url = _("Verify your address"), verification_url(user)
-    return _send(user.email, subject, "mail/verification.txt", url=url, days=LINK_LIFE.days)
+    return send_template(user.email, subject, "mail/verification.txt", url=url, days=LINK_LIFE.days)
 
 
-def _send(address: str, subject: str, template: str, **context: object) -> bool:
+def send_template(address: str, subject: str, template: str, **context: object) -> bool:
     one_line = " ".join(subject.split())
     return bool(send_mail(one_line, render_to_string(template, context).strip(), None, [address]))

@@ -48,12 +48,11 @@ def _proposals(access: Access, run: RankingRun) -> list[Proposal]:
     if not prizes:
         return []
     stored, workload = outcome(run), Workload(run.round)
-    past = Decision.objects.filter(run__round=run.round, prize__in=prizes.values())
-    earlier = {d.prize.external_id: d for d in past.select_related("prize").order_by("pk")}
+    stored_decisions = Decision.objects.filter(run__round=run.round, prize__in=prizes.values())
+    past = list(stored_decisions.select_related("prize").order_by("pk"))
+    earlier = {d.prize.external_id: d for d in past}
     decisions = {
-        d.prize.external_id: d
-        for d in past.filter(run=run).select_related("prize")
-        if d.terms == d.prize.terms
+        d.prize.external_id: d for d in past if d.run_id == run.pk and d.terms == d.prize.terms
     }
     # What other rounds have already given counts towards each team's limit.
     given = {f"award {a.pk}": [a.project.external_id] for a in given_elsewhere(access, run.round)}
@@ -66,13 +65,14 @@ def _proposals(access: Access, run: RankingRun) -> list[Proposal]:
         fixed=fixed,
         ineligible=set(stored.titles) - set(workload.project_keys),
     )
-    contests = {key: Contest(key, p.places, workload.entrants(p)) for key, p in prizes.items()}
+    entrants = {key: workload.entrants(prize) for key, prize in prizes.items()}
+    contests = {key: Contest(key, p.places, entrants[key]) for key, p in prizes.items()}
     contests |= {key: Contest(key, 1, ()) for key in given}
     # Overall prizes are first, second and third place, so no project takes two of them.
     overall = [key for key, prize in prizes.items() if prize.kind == Prize.Kind.OVERALL]
     placed = {project for key in overall for project in fixed.get(key, ())}
     for key in overall:
-        contests[key] = replace(contests[key], entrants=workload.entrants(prizes[key]) - placed)
+        contests[key] = replace(contests[key], entrants=entrants[key] - placed)
         placed |= set(next(p.winners for p in propose(list(contests.values())) if p.key == key))
     found = propose(list(contests.values()))
 

@@ -51,10 +51,11 @@ def focus_in_background(round_id: int) -> None:
 
 
 def _focus(access: Access, workload: Workload) -> int:
-    round = workload.round
+    # Asked before the fit, since most judges who finish find no batch due.
+    round, count = workload.round, _wanted(workload)
     pairs: list[Pair] = next_reviews(
         ranking_of(gather_inputs(round)),
-        count=_wanted(workload),
+        count=count,
         contests=workload.contests(),
         rules=workload.rules,
         seed=len(workload.work),

@@ -4,8 +4,6 @@ import re
 from typing import Any
 
 from django.conf import settings
-from django.core.mail import send_mail
-from django.template.loader import render_to_string
 from django.urls import reverse
 from django.utils.translation import gettext as _
 
@@ -15,6 +13,7 @@ from evenhand.core.tables import Row, quoted, read_table
 from evenhand.core.text import fold
 from events.access import Access, May
 from events.invitations import invitation_url
+from events.mail import send_template
 from events.models import Role
 from events.services.people import add_person, update_person
 from judging import actions
@@ -78,7 +77,7 @@ def remind_judges(access: Access, *, round_id: str) -> int:
         if not settings.MAIL_CONFIGURED or access.event.is_demo:
             message = _("No mail can be sent from here. Copy the addresses below instead.")
             raise Conflict(message, code="no_mail_server")
-        subject = _("%s: you have reviews left") % " ".join(access.event.name.split())
+        subject = _("%s: you have reviews left") % access.event
         queue_url, sent = settings.BASE_URL + reverse("queue", args=[access.event.slug]), 0
         for row in judges_progress(access, Workload(round)):
             judge = row.judge
@@ -88,9 +87,7 @@ def remind_judges(access: Access, *, round_id: str) -> int:
                     "round": round,
                     "url": invitation_url(judge) or queue_url,
                 }
-                sent += send_mail(
-                    subject, render_to_string("mail/reminder.txt", context), None, [judge.email]
-                )
+                sent += send_template(judge.email, subject, "mail/reminder.txt", **context)
         if sent:
             log.record(actions.REMINDED, round=round_id, count=sent)
     return sent

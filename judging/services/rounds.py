@@ -42,9 +42,8 @@ def add_round(access: Access, *, values: Mapping[str, Any]) -> Round:
         rubric = Rubric.objects.create(
             definition=existing.get(external_id=FIRST_ROUND).rubric.definition
         )
-        plain = {
-            name: value for name, value in values.items() if name not in _choices(access.event)
-        }
+        relations = _choices(access.event)
+        plain = {name: value for name, value in values.items() if name not in relations}
         prizes = access.event.prizes.filter(external_id__in=values.get("prizes", ()))
         places = min(sum(prize.places for prize in prizes), 100) or Round().places
         defaults = {"spans_tracks": True, "all_judges": not values.get("judges"), "places": places}

@@ -1,16 +1,15 @@
 from datetime import timedelta
 
 from django.conf import settings
-from django.core.mail import send_mail
 from django.db.models import F, Q
 from django.db.models.functions import Coalesce, Greatest
-from django.template.loader import render_to_string
 from django.urls import reverse
 from django.utils import timezone
 from django.utils.formats import date_format
 from django.utils.translation import gettext as _
 
 from audit.services import SYSTEM, open_log
+from events.mail import send_template
 from submissions import actions
 from submissions.models import Draft
 
@@ -46,7 +45,6 @@ def _mail(draft: Draft) -> None:
         "deadline": date_format(team.deadline.astimezone(event.zone), "DATETIME_FORMAT"),
         "url": settings.BASE_URL + reverse("entry", args=[event.slug]),
     }
-    subject = _("%s: your draft is not submitted") % " ".join(event.name.split())
-    body = render_to_string("submissions/unsubmitted_mail.txt", context)
+    subject = _("%s: your draft is not submitted") % event
     for address in team.members.exclude(user=None).values_list("user__email", flat=True):
-        send_mail(subject, body, None, [address])
+        send_template(address, subject, "submissions/unsubmitted_mail.txt", **context)

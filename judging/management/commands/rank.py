@@ -8,6 +8,7 @@ from typing import Any
 from django.core.management.base import BaseCommand, CommandError, CommandParser
 from rich.console import Console
 
+from evenhand.core.commands import read_file
 from evenhand.core.errors import BadFile
 from evenhand.core.tables import MAX_BYTES
 from judging.engine import DUPLICATE_POLICIES, METHODS
@@ -102,8 +103,4 @@ def _read(file: Path) -> bytes:
     """One byte past the limit is enough to refuse a file of any size."""
     if file == Path("-"):
         return sys.stdin.buffer.read(MAX_BYTES + 1)
-    try:
-        with file.open("rb") as stream:
-            return stream.read(MAX_BYTES + 1)
-    except OSError as error:
-        raise CommandError(f"Cannot read {file}: {error.strerror}.") from None
+    return read_file(file, limit=MAX_BYTES)
