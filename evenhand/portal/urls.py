@@ -1,6 +1,7 @@
 from django.contrib import admin
 from django.urls import URLPattern, URLResolver, include, path, re_path
 
+from evenhand.portal.features import mounted_at
 from evenhand.portal.views import errors, health, pages
 from events import views as events
 from events.refusals import too_many_requests
@@ -14,6 +15,7 @@ in_event: list[URLPattern | URLResolver] = [
     path("results/", pages.results, name="results"),
     path("", include("submissions.urls")),
     path("", include("judging.urls")),
+    *mounted_at("event_pages"),
 ]
 
 urlpatterns = [
@@ -26,6 +28,7 @@ urlpatterns = [
     re_path(r"^accents/(?P<colour>[0-9a-f]{6})\.css$", events.accent, name="accent"),
     path("admin/", admin.site.urls),
     path("healthz", health.healthz, name="healthz"),
+    *mounted_at("pages"),
 ]
 
 handler400 = errors.bad_request

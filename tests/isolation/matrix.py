@@ -1,15 +1,16 @@
 """Who may use each route, by method. A route that is missing here fails the tests."""
 
 from tests.isolation.account_routes import ACCOUNT_ROUTES
+from tests.isolation.features import gathered
 from tests.isolation.roles import (
     ACCOUNTS,
     ADMIN,
     ANY_ORGANIZER,
     EVERYONE,
     JUDGES,
-    NOBODY,
     ORGANIZERS,
     PARTICIPANTS,
+    model,
 )
 
 # Routes name the event `hack`, its project `kite` (by `participant`, and reviewed by `judge` and
@@ -120,17 +121,6 @@ API = {
     "audit": {"GET": ORGANIZERS},
 }
 
-
-def model(name, who, *, add=NOBODY, edit=False, delete=NOBODY):
-    """Django's four views of a model. Without `edit`, the change view only displays."""
-    return {
-        f"{name}_changelist": {"*": who},
-        f"{name}_add": {"*": add},
-        f"{name}_change": {"*": who} if edit else {"*": who, "POST": NOBODY},
-        f"{name}_delete": {"*": delete},
-    }
-
-
 ADMIN_VIEWS = {
     "index": {"*": ANY_ORGANIZER},
     "app_list": {"*": ANY_ORGANIZER},
@@ -180,6 +170,7 @@ ADMIN_VIEWS = {
 MATRIX = {
     **PAGES,
     **ACCOUNT_ROUTES,
+    **gathered("ROUTES"),
     **{f"api:{name}": rules for name, rules in API.items()},
     **{f"admin:{name}": rules for name, rules in ADMIN_VIEWS.items()},
 }

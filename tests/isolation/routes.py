@@ -17,6 +17,7 @@ from submissions.services.entries import submit_draft
 from submissions.services.images import add_image
 from tests.factories import make_picture
 from tests.isolation.account_routes import account_arguments
+from tests.isolation.features import call_each
 
 PRIVATE_ANSWER = "For the team, its judges and the organizers."
 FEEDBACK = "From the judge to this team."
@@ -66,7 +67,7 @@ class Targets:
         conflict = settle_conflict(
             organizer, judge_id="sea-judge", team_id="mend", reason="Left early"
         )
-        self.team_token = invite_url(world.kite.team).split("/")[-2]
+        team_token = invite_url(world.kite.team).split("/")[-2]
         self.arguments = {
             "slug": "hack",
             "row_id": "land",
@@ -100,12 +101,15 @@ class Targets:
             "judging_review": world.judge.reviews.first(),
             "judging_exclusion": exclusion,
         }
+        # Arguments for one route alone, where its parameter means something else.
+        self.overrides = {
+            route: {"token": team_token} for route in ["team_invitation", "api:team_invitation"]
+        }
+        call_each("prepare", world, self)
 
     def path(self, route, parameters, invent=None):
         """With `invent`, that parameter names something that does not exist."""
-        arguments = dict(self.arguments)
-        if route.endswith("team_invitation"):
-            arguments["token"] = self.team_token
+        arguments = self.arguments | self.overrides.get(route, {})
         if "object_id" in parameters:
             arguments["object_id"] = self.rows[route.removeprefix("admin:").rpartition("_")[0]].pk
         if invent:

@@ -3,6 +3,7 @@ import re
 import pytest
 from django.db import connection, transaction
 
+from tests.isolation.features import gathered
 from tests.isolation.matrix import MATRIX, allowed
 from tests.isolation.roles import EVERYONE, ORGANIZERS, OUTSIDERS
 from tests.isolation.routes import (
@@ -26,6 +27,7 @@ SECRETS = {
     RULING_REASON: ORGANIZERS | {"participant"},
     FEEDBACK: ORGANIZERS | {"judge", "participant"},
     DRAFT_TEXT: {"participant"},
+    **gathered("SECRETS"),
 }
 WRITE = re.compile(r'(?:INSERT INTO|UPDATE|DELETE FROM) "?(?!audit_|django_session)\w+')
 

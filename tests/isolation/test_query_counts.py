@@ -6,6 +6,7 @@ from events.models import Role
 from events.services.people import add_person
 from judging.services.exclusions import exclude
 from tests.factories import EventFactory, TrackFactory, make_project, make_review
+from tests.isolation.features import call_each
 from tests.isolation.matrix import allowed
 from tests.isolation.routes import Targets, all_routes
 from tests.world import Api, signed_in
@@ -29,6 +30,7 @@ def grow(world, count):
             reason="x",
         )
         EventFactory()
+        call_each("grow", world, judge, project)
 
 
 def test_no_page_or_list_asks_more_queries_as_the_event_grows(world):

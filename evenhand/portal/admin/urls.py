@@ -2,6 +2,7 @@ from django.contrib import admin
 from django.urls import URLPattern, URLResolver, include, path
 
 from evenhand.portal.admin import awards, lifecycle, overview, projects, publishing
+from evenhand.portal.features import mounted_at
 from judging.admin import assigning, dashboard, planner, rubric, runs, sheet_upload
 from submissions.admin import eligibility
 
@@ -40,4 +41,6 @@ urlpatterns: list[URLPattern | URLResolver] = [
     path("event/<slug:slug>/eligibility/", eligibility.queue, name="eligibility"),
     path("event/<slug:slug>/projects/<slug:project_id>/", projects.project, name="project"),
     path("event/<slug:slug>/rounds/<slug:round_id>/", include(in_round)),
+    path("event/<slug:slug>/", include(mounted_at("event_admin"))),
+    *mounted_at("admin"),
 ]

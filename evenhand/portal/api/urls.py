@@ -2,6 +2,7 @@ from django.urls import URLPattern, URLResolver, include, path
 
 from evenhand.portal.api import awards, events, results
 from evenhand.portal.api.schema import Schema
+from evenhand.portal.features import mounted_at
 from events.api.base import csv_view
 from submissions.api.teams import Joining
 
@@ -26,6 +27,7 @@ in_event: list[URLPattern | URLResolver] = [
         name="publish",
     ),
     path("rounds/<slug:round_id>/reopen", results.Reopening.as_view(), name="reopen"),
+    *mounted_at("event_api"),
 ]
 
 urlpatterns = [
@@ -35,4 +37,5 @@ urlpatterns = [
     path("team-invitations/<str:token>", Joining.as_view(), name="team_invitation"),
     path("", include("events.api.urls")),
     path("", include("evenhand.portal.accounts.api")),
+    *mounted_at("api"),
 ]

@@ -1,0 +1,3 @@
+from evenhand.core.routes import Routes
+
+routes = Routes()

@@ -1,0 +1,40 @@
+from evenhand.settings.installation import MAIL_CONFIGURED
+
+AUTH_USER_MODEL = "events.User"
+AUTHENTICATION_BACKENDS = [
+    "events.authentication.PasswordBackend",
+    "guardian.backends.ObjectPermissionBackend",
+]
+AUTH_PASSWORD_VALIDATORS = [
+    {"NAME": "django.contrib.auth.password_validation.MinimumLengthValidator"},
+    {"NAME": "django.contrib.auth.password_validation.CommonPasswordValidator"},
+]
+ANONYMOUS_USER_NAME = None
+LOGIN_URL = "account_login"
+LOGIN_REDIRECT_URL = "home"
+PASSWORD_RESET_TIMEOUT = 24 * 60 * 60
+ACCOUNT_ADAPTER = "events.authentication.AccountAdapter"
+ACCOUNT_EMAIL_SUBJECT_PREFIX = ""
+ACCOUNT_EMAIL_UNKNOWN_ACCOUNTS = False
+# allauth's link would verify an address for whoever signed up with it. See events.verification.
+ACCOUNT_EMAIL_VERIFICATION = "none"
+ACCOUNT_FORMS = {
+    "signup": "evenhand.portal.accounts.forms.SignupForm",
+    "reset_password_from_key": "evenhand.portal.accounts.forms.ResetForm",
+}
+ACCOUNT_LOGIN_BY_CODE_ENABLED = MAIL_CONFIGURED
+ACCOUNT_LOGIN_BY_CODE_TIMEOUT = 10 * 60
+ACCOUNT_LOGIN_METHODS = {"email"}
+ACCOUNT_SESSION_REMEMBER = True
+ACCOUNT_SIGNUP_FIELDS = ["email*", "password1*"]
+ACCOUNT_USER_MODEL_USERNAME_FIELD = None
+# A whole venue shares one address, so the tight limits bind per account.
+ACCOUNT_RATE_LIMITS = {
+    "confirm_email": "3/10m/key",
+    "login": None,
+    "login_failed": "10/5m/key",
+    "request_login_code": "5/10m/key",
+    "reset_password": "3/10m/key",
+    "reset_password_from_key": None,
+    "signup": "2000/10m/ip",
+}

@@ -1,0 +1,29 @@
+REST_FRAMEWORK = {
+    "DEFAULT_AUTHENTICATION_CLASSES": [
+        "events.authentication.BearerAuthentication",
+        "rest_framework.authentication.SessionAuthentication",
+    ],
+    "DEFAULT_PERMISSION_CLASSES": ["events.api.permissions.DeclaredPermission"],
+    "DEFAULT_PARSER_CLASSES": ["evenhand.core.api.BoundedJSONParser"],
+    "DEFAULT_RENDERER_CLASSES": ["rest_framework.renderers.JSONRenderer"],
+    "DEFAULT_CONTENT_NEGOTIATION_CLASS": "evenhand.core.api.IgnoreAccept",
+    "DEFAULT_PAGINATION_CLASS": "evenhand.core.api.Pages",
+    "PAGE_SIZE": 50,
+    "DEFAULT_SCHEMA_CLASS": "events.api.schema.DeclaredSchema",
+    "EXCEPTION_HANDLER": "events.api.errors.problem_response",
+    "COERCE_DECIMAL_TO_STRING": False,
+    "NUM_PROXIES": 0,
+    "URL_FORMAT_OVERRIDE": None,
+}
+SPECTACULAR_SETTINGS = {
+    "TITLE": "Evenhand",
+    "VERSION": "1",
+    "SCHEMA_PATH_PREFIX": "/api/v1",
+    "COMPONENT_SPLIT_REQUEST": True,
+    "SERVE_INCLUDE_SCHEMA": False,
+    "ENUM_NAME_OVERRIDES": {
+        "RulingKind": "submissions.models.Ruling.Kind",
+        "TokenScope": "events.models.ApiToken.Scope",
+        "RoundScope": "judging.models.Round.Scope",
+    },
+}

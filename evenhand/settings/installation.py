@@ -1,0 +1,88 @@
+"""What the operator decides: where state lives, how people reach the portal, mail and logs."""
+
+import os
+from pathlib import Path
+from typing import Any
+from urllib.parse import urlsplit
+
+import django_stubs_ext
+import environ
+from django.core.exceptions import ImproperlyConfigured
+
+from evenhand.core.secrets import kept_secret
+
+# Before numpy loads. On a busy server its threads wait on each other, and a ranking crawls.
+os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
+django_stubs_ext.monkeypatch()
+env = environ.Env()
+
+PACKAGE_DIR = Path(__file__).resolve().parent.parent
+# A wheel carries templates/ and fixtures/ inside the package; a checkout has them beside it.
+INSTALLED = (PACKAGE_DIR / "templates").is_dir()
+RESOURCE_DIR = PACKAGE_DIR if INSTALLED else PACKAGE_DIR.parent
+DATA_DIR = (
+    Path(
+        env.str("EVENHAND_DATA_DIR", "")
+        or ("~/.local/share/evenhand" if INSTALLED else RESOURCE_DIR / ".data")
+    )
+    .expanduser()
+    .resolve()
+)
+DATA_DIR.mkdir(mode=0o700, parents=True, exist_ok=True)
+
+DEBUG = env.bool("EVENHAND_DEBUG", False)
+DEMO = False  # Only `serve --demo` switches this on.
+SECRET_KEY = env.str("EVENHAND_SECRET_KEY", "") or kept_secret(DATA_DIR / "secret_key")
+
+# Where people reach the portal
+
+BASE_URL: str = env.str("EVENHAND_URL", "http://127.0.0.1:8080").rstrip("/")
+ALLOWED_HOSTS = [urlsplit(BASE_URL).hostname, "localhost", "127.0.0.1", "[::1]"]
+CSRF_TRUSTED_ORIGINS = [BASE_URL]
+SESSION_COOKIE_SECURE = CSRF_COOKIE_SECURE = BASE_URL.startswith("https://")
+# How many reverse proxies stand in front. With none, forwarded addresses are not believed.
+PROXY_COUNT: int = env.int("EVENHAND_PROXY_COUNT", 0)
+
+# Storage
+
+DATABASES: dict[str, dict[str, Any]] = {
+    "default": env.db_url_config(url)
+    if (url := env.str("DATABASE_URL", ""))
+    else {"ENGINE": "django.db.backends.sqlite3", "NAME": DATA_DIR / "evenhand.sqlite3"}
+}
+DATABASES["default"] |= {"CONN_MAX_AGE": None, "CONN_HEALTH_CHECKS": True}
+if DATABASES["default"]["ENGINE"].endswith("sqlite3"):
+    DATABASES["default"]["OPTIONS"] = {
+        # SQLite has no row locks: a transaction takes the write lock up front, or waits for it.
+        "transaction_mode": "IMMEDIATE",
+        "timeout": 30,
+        # Without secure_delete, erased accounts and sent mail stay readable in free pages.
+        "init_command": "PRAGMA journal_mode=WAL; PRAGMA synchronous=FULL; PRAGMA secure_delete=ON",
+    }
+MEDIA_ROOT = DATA_DIR / "uploads"
+
+# Mail
+
+MAIL_CONFIGURED: bool = bool(env.str("EMAIL_URL", ""))
+if MAIL_CONFIGURED:
+    if not env.str("EMAIL_URL").startswith("smtp"):
+        raise ImproperlyConfigured("EMAIL_URL should look like smtp+tls://user:password@host:587")
+    globals().update(env.email_url("EMAIL_URL"))
+EMAIL_BACKEND = "events.outbox.QueueBackend"
+EMAIL_TIMEOUT = 15
+DEFAULT_FROM_EMAIL = (
+    env.str("EMAIL_FROM", "") or f"Evenhand <evenhand@{urlsplit(BASE_URL).hostname}>"
+)
+
+LOGGING = {
+    "version": 1,
+    "disable_existing_loggers": False,
+    "handlers": {"stderr": {"class": "logging.StreamHandler"}},
+    "root": {"handlers": ["stderr"], "level": "WARNING"},
+    "loggers": {
+        "django": {"handlers": [], "level": "WARNING"},
+        # Refusals go to the audit log, which bounds their rate; only faults belong here.
+        "django.request": {"level": "ERROR"},
+        "django_tasks_db": {"level": "ERROR"},
+    },
+}
