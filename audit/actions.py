@@ -1,9 +1,18 @@
 """The catalogue of things that can be logged. Each app declares its own."""
 
 from dataclasses import dataclass
+from enum import IntEnum, auto
 
 from django.utils.translation import gettext_lazy as _
 from django_stubs_ext import StrOrPromise
+
+
+class Shows(IntEnum):
+    """The widest circle for whom an action can change a page. Caches expire by it."""
+
+    TO_ITS_ACTOR = auto()
+    TO_ORGANIZERS = auto()
+    IN_PUBLIC = auto()
 
 
 @dataclass(frozen=True)
@@ -11,17 +20,20 @@ class Action:
     code: str
     # Follows the actor's name. Its placeholders are the keys of the entry's data.
     sentence: StrOrPromise
+    shows: Shows
 
 
 ACTIONS: dict[str, Action] = {}
 
 
-def action(code: str, sentence: StrOrPromise) -> Action:
-    ACTIONS[code] = Action(code, sentence)
+def action(code: str, sentence: StrOrPromise, shows: Shows = Shows.IN_PUBLIC) -> Action:
+    ACTIONS[code] = Action(code, sentence, shows)
     return ACTIONS[code]
 
 
-REFUSED = action("request.refused", _("was refused ({code})"))
+REFUSED = action("request.refused", _("was refused ({code})"), Shows.TO_ITS_ACTOR)
 REFUSALS_MUTED = action(
-    "request.muted", _("was refused so often that the rest of this minute's refusals are left out")
+    "request.muted",
+    _("was refused so often that the rest of this minute's refusals are left out"),
+    Shows.TO_ITS_ACTOR,
 )

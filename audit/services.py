@@ -3,11 +3,13 @@ from contextlib import contextmanager
 from dataclasses import dataclass
 
 from django.db import connection, transaction
+from django.db.models import QuerySet
 from django.utils import timezone
 
 from audit import actions
 from audit.models import Chain, Entry, Note
 from evenhand.core.hashing import sha256
+from evenhand.core.prepared import prepared
 
 OPERATOR = "operator"
 SYSTEM = "system"
@@ -28,22 +30,26 @@ class Log:
     def record(self, action: actions.Action, *, note: str = "", **data: Fact) -> None:
         """Append an entry. Anything that a person typed belongs in `note`."""
         # A service called within this block may have moved the head through a log of its own.
-        self.chain.refresh_from_db()
+        [(length, head)] = _head_of(self.chain.key)
         entry = Entry(
             chain=self.chain,
-            number=self.chain.length + 1,
+            number=length + 1,
             at=timezone.now(),
             actor=self.actor,
             action=action.code,
             data={**data, "note": sha256(note)} if note else data,
-            previous=self.chain.head,
+            previous=head,
         )
         entry.hash = entry.expected_hash()
         entry.save(force_insert=True)
         if note:
             Note.objects.create(entry=entry, text=note)
         self.chain.length, self.chain.head = entry.number, entry.hash
-        self.chain.save(force_update=True)
+        with connection.cursor() as cursor:
+            cursor.execute(
+                "UPDATE audit_chain SET length = %s, head = %s WHERE key = %s",
+                [entry.number, entry.hash, self.chain.key],
+            )
 
 
 @contextmanager
@@ -54,7 +60,18 @@ def open_log(chain: str, *, actor: str) -> Iterator[Log]:
     read inside the block stays true until the block commits.
     """
     with transaction.atomic():
-        yield Log(Chain.objects.select_for_update().get_or_create(key=chain)[0], actor)
+        locked = _lock(chain) or Chain.objects.select_for_update().get_or_create(key=chain)
+        yield Log(locked[0], actor)
+
+
+@prepared
+def _lock(key: str) -> QuerySet[Chain]:
+    return Chain.objects.select_for_update().filter(key=key)
+
+
+@prepared
+def _head_of(key: str) -> QuerySet[Chain, tuple[int, str]]:
+    return Chain.objects.filter(key=key).values_list("length", "head")
 
 
 def count_hit(key: str, *, seconds: int) -> int:

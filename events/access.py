@@ -6,11 +6,12 @@ from dataclasses import dataclass
 from enum import StrEnum
 
 from django.contrib.auth.models import AnonymousUser
-from django.db.models import OuterRef, Subquery
+from django.db.models import OuterRef, QuerySet, Subquery
 from django.utils.translation import gettext as _
 
 from audit.services import OPERATOR, VISITOR, Log, open_log
 from evenhand.core.errors import Closed, Forbidden, Hidden, Refusal
+from evenhand.core.prepared import first, prepared
 from events.models import Event, EventGrant, Person, User
 
 Viewer = User | AnonymousUser
@@ -85,13 +86,13 @@ def authorize(viewer: Viewer, slug: str, *any_of: May) -> Access:
 
 def access_to(viewer: Viewer, slug: str) -> Access | None:
     user = viewer if viewer.is_authenticated else None
-    person, granted = _place_and_grant(user, slug) if user else (None, None)
-    event = person.event if person else Event.objects.filter(slug=slug).first()
+    person = first(_places(user.pk, slug)) if user else None
+    event = person.event if person else first(_events(slug))
     if event is None:
         return None
     permissions = set()
     if user and (event.is_demo or not user.is_demo):
-        if granted:
+        if granted := person and vars(person)["granted"]:
             permissions.add(May(granted))
         if user.is_superuser:
             permissions.add(May.MANAGE)
@@ -123,13 +124,17 @@ def require_admin(viewer: Viewer) -> User:
     return user
 
 
-def _place_and_grant(user: User, slug: str) -> tuple[Person | None, str | None]:
+@prepared
+def _places(user_id: int, slug: str) -> QuerySet[Person]:
     # One query in place of guardian's two per check: a person has one role, so one grant.
-    grant = EventGrant.objects.filter(user=user, content_object=OuterRef("event"))
-    places = Person.objects.filter(user=user, event__slug=slug).select_related("event")
-    for person in places.annotate(granted=Subquery(grant.values("permission__codename")[:1])):
-        return person, person.granted
-    return None, None
+    grant = EventGrant.objects.filter(user=user_id, content_object=OuterRef("event"))
+    places = Person.objects.filter(user=user_id, event__slug=slug).select_related("event")
+    return places.annotate(granted=Subquery(grant.values("permission__codename")[:1]))
+
+
+@prepared
+def _events(slug: str) -> QuerySet[Event]:
+    return Event.objects.filter(slug=slug)
 
 
 def _refusal(any_of: tuple[May, ...]) -> Refusal:

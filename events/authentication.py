@@ -8,6 +8,7 @@ from allauth.account.auth_backends import AuthenticationBackend
 from allauth.account.authentication import get_authentication_records
 from allauth.core import ratelimit
 from django.contrib import messages
+from django.db.models import QuerySet
 from django.http import HttpRequest
 from django.urls import reverse
 from django.utils import timezone
@@ -20,6 +21,7 @@ from audit.models import SITE_CHAIN
 from audit.services import VISITOR, open_log, record_refusal
 from evenhand.core.errors import Forbidden
 from evenhand.core.hashing import sha256
+from evenhand.core.prepared import first, prepared
 from events import actions
 from events.mail import send_verification
 from events.models import ApiToken, Person, User
@@ -37,20 +39,32 @@ class PasswordBackend(AuthenticationBackend):
         """Django asks this on every request, so open sessions end too."""
         return user.may_sign_in
 
+    def get_user(self, user_id: int) -> User | None:
+        return first([user for user in _users(user_id) if self.user_can_authenticate(user)])
+
 
 class BearerAuthentication(BaseAuthentication):
     def authenticate(self, request: Request) -> tuple[User, ApiToken] | None:
         scheme, _space, secret = request.headers.get("Authorization", "").partition(" ")
         if scheme.lower() != "bearer":
             return None
-        live = ApiToken.objects.filter(digest=sha256(secret.strip()), expires_at__gt=timezone.now())
-        for token in live.select_related("user", "event"):
-            if token.user.may_sign_in:
+        for token in _tokens(sha256(secret.strip())):
+            if token.user.may_sign_in and not token.has_expired:
                 return token.user, token
         raise AuthenticationFailed(_("This token is unknown or has expired."), "invalid_token")
 
     def authenticate_header(self, request: Request) -> str:
         return "Bearer"
+
+
+@prepared
+def _users(user_id: int) -> QuerySet[User]:
+    return User.objects.filter(pk=user_id)
+
+
+@prepared
+def _tokens(digest: str) -> QuerySet[ApiToken]:
+    return ApiToken.objects.filter(digest=digest).select_related("user", "event")
 
 
 class AccountAdapter(DefaultAccountAdapter):

@@ -1,14 +1,18 @@
 from django.utils.translation import gettext_lazy as _
 
-from audit.actions import action
+from audit.actions import Shows, action
 
 ROUND_CHANGED = action("round.changed", _("changed the round {round}: {fields}"))
 ROUND_REOPENED = action("round.reopened", _("reopened the round {round}"))
 RUBRIC_CHANGED = action("rubric.changed", _("made version {version} of the rubric of {round}"))
 ASSIGNED = action("reviews.assigned", _("assigned {count} more reviews in {round}"))
-REVIEW_SAVED = action("review.saved", _("saved a draft review of {project}"))
-REVIEW_SUBMITTED = action("review.submitted", _("submitted a review of {project}: {marks}"))
-REVIEW_REVISED = action("review.revised", _("revised their review of {project}: {marks}"))
+REVIEW_SAVED = action("review.saved", _("saved a draft review of {project}"), Shows.TO_ITS_ACTOR)
+REVIEW_SUBMITTED = action(
+    "review.submitted", _("submitted a review of {project}: {marks}"), Shows.TO_ORGANIZERS
+)
+REVIEW_REVISED = action(
+    "review.revised", _("revised their review of {project}: {marks}"), Shows.TO_ORGANIZERS
+)
 JUDGE_EXCLUDED = action("judge.excluded", _("excluded all reviews by {person}"))
 JUDGE_RESTORED = action("judge.restored", _("counted the reviews by {person} again"))
 REVIEW_EXCLUDED = action("review.excluded", _("excluded the review of {project} by {person}"))
@@ -20,7 +24,9 @@ ROUND_REMOVED = action("round.removed", _("removed a round"))
 PHASE_SET = action("round.phase_set", _("set the round {round} to {phase}"))
 UNASSIGNED = action("reviews.unassigned", _("took {project} off the queue of {person}"))
 RELIEVED = action("reviews.handed_on", _("handed {count} reviews of {person} to other judges"))
-FOCUSED = action("reviews.focused", _("sent out {count} focus reviews in {round}"))
+FOCUSED = action(
+    "reviews.focused", _("sent out {count} focus reviews in {round}"), Shows.TO_ORGANIZERS
+)
 REMINDED = action("judge.reminded", _("reminded {count} judges of {round}"))
 CONFLICT_DECLARED = action("judge.conflicted", _("declared a conflict between {person} and {team}"))
 CONFLICT_CLEARED = action("judge.cleared", _("found no conflict between {person} and {team}"))

@@ -1,6 +1,6 @@
 from django.utils.translation import gettext_lazy as _
 
-from audit.actions import action
+from audit.actions import Shows, action
 
 QUESTION_ADDED = action("question.added", _("added the question “{question}”"))
 QUESTION_CHANGED = action("question.changed", _("changed the question “{question}”: {fields}"))
@@ -17,7 +17,9 @@ EXTENDED = action("team.extended", _("gave the team {team} until {until}"))
 EXTENSION_ENDED = action("team.extension_ended", _("ended the extension of the team {team}"))
 TEAM_WARNED = action("team.warned", _("warned the team {team} about its unsubmitted draft"))
 
-DRAFT_SAVED = action("draft.saved", _("saved the draft of the team {team}: {fields}"))
+DRAFT_SAVED = action(
+    "draft.saved", _("saved the draft of the team {team}: {fields}"), Shows.TO_ITS_ACTOR
+)
 PROJECT_SUBMITTED = action("project.submitted", _("submitted version {version} of {project}"))
 PROJECT_RETRACTED = action("project.retracted", _("took back their entry {project}"))
 RULED = action("project.ruled", _("ruled on {project} ({decision})"))

@@ -42,6 +42,7 @@ MIDDLEWARE = [
     "allauth.account.middleware.AccountMiddleware",
     "events.middleware.PortalMiddleware",
 ]
+SESSION_ENGINE = "events.sessions"
 ROOT_URLCONF = "evenhand.portal.urls"
 TEMPLATES = [
     {
@@ -89,5 +90,10 @@ CACHES = {
     },
     # Only for fragments keyed by something immutable, which therefore never go stale.
     "template_fragments": {"BACKEND": "django.core.cache.backends.locmem.LocMemCache"},
+    "pages": {
+        "BACKEND": "django.core.cache.backends.locmem.LocMemCache",
+        "LOCATION": "pages",
+        "TIMEOUT": 60,
+    },
 }
 TASKS = {"default": {"BACKEND": "django_tasks_db.DatabaseBackend"}}

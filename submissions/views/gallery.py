@@ -10,6 +10,7 @@ from evenhand.core.images import picture_response
 from evenhand.core.paging import Columns
 from events.access import Access, May
 from events.models import Prize
+from events.page_cache import cached_for_visitors
 from events.pages import event_page
 from events.selectors import tracks
 from submissions.content import LINKS
@@ -22,6 +23,7 @@ FILTERS = ("q", "track", "tag", "prize")
 
 
 @event_page(May.VIEW)
+@cached_for_visitors
 def gallery(request: HttpRequest, access: Access) -> HttpResponse:
     if not (access.event.gallery_is_open or access.manages):
         return render(request, "submissions/gallery_closed.html")
@@ -52,6 +54,7 @@ def gallery(request: HttpRequest, access: Access) -> HttpResponse:
 
 
 @event_page(May.VIEW)
+@cached_for_visitors
 def project(request: HttpRequest, access: Access, project_id: str) -> HttpResponse:
     found = projects.project(access, project_id)
     context = {

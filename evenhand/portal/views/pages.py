@@ -11,6 +11,7 @@ from evenhand.portal import selectors
 from evenhand.portal.scorecards import own_scorecards
 from events.access import Access, May
 from events.models import Role
+from events.page_cache import cached_for_visitors
 from events.pages import event_page
 from events.selectors import listed_events, tracks
 from events.services.catalogue import PRIZES
@@ -51,6 +52,7 @@ def event(request: HttpRequest, access: Access) -> HttpResponse:
 
 
 @event_page(May.VIEW)
+@cached_for_visitors
 def results(request: HttpRequest, access: Access) -> HttpResponse:
     published = list(selectors.publications(access))
     if not published:

@@ -1,0 +1,76 @@
+"""Queries that are compiled once. The ORM takes ten times longer to build a simple query than
+the database takes to answer it, and the busiest pages ask the same few again and again."""
+
+from collections.abc import Callable, Hashable, Sequence
+from functools import lru_cache, wraps
+from typing import Any, ParamSpec, TypeVar
+
+from django.db import DEFAULT_DB_ALIAS, connections
+from django.db.backends.base.base import BaseDatabaseWrapper
+from django.db.models import Expression, Field, QuerySet, Value
+
+Arguments = ParamSpec("Arguments")
+Row = TypeVar("Row")
+
+
+def prepared(build: Callable[Arguments, QuerySet[Any, Row]]) -> Callable[Arguments, list[Row]]:
+    """Makes a function that returns a queryset return its rows, without building it every time.
+
+    Positional arguments are plain values, such as keys, text and times, that the function only
+    passes to lookups: it is given placeholders for them. Keyword arguments may shape the query,
+    which is compiled once for each combination. The function must read nothing else that
+    changes, such as the clock.
+    """
+
+    @lru_cache(maxsize=256)
+    def statement(connection: BaseDatabaseWrapper, arity: int, **shape: Hashable) -> Statement:
+        builder: Callable[..., QuerySet[Any, Row]] = build
+        return Statement(builder(*map(Placeholder, range(arity)), **shape), connection)
+
+    @wraps(build)
+    def rows(*values: Any, **shape: Any) -> list[Row]:
+        return statement(connections[DEFAULT_DB_ALIAS], len(values), **shape).run(values)
+
+    return rows
+
+
+def first(rows: Sequence[Row]) -> Row | None:
+    return rows[0] if rows else None
+
+
+class Placeholder(Expression):
+    def __init__(self, position: int) -> None:
+        super().__init__(output_field=Field())
+        self.position = position
+
+    def as_sql(self, compiler: Any, connection: Any) -> tuple[str, Any]:
+        return "%s", [self]
+
+    def fill(self, values: Sequence[Any], connection: BaseDatabaseWrapper) -> Any:
+        value = values[self.position]
+        if type(value) in (int, str):
+            return value
+        return Value(value).output_field.get_db_prep_value(value, connection)
+
+
+class Statement:
+    """A queryset with its compiler, for one connection and therefore for one thread."""
+
+    def __init__(self, queryset: QuerySet[Any, Any], connection: BaseDatabaseWrapper) -> None:
+        self.queryset: Any = queryset.all()
+        query: Any = self.queryset.query
+        self.compiler = query.get_compiler(connection=connection)
+        self.sql, self.parameters = self.compiler.as_sql()
+        selected = [column for column, *_ in self.compiler.select[: self.compiler.col_count]]
+        converters = self.compiler.get_converters(selected)
+        # Django's own iterables then make the rows, from this compiler instead of a new one.
+        self.compiler.get_converters = lambda columns: converters
+        query.get_compiler = lambda *args, **kwargs: self.compiler
+
+    def run(self, values: Sequence[Any]) -> list[Any]:
+        parameters = [
+            each.fill(values, self.compiler.connection) if isinstance(each, Placeholder) else each
+            for each in self.parameters
+        ]
+        self.compiler.as_sql = lambda: (self.sql, parameters)
+        return list(self.queryset._iterable_class(self.queryset))
