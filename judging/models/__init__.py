@@ -1,3 +1,4 @@
+from judging.models.comparisons import Comparison, ExcludedSpan, PairingGuide
 from judging.models.reviews import ConflictOfInterest, Exclusion, Review, Revision
 from judging.models.rounds import Amendment, Phase, Round, RoundGrant, RoundGroupGrant
 from judging.models.rubrics import Criterion, Rubric
@@ -5,9 +6,12 @@ from judging.models.runs import RankingRun
 
 __all__ = [
     "Amendment",
+    "Comparison",
     "ConflictOfInterest",
     "Criterion",
+    "ExcludedSpan",
     "Exclusion",
+    "PairingGuide",
     "Phase",
     "RankingRun",
     "Review",

@@ -27,7 +27,11 @@ class Phase(models.TextChoices):
 
 
 class Round(EventPart):
-    """The unit of judging: some judges score the projects against one rubric, within a window."""
+    """The unit of judging: some judges score or compare some projects, within a window."""
+
+    class Mode(models.TextChoices):
+        RUBRIC = "rubric", _("Judges score each project against a rubric")
+        PAIRWISE = "pairwise", _("Judges compare each project with the one before")
 
     class Method(models.TextChoices):
         JOINT = "joint", _("Joint model")
@@ -55,6 +59,13 @@ class Round(EventPart):
     }
 
     name = models.CharField(_("name"), max_length=200)
+    mode = models.CharField(
+        _("way of judging"),
+        max_length=10,
+        choices=Mode,
+        default=Mode.RUBRIC,
+        help_text=_("It is fixed once judging has begun."),
+    )
     scope = models.CharField(_("projects"), max_length=10, choices=Scope, default=Scope.EVENT)
     tracks = models.ManyToManyField(Track, blank=True, verbose_name=_("tracks"))
     shortlist = models.ManyToManyField(Project, blank=True, verbose_name=_("shortlist"))
@@ -167,6 +178,14 @@ class Round(EventPart):
     @property
     def is_open(self) -> bool:
         return self.phase == Phase.OPEN
+
+    @property
+    def is_pairwise(self) -> bool:
+        return self.mode == self.Mode.PAIRWISE
+
+    def has_begun(self) -> bool:
+        """Whether any judge has given a mark or made a comparison."""
+        return (self.comparisons if self.is_pairwise else self.reviews.started()).exists()
 
     @property
     def is_first(self) -> bool:

@@ -59,7 +59,7 @@ def add_round(access: Access, *, values: Mapping[str, Any]) -> Round:
 
 def remove_round(access: Access, *, round_id: str) -> None:
     with changing(access, round_id) as (log, round):
-        if round.is_first or round.reviews.started().exists():
+        if round.is_first or round.has_begun():
             message = _("Only a further round that nobody has scored can be removed.")
             raise Conflict(message, code="in_use")
         round.reviews.all().delete()
@@ -97,6 +97,8 @@ def update_round(
         declared, relations = _declared(round), _choices(access.event)
         if changes.get("judges"):
             changes = {"all_judges": False, **changes}
+        if changes.get("mode", round.mode) != round.mode:
+            _forget_the_other_mode(round)
         changed = save_changes(round, {k: v for k, v in changes.items() if k not in relations})
         _require_unused_name(round)
         changed += _set_relations(round, changes)
@@ -136,7 +138,7 @@ def set_phase(access: Access, *, round_id: str, phase: str) -> Round:
 
 def amend(round: Round, kind: str, *, before: str = "", after: str = "", reason: str) -> None:
     """Rules are free to change until the first mark. After that, the public is told why."""
-    if not round.reviews.started().exists():
+    if not round.has_begun():
         return
     if not reason.strip():
         message = _("Scoring has begun, so this change needs a reason. The results will show it.")
@@ -190,6 +192,13 @@ def _set_relations(round: Round, values: Mapping[str, Any]) -> list[str]:
 def _require_unused_name(round: Round) -> None:
     if round.event.rounds.exclude(pk=round.pk).filter(name__iexact=round.name).exists():
         raise Invalid({"name": [_("This event already has a round with this name.")]})
+
+
+def _forget_the_other_mode(round: Round) -> None:
+    if round.has_begun():
+        message = _("Judging has begun, so the way of judging is fixed. Add another round instead.")
+        raise Conflict(message, code="mode_fixed")
+    round.reviews.all().delete()
 
 
 def _drop_assignments_outside(round: Round) -> None:
