@@ -1,8 +1,11 @@
 from datetime import UTC
 
 from django.db import models
+from django.db.models import Q
+from django.utils import timezone
 from django.utils.translation import gettext_lazy as _
 
+from audit.signatures import Signed, key_id
 from evenhand.core.hashing import canonical_json, sha256
 
 SITE_CHAIN = "site"
@@ -67,3 +70,44 @@ class Counter(models.Model):
 
     def __str__(self) -> str:
         return self.key
+
+
+class SigningKey(models.Model):
+    """One of this installation's own keys. Nothing that is imported may ever add a row here."""
+
+    public_key = models.CharField(max_length=44, primary_key=True)
+    # With SECRET_KEY this gives the private key. Retiring the key empties it.
+    salt = models.CharField(max_length=64, blank=True)
+    created_at = models.DateTimeField(default=timezone.now)
+    retired_at = models.DateTimeField(null=True)
+
+    class Meta:
+        default_permissions = ()
+        ordering = ["-created_at"]
+        constraints = [
+            models.CheckConstraint(
+                condition=Q(retired_at=None) | Q(salt=""), name="a_retired_key_cannot_sign"
+            )
+        ]
+
+    def __str__(self) -> str:
+        return self.id
+
+    @property
+    def id(self) -> str:
+        return key_id(self.public_key)
+
+
+class SignedRow(models.Model):
+    """Keeps the very bytes that were signed, and the key, so it can be checked anywhere."""
+
+    record = models.TextField()
+    signature = models.CharField(max_length=88)
+    public_key = models.CharField(max_length=44)
+
+    class Meta:
+        abstract = True
+
+    @property
+    def signed(self) -> Signed:
+        return Signed(self.record, self.signature, self.public_key)
