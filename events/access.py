@@ -4,14 +4,18 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass
 from enum import StrEnum
+from functools import cached_property
+from uuid import uuid4
 
 from django.contrib.auth.models import AnonymousUser
 from django.db.models import OuterRef, QuerySet, Subquery
 from django.utils.translation import gettext as _
 
+from audit.actions import Shows
 from audit.services import OPERATOR, VISITOR, Log, open_log
 from evenhand.core.errors import Closed, Forbidden, Hidden, Refusal
 from evenhand.core.prepared import first, prepared
+from events.memo import last_change
 from events.models import Event, EventGrant, Person, User
 
 Viewer = User | AnonymousUser
@@ -51,6 +55,15 @@ class Access:
     @property
     def enters(self) -> bool:
         return May.ENTER in self.permissions
+
+    @cached_property
+    def edition(self) -> str:
+        """Differs whenever what the event shows in public may. Cached pages are kept under it."""
+        event = self.event
+        # The event was read before the log, so what hides things has to be part of the name.
+        change = last_change(event, Shows.IN_PUBLIC) or uuid4()
+        state = [event.slug, event.has_closed(), event.gallery_is_open, event.hides_teams]
+        return f"{change} {state}"
 
     def require(self, *any_of: May) -> None:
         if self.permissions.isdisjoint(any_of):

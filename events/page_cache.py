@@ -6,10 +6,8 @@ from django.contrib.messages import get_messages
 from django.core.cache import caches
 from django.http import HttpRequest, HttpResponse, HttpResponseBase
 
-from audit.actions import Shows
 from evenhand.core.hashing import sha256
 from events.access import Access
-from events.memo import last_change
 from events.pages import EventView
 
 
@@ -21,10 +19,9 @@ def cached_for_visitors(view: EventView) -> EventView:
 
     @wraps(view)
     def cached(request: HttpRequest, access: Access, **arguments: str | int) -> HttpResponseBase:
-        personal = access.user or request.method == "POST" or len(get_messages(request))
-        if personal or not (change := last_change(access.event, Shows.IN_PUBLIC)):
+        if access.user or request.method == "POST" or len(get_messages(request)):
             return view(request, access, **arguments)
-        key = sha256(f"{change} {access.event.has_closed()} {request.get_full_path()}")
+        key = sha256(f"{access.edition} {request.get_full_path()}")
         if kept := caches["pages"].get(key):
             return HttpResponse(kept[0], headers=kept[1])
         response = view(request, access, **arguments)

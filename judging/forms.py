@@ -42,6 +42,11 @@ class ReviewForm(forms.Form):
             name = f"marks.{criterion.key}"
             self.fields[name] = forms.IntegerField(label=criterion.label, required=False)
 
+    def shown(self) -> list[tuple[object, object]]:
+        """All that the rows of marks depend on, besides the rubric."""
+        fields = [self[f"marks.{criterion.key}"] for criterion in self.rubric.criteria]
+        return [(field.value(), self.errors.get(field.name)) for field in fields]
+
     def criteria(self) -> list[dict[str, Any]]:
         return [
             {

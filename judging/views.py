@@ -12,6 +12,7 @@ from events.posting import Attempt, keeps_unsent, posted, unsent_before_sign_in
 from judging.forms import ReviewForm
 from judging.models import Review
 from judging.selectors import reviews, rounds
+from judging.selectors.reviews import QueueRow
 from judging.services.conflicts import recuse
 from judging.services.reviews import practise, require_open, save_review
 from submissions.views.gallery import entry_context
@@ -19,12 +20,23 @@ from submissions.views.gallery import entry_context
 
 @event_page(May.JUDGE)
 def queue(request: HttpRequest, access: Access) -> HttpResponse:
-    sections = []
-    for round, group in groupby(reviews.own_reviews(access), key=lambda review: review.round):
-        round.event, in_round = access.event, list(group)
-        waiting = [review for review in in_round if not review.is_done]
-        done = [review for review in in_round if review.is_done]
-        sections.append({"round": round, "waiting": waiting, "done": done, "total": len(in_round)})
+    sections, known = [], {round.pk: round for round in rounds.rounds(access)}
+    for round_id, group in groupby(reviews.own_queue(access), key=lambda row: row.round_id):
+        round, rows = known[round_id], list(group)
+        done, waiting = list[QueueRow](), list[QueueRow]()
+        for row in rows:
+            # A criterion that was added since sends a submitted review back.
+            is_done = row.is_submitted and round.rubric.is_met_by(row.marks)
+            (done if is_done else waiting).append(row)
+        scores = round.rubric.scores([row.marks for row in done])
+        sections.append(
+            {
+                "round": round,
+                "waiting": [(row, None) for row in waiting],
+                "done": list(zip(done, scores, strict=True)),
+                "total": len(rows),
+            }
+        )
     context = {"sections": sections, "locked": reviews.locked_count(access)}
     return render(request, "judging/queue.html", context)
 

@@ -1,4 +1,5 @@
 import pytest
+from django.core.cache import caches
 from django.db import connection
 from hypothesis import settings as hypothesis_settings
 
@@ -7,6 +8,13 @@ from tests.world import World
 
 hypothesis_settings.register_profile("seeded", derandomize=True, deadline=None, database=None)
 hypothesis_settings.load_profile("seeded")
+
+
+@pytest.fixture(autouse=True)
+def forget_pages():
+    """A rolled-back test hands its keys on to the next one."""
+    for name in ["template_fragments", "pages"]:
+        caches[name].clear()
 
 
 @pytest.fixture

@@ -1,3 +1,5 @@
+from functools import lru_cache
+
 import nh3
 from django.utils.safestring import SafeString, mark_safe
 from markdown_it import MarkdownIt
@@ -9,6 +11,7 @@ _cleaner = nh3.Cleaner(
 )
 
 
+@lru_cache(maxsize=256)
 def render_markdown(text: str) -> SafeString:
     tokens = _parser.parse(text)
     for token in tokens:

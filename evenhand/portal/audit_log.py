@@ -39,10 +39,12 @@ def _names_in_event(event: Event, ids: dict[str, set[str]]) -> Names:
         "team": event.teams,
         "round": event.rounds,
         "project": event.projects.select_related("version"),
+        "loser": event.projects.select_related("version"),
     }
     names = {
         kind: {row.external_id: str(row) for row in rows.filter(external_id__in=ids[kind])}
         for kind, rows in tables.items()
+        if ids[kind]
     }
     # Organizers may know who their own people and the site's admins are, but not passers-by.
     users = User.objects.filter(uid__in=ids["account"])

@@ -1,10 +1,13 @@
-from datetime import datetime
+from datetime import datetime, timedelta
+from datetime import timezone as fixed_zone
+from functools import lru_cache
 
 from django import template
 from django.utils import timezone
 from django.utils.formats import date_format
 from django.utils.html import format_html
 from django.utils.safestring import SafeString
+from django.utils.translation import get_language
 
 from evenhand.core.markdown import render_markdown
 from events.models import Event
@@ -17,6 +20,13 @@ register.filter("markdown", render_markdown)
 def when(moment: datetime, event: Event | None = None) -> SafeString:
     """A time in the event's zone, with the zone named."""
     local = timezone.localtime(moment, event.zone if event else None)
-    return format_html(
-        '<time datetime="{}">{}</time>', local.isoformat(), date_format(local, "DATETIME_FORMAT")
-    )
+    spelled = _spelled(local.isoformat(timespec="minutes"), local.tzname(), get_language())
+    return format_html('<time datetime="{}">{}</time>', local.isoformat(), spelled)
+
+
+@lru_cache(maxsize=4096)  # Formatting is slow, and lists repeat their minutes.
+def _spelled(minute: str, zone_name: str, language: str) -> str:
+    # With a fixed offset, as Django would not name the zone in the hour that comes twice.
+    moment = datetime.fromisoformat(minute)
+    zone = fixed_zone(moment.utcoffset() or timedelta(), zone_name)
+    return date_format(moment.replace(tzinfo=zone), "DATETIME_FORMAT")

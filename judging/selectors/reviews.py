@@ -1,6 +1,10 @@
-from django.db.models import Prefetch, Q
+from dataclasses import dataclass
+from typing import Any
+
+from django.db.models import BooleanField, ExpressionWrapper, Prefetch, Q, QuerySet
 
 from evenhand.core.errors import Forbidden
+from evenhand.core.prepared import prepared
 from events.access import Access, May
 from events.models import TrackGrant
 from events.selectors import person
@@ -9,41 +13,58 @@ from judging.models.reviews import ReviewQuerySet
 from submissions.models import Status
 
 
+@dataclass(frozen=True, slots=True)
+class QueueRow:
+    round_id: int
+    project_id: str
+    title: str
+    track: str
+    state: str
+    marks: dict[str, int]
+    has_unsent: bool
+
+    @property
+    def is_submitted(self) -> bool:
+        return self.state == Review.State.SUBMITTED
+
+    @property
+    def state_label(self) -> str:
+        return str(Review.State(self.state).label)
+
+
 def own_reviews(access: Access) -> ReviewQuerySet:
-    return _with_context(_reachable(access))
+    return _with_context(_reachable(*_judge(access)))
 
 
 def own_review(access: Access, *, round_id: str, project_id: str, to_show: bool = False) -> Review:
-    """`to_show` also fetches what only the console displays: each join costs as much as a query."""
-    matching = _reachable(access).filter(
-        round__external_id=round_id, project__external_id=project_id
-    )
-    shown = ["project__team", "project__track"] if to_show else []
-    for review in matching.select_related("round__rubric", "project__version", *shown):
+    """`to_show` also fetches what only the console displays."""
+    for review in _own_review(*_judge(access), round_id, project_id, to_show=to_show):
         review.round.event, review.judge = access.event, access.member(May.JUDGE)
         return review
     raise Forbidden
 
 
+def own_queue(access: Access) -> list[QueueRow]:
+    """The judge's work in every round, in their own order."""
+    return [QueueRow(*row) for row in _queue(*_judge(access))]
+
+
 def locked_count(access: Access) -> int:
     """Reviews that the judge began in a track or round that has since been taken from them."""
-    return _all_own(access).started().exclude(pk__in=_reachable(access).values("pk")).count()
+    return len(_locked(*_judge(access)))
 
 
 def next_project_id(access: Access, after: Review) -> str | None:
     """The next project still to review, going round the queue so that a skipped one comes last."""
-    waiting = _reachable(access).filter(round=after.round).exclude(state=Review.State.SUBMITTED)
-    queue = waiting.exclude(pk=after.pk).values_list("position", "project__external_id")
-    return min(queue, key=lambda row: row[0] < after.position, default=(0, None))[1]
+    waiting = _waiting(*_judge(access), after.round_id, after.pk)
+    return min(waiting, key=lambda row: row[0] < after.position, default=(0, None))[1]
 
 
-def marks_so_far(access: Access, round: Round) -> list[tuple[str, str, float | None]]:
-    """The id, title and score of each project that the judge has submitted, best first."""
-    submitted = _reachable(access).filter(round=round).submitted()
-    rows = list(submitted.values_list("project__external_id", "project__version__title", "marks"))
-    scores = round.rubric.scores([marks for _id, _title, marks in rows])
-    scored = [(id, title, score) for (id, title, _marks), score in zip(rows, scores, strict=True)]
-    return sorted(scored, key=lambda row: -(row[2] or 0))
+def marks_so_far(access: Access, round: Round) -> list[tuple[QueueRow, float | None]]:
+    """Each project that the judge has submitted, with its score, best first."""
+    rows = [row for row in own_queue(access) if row.round_id == round.pk and row.is_submitted]
+    scores = round.rubric.scores([row.marks for row in rows])
+    return sorted(zip(rows, scores, strict=True), key=lambda scored: -(scored[1] or 0))
 
 
 def scores_of(access: Access, judge_id: str) -> ReviewQuerySet:
@@ -62,17 +83,57 @@ def all_scores(access: Access) -> ReviewQuerySet:
     return _with_context(reviews.submitted())
 
 
-def _reachable(access: Access) -> ReviewQuerySet:
+def _judge(access: Access) -> tuple[int, int]:
+    judge = access.member(May.JUDGE)
+    return judge.pk, judge.user_id or 0
+
+
+def _reachable(judge: int, user: int) -> ReviewQuerySet:
     """The judge's work that their grants reach now. Judges share tracks, hence the owner filter."""
-    own = _all_own(access).filter(round__grants__user=access.user)
-    tracks = TrackGrant.objects.filter(user=access.user).values("content_object")
+    own = _all_own(judge).filter(round__grants__user=user)
+    tracks = TrackGrant.objects.filter(user=user).values("content_object")
     covered = own.filter(Q(round__spans_tracks=True) | Q(project__track__in=tracks))
     return covered.order_by("round_id", "position", "pk")
 
 
-def _all_own(access: Access) -> ReviewQuerySet:
-    own = Review.objects.active().filter(judge=access.member(May.JUDGE))
-    return own.filter(project__status=Status.SUBMITTED)
+def _all_own(judge: int) -> ReviewQuerySet:
+    return Review.objects.active().filter(judge=judge, project__status=Status.SUBMITTED)
+
+
+@prepared
+def _own_review(
+    judge: int, user: int, round_id: str, project_id: str, *, to_show: bool
+) -> QuerySet[Review]:
+    shown = ["project__team", "project__track"] if to_show else []
+    matching = _reachable(judge, user).filter(
+        round__external_id=round_id, project__external_id=project_id
+    )
+    return matching.select_related("round__rubric", "project__version", *shown)
+
+
+@prepared
+def _queue(judge: int, user: int) -> QuerySet[Review, tuple[Any, ...]]:
+    return _reachable(judge, user).values_list(
+        "round",
+        "project__external_id",
+        "project__version__title",
+        "project__track__name",
+        "state",
+        "marks",
+        ExpressionWrapper(~Q(unsent={}), BooleanField()),
+    )
+
+
+@prepared
+def _locked(judge: int, user: int) -> QuerySet[Review, int]:
+    begun = _all_own(judge).started()
+    return begun.exclude(pk__in=_reachable(judge, user).values("pk")).values_list("pk", flat=True)
+
+
+@prepared
+def _waiting(judge: int, user: int, round: int, but: int) -> QuerySet[Review, tuple[int, str]]:
+    waiting = _reachable(judge, user).filter(round=round).exclude(state=Review.State.SUBMITTED)
+    return waiting.exclude(pk=but).values_list("position", "project__external_id")
 
 
 def _with_context(reviews: ReviewQuerySet) -> ReviewQuerySet:

@@ -4,9 +4,19 @@ from django.db.models import Q, QuerySet, Value
 from django.utils.translation import gettext as _
 
 from evenhand.core.errors import Forbidden, Hidden, NotFound
+from evenhand.core.prepared import prepared
 from evenhand.core.text import fold
 from events.access import Access, May
-from submissions.models import Image, Project, ProjectVersion, Question, Ruling, Status, Team
+from submissions.models import (
+    Image,
+    Membership,
+    Project,
+    ProjectVersion,
+    Question,
+    Ruling,
+    Status,
+    Team,
+)
 from submissions.models.drafts import image_ids
 from submissions.models.projects import competing_for
 
@@ -46,11 +56,15 @@ def card_columns(access: Access, *columns: str) -> list[Any]:
 
 def project(access: Access, project_id: str) -> Project:
     access.require(May.VIEW)
-    projects = access.event.projects.filter(external_id=project_id)
-    for found in projects.select_related("version", "team", "track", "duplicate_of"):
+    for found in _project(access.event.pk, project_id):
+        found.event = access.event
         if _is_public(access, found) or is_insider(access, found.team):
             return found
     raise NotFound if access.manages else Hidden
+
+
+def member_names(team: Team) -> list[str]:
+    return [name for _id, name in _members(team.pk) if name]
 
 
 def is_insider(access: Access, team: Team) -> bool:
@@ -110,4 +124,15 @@ def _is_public(access: Access, project: Project) -> bool:
 
 
 def _is_member(access: Access, team: Team) -> bool:
-    return access.enters and team.memberships.filter(person=access.person).exists()
+    return access.enters and access.member(May.ENTER).pk in dict(_members(team.pk))
+
+
+@prepared
+def _project(event: int, project_id: str) -> QuerySet[Project]:
+    projects = Project.objects.filter(event=event, external_id=project_id)
+    return projects.select_related("version", "team", "track", "duplicate_of")
+
+
+@prepared
+def _members(team: int) -> QuerySet[Membership, tuple[int, str]]:
+    return Membership.objects.filter(team=team).order_by("pk").values_list("person", "person__name")

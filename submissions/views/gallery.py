@@ -71,7 +71,7 @@ def entry_context(access: Access, project: Project, *, private: bool) -> dict[st
         "project": project,
         "version": version,
         "team": None if projects.hides_teams(access) else project.team,
-        "members": project.team.members.exclude(name="").values_list("name", flat=True),
+        "members": projects.member_names(project.team),
         "links": [
             (label, version.details[name])
             for name, label in LINKS.items()

@@ -182,7 +182,7 @@ def test_practice_gives_a_score_and_stores_nothing(world):
 
 def test_a_judge_sees_their_own_scores_so_far_and_nobody_elses(world):
     so_far = signed_in(world.judge).get(PAGE).context["so_far"]
-    assert [(title, round(score, 2)) for _id, title, score in so_far] == [
+    assert [(row.title, round(score, 2)) for row, score in so_far] == [
         ("Kite", 4.67),
         ("Loaf", 2.33),
     ]
