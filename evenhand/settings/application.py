@@ -13,6 +13,7 @@ INSTALLED_APPS = [
     "judging",
     "judging.floor",
     "voting",
+    "evenhand.portal.arrivals",
     "evenhand.portal.certificates",
     "evenhand.portal.apps.PortalAdminConfig",
     "django.contrib.auth",
