@@ -1,1 +1,1 @@
-"""The place for community voting. It has no tables or routes yet."""
+"""The community vote, its abuse review, and comments on projects."""

@@ -86,6 +86,11 @@ class Event(models.Model):
         default=False,
         help_text=_("Hides who made each entry, in the gallery too, until all results are out."),
     )
+    allow_comments = models.BooleanField(
+        _("allow comments"),
+        default=True,
+        help_text=_("On projects, by anybody with an account. Blind judging holds them back."),
+    )
     max_prizes_per_team = models.PositiveSmallIntegerField(
         _("most prizes for one team"),
         null=True,
@@ -96,6 +101,8 @@ class Event(models.Model):
     # When the last round was published.
     concluded_at = models.DateTimeField(null=True, blank=True, editable=False)
     archived_at = models.DateTimeField(_("archived"), null=True, blank=True, editable=False)
+    # Kept by the voting app, so that a page's tabs need no query.
+    has_vote = models.BooleanField(default=False, editable=False)
     is_demo = models.BooleanField(default=False, editable=False)
     # Recognises a file that has been imported before.
     source_hash = models.CharField(max_length=64, blank=True, editable=False)

@@ -12,6 +12,7 @@ class Prize(EventPart):
         OVERALL = "overall", _("Every project competes")
         TRACK = "track", _("One track's projects compete")
         OPT_IN = "opt_in", _("Teams choose to compete")
+        COMMUNITY = "community", _("People's choice: the community vote decides")
 
     name = models.CharField(_("name"), max_length=200)
     description = models.CharField(_("what it is, and what for"), max_length=1000, blank=True)

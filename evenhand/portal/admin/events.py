@@ -21,6 +21,7 @@ from events.services.events import set_logo, update_event
 from events.templatetags.portal import when
 
 DATES = ["submissions_open", "submissions_close"]
+GALLERY = ["early_gallery", "allow_comments"]
 
 
 class EventForm(forms.ModelForm[Event]):
@@ -43,7 +44,7 @@ class EventAdmin(ServiceAdmin[Event]):
         logo = ["logo_file", "remove_logo"] if obj and obj.logo else ["logo_file"]
         return [
             (None, {"fields": ["name", "slug", "visibility"]}),
-            (_("Entries"), {"fields": ["time_zone", *DATES, "max_team_size", "early_gallery"]}),
+            (_("Entries"), {"fields": ["time_zone", *DATES, "max_team_size", *GALLERY]}),
             (_("Judging"), {"fields": ["blind_judging", "max_prizes_per_team"]}),
             (_("The event's page"), {"fields": ["description", "rules", *logo, "accent"]}),
         ]
