@@ -27,6 +27,7 @@ INSTALLED_APPS = [
     "django_tasks",
     "django_tasks_db",
     "drf_spectacular",
+    "drf_spectacular_sidecar",
     "guardian",
     "rest_framework",
 ]
