@@ -1,3 +1,5 @@
+from evenhand.settings.installation import PROXY_COUNT
+
 REST_FRAMEWORK = {
     "DEFAULT_AUTHENTICATION_CLASSES": [
         "events.authentication.BearerAuthentication",
@@ -12,12 +14,20 @@ REST_FRAMEWORK = {
     "DEFAULT_SCHEMA_CLASS": "events.api.schema.DeclaredSchema",
     "EXCEPTION_HANDLER": "events.api.errors.problem_response",
     "COERCE_DECIMAL_TO_STRING": False,
-    "NUM_PROXIES": 0,
+    "NUM_PROXIES": PROXY_COUNT,
     "URL_FORMAT_OVERRIDE": None,
 }
 SPECTACULAR_SETTINGS = {
     "TITLE": "Evenhand",
     "VERSION": "1",
+    "DESCRIPTION": (
+        "Everything that the pages and the admin can do. Send a token from your account page as "
+        "`Authorization: Bearer …`. Errors are RFC 9457 problem documents with a stable `code`."
+    ),
+    "POSTPROCESSING_HOOKS": [
+        "drf_spectacular.hooks.postprocess_schema_enums",
+        "events.api.problem_schema.add_problems",
+    ],
     "SCHEMA_PATH_PREFIX": "/api/v1",
     "COMPONENT_SPLIT_REQUEST": True,
     "SERVE_INCLUDE_SCHEMA": False,
@@ -25,5 +35,9 @@ SPECTACULAR_SETTINGS = {
         "RulingKind": "submissions.models.Ruling.Kind",
         "TokenScope": "events.models.ApiToken.Scope",
         "RoundScope": "judging.models.Round.Scope",
+        "PrizeKind": "events.models.Prize.Kind",
+        "VoteMode": "voting.models.Poll.Mode",
+        "VoteMethod": "voting.models.Poll.Method",
+        "VerdictKind": "voting.models.Verdict.Kind",
     },
 }

@@ -1,4 +1,5 @@
 from collections.abc import Callable, Sequence
+from functools import partial
 from typing import Any
 
 from django.db.models import QuerySet
@@ -7,11 +8,13 @@ from django.utils.translation import gettext as _
 from drf_spectacular.utils import extend_schema
 from rest_framework import serializers
 from rest_framework.generics import GenericAPIView
+from rest_framework.permissions import SAFE_METHODS
 from rest_framework.request import Request
 from rest_framework.response import Response
 
 from evenhand.core.errors import Invalid
 from events.access import Access, May, require_unarchived
+from events.api import retries
 from events.api.permissions import Handler, allow
 
 
@@ -20,6 +23,16 @@ class Endpoint(GenericAPIView[Any]):
 
     http_method_names = ["get", "head", "post", "put", "patch", "delete"]
     access: Access
+
+    @property
+    def handler(self) -> Any:
+        return getattr(self, str(self.request.method).lower())
+
+    def initial(self, request: Request, *args: Any, **kwargs: Any) -> None:
+        super().initial(request, *args, **kwargs)
+        if retries.HEADER in request.headers and takes_key(self.handler, request.method):
+            # Only now, so that a repeat needs the permission too.
+            vars(self)[str(request.method).lower()] = partial(retries.once, self.handler)
 
     def body(self, shape: type[serializers.Serializer[Any]] | None = None) -> dict[str, Any]:
         """The validated request. Nothing is parsed before this is called."""
@@ -37,8 +50,18 @@ class Endpoint(GenericAPIView[Any]):
         return Response(self.get_serializer(row).data, status=status)
 
     def page(self, rows: QuerySet[Any] | Sequence[Any]) -> Response:
-        page = self.paginate_queryset(rows)
+        page = self.paginate_queryset(self.narrowed(rows))
         return self.get_paginated_response(self.get_serializer(page, many=True).data)
+
+    def narrowed(self, rows: Any) -> Any:
+        """The rows that pass the handler's `filtered` parameters."""
+        shape = getattr(self.handler, "filters", None)
+        given = {name: value for name, value in self.request.query_params.items() if value}
+        if shape is None or given.keys().isdisjoint(shape._declared_fields):
+            return rows
+        filters = shape(data=given, partial=True)
+        filters.is_valid(raise_exception=True)
+        return rows.filter(**filters.validated_data)
 
 
 def paged(handler: Handler) -> Handler:
@@ -51,6 +74,32 @@ def creates(handler: Handler) -> Handler:
     """Tells the OpenAPI document that this handler answers 201."""
     handler.creates = True  # type: ignore[attr-defined]
     return handler
+
+
+def filtered(**fields: serializers.Field[Any, Any, Any, Any]) -> Callable[[Handler], Handler]:
+    """Query parameters for `Endpoint.page`. Each field's `source` is its lookup in the rows."""
+
+    def mark(handler: Handler) -> Handler:
+        handler.filters = type("Filters", (serializers.Serializer,), dict(fields))  # type: ignore[attr-defined]
+        return handler
+
+    return mark
+
+
+def id_of(relation: str) -> serializers.CharField:
+    """For `filtered`: the rows that point at the one with this id."""
+    return serializers.CharField(source=f"{relation}__external_id", help_text="Its id.")
+
+
+def repeatable(handler: Handler) -> Handler:
+    """For a slow write that is harmless to repeat. It ignores an Idempotency-Key, which would
+    put the slow part inside a transaction."""
+    handler.repeatable = True  # type: ignore[attr-defined]
+    return handler
+
+
+def takes_key(handler: Any, method: str | None) -> bool:
+    return method not in SAFE_METHODS and not hasattr(handler, "repeatable")
 
 
 csv_download: Callable[[Any], Any] = extend_schema(responses={(200, "text/csv"): str})

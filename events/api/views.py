@@ -8,7 +8,7 @@ from rest_framework.response import Response
 
 from events import selectors
 from events.access import May
-from events.api.base import Endpoint, IdField, creates, paged
+from events.api.base import Endpoint, IdField, creates, filtered, id_of, paged, repeatable
 from events.api.permissions import Who, allow
 from events.invitations import invitation_url
 from events.models import Event, Person, Role
@@ -33,9 +33,11 @@ class EventSerializer(serializers.ModelSerializer[Event]):
             "early_gallery",
             "blind_judging",
             "max_prizes_per_team",
+            "allow_comments",
+            "has_vote",
             "archived_at",
         ]
-        read_only_fields = ["slug"]
+        read_only_fields = ["slug", "has_vote"]
 
     time_zone = serializers.CharField(required=False, help_text="An IANA name: Europe/Berlin.")
 
@@ -98,6 +100,7 @@ class Logo(Endpoint):
     parser_classes = [MultiPartParser]
 
     @extend_schema(request=UploadSerializer)
+    @repeatable
     @allow(May.MANAGE)
     def put(self, request: Request, slug: str) -> Response:
         return self.one(events.set_logo(self.access, upload=self.body(UploadSerializer)["file"]))
@@ -138,6 +141,12 @@ class PersonList(Endpoint):
     serializer_class = PersonSerializer
 
     @paged
+    @filtered(
+        role=serializers.ChoiceField(Role.choices),
+        email=serializers.CharField(source="email__iexact"),
+        track=id_of("tracks"),
+        invited=serializers.BooleanField(source="user__isnull", help_text="Not yet joined."),
+    )
     @allow(May.MANAGE)
     def get(self, request: Request, slug: str) -> Response:
         return self.page(selectors.people(self.access).prefetch_related("tracks"))

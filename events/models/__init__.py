@@ -1,4 +1,4 @@
-from events.models.accounts import ApiToken, OutgoingMail, User
+from events.models.accounts import ApiToken, KeptAnswer, OutgoingMail, User
 from events.models.events import Event, EventPart, Person, Role, Track, new_external_id
 from events.models.grants import EventGrant, EventGroupGrant, TrackGrant, TrackGroupGrant
 from events.models.prizes import Prize
@@ -9,6 +9,7 @@ __all__ = [
     "EventGrant",
     "EventGroupGrant",
     "EventPart",
+    "KeptAnswer",
     "OutgoingMail",
     "Person",
     "Prize",

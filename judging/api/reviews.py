@@ -1,17 +1,25 @@
 from typing import Any
 
-from drf_spectacular.utils import extend_schema
+from drf_spectacular.utils import extend_schema, extend_schema_field
 from rest_framework import serializers
 from rest_framework.request import Request
 from rest_framework.response import Response
 
 from events.access import May
-from events.api.base import Endpoint, IdField, paged
+from events.api.base import Endpoint, IdField, filtered, id_of, paged
 from events.api.permissions import allow
 from judging.models import Review, Revision
 from judging.selectors import reviews
 from judging.services.conflicts import recuse
 from judging.services.reviews import MAX_COMMENT, practise, require_open, save_review
+
+WHERE = {"round": id_of("round"), "project": id_of("project"), "track": id_of("project__track")}
+SINCE = serializers.DateTimeField(source="submitted_at__gte", help_text="Submitted then or later.")
+
+
+@extend_schema_field({"type": "object", "additionalProperties": {"type": "number"}})
+class StoredMarks(serializers.JSONField):
+    """As they are: an imported sheet may hold half marks."""
 
 
 class MarksSerializer(serializers.Serializer[Any]):
@@ -38,7 +46,7 @@ class ReviewSerializer(serializers.Serializer[Review]):
     done = serializers.BooleanField(
         source="is_done", help_text="Submitted, with a mark for every current criterion."
     )
-    marks = serializers.DictField(child=serializers.IntegerField())
+    marks = StoredMarks()
     score = serializers.FloatField(allow_null=True, help_text="The weighted mean of the marks.")
     feedback = serializers.CharField()
     comment = serializers.CharField()
@@ -47,6 +55,8 @@ class ReviewSerializer(serializers.Serializer[Review]):
 
 
 class RevisionSerializer(serializers.ModelSerializer[Revision]):
+    marks = StoredMarks()
+
     class Meta:
         model = Revision
         fields = ["marks", "feedback", "comment", "submitted_at"]
@@ -73,6 +83,7 @@ class Reviews(Endpoint):
 
 class OwnQueue(Reviews):
     @paged
+    @filtered(**WHERE, state=serializers.ChoiceField(["assigned", "draft", "submitted"]))
     @allow(May.JUDGE)
     def get(self, request: Request, slug: str) -> Response:
         """Everything assigned to you, started or not."""
@@ -81,6 +92,7 @@ class OwnQueue(Reviews):
 
 class OwnScores(Reviews):
     @paged
+    @filtered(**WHERE)
     @allow(May.JUDGE)
     def get(self, request: Request, slug: str) -> Response:
         """Your submitted reviews."""
@@ -124,6 +136,7 @@ class Practice(Endpoint):
 
 class JudgeScores(Reviews):
     @paged
+    @filtered(**WHERE)
     @allow(May.JUDGE, May.MANAGE)
     def get(self, request: Request, slug: str, judge_id: str) -> Response:
         """One judge's submitted reviews, for that judge and the organizers."""
@@ -132,6 +145,7 @@ class JudgeScores(Reviews):
 
 class AllScores(Reviews):
     @paged
+    @filtered(**WHERE, judge=id_of("judge"), since=SINCE)
     @allow(May.MANAGE)
     def get(self, request: Request, slug: str) -> Response:
         return self.page(reviews.all_scores(self.access))

@@ -11,7 +11,7 @@ from rest_framework.request import Request
 from rest_framework.response import Response
 
 from events.access import May
-from events.api.base import Endpoint, IdField, paged
+from events.api.base import Endpoint, IdField, filtered, id_of, paged
 from events.api.permissions import allow
 from judging.models import ConflictOfInterest
 from judging.planner import PlannerForm, plan
@@ -166,6 +166,7 @@ class ConflictList(Endpoint):
     serializer_class = ConflictSerializer
 
     @paged
+    @filtered(judge=id_of("judge"), team=id_of("team"), cleared=serializers.BooleanField())
     @allow(May.MANAGE)
     def get(self, request: Request, slug: str) -> Response:
         return self.page(conflicts.conflicts(self.access))

@@ -8,7 +8,7 @@ from rest_framework.request import Request
 from rest_framework.response import Response
 
 from events.access import May
-from events.api.base import Endpoint, csv_download, paged
+from events.api.base import Endpoint, csv_download, paged, repeatable
 from events.api.permissions import allow
 from judging.exports import results_csv
 from judging.models import RankingRun
@@ -45,6 +45,7 @@ class RunList(Endpoint):
         return self.page(runs.runs(self.access, rounds.round(self.access, round_id)))
 
     @extend_schema(request=None, responses={201: RunSerializer, 202: RunSerializer})
+    @repeatable
     @allow(May.MANAGE)
     def post(self, request: Request, slug: str, round_id: str) -> Response:
         """Rank the scores as they are now. A large round answers 202: poll the run."""

@@ -5,7 +5,7 @@ from rest_framework.request import Request
 from rest_framework.response import Response
 
 from events.access import May
-from events.api.base import Endpoint
+from events.api.base import Endpoint, repeatable
 from events.api.permissions import allow
 from events.api.views import UploadSerializer
 from submissions.api.projects import ShowsProject
@@ -53,6 +53,7 @@ class DraftImages(ShowsDraft):
     parser_classes = [MultiPartParser]
 
     @extend_schema(request=ImageUploadSerializer)
+    @repeatable
     @allow(May.ENTER)
     def post(self, request: Request, slug: str) -> Response:
         require_open(self.access)

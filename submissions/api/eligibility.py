@@ -6,7 +6,7 @@ from rest_framework.request import Request
 from rest_framework.response import Response
 
 from events.access import May
-from events.api.base import Endpoint, IdField, paged
+from events.api.base import Endpoint, IdField, filtered, id_of, paged
 from events.api.permissions import allow
 from submissions.models import Ruling
 from submissions.selectors import eligibility
@@ -51,6 +51,7 @@ class RulingList(Endpoint):
     serializer_class = RulingSerializer
 
     @paged
+    @filtered(project=id_of("project"), kind=serializers.ChoiceField(Ruling.Kind.choices))
     @allow(May.MANAGE)
     def get(self, request: Request, slug: str) -> Response:
         return self.page(eligibility.rulings(self.access))

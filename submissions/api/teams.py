@@ -7,7 +7,7 @@ from rest_framework.request import Request
 from rest_framework.response import Response
 
 from events.access import May
-from events.api.base import Endpoint, IdField, creates, paged
+from events.api.base import Endpoint, IdField, creates, filtered, id_of, paged
 from events.api.permissions import Who, allow
 from submissions.api.eligibility import RulingSerializer
 from submissions.models import Membership, Team
@@ -112,6 +112,10 @@ class TeamList(Endpoint):
     serializer_class = TeamSerializer
 
     @paged
+    @filtered(
+        name=serializers.CharField(source="name__icontains", help_text="A part of it."),
+        member=id_of("members"),
+    )
     @allow(May.MANAGE)
     def get(self, request: Request, slug: str) -> Response:
         return self.page(teams.teams(self.access))

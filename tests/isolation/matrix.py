@@ -41,6 +41,7 @@ PAGES = {
 
 API = {
     "schema": {"GET": EVERYONE},
+    "docs": {"GET": EVERYONE},
     "events": {"GET": EVERYONE, "POST": ADMIN},
     "event": {"GET": EVERYONE, "PATCH": ORGANIZERS},
     "tracks": {"GET": EVERYONE, "POST": ORGANIZERS},

@@ -10,7 +10,7 @@ from evenhand.portal.audit_log import describe
 from evenhand.portal.services.cloning import clone_event
 from evenhand.portal.services.events import create_event
 from events.access import May
-from events.api.base import Endpoint, paged
+from events.api.base import Endpoint, filtered, paged
 from events.api.permissions import Who, allow
 from events.api.views import EventSerializer
 from events.selectors import audit_entries, listed_events
@@ -69,9 +69,14 @@ class AuditLog(Endpoint):
     serializer_class = AuditEntrySerializer
 
     @paged
+    @filtered(
+        action=serializers.CharField(),
+        actor=serializers.CharField(),
+        after=serializers.IntegerField(source="number__gt", help_text="An entry's number."),
+    )
     @allow(May.MANAGE)
     def get(self, request: Request, slug: str) -> Response:
-        entries: Any = self.paginate_queryset(audit_entries(self.access))
+        entries: Any = self.paginate_queryset(self.narrowed(audit_entries(self.access)))
         context = {"sentences": describe(entries, self.access.event)}
         return self.get_paginated_response(
             AuditEntrySerializer(entries, many=True, context=context).data

@@ -1,6 +1,10 @@
 from functools import cache
 from typing import Any
 
+from csp.decorators import csp_update
+from django.http import HttpRequest, HttpResponse
+from django.shortcuts import render
+from django.views.decorators.http import require_safe
 from drf_spectacular.generators import SchemaGenerator
 from rest_framework.request import Request
 from rest_framework.response import Response
@@ -15,6 +19,12 @@ class Schema(Endpoint):
     @allow(Who.ANYONE)
     def get(self, request: Request) -> Response:
         return Response(_document())
+
+
+@require_safe
+@csp_update({"img-src": ["'self'", "data:"]})  # Swagger UI's stylesheet holds its icons.
+def docs(request: HttpRequest) -> HttpResponse:
+    return render(request, "api/docs.html")
 
 
 @cache

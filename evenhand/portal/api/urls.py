@@ -1,7 +1,7 @@
 from django.urls import URLPattern, URLResolver, include, path
 
 from evenhand.portal.api import awards, events, results
-from evenhand.portal.api.schema import Schema
+from evenhand.portal.api.schema import Schema, docs
 from evenhand.portal.features import mounted_at
 from events.api.base import csv_view
 from submissions.api.teams import Joining
@@ -32,6 +32,7 @@ in_event: list[URLPattern | URLResolver] = [
 
 urlpatterns = [
     path("schema", Schema.as_view(), name="schema"),
+    path("docs", docs, name="docs"),
     path("events", events.EventList.as_view(), name="events"),
     path("events/<slug:slug>/", include(in_event)),
     path("team-invitations/<str:token>", Joining.as_view(), name="team_invitation"),
