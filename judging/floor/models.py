@@ -1,0 +1,141 @@
+import re
+
+from django.db import models
+from django.db.models import Q
+from django.utils import timezone
+from django.utils.translation import gettext_lazy as _
+
+from evenhand.core.text import fold
+from events.models import EventPart, Person
+from judging.models import Round
+from submissions.models import Project
+
+
+def walking_order(zone: str, label: str) -> list[list[tuple[int, str]]]:
+    """Sorts by zone and then by label, with table 9 before table 10."""
+    parts = (re.findall(r"(\d+)|([^\W\d]+)", fold(text)) for text in (zone, label))
+    return [[(int(number or -1), word) for number, word in found] for found in parts]
+
+
+class Table(models.Model):
+    """Where a project stands on the floor. Several projects may share a label."""
+
+    project = models.OneToOneField(Project, models.CASCADE, related_name="table")
+    label = models.CharField(_("table"), max_length=60)
+    zone = models.CharField(_("zone"), max_length=60, blank=True)
+
+    class Meta:
+        default_permissions = ()
+
+    def __str__(self) -> str:
+        return f"{self.zone} {self.label}".strip()
+
+
+class Floor(models.Model):
+    """Says that a round is judged at the tables."""
+
+    round = models.OneToOneField(Round, models.CASCADE, related_name="floor")
+
+    class Meta:
+        default_permissions = ()
+
+    def __str__(self) -> str:
+        return str(self.round)
+
+
+class Badge(EventPart):
+    """Its token is its id, signed, so it can be printed again and no secret is stored."""
+
+    judge = models.OneToOneField(Person, models.CASCADE, related_name="badge")
+    # The judge's own number when it was issued: whatever cancels their links cancels this too.
+    invitation_number = models.PositiveIntegerField()
+    expires_at = models.DateTimeField(_("expires"))
+
+    class Meta(EventPart.Meta):
+        default_related_name = "badges"
+
+    def __str__(self) -> str:
+        return str(self.judge)
+
+    @property
+    def is_valid(self) -> bool:
+        current = self.invitation_number == self.judge.invitation_number
+        return current and timezone.now() < self.expires_at
+
+
+class Walk(models.Model):
+    """Where a judge is in a round, and what their phone holds. It may be deleted between rounds."""
+
+    round = models.ForeignKey(Round, models.CASCADE, related_name="walks", db_index=False)
+    judge = models.ForeignKey(Person, models.CASCADE, related_name="walks")
+    # Projects' keys: the table that they are at, and then those that come next.
+    route = models.JSONField(default=list)
+    # Everything that was ever on the route. Judges cannot pick their own projects.
+    offered = models.JSONField(default=list)
+    heard_at = models.DateTimeField(default=timezone.now)
+
+    class Meta:
+        default_permissions = ()
+        constraints = [models.UniqueConstraint(fields=["round", "judge"], name="one_walk_each")]
+
+    def __str__(self) -> str:
+        return f"{self.judge}: {self.round}"
+
+
+class Tap(models.Model):
+    """One thing that a judge said about a table. Its key makes sending it again harmless."""
+
+    class Kind(models.TextChoices):
+        SCORE = "score", _("Marks")
+        COMPARE = "compare", _("Comparison")
+        SEEN = "seen", _("Seen")
+        BUSY = "busy", _("Busy")
+        ABSENT = "absent", _("Absent")
+        CONFLICT = "conflict", _("Conflict")
+        UNDO = "undo", _("Undo")
+
+    class Status(models.TextChoices):
+        COUNTED = "counted", _("Counted")
+        HELD = "held", _("Held for the organizers")
+        REFUSED = "refused", _("Not counted")
+        UNDONE = "undone", _("Taken back")
+
+    round = models.ForeignKey(Round, models.CASCADE, related_name="taps", db_index=False)
+    judge = models.ForeignKey(Person, models.PROTECT, related_name="taps", db_index=False)
+    key = models.SlugField(max_length=64, db_index=False)
+    kind = models.CharField(max_length=10, choices=Kind)
+    project = models.ForeignKey(Project, models.PROTECT, related_name="+", db_index=False)
+    # What came with it, such as the marks. Other rows are named by their ids.
+    said = models.JSONField(default=dict)
+    status = models.CharField(max_length=10, choices=Status, default=Status.COUNTED)
+    problem = models.TextField(blank=True)  # Why it is held or refused.
+    # What it added to the number of judges who have seen the project: 1, 0 or -1.
+    looks = models.SmallIntegerField(default=0)
+    on_paper = models.BooleanField(default=False)
+    made_at = models.DateTimeField()
+    received_at = models.DateTimeField(default=timezone.now)
+
+    class Meta:
+        default_permissions = ()
+        constraints = [models.UniqueConstraint(fields=["judge", "key"], name="one_tap_per_key")]
+        indexes = [
+            models.Index(fields=["round", "id"], name="taps_in_order"),
+            models.Index(fields=["round"], condition=Q(status="held"), name="taps_held"),
+        ]
+
+    def __str__(self) -> str:
+        return f"{self.judge}: {self.get_kind_display()}"
+
+
+class Absence(models.Model):
+    """A judge found nobody at the table. A review there, or an organizer, clears them all."""
+
+    round = models.ForeignKey(Round, models.CASCADE, related_name="absences")
+    project = models.ForeignKey(Project, models.CASCADE, related_name="+", db_index=False)
+    tap = models.OneToOneField(Tap, models.CASCADE, related_name="+")
+
+    class Meta:
+        default_permissions = ()
+
+    def __str__(self) -> str:
+        return str(self.project)
