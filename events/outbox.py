@@ -32,7 +32,7 @@ class QueueBackend(BaseEmailBackend):
             return sum(_queue(message) for message in email_messages)
 
 
-@task()
+@task(queue_name="mail")
 def deliver(mail_id: int, failures: int = 0) -> None:
     mail = OutgoingMail.objects.filter(pk=mail_id).first()
     if mail is None:

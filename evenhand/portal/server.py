@@ -1,6 +1,8 @@
 """gunicorn, with the job worker as one more child of its master process."""
 
+import logging
 import os
+import resource
 import subprocess
 import sys
 from collections.abc import Callable
@@ -12,6 +14,13 @@ from django.db import connections
 from django.urls import reverse
 from gunicorn.app.base import BaseApplication
 from gunicorn.arbiter import Arbiter
+from gunicorn.workers.gthread import ThreadWorker
+
+from evenhand.portal.operating.reception import Reception
+
+# Per web process. A thread is made only when needed, and does nothing but wait: see Reception.
+REQUESTS_AT_ONCE = 1000
+OPEN_FILES = 8 * REQUESTS_AT_ONCE
 
 
 class Site(BaseApplication):
@@ -25,11 +34,23 @@ class Site(BaseApplication):
 
     def load(self) -> Any:
         reverse("home")  # Imports every view once, before forking.
-        return WSGIHandler()
+        return Reception(WSGIHandler())
+
+
+class WebWorker(ThreadWorker):
+    def handle(self, conn: Any) -> Any:
+        """gunicorn would wait for a goodbye in its main loop, where everybody waits with it."""
+        if not (keep_open := super().handle(conn)):
+            conn.close(graceful=True)
+        return keep_open
 
 
 class Master(Arbiter):
     job_worker: subprocess.Popen[bytes] | None = None
+
+    def start(self) -> None:
+        self.log.error_log.handlers = logging.getLogger().handlers  # They leave secrets out.
+        super().start()
 
     def manage_workers(self) -> None:
         """gunicorn calls this every second, so a job worker that dies is soon replaced."""
@@ -56,12 +77,14 @@ class Master(Arbiter):
 
 def run_server(*, bind: str, workers: int, when_ready: Callable[[], None]) -> None:
     connections.close_all()  # Forked workers must not share a connection.
+    _allow_open_files()
     options = {
         "bind": [bind],
         "workers": workers,
-        # Threads keep one slow phone from holding a whole worker.
-        "worker_class": "gthread",
-        "threads": 4,
+        "worker_class": WebWorker,
+        "threads": REQUESTS_AT_ONCE,
+        "worker_connections": 2 * REQUESTS_AT_ONCE,
+        "keepalive": 75,  # A new connection is what bad wifi is worst at.
         "preload_app": True,
         "graceful_timeout": 10,
         "control_socket_disable": True,
@@ -69,3 +92,10 @@ def run_server(*, bind: str, workers: int, when_ready: Callable[[], None]) -> No
         "when_ready": lambda master: when_ready(),
     }
     Master(Site(options)).run()
+
+
+def _allow_open_files() -> None:
+    """The usual limit of 1,024 is less than one deadline's connections."""
+    soft, hard = resource.getrlimit(resource.RLIMIT_NOFILE)
+    wanted = OPEN_FILES if hard == resource.RLIM_INFINITY else min(OPEN_FILES, hard)
+    resource.setrlimit(resource.RLIMIT_NOFILE, (max(soft, wanted), hard))

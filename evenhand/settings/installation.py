@@ -39,9 +39,19 @@ SECRET_KEY = env.str("EVENHAND_SECRET_KEY", "") or kept_secret(DATA_DIR / "secre
 BASE_URL: str = env.str("EVENHAND_URL", "http://127.0.0.1:8080").rstrip("/")
 ALLOWED_HOSTS = [urlsplit(BASE_URL).hostname, "localhost", "127.0.0.1", "[::1]"]
 CSRF_TRUSTED_ORIGINS = [BASE_URL]
-SESSION_COOKIE_SECURE = CSRF_COOKIE_SECURE = BASE_URL.startswith("https://")
+HTTPS = SESSION_COOKIE_SECURE = CSRF_COOKIE_SECURE = BASE_URL.startswith("https://")
 # How many reverse proxies stand in front. With none, forwarded addresses are not believed.
 PROXY_COUNT: int = env.int("EVENHAND_PROXY_COUNT", 0)
+if PROXY_COUNT:
+    SECURE_PROXY_SSL_HEADER = ("HTTP_X_FORWARDED_PROTO", "https")
+# Only a proxy that is believed can tell the schemes apart. Redirecting without one would loop.
+if HTTPS and PROXY_COUNT:
+    SECURE_SSL_REDIRECT = SECURE_HSTS_INCLUDE_SUBDOMAINS = True
+    SECURE_SSL_HOST = urlsplit(BASE_URL).netloc
+    SECURE_REDIRECT_EXEMPT = ["^healthz$"]
+    SECURE_HSTS_SECONDS = 30 * 24 * 60 * 60
+    # Entering the browsers' preload list binds a whole domain for years. That is for its owner.
+    SILENCED_SYSTEM_CHECKS = ["security.W021"]
 
 # Storage
 
@@ -59,7 +69,30 @@ if DATABASES["default"]["ENGINE"].endswith("sqlite3"):
         # Without secure_delete, erased accounts and sent mail stay readable in free pages.
         "init_command": "PRAGMA journal_mode=WAL; PRAGMA synchronous=FULL; PRAGMA secure_delete=ON",
     }
+else:
+    DATABASES["default"]["OPTIONS"] = {"connect_timeout": 5} | DATABASES["default"].get(
+        "OPTIONS", {}
+    )
+
 MEDIA_ROOT = DATA_DIR / "uploads"
+STORAGES: dict[str, dict[str, Any]] = {
+    "default": {"BACKEND": "evenhand.core.storage.DurableStorage"},
+    "staticfiles": {"BACKEND": "django.contrib.staticfiles.storage.StaticFilesStorage"},
+}
+if bucket := env.str("EVENHAND_S3_BUCKET", ""):
+    # Instances that share a store must share the key, and a generated one is each one's own.
+    SECRET_KEY = env.str("EVENHAND_SECRET_KEY")
+    os.environ["AWS_EC2_METADATA_DISABLED"] = "true"
+    STORAGES["default"] = {
+        "BACKEND": "evenhand.core.bucket.BucketStorage",
+        "OPTIONS": {
+            "bucket_name": bucket,
+            "endpoint_url": env.str("EVENHAND_S3_ENDPOINT"),
+            "access_key": env.str("EVENHAND_S3_ACCESS_KEY"),
+            "secret_key": env.str("EVENHAND_S3_SECRET_KEY"),
+            "region_name": env.str("EVENHAND_S3_REGION", "us-east-1"),
+        },
+    }
 
 # Mail
 
@@ -74,10 +107,22 @@ DEFAULT_FROM_EMAIL = (
     env.str("EMAIL_FROM", "") or f"Evenhand <evenhand@{urlsplit(BASE_URL).hostname}>"
 )
 
+# Jobs. Each queue has a thread of its own in the worker.
+
+TASKS: dict[str, dict[str, Any]] = {
+    "default": {
+        "BACKEND": "django_tasks_db.DatabaseBackend",
+        "QUEUES": ["default", "mail", "webhooks"],
+    }
+}
+
+# Logs
+
 LOGGING = {
     "version": 1,
     "disable_existing_loggers": False,
-    "handlers": {"stderr": {"class": "logging.StreamHandler"}},
+    "formatters": {"discreet": {"()": "evenhand.core.logs.Discreet"}},
+    "handlers": {"stderr": {"class": "logging.StreamHandler", "formatter": "discreet"}},
     "root": {"handlers": ["stderr"], "level": "WARNING"},
     "loggers": {
         "django": {"handlers": [], "level": "WARNING"},

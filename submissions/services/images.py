@@ -1,6 +1,6 @@
 import hashlib
 from datetime import datetime
-from functools import partial
+from itertools import product
 from typing import Any
 
 from django.core.files import File
@@ -27,25 +27,39 @@ def add_image(
 ) -> Draft:
     """Sending the same file again changes nothing."""
     at, field = require_open(access, at), "thumbnail" if as_thumbnail else "images"
-    # The slow part comes before the event's lock.
-    picture = read_picture(upload, field=field, within=SIZES["large"])
-    files = {size: picture.encoded(within=pixels) for size, pixels in SIZES.items()}
     source_hash = hashlib.sha256(b"".join(upload.chunks())).hexdigest()
+    # The slow parts come before the event's lock, and no row is there before its files are.
+    picture = read_picture(upload, field=field, within=SIZES["large"])
+    fresh = Image(
+        event=access.event,
+        source_hash=source_hash,
+        width=picture.image.width,
+        height=picture.image.height,
+    )
+    for size, pixels in SIZES.items():
+        default_storage.save(fresh.stored_as(size), picture.encoded(within=pixels))
+    try:
+        return _attach(access, fresh, field, at)
+    finally:
+        if fresh.pk is None:  # It was refused, or the team had it already.
+            _delete_files(fresh)
+
+
+def _attach(access: Access, fresh: Image, field: str, at: datetime) -> Draft:
     with changing_entry(access, at) as (log, team):
-        draft = draft_of(team)
-        shape = {"width": picture.image.width, "height": picture.image.height}
-        image, is_new = access.event.images.get_or_create(
-            team=team, source_hash=source_hash, defaults=shape
-        )
+        draft, kept = draft_of(team), {image.source_hash: image for image in team.images.all()}
+        image = kept.setdefault(fresh.source_hash, fresh)
         images = list(dict.fromkeys([*draft.content.get("images", []), image.external_id]))
-        if not as_thumbnail and len(images) > MAX_IMAGES:
+        if field == "images" and len(images) > MAX_IMAGES:
             raise Invalid({field: [_("An entry has at most %d images.") % MAX_IMAGES]})
-        if team.images.count() > MAX_KEPT:
+        if len(kept) > MAX_KEPT:
             raise Invalid({field: [_("Your versions already hold %d images.") % MAX_KEPT]})
-        for size, file in files.items() if is_new else ():
-            default_storage.save(image.stored_as(size), file)
-        store_changes(log, draft, {field: image.external_id if as_thumbnail else images})
-        _discard_unused(draft)
+        if image is fresh:
+            fresh.team = team
+            fresh.save()
+        store_changes(log, draft, {field: images if field == "images" else image.external_id})
+        if len(kept) > 1:
+            _discard_unused(draft)
     return draft
 
 
@@ -65,7 +79,13 @@ def remove_image(access: Access, *, image_id: str, at: datetime | None = None) -
 def _discard_unused(draft: Draft) -> None:
     versions = ProjectVersion.objects.filter(project__team=draft.team)
     used = [i for c in [draft.content, *(v.content for v in versions)] for i in image_ids(c)]
-    for image in Image.objects.filter(team=draft.team).exclude(external_id__in=used):
+    unused = list(Image.objects.filter(team=draft.team).exclude(external_id__in=used))
+    for image in unused:
         image.delete()
-        for size in SIZES:
-            transaction.on_commit(partial(default_storage.delete, image.stored_as(size)))
+    # The change is made by then, so a store that is away must not make it look refused.
+    transaction.on_commit(lambda: _delete_files(*unused), robust=True)
+
+
+def _delete_files(*images: Image) -> None:
+    for image, size in product(images, SIZES):
+        default_storage.delete(image.stored_as(size))

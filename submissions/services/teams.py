@@ -1,12 +1,12 @@
 from datetime import datetime
 
-from django.utils import timezone
 from django.utils.translation import gettext as _
 
 from audit.services import Log, open_log
 from evenhand.core.errors import Conflict, Forbidden, Invalid, NotFound
 from evenhand.core.models import save_changes, validate
 from evenhand.core.text import fold
+from evenhand.core.times import arrival
 from events.access import Access, May, Viewer, require_account, require_unarchived
 from events.deadlines import objections_to
 from events.selectors import by_id
@@ -19,7 +19,7 @@ from submissions.services.window import changing_team, require_in_time
 
 
 def create_team(access: Access, *, name: str, at: datetime | None = None) -> Team:
-    at = at or timezone.now()
+    at = at or arrival()
     with access.writing(May.ENTER) as log:
         require_in_time(access.event, None, at)
         if current := teams.own_team(access):
@@ -36,7 +36,7 @@ def create_team(access: Access, *, name: str, at: datetime | None = None) -> Tea
 
 def join_team(viewer: Viewer, *, token: str) -> Team:
     """Follow a team's invite link, which also registers for the event."""
-    user, at = require_account(viewer), timezone.now()
+    user, at = require_account(viewer), arrival()
     event = teams.inviting_team(token).event
     require_unarchived(event)
     with open_log(event.chain, actor=user.actor) as log:

@@ -1,18 +1,20 @@
 import os
+import signal
 import time
+from collections.abc import Callable
+from functools import partial
+from threading import Event, Thread
 from typing import Any
 
 from django.conf import settings
+from django.core.cache import cache
+from django.core.management import call_command
 from django.core.management.base import BaseCommand
-from django.db import close_old_connections
-from django.utils.crypto import get_random_string
-from django_tasks_db.management.commands.db_worker import Worker
-from django_tasks_db.models import DBTaskResult
 
-from evenhand.portal.jobs import requeue_abandoned_jobs
+from evenhand.portal import jobs
 from submissions.services.reminders import warn_about_unsubmitted_drafts
 
-SECONDS_BETWEEN_CHORES = 60
+PARTING_SECONDS = 5
 
 
 class Command(BaseCommand):
@@ -20,28 +22,42 @@ class Command(BaseCommand):
     requires_system_checks = []
 
     def handle(self, **options: Any) -> None:
-        parent = os.getppid()
-        worker = Worker(
-            queue_names=["*"],
-            excluded_queue_names=[],
-            backend_name="default",
-            worker_id=get_random_string(16),
-            batch=True,
-            interval=0,
-            startup_delay=False,
-            max_tasks=None,
-        )
-        worker.configure_signals()
-        chores_due = 0.0
-        while worker.running and os.getppid() == parent:
-            close_old_connections()
-            if time.monotonic() >= chores_due:
-                chores_due = time.monotonic() + SECONDS_BETWEEN_CHORES
-                requeue_abandoned_jobs()
-                if settings.MAIL_CONFIGURED:
-                    warn_about_unsubmitted_drafts()
-            # Looking first spares SQLite a write lock every second.
-            if DBTaskResult.objects.ready().exists():
-                worker.run()
-            else:
+        parent, stopping = os.getppid(), Event()
+        lanes = [jobs.Lane(queue) for queue in settings.TASKS["default"]["QUEUES"]]
+        threads = [
+            Thread(target=partial(jobs.keep_doing, chore, every=every, until=stopping), daemon=True)
+            for chore, every in _chores(lanes).items()
+        ]
+        signal.signal(signal.SIGTERM, signal.default_int_handler)
+        for thread in threads:
+            thread.start()
+        try:
+            while os.getppid() == parent:
                 time.sleep(1)
+        except KeyboardInterrupt:
+            pass
+        stopping.set()
+        for lane in lanes:
+            lane.running = False
+        # A job that takes longer is cut short, and the next worker starts it again.
+        deadline = time.monotonic() + PARTING_SECONDS
+        for thread in threads:
+            thread.join(deadline - time.monotonic())
+        cache.delete(jobs.HEARTBEAT)
+
+
+def _chores(lanes: list[jobs.Lane]) -> dict[Callable[[], object], float]:
+    """Each runs in a thread of its own, with this many seconds between its turns."""
+
+    def keep_leases() -> None:
+        jobs.renew_leases(lanes)
+        jobs.requeue_abandoned_jobs()
+
+    return {lane.run_ready_jobs: 1 for lane in lanes} | {keep_leases: 10, _housekeeping: 60}
+
+
+def _housekeeping() -> None:
+    if settings.MAIL_CONFIGURED:
+        warn_about_unsubmitted_drafts()
+    jobs.forget_old_jobs()
+    call_command("clearsessions")

@@ -1,0 +1,24 @@
+"""Tells a database, disk or store that is away from a fault in the program."""
+
+import errno
+
+from botocore import exceptions as s3
+from django.db import InterfaceError, OperationalError
+
+
+def outage_behind(error: BaseException | None) -> BaseException | None:
+    """The error, or whichever led to it, that will pass once the operator mends something."""
+    while error and not _is_outage(error):
+        error = error.__cause__ or error.__context__
+    return error
+
+
+def _is_outage(error: BaseException) -> bool:
+    match error:
+        case OperationalError() | InterfaceError() | s3.ConnectionError() | s3.HTTPClientError():
+            return True
+        case s3.ClientError():
+            return bool(error.response["ResponseMetadata"]["HTTPStatusCode"] >= 500)
+        case OSError():
+            return error.errno in (errno.ENOSPC, errno.EDQUOT, errno.EROFS, errno.EIO)
+    return False

@@ -1,0 +1,31 @@
+"""Uploads in the data directory."""
+
+import os
+from pathlib import Path
+from typing import Any
+
+from django.core.files import File
+from django.core.files.storage import FileSystemStorage
+
+
+class DurableStorage(FileSystemStorage):
+    def _save(self, name: str, content: File[Any]) -> str:
+        """A saved file outlasts a power cut, as the row that is about to name it will."""
+        try:
+            name = super()._save(name, content)  # type: ignore[misc]
+        except OSError:
+            self.delete(name)  # A full disk leaves half a file.
+            raise
+        file = Path(self.path(name))
+        # Any of its folders may be new, and each is an entry in the one above.
+        for path in [file, *file.parents[: len(Path(name).parts) + 1]]:
+            flush(path)
+        return name
+
+
+def flush(path: Path) -> None:
+    descriptor = os.open(path, os.O_RDONLY)
+    try:
+        os.fsync(descriptor)
+    finally:
+        os.close(descriptor)
