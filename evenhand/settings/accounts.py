@@ -1,4 +1,4 @@
-from evenhand.settings.installation import MAIL_CONFIGURED
+from evenhand.settings.installation import MAIL_CONFIGURED, PROXY_COUNT
 
 AUTH_USER_MODEL = "events.User"
 AUTHENTICATION_BACKENDS = [
@@ -28,6 +28,7 @@ ACCOUNT_LOGIN_METHODS = {"email"}
 ACCOUNT_SESSION_REMEMBER = True
 ACCOUNT_SIGNUP_FIELDS = ["email*", "password1*"]
 ACCOUNT_USER_MODEL_USERNAME_FIELD = None
+ALLAUTH_TRUSTED_PROXY_COUNT = PROXY_COUNT
 # A whole venue shares one address, so the tight limits bind per account.
 ACCOUNT_RATE_LIMITS = {
     "confirm_email": "3/10m/key",

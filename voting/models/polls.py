@@ -5,14 +5,15 @@ from typing import Any
 from django.conf import settings
 from django.core.validators import MaxValueValidator, MinValueValidator, RegexValidator
 from django.db import models
-from django.db.models import F, Q
+from django.db.models import Exists, F, OuterRef, Q
 from django.utils import timezone
 from django.utils.crypto import salted_hmac
 from django.utils.translation import gettext
 from django.utils.translation import gettext_lazy as _
 
 from evenhand.core.models import Immutable
-from events.models import Event
+from events.models import Event, Prize
+from submissions.models import Project
 
 MAX_BUDGET = 100
 
@@ -120,9 +121,7 @@ class Outcome(Immutable):
     reason = models.CharField(max_length=1000, blank=True)  # Why it replaces the one before.
     ballots = models.PositiveIntegerField()
     voided = models.PositiveIntegerField()
-    # Lists of voting.counting's Standing and Win. They name rows by their external ids.
-    standings = models.JSONField()
-    awards = models.JSONField()
+    standings = models.JSONField(blank=True)  # Rows of voting.counting.Standing.
 
     class Meta:
         default_permissions = ()
@@ -130,3 +129,34 @@ class Outcome(Immutable):
 
     def __str__(self) -> str:
         return gettext("Version %d") % self.number
+
+
+class WinQuerySet(models.QuerySet["Win"]):
+    def current(self) -> "WinQuerySet":
+        """Those of each vote's newest version."""
+        newer = Outcome.objects.filter(
+            poll=OuterRef("outcome__poll"), number__gt=OuterRef("outcome__number")
+        )
+        return self.exclude(Exists(newer))
+
+
+class Win(Immutable):
+    """A people's-choice prize, as it was published."""
+
+    outcome = models.ForeignKey(Outcome, models.CASCADE, related_name="wins")
+    prize = models.ForeignKey(Prize, models.PROTECT, related_name="wins")
+    project = models.ForeignKey(Project, models.PROTECT, related_name="wins")
+    prize_name = models.CharField(max_length=200)
+    title = models.CharField(max_length=200)
+    shared = models.BooleanField(default=False)
+    narrow = models.BooleanField(default=False)  # Its lead over the first loser could be chance.
+
+    objects = WinQuerySet.as_manager()
+
+    class Meta:
+        verbose_name = _("award")
+        default_permissions = ()
+        ordering = ["pk"]
+
+    def __str__(self) -> str:
+        return f"{self.prize_name}: {self.title}"

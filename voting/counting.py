@@ -1,0 +1,127 @@
+"""The arithmetic of ballots: what they cost, what they add up to, and which leads are real."""
+
+import math
+from collections import defaultdict
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from itertools import takewhile
+from typing import Any, NamedTuple
+
+from django.utils.translation import gettext as _
+
+from evenhand.core.errors import Invalid, Refusal
+from voting.models import Choices, Outcome, Poll
+
+Z_95 = 1.96
+
+
+class Standing(NamedTuple):
+    rank: int
+    id: str
+    title: str
+    votes: int
+    voters: int
+    lead: int  # Over the next project.
+    margin: int  # The largest lead that chance would explain.
+
+    @property
+    def clear(self) -> bool:
+        return self.lead > self.margin
+
+
+class Placing(NamedTuple):
+    prize: int  # Its position among the prizes.
+    project: str
+    shared: bool
+    narrow: bool
+
+
+def cost(choices: Choices) -> int:
+    """A fixed ballot has one vote for each project, so this holds for both kinds."""
+    return sum(votes * votes for votes in choices.values())
+
+
+def check_choices(poll: Poll, choices: Any) -> None:
+    if not isinstance(choices, dict) or any(type(n) is not int or n < 1 for n in choices.values()):
+        raise Invalid({"choices": [_("Give each project a whole number of votes.")]})
+    if not poll.is_quadratic and any(votes > 1 for votes in choices.values()):
+        raise Invalid({"choices": [_("Each project can have one of your votes at most.")]})
+    if cost(choices) > poll.budget:
+        message = (
+            _("That would cost %(cost)d credits, and you have %(budget)d. Take some back first.")
+            if poll.is_quadratic
+            else _("That would be %(cost)d votes, and you have %(budget)d. Take one back first.")
+        )
+        raise Refusal(message % {"cost": cost(choices), "budget": poll.budget}, code="over_budget")
+
+
+def check_outcome(outcome: Outcome) -> None:
+    """For standings that come from a file."""
+    kinds = list(Standing.__annotations__.values())
+    if not isinstance(outcome.standings, list) or not all(
+        isinstance(row, list) and list(map(type, row)) == kinds for row in outcome.standings
+    ):
+        raise Invalid({"standings": [_("These are not the rows of a tally.")]})
+
+
+def counted_as(choices: Choices, originals: Mapping[str, str]) -> Choices:
+    """Without projects that have left, and with a merged copy's votes given to its original."""
+    counted: Choices = {}
+    for project, votes in choices.items():
+        if original := originals.get(project):
+            counted[original] = max(votes, counted.get(original, 0))
+    return counted
+
+
+class Count:
+    def __init__(self, ballots: Iterable[Choices]) -> None:
+        self.support: dict[str, dict[int, int]] = defaultdict(dict)
+        for number, choices in enumerate(ballots):
+            for project, votes in choices.items():
+                self.support[project][number] = votes
+        self.votes = {project: sum(given.values()) for project, given in self.support.items()}
+        self.order = sorted(self.votes, key=lambda project: (-self.votes[project], project))
+
+    def lead(self, ahead: str, behind: str | None) -> tuple[int, int]:
+        """The lead, and the largest that chance would explain 19 times in 20.
+
+        If people liked both projects equally, each ballot's difference between the two would be
+        as likely to have the other sign. The 1 corrects the normal curve for whole numbers.
+        """
+        ours, theirs = self.support[ahead], self.support[behind] if behind else {}
+        gaps = [ours.get(ballot, 0) - theirs.get(ballot, 0) for ballot in ours.keys() | theirs]
+        return sum(gaps), int(1 + Z_95 * math.hypot(*gaps))
+
+    def is_clear(self, ahead: str, behind: str) -> bool:
+        lead, margin = self.lead(ahead, behind)
+        return lead > margin
+
+    def standings(self, titles: Mapping[str, str]) -> Iterator[Standing]:
+        ranks: dict[int, int] = {}
+        for place, (project, below) in enumerate(
+            zip(self.order, [*self.order[1:], None], strict=False), start=1
+        ):
+            votes, voters = self.votes[project], len(self.support[project])
+            rank = ranks.setdefault(votes, place)
+            yield Standing(
+                rank, project, titles[project], votes, voters, *self.lead(project, below)
+            )
+
+    def placings(self, places: Sequence[int], *, share_narrow: bool = False) -> Iterator[Placing]:
+        """Prizes go down the order. Equal votes share one; so may leads that could be chance."""
+        waiting = self.order
+        for prize, wanted in enumerate(places):
+            winners = self._take(waiting, wanted, share_narrow)
+            waiting = waiting[len(winners) :]
+            for project in winners:
+                narrow = bool(waiting) and not self.is_clear(project, waiting[0])
+                yield Placing(prize, project, len(winners) > wanted, narrow and not share_narrow)
+
+    def _take(self, waiting: list[str], wanted: int, share_narrow: bool) -> list[str]:
+        winners = waiting[:wanted]
+
+        def shares(project: str) -> bool:
+            if share_narrow:
+                return not self.is_clear(winners[-1], project)
+            return self.votes[project] == self.votes[winners[-1]]
+
+        return [*winners, *takewhile(shares, waiting[wanted:])]

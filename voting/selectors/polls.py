@@ -1,0 +1,50 @@
+from django.conf import settings
+from django.db.models import QuerySet
+from django.utils import timezone
+from django.utils.formats import date_format
+from django.utils.translation import gettext as _
+
+from evenhand.core.errors import Closed, Hidden, NotFound
+from evenhand.core.prepared import prepared
+from events.access import Access, May, require_unarchived
+from events.models import Event
+from voting.models import Poll
+
+
+def find_poll(access: Access) -> Poll | None:
+    access.require(May.VIEW)
+    for found in _polls(access.event.pk):
+        found.event = access.event
+        return found
+    return None
+
+
+def poll_of(access: Access) -> Poll:
+    if found := find_poll(access):
+        return found
+    refusal = NotFound if access.manages else Hidden
+    raise refusal(_("This event has no community vote."), code="no_vote")
+
+
+def require_open(poll: Poll) -> None:
+    require_unarchived(poll.event)
+    if poll.has_closed:
+        raise Closed(_("Voting has closed."), code="voting_closed")
+    if not poll.has_opened:
+        start = date_format(timezone.localtime(poll.starts_at, poll.event.zone), "DATETIME_FORMAT")
+        raise Closed(_("Voting opens on %s.") % start, code="voting_not_open")
+
+
+def can_mail(event: Event) -> bool:
+    # Demo passwords are handed around, and must not let their holders mail strangers.
+    return settings.MAIL_CONFIGURED and not event.is_demo
+
+
+def default_mode(event: Event) -> Poll.Mode:
+    """The widest that tells people apart."""
+    return Poll.Mode.EMAIL if can_mail(event) else Poll.Mode.PARTICIPANTS
+
+
+@prepared
+def _polls(event_id: int) -> QuerySet[Poll]:
+    return Poll.objects.filter(event=event_id)

@@ -1,0 +1,131 @@
+"""Who is voting, as far as a ballot may know: digests that tell voters apart and name nobody."""
+
+import ipaddress
+import secrets
+from dataclasses import dataclass, replace
+from datetime import timedelta
+
+from allauth.core.internal.httpkit import get_client_ip
+from django.conf import settings
+from django.core import signing
+from django.http import HttpRequest
+from django.utils import timezone
+from django.utils.translation import gettext as _
+
+from audit.services import VISITOR
+from evenhand.core.errors import Forbidden
+from events.access import Access
+from events.models import User
+from voting import mailboxes
+from voting.models import Poll
+
+FRESH_FOR = timedelta(hours=1)
+
+
+@dataclass(frozen=True)
+class Voter:
+    poll: Poll
+    key: str
+    mailbox: str | None = None
+    family: str = ""
+    domain: str = ""
+    fresh: bool = False
+    unproven: bool = False  # The address was only typed in.
+
+    @property
+    def ballot_pass(self) -> str:
+        """Whoever holds this holds the ballot. Only the voter's device or mailbox keeps it."""
+        return _signer(self.poll).sign(
+            f"{self.key}-{self.mailbox or ''}-{self.family}-{self.domain}"
+        )
+
+
+@dataclass(frozen=True)
+class Origin:
+    """Where a request came from."""
+
+    network: str = ""  # Empty where it is not known.
+    browser: str = ""
+
+
+def identify(access: Access, poll: Poll, ballot_pass: str) -> Voter | None:
+    if ballot_pass and (voter := from_pass(poll, ballot_pass)):
+        return voter
+    user = access.user
+    if user is None or (user.is_demo and not access.event.is_demo):
+        return None
+    match poll.mode:
+        case Poll.Mode.EMAIL if user.verified_at and mailboxes.is_within(user.email, poll.domains):
+            return from_address(poll, user.email)
+        case Poll.Mode.PARTICIPANTS if access.enters:
+            return _from_account(poll, user)
+        case Poll.Mode.ACCOUNT | Poll.Mode.LINK:
+            return _from_account(poll, user)
+    return None
+
+
+def require_voter(access: Access, poll: Poll, ballot_pass: str) -> Voter:
+    if voter := identify(access, poll, ballot_pass):
+        return voter
+    if poll.mode in (Poll.Mode.ACCOUNT, Poll.Mode.PARTICIPANTS):
+        raise Forbidden
+    raise Forbidden(_("This vote needs a ballot pass. Get one first."), code="no_ballot_pass")
+
+
+def from_pass(poll: Poll, ballot_pass: str) -> Voter | None:
+    try:
+        key, mailbox, family, domain = _signer(poll).unsign(ballot_pass).split("-")
+    except signing.BadSignature:
+        return None
+    return Voter(poll, key, mailbox or None, family, domain)
+
+
+def from_address(poll: Poll, address: str) -> Voter:
+    mailbox = mailbox_digest(poll, address)
+    family = poll.digest("family", mailboxes.family(address))
+    return Voter(poll, mailbox, mailbox, family, poll.digest("domain", mailboxes.provider(address)))
+
+
+def newcomer(poll: Poll) -> Voter:
+    return Voter(poll, secrets.token_hex(16))
+
+
+def mailbox_digest(poll: Poll, address: str) -> str:
+    return poll.digest("mailbox", mailboxes.mailbox(address))
+
+
+def unnamed(access: Access) -> Access:
+    """The audit log must not say who voted when: the organizers can watch the tally move."""
+    return replace(access, actor=VISITOR)
+
+
+def origin_of(request: HttpRequest) -> Origin:
+    browser = [request.headers.get(name, "") for name in ("User-Agent", "Accept-Language")]
+    return Origin(_network(request), " ".join(browser))
+
+
+def _network(request: HttpRequest) -> str:
+    try:
+        address = ipaddress.ip_address(get_client_ip(request) or "")
+    except ValueError:
+        return ""
+    address = getattr(address, "ipv4_mapped", None) or address
+    # A private peer may be a proxy or a container's gateway, and so stand for everybody.
+    if not (address.is_global or (settings.PROXY_COUNT and "X-Forwarded-For" in request.headers)):
+        return ""
+    # One household has a whole /64.
+    return str(ipaddress.ip_network((address, 32 if address.version == 4 else 64), strict=False))
+
+
+def _from_account(poll: Poll, user: User) -> Voter:
+    # Keyed by the account, or signing up as somebody's +tag would open their ballot.
+    return replace(
+        from_address(poll, user.email),
+        key=poll.digest("account", user.uid),
+        fresh=timezone.now() - user.joined_at < FRESH_FOR,
+        unproven=not user.verified_at,
+    )
+
+
+def _signer(poll: Poll) -> signing.Signer:
+    return signing.Signer(salt=f"ballot:{poll.secret}", sep=".")
