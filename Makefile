@@ -1,13 +1,16 @@
 PYTHON ?= python3
 BIN := .venv/bin
 
-.PHONY: demo test lint setup
+.PHONY: demo test bench lint setup
 
 demo: .venv/.runtime
 	$(BIN)/python manage.py serve --demo
 
 test: lint
 	$(BIN)/pytest --numprocesses auto
+
+bench: setup
+	$(BIN)/python -m benchmarks.portal
 
 lint: setup
 	$(BIN)/ruff check .

@@ -28,9 +28,12 @@ PEER_COMMENT = "Only the organizers and the peer may read this."
 
 
 class World:
-    def __init__(self):
-        self.event = EventFactory(slug="hack", name="Harbour Hack", time_zone="Europe/Berlin")
-        self.round = create_first_round(self.event)
+    def __init__(self, event=None):
+        """The benchmarks bring a crowded event for the cast to join."""
+        self.event = event or EventFactory(
+            slug="hack", name="Harbour Hack", time_zone="Europe/Berlin"
+        )
+        self.round = event.rounds.get() if event else create_first_round(self.event)
         self.land = TrackFactory(event=self.event, external_id="land")
         self.sea = TrackFactory(event=self.event, external_id="sea")
 

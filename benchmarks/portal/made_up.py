@@ -4,7 +4,7 @@ import json
 import random
 
 WORDS = "amber basin cedar delta ember fjord grove harbour inlet juniper kelp lagoon meadow north"
-CRITERIA = ["functionality", "quality", "innovation"]
+CRITERIA = ["impact", "execution", "originality"]
 
 
 def dogfood_file(slug: str, projects: int) -> bytes:
@@ -47,3 +47,14 @@ def dogfood_file(slug: str, projects: int) -> bytes:
         "scores": scores,
     }
     return json.dumps(document).encode()
+
+
+def description(number: int) -> str:
+    """About 1,400 characters of Markdown, different for each project."""
+    chance, words = random.Random(number), WORDS.split()
+
+    def some(count: int) -> str:
+        return " ".join(chance.choices(words, k=count)).capitalize()
+
+    points = "".join(f"- **{some(1)}** {some(8)}\n" for _ in range(4))
+    return f"{some(60)}.\n\n## {some(3)}\n\n{some(70)}.\n\n{points}\n{some(40)}."

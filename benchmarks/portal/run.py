@@ -1,0 +1,37 @@
+"""One size on one database. Prints its costs as JSON."""
+
+import json
+import sys
+
+import django
+
+django.setup()
+
+from django.conf import settings  # noqa: E402
+from django.core.management import call_command  # noqa: E402
+from django.test import override_settings  # noqa: E402
+
+from benchmarks.portal import every_route, floor, stages  # noqa: E402
+from benchmarks.portal.serving import Caller, serving  # noqa: E402
+from benchmarks.portal.stopwatch import Stopwatch  # noqa: E402
+from tests.world import user_of  # noqa: E402
+
+ROLES = ["judge", "participant", "stranger", "organizer", "admin"]
+
+call_command("migrate", verbosity=0, stdout=sys.stderr)
+floor.create_table()
+world = stages.crowded_world(int(sys.argv[1]))
+with serving("portal") as port, serving("floor") as floor_port:
+    callers = {role: Caller(port, user_of(getattr(world, role))) for role in ROLES}
+    callers["visitor"] = Caller(port, None)
+    with override_settings(AUTHENTICATION_BACKENDS=floor.SETTINGS["AUTHENTICATION_BACKENDS"]):
+        bare = Caller(floor_port, world.judge.user)
+    callers["visitor"].send("GET", "/")  # The server has started once it answers.
+    watch = Stopwatch(
+        read_floor=lambda: stages.sound(bare.send("GET", "/")),
+        write_floor=lambda: stages.sound(bare.send("POST", "/write")),
+        only=sys.argv[2],
+    )
+    stages.time_stages(world, callers, watch, settings.DATA_DIR)
+    every_route.time_every_route(world, callers, watch)
+print(json.dumps(watch.costs))

@@ -1,0 +1,41 @@
+"""What gunicorn serves: the portal, or the floor."""
+
+from collections.abc import Callable
+
+from django.core.cache import caches
+from django.core.handlers.wsgi import WSGIHandler
+from django.core.wsgi import get_wsgi_application
+from django.db import transaction
+from django.http import HttpRequest, HttpResponse
+from django.test import override_settings
+
+Handler = Callable[[HttpRequest], HttpResponse]
+
+
+def repeatable(get_response: Handler) -> Handler:
+    """On request, forgets what is remembered beforehand, or undoes the write afterwards."""
+
+    def middleware(request: HttpRequest) -> HttpResponse:
+        if "HTTP_FORGET" in request.META:
+            for name in ["template_fragments", "pages"]:
+                caches[name].clear()
+        if "HTTP_UNDO" not in request.META:
+            return get_response(request)
+        with transaction.atomic():
+            response = get_response(request)
+            transaction.set_rollback(True)
+        return response
+
+    return middleware
+
+
+def portal() -> WSGIHandler:
+    return get_wsgi_application()
+
+
+def floor() -> WSGIHandler:
+    portal()
+    from benchmarks.portal.floor import SETTINGS
+
+    override_settings(**SETTINGS).enable()
+    return WSGIHandler()
