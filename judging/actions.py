@@ -24,9 +24,7 @@ ROUND_REMOVED = action("round.removed", _("removed a round"))
 PHASE_SET = action("round.phase_set", _("set the round {round} to {phase}"))
 UNASSIGNED = action("reviews.unassigned", _("took {project} off the queue of {person}"))
 RELIEVED = action("reviews.handed_on", _("handed {count} reviews of {person} to other judges"))
-FOCUSED = action(
-    "reviews.focused", _("sent out {count} focus reviews in {round}"), Shows.TO_ORGANIZERS
-)
+FOCUSED = action("reviews.focused", _("sent out {count} focus reviews in {round}"))
 REMINDED = action("judge.reminded", _("reminded {count} judges of {round}"))
 CONFLICT_DECLARED = action("judge.conflicted", _("declared a conflict between {person} and {team}"))
 CONFLICT_CLEARED = action("judge.cleared", _("found no conflict between {person} and {team}"))

@@ -98,4 +98,3 @@ CACHES = {
         "TIMEOUT": 60,
     },
 }
-TASKS = {"default": {"BACKEND": "django_tasks_db.DatabaseBackend"}}

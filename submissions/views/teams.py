@@ -9,6 +9,7 @@ from django.utils import timezone
 from django.utils.translation import gettext_lazy as _
 from django.views.decorators.http import require_http_methods
 
+from evenhand.core.times import arrival
 from events.access import Access, May
 from events.pages import event_page
 from events.posting import Attempt, posted
@@ -60,7 +61,7 @@ def team(request: HttpRequest, access: Access) -> HttpResponse:
     attempt = Attempt(request, form)
     if form.is_bound:
         with attempt:
-            require_in_time(access.event, own, timezone.now())
+            require_in_time(access.event, own, arrival())
             values = attempt.values()
             ACTIONS[values["action"]](access, values)
             return redirect(request.path)

@@ -69,6 +69,7 @@ export function autosave(form, onSaved = () => {}) {
     try {
       const probe = await fetch(location.pathname, { method: "HEAD", signal: AbortSignal.timeout(PATIENCE) });
       if (turnedAway(probe)) return;
+      if (probe.status >= 500) return failed(status.dataset.offline);
     } catch {
       return failed(status.dataset.offline);
     }
