@@ -34,11 +34,12 @@ class ReviewAdmin(ScopedAdmin[Review]):
         "comment",
         "earlier",
         "submitted_at",
+        "on_paper",
         "leave_out",
     )
     actions = ["unassign"]
     list_display = ["project", "judge", "round", "state", "is_focus", "mean", "submitted_at"]
-    list_filter = ["state", ProjectTrackFilter]
+    list_filter = ["state", ProjectTrackFilter, "on_paper"]
     ordering = ["project", "pk"]
     search_fields = ["judge__name", "judge__email", "project__version__title"]
     when_empty = _("No reviews yet. Assign them from the overview once entries are in.")

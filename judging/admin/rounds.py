@@ -12,7 +12,7 @@ from events.admin.scoping import ScopedAdmin, access_of
 from events.models import Prize, Role
 from judging.admin.assigning import Picker
 from judging.models import Round
-from judging.models.rounds import FIRST_ROUND
+from judging.models.rounds import FIRST_ROUND, judged_prizes
 from judging.selectors import runs
 from judging.services.rounds import add_round, remove_round, update_round
 
@@ -82,7 +82,7 @@ class RoundAdmin(ScopedAdmin[Round]):
         return {
             "judges": event.people.filter(role=Role.JUDGE).order_by("name"),
             "tracks": event.tracks.all(),
-            "prizes": event.prizes.all(),
+            "prizes": judged_prizes(event),
         }
 
     def get_changeform_initial_data(self, request: HttpRequest) -> dict[str, Any]:

@@ -7,6 +7,8 @@ from .allocation import next_reviews
 from .analysis import ENGINE_VERSION, analyse, compare_methods
 from .duplicates import DUPLICATE_POLICIES
 from .methods import METHODS
+from .ordering import Ordering
+from .pairwise import ComparisonReport, Duel, Tournament, analyse_comparisons, fit_comparisons
 from .panel import Criterion, Panel, Review, Rubric
 from .ranking import Ranking, fit
 from .report import ProjectRow, Report, Row, StandingRow
@@ -16,7 +18,10 @@ __all__ = [
     "DUPLICATE_POLICIES",
     "ENGINE_VERSION",
     "METHODS",
+    "ComparisonReport",
     "Criterion",
+    "Duel",
+    "Ordering",
     "Panel",
     "ProjectRow",
     "Ranking",
@@ -25,9 +30,12 @@ __all__ = [
     "Row",
     "Rubric",
     "StandingRow",
+    "Tournament",
     "analyse",
+    "analyse_comparisons",
     "compare_methods",
     "fit",
+    "fit_comparisons",
     "next_reviews",
     "reml",
 ]

@@ -1,7 +1,5 @@
 """`analyse` and `compare_methods`: from a panel's marks to everything an organizer is shown."""
 
-from collections import defaultdict
-
 from .components import components
 from .duplicates import resolve
 from .estimate import Estimate
@@ -10,9 +8,9 @@ from .judges import judge_rows, judge_spread, outliers
 from .methods import METHODS, method_named
 from .panel import Panel, Rubric
 from .ranking import Ranking, fit
-from .report import Counts, Id, Model, Penalties, ProjectRow, Report, Row, StandingRow, Variances
+from .report import Id, Model, Penalties, ProjectRow, Report, Row, StandingRow, Variances
 from .stability import stability
-from .tables import explanations, pairwise, rows_on_scale, standing_rows
+from .tables import by_track, counts_of, explanations, head_to_head, rows_on_scale, standing_rows
 from .variances import average_variances
 
 # Raise it whenever the same panel and seed would give different numbers.
@@ -27,19 +25,20 @@ def analyse(
     ranking = sheet.rank(method)
     joint = ranking if method == "joint" else sheet.rank("joint")
     explained = explanations(ranking.estimate) if ranking.estimate else {}
+    tracks = by_track(sheet.resolved.entries, panel.tracks)
     report = Report(
         model=sheet.model(ranking, method),
         projects=[
             ProjectRow(**row, explanation=explained.get(row["id"]))
             for row in sheet.standings(ranking)
         ],
-        tracks={track: sheet.standings(ranking, ids) for track, ids in sheet.tracks().items()},
+        tracks={track: sheet.standings(ranking, ids) for track, ids in tracks.items()},
         judges=[],
         outliers=[],
         duplicates=sheet.resolved.duplicates,
         components=[],
         stability=stability(ranking, method_named(method), sheet.rubric, sheet.marks, top),
-        pairwise=pairwise(ranking),
+        pairwise=head_to_head(ranking),
     )
     if ranking.estimate and joint.estimate:
         _describe_fit(report["model"], ranking.estimate, joint.estimate)
@@ -96,13 +95,6 @@ class _Sheet:
             unranked=self.resolved.unranked,
         )
 
-    def tracks(self) -> dict[str, list[Id]]:
-        members: dict[str, list[Id]] = defaultdict(list)
-        for project in self.resolved.entries:
-            if project in self.panel.tracks:
-                members[self.panel.tracks[project]].append(project)
-        return dict(sorted(members.items()))
-
     def standings(self, ranking: Ranking, among: list[Id] | None = None) -> list[StandingRow]:
         rows = rows_on_scale(ranking, self.rubric.scale, self.top, among)
         return standing_rows(ranking, rows, self.panel.tracks, set(self.resolved.unranked))
@@ -116,14 +108,7 @@ class _Sheet:
             top=self.top,
             seed=self.seed,
             scale=self.rubric.scale,
-            counts=Counts(
-                reviews=len(ranking.table),
-                judges=ranking.table.judges.size,
-                projects=len(ranking.ranked) + len(ranking.unranked),
-                ranked=len(ranking.ranked),
-                groups=max(ranking.standings(ranking.ranked).groups, default=0),
-                minimum_reviews=ranking.minimum_reviews,
-            ),
+            counts=counts_of(ranking, reviews=len(ranking.table), judges=ranking.table.judges.size),
             mu=None,
             variance=None,
             variance_share=None,

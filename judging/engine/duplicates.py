@@ -22,16 +22,13 @@ class Resolved:
 
 
 def resolve(panel: Panel, rubric: Rubric, policy: str) -> Resolved:
-    if policy not in DUPLICATE_POLICIES:
-        raise ValueError(
-            f"unknown duplicates policy {policy!r}: choose from {', '.join(DUPLICATE_POLICIES)}"
-        )
+    require_policy(policy)
     by_project: dict[str, list[Review]] = {project: [] for project in panel.projects}
     for review in filter(rubric.can_score, panel.reviews):
         by_project.setdefault(review.project, []).append(review)
 
     duplicates, unranked = [], []
-    for copies in _families(panel.duplicates):
+    for copies in families(panel.duplicates):
         given = [review for copy in copies for review in by_project.get(copy, [])]
         kept = copies[-1] if policy == "drop-earlier" else copies[0]
         if policy == "unrank-later":
@@ -59,7 +56,14 @@ def resolve(panel: Panel, rubric: Rubric, policy: str) -> Resolved:
     return Resolved(reviews, list(by_project), unranked, duplicates)
 
 
-def _families(duplicates: Mapping[str, str]) -> list[list[str]]:
+def require_policy(policy: str) -> None:
+    if policy not in DUPLICATE_POLICIES:
+        raise ValueError(
+            f"unknown duplicates policy {policy!r}: choose from {', '.join(DUPLICATE_POLICIES)}"
+        )
+
+
+def families(duplicates: Mapping[str, str]) -> list[list[str]]:
     """The copies of each repeated project, in order of submission."""
     later_copies = defaultdict(list)
     for later, earliest in duplicates.items():

@@ -43,9 +43,9 @@ class Scores:
                 "judges, projects and scores must have the same length, "
                 f"not {len(judges)}, {len(projects)} and {len(values)}"
             )
-        judge_ids, judge = _encode(judges, "judge")
-        project_ids, project = _encode(projects, "project")
-        _, project_tracks = _encode([(tracks or {}).get(p, "") for p in project_ids], "track")
+        judge_ids, judge = encode(judges, "judge")
+        project_ids, project = encode(projects, "project")
+        _, project_tracks = encode([(tracks or {}).get(p, "") for p in project_ids], "track")
         order = np.lexsort((values, judge, project))
         return cls(
             judge_ids,
@@ -112,7 +112,7 @@ def plain_ids(ids: Ids, kind: str) -> list[Id]:
     return plain
 
 
-def _encode(ids: Ids, kind: str) -> tuple[list[Id], Ints]:
+def encode(ids: Ids, kind: str) -> tuple[list[Id], Ints]:
     plain = plain_ids(ids, kind)
     distinct = sorted_ids(set(plain))
     code = {id_: position for position, id_ in enumerate(distinct)}

@@ -1,13 +1,14 @@
 """The report's tables of projects: standings, explanations and head-to-head chances."""
 
-from collections.abc import Collection, Mapping
+from collections import defaultdict
+from collections.abc import Collection, Iterable, Mapping
 
 import numpy as np
 
 from .estimate import Estimate
+from .ordering import Ordering
 from .ranking import Ranking
-from .report import Explanation, Id, JudgeTerm, Pairwise, Row, Scale, StandingRow
-from .standings import best_first
+from .report import Counts, Explanation, Id, JudgeTerm, Pairwise, Row, Scale, StandingRow
 
 PAIRWISE_LEADERS = 10
 
@@ -26,7 +27,7 @@ def rows_on_scale(
 
 
 def standing_rows(
-    ranking: Ranking, rows: list[Row], tracks: Mapping[str, str], copies: Collection[Id]
+    ranking: Ordering, rows: list[Row], tracks: Mapping[str, str], copies: Collection[Id]
 ) -> list[StandingRow]:
     """`copies` are the projects left unranked for being duplicates."""
     standing = [
@@ -45,7 +46,7 @@ def standing_rows(
     ids = [row["id"] for row in ranked]
     chances = ranking.standings(ids).chances_in_top(1)
     raw = np.array([row["raw"] for row in ranked], dtype=float)
-    raw_places = np.argsort(best_first(raw - ranking.table.centre, ranking.table.unit)).tolist()
+    raw_places = np.argsort(ranking.best_first(raw)).tolist()
     for place, row in enumerate(ranked):
         row["unranked"] = None
         row["raw_rank"] = raw_places[place] + 1
@@ -54,6 +55,25 @@ def standing_rows(
         if place + 1 < len(ranked):
             row["p_beats_next"] = ranking.chance_to_beat(ids[place], ids[place + 1])
     return standing
+
+
+def by_track(projects: Iterable[str], tracks: Mapping[str, str]) -> dict[str, list[Id]]:
+    members: dict[str, list[Id]] = defaultdict(list)
+    for project in projects:
+        if project in tracks:
+            members[tracks[project]].append(project)
+    return dict(sorted(members.items()))
+
+
+def counts_of(ranking: Ordering, *, reviews: int, judges: int) -> Counts:
+    return Counts(
+        reviews=reviews,
+        judges=judges,
+        projects=len(ranking.ranked) + len(ranking.unranked),
+        ranked=len(ranking.ranked),
+        groups=max(ranking.standings(ranking.ranked).groups, default=0),
+        minimum_reviews=ranking.minimum_reviews,
+    )
 
 
 def explanations(estimate: Estimate) -> dict[Id, Explanation]:
@@ -81,7 +101,7 @@ def explanations(estimate: Estimate) -> dict[Id, Explanation]:
     }
 
 
-def pairwise(ranking: Ranking) -> Pairwise:
+def head_to_head(ranking: Ordering) -> Pairwise:
     leaders = ranking.ranked[:PAIRWISE_LEADERS]
     return Pairwise(
         projects=[str(id_) for id_ in leaders],

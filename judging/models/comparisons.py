@@ -12,7 +12,7 @@ from submissions.models import Project, ProjectVersion
 class Comparison(models.Model):
     """One judge's word that one project is better than another."""
 
-    round = models.ForeignKey(Round, models.PROTECT, verbose_name=_("round"), db_index=False)
+    round = models.ForeignKey(Round, models.PROTECT, verbose_name=_("round"))
     judge = models.ForeignKey(Person, models.PROTECT, verbose_name=_("judge"))
     winner = models.ForeignKey(Project, models.PROTECT, related_name="+", verbose_name=_("winner"))
     loser = models.ForeignKey(Project, models.PROTECT, related_name="+", verbose_name=_("loser"))
@@ -24,6 +24,10 @@ class Comparison(models.Model):
     )
     # When the judge chose, which on bad wifi is well before it arrived. A file may not say.
     made_at = models.DateTimeField(_("made"), null=True)
+    on_paper = models.BooleanField(_("typed in from paper"), default=False)
+    # A file may hold a pair twice, or an ordered list as all of its pairs at a lesser weight.
+    imported = models.BooleanField(_("imported"), default=False)
+    weight = models.FloatField(_("weight"), default=1.0)
 
     class Meta:
         verbose_name = _("comparison")
@@ -35,9 +39,13 @@ class Comparison(models.Model):
                 "judge",
                 Least("winner", "loser"),
                 Greatest("winner", "loser"),
+                condition=Q(imported=False),
                 name="one_comparison_each",
             ),
             models.CheckConstraint(condition=~Q(winner=F("loser")), name="two_projects_compared"),
+            models.CheckConstraint(
+                condition=Q(weight__gt=0, weight__lte=1), name="comparison_counts_at_most_once"
+            ),
         ]
 
     def __str__(self) -> str:

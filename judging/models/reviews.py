@@ -88,6 +88,7 @@ class Review(models.Model):
     editor = models.CharField(max_length=32, blank=True)
     # Never shown to the judge, who would learn that the project is near a prize.
     is_focus = models.BooleanField(_("focus review"), default=False)
+    on_paper = models.BooleanField(_("typed in from paper"), default=False)
     submitted_at = models.DateTimeField(_("submitted"), null=True)
 
     objects = ReviewQuerySet.as_manager()

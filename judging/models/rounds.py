@@ -10,12 +10,16 @@ from django.utils.translation import gettext_lazy as _
 from guardian.models import GroupObjectPermissionBase, UserObjectPermissionBase
 
 from evenhand.core.models import Immutable
-from events.models import EventPart, Person, Prize, Role, Track
+from events.models import Event, EventPart, Person, Prize, Role, Track
 from judging.models.rubrics import Rubric
 from submissions.models import Project
 from submissions.models.projects import ProjectQuerySet, competing_for
 
 FIRST_ROUND = "main"
+
+
+def judged_prizes(event: Event) -> QuerySet[Prize]:
+    return event.prizes.exclude(kind=Prize.Kind.COMMUNITY)
 
 
 class Phase(models.TextChoices):
@@ -135,6 +139,9 @@ class Round(EventPart):
         _("duplicate entries"), max_length=20, choices=Duplicates, default=Duplicates.MERGE
     )
     rubric = models.ForeignKey(Rubric, models.PROTECT, related_name="+", editable=False)
+    tie_break_for = models.ForeignKey(
+        Prize, models.SET_NULL, null=True, related_name="tie_breaks", editable=False
+    )
     published_at = models.DateTimeField(_("published"), null=True, blank=True, editable=False)
 
     class Meta(EventPart.Meta):
@@ -193,7 +200,7 @@ class Round(EventPart):
 
     def decided_prizes(self) -> QuerySet[Prize]:
         unclaimed = Q(rounds=None) if self.is_first else Q()
-        return self.event.prizes.filter(Q(rounds=self) | unclaimed)
+        return judged_prizes(self.event).filter(Q(rounds=self) | unclaimed)
 
     def projects(self) -> ProjectQuerySet:
         """The standing entries in its scope, with their merged copies."""

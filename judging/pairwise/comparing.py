@@ -20,7 +20,14 @@ from submissions.models import Project
 
 
 def record_comparison(
-    log: Log, *, round: Round, judge: Person, winner: Project, loser: Project, at: datetime
+    log: Log,
+    *,
+    round: Round,
+    judge: Person,
+    winner: Project,
+    loser: Project,
+    at: datetime,
+    on_paper: bool = False,
 ) -> Comparison:
     """A judge has one say on a pair. A repeat changes nothing, and a later choice replaces it."""
     require_pairwise(round)
@@ -38,6 +45,7 @@ def record_comparison(
         winner_version_id=winner.version_id,
         loser_version_id=loser.version_id,
         made_at=at,
+        on_paper=on_paper,
     )
     comparison.save(force_insert=True)
     _record(log, actions.COMPARED, round, judge, winner, loser)
@@ -78,4 +86,4 @@ def _record(
 @prepared
 def _between(round: int, judge: int, one: int, other: int) -> QuerySet[Comparison]:
     either_way = Q(winner=one, loser=other) | Q(winner=other, loser=one)
-    return Comparison.objects.filter(either_way, round=round, judge=judge)
+    return Comparison.objects.filter(either_way, round=round, judge=judge, imported=False)

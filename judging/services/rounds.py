@@ -15,7 +15,7 @@ from events.grants import sync_grants
 from events.models import Event, Role
 from judging import actions
 from judging.models import Amendment, Criterion, Phase, Round, Rubric
-from judging.models.rounds import FIRST_ROUND
+from judging.models.rounds import FIRST_ROUND, judged_prizes
 from judging.selectors import rounds
 
 MAX_ROUNDS = 50
@@ -156,7 +156,7 @@ def _choices(event: Event) -> dict[str, QuerySet[Any]]:
     return {
         "judges": event.people.filter(role=Role.JUDGE),
         "tracks": event.tracks.all(),
-        "prizes": event.prizes.all(),
+        "prizes": judged_prizes(event),
         "shortlist": event.projects.all(),
     }
 

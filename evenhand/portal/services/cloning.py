@@ -24,10 +24,12 @@ SETTINGS = [
     "max_team_size",
     "early_gallery",
     "blind_judging",
+    "allow_comments",
     "max_prizes_per_team",
 ]
 ROUND_SETTINGS = [
     "name",
+    "mode",
     "spans_tracks",
     "reviews_per_project",
     "places",

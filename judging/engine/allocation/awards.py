@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from types import MappingProxyType
 from typing import Literal
 
-from ..ranking import Ranking
+from ..ordering import Ordering
 from ..standings import TIE_CHANCE
 from .contests import Contest, require_distinct
 from .rules import Key, require_at_least
@@ -25,7 +25,7 @@ class Proposal:
 
 
 def propose_awards(
-    ranking: Ranking,
+    ranking: Ordering,
     contests: Sequence[Contest],
     *,
     teams: Mapping[Key, Key],
@@ -72,7 +72,7 @@ class _Tally:
 
 
 def _propose(
-    ranking: Ranking, contest: Contest, decision: Sequence[Key] | None, tally: _Tally
+    ranking: Ordering, contest: Contest, decision: Sequence[Key] | None, tally: _Tally
 ) -> Proposal:
     decided = dict.fromkeys(decision or ())
     places = contest.places if decision is None else len(decided)
@@ -94,7 +94,7 @@ def _propose(
 
 
 def _tied(
-    ranking: Ranking, field: list[Key], winners: list[Key], tally: _Tally
+    ranking: Ordering, field: list[Key], winners: list[Key], tally: _Tally
 ) -> list[tuple[Key, float]]:
     if not winners:
         return []

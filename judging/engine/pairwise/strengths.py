@@ -1,0 +1,161 @@
+"""Bradley and Terry's model (1952), with a reliability for each judge and a normal prior.
+
+    chance that judge j prefers a to b = expit(reliability[j] * (strength[a] - strength[b]))
+    strength = track + project's own effect
+
+Newton's method finds the most probable strengths, in turn with new estimates of the reliabilities
+and of the prior's spread. The posterior is taken as normal (Laplace's approximation), and moved by
+the first term of its skew: a project that keeps winning may be far better, but hardly far worse.
+"""
+
+from dataclasses import dataclass
+from functools import cached_property
+
+import numpy as np
+from scipy import sparse
+from scipy.special import expit
+
+from ..arrays import Floats
+from .linear import solve
+from .reliability import LEVELS, USUAL, Forecasts
+from .table import Comparisons
+
+USUAL_SPREAD = 1.5  # In logits; the estimate starts here...
+_SPREAD_WEIGHT = 4  # ...and is blended with so many imaginary projects that agree.
+_TRACK_SPREAD = 0.4  # As a share of the projects' spread
+
+EXACT, ROUGH = 1e-4, 0.02  # How little a last round may change: for a ranking, and to choose pairs
+_MOST_ROUNDS = 300
+_LONGEST_STEP = 2.0  # Newton's method can overshoot where a likelihood is nearly flat.
+_CELLS_AT_ONCE = 400_000  # Effects times draws, so that a solve stays in the processor's cache
+
+
+@dataclass(frozen=True)
+class Strengths:
+    table: Comparisons
+    effects: Floats  # The most probable
+    skew: Floats  # From there to their mean
+    spread: float
+    reliability: Floats  # Of each judge
+    information: Floats  # What each comparison adds to the precision of its lead
+    variance: Floats  # Of each project's own effect, roughly: see `_Messages`
+    forecasts: Forecasts
+    converged: bool
+
+    @cached_property
+    def scores(self) -> Floats:
+        """In logits above the average project."""
+        return _centred(self.table.membership @ self.effects)
+
+    def draw(self, count: int, rng: np.random.Generator) -> Floats:
+        """An even number of draws, in mirrored pairs, by solving perturbed normal equations."""
+        table, pairs = self.table, (count + 1) // 2
+        prior = _prior_precision(table, self.spread)
+        rows = sparse.diags_array(np.sqrt(self.information)) @ table.design
+        root = sparse.csr_array(sparse.vstack([rows, sparse.diags_array(np.sqrt(prior))]).T)
+        precision = sparse.csr_array(root @ root.T)
+        errors = np.empty((table.size, pairs))
+        width = max(_CELLS_AT_ONCE // max(len(prior), 1), 1)
+        for block in np.split(errors, range(width, pairs, width), axis=1):
+            noise = root @ rng.standard_normal((root.shape[1], block.shape[1]))
+            solved = solve(precision.__matmul__, precision.diagonal(), noise, 1e-3)
+            block[:] = _centred(table.membership @ solved)
+        mean = _centred(table.membership @ (self.effects + self.skew))[:, None]
+        return np.hstack([mean + errors, mean - errors])
+
+
+def fit_strengths(
+    table: Comparisons,
+    *,
+    reliability: Floats | None = None,
+    spread: float | None = None,
+    tolerance: float = EXACT,
+) -> Strengths:
+    """The judges' `reliability` and the prior's `spread` are estimated unless they are given."""
+    curvature, messages = _Curvature(table), _Messages(table)
+    effects = np.zeros(table.design.shape[1])
+    trust = np.full(table.judges.size, USUAL) if reliability is None else reliability
+    width = spread or USUAL_SPREAD
+    for _ in range(_MOST_ROUNDS):
+        lead, sharpness = table.design @ effects, trust[table.judges.codes]
+        # Each comparison's log-likelihood, differentiated once, twice and three times by its lead.
+        upset = expit(-sharpness * lead)
+        pull = table.weights * sharpness * upset
+        information = pull * sharpness * (1 - upset)
+        third = information * sharpness * (1 - 2 * upset)
+
+        variance, doubt = messages.update(information, width)
+        forecasts = Forecasts(table, lead - pull * doubt, doubt)
+        prior = _prior_precision(table, width)
+        lean = third * doubt / (1 + information * doubt) / 2
+        slopes = curvature.transposed @ np.column_stack([pull, lean])
+        slopes[:, 0] -= prior * effects
+        step, skew = curvature.solve(information, prior, slopes).T
+        change = float(np.abs(step).max(initial=0))
+        effects += step / max(change / _LONGEST_STEP, 1)
+
+        if reliability is None:
+            # Half a step, or two judges who disagree could take turns at being the trusted one.
+            nudge = (forecasts.level_chances() @ LEVELS - trust) / 2
+            trust, change = trust + nudge, max(change, np.abs(nudge).max(initial=0))
+        if spread is None:
+            width, before = _next_spread(effects, skew, variance, width), width
+            change = max(change, abs(width - before))
+        if converged := bool(change < tolerance):
+            break
+    return Strengths(
+        table, effects, skew, width, trust, information, variance, forecasts, converged
+    )
+
+
+class _Curvature:
+    """Solves by the posterior's precision matrix, without forming it."""
+
+    def __init__(self, table: Comparisons) -> None:
+        self.design = table.design
+        self.transposed = sparse.csr_array(table.design.T)
+        self.squared = self.transposed.power(2)
+
+    def solve(self, information: Floats, prior: Floats, right: Floats) -> Floats:
+        def times(x: Floats) -> Floats:
+            return self.transposed @ (information[:, None] * (self.design @ x)) + prior[:, None] * x
+
+        return solve(times, self.squared @ information + prior, right, 0.01)
+
+
+class _Messages:
+    """Variances by Gaussian belief propagation, which is exact if no comparisons form a loop.
+
+    They steer the reliabilities, the spread and the choice of pairs. Intervals come from draws.
+    """
+
+    def __init__(self, table: Comparisons) -> None:
+        self.table = table
+        # The variance of each comparison's two ends without it.
+        self.winner = self.loser = np.zeros(len(table))
+
+    def update(self, information: Floats, spread: float) -> tuple[Floats, Floats]:
+        """One sweep. Returns each project's variance, and each lead's without its comparison."""
+        to_winner = information / (1 + information * self.loser)
+        to_loser = information / (1 + information * self.winner)
+        precision = spread**-2 + self.table.at_both_ends(to_winner, to_loser)
+        self.winner = 1 / (precision[self.table.winners.codes] - to_winner)
+        self.loser = 1 / (precision[self.table.losers.codes] - to_loser)
+        return 1 / precision, self.winner + self.loser
+
+
+def _next_spread(effects: Floats, skew: Floats, variance: Floats, spread: float) -> float:
+    """MacKay's update: the projects' squared effects, over the number that the data pin down."""
+    pinned = (1 - variance / spread**2).sum()
+    squares = (effects * (effects + 2 * skew))[: len(variance)].sum()
+    return float(np.sqrt((squares + _SPREAD_WEIGHT * USUAL_SPREAD**2) / (pinned + _SPREAD_WEIGHT)))
+
+
+def _prior_precision(table: Comparisons, spread: float) -> Floats:
+    return np.repeat([spread, _TRACK_SPREAD * spread], [table.size, table.track_count]) ** -2.0
+
+
+def _centred(strengths: Floats) -> Floats:
+    """Comparisons say nothing about a shift that every project shares."""
+    centred: Floats = strengths - strengths.sum(axis=0) / max(len(strengths), 1)
+    return centred
