@@ -1,6 +1,7 @@
 """Remembers costly figures. Every write is in the audit log, so the log says when they expire."""
 
 from collections.abc import Callable
+from functools import lru_cache
 from typing import TypeVar, cast
 
 from django.core.cache import caches
@@ -25,9 +26,25 @@ def last_change(event: Event, shows: Shows = Shows.TO_ORGANIZERS) -> str | None:
 def until_next_write(
     event: Event, name: str, compute: Callable[[], Value], shows: Shows = Shows.TO_ORGANIZERS
 ) -> Value:
-    if (change := last_change(event, shows)) is None:
-        return compute()
-    return cast(Value, caches["template_fragments"].get_or_set(f"{name}:{change}", compute))
+    """The value is shared between requests and not copied, so treat it as read-only."""
+    change, slot = last_change(event, shows), _slot(event.chain, name)
+    known_at, value = slot[0]
+    if change is None or change != known_at:
+        slot[0] = change, (value := compute())
+    return cast(Value, value)
+
+
+def forget_everything() -> None:
+    """For tests and benchmarks, which need a process that remembers nothing."""
+    _slot.cache_clear()
+    for name in ["template_fragments", "pages"]:
+        caches[name].clear()
+
+
+@lru_cache(maxsize=128)
+def _slot(chain: str, name: str) -> list[tuple[str | None, object]]:
+    # Django's cache would unpickle the value on every read, in time that grows with the event.
+    return [(None, None)]
 
 
 @prepared

@@ -35,15 +35,19 @@ def registrations_csv(access: Access) -> StreamingHttpResponse:
 
 
 def teams_csv(access: Access) -> StreamingHttpResponse:
+    stored = teams(access).prefetch_related(None)
+    members = defaultdict(list)
+    for team, *names in (
+        Membership.objects.filter(team__event=access.event)
+        .order_by("pk")
+        .values_list("team", "person__email", "person__name", "person__external_id")
+    ):
+        members[team].append(next(filter(None, names)))
     rows = (
-        [
-            team.external_id,
-            team.name,
-            _cell([member.person.email or str(member.person) for member in team.memberships.all()]),
-            team.extended_until and team.extended_until.isoformat(),
-            team.extension_reason,
-        ]
-        for team in teams(access).iterator(CHUNK)
+        [team_id, name, _cell(members[pk]), until and until.isoformat(), reason]
+        for pk, team_id, name, until, reason in stored.values_list(
+            "pk", "external_id", "name", "extended_until", "extension_reason"
+        ).iterator(CHUNK)
     )
     header = ["id", "name", "members", "extended_until", "extension_reason"]
     return csv_response(f"{access.event.slug}-teams.csv", header, rows)

@@ -1,9 +1,9 @@
 import pytest
-from django.core.cache import caches
 from django.db import connection
 from hypothesis import settings as hypothesis_settings
 
 from audit import triggers
+from events.memo import forget_everything
 from tests.world import World
 
 hypothesis_settings.register_profile("seeded", derandomize=True, deadline=None, database=None)
@@ -13,8 +13,7 @@ hypothesis_settings.load_profile("seeded")
 @pytest.fixture(autouse=True)
 def forget_pages():
     """A rolled-back test hands its keys on to the next one."""
-    for name in ["template_fragments", "pages"]:
-        caches[name].clear()
+    forget_everything()
 
 
 @pytest.fixture

@@ -2,7 +2,6 @@
 
 from collections.abc import Callable
 
-from django.core.cache import caches
 from django.core.handlers.wsgi import WSGIHandler
 from django.core.wsgi import get_wsgi_application
 from django.db import transaction
@@ -17,8 +16,9 @@ def repeatable(get_response: Handler) -> Handler:
 
     def middleware(request: HttpRequest) -> HttpResponse:
         if "HTTP_FORGET" in request.META:
-            for name in ["template_fragments", "pages"]:
-                caches[name].clear()
+            from events.memo import forget_everything
+
+            forget_everything()
         if "HTTP_UNDO" not in request.META:
             return get_response(request)
         with transaction.atomic():

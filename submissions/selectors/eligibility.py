@@ -8,9 +8,12 @@ from urllib.parse import urlsplit
 
 from django.db.models import F, Q, QuerySet
 from django.utils.translation import gettext as _
+from django.utils.translation import gettext_noop
 
+from audit.actions import Shows
 from evenhand.core.text import fold
 from events.access import Access, May
+from events.memo import until_next_write
 from submissions.content import LINKS
 from submissions.models import Membership, Question, Ruling
 
@@ -36,6 +39,11 @@ def rulings(access: Access) -> QuerySet[Ruling]:
 
 def open_cases(access: Access) -> list[Case]:
     """Likely duplicates, then incomplete entries, leaving out those checked and kept."""
+    access.require(May.MANAGE)
+    return until_next_write(access.event, "cases", lambda: _open_cases(access), Shows.IN_PUBLIC)
+
+
+def _open_cases(access: Access) -> list[Case]:
     kept = rulings(access).filter(kind=Ruling.Kind.KEEP)
     settled: set[tuple[str, str | None]] = set(
         kept.values_list("project__external_id", "other__external_id")
@@ -65,9 +73,9 @@ def open_cases(access: Access) -> list[Case]:
         )
         for mark, reason in _marks(row, team):
             earlier = first.setdefault(mark, entry)
-            if earlier != entry and (pair := (entry.id, earlier.id)) not in settled:
+            if earlier is not entry and (pair := (entry.id, earlier.id)) not in settled:
                 reasons = pairs.setdefault(pair, Case(entry, earlier)).reasons
-                reasons += [reason] * (reason not in reasons)
+                reasons += [_(reason)] * (_(reason) not in reasons)
         gaps = list(_gaps(row, len(team), access.event.max_team_size, required))
         if gaps and (entry.id, None) not in settled:
             incomplete.append(Case(entry, None, gaps))
@@ -76,12 +84,11 @@ def open_cases(access: Access) -> list[Case]:
 
 def _marks(row: Any, members: list[int]) -> Iterator[tuple[Hashable, str]]:
     """Things that no two entries should share."""
-    yield ("title", row["team"], fold(row["title"])), _("Same team and title")
+    yield ("title", row["team"], fold(row["title"])), gettext_noop("Same team and title")
     if repository := row["details"].get("repo_url"):
-        yield ("repository", _bare_address(repository)), _("Same repository")
-    yield ("team", row["team"]), _("Shared members")
-    for person in members:
-        yield ("person", person), _("Shared members")
+        yield ("repository", _bare_address(repository)), gettext_noop("Same repository")
+    for mark in [("team", row["team"]), *(("person", person) for person in members)]:
+        yield mark, gettext_noop("Shared members")
 
 
 def _gaps(row: Any, size: int, largest: int, required: list[Question]) -> Iterator[str]:

@@ -27,3 +27,17 @@ def test_a_widget_is_what_djangos_template_makes_it(widget, value):
     )
     assert parse_html(ours) == parse_html(stock)
     assert ours.partition(">")[2] == stock.partition(">")[2]
+
+
+@pytest.mark.parametrize(
+    "widget", [forms.Select, forms.SelectMultiple, forms.CheckboxSelectMultiple, forms.RadioSelect]
+)
+@pytest.mark.parametrize("attributes", [{}, {"id": "pick", "class": "wide"}])
+@pytest.mark.parametrize("more", [[], [("<Group>", [("g", "Grouped")])]])
+def test_choices_are_what_djangos_templates_make_them(widget, attributes, more):
+    choices = [("", "None"), (1000, "<b>Bold</b> & co"), ('"', "Quote"), *more]
+    ours, stock = (
+        widget(attributes, choices).render("pick", 1000, renderer=renderer)
+        for renderer in [FormRenderer(), TemplatesSetting()]
+    )
+    assert parse_html(ours) == parse_html(stock)

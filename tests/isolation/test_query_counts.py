@@ -1,7 +1,8 @@
-from django.core.cache import caches
+from django.core.cache import cache
 from django.db import connection
 from django.test.utils import CaptureQueriesContext
 
+from events.memo import forget_everything
 from events.models import Role
 from events.services.people import add_person
 from judging.services.exclusions import exclude
@@ -46,8 +47,8 @@ def test_no_page_or_list_asks_more_queries_as_the_event_grows(world):
     def query_counts():
         counts = {}
         for role, client, path in requests:
-            for cache in caches.all():
-                cache.clear()
+            cache.clear()
+            forget_everything()
             with CaptureQueriesContext(connection) as queries:
                 client.get(path).getvalue()
             counts[role, path] = len(queries)

@@ -9,7 +9,6 @@ from events import selectors
 from events.access import Access, May
 from events.admin.base import admin_page
 from events.admin.scoping import remember_event
-from events.memo import until_next_write
 from events.models import Event, Role
 from events.pages import event_page
 from judging.models import Phase
@@ -32,7 +31,7 @@ def overview(request: HttpRequest, access: Access) -> HttpResponse:
     published = round.phase == Phase.PUBLISHED
     # The count is costly, and only news until judging begins.
     vetting = event.has_closed() and not progress.submitted
-    cases = until_next_write(event, "cases", lambda: len(open_cases(access))) if vetting else 0
+    cases = len(open_cases(access)) if vetting else 0
     scored = progress.assigned > 0 and progress.submitted == progress.assigned
     done = {
         "details": event.visibility != Event.Visibility.DRAFT,
