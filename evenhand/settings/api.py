@@ -1,4 +1,11 @@
-from evenhand.settings.installation import PROXY_COUNT
+from ipaddress import ip_network
+
+from evenhand.settings.installation import PROXY_COUNT, env
+
+# Private networks that webhooks may reach, besides the public internet.
+WEBHOOK_NETWORKS = [
+    ip_network(network.strip()) for network in env.list("EVENHAND_WEBHOOK_NETWORKS", default=[])
+]
 
 REST_FRAMEWORK = {
     "DEFAULT_AUTHENTICATION_CLASSES": [
@@ -35,6 +42,7 @@ SPECTACULAR_SETTINGS = {
         "RulingKind": "submissions.models.Ruling.Kind",
         "TokenScope": "events.models.ApiToken.Scope",
         "RoundScope": "judging.models.Round.Scope",
+        "DeliveryState": "events.webhooks.models.Delivery.State",
         "PrizeKind": "events.models.Prize.Kind",
         "VoteMode": "voting.models.Poll.Mode",
         "VoteMethod": "voting.models.Poll.Method",

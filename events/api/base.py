@@ -118,6 +118,10 @@ def csv_view(export: Callable[[Access], StreamingHttpResponse]) -> Callable[...,
     return view.as_view()
 
 
+class CountSerializer(serializers.Serializer[Any]):
+    count = serializers.IntegerField(allow_null=True)
+
+
 class IdField(serializers.CharField):
     """A row's id as the API knows it."""
 

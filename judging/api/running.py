@@ -11,7 +11,7 @@ from rest_framework.request import Request
 from rest_framework.response import Response
 
 from events.access import May
-from events.api.base import Endpoint, IdField, filtered, id_of, paged
+from events.api.base import CountSerializer, Endpoint, IdField, filtered, id_of, paged
 from events.api.permissions import allow
 from judging.models import ConflictOfInterest
 from judging.planner import PlannerForm, plan
@@ -47,10 +47,6 @@ class PlanSerializer(serializers.Serializer[Any]):
     short = serializers.DictField(child=ShortfallSerializer(), help_text="By project.")
     loads = serializers.DictField(child=serializers.IntegerField(), help_text="By judge.")
     groups = serializers.ListField(child=serializers.IntegerField(), help_text="Linked by judges.")
-
-
-class CountSerializer(serializers.Serializer[Any]):
-    count = serializers.IntegerField(allow_null=True)
 
 
 class SheetSerializer(serializers.Serializer[Any]):

@@ -1,11 +1,11 @@
 from typing import Any
 
-from django.utils import timezone
 from drf_spectacular.utils import extend_schema, extend_schema_field
 from rest_framework import serializers
 from rest_framework.request import Request
 from rest_framework.response import Response
 
+from evenhand.core.times import arrival
 from events.access import May
 from events.api.base import Endpoint, IdField, creates, filtered, id_of, paged
 from events.api.permissions import Who, allow
@@ -56,7 +56,7 @@ class ShowsOwnTeam(Endpoint):
     serializer_class = OwnTeamSerializer
 
     def body(self, shape: Any = None) -> dict[str, Any]:
-        require_in_time(self.access.event, teams.own_team(self.access), timezone.now())
+        require_in_time(self.access.event, teams.own_team(self.access), arrival())
         return super().body(shape)
 
 

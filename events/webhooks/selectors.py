@@ -1,0 +1,25 @@
+from django.db.models import QuerySet
+
+from evenhand.core.errors import NotFound
+from events.access import Access, May
+from events.selectors import by_id
+from events.webhooks.models import Delivery, Webhook
+
+
+def webhooks(access: Access) -> QuerySet[Webhook]:
+    access.require(May.MANAGE)
+    return access.event.webhooks.all()
+
+
+def webhook(access: Access, webhook_id: str) -> Webhook:
+    return by_id(webhooks(access), webhook_id)
+
+
+def deliveries(access: Access, webhook_id: str) -> QuerySet[Delivery]:
+    return webhook(access, webhook_id).deliveries.order_by("-pk")
+
+
+def delivery(access: Access, webhook_id: str, message_id: str) -> Delivery:
+    for found in deliveries(access, webhook_id).filter(message_id=message_id):
+        return found
+    raise NotFound

@@ -1,0 +1,108 @@
+"""The organizer's pages, in the admin."""
+
+from typing import Any
+
+from django import forms
+from django.contrib import messages
+from django.core.paginator import Paginator
+from django.db.models import Count, Q
+from django.http import HttpRequest, HttpResponse
+from django.shortcuts import redirect
+from django.utils.translation import gettext_lazy as _
+
+from events.access import Access, May
+from events.admin.base import admin_page, attempt
+from events.admin.scoping import event_button
+from events.pages import event_page
+from events.posting import Attempt, posted
+from events.webhooks import selectors, services
+from events.webhooks.models import Delivery
+from events.webhooks.types import OFFERED
+
+ROWS_SHOWN = 25
+
+
+class WebhookForm(forms.Form):
+    url = forms.CharField(
+        label=_("Address"),
+        max_length=2000,
+        widget=forms.URLInput({"placeholder": "https://example.org/hook"}),
+    )
+    description = forms.CharField(label=_("Description"), max_length=200, required=False)
+    types = forms.MultipleChoiceField(
+        label=_("Types"),
+        choices=[(code, code) for code in OFFERED],
+        required=False,
+        widget=forms.CheckboxSelectMultiple,
+        help_text=_("With none ticked, every type is sent."),
+    )
+
+
+@event_page(May.MANAGE, post=True)
+def webhooks(request: HttpRequest, access: Access) -> HttpResponse:
+    form = WebhookForm(posted(request))
+    adding = Attempt(request, form)
+    if form.is_bound:
+        with adding:
+            webhook = services.add_webhook(access, values=adding.values())
+            messages.success(request, _("Added. Give the receiver its secret, then send a test."))
+            return _back_to(access, webhook.external_id)
+    failing = Q(deliveries__failures__gt=0) & ~Q(deliveries__state=Delivery.State.DELIVERED)
+    rows = selectors.webhooks(access).annotate(failing=Count("deliveries", filter=failing))
+    context: dict[str, Any] = {"title": _("Webhooks"), "form": form, "rows": rows.order_by("pk")}
+    return admin_page(request, "admin/webhooks/list.html", adding.status, **context)
+
+
+@event_page(May.MANAGE, post=True)
+def webhook(request: HttpRequest, access: Access, webhook_id: str) -> HttpResponse:
+    shown = selectors.webhook(access, webhook_id)
+    form = WebhookForm(posted(request), initial=vars(shown))
+    changing = Attempt(request, form)
+    if form.is_bound:
+        with changing:
+            services.change_webhook(access, webhook_id=webhook_id, changes=changing.values())
+            messages.success(request, _("Saved."))
+            return _back_to(access, webhook_id)
+    log = Paginator(selectors.deliveries(access, webhook_id), ROWS_SHOWN)
+    response = admin_page(
+        request,
+        "admin/webhooks/detail.html",
+        changing.status,
+        title=str(shown),
+        webhook=shown,
+        form=form,
+        page=log.get_page(request.GET.get("page")),
+    )
+    response["Cache-Control"] = "no-store"  # It shows the secret.
+    return response
+
+
+@event_button
+def press(request: HttpRequest, access: Access, webhook_id: str) -> HttpResponse:
+    back = _back_to(access, webhook_id)
+
+    def act() -> HttpResponse:
+        match request.POST.get("do"):
+            case "test":
+                services.send_test(access, webhook_id=webhook_id)
+                messages.success(request, _("The test is on its way. Reload to see how it went."))
+            case "replay":
+                message_id = request.POST.get("message", "").replace("\0", "")
+                count = services.replay(access, webhook_id=webhook_id, message_id=message_id)
+                messages.success(request, _("Messages to be sent again: %d.") % count)
+            case "rotate":
+                services.rotate_secret(access, webhook_id=webhook_id)
+                messages.success(request, _("The old secret works for another 24 hours."))
+            case "pause" | "resume" as choice:
+                changes = {"is_active": choice == "resume"}
+                services.change_webhook(access, webhook_id=webhook_id, changes=changes)
+            case "remove":
+                services.remove_webhook(access, webhook_id=webhook_id)
+                return redirect("admin:webhooks", access.event.slug)
+        return back
+
+    return attempt(request, act, back=back["Location"])
+
+
+def _back_to(access: Access, webhook_id: str) -> HttpResponse:
+    return redirect("admin:webhook", access.event.slug, webhook_id)
