@@ -106,6 +106,8 @@ def _fingerprint(request: Request) -> str:
 def _part(value: Any) -> str:
     if not isinstance(value, UploadedFile):
         return str(value)
-    digest = hashlib.file_digest(value.file, "sha256").hexdigest()  # type: ignore[arg-type]
+    digest = hashlib.sha256()
+    for chunk in value.chunks():
+        digest.update(chunk)
     value.seek(0)
-    return digest
+    return digest.hexdigest()

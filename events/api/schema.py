@@ -58,7 +58,7 @@ class DeclaredSchema(AutoSchema):
     def get_operation_id(self) -> str:
         return f"{self.method.lower()}{type(self.view).__name__}"
 
-    def get_description(self) -> str:
+    def get_description(self) -> str:  # type: ignore[override]
         about = inspect.cleandoc(self.handler.__doc__ or type(self.view).__doc__ or "")
         callers = " and ".join(CALLERS[who] for who in allowed_by(self.view, self.method))
         return f"{about}\n\nFor {callers}.".strip()

@@ -4,6 +4,7 @@ from typing import Any
 from csp.decorators import csp_update
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import render
+from django.views.decorators.csrf import csrf_exempt
 from django.views.decorators.http import require_safe
 from drf_spectacular.generators import SchemaGenerator
 from rest_framework.request import Request
@@ -21,6 +22,7 @@ class Schema(Endpoint):
         return Response(_document())
 
 
+@csrf_exempt  # So that a POST is told that it is the wrong method.
 @require_safe
 @csp_update({"img-src": ["'self'", "data:"]})  # Swagger UI's stylesheet holds its icons.
 def docs(request: HttpRequest) -> HttpResponse:
