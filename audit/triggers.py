@@ -16,6 +16,20 @@ SQLITE = {
         SELECT 1 FROM audit_entry
         WHERE id = NEW.id OR (chain_id = NEW.chain_id AND number = NEW.number))""",
 }
+POSTGRESQL = "audit_entry_append_only"
+
+
+def missing(connection: BaseDatabaseWrapper) -> list[str]:
+    if connection.vendor == "sqlite":
+        wanted, present = set(SQLITE), "SELECT name FROM sqlite_master WHERE type = 'trigger'"
+    else:
+        wanted, present = (
+            {POSTGRESQL},
+            "SELECT tgname FROM pg_trigger WHERE tgenabled IN ('O', 'A')",
+        )
+    with connection.cursor() as cursor:
+        cursor.execute(present)
+        return sorted(wanted - {name for (name,) in cursor.fetchall()})
 
 
 def install(connection: BaseDatabaseWrapper) -> None:
@@ -34,7 +48,7 @@ def install(connection: BaseDatabaseWrapper) -> None:
             )
             # Per statement, because TRUNCATE fires no row triggers.
             cursor.execute(
-                "CREATE OR REPLACE TRIGGER audit_entry_append_only "
+                f"CREATE OR REPLACE TRIGGER {POSTGRESQL} "
                 "BEFORE UPDATE OR DELETE OR TRUNCATE ON audit_entry "
                 "FOR EACH STATEMENT EXECUTE FUNCTION audit_refuse()"
             )

@@ -17,3 +17,13 @@ def kept_secret(path: Path, *, size: int = 48) -> str:
             os.fsync(draft.fileno())
             path.hardlink_to(draft.name)
     return path.read_text().strip()
+
+
+def keep_secret(path: Path, secret: str) -> None:
+    """In place of any that is there."""
+    path.parent.mkdir(mode=0o700, parents=True, exist_ok=True)
+    path.touch(mode=0o600)
+    with path.open("w") as file:
+        file.write(secret)
+        file.flush()
+        os.fsync(file.fileno())

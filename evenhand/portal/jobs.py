@@ -19,7 +19,7 @@ LEASE = timedelta(seconds=30)
 KEPT = timedelta(days=7)
 # A job that itself ends the worker, by running out of memory, must not do so for ever.
 MOST_STARTS = 10
-HEARTBEAT = "job worker"
+HEARTBEAT = "job-worker"
 
 logger = logging.getLogger(__name__)
 

@@ -32,11 +32,15 @@ DATA_DIR.mkdir(mode=0o700, parents=True, exist_ok=True)
 
 DEBUG = env.bool("EVENHAND_DEBUG", False)
 DEMO = False  # Only `serve --demo` switches this on.
-SECRET_KEY = env.str("EVENHAND_SECRET_KEY", "") or kept_secret(DATA_DIR / "secret_key")
+GIVEN_SECRET_KEY: str = env.str("EVENHAND_SECRET_KEY", "")
+SECRET_KEY = GIVEN_SECRET_KEY or kept_secret(DATA_DIR / "secret_key")
 
 # Where people reach the portal
 
-BASE_URL: str = env.str("EVENHAND_URL", "http://127.0.0.1:8080").rstrip("/")
+GIVEN_URL: str = env.str("EVENHAND_URL", "").rstrip("/")
+BASE_URL = GIVEN_URL or "http://127.0.0.1:8080"
+if urlsplit(BASE_URL).scheme not in ("http", "https") or not urlsplit(BASE_URL).hostname:
+    raise ImproperlyConfigured("EVENHAND_URL should look like https://judging.example.org")
 ALLOWED_HOSTS = [urlsplit(BASE_URL).hostname, "localhost", "127.0.0.1", "[::1]"]
 CSRF_TRUSTED_ORIGINS = [BASE_URL]
 HTTPS = SESSION_COOKIE_SECURE = CSRF_COOKIE_SECURE = BASE_URL.startswith("https://")
@@ -80,8 +84,8 @@ STORAGES: dict[str, dict[str, Any]] = {
     "staticfiles": {"BACKEND": "django.contrib.staticfiles.storage.StaticFilesStorage"},
 }
 if bucket := env.str("EVENHAND_S3_BUCKET", ""):
-    # Instances that share a store must share the key, and a generated one is each one's own.
-    SECRET_KEY = env.str("EVENHAND_SECRET_KEY")
+    if not GIVEN_SECRET_KEY:
+        raise ImproperlyConfigured("Instances that share a bucket need one EVENHAND_SECRET_KEY.")
     os.environ["AWS_EC2_METADATA_DISABLED"] = "true"
     STORAGES["default"] = {
         "BACKEND": "evenhand.core.bucket.BucketStorage",

@@ -1,15 +1,20 @@
+from dataclasses import asdict
 from functools import cache
 
 from django.db import DatabaseError, connection
 from django.db.migrations.loader import MigrationLoader
 from django.db.migrations.recorder import MigrationRecorder
-from django.http import HttpRequest, HttpResponse
+from django.http import HttpRequest, HttpResponse, JsonResponse
 from django.views.decorators.http import require_safe
+
+from evenhand.portal.operating.probe import Seen, is_probe
 
 
 @require_safe
 def healthz(request: HttpRequest) -> HttpResponse:
     """`serve` listens only once any demo data is in, which leaves the database to check."""
+    if is_probe(request):
+        return JsonResponse(asdict(Seen.of(request)))
     try:
         applied = MigrationRecorder(connection).migration_qs.values_list("app", "name")
         ready = _latest_migrations() <= set(applied)

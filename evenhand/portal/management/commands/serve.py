@@ -1,3 +1,4 @@
+import logging
 import os
 import socket
 from pathlib import Path
@@ -7,7 +8,9 @@ from urllib.parse import urlsplit
 from django.conf import settings
 from django.core.management import call_command
 from django.core.management.base import CommandError, CommandParser
+from django.db import OperationalError, connection
 
+from audit import triggers
 from evenhand.core import commands
 from evenhand.core.tables import MAX_BYTES
 from evenhand.portal.demo.setup import Demo, set_up_demo
@@ -16,6 +19,8 @@ from events.models import User
 from judging.sheets.dogfood import read_dogfood
 
 EVERY_ADDRESS = {"0.0.0.0", "::"}
+
+logger = logging.getLogger(__name__)
 
 
 class Command(commands.Command):
@@ -38,12 +43,12 @@ class Command(commands.Command):
         if workers < 1:
             raise CommandError("--workers needs to be 1 or more.")
         host, port = _free_address(bind)
-        if not os.environ.get("EVENHAND_URL"):
+        if not settings.GIVEN_URL:
             settings.BASE_URL = f"http://{f'127.0.0.1:{port}' if host in EVERY_ADDRESS else bind}"
             settings.ALLOWED_HOSTS.append(f"[{host}]" if ":" in host else host)
         settings.DEMO = demo is not None
         file = read_dogfood(commands.read_file(Path(demo), limit=MAX_BYTES)) if demo else None
-        call_command("migrate", verbosity=0, interactive=False)
+        _migrate()
         greeting = self.demo_greeting(set_up_demo(file)) if settings.DEMO else _first_admin_hint()
 
         def greet() -> None:
@@ -62,6 +67,20 @@ class Command(commands.Command):
             f"For the DOGFOOD checker, also in {demo.config_path}:\n\n{demo.config}\n"
             f"Demo sign-ins:\n\n{sign_ins}\n"
         )
+
+
+def _migrate() -> None:
+    try:
+        if connection.vendor == "postgresql":
+            # Instances that start together take turns. The lock goes with the connection.
+            with connection.cursor() as cursor:
+                cursor.execute("SELECT pg_advisory_lock(hashtext('evenhand: migrate'))")
+        call_command("migrate", verbosity=0, interactive=False)
+        if triggers.missing(connection):
+            logger.warning("The audit log's triggers were gone, and are back. Run `verify_audit`.")
+            triggers.install(connection)
+    except OperationalError as error:
+        raise CommandError(f"Cannot use the database: {error}") from None
 
 
 def _first_admin_hint() -> str:
