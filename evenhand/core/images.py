@@ -24,7 +24,7 @@ class Picture:
 
     def encoded(self, *, within: int) -> ContentFile[bytes]:
         smaller = self.image.copy()
-        smaller.thumbnail((within, within))
+        _shrink(smaller, within)
         smaller.info.clear()  # Cameras record where a photo was taken.
         buffer = io.BytesIO()
         smaller.save(buffer, "WEBP", quality=82, method=2)
@@ -47,12 +47,17 @@ def read_picture(upload: File[Any], *, field: str, within: int) -> Picture:
         if upright.mode.startswith("I"):  # Converting would clip 16-bit greys to white.
             upright = upright.point(lambda value: value / 256)
         image = upright.convert("RGBA" if upright.has_transparency_data else "RGB")
-        image.thumbnail((within, within))
+        _shrink(image, within)
     except Image.DecompressionBombError:
         raise too_many_pixels from None
     except (OSError, ValueError, SyntaxError):
         raise refusal(_("It is not a whole JPEG, PNG, WebP or GIF picture.")) from None
     return Picture(image)
+
+
+def _shrink(image: Image.Image, within: int) -> None:
+    # As sharp as the default when shrinking, in half the time. Pictures are most of a deadline.
+    image.thumbnail((within, within), Image.Resampling.HAMMING, reducing_gap=1)
 
 
 def picture_response(name: str) -> FileResponse:

@@ -49,8 +49,7 @@ class Lane(Worker):
     def run_task(self, db_task_result: DBTaskResult) -> None:
         self.job = job = db_task_result
         try:
-            job.task.call(*job.args_kwargs["args"], **job.args_kwargs["kwargs"])
-            job.set_successful(None)
+            job.set_successful(job.task.call(*job.args_kwargs["args"], **job.args_kwargs["kwargs"]))
         except Exception as error:
             if outage_behind(error):
                 raise  # Its lease runs out, and it is queued again.

@@ -114,7 +114,10 @@ def _clear_unused_database() -> None:
 
 def _migrate_to(migrations: list[rows.Migration]) -> None:
     """Unlike the command, this makes no permission rows. The backup brings its own."""
-    MigrationExecutor(connection).migrate(migrations)
+    executor = MigrationExecutor(connection)
+    every_step = executor.migration_plan(executor.loader.graph.leaf_nodes())
+    plan = [step for step in every_step if (step[0].app_label, step[0].name) in migrations]
+    executor.migrate(migrations, plan)
 
 
 def _restore_upload(name: str, content: bytes) -> None:

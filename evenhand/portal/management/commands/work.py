@@ -12,6 +12,8 @@ from django.core.management import call_command
 from django.core.management.base import BaseCommand
 
 from evenhand.portal import jobs
+from events.api.retries import forget_old_answers
+from events.webhooks.courier import Courier, forget_old_deliveries
 from submissions.services.reminders import warn_about_unsubmitted_drafts
 
 PARTING_SECONDS = 5
@@ -53,11 +55,18 @@ def _chores(lanes: list[jobs.Lane]) -> dict[Callable[[], object], float]:
         jobs.renew_leases(lanes)
         jobs.requeue_abandoned_jobs()
 
-    return {lane.run_ready_jobs: 1 for lane in lanes} | {keep_leases: 10, _housekeeping: 60}
+    return {
+        **{lane.run_ready_jobs: 1 for lane in lanes},
+        Courier().work: 0.5,
+        keep_leases: 10,
+        _housekeeping: 60,
+    }
 
 
 def _housekeeping() -> None:
     if settings.MAIL_CONFIGURED:
         warn_about_unsubmitted_drafts()
     jobs.forget_old_jobs()
+    forget_old_answers()
+    forget_old_deliveries()
     call_command("clearsessions")

@@ -1,0 +1,128 @@
+"""The lightest client that will do, because it shares the processors with the server."""
+
+import asyncio
+import time
+from collections import Counter
+from collections.abc import Mapping
+from dataclasses import dataclass, field
+from ssl import SSLContext
+from statistics import quantiles
+from urllib.parse import urlencode
+
+CSRF = "x" * 32
+BOUNDARY = "a-boundary-that-no-picture-holds"
+NO_ANSWER = 0
+PATIENCE = 300
+
+
+@dataclass(frozen=True)
+class Answer:
+    status: int
+    location: str = ""
+    body: bytes = b""
+
+
+@dataclass
+class Tally:
+    statuses: Counter[int] = field(default_factory=Counter)
+    reads: list[float] = field(default_factory=list)
+    writes: list[float] = field(default_factory=list)
+    # One request for each status, to say what went wrong.
+    examples: dict[int, str] = field(default_factory=dict)
+
+    def besides(self, *expected: int) -> list[str]:
+        return [
+            f"{count:,} requests got {status or 'no answer'}, such as {self.examples[status]}"
+            for status, count in self.statuses.items()
+            if status not in expected
+        ]
+
+    def waits(self) -> str:
+        lines = []
+        for name, seconds in {"Reads": self.reads, "Writes": self.writes}.items():
+            cuts = quantiles(seconds, n=20)
+            lines.append(
+                f"{name}: {len(seconds):,}, median {cuts[9] * 1000:,.0f} ms, "
+                f"p95 {cuts[18] * 1000:,.0f} ms, longest {max(seconds) * 1000:,.0f} ms."
+            )
+        return "\n".join(lines)
+
+
+@dataclass
+class Door:
+    """Where browsers come in, and what they got there."""
+
+    port: int
+    tls: SSLContext | None = None
+    tally: Tally = field(default_factory=Tally)
+
+
+class Browser:
+    """One signed-in person, on one kept connection."""
+
+    def __init__(self, door: Door, session: str) -> None:
+        self.door = door
+        self.streams: tuple[asyncio.StreamReader, asyncio.StreamWriter] | None = None
+        host = f"127.0.0.1:{door.port}"
+        self.headers = (
+            f"Host: {host}\r\nOrigin: {'https' if door.tls else 'http'}://{host}\r\n"
+            f"Cookie: sessionid={session}; csrftoken={CSRF}\r\nX-CSRFToken: {CSRF}\r\n"
+        )
+
+    async def post(self, path: str, form: Mapping[str, object]) -> Answer:
+        kind = "Content-Type: application/x-www-form-urlencoded\r\n"
+        return await self.send("POST", path, urlencode(form).encode(), kind)
+
+    async def upload(self, path: str, form: Mapping[str, str], **files: bytes) -> Answer:
+        start = f"--{BOUNDARY}\r\nContent-Disposition: form-data; name="
+        parts = [f'{start}"{name}"\r\n\r\n{text}\r\n'.encode() for name, text in form.items()]
+        for name, content in files.items():
+            parts += [f'{start}"{name}"; filename="{name}"\r\n\r\n'.encode(), content, b"\r\n"]
+        body = b"".join([*parts, f"--{BOUNDARY}--\r\n".encode()])
+        kind = f"Content-Type: multipart/form-data; boundary={BOUNDARY}\r\n"
+        return await self.send("POST", path, body, kind)
+
+    async def send(self, method: str, path: str, body: bytes = b"", headers: str = "") -> Answer:
+        head = f"{method} {path} HTTP/1.1\r\n{self.headers}{headers}Content-Length: {len(body)}"
+        tally, start = self.door.tally, time.monotonic()
+        try:
+            async with asyncio.timeout(PATIENCE):
+                answer = await self._exchange(f"{head}\r\n\r\n".encode() + body, method)
+        except (OSError, EOFError):
+            self.close()
+            answer = Answer(NO_ANSWER)
+        (tally.reads if method in ("GET", "HEAD") else tally.writes).append(
+            time.monotonic() - start
+        )
+        tally.statuses[answer.status] += 1
+        tally.examples.setdefault(answer.status, f"{method} {path}")
+        return answer
+
+    def close(self) -> None:
+        if self.streams:
+            self.streams[1].close()
+        self.streams = None
+
+    async def _exchange(self, request: bytes, method: str) -> Answer:
+        if self.streams is None or self.streams[0].at_eof():
+            self.close()
+            self.streams = await asyncio.open_connection(
+                "127.0.0.1", self.door.port, ssl=self.door.tls
+            )
+        reader, writer = self.streams
+        writer.write(request)
+        first, *lines = (await reader.readuntil(b"\r\n\r\n")).decode().strip().split("\r\n")
+        headers = {name.lower(): text for name, _, text in (n.partition(": ") for n in lines)}
+        body = b""
+        if method != "HEAD" and headers.get("transfer-encoding") == "chunked":
+            while len(chunk := await reader.readexactly(await _chunk_size(reader) + 2)) > 2:
+                body += chunk[:-2]
+        elif method != "HEAD":
+            body = await reader.readexactly(int(headers.get("content-length", 0)))
+        if headers.get("connection") == "close":
+            self.close()
+        return Answer(int(first.split()[1]), headers.get("location", ""), body)
+
+
+async def _chunk_size(reader: asyncio.StreamReader) -> int:
+    return int(await reader.readuntil(b"\r\n"), 16)
