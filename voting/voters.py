@@ -4,13 +4,15 @@ import ipaddress
 import secrets
 from dataclasses import dataclass, replace
 from datetime import timedelta
+from typing import cast
 
-from allauth.core.internal.httpkit import get_client_ip
 from django.conf import settings
 from django.core import signing
 from django.http import HttpRequest
 from django.utils import timezone
 from django.utils.translation import gettext as _
+from rest_framework.request import Request
+from rest_framework.throttling import BaseThrottle
 
 from audit.services import VISITOR
 from evenhand.core.errors import Forbidden
@@ -18,6 +20,7 @@ from events.access import Access
 from events.models import User
 from voting import mailboxes
 from voting.models import Poll
+from voting.selectors.polls import require_unsealed
 
 FRESH_FOR = timedelta(hours=1)
 
@@ -65,6 +68,7 @@ def identify(access: Access, poll: Poll, ballot_pass: str) -> Voter | None:
 
 
 def require_voter(access: Access, poll: Poll, ballot_pass: str) -> Voter:
+    require_unsealed(poll)
     if voter := identify(access, poll, ballot_pass):
         return voter
     if poll.mode in (Poll.Mode.ACCOUNT, Poll.Mode.PARTICIPANTS):
@@ -106,7 +110,7 @@ def origin_of(request: HttpRequest) -> Origin:
 
 def _network(request: HttpRequest) -> str:
     try:
-        address = ipaddress.ip_address(get_client_ip(request) or "")
+        address = ipaddress.ip_address(BaseThrottle().get_ident(cast(Request, request)) or "")
     except ValueError:
         return ""
     address = getattr(address, "ipv4_mapped", None) or address

@@ -27,6 +27,7 @@ def test_the_built_in_demo_has_an_event_at_each_stage(client):
         "open-call": (False, "upcoming"),
         "in-judging": (True, "open"),
         "finished": (True, "published"),
+        "public-vote": (True, "open"),
     }
     for judge in ("judge_a", "judge_b"):
         queue = Api(demo.accounts[judge].user).get("/api/v1/events/in-judging/my/queue").json()
@@ -35,6 +36,19 @@ def test_the_built_in_demo_has_an_event_at_each_stage(client):
     assert all(s.user.check_password(s.password) for s in demo.accounts.values())
     assert demo.config_path.stat().st_mode & 0o777 == 0o600
     call_command("verify_audit")
+
+
+def test_the_demos_vote_is_open_and_has_one_cluster_to_review():
+    accounts, event = set_up_demo(None).accounts, "/api/v1/events/public-vote"
+    organizer, participant = Api(accounts["organizer"].user), Api(accounts["participant"].user)
+    assert (
+        Api().get(f"{event}/tally").status_code,
+        participant.get(f"{event}/tally").status_code,
+    ) == (401, 403)
+    assert participant.put(f"{event}/my/ballot", {"votes": {"voice-box": 2}}).json()["left"] == 5
+    assert organizer.get(f"{event}/tally").json()["ballots"] == 151
+    clusters = organizer.get(f"{event}/vote/review").json()["clusters"]
+    assert [len(cluster["ballots"]) for cluster in clusters] == [30]
 
 
 def test_starting_the_demo_again_only_renews_its_tokens():

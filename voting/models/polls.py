@@ -12,6 +12,7 @@ from django.utils.translation import gettext
 from django.utils.translation import gettext_lazy as _
 
 from evenhand.core.models import Immutable
+from evenhand.core.times import arrival
 from events.models import Event, Prize
 from submissions.models import Project
 
@@ -31,6 +32,19 @@ class Poll(models.Model):
         CODE = "code", _("A printed single-use code")
         ACCOUNT = "account", _("An account")
         LINK = "link", _("Anyone with the link")
+
+    CANNOT_STOP = {
+        Mode.EMAIL: _("It cannot stop somebody who has several mailboxes, or a whole domain."),
+        Mode.PARTICIPANTS: _("It cannot stop people who registered twice, or who trade votes."),
+        Mode.CODE: _(
+            "It cannot stop somebody who takes several slips, or who signs out to vote for their "
+            "own team."
+        ),
+        Mode.ACCOUNT: _("It cannot stop somebody who signs up again with a made-up address."),
+        Mode.LINK: _(
+            "It cannot stop anybody from voting again, or for their own team, in a private window."
+        ),
+    }
 
     class Method(models.TextChoices):
         FIXED = "fixed", _("A fixed number of votes, at most one for each project")
@@ -96,11 +110,15 @@ class Poll(models.Model):
 
     @property
     def has_closed(self) -> bool:
-        return bool(self.sealed_at) or self.closes_at <= timezone.now()
+        return bool(self.sealed_at) or self.closes_at <= arrival()
 
     @property
     def is_open(self) -> bool:
         return self.has_opened and not self.has_closed
+
+    @property
+    def cannot_stop(self) -> str:
+        return str(self.CANNOT_STOP[self.Mode(self.mode)])
 
     @property
     def is_quadratic(self) -> bool:

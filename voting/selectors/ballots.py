@@ -2,16 +2,15 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
-from typing import Any, NamedTuple
+from typing import Any, NamedTuple, cast
 
 import numpy as np
+from django.core.cache import caches
 from django.db.models import QuerySet
 
-from audit.actions import Shows
 from evenhand.core.hashing import sha256
 from evenhand.core.prepared import first, prepared
 from events.access import Access
-from events.memo import until_next_write
 from submissions.models import Membership, Project
 from submissions.selectors.projects import gallery, hides_teams
 from voting.counting import cost
@@ -64,8 +63,8 @@ class Lineup(Sequence[Any]):
             keys = gallery(access, q=q, track=track).values_list("pk", flat=True)
             return np.fromiter(keys, dtype=np.uint64)
 
-        name = sha256(f"lineup {hides_teams(access)} {track} {q}")
-        keys = until_next_write(access.event, name, matching, Shows.IN_PUBLIC)
+        name = sha256(f"lineup {access.edition} {hides_teams(access)} {track} {q}")
+        keys = cast(Keys, caches["template_fragments"].get_or_set(name, matching))
         self.access, self.keys = access, shuffled(keys, int(voter.key[:16], 16))
 
     def __len__(self) -> int:

@@ -35,6 +35,12 @@ def require_open(poll: Poll) -> None:
         raise Closed(_("Voting opens on %s.") % start, code="voting_not_open")
 
 
+def require_unsealed(poll: Poll) -> None:
+    """Sealing ends every pass, and "closed" is then a better answer than "unknown"."""
+    if poll.sealed_at:
+        raise Closed(_("Voting has closed, and the ballots are sealed."), code="voting_closed")
+
+
 def can_mail(event: Event) -> bool:
     # Demo passwords are handed around, and must not let their holders mail strangers.
     return settings.MAIL_CONFIGURED and not event.is_demo

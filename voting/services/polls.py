@@ -3,13 +3,13 @@ from collections.abc import Mapping
 from typing import Any
 
 from django.db.models import Max
-from django.utils import timezone
 from django.utils.crypto import get_random_string
 from django.utils.translation import gettext as _
 
 from audit.services import Log
 from evenhand.core.errors import Closed, Conflict, Invalid
 from evenhand.core.models import save_changes, validate
+from evenhand.core.times import arrival
 from events.access import Access, May
 from events.models import Event, Prize
 from events.services.catalogue import PRIZES
@@ -19,6 +19,7 @@ from voting.models import Code, Poll
 from voting.models.polls import new_secret
 from voting.selectors.polls import can_mail, default_mode, find_poll, poll_of
 
+SETTINGS = ["mode", "domains", "method", "budget", "opens_at", "closes_at"]
 # What voters have agreed to by casting a ballot.
 RULES = {"mode", "method", "budget"}
 MAX_BATCH, MAX_CODES = 5000, 100_000
@@ -52,7 +53,7 @@ def close_poll(access: Access) -> Poll:
         poll = poll_of(access)
         if not poll.is_open:
             return poll
-        return set_up_poll(access, changes={"closes_at": timezone.now()})
+        return set_up_poll(access, changes={"closes_at": arrival()})
 
 
 def issue_codes(access: Access, *, count: int) -> int:

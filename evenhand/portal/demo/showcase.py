@@ -1,4 +1,4 @@
-"""The built-in demo: three invented events at different stages, dated from today."""
+"""The built-in demo: four invented events at different stages, dated from today."""
 
 import json
 import random
@@ -14,6 +14,7 @@ from django.utils.text import slugify
 
 from evenhand.portal.awards import proposals
 from evenhand.portal.demo.accounts import SignIn
+from evenhand.portal.demo.audience import invite_audience
 from evenhand.portal.demo.cast import cast
 from evenhand.portal.services.awards import settle_tie
 from evenhand.portal.services.importing import import_event
@@ -79,6 +80,8 @@ def _load(spec: Spec, accounts: Mapping[str, SignIn]) -> Event:
     cast(event, accounts)
     # The format has one comment per score, and the demo's are meant for the teams.
     event.rounds.get().reviews.update(feedback=F("comment"), comment="")
+    if "vote" in spec:
+        invite_audience(event, spec["vote"])
     if spec["scored"] == 1:
         _conclude(operator, spec["tie_break"])
     return event

@@ -1,0 +1,1 @@
+"""The organizer's pages for the vote and the comments."""

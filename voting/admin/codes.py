@@ -1,0 +1,61 @@
+from django.conf import settings
+from django.core.paginator import Paginator
+from django.http import HttpRequest, HttpResponse
+from django.shortcuts import redirect
+from django.urls import reverse
+from django.utils.translation import gettext as _
+
+from evenhand.core.qr import qr_svg
+from events.access import Access, May
+from events.admin.base import admin_page
+from events.admin.scoping import event_button
+from events.pages import event_page
+from events.posting import Attempt, posted
+from voting.admin.forms import BatchForm
+from voting.selectors.polls import poll_of
+from voting.selectors.review import code_batches, codes
+from voting.services.polls import cancel_codes, issue_codes
+
+SLIPS_PER_PAGE = 200
+
+
+@event_page(May.MANAGE, post=True)
+def batches(request: HttpRequest, access: Access) -> HttpResponse:
+    poll, form = poll_of(access), BatchForm(posted(request))
+    attempt = Attempt(request, form)
+    if form.is_bound:
+        with attempt:
+            batch = issue_codes(access, **attempt.values())
+            return redirect("admin:vote_slips", access.event.slug, batch)
+    return admin_page(
+        request,
+        "admin/voting/codes.html",
+        attempt.status,
+        title=_("Community vote"),
+        poll=poll,
+        form=form,
+        batches=code_batches(access),
+    )
+
+
+@event_page(May.MANAGE)
+def slips(request: HttpRequest, access: Access, batch: int) -> HttpResponse:
+    page = Paginator(codes(access, batch), SLIPS_PER_PAGE).get_page(request.GET.get("page"))
+    door, ballot = (
+        settings.BASE_URL + reverse(route, args=[access.event.slug])
+        for route in ("vote_door", "ballot")
+    )
+    return admin_page(
+        request,
+        "admin/voting/slips.html",
+        title=_("Voting codes, batch %d") % batch,
+        page=page,
+        address=ballot.partition("://")[2],
+        slips=[(code, qr_svg(f"{door}?code={code}")) for code in page],
+    )
+
+
+@event_button
+def cancel(request: HttpRequest, access: Access, batch: int) -> HttpResponse:
+    cancel_codes(access, batch=batch)
+    return redirect("admin:vote_codes", access.event.slug)

@@ -1,0 +1,38 @@
+from django.core.paginator import Paginator
+from django.http import HttpRequest, HttpResponse
+from django.shortcuts import redirect
+from django.utils.text import slugify
+from django.utils.translation import gettext as _
+
+from events.access import Access, May
+from events.admin.base import admin_page, attempt
+from events.pages import event_page
+from voting.selectors.comments import moderation_queue
+from voting.selectors.polls import find_poll
+from voting.services.comments import moderate_comment
+
+COMMENTS_PER_PAGE = 25
+VIEWS = {"reported": {"reported": True}, "hidden": {"hidden": True}}
+
+
+@event_page(May.MANAGE, post=True)
+def moderation(request: HttpRequest, access: Access) -> HttpResponse:
+    if request.method == "POST":
+        return attempt(request, lambda: _moderate(request, access), back=request.get_full_path())
+    comments, show = moderation_queue(access), request.GET.get("show", "")
+    shown = comments.filter(**VIEWS.get(show, {}))
+    return admin_page(
+        request,
+        "admin/voting/comments.html",
+        title=_("Comments"),
+        poll=find_poll(access),
+        show=show,
+        reported=comments.filter(**VIEWS["reported"]).count(),
+        page=Paginator(shown, COMMENTS_PER_PAGE).get_page(request.GET.get("page")),
+    )
+
+
+def _moderate(request: HttpRequest, access: Access) -> HttpResponse:
+    hide, show = request.POST.get("hide", ""), request.POST.get("show", "")
+    moderate_comment(access, comment_id=slugify(hide or show), hidden=bool(hide))
+    return redirect(request.get_full_path())

@@ -1,0 +1,118 @@
+from typing import Any
+
+from drf_spectacular.utils import extend_schema
+from rest_framework import serializers
+from rest_framework.request import Request
+from rest_framework.response import Response
+
+from events.access import May
+from events.api.base import Endpoint, IdField, creates, filtered, id_of, paged
+from events.api.permissions import allow
+from submissions.selectors import projects
+from voting.models import Comment, Report
+from voting.selectors.comments import comments_on, moderation_queue
+from voting.services import comments as services
+
+
+class CommentSerializer(serializers.ModelSerializer[Comment]):
+    id = IdField()
+    author = serializers.CharField(source="author_name", read_only=True)
+    badge = serializers.CharField(read_only=True, help_text="team, organizer or empty.")
+
+    class Meta:
+        model = Comment
+        fields = ["id", "author", "badge", "text", "created_at", "edited_at", "hidden"]
+        read_only_fields = ["created_at", "edited_at", "hidden"]
+
+
+class CommentReportSerializer(serializers.ModelSerializer[Report]):
+    class Meta:
+        model = Report
+        fields = ["reason", "quoted"]
+        read_only_fields = ["quoted"]
+
+
+class ModeratedCommentSerializer(CommentSerializer):
+    project = IdField("project")
+    reports = CommentReportSerializer(source="first_reports", many=True, help_text="Up to five.")
+
+    class Meta(CommentSerializer.Meta):
+        fields = [*CommentSerializer.Meta.fields, "project", "reports"]
+
+
+class ModerationSerializer(serializers.Serializer[Any]):
+    hidden = serializers.BooleanField()
+
+
+class Comments(Endpoint):
+    serializer_class = CommentSerializer
+
+    @paged
+    @allow(May.VIEW)
+    def get(self, request: Request, slug: str, project_id: str) -> Response:
+        """A project's comments, newest first. Blind judging holds back all but one's own."""
+        return self.page(comments_on(self.access, projects.project(self.access, project_id)))
+
+    @creates
+    @allow(May.VIEW)
+    def post(self, request: Request, slug: str, project_id: str) -> Response:
+        """Comment, in plain text. It takes an account."""
+        services.require_open_to_comments(self.access)
+        comment = services.add_comment(self.access, project_id=project_id, **self.body())
+        return self.one(comment, status=201)
+
+
+class OwnComment(Endpoint):
+    serializer_class = CommentSerializer
+
+    @allow(May.VIEW)
+    def put(self, request: Request, slug: str, **which: str) -> Response:
+        """Edit one's own comment."""
+        services.own_comment(self.access, **which)
+        services.require_open_to_comments(self.access)
+        return self.one(services.edit_comment(self.access, **which, **self.body()))
+
+    @allow(May.VIEW)
+    def delete(self, request: Request, slug: str, **which: str) -> Response:
+        """Delete one's own comment."""
+        services.delete_comment(self.access, **which)
+        return Response(status=204)
+
+
+class CommentReporting(Endpoint):
+    serializer_class = CommentReportSerializer
+
+    @extend_schema(responses={204: None})
+    @allow(May.VIEW)
+    def post(self, request: Request, slug: str, **which: str) -> Response:
+        """Report a comment to the organizers."""
+        services.readable_comment(self.access, **which)
+        services.report_comment(self.access, **which, **self.body())
+        return Response(status=204)
+
+
+class AllComments(Endpoint):
+    serializer_class = ModeratedCommentSerializer
+
+    @paged
+    @filtered(
+        reported=serializers.BooleanField(),
+        hidden=serializers.BooleanField(),
+        project=id_of("project"),
+    )
+    @allow(May.MANAGE)
+    def get(self, request: Request, slug: str) -> Response:
+        """Every comment in the event, with its open reports."""
+        return self.page(moderation_queue(self.access))
+
+
+class CommentModeration(Endpoint):
+    serializer_class = ModerationSerializer
+
+    @allow(May.MANAGE)
+    def put(self, request: Request, slug: str, comment_id: str) -> Response:
+        """Hide a comment or let it stand. Either answers its reports."""
+        hidden = self.body()["hidden"]
+        return self.one(
+            services.moderate_comment(self.access, comment_id=comment_id, hidden=hidden)
+        )

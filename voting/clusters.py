@@ -1,0 +1,180 @@
+"""Finds groups of ballots that agree more than chance allows.
+
+Sharing an address, a new account or a busy minute is never enough: at a venue everybody does.
+Stuffing has to favour somebody, so a group is flagged only when it also backs one project far
+more than the other voters do.
+"""
+
+import math
+from bisect import bisect_left
+from collections import Counter, defaultdict
+from collections.abc import Callable, Hashable, Iterable, Iterator, Sequence
+from typing import NamedTuple
+
+from voting.models import Choices
+
+# No smaller group is shown: it would say too much about its members.
+SMALLEST = 5
+# Natural logarithms of the odds against chance. They are high because many groups are tried.
+SURPRISING, VERY_SURPRISING = 14, 20
+# The least share of a group, and of a span of time, that has to back the project.
+AGREEMENT, BURST_AGREEMENT = 0.8, 0.6
+# A team's friends also cast identical ballots for it alone, so those have to be many.
+FEWEST_ALONE, FEWEST_ALONE_SHARE = 20, 0.025
+TRAITS = [
+    ("family",),
+    ("domain",),
+    ("network",),
+    ("browser",),
+    ("fresh",),
+    ("browser", "domain"),
+    ("browser", "network"),
+    ("browser", "fresh"),
+]
+
+
+class Seen(NamedTuple):
+    """A ballot with its traits. One that is empty is not known, and groups nothing."""
+
+    id: str
+    choices: Choices
+    family: str = ""
+    domain: str = ""
+    network: str = ""
+    browser: str = ""
+    fresh: bool = False
+    minute: int | None = None
+
+
+class Cluster(NamedTuple):
+    project: str
+    ballots: list[Seen]
+    burst: bool = False
+
+
+Detector = Callable[[Sequence[Seen]], Iterator[Cluster]]
+
+
+def find_clusters(ballots: Sequence[Seen]) -> list[Cluster]:
+    """Largest first. No ballot is in two of them."""
+    found: list[Cluster] = []
+    # The most exact go first. Each sees the others' ballots no more, which can uncover further
+    # clusters: hence the second pass.
+    detectors: list[Detector] = [_sharing_traits, _identical, _bursts]
+    for _pass in range(2):
+        before = len(found)
+        for detect in detectors:
+            taken: set[str] = set()
+            for cluster in sorted(detect(ballots), key=_largest):
+                own = [ballot for ballot in cluster.ballots if ballot.id not in taken]
+                if len(own) >= SMALLEST:
+                    found.append(cluster._replace(ballots=own))
+                    taken.update(ballot.id for ballot in own)
+            ballots = [ballot for ballot in ballots if ballot.id not in taken]
+        if len(found) == before:
+            break
+    return sorted(found, key=_largest)
+
+
+def surprise(backers: int, size: int, usual: float) -> float:
+    """How unlikely so many backers are at the usual share, by Chernoff's bound."""
+    share = backers / size
+    if share <= usual:
+        return 0
+    others = (size - backers) * math.log((1 - share) / (1 - usual)) if backers < size else 0
+    return backers * math.log(share / usual) + others
+
+
+def signature(ballot: Seen) -> Hashable:
+    return frozenset(ballot.choices.items())
+
+
+def backers_of(ballots: Iterable[Seen]) -> Counter[str]:
+    return Counter(project for ballot in ballots for project in ballot.choices)
+
+
+def _sharing_traits(ballots: Sequence[Seen]) -> Iterator[Cluster]:
+    everywhere = backers_of(ballots)
+    for names in TRAITS:
+        groups = defaultdict(list)
+        for ballot in ballots:
+            groups[tuple(getattr(ballot, name) for name in names)].append(ballot)
+        for values, group in groups.items():
+            if len(group) < SMALLEST or not all(values):
+                continue
+            for project, backers in backers_of(group).most_common(3):
+                usual = _share(everywhere[project] - backers, len(ballots) - len(group))
+                agrees = backers / len(group) >= max(AGREEMENT, 2 * usual)
+                if agrees and surprise(backers, len(group), usual) >= SURPRISING:
+                    yield Cluster(project, [each for each in group if project in each.choices])
+
+
+def _identical(ballots: Sequence[Seen]) -> Iterator[Cluster]:
+    """Against how often a ballot would recur if each pick followed the projects' popularity."""
+    groups = defaultdict(list)
+    for ballot in ballots:
+        groups[signature(ballot)].append(ballot)
+    lengths = Counter(len(ballot.choices) for ballot in ballots)
+    picks = backers_of(ballot for ballot in ballots if len(ballot.choices) > 1)
+    total = picks.total()
+    for group in groups.values():
+        projects, size = list(group[0].choices), len(group)
+        alone = len(projects) == 1
+        fewest = max(FEWEST_ALONE, FEWEST_ALONE_SHARE * len(ballots)) if alone else SMALLEST
+        own = 0 if alone else size
+        other_picks = total - own * len(projects)
+        # With few ballots of several picks, as when everybody has one vote, nothing is unusual.
+        if size < fewest or other_picks < 100:
+            continue
+        popularity = sorted((picks[p] - own + 2) / (other_picks + 4) for p in projects)
+        # A pick is made among the projects not yet picked. This order makes that matter most.
+        usual, left = float(math.factorial(len(projects))), 1.0
+        for share in reversed(popularity):
+            usual, left = usual * share / max(left, share), left - share
+        alike = lengths[len(projects)]
+        if size / alike >= 4 * usual and surprise(size, alike, usual) >= VERY_SURPRISING:
+            favourite = min(projects, key=lambda p: (-group[0].choices[p], picks[p], p))
+            yield Cluster(favourite, group)
+
+
+def _bursts(ballots: Sequence[Seen]) -> Iterator[Cluster]:
+    timed = sorted((ballot for ballot in ballots if ballot.minute), key=_minute)
+    minutes, backing = list(map(_minute, timed)), defaultdict(list)
+    for ballot in timed:
+        for project in ballot.choices:
+            backing[project].append(ballot)
+    for project, backers in backing.items():
+        if len(backers) >= SMALLEST and (span := _oddest_span([*map(_minute, backers)], minutes)):
+            yield Cluster(project, backers[span], burst=True)
+
+
+def _oddest_span(theirs: Sequence[int], everybody: Sequence[int]) -> slice | None:
+    """Of the backers' minutes, those in which they most outnumber their usual share."""
+    widths = {round(1.3**step) for step in range(33)}  # From a minute to three days.
+    best, found = float(VERY_SURPRISING), None
+    for start in sorted(set(theirs)):
+        first, before = bisect_left(theirs, start), bisect_left(everybody, start)
+        for width in sorted(widths):
+            last = bisect_left(theirs, start + width)
+            backers = last - first
+            size = bisect_left(everybody, theirs[last - 1] + 1) - before
+            if size > 3 * backers + 20:
+                break
+            usual = _share(len(theirs) - backers, len(everybody) - size)
+            agrees = backers / size >= max(BURST_AGREEMENT, 2.5 * usual)
+            if agrees and (odds := surprise(backers, size, usual)) > best:
+                best, found = odds, slice(first, last)
+    return found
+
+
+def _share(backers: int, ballots: int) -> float:
+    """Laplace's estimate, which is a half where there is nothing to compare with."""
+    return (backers + 1) / (ballots + 2)
+
+
+def _minute(ballot: Seen) -> int:
+    return ballot.minute or 0
+
+
+def _largest(cluster: Cluster) -> tuple[int, str]:
+    return -len(cluster.ballots), cluster.project

@@ -1,0 +1,46 @@
+"""The vote and the comments as spreadsheet rows."""
+
+from django.http import StreamingHttpResponse
+from django.utils.translation import gettext as _
+
+from evenhand.core.csv_out import csv_response
+from evenhand.core.errors import Conflict
+from events.access import Access, May
+from voting.selectors.comments import all_comments
+from voting.selectors.polls import poll_of
+from voting.selectors.tally import tally_for
+
+CHUNK = 1000
+
+
+def tally_csv(access: Access) -> StreamingHttpResponse:
+    rows = ([*standing, standing.clear] for standing in tally_for(access).standings)
+    header = ["rank", "project", "title", "votes", "voters", "lead", "margin", "clear"]
+    return csv_response(f"{access.event.slug}-tally.csv", header, rows)
+
+
+def ballots_csv(access: Access) -> StreamingHttpResponse:
+    """Every ballot's choices under its pseudonym, in no telling order, once voting has closed."""
+    access.require(May.MANAGE)
+    if not poll_of(access).has_closed:
+        # Two downloads would show the whole ballot of whoever was seen voting between them.
+        raise Conflict(_("Ballots can be downloaded once voting closes."), code="voting_open")
+    stored = access.event.ballots.order_by("external_id")
+    rows = (
+        [pseudonym, project, votes, verdict]
+        for pseudonym, choices, verdict in stored.values_list(
+            "external_id", "choices", "verdict__kind"
+        ).iterator(CHUNK)
+        for project, votes in sorted(choices.items())
+    )
+    header = ["ballot", "project", "votes", "verdict"]
+    return csv_response(f"{access.event.slug}-ballots.csv", header, rows)
+
+
+def comments_csv(access: Access) -> StreamingHttpResponse:
+    """Every comment, hidden ones included."""
+    columns = ["external_id", "project__external_id", "author_name", "badge", "hidden", "text"]
+    stored = all_comments(access).order_by("pk").values_list("created_at", *columns)
+    rows = ([*cells, written.isoformat()] for written, *cells in stored.iterator(CHUNK))
+    header = ["id", "project", "author", "badge", "hidden", "text", "written_at"]
+    return csv_response(f"{access.event.slug}-comments.csv", header, rows)

@@ -1,0 +1,70 @@
+from typing import Any
+
+from django.db.models import Exists, OuterRef, Prefetch, Q, QuerySet
+
+from evenhand.core.prepared import prepared
+from events.access import Access, May
+from events.models import User
+from submissions.models import Project
+from voting.models import Comment, Report
+
+LATEST, REPORTS_SHOWN = 10, 5
+
+
+def held_back(access: Access) -> bool:
+    """Under blind judging a comment could name the team or sway a judge. A judge can sign out, so
+    until the results are out nobody reads it but its author and the organizers."""
+    return access.event.hides_teams and not access.manages
+
+
+def comments_on(access: Access, project: Project) -> QuerySet[Comment]:
+    """Newest first. `project` is one that the viewer may see."""
+    return _readable(project.pk, _user_id(access), **_rights(access))
+
+
+def latest_on(access: Access, project: Project) -> list[Comment]:
+    """One more than a project's page shows, so that it knows whether there are others."""
+    return _latest(project.pk, _user_id(access), **_rights(access))
+
+
+def all_comments(access: Access) -> QuerySet[Comment]:
+    access.require(May.MANAGE)
+    return access.event.comments.order_by("-pk")
+
+
+def moderation_queue(access: Access) -> QuerySet[Comment]:
+    reports = Prefetch("reports", Report.objects.all()[:REPORTS_SHOWN], to_attr="first_reports")
+    comments = all_comments(access).select_related("project__version").prefetch_related(reports)
+    return comments.annotate(reported=Exists(Report.objects.filter(comment=OuterRef("pk"))))
+
+
+def written_by(user: User) -> dict[str, list[Any]]:
+    """For an account's export. Ballots are not in it: they do not know whose they are."""
+    comments = user.comments.order_by("pk").values_list(
+        "event__slug", "project__external_id", "text", "created_at", "hidden"
+    )
+    reports = user.reports.values_list("comment__event__slug", "comment__external_id", "reason")
+    names = ["event", "project", "text", "created_at", "hidden"]
+    return {
+        "comments": [dict(zip(names, row, strict=True)) for row in comments],
+        "reports": [dict(zip(["event", "comment", "reason"], row, strict=True)) for row in reports],
+    }
+
+
+def _user_id(access: Access) -> int:
+    return access.user.pk if access.user else 0
+
+
+def _rights(access: Access) -> dict[str, bool]:
+    access.require(May.VIEW)
+    return {"manages": access.manages, "held": held_back(access) or not access.event.allow_comments}
+
+
+def _readable(project_id: int, user_id: int, *, manages: bool, held: bool) -> QuerySet[Comment]:
+    comments, own = Comment.objects.filter(project=project_id).order_by("-pk"), Q(author=user_id)
+    return comments if manages else comments.filter(own if held else own | Q(hidden=False))
+
+
+@prepared
+def _latest(project_id: int, user_id: int, *, manages: bool, held: bool) -> QuerySet[Comment]:
+    return _readable(project_id, user_id, manages=manages, held=held)[: LATEST + 1]

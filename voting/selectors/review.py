@@ -1,0 +1,118 @@
+"""The queue of suspicious ballots. It knows them by pseudonym alone."""
+
+from collections import Counter
+from collections.abc import Iterable, Mapping
+from dataclasses import dataclass
+from typing import Any, NamedTuple
+
+from django.db.models import Count, Q, QuerySet
+
+from events.access import Access, May
+from events.models import Event
+from voting.clusters import SMALLEST, Seen, find_clusters
+from voting.counting import counted_as
+from voting.evidence import Burst, Electorate, Evidence, burst_of
+from voting.models import Code, Poll, Verdict
+from voting.selectors.tally import originals_in, standing_ballots, titles_in, until_next_ballot
+
+LEADERS_SHOWN = 5
+
+
+class Place(NamedTuple):
+    id: str
+    title: str
+    votes: int
+    rank: int
+
+
+@dataclass(frozen=True)
+class Case:
+    ballots: list[str]
+    others: int  # The ballots that it is compared with.
+    evidence: list[Evidence]
+    burst: Burst | None
+    project: Place
+    without: Place  # The same project, were these ballots void.
+    leaders_without: list[Place]
+
+
+@dataclass(frozen=True)
+class Review:
+    cases: list[Case]
+    ballots: int
+    known_networks: int  # The ballots whose real network address is known.
+    leaders_without: list[Place]  # Were every case voided.
+
+    @property
+    def flagged(self) -> int:
+        return sum(len(case.ballots) for case in self.cases)
+
+
+def review(access: Access, poll: Poll) -> Review:
+    return until_next_ballot(access, poll, "review", lambda: _review(access.event))
+
+
+def verdicts(access: Access) -> QuerySet[Verdict]:
+    access.require(May.MANAGE)
+    return access.event.verdicts.annotate(size=Count("ballots")).order_by("-pk")
+
+
+def code_batches(access: Access) -> QuerySet[Code, Any]:
+    access.require(May.MANAGE)
+    sizes = {"size": Count("pk"), "unused": Count("pk", filter=Q(spent=False))}
+    return access.event.codes.values("batch").annotate(**sizes).order_by("batch")
+
+
+def codes(access: Access, batch: int) -> QuerySet[Code]:
+    """Used or not, which would tell whoever handed them out who has voted."""
+    access.require(May.MANAGE)
+    return access.event.codes.filter(batch=batch).order_by("pk")
+
+
+def _review(event: Event) -> Review:
+    originals, titles = originals_in(event), titles_in(event)
+    rows = standing_ballots(event).values_list("verdict", "external_id", *Seen._fields[1:])
+    ballots, kept = [], set()
+    for verdict, id, choices, *traits in rows.order_by("external_id"):
+        if counted := counted_as(choices, originals):
+            ballots.append(Seen(id, counted, *traits))
+        if verdict:
+            kept.add(id)
+    electorate, votes = Electorate(ballots), _votes(ballots)
+    cases, flagged = [], []
+    for found in find_clusters(ballots):
+        cluster = found._replace(ballots=[each for each in found.ballots if each.id not in kept])
+        if len(cluster.ballots) < SMALLEST:
+            continue
+        without = votes - _votes(cluster.ballots)
+        flagged += cluster.ballots
+        cases.append(
+            Case(
+                ballots=sorted(ballot.id for ballot in cluster.ballots),
+                others=len(ballots) - len(cluster.ballots),
+                evidence=list(electorate.evidence(cluster)),
+                burst=burst_of(cluster),
+                project=_place(cluster.project, votes, titles),
+                without=_place(cluster.project, without, titles),
+                leaders_without=_leaders(without, titles),
+            )
+        )
+    known = sum(bool(ballot.network) for ballot in ballots)
+    return Review(cases, len(ballots), known, _leaders(votes - _votes(flagged), titles))
+
+
+def _votes(ballots: Iterable[Seen]) -> Counter[str]:
+    votes: Counter[str] = Counter()
+    for ballot in ballots:
+        for project, given in ballot.choices.items():
+            votes[project] += given
+    return votes
+
+
+def _leaders(votes: Counter[str], titles: Mapping[str, str]) -> list[Place]:
+    return [_place(project, votes, titles) for project, _n in votes.most_common(LEADERS_SHOWN)]
+
+
+def _place(project: str, votes: Counter[str], titles: Mapping[str, str]) -> Place:
+    own = votes[project]
+    return Place(project, titles[project], own, 1 + sum(n > own for n in votes.values()))

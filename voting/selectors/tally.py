@@ -1,0 +1,129 @@
+"""Counts. Organizers see them as they stand, and everybody else only once they are published."""
+
+from collections.abc import Callable, Iterable, Iterator
+from dataclasses import dataclass
+from typing import TypeVar
+
+from django.db.models import QuerySet
+from django.db.models.functions import Coalesce
+from django.utils.translation import gettext as _
+
+from audit.actions import Shows
+from evenhand.core.errors import Forbidden
+from events.access import Access, May
+from events.memo import until_next_write
+from events.models import Event, Prize
+from voting.counting import Count, Standing, counted_as
+from voting.models import Ballot, Choices, Outcome, Poll, Verdict, Win
+from voting.selectors.polls import find_poll, poll_of
+
+Value = TypeVar("Value")
+
+
+@dataclass(frozen=True)
+class Tally:
+    ballots: int
+    voided: int
+    standings: list[Standing]
+    wins: list[Win]  # Not stored yet, unless this tally is a published one.
+    outcome: Outcome | None = None
+
+    @property
+    def headline(self) -> str:
+        if not self.standings:
+            return _("Nobody has voted.")
+        leader = self.standings[0]
+        facts = {"title": leader.title, "lead": leader.lead, "margin": leader.margin}
+        if leader.clear:
+            return _("%(title)s leads by %(lead)d, more than chance would explain.") % facts
+        if not leader.lead:
+            return _("First place is a tie.")
+        message = _(
+            "%(title)s leads by %(lead)d, which is too little to mean anything: "
+            "chance alone would explain up to %(margin)d."
+        )
+        return message % facts
+
+
+def tally_for(access: Access) -> Tally:
+    if access.manages:
+        return live_tally(access, poll_of(access))
+    if published := published_tally(access):
+        return published
+    raise Forbidden
+
+
+def live_tally(access: Access, poll: Poll) -> Tally:
+    return until_next_ballot(access, poll, "tally", lambda: count_now(access.event))
+
+
+def published_tally(access: Access) -> Tally | None:
+    def read() -> Tally | None:
+        poll = find_poll(access)
+        outcome = poll.outcomes.order_by("number").last() if poll else None
+        if outcome is None:
+            return None
+        standings, outcome.standings = list(map(Standing._make, outcome.standings)), []
+        wins = list(outcome.wins.select_related("prize", "project__team"))
+        return Tally(outcome.ballots, outcome.voided, standings, wins, outcome)
+
+    access.require(May.VIEW)
+    if not access.event.has_vote:
+        return None
+    return until_next_write(access.event, "published-tally", read, Shows.IN_PUBLIC)
+
+
+def versions(poll: Poll) -> QuerySet[Outcome]:
+    return poll.outcomes.defer("standings").order_by("number")
+
+
+def until_next_ballot(access: Access, poll: Poll, name: str, compute: Callable[[], Value]) -> Value:
+    access.require(May.MANAGE)
+    return until_next_write(access.event, f"{name}-{poll.revision}", compute)
+
+
+def count_now(event: Event, *, share_narrow: bool = False) -> Tally:
+    stored = standing_ballots(event).values_list("choices", flat=True)
+    ballots = [choices for choices in as_counted(event, stored) if choices]
+    count = Count(ballots)
+    standings = list(count.standings(titles_in(event)))
+    titles = {standing.id: standing.title for standing in standings}
+    prizes = list(event.prizes.filter(kind=Prize.Kind.COMMUNITY))
+    placings = list(count.placings([prize.places for prize in prizes], share_narrow=share_narrow))
+    winners = event.projects.filter(external_id__in=[placing.project for placing in placings])
+    projects = {project.external_id: project for project in winners}
+    wins = [
+        Win(
+            prize=prizes[prize],
+            prize_name=prizes[prize].name,
+            project=projects[project],
+            title=titles[project],
+            shared=shared,
+            narrow=narrow,
+        )
+        for prize, project, shared, narrow in placings
+    ]
+    voided = event.ballots.filter(verdict__kind=Verdict.Kind.VOID).count()
+    return Tally(len(ballots), voided, standings, wins)
+
+
+def standing_ballots(event: Event) -> QuerySet[Ballot]:
+    return event.ballots.exclude(verdict__kind=Verdict.Kind.VOID)
+
+
+def as_counted(event: Event, ballots: Iterable[Choices]) -> Iterator[Choices]:
+    originals = originals_in(event)
+    return (counted_as(choices, originals) for choices in ballots)
+
+
+def originals_in(event: Event) -> dict[str, str]:
+    """For each entry that can gain votes, the one that they count for."""
+    standing = event.projects.submitted()
+    pairs = dict(
+        standing.values_list("external_id", Coalesce("duplicate_of__external_id", "external_id"))
+    )
+    return {copy: original for copy, original in pairs.items() if original in pairs}
+
+
+def titles_in(event: Event) -> dict[str, str]:
+    return dict(event.projects.values_list("external_id", "version__title"))

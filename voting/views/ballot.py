@@ -1,0 +1,97 @@
+from django.core.paginator import Paginator
+from django.http import HttpRequest, HttpResponse, HttpResponseBase
+from django.shortcuts import redirect, render
+
+from events.access import Access, May
+from events.page_cache import cached_for_visitors
+from events.pages import event_page
+from events.posting import Attempt
+from events.selectors import tracks
+from voting.forms import ChoiceForm
+from voting.models import Poll
+from voting.selectors.ballots import Lineup, own_paper
+from voting.selectors.polls import poll_of, require_open
+from voting.selectors.tally import published_tally, versions
+from voting.services.ballots import change_ballot
+from voting.views.door import door_page
+from voting.views.passes import keep_pass, kept_pass, voting_page
+from voting.voters import Voter, identify, newcomer, origin_of, require_voter
+
+PROJECTS_PER_PAGE = 24
+STANDINGS_PER_PAGE = 50
+
+
+@voting_page
+def ballot(request: HttpRequest, access: Access) -> HttpResponseBase:
+    poll = poll_of(access)
+    if request.method == "POST":
+        return _change(request, access, poll)
+    if poll.sealed_at and published_tally(access):
+        return redirect("vote_results", access.event.slug)
+    if voter := identify(access, poll, kept_pass(request)):
+        return _ballot_page(request, access, voter)
+    if poll.mode == Poll.Mode.LINK and poll.is_open:
+        voter = newcomer(poll)
+        return keep_pass(_ballot_page(request, access, voter), voter)
+    return door_page(request, poll)
+
+
+@event_page(May.VIEW)
+@cached_for_visitors
+def results(request: HttpRequest, access: Access) -> HttpResponse:
+    poll, tally = poll_of(access), published_tally(access)
+    if tally is None:
+        return redirect("ballot", access.event.slug)
+    context = {
+        "poll": poll,
+        "tally": tally,
+        "versions": versions(poll),
+        "page": Paginator(tally.standings, STANDINGS_PER_PAGE).get_page(request.GET.get("page")),
+    }
+    return render(request, "voting/results.html", context)
+
+
+def _change(request: HttpRequest, access: Access, poll: Poll) -> HttpResponse:
+    """With ballot.js, the answer is only the parts of the page that change."""
+    voter, form = require_voter(access, poll, kept_pass(request)), ChoiceForm(request.POST)
+    attempt, in_place = Attempt(request, form), "Ballot-Parts" in request.headers
+    paper, project = None, ""
+    with attempt:
+        require_open(poll)
+        project, votes = attempt.values()["set"].split()
+        paper = change_ballot(access, voter, origin_of(request), votes={project: int(votes)})
+        if not in_place:
+            return redirect(f"{request.get_full_path()}#title-{project}")
+    problems = [text for texts in form.errors.values() for text in texts]
+    if not in_place:
+        return _ballot_page(request, access, voter, attempt.status, problems=problems)
+    paper = paper or own_paper(voter)
+    context = {
+        "paper": paper,
+        "problems": problems,
+        "id": project,
+        "n": paper.votes.get(project, 0),
+    }
+    return render(request, "voting/ballot_parts.html", context, status=attempt.status)
+
+
+def _ballot_page(
+    request: HttpRequest, access: Access, voter: Voter, status: int = 200, **more: object
+) -> HttpResponse:
+    poll, paper = voter.poll, own_paper(voter)
+    context = {"poll": poll, "paper": paper, **more}
+    if not poll.is_open or access.event.archived_at:
+        return render(request, "voting/shut.html", context, status=status)
+    q, track = request.GET.get("q", ""), request.GET.get("track", "")
+    lineup = Lineup(access, voter, q=q, track=track)
+    page = Paginator(lineup, PROJECTS_PER_PAGE).get_page(request.GET.get("page"))
+    context |= {
+        "page": page,
+        "cards": [(*card, paper.votes.get(card.id, 0)) for card in page],
+        "illustrated": any(card.thumbnail for card in page),
+        "q": q,
+        "track_id": track,
+        "tracks": tracks(access),
+        "can_leave": poll.mode in (Poll.Mode.EMAIL, Poll.Mode.CODE) and kept_pass(request),
+    }
+    return render(request, "voting/ballot.html", context, status=status)

@@ -1,0 +1,73 @@
+from django.contrib import messages
+from django.core.paginator import Paginator
+from django.http import HttpRequest, HttpResponse
+from django.shortcuts import redirect, render
+from django.urls import reverse
+from django.utils.translation import gettext as _
+
+from events.access import Access, May
+from events.page_cache import cached_for_visitors
+from events.pages import event_page
+from events.posting import Attempt, keeps_unsent, posted, unsent_before_sign_in
+from submissions.selectors import projects
+from voting.forms import CommentForm, ReportForm
+from voting.selectors.comments import comments_on, held_back
+from voting.services import comments as services
+
+COMMENTS_PER_PAGE = 50
+
+
+@keeps_unsent
+@event_page(May.VIEW, post=True)
+@cached_for_visitors
+def comments(request: HttpRequest, access: Access, project_id: str) -> HttpResponse:
+    unsent = unsent_before_sign_in(request) if access.user else None
+    form = CommentForm(posted(request), initial=unsent.dict() if unsent else None)
+    attempt = Attempt(request, form)
+    if form.is_bound:
+        with attempt:
+            services.require_open_to_comments(access)
+            services.add_comment(access, project_id=project_id, **attempt.values())
+            return _back(access, project_id)
+    project = projects.project(access, project_id)
+    page = Paginator(comments_on(access, project), COMMENTS_PER_PAGE).get_page(
+        request.GET.get("page")
+    )
+    context = {"project": project, "page": page, "form": form, "held": held_back(access)}
+    return render(request, "voting/comments.html", context, status=attempt.status)
+
+
+@event_page(May.VIEW, post=True)
+def edit(request: HttpRequest, access: Access, project_id: str, comment_id: str) -> HttpResponse:
+    comment = services.own_comment(access, project_id, comment_id)
+    form = CommentForm(posted(request), initial={"text": comment.text})
+    attempt, which = Attempt(request, form), {"project_id": project_id, "comment_id": comment_id}
+    if form.is_bound:
+        with attempt:
+            if "delete" in request.POST:
+                services.delete_comment(access, **which)
+                messages.success(request, _("Your comment is deleted."))
+            else:
+                services.require_open_to_comments(access)
+                services.edit_comment(access, **which, **attempt.values())
+            return _back(access, project_id)
+    context = {"form": form, "project_id": project_id}
+    return render(request, "voting/comment_edit.html", context, status=attempt.status)
+
+
+@event_page(May.VIEW, post=True)
+def report(request: HttpRequest, access: Access, project_id: str, comment_id: str) -> HttpResponse:
+    comment = services.readable_comment(access, project_id, comment_id)
+    form = ReportForm(posted(request))
+    attempt, which = Attempt(request, form), {"project_id": project_id, "comment_id": comment_id}
+    if form.is_bound:
+        with attempt:
+            services.report_comment(access, **which, **attempt.values())
+            messages.success(request, _("Thank you. The organizers will look at it."))
+            return redirect("project", access.event.slug, project_id)
+    context = {"form": form, "comment": comment, "project_id": project_id}
+    return render(request, "voting/comment_report.html", context, status=attempt.status)
+
+
+def _back(access: Access, project_id: str) -> HttpResponse:
+    return redirect(reverse("project", args=[access.event.slug, project_id]) + "#comments")

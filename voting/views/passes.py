@@ -1,0 +1,47 @@
+"""A browser keeps its ballot pass in a cookie. A session would store it beside an account."""
+
+from datetime import timedelta
+from functools import wraps
+
+from django.conf import settings
+from django.http import HttpRequest, HttpResponseBase
+from django.urls import reverse
+from django.utils.cache import patch_cache_control
+
+from events.access import Access, May
+from events.pages import EventView, View, event_page
+from voting.voters import Voter, unnamed
+
+COOKIE = "ballot"
+COOKIE_LIFE = timedelta(days=180)
+
+
+def voting_page(view: EventView) -> View:
+    """Its refusals are logged without a name, and a shared computer keeps no copy of it."""
+
+    @event_page(May.VIEW, post=True)
+    @wraps(view)
+    def page(request: HttpRequest, access: Access, **arguments: str) -> HttpResponseBase:
+        access = vars(request)["access"] = unnamed(access)
+        response = view(request, access, **arguments)
+        patch_cache_control(response, private=True, no_store=True)
+        return response
+
+    return page
+
+
+def kept_pass(request: HttpRequest) -> str:
+    return request.COOKIES.get(COOKIE, "")
+
+
+def keep_pass(response: HttpResponseBase, voter: Voter) -> HttpResponseBase:
+    response.set_cookie(
+        COOKIE,
+        voter.ballot_pass,
+        max_age=COOKIE_LIFE,
+        path=reverse("ballot", args=[voter.poll.event.slug]),
+        secure=settings.SESSION_COOKIE_SECURE,
+        httponly=True,
+        samesite="Lax",
+    )
+    return response
