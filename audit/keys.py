@@ -16,6 +16,7 @@ from audit.actions import action
 from audit.models import SITE_CHAIN, SigningKey
 from audit.services import SYSTEM, Log, open_log
 from audit.signatures import Signer, key_id
+from evenhand.core.prepared import prepared
 
 KEY_MADE = action("signing_key.made", _("began signing with the key {key}"))
 
@@ -35,6 +36,12 @@ def rotate_key(*, actor: str) -> SigningKey:
     """Sign with a new key from now on. What the old ones signed stays valid."""
     with open_log(SITE_CHAIN, actor=actor) as log:
         return SigningKey.objects.get(pk=_replace(log).public_key)
+
+
+@prepared
+def own_keys() -> QuerySet[SigningKey, str]:
+    """The public keys, newest first."""
+    return SigningKey.objects.values_list("public_key", flat=True)
 
 
 def _in_use() -> QuerySet[SigningKey]:

@@ -1,10 +1,12 @@
 from django.utils import timezone
 from django.utils.translation import gettext as _
 
+from audit.keys import current_signer
 from evenhand.core.errors import Closed, Conflict, Invalid
-from evenhand.core.hashing import sha256
 from evenhand.core.models import save_changes
 from evenhand.portal import actions
+from evenhand.portal.certificates.issuing import follow_results
+from evenhand.portal.certificates.results import record_signature, require_unaltered
 from evenhand.portal.models import Publication
 from evenhand.portal.scorecards import record_scorecards
 from evenhand.portal.services.awards import record_awards
@@ -17,7 +19,9 @@ from judging.services.rounds import amend, require_unpublished
 
 
 def publish(access: Access, *, round_id: str, number: int) -> Publication:
-    """Make a run and its awards public, and close its round, in one transaction."""
+    """Make a run and its awards public, sign them and close the round, in one transaction."""
+    access.require_writable(May.MANAGE)
+    signer = current_signer()
     with access.writing(May.MANAGE) as log:
         run = runs.finished_run(access, round_id, number)
         round, earlier = run.round, run.round.publications.order_by("number").last()
@@ -39,7 +43,7 @@ def publish(access: Access, *, round_id: str, number: int) -> Publication:
         )
         record_awards(access, publication)
         record_scorecards(publication)
-        if not access.event.rounds.filter(published_at=None).exists():
+        if not access.event.rounds.filter(published_at=None, tie_break_for=None).exists():
             save_changes(access.event, {"concluded_at": round.published_at})
         log.record(
             actions.PUBLISHED,
@@ -49,6 +53,8 @@ def publish(access: Access, *, round_id: str, number: int) -> Publication:
             inputs=run.inputs_hash,
             result=run.result_hash,
         )
+        record_signature(log, publication, signer)
+        follow_results(access.event)
     return publication
 
 
@@ -67,8 +73,7 @@ def reopen(access: Access, *, round_id: str, reason: str) -> None:
 
 
 def _require_sound(run: RankingRun) -> None:
-    if (sha256(run.inputs), sha256(run.result)) != (run.inputs_hash, run.result_hash):
-        raise Conflict(_("This ranking no longer matches its hashes."), code="run_altered")
+    require_unaltered(run)
     runs.require_current(run)
     if not any(row["rank"] for row in runs.outcome(run).report["projects"]):
         raise Conflict(_("No project has enough reviews to be ranked."), code="nothing_ranked")

@@ -1,3 +1,10 @@
-from evenhand.core.routes import Routes
+from django.urls import path
 
-routes = Routes()
+from evenhand.core.routes import Routes
+from evenhand.portal.widget import admin, api, views
+
+routes = Routes(
+    event_pages=[path("widget/", views.widget, name="widget")],
+    event_api=[path("widget", api.WidgetEmbedding.as_view(), name="widget")],
+    event_admin=[path("widget/", admin.widget, name="widget")],
+)

@@ -1,3 +1,4 @@
+from pathlib import Path
 from typing import Any
 
 from django.core.management.base import CommandError, CommandParser
@@ -5,16 +6,26 @@ from django.core.management.base import CommandError, CommandParser
 from audit.models import SITE_CHAIN, Chain
 from audit.verification import first_break
 from evenhand.core import commands
+from evenhand.portal.certificates.files import read_signed
+from evenhand.portal.certificates.verifying import signature_faults
 from events.models import Event
 
 
 class Command(commands.Command):
-    help = "Check every audit chain, and name the first broken row of each."
+    help = "Check every audit chain and every signed result, and name the first fault of each."
 
     def add_arguments(self, parser: CommandParser) -> None:
         parser.add_argument("--event", metavar="SLUG", help="check only this event's chain")
+        parser.add_argument(
+            "--signed",
+            metavar="FILE",
+            type=Path,
+            action="append",
+            default=[],
+            help="a signed record of results that was kept elsewhere, to hold the database to",
+        )
 
-    def handle(self, *, event: str | None, **options: Any) -> None:
+    def handle(self, *, event: str | None, signed: list[Path], **options: Any) -> None:
         commands.require_schema()
         events = Event.objects.filter(slug=event) if event else Event.objects.all()
         names = {row.chain: f"event {row.slug}" for row in events}
@@ -30,5 +41,6 @@ class Command(commands.Command):
                 faults.append(f"{name}: row {broken.number} is broken: {broken.cause}")
             else:
                 self.stdout.write(f"{name}: {chain.length} rows intact, head {chain.head}")
+        faults += signature_faults(events, list(map(read_signed, signed)))
         if faults:
             raise CommandError("\n".join(faults))

@@ -1,0 +1,62 @@
+"""Signed records and public keys, as people hand them in."""
+
+import json
+import re
+from dataclasses import fields
+from pathlib import Path
+from typing import Any
+
+from cryptography.exceptions import UnsupportedAlgorithm
+from cryptography.hazmat.primitives.asymmetric.ed25519 import Ed25519PublicKey
+from cryptography.hazmat.primitives.serialization import load_pem_public_key
+from django.utils.translation import gettext as _
+
+from audit.signatures import Signed, Unverified, key_id, spell_key
+from evenhand.core.commands import read_file
+from evenhand.core.errors import TooLarge
+
+MAX_RECORD_BYTES = 2**20
+PEM = re.compile(rb"-----BEGIN PUBLIC KEY-----[\w\s+/=]+-----END PUBLIC KEY-----")
+
+
+def read_document(data: bytes, *, limit: int = MAX_RECORD_BYTES) -> dict[str, Any]:
+    if len(data) > limit:
+        raise TooLarge(_("The file is larger than %d MB.") % (limit // 2**20))
+    try:
+        document = json.loads(data)
+    except (ValueError, RecursionError):
+        document = None
+    if not isinstance(document, dict):
+        message = _("The file is not a JSON object, is cut short, or is nested too deeply.")
+        raise Unverified(message, code="not_a_record")
+    return document
+
+
+def signed_in(document: dict[str, Any]) -> Signed:
+    names = [field.name for field in fields(Signed)]
+    if missing := [name for name in names if not isinstance(document.get(name), str)]:
+        message = _("This is not a signed record: it has no %s.") % ", ".join(missing)
+        raise Unverified(message, code="not_a_record")
+    return Signed(*map(document.__getitem__, names))
+
+
+def read_signed(path: Path) -> Signed:
+    return signed_in(read_document(read_file(path, limit=MAX_RECORD_BYTES)))
+
+
+def require_key(signed: Signed, trusted: str) -> None:
+    """`trusted` is a key's id, or the name of a PEM file with any number of keys."""
+    is_id = re.fullmatch(r"[0-9a-f]{32}", trusted)
+    if signed.key_id not in ([trusted] if is_id else _ids_in(Path(trusted))):
+        message = _("It was signed with the key %s, which is not one that you gave.")
+        raise Unverified(message % signed.key_id, code="unknown_key")
+
+
+def _ids_in(path: Path) -> list[str]:
+    try:
+        keys = list(map(load_pem_public_key, PEM.findall(read_file(path, limit=MAX_RECORD_BYTES))))
+    except (ValueError, UnsupportedAlgorithm):
+        keys = []
+    if ids := [key_id(spell_key(key)) for key in keys if isinstance(key, Ed25519PublicKey)]:
+        return ids
+    raise Unverified(_("%s holds no Ed25519 public key in PEM form.") % path, code="not_a_key")

@@ -1,0 +1,93 @@
+from typing import Any
+
+from django.db.models import QuerySet
+from django.http import StreamingHttpResponse
+from django.utils.translation import gettext as _
+
+from audit.signatures import Signed
+from evenhand.core.csv_out import ROWS_PER_CHUNK, csv_response
+from evenhand.core.errors import Conflict, NotFound
+from evenhand.portal.certificates.evidence import evidence_of
+from evenhand.portal.certificates.models import Certificate, Issuance, SignedResults
+from evenhand.portal.certificates.standing import Standings
+from evenhand.portal.certificates.winners import winners
+from evenhand.portal.models import Publication
+from events.access import Access, May
+from events.models import Person
+
+
+def certificates(access: Access) -> QuerySet[Certificate]:
+    access.require(May.MANAGE)
+    return _listed(access.event.certificates.all())
+
+
+def certificate(access: Access, certificate_id: str) -> Certificate:
+    for found in Standings(access).mark(certificates(access).filter(external_id=certificate_id)):
+        return found
+    raise NotFound
+
+
+def own_certificates(access: Access) -> list[Certificate]:
+    access.require(May.ENTER, May.JUDGE)
+    assert access.person  # Both permissions come from a place in the event.
+    return Standings(access).mark(_listed(access.person.certificates.all()))
+
+
+def issuance(access: Access) -> Issuance | None:
+    access.require(May.MANAGE)
+    return Issuance.objects.filter(event=access.event).first()
+
+
+def uncertified_prizes(access: Access) -> list[str]:
+    """Those with a winner who has no certificate, as after a vote that was published later."""
+    wins = winners(access)
+    held = certificates(access).filter(
+        prize__in={win.prize_id for win in wins}, ending__in=["", Certificate.Ending.REVOKED]
+    )
+    covered = set(held.order_by().values_list("prize", "project"))
+    return sorted({w.prize_name for w in wins if (w.prize_id, w.project_id) not in covered})
+
+
+def exported(place: Person) -> list[dict[str, Any]]:
+    """For a person's download of their own data."""
+    return [
+        {"url": own.url, "ending": own.ending, "reason": own.reason, **vars(own.signed)}
+        for own in place.certificates.order_by("pk")
+    ]
+
+
+def certificates_csv(access: Access) -> StreamingHttpResponse:
+    """Every certificate with its holder's address and its link, for a mail merge."""
+    every, standings = certificates(access).iterator(ROWS_PER_CHUNK), Standings(access)
+    header = ["id", "name", "email", "kind", "project", "prize", "status", "url"]
+    rows = (
+        [
+            row.external_id,
+            row.name,
+            row.person.email if row.person else "",
+            row.kind,
+            row.project.external_id if row.project else "",
+            row.prize.name if row.prize else "",
+            standings.of(row).value,
+            row.url,
+        ]
+        for row in every
+    )
+    return csv_response(f"{access.event.slug}-certificates.csv", header, rows)
+
+
+def signature(publication: Publication) -> Signed:
+    for found in SignedResults.objects.filter(publication=publication):
+        return found.signed
+    message = _("These results were published without a signature. An organizer can add one.")
+    raise Conflict(message, code="results_unsigned")
+
+
+def bundle(access: Access, publication: Publication) -> dict[str, Any]:
+    access.require(May.MANAGE)
+    return {**vars(signature(publication)), "evidence": evidence_of(publication.run)}
+
+
+def _listed(rows: QuerySet[Certificate]) -> QuerySet[Certificate]:
+    shown = rows.select_related("person", "project", "prize").order_by("pk")
+    return shown.defer("record", "signature", "project__search_text", "project__search_team")
