@@ -43,6 +43,7 @@ SPECTACULAR_SETTINGS = {
         "TokenScope": "events.models.ApiToken.Scope",
         "RoundScope": "judging.models.Round.Scope",
         "DeliveryState": "events.webhooks.models.Delivery.State",
+        "RoundMode": "judging.models.Round.Mode",
         "PrizeKind": "events.models.Prize.Kind",
         "VoteMode": "voting.models.Poll.Mode",
         "VoteMethod": "voting.models.Poll.Method",

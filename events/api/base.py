@@ -15,6 +15,7 @@ from rest_framework.response import Response
 from evenhand.core.errors import Invalid
 from events.access import Access, May, require_unarchived
 from events.api import retries
+from events.api.columns import ColumnRows, ColumnSerializer
 from events.api.permissions import Handler, allow
 
 
@@ -50,7 +51,12 @@ class Endpoint(GenericAPIView[Any]):
         return Response(self.get_serializer(row).data, status=status)
 
     def page(self, rows: QuerySet[Any] | Sequence[Any]) -> Response:
-        page = self.paginate_queryset(self.narrowed(rows))
+        rows, shape = self.narrowed(rows), self.get_serializer_class()
+        if isinstance(rows, QuerySet) and issubclass(shape, ColumnSerializer):
+            return self.get_paginated_response(
+                self.paginate_queryset(ColumnRows(rows, shape, self.access))
+            )
+        page = self.paginate_queryset(rows)
         return self.get_paginated_response(self.get_serializer(page, many=True).data)
 
     def narrowed(self, rows: Any) -> Any:

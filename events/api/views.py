@@ -7,12 +7,14 @@ from rest_framework.request import Request
 from rest_framework.response import Response
 
 from events import selectors
-from events.access import May
+from events.access import Access, May
 from events.api.base import Endpoint, IdField, creates, filtered, id_of, paged, repeatable
+from events.api.columns import ColumnSerializer, Row
 from events.api.permissions import Who, allow
 from events.invitations import invitation_url
 from events.models import Event, Person, Role
 from events.services import events, people
+from events.signed_links import link_maker
 
 
 class EventSerializer(serializers.ModelSerializer[Event]):
@@ -62,13 +64,25 @@ class PersonChangeSerializer(serializers.Serializer[Person]):
     tracks = IdList(required=False, max_length=1000)
 
 
-class PersonSerializer(PersonChangeSerializer):
+class PersonSerializer(PersonChangeSerializer, ColumnSerializer[Person]):
     id = IdField()
     role = serializers.ChoiceField(Role.choices)
     invitation_url = serializers.SerializerMethodField(help_text="Null once the place is claimed.")
 
     def get_invitation_url(self, person: Person) -> str | None:
         return invitation_url(person)
+
+    computed, needs = ("tracks", "invitation_url"), ("pk", "user", "invitation_number")
+
+    @classmethod
+    def compute(cls, rows: list[Row], access: Access) -> None:
+        link, by_pk = link_maker("invitation"), {row["pk"]: row for row in rows}
+        for pk, row in by_pk.items():
+            row["invitation_url"] = None if row["user"] else link(pk, row["invitation_number"])
+            row["tracks"] = []
+        covered = Person.tracks.through.objects.filter(person__in=by_pk).order_by("track_id")
+        for pk, track in covered.values_list("person", "track__external_id"):
+            by_pk[pk]["tracks"].append(track)
 
 
 class MailingSerializer(serializers.Serializer[Any]):
@@ -149,7 +163,7 @@ class PersonList(Endpoint):
     )
     @allow(May.MANAGE)
     def get(self, request: Request, slug: str) -> Response:
-        return self.page(selectors.people(self.access).prefetch_related("tracks"))
+        return self.page(selectors.people(self.access))
 
     @creates
     @allow(May.MANAGE)

@@ -5,11 +5,13 @@ from rest_framework import serializers
 from rest_framework.request import Request
 from rest_framework.response import Response
 
-from events.access import May
+from events.access import Access, May
 from events.api.base import Endpoint, IdField, filtered, id_of, paged
+from events.api.columns import ColumnSerializer, Row
 from events.api.permissions import allow
 from judging.models import Review, Revision
 from judging.selectors import reviews
+from judging.selectors.rounds import rounds
 from judging.services.conflicts import recuse
 from judging.services.reviews import MAX_COMMENT, practise, require_open, save_review
 
@@ -37,7 +39,7 @@ class MarksSerializer(serializers.Serializer[Any]):
     )
 
 
-class ReviewSerializer(serializers.Serializer[Review]):
+class ReviewSerializer(ColumnSerializer[Review]):
     round = IdField("round")
     judge = IdField("judge")
     project = IdField("project")
@@ -53,6 +55,18 @@ class ReviewSerializer(serializers.Serializer[Review]):
     project_version = serializers.IntegerField(source="project_version.number", allow_null=True)
     submitted_at = serializers.DateTimeField(allow_null=True)
 
+    computed = ("done", "score")
+
+    @classmethod
+    def compute(cls, rows: list[Row], access: Access) -> None:
+        for row in rows:
+            row["done"], row["score"] = False, None
+        for round in rounds(access):
+            sent = [r for r in rows if (r["round"], r["state"]) == (round.external_id, "submitted")]
+            scores = round.rubric.scores([row["marks"] for row in sent]) if sent else []
+            for row, score in zip(sent, scores, strict=True):
+                row["done"], row["score"] = round.rubric.is_met_by(row["marks"]), score
+
 
 class RevisionSerializer(serializers.ModelSerializer[Revision]):
     marks = StoredMarks()
@@ -62,9 +76,15 @@ class RevisionSerializer(serializers.ModelSerializer[Revision]):
         fields = ["marks", "feedback", "comment", "submitted_at"]
 
 
+class UnsentSerializer(serializers.Serializer[Any]):
+    marks = StoredMarks(required=False)
+    feedback = serializers.CharField(required=False)
+    comment = serializers.CharField(required=False)
+
+
 class OwnReviewSerializer(ReviewSerializer):
     revision = serializers.IntegerField()
-    unsent = serializers.DictField(help_text="Saved changes to a submitted review.")
+    unsent = UnsentSerializer(help_text="Saved changes to a submitted review, or empty.")
     history = RevisionSerializer(many=True)
 
 

@@ -3,7 +3,7 @@
 from dataclasses import asdict
 from typing import Any
 
-from drf_spectacular.types import OpenApiTypes
+from django.forms import FloatField
 from drf_spectacular.utils import OpenApiParameter, extend_schema
 from rest_framework import serializers
 from rest_framework.parsers import MultiPartParser
@@ -13,6 +13,9 @@ from rest_framework.response import Response
 from events.access import May
 from events.api.base import CountSerializer, Endpoint, IdField, filtered, id_of, paged
 from events.api.permissions import allow
+from events.api.typed import schema_of
+from judging.api.answers import Relieved, RoundFigures
+from judging.engine.allocation.planner import EventPlan
 from judging.models import ConflictOfInterest
 from judging.planner import PlannerForm, plan
 from judging.selectors import conflicts, rounds
@@ -22,8 +25,6 @@ from judging.services.conflicts import forget_conflict, settle_conflict
 from judging.services.focus import send_focus_batch
 from judging.services.rounds import editable_round
 from judging.workload import Workload
-
-documented_in_prose = extend_schema(request=None, responses=OpenApiTypes.OBJECT)
 
 
 class PairSerializer(serializers.Serializer[Any]):
@@ -111,10 +112,10 @@ class Assignment(Endpoint):
 
 
 class Relief(Endpoint):
-    @documented_in_prose
+    @extend_schema(request=None, responses={200: schema_of(Relieved)})
     @allow(May.MANAGE)
     def post(self, request: Request, slug: str, **ids: str) -> Response:
-        """Hand a judge's open reviews to others. Answers with `moved` and `staying`."""
+        """Hand a judge's open reviews to others."""
         moved, staying = assignments.relieve_judge(self.access, **ids)
         return Response({"moved": moved, "staying": staying})
 
@@ -136,10 +137,10 @@ class Reminders(Endpoint):
 
 
 class Dashboard(Endpoint):
-    @documented_in_prose
+    @extend_schema(responses={200: schema_of(RoundFigures)})
     @allow(May.MANAGE)
     def get(self, request: Request, slug: str, round_id: str) -> Response:
-        """`progress`, `judges`, `under_reviewed`, `finishes_at`, `focus` and `prospects`."""
+        """How far judging has come, who is behind, and which prizes are settled."""
         shown = figures(self.access, rounds.round(self.access, round_id))
         judges = [{**vars(row), "judge": row.judge.external_id} for row in shown["judges"]]
         plain = {name: asdict(shown[name]) for name in ("progress", "focus")}
@@ -197,9 +198,10 @@ class DetectedConflicts(Endpoint):
 class Planner(Endpoint):
     @extend_schema(
         parameters=[
-            OpenApiParameter(name, float, required=True) for name in PlannerForm.base_fields
+            OpenApiParameter(name, float if isinstance(field, FloatField) else int, required=True)
+            for name, field in PlannerForm.base_fields.items()
         ],
-        responses=OpenApiTypes.OBJECT,
+        responses={200: schema_of(EventPlan)},
     )
     @allow(May.MANAGE)
     def get(self, request: Request, slug: str) -> Response:

@@ -1,7 +1,6 @@
 from typing import Any
 
 from django.http import StreamingHttpResponse
-from drf_spectacular.types import OpenApiTypes
 from drf_spectacular.utils import extend_schema, extend_schema_field
 from rest_framework import serializers
 from rest_framework.request import Request
@@ -10,6 +9,8 @@ from rest_framework.response import Response
 from events.access import May
 from events.api.base import Endpoint, csv_download, paged, repeatable
 from events.api.permissions import allow
+from events.api.typed import schema_of
+from judging.engine import Report
 from judging.exports import results_csv
 from judging.models import RankingRun
 from judging.selectors import rounds, runs
@@ -29,9 +30,9 @@ class RunDetailSerializer(RunSerializer):
     report = serializers.SerializerMethodField(help_text="As `manage.py rank --format json`.")
 
     def get_current(self, run: RankingRun) -> bool:
-        return runs.is_current(run)
+        return runs.looks_current(run)
 
-    @extend_schema_field(serializers.DictField(allow_null=True))
+    @extend_schema_field(schema_of(Report | None))
     def get_report(self, run: RankingRun) -> Any:
         return runs.outcome(run).report if run.is_done else None
 
@@ -69,7 +70,7 @@ class RunCsv(Endpoint):
 
 
 class RunMethods(Endpoint):
-    @extend_schema(responses=OpenApiTypes.OBJECT)
+    @extend_schema(responses=dict.fromkeys([200, 202], schema_of(runs.Comparison)))
     @allow(May.MANAGE)
     def get(self, request: Request, slug: str, round_id: str, number: int) -> Response:
         """The run's inputs ranked by every method: rows by method name. Ask again after a 202."""

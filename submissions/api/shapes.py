@@ -2,13 +2,20 @@
 
 from typing import Any
 
+from drf_spectacular.utils import extend_schema_field
 from rest_framework import serializers
 
+from events.api.typed import schema_of
 from submissions.models import Content
 
 
 def text() -> serializers.CharField:
     return serializers.CharField(required=False, allow_blank=True)
+
+
+@extend_schema_field(schema_of(dict[str, str | bool]))
+class AnswersField(serializers.DictField):
+    pass
 
 
 class ContentSerializer(serializers.Serializer[Any]):
@@ -21,7 +28,7 @@ class ContentSerializer(serializers.Serializer[Any]):
     live_url = text()
     video_url = text()
     prizes = serializers.ListField(child=serializers.CharField(), required=False, max_length=200)
-    answers = serializers.DictField(required=False, help_text="Text or true, by question id.")
+    answers = AnswersField(required=False, help_text="Text or true, by question id.")
     thumbnail = serializers.CharField(read_only=True, help_text="An image's id, or empty.")
     images = serializers.ListField(child=serializers.CharField(), read_only=True)
 

@@ -6,8 +6,9 @@ from rest_framework.request import Request
 from rest_framework.response import Response
 
 from evenhand.core.times import arrival
-from events.access import May
+from events.access import Access, May
 from events.api.base import Endpoint, IdField, creates, filtered, id_of, paged
+from events.api.columns import ColumnSerializer, Row
 from events.api.permissions import Who, allow
 from submissions.api.eligibility import RulingSerializer
 from submissions.models import Membership, Team
@@ -22,12 +23,25 @@ class MemberSerializer(serializers.Serializer[Membership]):
     captain = serializers.BooleanField(source="is_captain")
 
 
-class TeamSerializer(serializers.Serializer[Team]):
+class TeamSerializer(ColumnSerializer[Team]):
     id = IdField()
     name = serializers.CharField(max_length=200)
     members = MemberSerializer(source="memberships", many=True, read_only=True)
     deadline = serializers.DateTimeField(read_only=True)
     extension_reason = serializers.CharField(read_only=True)
+
+    computed, needs = ("members", "deadline"), ("pk", "extended_until")
+
+    @classmethod
+    def compute(cls, rows: list[Row], access: Access) -> None:
+        close, by_pk = access.event.submissions_close, {row["pk"]: row for row in rows}
+        for row in rows:
+            row["deadline"], row["members"] = max(close, row["extended_until"] or close), []
+        members = Membership.objects.filter(team__in=by_pk).values_list(
+            "team", "is_captain", "person__external_id", "person__name", "person__email"
+        )
+        for pk, captain, id, name, email in members:
+            by_pk[pk]["members"].append({"id": id, "name": name or email or id, "captain": captain})
 
 
 class OwnTeamSerializer(TeamSerializer):

@@ -41,6 +41,13 @@ class ProposalSerializer(serializers.Serializer[Any]):
     decision = DecisionSerializer(allow_null=True)
 
 
+class CriterionMeanSerializer(serializers.Serializer[Any]):
+    label = serializers.CharField()  # type: ignore[assignment]
+    high = serializers.IntegerField()
+    mean = serializers.FloatField(allow_null=True, help_text="Null with under two marks.")
+    everyone = serializers.FloatField(allow_null=True, help_text="The mean of all entries.")
+
+
 class ScorecardSerializer(serializers.Serializer[Any]):
     round = IdField("round")
     version = serializers.IntegerField()
@@ -48,7 +55,7 @@ class ScorecardSerializer(serializers.Serializer[Any]):
     standing = StandingSerializer()
     out_of = serializers.IntegerField()
     awards = serializers.ListField(child=serializers.CharField())
-    criteria = serializers.ListField(child=serializers.DictField())
+    criteria = CriterionMeanSerializer(many=True)
     feedback = serializers.ListField(child=serializers.CharField())
 
 

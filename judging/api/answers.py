@@ -1,0 +1,68 @@
+"""The shapes of the answers that selectors and services give as plain data."""
+
+from datetime import datetime
+from typing import TypedDict
+
+from judging.selectors.dashboard import Coverage, Pace, Progress
+from judging.selectors.overview import Budget
+
+
+class JudgePace(TypedDict):
+    judge: str
+    assigned: int
+    submitted: int
+    last_review_at: datetime | None
+    pace: Pace
+
+
+class Contender(TypedDict):
+    id: str
+    title: str
+    chance: float
+    leads: bool
+
+
+class WithMore(TypedDict):
+    reviews: int
+    confidence: float
+
+
+class PrizeProspect(TypedDict):
+    prize: str | None
+    name: str
+    settled: bool
+    confidence: float
+    contenders: list[Contender]
+    with_more: list[WithMore]
+
+
+class Prospects(TypedDict):
+    prizes: list[PrizeProspect]
+    current: bool
+
+
+class RoundFigures(TypedDict):
+    progress: Progress
+    judges: list[JudgePace]
+    under_reviewed: list[Coverage]
+    focus: Budget
+    finishes_at: datetime | None
+    prospects: Prospects
+
+
+class Relieved(TypedDict):
+    moved: int
+    staying: int
+
+
+class Move(TypedDict):
+    id: str
+    title: str
+    before: int | None
+    after: int | None
+
+
+class RubricEffect(TypedDict):
+    sent_back: int
+    no_longer_counted: int
+    places: list[Move]
