@@ -1,0 +1,173 @@
+"""The ZIP file around the tables. Nothing in it is trusted, and nothing is unpacked to disk."""
+
+import hashlib
+import io
+import json
+import re
+import zipfile
+import zlib
+from collections.abc import Iterator
+from contextlib import contextmanager
+from typing import IO, Any, Literal, TypedDict
+
+from django.utils.translation import gettext as _
+
+from evenhand.core.errors import BadFile, TooLarge
+from evenhand.core.tables import quoted
+from evenhand.portal.archive.shapes import conforms_to
+
+FORMAT, VERSION = "evenhand-event", 1
+MANIFEST, README = "manifest.json", "README.txt"
+# A list of what is allowed, so `..`, absolute paths and archives within archives need no rule.
+MEMBER = re.compile(
+    r"manifest\.json|README\.txt|tables/(\w+\.jsonl)?|pictures/([\w-]+\.webp)?", re.ASCII
+)
+
+MB = 2**20
+MAX_BYTES = 20_480 * MB  # Both packed and unpacked.
+MAX_TABLE_BYTES = 1024 * MB
+MAX_INDEX_BYTES = 20 * MB  # About 200,000 files.
+MAX_MANIFEST_BYTES = MB
+MAX_ROWS = 2_000_000
+METHODS = (zipfile.ZIP_STORED, zipfile.ZIP_DEFLATED)  # The others unpack without a bound.
+
+
+class Manifest(TypedDict):
+    format: str
+    version: int
+    made_for: Literal["operator", "organizer"]
+    event: str
+    rows: dict[str, int]
+
+
+class Container:
+    """Opening one reads only the index and the manifest, so a refusal is quick at any size."""
+
+    def __init__(self, file: IO[bytes]) -> None:
+        if file.seek(0, io.SEEK_END) > MAX_BYTES:
+            raise _over(_("The archive"), MAX_BYTES)
+        self.file = file
+        with _unpacking():
+            self.zip = zipfile.ZipFile(_ShortReads(file))
+        self.sizes = _sizes(self.zip.infolist())
+        self.manifest = self._manifest()
+
+    def digest(self) -> str:
+        self.file.seek(0)
+        digest = hashlib.sha256()
+        while chunk := self.file.read(MB):
+            digest.update(chunk)
+        return digest.hexdigest()
+
+    def read(self, name: str, *, limit: int) -> bytes:
+        if self.sizes[name] > limit:
+            raise _over(name, limit)
+        with _unpacking(), self.zip.open(name) as member:
+            return member.read(limit)
+
+    def lines(self, name: str, *, limit: int) -> Iterator[bytes]:
+        if name in self.sizes:
+            with _unpacking(), self.zip.open(name) as member:
+                buffered = io.BufferedReader(member, MB)  # type: ignore[type-var]
+                while line := buffered.readline(limit + 1):
+                    if len(line) > limit:
+                        raise _over(_("A line of %s") % name, limit)
+                    yield line
+
+    def _manifest(self) -> Manifest:
+        if MANIFEST not in self.sizes:
+            raise BadFile([_("This ZIP file has no manifest.json, so it is no event archive.")])
+        manifest: Manifest = parsed(self.read(MANIFEST, limit=MAX_MANIFEST_BYTES), MANIFEST)
+        if not isinstance(manifest, dict) or manifest.get("format") != FORMAT:
+            raise BadFile([_("manifest.json does not describe an Evenhand event archive.")])
+        if manifest.get("version") != VERSION:
+            message = _("The archive has format %(its)s, and this release reads %(ours)d. Upgrade.")
+            raise BadFile(
+                [message % {"its": quoted(str(manifest.get("version"))), "ours": VERSION}]
+            )
+        if not conforms_to(Manifest)(manifest) or min(manifest["rows"].values(), default=0) < 0:
+            raise BadFile([_("manifest.json is damaged.")])
+        if sum(manifest["rows"].values()) > MAX_ROWS:
+            raise TooLarge(_("The archive has more than %d million rows.") % (MAX_ROWS // 10**6))
+        return manifest
+
+
+def is_archive(file: IO[bytes]) -> bool:
+    """Whether it is a ZIP file other than a workbook. A damaged one counts, and is told so."""
+    try:
+        if file.read(4) != b"PK\x03\x04":
+            return False
+        names = zipfile.ZipFile(_ShortReads(file)).NameToInfo
+        return names.keys().isdisjoint(["[Content_Types].xml", "mimetype"])
+    except (*UNPACKING_ERRORS, TooLarge):
+        return True
+    finally:
+        file.seek(0)
+
+
+def parsed(text: bytes | str, place: str) -> Any:
+    try:
+        return json.loads(text)
+    except RecursionError:
+        raise BadFile([_("%s is nested too deeply.") % place]) from None
+    except ValueError:
+        raise BadFile([_("%s is not JSON.") % place]) from None
+
+
+def _sizes(members: list[zipfile.ZipInfo]) -> dict[str, int]:
+    """zipfile never unpacks more than a member declares, so these can be held to the limits."""
+    sizes: dict[str, int] = {}
+    for member in members:
+        name = member.orig_filename
+        if not MEMBER.fullmatch(name):
+            raise BadFile([_("The path %s does not belong in an event archive.") % quoted(name)])
+        if name in sizes:
+            raise BadFile([_("%s is in the archive twice.") % name])
+        if member.compress_type not in METHODS or member.flag_bits & 1:
+            raise BadFile([_("%s is encrypted, or not packed with Deflate.") % name])
+        sizes[name] = member.file_size
+    if sum(size for name, size in sizes.items() if name.startswith("tables/")) > MAX_TABLE_BYTES:
+        raise _over(_("Unpacked, the archive's text"), MAX_TABLE_BYTES)
+    if sum(sizes.values()) > MAX_BYTES:
+        raise _over(_("Unpacked, the archive"), MAX_BYTES)
+    return {name: size for name, size in sizes.items() if not name.endswith("/")}
+
+
+class _ShortReads:
+    """zipfile takes in a whole index with one read, however many million files it lists."""
+
+    def __init__(self, file: IO[bytes]) -> None:
+        self.file, self.seek, self.tell = file, file.seek, file.tell
+
+    def seekable(self) -> bool:
+        return True
+
+    def read(self, size: int = -1) -> bytes:
+        if size > MAX_INDEX_BYTES:
+            raise TooLarge(_("The archive holds too many files."))
+        return self.file.read(size)
+
+
+UNPACKING_ERRORS = (
+    zipfile.BadZipFile,
+    zlib.error,
+    EOFError,
+    NotImplementedError,
+    OSError,
+    OverflowError,
+    ValueError,
+)
+
+
+@contextmanager
+def _unpacking() -> Iterator[None]:
+    try:
+        yield
+    except UNPACKING_ERRORS as error:
+        raise BadFile([_("This is not a whole ZIP file (%s).") % error]) from None
+
+
+def _over(what: str, limit: int) -> TooLarge:
+    return TooLarge(
+        _("%(what)s is larger than %(limit)d MB.") % {"what": what, "limit": limit // MB}
+    )
