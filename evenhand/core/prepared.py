@@ -1,12 +1,14 @@
 """Queries that are compiled once. The ORM takes ten times longer to build a simple query than
 the database takes to answer it, and the busiest pages ask the same few again and again."""
 
-from collections.abc import Callable, Hashable, Sequence
+from collections.abc import Callable, Hashable, Iterator, Sequence
+from contextlib import contextmanager
 from functools import lru_cache, wraps
 from typing import Any, ParamSpec, TypeVar
 
 from django.db import DEFAULT_DB_ALIAS, connections
 from django.db.backends.base.base import BaseDatabaseWrapper
+from django.db.backends.postgresql.base import ServerBindingCursor
 from django.db.models import Expression, Field, QuerySet, Value
 
 Arguments = ParamSpec("Arguments")
@@ -73,4 +75,22 @@ class Statement:
             for each in self.parameters
         ]
         self.compiler.as_sql = lambda: (self.sql, parameters)
-        return list(self.queryset._iterable_class(self.queryset))
+        with _planned_once(self.compiler.connection):
+            return list(self.queryset._iterable_class(self.queryset))
+
+
+@contextmanager
+def _planned_once(connection: BaseDatabaseWrapper) -> Iterator[None]:
+    """Has PostgreSQL keep the query's plan, as SQLite does unasked. Django binds values on the
+    client, which makes every query a new one to the server."""
+    if connection.vendor != "postgresql":
+        yield
+        return
+    connection.ensure_connection()
+    driver = connection.connection
+    usual = driver.cursor_factory, driver.prepare_threshold
+    driver.cursor_factory, driver.prepare_threshold = ServerBindingCursor, 0
+    try:
+        yield
+    finally:
+        driver.cursor_factory, driver.prepare_threshold = usual

@@ -18,7 +18,7 @@ UNWANTED_VIEWS = {
     "autocomplete",
     "view_on_site",
 }
-# An event's tabs: the model, its list and the label.
+# An event's tabs: the models and routes that each stands for, its list and its label.
 EVENT_LISTS = [
     ("track", "admin:events_track_changelist", _("Tracks")),
     ("prize", "admin:events_prize_changelist", _("Prizes")),
@@ -27,6 +27,7 @@ EVENT_LISTS = [
     ("team", "admin:submissions_team_changelist", _("Teams")),
     ("project", "admin:submissions_project_changelist", _("Projects")),
     ("review", "admin:judging_review_changelist", _("Reviews")),
+    ("certificate signed_results widget", "admin:certificates_certificate_changelist", _("Share")),
     ("entry", "admin:audit_entry_changelist", _("Audit log")),
 ]
 

@@ -48,7 +48,7 @@ def gallery(request: HttpRequest, access: Access) -> HttpResponse:
         "filtered": any(filters.values()),
         "tracks": list(tracks(access)),
         "track_id": filters["track"],
-        "prizes": list(access.event.prizes.exclude(kind=Prize.Kind.OVERALL)),
+        "prizes": list(access.event.prizes.filter(kind__in=[Prize.Kind.TRACK, Prize.Kind.OPT_IN])),
     }
     return render(request, "submissions/gallery.html", context)
 

@@ -17,7 +17,8 @@ from events.models import Person, User
 from events.models.accounts import OutgoingMail
 from events.refusals import TooOften
 from events.services.accounts import own_account
-from judging.models import Exclusion
+from judging.models import ExcludedSpan, Exclusion
+from voting.services.comments import erase_comments
 
 PASSWORD_TRIES = 10
 
@@ -30,6 +31,7 @@ def erase_account(viewer: Viewer, *, password: str = "", just_signed_in: bool = 
         places = list(_places_of(user).select_related("event").order_by("event", "pk"))
         for place in places:
             _blank(place, user)
+        erase_comments(user)
         Note.objects.filter(
             Q(entry__in=entries_by(user, places))
             | Q(entry__chain=SITE_CHAIN, entry__data__account=str(user.uid))
@@ -80,7 +82,9 @@ def _blank(place: Person, user: User) -> None:
         Note.objects.filter(entry__chain=log.chain, entry__data__person=place.external_id).delete()
         # These repeat the notes about a judge word for word.
         Exclusion.objects.filter(judge=place).update(reason="")
+        ExcludedSpan.objects.filter(judge=place).update(reason="")
         place.conflicts.update(reason="")
+        place.certificates.all().delete()
         log.record(PLACE_ERASED, person=place.external_id)
 
 

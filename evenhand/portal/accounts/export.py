@@ -8,6 +8,7 @@ from django.db.models import Q
 from audit.models import Entry
 from evenhand.portal.accounts import selectors
 from evenhand.portal.accounts.serializers import PlaceSerializer, ProfileSerializer, TokenSerializer
+from evenhand.portal.certificates.selectors import exported
 from events.access import Access, Viewer, access_to, require_account
 from events.actions import PLACE_RESET
 from events.models import Person, User
@@ -16,6 +17,7 @@ from judging.selectors.reviews import own_reviews
 from submissions.api.shapes import nested
 from submissions.models import ProjectVersion
 from submissions.selectors.teams import draft_of
+from voting.selectors.comments import written_by
 
 Record = dict[str, Any]
 
@@ -33,6 +35,7 @@ def export_account(viewer: Viewer) -> Record:
         "places": [_place(user, place) for place in places],
         "tokens": TokenSerializer(selectors.own_tokens(user), many=True).data,
         "audit": _audit_entries(user, places),
+        **written_by(user),
     }
 
 
@@ -47,6 +50,13 @@ def _place(user: User, place: Person) -> Record:
         ],
         "project_versions": _project_versions(access) if access and access.enters else [],
         "reviews": ReviewSerializer(reviews, many=True).data,
+        "comparisons": [
+            {"winner": winner, "loser": loser, "made_at": at}
+            for winner, loser, at in place.comparisons.order_by("pk").values_list(
+                "winner__external_id", "loser__external_id", "made_at"
+            )
+        ],
+        "certificates": exported(place),
     }
 
 

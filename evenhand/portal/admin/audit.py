@@ -25,11 +25,12 @@ class TopicFilter(admin.SimpleListFilter):
     parameter_name = "topic"
     # Each topic lists the first words of its actions' codes.
     topics = {
-        "event track prize question round rubric": _("Set-up and rules"),
-        "person account admin token": _("People and access"),
+        "event track prize question round rubric webhook": _("Set-up and rules"),
+        "person account admin token signing_key": _("People and access"),
         "team draft project": _("Teams and entries"),
-        "review reviews judge": _("Reviews"),
-        "run results": _("Rankings and results"),
+        "review reviews judge comparison comparisons floor badge": _("Reviews"),
+        "vote ballot comment": _("Votes and comments"),
+        "run results certificate certificates": _("Rankings and results"),
         "request": _("Refusals"),
     }
 

@@ -9,7 +9,7 @@ from events import selectors
 from events.access import Access, May
 from events.admin.base import admin_page
 from events.admin.scoping import remember_event
-from events.models import Event, Role
+from events.models import Event, Prize, Role
 from events.pages import event_page
 from judging.models import Phase
 from judging.selectors import dashboard, rounds
@@ -60,7 +60,9 @@ def overview(request: HttpRequest, access: Access) -> HttpResponse:
         questions=event.questions.count(),
         public_url=settings.BASE_URL + event.get_absolute_url(),
         further=further,
-        unawarded=event.prizes.exclude(pk__in=current_awards(access).values("prize"))
+        unawarded=event.prizes.exclude(pk__in=current_awards(access).values("prize")).exclude(
+            kind=Prize.Kind.COMMUNITY
+        )
         if done["publish"]
         else [],
         stages=stages,
