@@ -1,33 +1,59 @@
 """What the printed certificate needs beside its record."""
 
-from typing import Any
+from math import ceil
+from typing import Any, NamedTuple
 from unicodedata import category, east_asian_width
 
-import segno
 from django.conf import settings
 from django.urls import reverse
-from django.utils.safestring import mark_safe
 
+from evenhand.core.qr import qr_svg
 from evenhand.portal.certificates.records import Facts
+
+
+class Box(NamedTuple):
+    """The room for one text, and its full size of type, in hundredths of the sheet's width."""
+
+    size: float
+    width: float
+    height: float
+
+
+# These and the percentages are the ones in sheet.css.
+EVENT, NAME = Box(2.45, 62, 6.7), Box(6.2, 80, 11)
+PRIZE, DEED = Box(3.3, 80, 6), Box(2.05, 80, 7)
+PERCENTAGES = (100, 85, 72, 61, 52, 44, 37, 31, 26)
+LINE_HEIGHT = 1.35
+WORDING = "for the project, as a member of"
 
 
 def sheet_context(facts: Facts) -> dict[str, Any]:
     code = facts["code"]
-    url = settings.BASE_URL + reverse("certificate", args=[code])
-    # Choosing the best of the eight masks takes several times as long, and any of them scans.
-    qr = segno.make_qr(url, error="m", mask=2)
-    others = "".join(facts.get(key, "") for key in ("event", "prize", "project", "team"))
     return {
-        "qr": mark_safe(qr.svg_inline(omitsize=True, svgclass=None, lineclass=None)),
+        "qr": qr_svg(settings.BASE_URL + reverse("certificate", args=[code])),
         "code": "-".join(code[at : at + 4] for at in range(0, len(code), 4)).upper(),
         "host": settings.BASE_URL.partition("://")[2],
-        "name_length": _length(facts["name"], 24, 64),
-        "text_length": _length(others, 130, 300),
+        "fit": {
+            "event": _fit(facts["event"], EVENT),
+            "name": _fit(facts["name"], NAME),
+            "prize": _fit(facts.get("prize", ""), PRIZE),
+            "deed": _fit(facts.get("project", "") + WORDING + facts.get("team", ""), DEED),
+        },
     }
 
 
-def _length(text: str, long: int, longest: int) -> str:
-    """Longer text is set smaller, so that it stays on one page. A Chinese character counts as two
-    letters, and a mark above or below one as none."""
-    width = sum(2 if east_asian_width(c) in "WF" else category(c) != "Mn" for c in text)
-    return "longest" if width > longest else "long" if width > long else "short"
+def _fit(text: str, box: Box) -> int:
+    """The largest type in which the text stays in its box, so that the sheet stays one page."""
+    ems = sum(map(_width, text))
+    for percentage in PERCENTAGES:
+        size = box.size * percentage / 100
+        if ceil(ems * size / box.width) * size * LINE_HEIGHT <= box.height:
+            break
+    return percentage
+
+
+def _width(character: str) -> float:
+    """Roughly, in ems: the fonts are the reader's own."""
+    if east_asian_width(character) in ("W", "F") or character in "MWmw":
+        return 1
+    return {"Mn": 0, "Zs": 0.3, "Lu": 0.75}.get(category(character), 0.58)
