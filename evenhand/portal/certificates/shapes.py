@@ -65,7 +65,7 @@ class SigningKeySerializer(serializers.Serializer[Any]):
     retired_at = serializers.DateTimeField(allow_null=True)
 
 
-class SignedStandingSerializer(serializers.Serializer[Any]):
+class EvidenceRowSerializer(serializers.Serializer[Any]):
     id = serializers.CharField()
     rank = serializers.IntegerField(allow_null=True)
     reviews = serializers.IntegerField()
@@ -75,7 +75,7 @@ class SignedStandingSerializer(serializers.Serializer[Any]):
 
 class EvidenceSerializer(serializers.Serializer[Any]):
     inputs = serializers.JSONField(help_text="As the ranking stored them, but for the judges' ids.")
-    standings = SignedStandingSerializer(many=True)
+    standings = EvidenceRowSerializer(many=True)
 
 
 class BundleSerializer(SignedSerializer):
