@@ -1,11 +1,13 @@
 """Everything that a ranking depends on, as one document that can be stored and hashed."""
 
 from dataclasses import asdict
-from typing import Any, TypedDict
+from typing import Any, NotRequired, TypedDict
 
 from judging import engine
+from judging.engine import pairwise
 from judging.engine.allocation import fit_panel
 from judging.models import Round
+from judging.pairwise.counting import Standing, with_standing
 
 # Fixed, so that nobody can rank again and again until a close call falls their way.
 SEED = 0
@@ -29,7 +31,9 @@ class Inputs(TypedDict):
     criteria: list[dict[str, Any]]
     projects: list[ProjectInput]
     reviews: list[tuple[str, str, dict[str, int]]]  # Judge, project, marks.
-    excluded_reviews: int
+    excluded_reviews: int  # Or comparisons.
+    # Only in a pairwise round, which has no criteria and no reviews: judge, winner, loser, weight.
+    comparisons: NotRequired[list[tuple[str, str, str, float]]]
 
 
 def gather_inputs(round: Round) -> Inputs:
@@ -42,6 +46,27 @@ def gather_inputs(round: Round) -> Inputs:
         "duplicate_of__external_id",
         "submitted_at",
     )
+    inputs = Inputs(
+        engine_version=engine.ENGINE_VERSION,
+        seed=SEED,
+        method=round.ranking_method,
+        duplicates=round.duplicates,
+        top=round.places,
+        criteria=[],
+        projects=[
+            ProjectInput(id=id, title=title, version=version, track=track, duplicate_of=original)
+            for id, title, version, track, original, _at in sorted(
+                projects, key=lambda project: (project[-1], project[0])
+            )
+        ],
+        reviews=[],
+        excluded_reviews=0,
+    )
+    (_add_comparisons if round.is_pairwise else _add_reviews)(inputs, round)
+    return inputs
+
+
+def _add_reviews(inputs: Inputs, round: Round) -> None:
     submitted = round.reviews.submitted().filter(project__in=round.projects())
     reviews = submitted.not_excluded().values_list(
         "judge__external_id", "project__external_id", "marks"
@@ -49,33 +74,47 @@ def gather_inputs(round: Round) -> Inputs:
     # Sorted here because databases disagree about the order of text.
     counted = sorted(reviews, key=lambda review: review[:2])
     keys = {criterion.key for criterion in round.rubric.criteria}
-    return {
-        "engine_version": engine.ENGINE_VERSION,
-        "seed": SEED,
-        "method": round.method,
-        "duplicates": round.duplicates,
-        "top": round.places,
-        "criteria": [asdict(criterion.for_engine()) for criterion in round.rubric.criteria],
-        "projects": [
-            ProjectInput(id=id, title=title, version=version, track=track, duplicate_of=original)
-            for id, title, version, track, original, _at in sorted(
-                projects, key=lambda project: (project[-1], project[0])
-            )
-        ],
-        "reviews": [review for review in counted if not keys.isdisjoint(review[2])],
-        "excluded_reviews": submitted.count() - len(counted),
-    }
+    inputs["criteria"] = [asdict(criterion.for_engine()) for criterion in round.rubric.criteria]
+    inputs["reviews"] = [review for review in counted if not keys.isdisjoint(review[2])]
+    inputs["excluded_reviews"] = submitted.count() - len(counted)
+
+
+def _add_comparisons(inputs: Inputs, round: Round) -> None:
+    rows = with_standing(round).values_list(
+        "judge__external_id", "winner__external_id", "loser__external_id", "weight", "standing"
+    )
+    inputs["comparisons"] = sorted(row[:4] for row in rows if row[4] == Standing.COUNTS)
+    inputs["excluded_reviews"] = sum(row[4] == Standing.EXCLUDED for row in rows)
 
 
 def panel_of(inputs: Inputs) -> engine.Panel:
-    projects = inputs["projects"]
     return engine.Panel(
         criteria=[engine.Criterion(**criterion) for criterion in inputs["criteria"]],
         reviews=[engine.Review(*review) for review in inputs["reviews"]],
-        projects=[project["id"] for project in projects],
-        tracks={project["id"]: project["track"] for project in projects},
-        duplicates={p["id"]: p["duplicate_of"] for p in projects if p["duplicate_of"]},
+        **_field(inputs),
     )
+
+
+def tournament_of(inputs: Inputs) -> engine.Tournament:
+    return engine.Tournament([engine.Duel(*row) for row in inputs["comparisons"]], **_field(inputs))
+
+
+def _field(inputs: Inputs) -> dict[str, Any]:
+    projects = inputs["projects"]
+    return {
+        "projects": [project["id"] for project in projects],
+        "tracks": {project["id"]: project["track"] for project in projects},
+        "duplicates": {p["id"]: p["duplicate_of"] for p in projects if p["duplicate_of"]},
+    }
+
+
+def is_pairwise(inputs: Inputs) -> bool:
+    return inputs["method"] == pairwise.METHOD
+
+
+def judgments(inputs: Inputs) -> int:
+    """How many reviews or comparisons count."""
+    return len(inputs["comparisons"] if is_pairwise(inputs) else inputs["reviews"])
 
 
 def is_large(projects: int, reviews: int) -> bool:
@@ -92,11 +131,20 @@ def ranking_of(inputs: Inputs) -> engine.Ranking:
     )
 
 
-def analyse(inputs: Inputs) -> engine.Report:
-    return engine.analyse(
-        panel_of(inputs),
-        method=inputs["method"],
-        duplicates=inputs["duplicates"],
-        top=inputs["top"],
-        seed=inputs["seed"],
+def comparison_ranking_of(inputs: Inputs) -> pairwise.ComparisonRanking:
+    return pairwise.fit_tournament(
+        tournament_of(inputs), duplicates=inputs["duplicates"], seed=inputs["seed"]
     )
+
+
+def ordering_of(inputs: Inputs) -> engine.Ordering:
+    """For whoever needs only what both kinds of ranking can say."""
+    return comparison_ranking_of(inputs) if is_pairwise(inputs) else ranking_of(inputs)
+
+
+def analyse(inputs: Inputs) -> pairwise.AnyReport:
+    """A run's result from its inputs. It reads no database."""
+    rules: dict[str, Any] = {name: inputs[name] for name in ("duplicates", "top", "seed")}
+    if is_pairwise(inputs):
+        return engine.analyse_comparisons(tournament_of(inputs), **rules)
+    return engine.analyse(panel_of(inputs), method=inputs["method"], **rules)

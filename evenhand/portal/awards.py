@@ -1,5 +1,6 @@
 """Who would win each prize by a ranking run, given the organizer's decisions so far."""
 
+from collections.abc import Iterable
 from dataclasses import dataclass, replace
 from functools import partial
 from typing import Any
@@ -10,10 +11,13 @@ from events.access import Access, May
 from events.memo import until_next_write
 from events.models import Prize
 from judging.engine.allocation import Contest, propose_awards
-from judging.inputs import ranking_of
-from judging.models import RankingRun
+from judging.inputs import ordering_of
+from judging.models import RankingRun, Round
 from judging.selectors.runs import outcome
 from judging.workload import Workload
+
+# A tie-break is short: a judge gets through this many projects in about half an hour.
+MOST_FINALISTS = 6
 
 
 @dataclass(frozen=True)
@@ -31,11 +35,17 @@ class Proposal:
     tied: list[Candidate]  # Empty once the line is clear or the organizer has decided.
     decision: Decision | None
     earlier: Decision | None  # The organizer's last word on an earlier run, or on other terms.
+    tie_break: Round | None = None  # The one that was held for this tie.
 
     @property
     def contested_places(self) -> int:
         tied = {candidate.id for candidate in self.tied}
         return sum(winner.id in tied for winner in self.winners)
+
+    @property
+    def finalists(self) -> list[str]:
+        """Whom a tie-break would be among: the best placed of the tied."""
+        return [c.id for c in self.tied[: max(MOST_FINALISTS, 2 * self.contested_places)]]
 
 
 def proposals(access: Access, run: RankingRun) -> list[Proposal]:
@@ -59,7 +69,7 @@ def _proposals(access: Access, run: RankingRun) -> list[Proposal]:
     fixed: dict[Any, Any] = {key: decision.winners for key, decision in decisions.items()} | given
     propose = partial(
         propose_awards,
-        ranking_of(stored.inputs),
+        ordering_of(stored.inputs),
         teams=dict(access.event.projects.values_list("external_id", "team")),
         limit=access.event.max_prizes_per_team,
         fixed=fixed,
@@ -79,7 +89,7 @@ def _proposals(access: Access, run: RankingRun) -> list[Proposal]:
     def named(project: object, chance: float | None = None) -> Candidate:
         return Candidate(str(project), stored.titles[str(project)], chance)
 
-    return [
+    proposed = [
         Proposal(
             prize=prizes[key],
             winners=[named(project) for project in proposal.winners],
@@ -91,3 +101,17 @@ def _proposals(access: Access, run: RankingRun) -> list[Proposal]:
         for proposal in found
         if (key := str(proposal.key)) in prizes
     ]
+    held = run.round.event.rounds.filter(
+        mode=Round.Mode.PAIRWISE, tie_break_for__in=prizes.values()
+    ).prefetch_related("shortlist")
+    return [replace(proposal, tie_break=_held_for(proposal, held)) for proposal in proposed]
+
+
+def _held_for(proposal: Proposal, tie_breaks: Iterable[Round]) -> Round | None:
+    """A tie-break outlives a new ranking for as long as the same projects tie for as much."""
+    tie = proposal.prize.pk, proposal.contested_places, set(proposal.finalists)
+    for round in tie_breaks:
+        finalists = {project.external_id for project in round.shortlist.all()}
+        if (round.tie_break_for_id, round.places, finalists) == tie:
+            return round
+    return None

@@ -50,6 +50,7 @@ def record_scorecards(publication: Publication) -> None:
                     "everyone": means.get((None, c.key)),
                 }
                 for c in round.rubric.criteria
+                if not round.is_pairwise
             ],
         )
         for project, entry in workload.entry_of.items()

@@ -12,7 +12,7 @@ from events.admin.scoping import event_button, remember_event
 from events.pages import event_page
 from judging.models import Phase
 from judging.selectors import rounds, runs
-from judging.selectors.overview import figures
+from judging.selectors.overview import figures, pairwise_figures
 from judging.services.assignments import relieve_judge
 from judging.services.focus import send_focus_batch
 from judging.services.panel import remind_judges
@@ -25,19 +25,23 @@ JUDGES_SHOWN, PROJECTS_SHOWN = 40, 15
 def home(request: HttpRequest, access: Access, round_id: str) -> HttpResponse:
     remember_event(request, access.event.slug)
     round = rounds.round(access, round_id)
-    shown = figures(access, round)
-    short = shown["under_reviewed"][:PROJECTS_SHOWN]
+    if round.is_pairwise:
+        template, shown = "dashboard_pairwise.html", pairwise_figures(access, round)
+        judges, short = shown["activity"].judges, shown["activity"].under_seen[:PROJECTS_SHOWN]
+    else:
+        template, shown = "dashboard.html", figures(access, round)
+        judges, short = shown["judges"], shown["under_reviewed"][:PROJECTS_SHOWN]
+        shown["addresses"] = ", ".join(row.judge.email for row in judges if row.left)
     projects = access.event.projects.filter(external_id__in=[row.project for row in short])
     titles = dict(projects.values_list("external_id", "version__title"))
     return admin_page(
         request,
-        "admin/judging/dashboard.html",
+        f"admin/judging/{template}",
         title=round.name,
         round=round,
         rounds=rounds.rounds(access),
         run=runs.runs(access, round).first(),
-        first_judges=shown["judges"][: None if "everyone" in request.GET else JUDGES_SHOWN],
-        addresses=", ".join(row.judge.email for row in shown["judges"] if row.left),
+        first_judges=judges[: None if "everyone" in request.GET else JUDGES_SHOWN],
         first_projects=[(titles[row.project], row) for row in short],
         **shown,
     )

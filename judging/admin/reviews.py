@@ -93,7 +93,7 @@ class ExclusionForm(forms.ModelForm[Exclusion]):
     project_id = forms.CharField(
         label=_("Project id"),
         required=False,
-        help_text=_("Leave empty to rank without any of this judge's reviews."),
+        help_text=_("Leave empty to rank without any of this judge's reviews or comparisons."),
     )
 
     def validate_unique(self) -> None:
@@ -107,8 +107,8 @@ class ExclusionAdmin(ScopedAdmin[Exclusion]):
     list_display = ["judge", "project", "reason", "created_at"]
     list_select_related = ["judge", "project__version"]
     when_empty = _(
-        "Every review counts. To rank without one, or without a judge, add an exclusion. "
-        "Deleting it brings the reviews back."
+        "Every judge counts. To rank without one, or without what they said of one project, add "
+        "an exclusion. Deleting it brings their work back."
     )
 
     def get_fields(self, request: HttpRequest, obj: Exclusion | None = None) -> list[Any]:

@@ -42,7 +42,7 @@ class RoundForm(forms.ModelForm[Round]):
 class RoundAdmin(ScopedAdmin[Round]):
     abilities = ("add", "change", "delete")
     form = RoundForm
-    list_display = ["name", "opens_at", "closes_at", "method", "published_at"]
+    list_display = ["name", "opens_at", "closes_at", "mode", "published_at"]
 
     def get_fieldsets(self, request: HttpRequest, obj: Round | None = None) -> Any:
         first = obj and obj.is_first
@@ -53,17 +53,22 @@ class RoundAdmin(ScopedAdmin[Round]):
         projects = [
             (_("Projects and prizes"), {"fields": ["scope", "prizes", "tracks", "shortlisted"]})
         ]
+        # Hidden for a pairwise round, which has no use for them.
+        scored = not (obj and obj.is_pairwise)
+        focus = ["focus_budget", "focus_by_itself"] * scored
+        ranking = [*["method"] * scored, "duplicates", *(["places", "reason"] if obj else [])]
+        practice = [(_("Practice"), {"fields": ["practice_entry"], "classes": ["collapse"]})]
         return [
-            (None, {"fields": ["name", "opens_at", "closes_at"]}),
+            (None, {"fields": ["name", "mode", "opens_at", "closes_at"]}),
             *([] if first else projects),
-            (_("Effort"), {"fields": ["reviews_per_project", "focus_budget", "focus_by_itself"]}),
-            (
-                _("Ranking"),
-                {"fields": ["method", "duplicates", *(["places", "reason"] if obj else [])]},
-            ),
+            (_("Effort"), {"fields": ["reviews_per_project", *focus]}),
+            (_("Ranking"), {"fields": ranking}),
             (_("Panel"), panel),
-            (_("Practice"), {"fields": ["practice_entry"], "classes": ["collapse"]}),
+            *practice * scored,
         ]
+
+    def get_readonly_fields(self, request: HttpRequest, obj: Round | None = None) -> list[str]:
+        return ["mode"] if obj and obj.has_begun() else []
 
     def get_form(
         self, request: HttpRequest, obj: Round | None = None, *args: Any, **kwargs: Any
@@ -72,6 +77,10 @@ class RoundAdmin(ScopedAdmin[Round]):
         form.base_fields["shortlisted"] = picker = deepcopy(form.base_fields["shortlisted"])
         if not (obj and obj.is_first):
             picker.offer_projects(access_of(request).event.projects.submitted())
+        if obj and obj.is_pairwise:
+            baseline = form.base_fields.get("reviews_per_project", forms.Field())
+            baseline.label = _("Judges per project")
+            baseline.help_text = _("After that, judges go wherever a prize is in doubt.")
         return form
 
     def has_delete_permission(self, request: HttpRequest, obj: Round | None = None) -> bool:

@@ -46,6 +46,7 @@ class RevisionForm(forms.Form):
 @event_page(May.MANAGE, post=True)
 def rubric(request: HttpRequest, access: Access, round_id: str) -> HttpResponse:
     round = rounds.round(access, round_id)
+    rounds.require_rubric(round)
     rows = CriterionFormSet(posted(request), initial=[asdict(c) for c in round.rubric.criteria])
     form = RevisionForm(posted(request), initial={"based_on": round.rubric.number})
     scoring_began = round.reviews.started().exists()

@@ -10,6 +10,7 @@ from events.admin.base import admin_page
 from events.admin.scoping import event_button
 from events.pages import event_page
 from judging import report
+from judging.engine.pairwise import is_of_comparisons
 from judging.selectors import dashboard, runs
 from judging.services.runs import rank_round
 from judging.standings import standings_context
@@ -41,15 +42,15 @@ def run(request: HttpRequest, access: Access, round_id: str, number: int) -> Htt
 @event_page(May.MANAGE)
 def diagnostics(request: HttpRequest, access: Access, round_id: str, number: int) -> HttpResponse:
     found = runs.finished_run(access, round_id, number)
+    result, names = runs.outcome(found).report, runs.organizer_names(access, found)
     return admin_page(
         request,
         "admin/judging/run_diagnostics.html",
         title=str(found),
         run=found,
         round=found.round,
-        diagnostics=report.diagnostics(
-            runs.outcome(found).report, runs.organizer_names(access, found)
-        ),
+        pairwise=is_of_comparisons(result),
+        diagnostics=report.evidence(result, names),
     )
 
 

@@ -1,6 +1,5 @@
 from typing import Any
 
-from drf_spectacular.types import OpenApiTypes
 from drf_spectacular.utils import extend_schema
 from rest_framework import serializers
 from rest_framework.request import Request
@@ -9,7 +8,9 @@ from rest_framework.response import Response
 from events.access import May
 from events.api.base import Endpoint, IdField, creates, paged
 from events.api.permissions import allow
+from events.api.typed import schema_of
 from events.api.views import IdList
+from judging.api.answers import RubricEffect
 from judging.models import Exclusion, Phase, Round, Rubric
 from judging.selectors import rounds
 from judging.services import exclusions
@@ -33,7 +34,11 @@ class PublicRoundSerializer(serializers.ModelSerializer[Round]):
 
     class Meta:
         model = Round
-        fields = ["id", "name", "phase", "opens_at", "closes_at", "places", "method", "duplicates"]
+        fields = [
+            *("id", "name", "mode", "phase", "opens_at", "closes_at"),
+            *("places", "method", "duplicates"),
+        ]
+        extra_kwargs = {"method": {"help_text": "A pairwise round ignores it."}}
 
 
 class RoundSerializer(PublicRoundSerializer):
@@ -43,6 +48,7 @@ class RoundSerializer(PublicRoundSerializer):
     tracks = IdList(required=False, max_length=200, help_text="When `scope` is tracks.")
     shortlist = IdList(required=False, max_length=5000, help_text="When `scope` is shortlist.")
     prizes = IdList(required=False, max_length=200, help_text="Those that it decides.")
+    tie_break_for = IdField("tie_break_for")
     reason = reason_field()
 
     class Meta(PublicRoundSerializer.Meta):
@@ -50,6 +56,7 @@ class RoundSerializer(PublicRoundSerializer):
             *PublicRoundSerializer.Meta.fields,
             *("scope", "tracks", "shortlist", "prizes", "all_judges", "judges", "spans_tracks"),
             *("reviews_per_project", "focus_budget", "focus_by_itself", "practice_entry", "reason"),
+            "tie_break_for",
         ]
 
 
@@ -104,7 +111,8 @@ class RoundList(Rounds):
     @allow(May.VIEW)
     def get(self, request: Request, slug: str) -> Response:
         related = ("judges", "tracks", "shortlist", "prizes") if self.access.manages else ()
-        return self.page(rounds.rounds(self.access).prefetch_related(*related))
+        found = rounds.rounds(self.access).select_related("tie_break_for")
+        return self.page(found.prefetch_related(*related))
 
     @creates
     @allow(May.MANAGE)
@@ -162,7 +170,7 @@ class RoundRubric(Endpoint):
 class RubricPreview(Endpoint):
     serializer_class = RubricSerializer
 
-    @extend_schema(responses=OpenApiTypes.OBJECT)
+    @extend_schema(responses={200: schema_of(RubricEffect)})
     @allow(May.MANAGE)
     def post(self, request: Request, slug: str, round_id: str) -> Response:
         """What the change would do: `places`, `sent_back` and `no_longer_counted`."""

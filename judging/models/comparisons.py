@@ -1,7 +1,9 @@
+from django.core.exceptions import ValidationError
 from django.db import models
 from django.db.models import Exists, F, OuterRef, Q
 from django.db.models.functions import Greatest, Least
 from django.utils import timezone
+from django.utils.formats import date_format
 from django.utils.translation import gettext_lazy as _
 
 from events.models import EventPart, Person
@@ -83,7 +85,12 @@ class ExcludedSpan(EventPart):
         ]
 
     def __str__(self) -> str:
-        return f"{self.starts_at} – {self.ends_at}"
+        moments = (self.starts_at, self.ends_at)
+        return " – ".join(date_format(timezone.localtime(at), "D H:i:s T") for at in moments)
+
+    def clean(self) -> None:
+        if self.starts_at and self.ends_at and self.ends_at <= self.starts_at:
+            raise ValidationError({"ends_at": _("This has to be later than the start.")})
 
     @classmethod
     def covers_outer_comparison(cls) -> Exists:

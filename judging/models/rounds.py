@@ -11,6 +11,7 @@ from guardian.models import GroupObjectPermissionBase, UserObjectPermissionBase
 
 from evenhand.core.models import Immutable
 from events.models import Event, EventPart, Person, Prize, Role, Track
+from judging.engine import pairwise
 from judging.models.rubrics import Rubric
 from submissions.models import Project
 from submissions.models.projects import ProjectQuerySet, competing_for
@@ -189,6 +190,10 @@ class Round(EventPart):
     @property
     def is_pairwise(self) -> bool:
         return self.mode == self.Mode.PAIRWISE
+
+    @property
+    def ranking_method(self) -> str:
+        return pairwise.METHOD if self.is_pairwise else self.method
 
     def has_begun(self) -> bool:
         """Whether any judge has given a mark or made a comparison."""

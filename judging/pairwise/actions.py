@@ -6,3 +6,9 @@ COMPARED = action("comparison.made", _("preferred {project} to {loser}"), Shows.
 TAKEN_BACK = action(
     "comparison.taken_back", _("took back preferring {project} to {loser}"), Shows.TO_ORGANIZERS
 )
+SPAN_EXCLUDED = action(
+    "span.excluded", _("excluded comparisons made in {round} from {starts_at} until {ends_at}")
+)
+SPAN_RESTORED = action(
+    "span.restored", _("counted again those made in {round} from {starts_at} until {ends_at}")
+)

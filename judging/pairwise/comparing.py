@@ -10,12 +10,13 @@ from django.utils.translation import gettext as _
 
 from audit.actions import Action
 from audit.services import Log
-from evenhand.core.errors import Conflict, Invalid
+from evenhand.core.errors import Invalid
 from evenhand.core.prepared import first, prepared
 from events.models import Person
 from judging.models import Comparison, Round
 from judging.pairwise import actions
 from judging.pairwise.guide import refresh_when_due
+from judging.selectors.rounds import require_pairwise
 from submissions.models import Project
 
 
@@ -64,11 +65,6 @@ def take_back_comparison(
     comparison.delete()
     _record(log, actions.TAKEN_BACK, round, judge, winner, loser)
     return True
-
-
-def require_pairwise(round: Round) -> None:
-    if not round.is_pairwise:
-        raise Conflict(_("This round is scored against a rubric."), code="not_pairwise")
 
 
 def _record(

@@ -1,5 +1,6 @@
 """The engine's results in words and chart geometry, for the portal and `manage.py rank` alike."""
 
+from judging.report.comparisons import comparison_diagnostics, evidence
 from judging.report.diagnostics import Diagnostics, diagnostics
 from judging.report.methods import MethodComparison, method_comparison
 from judging.report.names import Names
@@ -10,7 +11,9 @@ __all__ = [
     "MethodComparison",
     "Names",
     "Standings",
+    "comparison_diagnostics",
     "diagnostics",
+    "evidence",
     "method_comparison",
     "standings",
 ]

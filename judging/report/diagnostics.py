@@ -59,7 +59,7 @@ def diagnostics(report: Report, names: Names) -> Diagnostics:
         podium=[names.project(key) for key in report["stability"]["podium"]],
         trials=podium_trials(report["stability"], names),
         is_refitted=report["stability"]["refitted"],
-        head_to_head=_head_to_head(report["pairwise"], names),
+        head_to_head=head_to_head(report["pairwise"], names),
         judges=judges(report, names),
         flagged=sum(map(is_flagged, report["judges"])),
         flags=flags_raised(report),
@@ -70,7 +70,7 @@ def diagnostics(report: Report, names: Names) -> Diagnostics:
     )
 
 
-def _head_to_head(pairwise: Pairwise, names: Names) -> list[dict[str, Any]]:
+def head_to_head(pairwise: Pairwise, names: Names) -> list[dict[str, Any]]:
     def shade(chance: float | None) -> str:
         if chance is None or 0.25 < chance < 0.75:
             return ""

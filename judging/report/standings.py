@@ -3,12 +3,13 @@
 from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cached_property
-from typing import Any, overload
+from typing import Any, cast, overload
 
 from django.utils.translation import gettext as _
 from django.utils.translation import ngettext
 
 from judging.engine import Report, StandingRow
+from judging.engine.pairwise import AnyReport, is_of_comparisons
 from judging.engine.report import Explanation
 from judging.report.charts import Axis
 from judging.report.figures import signed
@@ -23,7 +24,7 @@ TOO_SMALL_TO_SHOW = 0.005
 class Rows(Sequence[dict[str, Any]]):
     """Words only the rows that are asked for, so a page costs the same in any size of event."""
 
-    def __init__(self, report: Report, names: Names, track: str | None) -> None:
+    def __init__(self, report: AnyReport, names: Names, track: str | None) -> None:
         self._report, self._names, self._track = report, names, track
         self._rows = _scope(report, track)
 
@@ -45,32 +46,39 @@ class Rows(Sequence[dict[str, Any]]):
             value
             for row in self._rows
             if row["reviews"] > 1 or row["rank"]
-            for value in (row["score_low"], row["score_high"], _public_raw(row))
+            for value in (row["score_low"], row["score_high"], self._tick(row))
         )
 
     @cached_property
     def _explanations(self) -> dict[str | int, Explanation | None]:
-        return {row["id"]: row["explanation"] for row in self._report["projects"]}
+        return {row["id"]: row["explanation"] for row in cast(Report, self._report)["projects"]}
 
     def _present(self, row: StandingRow) -> dict[str, Any]:
         public: dict[str, Any] = {field: row.get(field) for field in PUBLIC_FIELDS}
-        public |= {"raw": _public_raw(row), "bar": None}
+        public |= {"raw": self._public_raw(row), "bar": None}
         low, score, high = row["score_low"], row["score"], row["score_high"]
         if row["reviews"] < 2 and not row["rank"]:
             public |= dict.fromkeys(("score", "score_low", "score_high"))
         elif low is not None and score is not None and high is not None:
-            public["bar"] = self._axis.bar(low, score, high, tick=public["raw"])
+            public["bar"] = self._axis.bar(low, score, high, tick=self._tick(row))
         shows_track = self._track is None and len(self._report["tracks"]) > 1
         return public | {
             "title": self._names.project(row["id"]),
             "track_name": self._names.track(row["track"]) if shows_track and row["track"] else "",
             "in_top": bool(row["rank"] and row["rank"] <= self._report["model"]["top"]),
-            "reason": self._reason(row),
+            "reason": _("Not ranked: it repeats an earlier entry.")
+            if row["unranked"] == "duplicate"
+            else self._reason(row),
         }
 
+    def _public_raw(self, row: StandingRow) -> float | None:
+        """The mean of a single review is that judge's score."""
+        return row["raw"] if row["reviews"] > 1 else None
+
+    def _tick(self, row: StandingRow) -> float | None:
+        return self._public_raw(row)
+
     def _reason(self, row: StandingRow) -> str:
-        if row["unranked"] == "duplicate":
-            return _("Not ranked: it repeats an earlier entry.")
         explanation = self._explanations[row["id"]]
         if row["unranked"] or explanation is None:
             return _("Not ranked: it has {count} of the {minimum} reviews needed.").format(
@@ -83,28 +91,45 @@ class Rows(Sequence[dict[str, Any]]):
         )
 
 
+class ComparisonRows(Rows):
+    def _public_raw(self, row: StandingRow) -> float | None:
+        """One judge's visit makes two comparisons, and the team knows who came."""
+        return row["raw"] if row["reviews"] > 2 else None
+
+    def _tick(self, row: StandingRow) -> None:
+        """A share of wins is not on the scale of strengths."""
+
+    def _reason(self, row: StandingRow) -> str:
+        if row["unranked"]:
+            return _("Not ranked: it was never compared.")
+        count = row["reviews"]
+        return ngettext("{count} comparison.", "{count} comparisons.", count).format(count=count)
+
+
 @dataclass(frozen=True)
 class Standings:
     headline: str
     rows: Rows
+    pairwise: bool
 
 
-def standings(report: Report, names: Names, *, track: str | None = None) -> Standings:
+def standings(report: AnyReport, names: Names, *, track: str | None = None) -> Standings:
     """The whole field, or one track ranked within itself."""
+    pairwise = is_of_comparisons(report)
     sentences = [headline(_scope(report, track), report["model"]["top"], names)]
     if track is None and len(report["components"]) > 1:
-        caution = _("{count} sets of projects share no judge, so comparing them is less certain.")
+        caution = (
+            _("{count} sets of projects never met, so ranks across them are less certain.")
+            if pairwise
+            else _("{count} sets of projects share no judge, so comparing them is less certain.")
+        )
         sentences.append(caution.format(count=len(report["components"])))
-    return Standings(" ".join(sentences), Rows(report, names, track))
+    rows = (ComparisonRows if pairwise else Rows)(report, names, track)
+    return Standings(" ".join(sentences), rows, pairwise)
 
 
-def _scope(report: Report, track: str | None) -> Sequence[StandingRow]:
+def _scope(report: AnyReport, track: str | None) -> Sequence[StandingRow]:
     return report["projects"] if track is None else report["tracks"].get(track, [])
-
-
-def _public_raw(row: StandingRow) -> float | None:
-    """The mean of a single review is that judge's score."""
-    return row["raw"] if row["reviews"] > 1 else None
 
 
 def _changes(explanation: Explanation) -> str:

@@ -12,6 +12,7 @@ from events.access import Access, May
 from events.memo import until_next_write
 from events.models import Person
 from judging.models import Review, Round
+from judging.pairwise.selectors import activity
 from judging.workload import Workload
 
 RECENT = timedelta(hours=2)
@@ -57,7 +58,13 @@ class Coverage:
 
 
 def progress(access: Access, round: Round) -> Progress:
+    """In a pairwise round, every visit that the baseline asks for counts as assigned."""
     access.require(May.MANAGE)
+    if round.is_pairwise:
+        found, wanted = activity(access, round), round.reviews_per_project
+        missing = sum(wanted - row.judges for row in found.under_seen)
+        visits = found.projects * wanted
+        return Progress(found.projects, short=0, assigned=visits, submitted=visits - missing)
     return until_next_write(
         access.event, f"progress-{round.pk}", lambda: progress_of(Workload(round))
     )

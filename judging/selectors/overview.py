@@ -6,8 +6,10 @@ from typing import Any
 from events.access import Access
 from events.memo import until_next_write
 from judging.models import Review, Round
+from judging.pairwise.selectors import activity
 from judging.selectors import dashboard
 from judging.selectors.prospects import prospects
+from judging.selectors.rounds import require_rubric
 from judging.workload import Workload
 
 SMALLEST_BATCH = 4
@@ -41,6 +43,8 @@ class Budget:
 
 
 def figures(access: Access, round: Round) -> dict[str, Any]:
+    require_rubric(round)
+
     def count() -> dict[str, Any]:
         workload = Workload(round)
         return {
@@ -57,5 +61,13 @@ def figures(access: Access, round: Round) -> dict[str, Any]:
         "finishes_at": dashboard.forecast(
             access, round, left=progress.assigned - progress.submitted
         ),
-        "prospects": prospects(access, round, progress),
+        "prospects": prospects(
+            access, round, projects=progress.projects, judged=progress.submitted
+        ),
     }
+
+
+def pairwise_figures(access: Access, round: Round) -> dict[str, Any]:
+    found = activity(access, round)
+    outlook = prospects(access, round, projects=found.projects, judged=found.comparisons)
+    return {"activity": found, "prospects": outlook}

@@ -7,22 +7,29 @@ from django_tasks import task
 
 from events.access import Access, May
 from events.memo import last_change
-from judging.engine.allocation import outlook
-from judging.inputs import gather_inputs, is_large, ranking_of
+from judging.engine.allocation import Outlook, outlook
+from judging.engine.pairwise import comparison_outlook
+from judging.inputs import (
+    Inputs,
+    comparison_ranking_of,
+    gather_inputs,
+    is_large,
+    judgments,
+    ranking_of,
+)
 from judging.models import Round
-from judging.selectors.dashboard import Progress
 from judging.workload import Workload
 
 KEPT_FOR, BETWEEN_JOBS = 7 * 86400, 60
 
 
-def prospects(access: Access, round: Round, progress: Progress) -> dict[str, Any]:
+def prospects(access: Access, round: Round, *, projects: int, judged: int) -> dict[str, Any]:
     """`prizes`, and whether they are `current`. A large round's are refreshed by a job."""
     access.require(May.MANAGE)
     change, kept = last_change(access.event), cache.get(_key(round))
     if kept and change and kept["change"] == change:
         return {"prizes": kept["prizes"], "current": True}
-    if not is_large(progress.projects, progress.submitted):
+    if not is_large(projects, judged):
         return {"prizes": _refresh(Workload(round)), "current": True}
     if cache.add(f"{_key(round)}:queued", True, BETWEEN_JOBS):
         refresh_prospects.enqueue(round.pk)
@@ -39,17 +46,7 @@ def _refresh(workload: Workload) -> list[dict[str, Any]]:
     round = workload.round
     change, inputs = last_change(round.event), gather_inputs(round)
     titles = {project["id"]: project["title"] for project in inputs["projects"]}
-    step = max(len(workload.tracks) // 4, 5)
-    found = (
-        outlook(
-            ranking_of(inputs),
-            workload.contests(),
-            rules=workload.rules,
-            extra=(step, 2 * step, 4 * step),
-        )
-        if inputs["reviews"]
-        else []
-    )
+    found = _outlooks(inputs, workload) if judgments(inputs) else []
     names = {prize.external_id: prize.name for prize in round.decided_prizes()}
     prizes = [
         {
@@ -67,6 +64,14 @@ def _refresh(workload: Workload) -> list[dict[str, Any]]:
     ]
     cache.set(_key(round), {"change": change, "prizes": prizes}, KEPT_FOR)
     return prizes
+
+
+def _outlooks(inputs: Inputs, workload: Workload) -> list[Outlook]:
+    if workload.round.is_pairwise:
+        return comparison_outlook(comparison_ranking_of(inputs), workload.contests())
+    step = max(len(workload.tracks) // 4, 5)
+    extra = (step, 2 * step, 4 * step)
+    return outlook(ranking_of(inputs), workload.contests(), rules=workload.rules, extra=extra)
 
 
 def _key(round: Round) -> str:

@@ -1,6 +1,7 @@
 from django.db.models import QuerySet
+from django.utils.translation import gettext as _
 
-from evenhand.core.errors import Forbidden
+from evenhand.core.errors import Conflict, Forbidden
 from events.access import Access, May
 from events.selectors import by_id
 from judging.models import Exclusion, Round
@@ -23,3 +24,14 @@ def round(access: Access, round_id: str) -> Round:
 def exclusions(access: Access, round: Round) -> QuerySet[Exclusion]:
     access.require(May.MANAGE)
     return round.exclusions.select_related("judge", "project__version")
+
+
+def require_rubric(round: Round) -> None:
+    if round.is_pairwise:
+        message = _("This round is judged by comparing projects, so it has no rubric or reviews.")
+        raise Conflict(message, code="not_rubric")
+
+
+def require_pairwise(round: Round) -> None:
+    if not round.is_pairwise:
+        raise Conflict(_("This round is scored against a rubric."), code="not_pairwise")

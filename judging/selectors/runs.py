@@ -13,7 +13,8 @@ from events.access import Access, May
 from events.memo import until_next_write
 from events.models import Role
 from judging import engine, report
-from judging.inputs import Inputs, gather_inputs, is_large, panel_of
+from judging.engine.pairwise import AnyReport
+from judging.inputs import Inputs, gather_inputs, is_large, is_pairwise, panel_of
 from judging.models import RankingRun, Round
 from judging.report import Names
 from judging.selectors import rounds
@@ -28,7 +29,7 @@ class Outcome:
     """A finished run's documents, parsed. Shared between requests: treat it as read-only."""
 
     inputs: Inputs
-    report: engine.Report
+    report: AnyReport
     titles: dict[str, str]
 
 
@@ -125,6 +126,8 @@ def methods_compared(access: Access, run: RankingRun) -> Comparison | None:
     """The run's inputs under every method. None means that a job is still at it."""
     access.require(May.MANAGE)
     key, inputs = _methods_key(run), outcome(run).inputs
+    if is_pairwise(inputs):
+        raise Conflict(_("The other methods rank scores, not comparisons."), code="not_rubric")
     if not is_large(len(inputs["projects"]), len(inputs["reviews"])):
         return _compare(inputs)
     compared: Comparison | None = cache.get(key)

@@ -12,6 +12,7 @@ from events.selectors import person
 from judging import actions
 from judging.engine.allocation import Plan, plan_assignments
 from judging.models import Review, Round
+from judging.selectors.rounds import require_rubric
 from judging.services.rounds import changing
 from judging.workload import Pair, Workload
 
@@ -20,6 +21,7 @@ def preview_assignments(access: Access, workload: Workload) -> Plan:
     """The plan is seeded, so assigning then does just what this showed."""
     access.require(May.MANAGE)
     round = workload.round
+    require_rubric(round)
     return plan_assignments(workload.rules, wanted=round.reviews_per_project, seed=_seed(round))
 
 
@@ -35,6 +37,7 @@ def assign_reviews(access: Access, *, round_id: str) -> Plan:
 def assign_by_hand(access: Access, *, round_id: str, pairs: Sequence[Pair]) -> int:
     """All or none. Pairs that exist already are fine, and are not counted."""
     with changing(access, round_id) as (log, round):
+        require_rubric(round)
         workload = Workload(round)
         held = set(workload.rules.held)
         new = [pair for pair in dict.fromkeys(pairs) if pair not in held]

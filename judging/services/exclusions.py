@@ -1,3 +1,4 @@
+from django.db.models import Q
 from django.utils.translation import gettext as _
 
 from audit.actions import Action
@@ -5,25 +6,25 @@ from audit.services import Log
 from evenhand.core.errors import Invalid
 from evenhand.core.models import validate
 from events.access import Access
+from events.models import Person
 from events.selectors import by_id
 from judging import actions
-from judging.models import Exclusion
+from judging.models import Exclusion, Round
 from judging.selectors.rounds import exclusions
 from judging.services.rounds import changing
+from submissions.models import Project
 
 
 def exclude(
     access: Access, *, round_id: str, judge_id: str, project_id: str | None = None, reason: str
 ) -> Exclusion:
-    """Rank without one review or, with no project named, without any of the judge's."""
+    """Rank without what a judge said of one project or, with none named, of any."""
     with changing(access, round_id) as (log, round):
-        reviews = round.reviews.submitted().filter(judge__external_id=judge_id)
-        review = (
-            reviews.filter(project__external_id=project_id) if project_id else reviews
-        ).first()
-        if review is None:
-            raise Invalid({"judge": [_("This judge has submitted no such review.")]})
-        target = {"judge": review.judge, "project": review.project if project_id else None}
+        judge = access.event.people.filter(external_id=judge_id).first()
+        project = access.event.projects.filter(external_id=project_id or None).first()
+        if judge is None or (project_id and not project) or not _has_judged(round, judge, project):
+            raise Invalid({"judge": [_("This judge has submitted no such review or comparison.")]})
+        target = {"judge": judge, "project": project}
         if existing := round.exclusions.filter(**target).first():
             return existing
         exclusion = Exclusion(event=access.event, round=round, reason=reason.strip(), **target)
@@ -40,6 +41,14 @@ def restore(access: Access, *, round_id: str, exclusion_id: str) -> None:
         exclusion.delete()
         action = actions.REVIEW_RESTORED if exclusion.project else actions.JUDGE_RESTORED
         _record(log, action, exclusion)
+
+
+def _has_judged(round: Round, judge: Person, project: Project | None) -> bool:
+    if round.is_pairwise:
+        about = Q(winner=project) | Q(loser=project) if project else Q()
+        return round.comparisons.filter(about, judge=judge).exists()
+    about = Q(project=project) if project else Q()
+    return round.reviews.submitted().filter(about, judge=judge).exists()
 
 
 def _record(log: Log, action: Action, exclusion: Exclusion, note: str = "") -> None:

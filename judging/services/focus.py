@@ -11,6 +11,7 @@ from judging.engine.allocation import next_reviews
 from judging.inputs import gather_inputs, is_large, ranking_of
 from judging.models import Review, Round
 from judging.selectors.overview import Budget
+from judging.selectors.rounds import require_rubric
 from judging.services.assignments import objections
 from judging.services.rounds import changing, editable_round
 from judging.workload import Pair, Workload
@@ -25,7 +26,7 @@ def send_focus_batch(access: Access, *, round_id: str) -> int | None:
     if is_large(len(workload.tracks), len(workload.work)):
         focus_in_background.enqueue(round.pk)
         return None
-    return _focus(access, workload)
+    return send_planned_batch(access, workload)
 
 
 def focus_when_due(review: Review) -> None:
@@ -45,12 +46,12 @@ def focus_when_due(review: Review) -> None:
 def focus_in_background(round_id: int) -> None:
     for round in Round.objects.filter(pk=round_id).select_related("event", "rubric"):
         try:
-            _focus(Access.for_operator(round.event, actor=SYSTEM), Workload(round))
+            send_planned_batch(Access.for_operator(round.event, actor=SYSTEM), Workload(round))
         except Refusal:
             return  # Not due, or overtaken: the next judge to finish asks again.
 
 
-def _focus(access: Access, workload: Workload) -> int:
+def send_planned_batch(access: Access, workload: Workload) -> int:
     # Asked before the fit, since most judges who finish find no batch due.
     round, count = workload.round, _wanted(workload)
     pairs: list[Pair] = next_reviews(
@@ -72,6 +73,7 @@ def _focus(access: Access, workload: Workload) -> int:
 
 
 def _wanted(workload: Workload) -> int:
+    require_rubric(workload.round)
     budget = Budget.of(workload)
     if not budget.left:
         raise Conflict(_("No focus budget is left. You can raise it."), code="no_budget")

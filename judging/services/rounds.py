@@ -3,7 +3,7 @@ from contextlib import contextmanager
 from dataclasses import asdict
 from typing import Any
 
-from django.db.models import QuerySet
+from django.db.models import Q, QuerySet
 from django.utils import timezone
 from django.utils.translation import gettext as _
 
@@ -64,6 +64,8 @@ def remove_round(access: Access, *, round_id: str) -> None:
             raise Conflict(message, code="in_use")
         round.reviews.all().delete()
         round.runs.all().delete()
+        round.exclusions.all().delete()
+        round.excluded_spans.all().delete()
         round.delete()
         log.record(actions.ROUND_REMOVED, round=round_id)
 
@@ -149,7 +151,10 @@ def amend(round: Round, kind: str, *, before: str = "", after: str = "", reason:
 
 
 def _declared(round: Round) -> dict[str, str]:
-    return {Amendment.Kind.METHOD: round.method, Amendment.Kind.DUPLICATES: round.duplicates}
+    return {
+        Amendment.Kind.METHOD: round.ranking_method,
+        Amendment.Kind.DUPLICATES: round.duplicates,
+    }
 
 
 def _choices(event: Event) -> dict[str, QuerySet[Any]]:
@@ -202,9 +207,10 @@ def _forget_the_other_mode(round: Round) -> None:
 
 
 def _drop_assignments_outside(round: Round) -> None:
-    outside = round.reviews.filter(project__in=round.event.projects.submitted())
-    outside = outside.exclude(project__in=round.projects())
-    if outside.started().exists():
+    dropped = round.event.projects.submitted().exclude(pk__in=round.projects())
+    outside = round.reviews.filter(project__in=dropped)
+    compared = round.comparisons.filter(Q(winner__in=dropped) | Q(loser__in=dropped))
+    if outside.started().exists() or compared.exists():
         message = _("Judges have begun on projects that this would take out of the round.")
         raise Conflict(message, code="review_started")
     outside.delete()

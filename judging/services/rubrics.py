@@ -12,6 +12,7 @@ from events.access import Access
 from judging import actions
 from judging.inputs import gather_inputs, ranking_of
 from judging.models import Amendment, Criterion, Round, Rubric
+from judging.selectors.rounds import require_rubric
 from judging.services.rounds import amend, changing, editable_round
 
 MAX_CRITERIA = 50
@@ -28,6 +29,7 @@ def revise_rubric(
 ) -> Rubric:
     """Make a new version. A criterion keeps its marks by keeping its `key`; none are deleted."""
     with changing(access, round_id) as (log, round):
+        require_rubric(round)
         old = round.rubric
         revised = list(_with_keys(criteria, old))
         if revised == old.criteria:
@@ -60,6 +62,7 @@ def preview_rubric(
 ) -> dict[str, Any]:
     """What the change would do to the leading places and to the reviews. Nothing is stored."""
     round = editable_round(access, round_id)
+    require_rubric(round)
     revised = list(_with_keys(criteria, round.rubric))
     _require_sound(revised, round)
     before = gather_inputs(round)

@@ -6,7 +6,7 @@ from audit.services import SYSTEM, open_log
 from evenhand.core.hashing import canonical_json, sha256
 from events.access import Access, May
 from judging import actions
-from judging.inputs import analyse, gather_inputs, is_large
+from judging.inputs import analyse, gather_inputs, is_large, judgments
 from judging.models import RankingRun
 from judging.selectors import rounds
 
@@ -27,7 +27,7 @@ def rank_round(access: Access, *, round_id: str) -> RankingRun:
             return run
         run.state = RankingRun.State.PENDING
         run.save(update_fields=["state"])
-        if is_large(len(inputs["projects"]), len(inputs["reviews"])):
+        if is_large(len(inputs["projects"]), judgments(inputs)):
             compute_run.enqueue(run.pk)
             return run
     # Outside the lock, so that judges are not kept waiting.

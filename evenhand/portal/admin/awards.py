@@ -6,6 +6,7 @@ from django.shortcuts import redirect
 
 from evenhand.portal.awards import Proposal, proposals
 from evenhand.portal.services.awards import settle_tie, unsettle_tie
+from evenhand.portal.services.tie_breaks import hold_tie_break, settle_by_tie_break
 from events.access import Access, May
 from events.admin.base import admin_page
 from events.pages import event_page
@@ -28,6 +29,12 @@ def awards(request: HttpRequest, access: Access, round_id: str, number: int) -> 
             tie = {"round_id": round_id, "number": number, "prize_id": values["prize"]}
             if "undo" in request.POST:
                 unsettle_tie(access, **tie)
+            elif "hold_tie_break" in request.POST:
+                return redirect(
+                    "admin:round", access.event.slug, hold_tie_break(access, **tie).external_id
+                )
+            elif "by_tie_break" in request.POST:
+                settle_by_tie_break(access, **tie)
             else:
                 chosen = request.POST.getlist("everyone" if "share" in request.POST else "chosen")
                 settle_tie(access, **tie, chosen=chosen, reason=values["reason"])

@@ -12,9 +12,11 @@ from evenhand.portal.api.results import AwardSerializer, StandingSerializer
 from evenhand.portal.awards import proposals
 from evenhand.portal.scorecards import own_scorecards
 from evenhand.portal.services.awards import settle_tie, unsettle_tie
+from evenhand.portal.services.tie_breaks import hold_tie_break, settle_by_tie_break
 from events.access import Access, May
 from events.api.base import Endpoint, IdField, paged
 from events.api.permissions import allow
+from judging.api.rounds import RoundSerializer
 from judging.selectors import runs
 from judging.services.rounds import editable_round
 
@@ -39,6 +41,7 @@ class ProposalSerializer(serializers.Serializer[Any]):
     tied = CandidateSerializer(many=True, help_text="Publishing waits until this is empty.")
     contested_places = serializers.IntegerField()
     decision = DecisionSerializer(allow_null=True)
+    tie_break = IdField("tie_break")
 
 
 class CriterionMeanSerializer(serializers.Serializer[Any]):
@@ -81,6 +84,25 @@ class TieDecision(Endpoint):
     @allow(May.MANAGE)
     def delete(self, request: Request, slug: str, **ids: Any) -> Response:
         unsettle_tie(self.access, **ids)
+        return Response(status=204)
+
+
+class TieBreak(Endpoint):
+    serializer_class = RoundSerializer
+
+    @extend_schema(request=None)
+    @allow(May.MANAGE)
+    def put(self, request: Request, slug: str, **ids: Any) -> Response:
+        """Open a short pairwise round among the tied projects, unless this tie has one."""
+        return self.one(hold_tie_break(self.access, **ids))
+
+
+class TieBreakDecision(Endpoint):
+    @extend_schema(request=None, responses={204: None})
+    @allow(May.MANAGE)
+    def post(self, request: Request, slug: str, **ids: Any) -> Response:
+        """Close the tie-break, and settle the tie by its result."""
+        settle_by_tie_break(self.access, **ids)
         return Response(status=204)
 
 

@@ -8,6 +8,7 @@ from submissions.api.teams import Joining
 
 app_name = "api"
 RUN = "rounds/<slug:round_id>/runs/<int:number>"
+TIE = f"{RUN}/awards/<slug:prize_id>"
 
 in_event: list[URLPattern | URLResolver] = [
     path("", include("submissions.api.urls")),
@@ -18,7 +19,9 @@ in_event: list[URLPattern | URLResolver] = [
     path("awards.csv", csv_view(awards.awards_csv), name="awards_csv"),
     path("my/scorecards", awards.Scorecards.as_view(), name="scorecards"),
     path(f"{RUN}/awards", awards.Proposals.as_view(), name="proposals"),
-    path(f"{RUN}/awards/<slug:prize_id>", awards.TieDecision.as_view(), name="tie"),
+    path(TIE, awards.TieDecision.as_view(), name="tie"),
+    path(f"{TIE}/tie-break", awards.TieBreak.as_view(), name="tie_break"),
+    path(f"{TIE}/tie-break/decision", awards.TieBreakDecision.as_view(), name="tie_break_decision"),
     path("results", results.Results.as_view(), name="results"),
     path("results.csv", results.ResultsCsv.as_view(), name="results_csv"),
     path(

@@ -10,9 +10,10 @@ from evenhand.portal.awards import Proposal, proposals
 from evenhand.portal.models import Award, Decision, Publication
 from evenhand.portal.selectors import given_elsewhere
 from events.access import Access
-from judging.models import RankingRun
+from events.models import Prize
+from judging.models import Phase, RankingRun
 from judging.selectors import runs
-from judging.services.rounds import changing
+from judging.services.rounds import changing, set_phase
 
 
 def settle_tie(
@@ -27,13 +28,11 @@ def settle_tie(
     """Choose among the tied projects. More of them than there are places makes a shared prize."""
     with changing(access, round_id) as (log, _round):
         run = runs.finished_run(access, round_id, number)
-        runs.require_current(run)
-        proposal = _proposal(access, run, prize_id)
+        proposal = current_proposal(access, run, prize_id)
         if proposal.decision and set(proposal.decision.chosen) == set(chosen):
             return
         tied = [candidate.id for candidate in proposal.tied]
-        if not tied:
-            raise Conflict(_("This prize has no open tie."), code="no_tie")
+        require_tie(proposal)
         if set(chosen) - set(tied) or len(set(chosen)) < proposal.contested_places:
             message = _("Choose at least %d of the tied projects.") % proposal.contested_places
             raise Invalid({"chosen": [message]})
@@ -71,6 +70,7 @@ def record_awards(access: Access, publication: Publication) -> None:
         message = _("The scores cannot tell who wins %s. Settle the tie under Awards first.")
         raise Conflict(message % ", ".join(undecided), code="tie_undecided")
     _require_within_limit(access, publication.run)
+    close_tie_breaks(access, [proposal.prize for proposal in proposed])
     keys = dict(access.event.projects.values_list("external_id", "pk"))
     for proposal in proposed:
         decision = proposal.decision
@@ -89,7 +89,19 @@ def record_awards(access: Access, publication: Publication) -> None:
         )
 
 
-def _proposal(access: Access, run: RankingRun, prize_id: str) -> Proposal:
+def close_tie_breaks(access: Access, prizes: Sequence[Prize]) -> None:
+    for round in access.event.rounds.filter(tie_break_for__in=prizes):
+        if round.phase in (Phase.OPEN, Phase.PAUSED):
+            set_phase(access, round_id=round.external_id, phase=Phase.CLOSED)
+
+
+def require_tie(proposal: Proposal) -> None:
+    if not proposal.tied:
+        raise Conflict(_("This prize has no open tie."), code="no_tie")
+
+
+def current_proposal(access: Access, run: RankingRun, prize_id: str) -> Proposal:
+    runs.require_current(run)
     for proposal in proposals(access, run):
         if proposal.prize.external_id == prize_id:
             return proposal

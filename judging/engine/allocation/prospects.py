@@ -1,8 +1,9 @@
 """`outlook`: how sure each prize is, by counting its winners in every posterior draw."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
+from ..ordering import Ordering
 from ..ranking import Ranking
 from .contests import Contest
 from .forecast import gains
@@ -24,6 +25,22 @@ class Outlook:
     settled: bool  # Every entrant is ranked, and every leader has `SETTLED_CHANCE`
     with_more: dict[int, float]  # Extra reviews, over all prizes, to the confidence expected then
 
+    @classmethod
+    def of(cls, contest: Contest, ranking: Ordering, chances: dict[Key, float]) -> "Outlook":
+        """From each entrant's chance of a place, and with no forecast."""
+        ranked = [project for project in ranking.ranked if project in chances]
+        leaders, places = ranked[: contest.places], min(contest.places, len(chances))
+        likeliest = sorted(dict.fromkeys([*ranked, *chances]), key=lambda p: -chances[p])
+        sure = all(chances[p] >= SETTLED_CHANCE for p in leaders)
+        return cls(
+            key=contest.key,
+            leaders=leaders,
+            contenders=[(p, chances[p]) for p in likeliest[:_CONTENDERS] if chances[p]],
+            confidence=sum(chances[p] for p in leaders) / places if places else 1.0,
+            settled=sure and len(ranked) == len(chances),
+            with_more={},
+        )
+
 
 def outlook(
     ranking: Ranking,
@@ -43,20 +60,7 @@ def outlook(
     for number, (contest, race) in enumerate(zip(contests, now.races, strict=True)):
         entrants = [ids[code] for code in race.entrants]
         chances = dict(zip(entrants, winners[number].mean(axis=0).tolist(), strict=True))
-        ranked = [project for project in ranking.ranked if project in chances]
-        leaders, places = ranked[: race.places], min(race.places, len(entrants))
-        likeliest = sorted(dict.fromkeys(ranked + entrants), key=lambda p: -chances[p])
-        confidence = sum(chances[p] for p in leaders) / places if places else 1.0
-        sure = all(chances[p] >= SETTLED_CHANCE for p in leaders)
-        later = {n: min(confidence + float(gain[number]), 1.0) for n, gain in forecasts.items()}
-        outlooks.append(
-            Outlook(
-                key=contest.key,
-                leaders=leaders,
-                contenders=[(p, chances[p]) for p in likeliest[:_CONTENDERS] if chances[p]],
-                confidence=confidence,
-                settled=sure and len(ranked) == len(entrants),
-                with_more=later,
-            )
-        )
+        found = Outlook.of(contest, ranking, chances)
+        later = {n: min(found.confidence + float(g[number]), 1.0) for n, g in forecasts.items()}
+        outlooks.append(replace(found, with_more=later))
     return outlooks

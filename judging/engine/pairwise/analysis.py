@@ -9,12 +9,10 @@ from ..arrays import Grouping
 from ..report import Id, JudgeFlag, StandingRow
 from ..tables import by_track, counts_of, head_to_head, standing_rows
 from .ranking import ComparisonRanking, fit_comparisons
-from .report import ComparingJudge, ComparisonModel, ComparisonReport, Island
+from .report import METHOD, ComparingJudge, ComparisonModel, ComparisonReport, Island
 from .strengths import EXACT, Strengths
 from .table import Comparisons
 from .tournament import Tournament
-
-METHOD = "bradley-terry"
 
 _RANDOM_CHANCE = 0.6  # A judge is flagged from this chance of being no better than a coin.
 _CONTRARY_ODDS = 50  # How much better than a coin the reverse of the others must explain them
@@ -113,5 +111,5 @@ def islands(table: Comparisons) -> list[Island]:
 def _agreement(strengths: Strengths, groups: Grouping) -> list[float | None]:
     """Among each group's choices on which the other comparisons have a view."""
     lead = strengths.forecasts.lead
-    right, decided = groups.sum(1.0 * (lead > _NO_VIEW)), groups.sum(1.0 * (abs(lead) > _NO_VIEW))
-    return [float(r / d) if d else None for r, d in zip(right, decided, strict=True)]
+    right, wrong = (groups.select(side * lead > _NO_VIEW).counts.tolist() for side in (1, -1))
+    return [r / (r + w) if r + w else None for r, w in zip(right, wrong, strict=True)]

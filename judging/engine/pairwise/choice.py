@@ -11,10 +11,15 @@ import numpy as np
 from scipy.special import expit
 
 from ..allocation.contests import Contest
+from ..allocation.rules import positions
 from ..allocation.worth import Beliefs, Race
 from ..arrays import Floats, Ints
+from ..report import Id
+from .analysis import fit_tournament
 from .ranking import ComparisonRanking
 from .reliability import USUAL, flattened
+from .strengths import ROUGH, USUAL_SPREAD
+from .tournament import Tournament
 
 _EVEN_MATCH = USUAL**2 / 4  # The information in a usual judge's choice between equals
 
@@ -31,8 +36,18 @@ class Guide:
     def of(cls, ranking: ComparisonRanking, contests: Sequence[Contest]) -> "Guide":
         """In the order of `ranking.codes`. It takes no draws."""
         mean, variance = ranking.scores, ranking.strengths.variance
-        races = [Race(entrants_of(ranking, contest), contest.places) for contest in contests]
+        races = [Race(positions(ranking.codes, ranking.entrants(c)), c.places) for c in contests]
         return cls(mean, variance, Beliefs(mean, variance, 1 / _EVEN_MATCH).stakes(races))
+
+    @property
+    def figures(self) -> Floats:
+        """A row per project, from whose columns the guide can be made again."""
+        return np.column_stack([self.mean, self.variance, self.stake])
+
+    @property
+    def newcomer(self) -> list[float]:
+        """The figures for a project that the fit did not know."""
+        return [0.0, USUAL_SPREAD**2, float(self.stake.max(initial=0))]
 
     def worth(self, previous: int | None, candidates: Ints) -> Floats:
         """Of sending a judge who has just seen `previous` to each candidate.
@@ -51,9 +66,12 @@ class Guide:
         return worth
 
 
-def entrants_of(ranking: ComparisonRanking, contest: Contest) -> Ints:
-    field = contest.among(id_ for id_ in ranking.codes if id_ not in ranking.set_aside)
-    return np.array([ranking.codes[id_] for id_ in field], dtype=np.intp)
+def guide_for(
+    tournament: Tournament, contests: Sequence[Contest], *, duplicates: str = "merge"
+) -> tuple[dict[Id, int], Guide]:
+    """Each project's place in the guide, and the guide, from a rough fit."""
+    ranking = fit_tournament(tournament, duplicates=duplicates, tolerance=ROUGH)
+    return ranking.codes, Guide.of(ranking, contests)
 
 
 def refit_interval(projects: int) -> int:

@@ -7,6 +7,7 @@ from typing import Any
 import numpy as np
 from numpy.typing import ArrayLike
 
+from ..allocation import Contest
 from ..arrays import Floats, divide
 from ..ordering import Ordering, draw_count
 from ..report import Id
@@ -62,6 +63,10 @@ class ComparisonRanking(Ordering):
             entries=(),
             unranked=set_aside,
         )
+
+    def entrants(self, contest: Contest) -> list[Id]:
+        """Those that could win it, compared yet or not."""
+        return contest.among(id_ for id_ in self.codes if id_ not in self.set_aside)
 
     @cached_property
     def score_draws(self) -> Floats:

@@ -3,16 +3,18 @@
 In those rows, `reviews` counts comparisons, `raw` is the share won, and scores are in logits.
 """
 
-from typing import TypedDict
+from typing import TypedDict, TypeGuard
 
-from ..report import Counts, JudgeFlag, Pairwise, StandingRow
+from ..report import Counts, JudgeFlag, Pairwise, Report, StandingRow
+
+METHOD = "bradley-terry"
 
 
 class ComparisonModel(TypedDict):
     """How the ranking was made, and how much signal it had."""
 
     engine_version: str  # ENGINE_VERSION
-    method: str  # Always "bradley-terry"
+    method: str  # Always METHOD
     duplicates: str  # One of DUPLICATE_POLICIES
     top: int  # The number of prize places
     seed: int  # Seeds the draws behind intervals and odds; scores do not depend on it
@@ -46,3 +48,10 @@ class ComparisonReport(TypedDict):
     judges: list[ComparingJudge]  # By id
     components: list[Island]  # The largest first
     pairwise: Pairwise  # The leaders head to head
+
+
+AnyReport = Report | ComparisonReport
+
+
+def is_of_comparisons(report: AnyReport) -> TypeGuard[ComparisonReport]:
+    return report["model"]["method"] == METHOD

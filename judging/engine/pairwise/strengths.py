@@ -45,7 +45,7 @@ class Strengths:
     @cached_property
     def scores(self) -> Floats:
         """In logits above the average project."""
-        return _centred(self.table.membership @ self.effects)
+        return self.table.strengths(self.effects)
 
     def draw(self, count: int, rng: np.random.Generator) -> Floats:
         """An even number of draws, in mirrored pairs, by solving perturbed normal equations."""
@@ -59,8 +59,8 @@ class Strengths:
         for block in np.split(errors, range(width, pairs, width), axis=1):
             noise = root @ rng.standard_normal((root.shape[1], block.shape[1]))
             solved = solve(precision.__matmul__, precision.diagonal(), noise, 1e-3)
-            block[:] = _centred(table.membership @ solved)
-        mean = _centred(table.membership @ (self.effects + self.skew))[:, None]
+            block[:] = table.strengths(solved)
+        mean = table.strengths(self.effects + self.skew)[:, None]
         return np.hstack([mean + errors, mean - errors])
 
 
@@ -77,7 +77,7 @@ def fit_strengths(
     trust = np.full(table.judges.size, USUAL) if reliability is None else reliability
     width = spread or USUAL_SPREAD
     for _ in range(_MOST_ROUNDS):
-        lead, sharpness = table.design @ effects, trust[table.judges.codes]
+        lead, sharpness = table.leads(effects), trust[table.judges.codes]
         # Each comparison's log-likelihood, differentiated once, twice and three times by its lead.
         upset = expit(-sharpness * lead)
         pull = table.weights * sharpness * upset
@@ -112,13 +112,14 @@ class _Curvature:
     """Solves by the posterior's precision matrix, without forming it."""
 
     def __init__(self, table: Comparisons) -> None:
-        self.design = table.design
+        self.table = table
         self.transposed = sparse.csr_array(table.design.T)
         self.squared = self.transposed.power(2)
 
     def solve(self, information: Floats, prior: Floats, right: Floats) -> Floats:
         def times(x: Floats) -> Floats:
-            return self.transposed @ (information[:, None] * (self.design @ x)) + prior[:, None] * x
+            of_data = self.transposed @ (information[:, None] * self.table.leads(x))
+            return np.asarray(of_data + prior[:, None] * x)
 
         return solve(times, self.squared @ information + prior, right, 0.01)
 
@@ -152,10 +153,5 @@ def _next_spread(effects: Floats, skew: Floats, variance: Floats, spread: float)
 
 
 def _prior_precision(table: Comparisons, spread: float) -> Floats:
-    return np.repeat([spread, _TRACK_SPREAD * spread], [table.size, table.track_count]) ** -2.0
-
-
-def _centred(strengths: Floats) -> Floats:
-    """Comparisons say nothing about a shift that every project shares."""
-    centred: Floats = strengths - strengths.sum(axis=0) / max(len(strengths), 1)
-    return centred
+    precisions = np.array([spread, _TRACK_SPREAD * spread]) ** -2.0
+    return np.repeat(precisions, [table.size, table.track_count])

@@ -3,7 +3,7 @@
 from collections.abc import Mapping
 from dataclasses import dataclass
 from functools import cached_property
-from typing import Any
+from typing import Any, TypeAlias
 
 import numpy as np
 from numpy.typing import ArrayLike
@@ -12,6 +12,8 @@ from scipy import sparse
 from ..arrays import Floats, Grouping, Ints
 from ..report import Id
 from ..scores import Ids, encode, plain_ids
+
+Matrix: TypeAlias = "sparse.csr_array[np.float64, tuple[int, int]]"
 
 
 @dataclass(frozen=True)
@@ -79,19 +81,28 @@ class Comparisons:
         return int(self.project_tracks.max()) + 1 if self.project_tracks.any() else 0
 
     @cached_property
-    def membership(self) -> "sparse.csr_array[np.float64]":
+    def membership(self) -> Matrix:
         """Turns the effects, each project's own and then each track's, into strengths."""
-        own = sparse.eye_array(self.size, format="csr")
-        if not self.track_count:
-            return sparse.csr_array(own)
-        cells = np.arange(self.size), self.project_tracks
-        return sparse.csr_array(sparse.hstack([own, sparse.csr_array((np.ones(self.size), cells))]))
+        rows = columns = np.arange(self.size)
+        if self.track_count:
+            rows, columns = np.tile(rows, 2), np.append(columns, self.size + self.project_tracks)
+        shape = self.size, self.size + self.track_count
+        return sparse.csr_array((np.ones(len(rows)), (rows, columns)), shape=shape)
 
     @cached_property
-    def design(self) -> "sparse.csr_array[np.float64]":
+    def design(self) -> Matrix:
         """Turns the effects into each winner's lead over its loser."""
         design = self.membership[self.winners.codes] - self.membership[self.losers.codes]
         return sparse.csr_array(design)
+
+    def leads(self, effects: Floats) -> Floats:
+        return np.asarray(self.design @ effects)
+
+    def strengths(self, effects: Floats) -> Floats:
+        """Above the average project: comparisons say nothing about a shift that all share."""
+        strengths = np.asarray(self.membership @ effects)
+        centred: Floats = strengths - strengths.sum(axis=0) / max(self.size, 1)
+        return centred
 
     def at_both_ends(self, of_winners: Floats, of_losers: Floats) -> Floats:
         """For each project, a sum over the comparisons that it won and those that it lost."""
