@@ -45,7 +45,7 @@ SPECTACULAR_SETTINGS = {
         "DeliveryState": "events.webhooks.models.Delivery.State",
         "RoundMode": "judging.models.Round.Mode",
         "CertificateKind": "evenhand.portal.certificates.models.Certificate.Kind",
-        "SignedStanding": "evenhand.portal.certificates.standing.Standing",
+        "Validity": "evenhand.portal.certificates.standing.Standing",
         "ClusterSign": "voting.evidence.Sign",
         "PrizeKind": "events.models.Prize.Kind",
         "VoteMode": "voting.models.Poll.Mode",

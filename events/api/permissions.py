@@ -22,6 +22,7 @@ class Who(Enum):
 
     ANYONE = auto()
     ACCOUNT = auto()
+    ORGANIZER = auto()  # Of any event.
     ADMIN = auto()
 
 
@@ -59,6 +60,9 @@ class DeclaredPermission(BasePermission):
                 pass
             case (Who.ACCOUNT,):
                 require_account(request.user)
+            case (Who.ORGANIZER,):
+                if not require_account(request.user).is_staff:
+                    raise Forbidden
             case (Who.ADMIN,):
                 require_admin(request.user)
             case permissions:

@@ -22,6 +22,7 @@ CALLERS = {
     May.MANAGE: "organizers",
     Who.ANYONE: "anyone",
     Who.ACCOUNT: "any account",
+    Who.ORGANIZER: "organizers of any event",
     Who.ADMIN: "site admins",
 }
 KEY = OpenApiParameter(
@@ -32,7 +33,8 @@ KEY = OpenApiParameter(
 )
 # An operation is listed under what follows the event and the round in its path, grouped so.
 SECTIONS = {
-    "account": "me accounts",
+    "account": "me sign-up sign-in password-resets",
+    "site": "accounts signing-keys plan sheet-rankings",
     "events": "logo archive clone audit tracks prizes questions",
     "people": "registration registrations invitations mail-invitations judges",
     "teams": "team team-invitations",

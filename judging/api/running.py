@@ -195,14 +195,17 @@ class DetectedConflicts(Endpoint):
         return self.page(conflicts.detected_conflicts(self.access))
 
 
+plans = extend_schema(
+    parameters=[
+        OpenApiParameter(name, float if isinstance(field, FloatField) else int, required=True)
+        for name, field in PlannerForm.base_fields.items()
+    ],
+    responses={200: schema_of(EventPlan)},
+)
+
+
 class Planner(Endpoint):
-    @extend_schema(
-        parameters=[
-            OpenApiParameter(name, float if isinstance(field, FloatField) else int, required=True)
-            for name, field in PlannerForm.base_fields.items()
-        ],
-        responses={200: schema_of(EventPlan)},
-    )
+    @plans
     @allow(May.MANAGE)
     def get(self, request: Request, slug: str) -> Response:
         """As `manage.py plan_event --format json`."""

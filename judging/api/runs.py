@@ -10,7 +10,7 @@ from events.access import May
 from events.api.base import Endpoint, csv_download, paged, repeatable
 from events.api.permissions import allow
 from events.api.typed import schema_of
-from judging.engine import Report
+from judging.engine import ComparisonReport, Report
 from judging.exports import results_csv
 from judging.models import RankingRun
 from judging.selectors import rounds, runs
@@ -32,7 +32,7 @@ class RunDetailSerializer(RunSerializer):
     def get_current(self, run: RankingRun) -> bool:
         return runs.looks_current(run)
 
-    @extend_schema_field(schema_of(Report | None))
+    @extend_schema_field(schema_of(Report | ComparisonReport | None))
     def get_report(self, run: RankingRun) -> Any:
         return runs.outcome(run).report if run.is_done else None
 

@@ -9,7 +9,13 @@ from evenhand.portal.accounts.export import AS_DOWNLOAD, export_account
 from events.api.base import Endpoint, paged
 from events.api.permissions import Who, allow, token_of
 from events.authentication import signed_in_recently
+from events.models import ApiToken
 from events.services.accounts import issue_token, revoke_token, update_profile
+
+
+def issued(token: ApiToken, secret: str) -> Response:
+    shown = {**serializers.TokenSerializer(token).data, "secret": secret}
+    return Response(shown, status=201, headers={"Cache-Control": "no-store"})
 
 
 class Profile(Endpoint):
@@ -50,9 +56,7 @@ class TokenList(Endpoint):
     def post(self, request: Request) -> Response:
         """A token that another one issues expires no later than it, and is revoked with it."""
         wanted = self.body(serializers.TokenRequestSerializer)
-        token, secret = issue_token(request.user, parent=token_of(request), **wanted)
-        issued = {**self.get_serializer(token).data, "secret": secret}
-        return Response(issued, status=201, headers={"Cache-Control": "no-store"})
+        return issued(*issue_token(request.user, parent=token_of(request), **wanted))
 
 
 class TokenDetail(Endpoint):

@@ -1,5 +1,6 @@
 from typing import Any
 
+from django.db.models import QuerySet
 from drf_spectacular.utils import extend_schema
 from rest_framework import serializers
 from rest_framework.request import Request
@@ -13,6 +14,7 @@ from events.access import May
 from events.api.base import Endpoint, filtered, paged
 from events.api.permissions import Who, allow
 from events.api.views import EventSerializer
+from events.models import Event
 from events.selectors import audit_entries, listed_events
 
 
@@ -65,19 +67,28 @@ class Cloning(Endpoint):
         return self.one(clone_event(self.access, **values.validated_data), status=201)
 
 
-class AuditLog(Endpoint):
+log_filters = filtered(
+    action=serializers.CharField(),
+    actor=serializers.CharField(),
+    after=serializers.IntegerField(source="number__gt", help_text="An entry's number."),
+)
+
+
+class ShowsLog(Endpoint):
     serializer_class = AuditEntrySerializer
 
-    @paged
-    @filtered(
-        action=serializers.CharField(),
-        actor=serializers.CharField(),
-        after=serializers.IntegerField(source="number__gt", help_text="An entry's number."),
-    )
-    @allow(May.MANAGE)
-    def get(self, request: Request, slug: str) -> Response:
-        entries: Any = self.paginate_queryset(self.narrowed(audit_entries(self.access)))
-        context = {"sentences": describe(entries, self.access.event)}
+    def log(self, rows: QuerySet[Entry], event: Event | None) -> Response:
+        entries: Any = self.paginate_queryset(self.narrowed(rows))
+        context = {"sentences": describe(entries, event)}
         return self.get_paginated_response(
             AuditEntrySerializer(entries, many=True, context=context).data
         )
+
+
+class AuditLog(ShowsLog):
+    @paged
+    @log_filters
+    @allow(May.MANAGE)
+    def get(self, request: Request, slug: str) -> Response:
+        """Every write and refusal, oldest first."""
+        return self.log(audit_entries(self.access), self.access.event)

@@ -40,6 +40,7 @@ urlpatterns = [
     path("events/<slug:slug>/", include(in_event)),
     path("team-invitations/<str:token>", Joining.as_view(), name="team_invitation"),
     path("", include("events.api.urls")),
+    path("", include("evenhand.portal.api.site_urls")),
     path("", include("evenhand.portal.accounts.api")),
     *mounted_at("api"),
 ]
