@@ -61,16 +61,24 @@ class PrizeSerializer(serializers.ModelSerializer[Prize]):
 
 
 class TrackList(CatalogueList):
+    """The event's tracks. A judge sees only the projects in theirs."""
+
     catalogue, serializer_class = TRACKS, TrackSerializer
 
 
 class TrackDetail(CatalogueDetail):
+    """One track. It cannot go while projects use it."""
+
     catalogue, serializer_class = TRACKS, TrackSerializer
 
 
 class PrizeList(CatalogueList):
+    """The event's prizes."""
+
     catalogue, serializer_class = PRIZES, PrizeSerializer
 
 
 class PrizeDetail(CatalogueDetail):
+    """One prize."""
+
     catalogue, serializer_class = PRIZES, PrizeSerializer

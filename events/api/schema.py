@@ -35,12 +35,15 @@ KEY = OpenApiParameter(
 SECTIONS = {
     "account": "me sign-up sign-in password-resets",
     "site": "accounts signing-keys plan sheet-rankings",
-    "events": "logo archive clone audit tracks prizes questions",
+    "events": "logo archive clone audit widget tracks prizes questions",
     "people": "registration registrations invitations mail-invitations judges",
     "teams": "team team-invitations",
     "projects": "draft submission entries eligibility rulings",
     "reviews": "queue scores practice exclusions",
     "assignments": "conflicts detected-conflicts focus reminders",
+    "rounds": "rubric phase dashboard",
+    "vote": "ballot ballots tally",
+    "certificates": "verification",
     "results": "runs awards scorecards reopen",
 }
 SECTION_OF = {part: name for name, parts in SECTIONS.items() for part in [name, *parts.split()]}
@@ -60,10 +63,16 @@ class DeclaredSchema(AutoSchema):
     def get_operation_id(self) -> str:
         return f"{self.method.lower()}{type(self.view).__name__}"
 
+    @property
+    def about(self) -> str:
+        return inspect.cleandoc(self.handler.__doc__ or type(self.view).__doc__ or "")
+
+    def get_summary(self) -> str:
+        return re.split(r"\.\s|\.$", self.about)[0]
+
     def get_description(self) -> str:  # type: ignore[override]
-        about = inspect.cleandoc(self.handler.__doc__ or type(self.view).__doc__ or "")
         callers = " and ".join(CALLERS[who] for who in allowed_by(self.view, self.method))
-        return f"{about}\n\nFor {callers}.".strip()
+        return f"{self.about}\n\nFor {callers}.".strip()
 
     def get_tags(self) -> list[str]:
         parts = re.findall(r"/([a-z-]+)", self.path.removeprefix("/api/v1"))

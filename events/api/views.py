@@ -102,10 +102,12 @@ class EventDetail(Endpoint):
 
     @allow(May.VIEW)
     def get(self, request: Request, slug: str) -> Response:
+        """The event's details."""
         return self.one(self.access.event)
 
     @allow(May.MANAGE)
     def patch(self, request: Request, slug: str) -> Response:
+        """Change its details, its deadline or who can see it."""
         return self.one(events.update_event(self.access, changes=self.body()))
 
 
@@ -117,10 +119,12 @@ class Logo(Endpoint):
     @repeatable
     @allow(May.MANAGE)
     def put(self, request: Request, slug: str) -> Response:
+        """Set the event's logo."""
         return self.one(events.set_logo(self.access, upload=self.body(UploadSerializer)["file"]))
 
     @allow(May.MANAGE)
     def delete(self, request: Request, slug: str) -> Response:
+        """Remove the logo."""
         events.set_logo(self.access, upload=None)
         return Response(status=204)
 
@@ -163,11 +167,13 @@ class PersonList(Endpoint):
     )
     @allow(May.MANAGE)
     def get(self, request: Request, slug: str) -> Response:
+        """Participants, judges and organizers."""
         return self.page(selectors.people(self.access))
 
     @creates
     @allow(May.MANAGE)
     def post(self, request: Request, slug: str) -> Response:
+        """Add somebody. They claim the place with its invitation link."""
         return self.one(people.add_person(self.access, **self.body()), status=201)
 
 
@@ -176,6 +182,7 @@ class PersonDetail(Endpoint):
 
     @allow(May.MANAGE)
     def get(self, request: Request, slug: str, person_id: str) -> Response:
+        """One person's place in the event."""
         return self.one(selectors.person(self.access, person_id))
 
     @extend_schema(request=PersonChangeSerializer)
@@ -187,6 +194,7 @@ class PersonDetail(Endpoint):
 
     @allow(May.MANAGE)
     def delete(self, request: Request, slug: str, person_id: str) -> Response:
+        """Remove somebody from the event."""
         people.remove_person(self.access, person_id=person_id)
         return Response(status=204)
 

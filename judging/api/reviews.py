@@ -124,11 +124,13 @@ class OwnReview(Endpoint):
 
     @allow(May.JUDGE)
     def get(self, request: Request, slug: str, **ids: Any) -> Response:
+        """Your review of this project."""
         return self.one(reviews.own_review(self.access, **ids))
 
     @extend_schema(request=MarksSerializer)
     @allow(May.JUDGE)
     def put(self, request: Request, slug: str, **ids: Any) -> Response:
+        """Submit or revise your review, or save a draft of it."""
         require_open(reviews.own_review(self.access, **ids).round)
         return self.one(save_review(self.access, **{**ids, **self.body(MarksSerializer)}))
 
@@ -168,4 +170,5 @@ class AllScores(Reviews):
     @filtered(**WHERE, judge=id_of("judge"), since=SINCE)
     @allow(May.MANAGE)
     def get(self, request: Request, slug: str) -> Response:
+        """Every submitted review."""
         return self.page(reviews.all_scores(self.access))

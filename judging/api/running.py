@@ -133,6 +133,7 @@ class Reminders(Endpoint):
     @extend_schema(request=None, responses=CountSerializer)
     @allow(May.MANAGE)
     def post(self, request: Request, slug: str, round_id: str) -> Response:
+        """Mail the judges who have work left."""
         return Response({"count": panel.remind_judges(self.access, round_id=round_id)})
 
 
@@ -166,11 +167,13 @@ class ConflictList(Endpoint):
     @filtered(judge=id_of("judge"), team=id_of("team"), cleared=serializers.BooleanField())
     @allow(May.MANAGE)
     def get(self, request: Request, slug: str) -> Response:
+        """Conflicts of interest that have been declared or cleared."""
         return self.page(conflicts.conflicts(self.access))
 
     @extend_schema(request=NewConflictSerializer, responses={201: ConflictSerializer})
     @allow(May.MANAGE)
     def post(self, request: Request, slug: str) -> Response:
+        """Declare a conflict between a judge and a team, or clear a detected one."""
         return self.one(
             settle_conflict(self.access, **self.body(NewConflictSerializer)), status=201
         )
@@ -181,6 +184,7 @@ class ConflictDetail(Endpoint):
 
     @allow(May.MANAGE)
     def delete(self, request: Request, slug: str, conflict_id: str) -> Response:
+        """Forget what was said about this judge and team."""
         forget_conflict(self.access, conflict_id=conflict_id)
         return Response(status=204)
 

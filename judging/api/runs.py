@@ -10,7 +10,7 @@ from events.access import May
 from events.api.base import Endpoint, csv_download, paged, repeatable
 from events.api.permissions import allow
 from events.api.typed import schema_of
-from judging.engine import ComparisonReport, Report
+from judging.engine.pairwise import AnyReport
 from judging.exports import results_csv
 from judging.models import RankingRun
 from judging.selectors import rounds, runs
@@ -32,7 +32,7 @@ class RunDetailSerializer(RunSerializer):
     def get_current(self, run: RankingRun) -> bool:
         return runs.looks_current(run)
 
-    @extend_schema_field(schema_of(Report | ComparisonReport | None))
+    @extend_schema_field(schema_of(AnyReport | None))
     def get_report(self, run: RankingRun) -> Any:
         return runs.outcome(run).report if run.is_done else None
 
@@ -43,6 +43,7 @@ class RunList(Endpoint):
     @paged
     @allow(May.MANAGE)
     def get(self, request: Request, slug: str, round_id: str) -> Response:
+        """The round's rankings, newest first."""
         return self.page(runs.runs(self.access, rounds.round(self.access, round_id)))
 
     @extend_schema(request=None, responses={201: RunSerializer, 202: RunSerializer})
@@ -59,6 +60,7 @@ class RunDetail(Endpoint):
 
     @allow(May.MANAGE)
     def get(self, request: Request, slug: str, round_id: str, number: int) -> Response:
+        """One ranking, with its whole report."""
         return self.one(runs.run(self.access, round_id, number))
 
 
@@ -66,6 +68,7 @@ class RunCsv(Endpoint):
     @csv_download
     @allow(May.MANAGE)
     def get(self, request: Request, slug: str, round_id: str, number: int) -> StreamingHttpResponse:
+        """One ranking as a spreadsheet."""
         return results_csv(self.access, runs.finished_run(self.access, round_id, number))
 
 

@@ -39,10 +39,12 @@ class ShowsDraft(Endpoint):
 class OwnDraft(ShowsDraft):
     @allow(May.ENTER)
     def get(self, request: Request, slug: str) -> Response:
+        """Your team's draft."""
         return self.draft(draft_of(required_team(self.access)))
 
     @allow(May.ENTER)
     def patch(self, request: Request, slug: str) -> Response:
+        """Change the draft. Judges see it only once it is submitted."""
         require_open(self.access)
         values = flat(self.body())
         seen = Seen(revision=values.pop("revision", None))
@@ -56,6 +58,7 @@ class DraftImages(ShowsDraft):
     @repeatable
     @allow(May.ENTER)
     def post(self, request: Request, slug: str) -> Response:
+        """Add a picture to the draft. The same file again changes nothing."""
         require_open(self.access)
         body = self.body(ImageUploadSerializer)
         return self.draft(
@@ -66,6 +69,7 @@ class DraftImages(ShowsDraft):
 class DraftImage(ShowsDraft):
     @allow(May.ENTER)
     def delete(self, request: Request, slug: str, image_id: str) -> Response:
+        """Take a picture out of the draft."""
         images.remove_image(self.access, image_id=image_id)
         return Response(status=204)
 

@@ -54,11 +54,13 @@ class RulingList(Endpoint):
     @filtered(project=id_of("project"), kind=serializers.ChoiceField(Ruling.Kind.choices))
     @allow(May.MANAGE)
     def get(self, request: Request, slug: str) -> Response:
+        """Rulings on eligibility, newest first."""
         return self.page(eligibility.rulings(self.access))
 
     @extend_schema(request=NewRulingSerializer, responses={201: RulingSerializer})
     @allow(May.MANAGE)
     def post(self, request: Request, slug: str) -> Response:
+        """Keep, merge, withdraw or disqualify an entry."""
         return self.one(rule(self.access, **self.body(NewRulingSerializer)), status=201)
 
 

@@ -110,6 +110,7 @@ class ProjectList(ShowsProject):
 class ProjectDetail(ShowsProject):
     @allow(May.VIEW)
     def get(self, request: Request, slug: str, project_id: str) -> Response:
+        """An entry's latest version."""
         return self.project(projects.project(self.access, project_id))
 
 
@@ -132,8 +133,12 @@ class QuestionSerializer(serializers.ModelSerializer[Question]):
 
 
 class QuestionList(CatalogueList):
+    """What the entry form asks besides the usual."""
+
     catalogue, serializer_class = QUESTIONS, QuestionSerializer
 
 
 class QuestionDetail(CatalogueDetail):
+    """One question of the entry form."""
+
     catalogue, serializer_class = QUESTIONS, QuestionSerializer

@@ -77,15 +77,18 @@ class ShowsOwnTeam(Endpoint):
 class OwnTeam(ShowsOwnTeam):
     @allow(May.ENTER)
     def get(self, request: Request, slug: str) -> Response:
+        """Your team, with its invite link."""
         return self.one(teams.required_team(self.access))
 
     @creates
     @allow(May.ENTER)
     def post(self, request: Request, slug: str) -> Response:
+        """Start a team."""
         return self.one(services.create_team(self.access, **self.body()), status=201)
 
     @allow(May.ENTER)
     def put(self, request: Request, slug: str) -> Response:
+        """Rename your team."""
         return self.one(services.rename_team(self.access, **self.body()))
 
 
@@ -101,6 +104,7 @@ class Captain(ShowsOwnTeam):
     @extend_schema(request=CaptainSerializer)
     @allow(May.ENTER)
     def put(self, request: Request, slug: str) -> Response:
+        """Make another member the captain."""
         return self.one(services.hand_over(self.access, **self.body(CaptainSerializer)))
 
 
@@ -132,6 +136,7 @@ class TeamList(Endpoint):
     )
     @allow(May.MANAGE)
     def get(self, request: Request, slug: str) -> Response:
+        """Every team, with its members."""
         return self.page(teams.teams(self.access))
 
 
@@ -141,5 +146,6 @@ class Extension(Endpoint):
     @extend_schema(request=ExtensionSerializer)
     @allow(May.MANAGE)
     def put(self, request: Request, slug: str, team_id: str) -> Response:
+        """Give one team a later deadline."""
         body = self.body(ExtensionSerializer)
         return self.one(services.extend_deadline(self.access, team_id=team_id, **body))

@@ -23,10 +23,12 @@ class Profile(Endpoint):
 
     @allow(Who.ACCOUNT)
     def get(self, request: Request) -> Response:
+        """Your account."""
         return self.one(request.user)
 
     @allow(Who.ACCOUNT)
     def patch(self, request: Request) -> Response:
+        """Change your name."""
         return self.one(update_profile(request.user, changes=self.body()))
 
 
@@ -46,6 +48,7 @@ class TokenList(Endpoint):
     @paged
     @allow(Who.ACCOUNT)
     def get(self, request: Request) -> Response:
+        """Your API tokens, without their secrets."""
         return self.page(selectors.own_tokens(request.user))
 
     @extend_schema(
@@ -64,6 +67,7 @@ class TokenDetail(Endpoint):
 
     @allow(Who.ACCOUNT)
     def delete(self, request: Request, token_id: str) -> Response:
+        """Revoke a token, and those that it issued."""
         revoke_token(request.user, token_id=token_id)
         return Response(status=204)
 

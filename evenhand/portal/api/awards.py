@@ -68,6 +68,7 @@ class Proposals(Endpoint):
     @paged
     @allow(May.MANAGE)
     def get(self, request: Request, slug: str, round_id: str, number: int) -> Response:
+        """Who would win each prize by this ranking."""
         return self.page(proposals(self.access, runs.finished_run(self.access, round_id, number)))
 
 
@@ -77,12 +78,14 @@ class TieDecision(Endpoint):
     @extend_schema(responses={204: None})
     @allow(May.MANAGE)
     def put(self, request: Request, slug: str, **ids: Any) -> Response:
+        """Settle a tie for a prize."""
         editable_round(self.access, ids["round_id"])
         settle_tie(self.access, **ids, **self.body())
         return Response(status=204)
 
     @allow(May.MANAGE)
     def delete(self, request: Request, slug: str, **ids: Any) -> Response:
+        """Take the decision back."""
         unsettle_tie(self.access, **ids)
         return Response(status=204)
 
@@ -123,6 +126,7 @@ class Scorecards(Endpoint):
     @paged
     @allow(May.ENTER)
     def get(self, request: Request, slug: str) -> Response:
+        """What your team learns from the published results."""
         return self.page(own_scorecards(self.access))
 
 

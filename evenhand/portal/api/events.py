@@ -51,6 +51,7 @@ class EventList(Endpoint):
     @extend_schema(request=NewEventSerializer, responses={201: EventSerializer})
     @allow(Who.ADMIN)
     def post(self, request: Request) -> Response:
+        """Create an event, with one track and one round."""
         event = create_event(request.user, values=self.body(NewEventSerializer))
         return self.one(event, status=201)
 

@@ -96,6 +96,7 @@ class Results(Published):
     )
     @allow(May.VIEW)
     def get(self, request: Request, slug: str) -> Response:
+        """The published ranking, with its uncertainty and its awards."""
         publication, track_id = self.publication(), request.query_params.get("track") or None
         ranking = runs.outcome(publication.run).report
         if track_id and track_id not in ranking["tracks"]:
@@ -110,6 +111,7 @@ class ResultsCsv(Published):
     @csv_download
     @allow(May.VIEW)
     def get(self, request: Request, slug: str) -> StreamingHttpResponse:
+        """The published ranking as a spreadsheet."""
         return results_csv(self.access, self.publication().run)
 
 
@@ -130,5 +132,6 @@ class Reopening(Endpoint):
     @extend_schema(responses={204: None})
     @allow(May.MANAGE)
     def post(self, request: Request, slug: str, round_id: str) -> Response:
+        """Reopen a published round. Publishing it again makes a new version."""
         publishing.reopen(self.access, round_id=round_id, **self.body())
         return Response(status=204)

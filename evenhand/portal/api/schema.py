@@ -19,7 +19,7 @@ class Schema(Endpoint):
 
     @allow(Who.ANYONE)
     def get(self, request: Request) -> Response:
-        return Response(_document())
+        return Response(document())
 
 
 @csrf_exempt  # So that a POST is told that it is the wrong method.
@@ -30,6 +30,6 @@ def docs(request: HttpRequest) -> HttpResponse:
 
 
 @cache
-def _document() -> Any:
+def document() -> Any:
     """It takes a second to build, and is the same for everyone until the next release."""
     return SchemaGenerator().get_schema(public=True)

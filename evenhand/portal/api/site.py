@@ -23,7 +23,8 @@ from events.api.typed import schema_of
 from events.models import User
 from events.services.accounts import update_account
 from judging.api.running import plans
-from judging.engine import DUPLICATE_POLICIES, METHODS, ComparisonReport, Report
+from judging.engine import DUPLICATE_POLICIES, METHODS
+from judging.engine.pairwise import AnyReport
 from judging.planner import plan
 from judging.sheets.choices import REPEAT_POLICIES, Choices
 from judging.sheets.forms import MAX_UPLOAD_BYTES
@@ -55,7 +56,7 @@ class SheetOptionsSerializer(serializers.Serializer[Any]):
 
 
 class RankedSheet(TypedDict):
-    report: Report | ComparisonReport
+    report: AnyReport
     titles: dict[str, str]
     warnings: list[str]
 

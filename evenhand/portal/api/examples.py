@@ -1,0 +1,109 @@
+"""The OpenAPI document's examples. The tests send each request's, and check all of them."""
+
+from typing import Any
+
+SOON, LATER = "2030-05-18T16:00:00Z", "2030-05-19T16:00:00Z"
+MARKS = {"impact": 5, "execution": 4, "originality": 3}
+ENTRY = {"title": "Kite", "summary": "Wind forecasts for ferries", "track": "land", "tags": ["sea"]}
+CRITERIA = [
+    {"key": "impact", "label": "Impact", "weight": 2},
+    {"key": "execution", "label": "Execution"},
+    {"key": "originality", "label": "Originality"},
+]
+PASSWORD = "tide tables and kites"
+
+# By the serializer's name. A PATCH with no example of its own has the whole request's.
+REQUESTS: dict[str, dict[str, Any]] = {
+    "Account": {"is_active": False},
+    "Address": {"email": "sam@example.org"},
+    "Ballot": {"votes": {"loaf": 1}},
+    "BallotPass": {"email": "sam@example.org"},
+    "BallotVerdict": {"kind": "void", "reason": "One script sent these.", "ballots": ["b7c2f"]},
+    "Captain": {"person": "participant"},
+    "Clone": {"slug": "hack-2030", "name": "Harbour Hack 2030", "submissions_close": SOON},
+    "CodeBatch": {"size": 20},
+    "Comment": {"text": "How far ahead does it forecast?"},
+    "CommentReport": {"reason": "This is an advertisement."},
+    "Content": ENTRY,
+    "Decision": {"chosen": ["kite"], "reason": "The panel met and agreed."},
+    "Draft": {"live_url": "https://kite.example.org"},
+    "Erasure": {"password": PASSWORD},
+    "Event": {"visibility": "public", "max_team_size": 5},
+    "Extension": {"until": LATER, "reason": "The wifi failed at their table."},
+    "Issuance": {"send_mail": False},
+    "Mailing": {"people": ["judge"]},
+    "Marks": {"marks": MARKS, "feedback": "A clear demo. Say more about the data."},
+    "Moderation": {"hidden": True},
+    "NewConflict": {"judge": "peer", "team": "loaf", "reason": "They work together."},
+    "NewEvent": {"slug": "spring-hack", "name": "Spring Hack", "submissions_close": SOON},
+    "NewExclusion": {"judge": "peer", "project": "kite", "reason": "They mentored this team."},
+    "NewPassword": {"password": PASSWORD},
+    "NewRuling": {"project": "loaf", "kind": "disqualify", "reason": "Built before the event."},
+    "OwnTeam": {"name": "Night Ferry"},
+    "Pairs": {"pairs": [{"judge": "peer", "project": "mend"}]},
+    "PasswordChange": {"current": PASSWORD, "password": "a longer way to the harbour"},
+    "Person": {"role": "judge", "name": "Sam", "email": "sam@example.org", "tracks": ["land"]},
+    "PersonChange": {"tracks": ["land", "sea"], "capacity": 12},
+    "Phase": {"phase": "paused"},
+    "Practice": {"marks": MARKS},
+    "Prize": {"name": "Best in show", "places": 3},
+    "Profile": {"name": "Sam"},
+    "Question": {"name": "What did you build before the event?", "required": True},
+    "Recusal": {"reason": "I know this team."},
+    "Reopening": {"reason": "A review was entered for the wrong project."},
+    "Revocation": {"reason": "Issued to the wrong person."},
+    "Round": {"name": "First look", "reviews_per_project": 3},
+    "Rubric": {"criteria": CRITERIA, "reason": "The rules say that impact counts double."},
+    "SignIn": {"email": "sam@example.org", "password": PASSWORD},
+    "SignUp": {"name": "Sam", "email": "sam@example.org", "password": PASSWORD},
+    "Signed": {"record": '{"kind":"participant"}', "signature": "c2ln", "public_key": "a2V5"},
+    "TokenRequest": {"name": "Scoreboard", "scope": "read", "event": "hack", "days": 7},
+    "Track": {"name": "Air"},
+    "Vote": {"mode": "account", "method": "quadratic", "budget": 9, "closes_at": LATER},
+    "VotePublication": {"share_narrow": True},
+    "Webhook": {"url": "https://example.org/hook", "types": ["project.submitted"]},
+}
+# Viewers put an answer's example together from those of its fields, which go by name.
+FIELDS: dict[str, Any] = {
+    **ENTRY,
+    **dict.fromkeys(["event", "slug"], "hack"),
+    **dict.fromkeys(["project", "team"], "kite"),
+    "id": "k7m2qx9dfw3h",
+    "round": "main",
+    "team_name": "Night Ferry",
+    "email": "sam@example.org",
+    "marks": MARKS,
+    "feedback": "A clear demo. Say more about the data.",
+    "time_zone": "Europe/Berlin",
+    "accent": "#0b665c",
+    "version": 1,
+    "reviews": 3,
+    "raw": 4.33,
+    "score": 4.12,
+    "score_low": 3.61,
+    "score_high": 4.58,
+    "rank": 2,
+    "rank_low": 1,
+    "rank_high": 6,
+    "p_top": 0.64,
+    "group": 1,
+    "headline": "These scores cannot separate the first six projects.",
+}
+JSON_TYPES = {str: "string", int: "integer", float: "number", list: "array", dict: "object"}
+
+
+def request_name(component: str) -> str:
+    return component.removeprefix("Patched").removesuffix("Request")
+
+
+def add_examples(result: dict[str, Any], **kwargs: Any) -> dict[str, Any]:
+    """A drf-spectacular hook."""
+    for name, schema in result["components"]["schemas"].items():
+        if not name.endswith("Request"):
+            for field, shape in schema.get("properties", {}).items():
+                fits = field in FIELDS and JSON_TYPES[type(FIELDS[field])] == shape.get("type")
+                if fits and (field == "email" or shape.get("format", "double") == "double"):
+                    shape.setdefault("example", FIELDS[field])
+        elif example := REQUESTS.get(request_name(name)):
+            schema["example"] = example
+    return result
