@@ -44,6 +44,12 @@ def test_the_command_writes_a_private_file(world, tmp_path):
     assert path.read_bytes() == Api(world.organizer).get(f"{API}/export.zip").getvalue()
 
 
+def test_an_archive_too_large_to_restore_is_said_to_be(world, tmp_path, monkeypatch):
+    monkeypatch.setattr("evenhand.portal.archive.container.MAX_ROWS", 10)
+    _out, errors = run("export_event", "hack", "--output", tmp_path / "hack.zip")
+    assert "No installation will restore it" in errors
+
+
 def test_a_failed_export_says_why_and_keeps_the_earlier_file(world, tmp_path, monkeypatch):
     def no_space(descriptor):
         raise OSError(28, "No space left on device")

@@ -52,6 +52,9 @@ def declaring(data, name, size):
         "C:/outside.webp",
         "pictures/" + "deep/" * 500 + "x.webp",
         "tables/inner.zip",
+        "../manifest.json",
+        "__MACOSX/../._outside",
+        "../",
         "manifest.json\n",
     ],
     ids=lambda path: path[:30],
@@ -76,10 +79,12 @@ def test_what_lies_about_its_size_is_stopped_at_its_limit(sample, refused):
     files = members(sample)
     long = packed(files | {"tables/tracks.jsonl": b" " * 5 * MB})
     assert refused(long, TooLarge) == "A line of tables/tracks.jsonl is larger than 4 MB."
-    assert "Bad CRC" in refused(declaring(long, "tables/tracks.jsonl", 100))
+    assert "damaged" in refused(declaring(long, "tables/tracks.jsonl", 100))
     assert "larger than 8 MB" in refused(declaring(sample, "pictures/logo.webp", 9 * MB), TooLarge)
     many = packed(files | {"tables/tracks.jsonl": files["tables/tracks.jsonl"] + b"{}\n" * 10**5})
     assert "does not have the 2 rows" in refused(many)
+    wide = packed(files | {"tables/runs.jsonl": b"[" + b"[]," * 2 * MB})
+    assert "too many parts" in refused(wide, TooLarge)
     manifest = json.loads(files["manifest.json"]) | {"rows": {"reviews": 10**7}}
     huge = packed(files | {"manifest.json": json.dumps(manifest)})
     assert "2 million rows" in refused(huge, TooLarge)
@@ -95,7 +100,7 @@ def test_what_is_no_archive_of_this_release_is_told_so(sample, refused):
     newer = json.dumps(json.loads(files["manifest.json"]) | {"version": 2})
     assert "Upgrade" in refused(packed(files | {"manifest.json": newer}))
     assert "no manifest.json" in refused(packed({"README.txt": ""}))
-    assert "not a whole ZIP" in refused(sample[:-100])
+    assert "cut short" in refused(sample[:-100])
     assert "Deflate" in refused(packed(files, zipfile.ZIP_BZIP2))
     assert 'no table "tables/users.jsonl"' in refused(with_tables(sample, {"users": [{"id": 1}]}))
     assert "more than one row" in refused(
@@ -107,12 +112,12 @@ def test_what_is_no_archive_of_this_release_is_told_so(sample, refused):
     assert "twice" in refused(twice.getvalue())
 
 
-def test_packing_it_again_by_hand_does_no_harm(sample):
-    files = {
-        name: data.replace(b"\n", b"\r\n") if "/" not in name or name.endswith("l") else data
-        for name, data in members(sample).items()
-    }
-    assert restore(packed({"tables/": b"", **files}, zipfile.ZIP_STORED)).created
+def test_unpacking_it_on_a_desktop_and_packing_the_folder_does_no_harm(sample):
+    files = {f"Hack 2 (copy)/{name}": data for name, data in members(sample).items()}
+    files |= {n: b"\xef\xbb\xbf" + files[n].replace(b"\n", b"\r\n") for n in files if ".json" in n}
+    clutter = ["", "tables/", ".DS_Store", "tables/._event.jsonl"]
+    files |= {f"{top}Hack 2 (copy)/{name}": b"" for name in clutter for top in ["", "__MACOSX/"]}
+    assert restore(packed(files, zipfile.ZIP_STORED)).counts["projects"] == 6
 
 
 def test_a_reference_never_leaves_the_archive(sample, world, refused):

@@ -19,9 +19,10 @@ from evenhand.portal.archive.shapes import conforms_to
 FORMAT, VERSION = "evenhand-event", 1
 MANIFEST, README = "manifest.json", "README.txt"
 # A list of what is allowed, so `..`, absolute paths and archives within archives need no rule.
-MEMBER = re.compile(
-    r"manifest\.json|README\.txt|tables/(\w+\.jsonl)?|pictures/([\w-]+\.webp)?", re.ASCII
-)
+MEMBER = re.compile(r"manifest\.json|README\.txt|tables/\w+\.jsonl|pictures/[\w-]+\.webp", re.ASCII)
+# What packing it again on a desktop adds: a folder around it, and entries that are never read.
+FOLDER = r"\w[\w .()-]*/"
+CLUTTER = re.compile(rf"({FOLDER}){{1,3}}|({FOLDER}){{0,3}}(\.DS_Store|\._[\w .()-]+)")
 
 MB = 2**20
 MAX_BYTES = 20_480 * MB  # Both packed and unpacked.
@@ -29,6 +30,7 @@ MAX_TABLE_BYTES = 1024 * MB
 MAX_INDEX_BYTES = 20 * MB  # About 200,000 files.
 MAX_MANIFEST_BYTES = MB
 MAX_ROWS = 2_000_000
+MAX_PARTS = 2_000_000  # Lists and objects in one line.
 METHODS = (zipfile.ZIP_STORED, zipfile.ZIP_DEFLATED)  # The others unpack without a bound.
 
 
@@ -49,7 +51,8 @@ class Container:
         self.file = file
         with _unpacking():
             self.zip = zipfile.ZipFile(_ShortReads(file))
-        self.sizes = _sizes(self.zip.infolist())
+        self.members = _by_path(self.zip.infolist())
+        _check_sizes(self.members)
         self.manifest = self._manifest()
 
     def digest(self) -> str:
@@ -60,14 +63,14 @@ class Container:
         return digest.hexdigest()
 
     def read(self, name: str, *, limit: int) -> bytes:
-        if self.sizes[name] > limit:
+        if self.members[name].file_size > limit:
             raise _over(name, limit)
-        with _unpacking(), self.zip.open(name) as member:
+        with _unpacking(), self.zip.open(self.members[name]) as member:
             return member.read(limit)
 
     def lines(self, name: str, *, limit: int) -> Iterator[bytes]:
-        if name in self.sizes:
-            with _unpacking(), self.zip.open(name) as member:
+        if name in self.members:
+            with _unpacking(), self.zip.open(self.members[name]) as member:
                 buffered = io.BufferedReader(member, MB)  # type: ignore[type-var]
                 while line := buffered.readline(limit + 1):
                     if len(line) > limit:
@@ -75,7 +78,7 @@ class Container:
                     yield line
 
     def _manifest(self) -> Manifest:
-        if MANIFEST not in self.sizes:
+        if MANIFEST not in self.members:
             raise BadFile([_("This ZIP file has no manifest.json, so it is no event archive.")])
         manifest: Manifest = parsed(self.read(MANIFEST, limit=MAX_MANIFEST_BYTES), MANIFEST)
         if not isinstance(manifest, dict) or manifest.get("format") != FORMAT:
@@ -105,7 +108,10 @@ def is_archive(file: IO[bytes]) -> bool:
         file.seek(0)
 
 
-def parsed(text: bytes | str, place: str) -> Any:
+def parsed(text: bytes, place: str) -> Any:
+    # An empty list takes twenty times more memory than text.
+    if len(text) > MAX_PARTS and text.count(b"[") + text.count(b"{") > MAX_PARTS:
+        raise TooLarge(_("%s has too many parts.") % place)
     try:
         return json.loads(text)
     except RecursionError:
@@ -114,23 +120,29 @@ def parsed(text: bytes | str, place: str) -> Any:
         raise BadFile([_("%s is not JSON.") % place]) from None
 
 
-def _sizes(members: list[zipfile.ZipInfo]) -> dict[str, int]:
-    """zipfile never unpacks more than a member declares, so these can be held to the limits."""
-    sizes: dict[str, int] = {}
-    for member in members:
-        name = member.orig_filename
-        if not MEMBER.fullmatch(name):
-            raise BadFile([_("The path %s does not belong in an event archive.") % quoted(name)])
-        if name in sizes:
-            raise BadFile([_("%s is in the archive twice.") % name])
+def _by_path(listed: list[zipfile.ZipInfo]) -> dict[str, zipfile.ZipInfo]:
+    listed = [member for member in listed if not CLUTTER.fullmatch(member.orig_filename)]
+    manifests = (re.fullmatch(rf"({FOLDER})manifest\.json", m.orig_filename) for m in listed)
+    folder = next((found[1] for found in manifests if found), "")
+    members: dict[str, zipfile.ZipInfo] = {}
+    for member in listed:
+        path = member.orig_filename.removeprefix(folder)
+        if not MEMBER.fullmatch(path):
+            raise BadFile([_("The path %s does not belong in an event archive.") % quoted(path)])
+        if members.setdefault(path, member) is not member:
+            raise BadFile([_("%s is in the archive twice.") % path])
         if member.compress_type not in METHODS or member.flag_bits & 1:
-            raise BadFile([_("%s is encrypted, or not packed with Deflate.") % name])
-        sizes[name] = member.file_size
-    if sum(size for name, size in sizes.items() if name.startswith("tables/")) > MAX_TABLE_BYTES:
+            raise BadFile([_("%s is encrypted, or not packed with Deflate.") % path])
+    return members
+
+
+def _check_sizes(members: dict[str, zipfile.ZipInfo]) -> None:
+    """zipfile never unpacks more than a member declares."""
+    tables = (member for path, member in members.items() if path.startswith("tables/"))
+    if sum(member.file_size for member in tables) > MAX_TABLE_BYTES:
         raise _over(_("Unpacked, the archive's text"), MAX_TABLE_BYTES)
-    if sum(sizes.values()) > MAX_BYTES:
+    if sum(member.file_size for member in members.values()) > MAX_BYTES:
         raise _over(_("Unpacked, the archive"), MAX_BYTES)
-    return {name: size for name, size in sizes.items() if not name.endswith("/")}
 
 
 class _ShortReads:
@@ -163,8 +175,8 @@ UNPACKING_ERRORS = (
 def _unpacking() -> Iterator[None]:
     try:
         yield
-    except UNPACKING_ERRORS as error:
-        raise BadFile([_("This is not a whole ZIP file (%s).") % error]) from None
+    except UNPACKING_ERRORS:
+        raise BadFile([_("This is not a ZIP file, or it is damaged or cut short.")]) from None
 
 
 def _over(what: str, limit: int) -> TooLarge:

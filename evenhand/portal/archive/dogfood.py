@@ -42,7 +42,9 @@ def export_dogfood(access: Access, *, round_id: str) -> bytes:
 
 def obstacle(round: Round) -> str | None:
     scale = range(dogfood.LOWEST_MARK, dogfood.HIGHEST_MARK + 1)
-    if round.is_pairwise or any(criterion.marks != scale for criterion in round.rubric.criteria):
+    if round.is_pairwise:
+        return _("A DOGFOOD file has no place for a pairwise round's comparisons.")
+    if any(criterion.marks != scale for criterion in round.rubric.criteria):
         return _("A DOGFOOD file holds only marks from 1 to 5, and this round has others.")
     return None
 

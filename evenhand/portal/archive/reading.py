@@ -61,7 +61,7 @@ def _at(table: Table, line: int, problem: str) -> str:
 
 def _unknown_tables(archive: Container) -> Iterator[str]:
     named = {f"tables/{name}.jsonl" for name in archive.manifest["rows"]}
-    packed = {path for path in archive.sizes if path.startswith("tables/")}
+    packed = {path for path in archive.members if path.startswith("tables/")}
     for path in sorted((named | packed) - {table.path for table in TABLES}):
         yield _("This release has no table %s. A newer one may have.") % quoted(path)
 

@@ -55,7 +55,7 @@ def restore_event(
     counts = {"projects": 0, "people": 0, "reviews": 0} | archive.manifest["rows"]
     if earlier := earlier_restore(archive, slug=slug):
         return Restored(earlier, created=False, counts=counts)
-    packed = [path for path in archive.sizes if path.startswith("pictures/")]
+    packed = [path for path in archive.members if path.startswith("pictures/")]
     steps = Steps(progress, 2 * sum(counts.values()) + len(packed))
     rows = read_rows(archive, steps)
     event = event_of(rows)
@@ -67,7 +67,7 @@ def restore_event(
         raise BadFile([_("%s is no image of any entry.") % stray[0]])
     with _storing(archive, event, [wanted[path] for path in packed], steps, dry_run=dry_run):
         event = _write(rows, steps, actor=admin.actor if admin else OPERATOR, dry_run=dry_run)
-    missing = [_("%s is not in the archive.") % p for p in wanted if p not in archive.sizes]
+    missing = [_("%s is not in the archive.") % p for p in wanted if p not in archive.members]
     return Restored(event, created=True, counts=counts, warnings=[*_notes(archive, rows), *missing])
 
 

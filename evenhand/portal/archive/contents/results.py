@@ -11,7 +11,7 @@ from evenhand.portal.certificates.models import Certificate, SignedResults
 from evenhand.portal.certificates.records import require_sound
 from evenhand.portal.models import Award, Decision, Publication, Scorecard
 from events.models import Track
-from judging.engine import Report
+from judging.engine.pairwise import AnyReport
 from judging.inputs import Inputs
 from judging.models import RankingRun
 
@@ -24,12 +24,14 @@ class CriterionMeans(TypedDict):
 
 
 def check_run(run: RankingRun, rows: Rows) -> Iterator[str]:
-    documents: dict[str, object] = {"inputs": Inputs} | ({"result": Report} if run.is_done else {})
+    documents: dict[str, object] = {"inputs": Inputs} | (
+        {"result": AnyReport} if run.is_done else {}
+    )
     for name, shape in documents.items():
         text = getattr(run, name)
         if sha256(text) != getattr(run, f"{name}_hash"):
             yield _("The column %s does not match its hash.") % name
-        elif not conforms_to(shape)(parsed(text, _("A ranking run"))):
+        elif not conforms_to(shape)(parsed(text.encode(), _("A ranking run"))):
             yield _("The column %s is not as the engine writes it.") % name
 
 
@@ -69,7 +71,7 @@ TABLES = [
         "round number state created_at inputs inputs_hash result result_hash",
         within="round__event",
         check=check_run,
-        longest_line=256 * MB,
+        longest_line=128 * MB,
     ),
     Table(
         "decisions",

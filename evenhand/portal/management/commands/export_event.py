@@ -7,7 +7,9 @@ from typing import Any
 from django.core.management.base import CommandError, CommandParser
 
 from evenhand.core import commands
+from evenhand.core.errors import TooLarge
 from evenhand.core.progress import progress_bar
+from evenhand.portal.archive.container import Container
 from evenhand.portal.archive.dogfood import export_dogfood, losses
 from evenhand.portal.archive.exporting import Export
 from events.access import Access
@@ -51,10 +53,19 @@ class Command(commands.Command):
         with progress_bar("Exporting") as progress:
             export = Export(access, as_organizer=for_organizer, progress=progress)
             write_whole(output, export)
-        self.warn(export.warnings)
+        self.warn([*export.warnings, *over_limits(output)])
         counted = ["people", "projects", "reviews", "images"]
         counts = ", ".join(f"{export.counts[name]} {name}" for name in counted)
         self.stdout.write(f"Wrote {event.name} to {output}: {counts}.")
+
+
+def over_limits(path: Path) -> list[str]:
+    try:
+        with path.open("rb") as file:
+            Container(file)
+    except TooLarge as refusal:
+        return [f"{refusal} No installation will restore it: move it with `backup` instead."]
+    return []
 
 
 def write_whole(path: Path, chunks: Iterable[bytes]) -> None:
