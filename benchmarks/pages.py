@@ -15,7 +15,7 @@ def rewrite(page: str, tables: Mapping[str, Callable[[Path], Table]]) -> None:
     parser.add_argument("--only", nargs="+", choices=tables, default=list(tables))
     options = parser.parse_args()
     for name in options.only:
-        table = _markdown(tables[name](options.data))
+        table = markdown_table(tables[name](options.data))
         print(f"{name}\n{table}", flush=True)
         start, end = f"<!-- table: {name} -->", "<!-- end -->"
         before, rest = (DOCS / page).read_text("utf-8").split(start)
@@ -23,7 +23,7 @@ def rewrite(page: str, tables: Mapping[str, Callable[[Path], Table]]) -> None:
         (DOCS / page).write_text(f"{before}{start}\n\n{table}\n{end}{after}", "utf-8")
 
 
-def _markdown(table: Table) -> str:
+def markdown_table(table: Table) -> str:
     header, *rows = table
     lines = [header, ["---"] * len(header), *rows]
     return "".join(f"| {' | '.join(map(str, line))} |\n" for line in lines)

@@ -6,6 +6,7 @@ more than the other voters do.
 """
 
 import math
+import sys
 from bisect import bisect_left
 from collections import Counter, defaultdict
 from collections.abc import Callable, Hashable, Iterable, Iterator, Sequence
@@ -19,8 +20,11 @@ SMALLEST = 5
 SURPRISING, VERY_SURPRISING = 14, 20
 # The least share of a group, and of a span of time, that has to back the project.
 AGREEMENT, BURST_AGREEMENT = 0.8, 0.6
+# With more dissenters than so many plus this share, a group is a real crowd with a favourite.
+DISSENTERS, DISSENTING_SHARE = 10, 0.03
 # A team's friends also cast identical ballots for it alone, so those have to be many.
 FEWEST_ALONE, FEWEST_ALONE_SHARE = 20, 0.025
+WIDTHS = sorted({round(1.3**step) for step in range(33)})  # From a minute to three days.
 TRAITS = [
     ("family",),
     ("domain",),
@@ -60,7 +64,7 @@ def find_clusters(ballots: Sequence[Seen]) -> list[Cluster]:
     found: list[Cluster] = []
     # The most exact go first. Each sees the others' ballots no more, which can uncover further
     # clusters: hence the second pass.
-    detectors: list[Detector] = [_sharing_traits, _identical, _bursts]
+    detectors: list[Detector] = [_sharing_traits, _identical, _bursts_from_outside, _bursts]
     for _pass in range(2):
         before = len(found)
         for detect in detectors:
@@ -77,12 +81,21 @@ def find_clusters(ballots: Sequence[Seen]) -> list[Cluster]:
 
 
 def surprise(backers: int, size: int, usual: float) -> float:
-    """How unlikely so many backers are at the usual share, by Chernoff's bound."""
-    share = backers / size
-    if share <= usual:
+    """The log likelihood ratio of the group's own share against the usual one."""
+    sides = [(backers, usual), (size - backers, 1 - usual)]
+    return sum(count * math.log(count / size / share) for count, share in sides if count)
+
+
+def contrast(backers: int, size: int, all_backers: int, everybody: int, *, times: float) -> float:
+    """The surprise of a group against the rest, if its share is at least so many times theirs.
+
+    It is half the G-statistic, so a comparison with only a few others counts for little.
+    """
+    other_backers, others = all_backers - backers, everybody - size
+    if backers / size < times * (other_backers + 1) / (others + 2):
         return 0
-    others = (size - backers) * math.log((1 - share) / (1 - usual)) if backers < size else 0
-    return backers * math.log(share / usual) + others
+    usual = all_backers / everybody
+    return surprise(backers, size, usual) + surprise(other_backers, others, usual)
 
 
 def signature(ballot: Seen) -> Hashable:
@@ -103,9 +116,12 @@ def _sharing_traits(ballots: Sequence[Seen]) -> Iterator[Cluster]:
             if len(group) < SMALLEST or not all(values):
                 continue
             for project, backers in backers_of(group).most_common(3):
-                usual = _share(everywhere[project] - backers, len(ballots) - len(group))
-                agrees = backers / len(group) >= max(AGREEMENT, 2 * usual)
-                if agrees and surprise(backers, len(group), usual) >= SURPRISING:
+                size, everybody = len(group), (everywhere[project], len(ballots))
+                if (
+                    backers >= AGREEMENT * size
+                    and size - backers <= DISSENTERS + DISSENTING_SHARE * size
+                    and contrast(backers, size, *everybody, times=2) >= SURPRISING
+                ):
                     yield Cluster(project, [each for each in group if project in each.choices])
 
 
@@ -131,7 +147,7 @@ def _identical(ballots: Sequence[Seen]) -> Iterator[Cluster]:
         usual, left = float(math.factorial(len(projects))), 1.0
         for share in reversed(popularity):
             usual, left = usual * share / max(left, share), left - share
-        alike = lengths[len(projects)]
+        alike, usual = lengths[len(projects)], max(usual, sys.float_info.min)
         if size / alike >= 4 * usual and surprise(size, alike, usual) >= VERY_SURPRISING:
             favourite = min(projects, key=lambda p: (-group[0].choices[p], picks[p], p))
             yield Cluster(favourite, group)
@@ -148,28 +164,28 @@ def _bursts(ballots: Sequence[Seen]) -> Iterator[Cluster]:
             yield Cluster(project, backers[span], burst=True)
 
 
+def _bursts_from_outside(ballots: Sequence[Seen]) -> Iterator[Cluster]:
+    """Without the busiest network, whose rush after an announcement would hide one."""
+    for venue, _size in Counter(ballot.network for ballot in ballots).most_common(1):
+        yield from _bursts([ballot for ballot in ballots if ballot.network not in (venue, "")])
+
+
 def _oddest_span(theirs: Sequence[int], everybody: Sequence[int]) -> slice | None:
     """Of the backers' minutes, those in which they most outnumber their usual share."""
-    widths = {round(1.3**step) for step in range(33)}  # From a minute to three days.
     best, found = float(VERY_SURPRISING), None
     for start in sorted(set(theirs)):
         first, before = bisect_left(theirs, start), bisect_left(everybody, start)
-        for width in sorted(widths):
+        for width in WIDTHS:
             last = bisect_left(theirs, start + width)
             backers = last - first
             size = bisect_left(everybody, theirs[last - 1] + 1) - before
             if size > 3 * backers + 20:
                 break
-            usual = _share(len(theirs) - backers, len(everybody) - size)
-            agrees = backers / size >= max(BURST_AGREEMENT, 2.5 * usual)
-            if agrees and (odds := surprise(backers, size, usual)) > best:
-                best, found = odds, slice(first, last)
+            if backers >= max(SMALLEST, BURST_AGREEMENT * size):
+                odds = contrast(backers, size, len(theirs), len(everybody), times=2.5)
+                if odds > best:
+                    best, found = odds, slice(first, last)
     return found
-
-
-def _share(backers: int, ballots: int) -> float:
-    """Laplace's estimate, which is a half where there is nothing to compare with."""
-    return (backers + 1) / (ballots + 2)
 
 
 def _minute(ballot: Seen) -> int:

@@ -1,0 +1,23 @@
+"""How much stuffing a vote refuses or flags, and how many honest ballots.
+
+    python -m benchmarks.voting [--seeds N]
+
+It runs in a throwaway installation, and prints the tables of docs/voting.md.
+"""
+
+import argparse
+import os
+import tempfile
+
+import django
+
+parser = argparse.ArgumentParser(description=__doc__.splitlines()[0])
+parser.add_argument("--seeds", type=int, default=5)
+options = parser.parse_args()
+with tempfile.TemporaryDirectory() as data_dir:
+    os.environ["DJANGO_SETTINGS_MODULE"] = "evenhand.settings"
+    os.environ |= {"EVENHAND_DATA_DIR": data_dir, "DATABASE_URL": ""}
+    django.setup()
+    from benchmarks.voting.figures import report
+
+    report(range(options.seeds))

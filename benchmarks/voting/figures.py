@@ -1,0 +1,86 @@
+from collections import Counter, defaultdict
+from typing import Any
+
+from django.core.management import call_command
+from django.test import Client, override_settings
+from django.urls import reverse
+
+from benchmarks.pages import markdown_table
+from benchmarks.voting.crowd import HONEST, MIMIC, SCRIPTS, STYLES, VENUE, Crowd
+from benchmarks.voting.election import Fates, caught, hold, new_event
+
+VOTERS = 1000
+MODES = ["link", "account", "email", "code"]
+VARIATIONS: dict[str, dict[str, Any]] = {
+    "No stuffing": {"each": 0},
+    "No stuffing, and a demo multiplies appeal by 15": {"each": 0, "demo_boost": 15},
+    "20 ballots of each style": {"each": 20},
+    "Quadratic, 16 credits": {"budget": 16, "quadratic": True},
+    "One vote each": {"budget": 1},
+    "Real addresses not known": {"networks": False},
+}
+
+
+def study(
+    mode: str, seeds: range, each: int = 100, networks: bool = True, **rules: Any
+) -> list[Fates]:
+    runs = []
+    for seed in seeds:
+        crowd = Crowd(seed, **rules)
+        attempts = crowd.honest(VOTERS) + crowd.stuffing(each, list(STYLES))
+        runs.append(hold(mode, crowd, attempts, networks=networks))
+    return runs
+
+
+@override_settings(PASSWORD_HASHERS=["django.contrib.auth.hashers.MD5PasswordHasher"])
+def through_one_address() -> int:
+    """Each signs up and votes on the real pages, as fast as they answer. Returns the ballots."""
+    event, crowd = new_event(mode="account").event, Crowd(0)
+    for person in crowd.honest(VOTERS):
+        browser = Client(REMOTE_ADDR=VENUE, HTTP_HOST="localhost")
+        account = {"name": "Voter", "email": person.address, "password1": "correct horse battery"}
+        browser.post(reverse("account_signup"), account)
+        browser.post(reverse("ballot", args=[event.slug]), {"set": f"{min(person.votes)} 1"})
+    return event.ballots.count()
+
+
+def report(seeds: range) -> None:
+    call_command("migrate", verbosity=0)
+    runs = [study(mode, seeds) for mode in MODES]
+    groups = {style: [style] for style in SCRIPTS} | {
+        "**All seven scripts**": SCRIPTS,
+        MIMIC: [MIMIC],
+        "All eight styles": list(STYLES),
+        "**Honest**": [HONEST],
+    }
+    rows = [[name, *(_share(mode, styles) for mode in runs)] for name, styles in groups.items()]
+    rows.append(["Scripts, worst seed", *(_extreme(min, mode, SCRIPTS) for mode in runs)])
+    rows.append(["Honest, worst seed", *(_extreme(max, mode, [HONEST]) for mode in runs)])
+    print(markdown_table([["Refused or flagged", *MODES], *rows]), flush=True)
+    rows = []
+    for name, changes in VARIATIONS.items():
+        varied = study("account", seeds, **changes)
+        styles = [style for style in SCRIPTS if style in varied[0]]
+        through = [
+            f"{s} ({_share(varied, [s])})" for s in styles if caught(_pooled(varied), [s]) < 0.9
+        ]
+        scripts = _share(varied, styles) if styles else ""
+        rows.append([name, scripts, _share(varied, [HONEST]), "; ".join(through)])
+    print(markdown_table([["Accounts, but", "Scripts", "Honest", "Caught under 90%"], *rows]))
+    print(f"{through_one_address()} of {VOTERS} signed up and voted through one address.")
+
+
+def _pooled(runs: list[Fates]) -> Fates:
+    pooled: Fates = defaultdict(Counter)
+    for fates in runs:
+        for style, counts in fates.items():
+            pooled[style] += counts
+    return pooled
+
+
+def _share(runs: list[Fates], styles: list[str]) -> str:
+    return f"{caught(_pooled(runs), styles):.1%}"
+
+
+def _extreme(pick: Any, runs: list[Fates], styles: list[str]) -> str:
+    return f"{pick(caught(fates, styles) for fates in runs):.1%}"

@@ -1,0 +1,6 @@
+import pytest
+
+
+@pytest.fixture
+def mailing(settings):
+    settings.MAIL_CONFIGURED = True

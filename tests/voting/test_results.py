@@ -1,0 +1,113 @@
+import random
+
+import pytest
+
+from evenhand.portal.services.publishing import publish
+from judging.services.runs import rank_round
+from submissions.models import Membership
+from tests.factories import UserFactory
+from tests.voting.polling import PAGE, TALLY, VOTE, cast, close_vote, open_vote, stuff
+from tests.world import API, Api, body, refusal
+from voting.counting import Count
+
+
+def published(world, **options):
+    close_vote(world)
+    assert Api(world.organizer).post(f"{VOTE}/publish", options).status_code == 201
+    return Api().get(TALLY).json()
+
+
+def winners(tally):
+    return [(win["project"], win["shared"], win["narrow"]) for win in tally["awards"]]
+
+
+def test_the_tally_is_the_organizers_alone_until_it_is_published(world):
+    open_vote(world)
+    stuff(world, 9, choices={"kite": 1})
+    others = [Api(), Api(world.participant), Api(world.judge), Api(world.other_organizer)]
+    assert refusal(Api(world.organizer).post(f"{VOTE}/publish")) == (409, "voting_open")
+    close_vote(world)
+    for path in (TALLY, f"{TALLY}.csv"):
+        assert [other.get(path).status_code for other in others] == [401, 403, 403, 403]
+    tally = published(world)
+    assert (tally["version"], tally["ballots"], winners(tally)) == (1, 9, [("kite", False, False)])
+    assert body(Api().get(f"{TALLY}.csv")).splitlines()[1] == "1,kite,Kite,9,9,9,6,True"
+
+
+@pytest.mark.parametrize(
+    ("kite", "loaf", "options", "expected", "headline"),
+    [
+        (30, 10, {}, [("kite", False, False)], "more than chance"),
+        (12, 10, {}, [("kite", False, True)], "too little to mean anything"),
+        (12, 10, {"share_narrow": True}, [("kite", True, False), ("loaf", True, False)], "little"),
+        (10, 10, {}, [("kite", True, False), ("loaf", True, False)], "a tie"),
+    ],
+)
+def test_a_small_lead_is_shown_as_one(world, client, kite, loaf, options, expected, headline):
+    open_vote(world)
+    stuff(world, kite, choices={"kite": 1})
+    stuff(world, loaf, choices={"loaf": 1})
+    assert winners(published(world, **options)) == expected
+    assert headline in body(client.get(PAGE, follow=True))
+
+
+@pytest.mark.parametrize("most", [1, 3])
+def test_equally_liked_projects_seem_apart_one_time_in_twenty_at_most(most):
+    chance = random.Random(most)
+
+    def apart():
+        count = Count({chance.choice("ab"): chance.randint(1, most)} for _ in range(100))
+        return count.is_clear(*count.order)
+
+    assert 0.02 < sum(apart() for _ in range(2000)) / 2000 <= 0.055
+
+
+def test_prizes_go_down_the_order():
+    count = Count([{"a": 9, "b": 5, "c": 5, "d": 2, "e": 1}])
+    assert [p[:3] for p in count.placings([2, 1])] == [
+        (0, "a", True),
+        (0, "b", True),
+        (0, "c", True),
+        (1, "d", False),
+    ]
+    assert list(Count([]).placings([1])) == []
+
+
+def test_a_correction_is_a_new_version_with_its_reason(world, client):
+    open_vote(world)
+    stuffed, organizer = stuff(world, 5, choices={"kite": 1}), Api(world.organizer)
+    stuff(world, 2, choices={"loaf": 1})
+    first = published(world)
+    assert organizer.post(f"{VOTE}/publish").json()["version"] == 1
+    organizer.post(f"{VOTE}/verdicts", {"kind": "void", "ballots": stuffed, "reason": "A script"})
+    assert Api().get(TALLY).json() == first
+    assert list(organizer.post(f"{VOTE}/publish").json()["errors"]) == ["reason"]
+    organizer.post(f"{VOTE}/publish", {"reason": "Stuffing came to light"})
+    second = Api().get(TALLY).json()
+    assert (second["version"], second["voided"], winners(second)[0][0]) == (2, 5, "loaf")
+    assert "Stuffing came to light" in body(client.get(f"{PAGE}results/"))
+
+
+def test_votes_for_a_team_that_one_joins_later_or_hides_from_are_struck_out(world):
+    world.change_event(blind_judging=True)
+    open_vote(world)
+    late = world.person("late", "participant")
+    cast(Api(late), mend=1, buoy=1)
+    Membership.objects.create(team=world.mend.team, person=late)
+    # A refusal would have told a judge whose address this is.
+    assert cast(Api(UserFactory(email="rival+x@people.example")), loaf=1).status_code == 200
+    assert [row["id"] for row in published(world)["results"]] == ["buoy"]
+
+
+def test_the_vote_feeds_its_own_prize_and_never_the_judges_ranking(world, client):
+    organizer = world.access(world.organizer)
+    before = rank_round(organizer, round_id="main")
+    open_vote(world)
+    stuff(world, 20, choices={"loaf": 1})
+    published(world)
+    assert "People&#x27;s choice" in body(client.get("/events/hack/results/"))
+    run = rank_round(world.access(world.organizer), round_id="main")
+    assert run.result_hash == before.result_hash
+    publish(organizer, round_id="main", number=run.number)
+    assert Api().get(f"{API}/results").json()["awards"] == []
+    assert "People&#x27;s choice" in body(client.get("/events/hack/results/"))
