@@ -32,7 +32,7 @@ RESULT_COLUMNS = [
 def scores_csv(access: Access) -> StreamingHttpResponse:
     """A row per submitted review, with a column per criterion."""
     scores = reviews.all_scores(access).annotate(excluded=Exists(Exclusion.covering_outer_review()))
-    all_rounds = list(rounds.rounds(access))
+    all_rounds = [round for round in rounds.rounds(access) if not round.is_pairwise]
     keys = list(dict.fromkeys(c.key for round in all_rounds for c in round.rubric.criteria))
     columns = {
         "round": "round__external_id",
@@ -52,15 +52,17 @@ def scores_csv(access: Access) -> StreamingHttpResponse:
             stored = (
                 scores.filter(round=round)
                 .prefetch_related(None)
-                .values_list(*columns.values(), "marks")
+                .values_list(*columns.values(), "on_paper", "marks")
                 .iterator()
             )
             while batch := list(islice(stored, 2000)):
                 means = round.rubric.scores([row[-1] for row in batch])
-                for (*cells, marks), mean in zip(batch, means, strict=True):
-                    yield [*cells, *map(marks.get, keys), _rounded(mean)]
+                for (*cells, on_paper, marks), mean in zip(batch, means, strict=True):
+                    yield [*cells, *map(marks.get, keys), _rounded(mean), on_paper]
 
-    return csv_response(f"{access.event.slug}-scores.csv", [*columns, *keys, "score"], rows())
+    return csv_response(
+        f"{access.event.slug}-scores.csv", [*columns, *keys, "score", "on_paper"], rows()
+    )
 
 
 def assignments_csv(access: Access) -> StreamingHttpResponse:

@@ -11,6 +11,11 @@ from judging.models import Round
 from submissions.models import Project
 
 
+def bare_label(text: str) -> str:
+    """Pages put the word "Table" before a label themselves."""
+    return re.sub(r"(?i)^table(\b[ #:]*|(?=\d))(?=[^ #:])", "", " ".join(text.split()))
+
+
 def walking_order(zone: str, label: str) -> list[list[tuple[int, str]]]:
     """Sorts by zone and then by label, with table 9 before table 10."""
     parts = (re.findall(r"(\d+)|([^\W\d]+)", fold(text)) for text in (zone, label))

@@ -1,3 +1,52 @@
-from evenhand.core.routes import Routes
+from django.urls import include, path
 
-routes = Routes()
+from evenhand.core.routes import Routes
+from events.api.base import csv_view
+from judging.floor.api import phone as phone_api
+from judging.floor.api import running as running_api
+from judging.floor.api import setup as setup_api
+from judging.floor.pages import paper, phone, running, setup
+from judging.floor.selectors import tables_csv
+
+round_api = [
+    path("walk", phone_api.FloorWalk.as_view(), name="floor_walk"),
+    path("entries/<slug:project_id>", phone_api.FloorEntry.as_view(), name="floor_entry"),
+    path("judges", running_api.FloorJudges.as_view(), name="floor_judges"),
+    path("absences/<slug:project_id>", running_api.FloorAbsence.as_view(), name="floor_absence"),
+    path("taps", running_api.FloorTaps.as_view(), name="floor_taps"),
+    path("held", running_api.HeldTaps.as_view(), name="floor_held"),
+    path("sheets", running_api.ScoreSheets.as_view(), name="floor_sheets"),
+]
+round_admin = [
+    path("", running.floor, name="floor"),
+    path("marks/", running.taps, name="floor_taps"),
+    path("sheets/", paper.printed_sheets, name="floor_sheets"),
+    path("type-in/", paper.typing, name="floor_typing"),
+]
+
+routes = Routes(
+    pages=[
+        path("floor/", phone.page, name="floor"),
+        path("floor/worker.js", phone.worker, name="floor_worker"),
+        path("floor/<slug:version>/<file>", phone.asset, name="floor_asset"),
+    ],
+    event_pages=[path("floor/<slug:round_id>/", phone.for_account, name="floor_phone")],
+    event_api=[
+        path("my/floor", phone_api.OwnFloor.as_view(), name="own_floor"),
+        path("tables", setup_api.Tables.as_view(), name="tables"),
+        path("tables.csv", csv_view(tables_csv), name="tables_csv"),
+        path("tables/numbering", setup_api.TableNumbering.as_view(), name="table_numbering"),
+        path("tables/import", setup_api.TableImport.as_view(), name="table_import"),
+        path("badges", setup_api.Badges.as_view(), name="badges"),
+        path("badges/<slug:judge_id>", setup_api.OneBadge.as_view(), name="badge"),
+        path("rounds/<slug:round_id>/floor", running_api.RoundFloor.as_view(), name="floor"),
+        path("rounds/<slug:round_id>/floor/", include(round_api)),
+    ],
+    event_admin=[
+        path("tables/", setup.tables, name="tables"),
+        path("tables/cards/", setup.table_cards, name="table_cards"),
+        path("badges/", setup.badges, name="badges"),
+        path("badges/print/", setup.printed_badges, name="printed_badges"),
+        path("rounds/<slug:round_id>/floor/", include(round_admin)),
+    ],
+)

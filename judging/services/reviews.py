@@ -3,10 +3,11 @@ from collections.abc import Mapping
 from django.utils import timezone
 from django.utils.translation import gettext as _
 
+from audit.services import Log
 from evenhand.core.errors import Closed, Conflict, Invalid
 from events.access import Access, May, require_unarchived
 from judging import actions
-from judging.models import Phase, Review, Revision, Round, Rubric
+from judging.models import Phase, Review, Round, Rubric
 from judging.selectors import rounds
 from judging.selectors.reviews import own_review
 from judging.services.focus import focus_when_due
@@ -48,56 +49,82 @@ def save_review(
     with access.writing(May.JUDGE) as log:
         review = own_review(access, round_id=round_id, project_id=project_id)
         require_open(review.round)
-        rubric, revising = review.round.rubric, review.is_submitted
-        check_marks(rubric, marks, complete=submit)
-        current = {criterion.key for criterion in rubric.criteria}
-        retired = {key: mark for key, mark in review.marks.items() if key not in current}
-        said = {"marks": {**retired, **marks}, "feedback": feedback, "comment": comment}
-        before = {name: getattr(review, name) for name in said}
-        unseen = revision not in (None, review.revision) and not (
-            editor and editor == review.editor
+        was_in = review.is_submitted
+        store_review(
+            log,
+            review,
+            rubric=review.round.rubric,
+            marks=marks,
+            feedback=feedback,
+            comment=comment,
+            submit=submit,
+            project_version=project_version,
+            revision=revision,
+            editor=editor,
         )
-        if unseen and said != (review.unsent or before):
-            raise Conflict(
-                _("You have changed this review in another tab. Reload to see that version."),
-                code="stale_version",
-            )
-        stamp = {"revision": review.revision + 1, "editor": editor}
-        if revising and not submit:
-            if _store(review, {"unsent": {} if said == before else said}, **stamp):
-                log.record(actions.REVIEW_SAVED, round=round_id, project=project_id)
-            return review
-        earlier = Revision(
-            review=review, submitted_at=review.submitted_at or timezone.now(), **before
-        )
-        values: dict[str, object] = {
-            **said,
-            "unsent": {},
-            "state": Review.State.SUBMITTED if submit else Review.State.DRAFT,
-            "project_version_id": _scored_version(review.project, project_version).pk,
-            "rubric_id": rubric.pk,
-        }
-        if not _store(review, values, submitted_at=timezone.now() if submit else None, **stamp):
-            return review
-        if not submit:
-            log.record(actions.REVIEW_SAVED, round=round_id, project=project_id)
-        elif revising:
-            earlier.save()
-            log.record(
-                actions.REVIEW_REVISED, round=round_id, project=project_id, marks=dict(marks)
-            )
-        else:
-            log.record(
-                actions.REVIEW_SUBMITTED, round=round_id, project=project_id, marks=dict(marks)
-            )
+        if submit and not was_in:
             focus_when_due(review)
     return review
+
+
+def store_review(
+    log: Log,
+    review: Review,
+    *,
+    rubric: Rubric,
+    marks: Mapping[str, int],
+    feedback: str = "",
+    comment: str = "",
+    submit: bool = True,
+    project_version: int | None = None,
+    revision: int | None = None,
+    editor: str = "",
+    on_paper: bool = False,
+) -> None:
+    """The write itself, for a caller who has settled whether this review may be written now."""
+    check_marks(rubric, marks, complete=submit)
+    current, revising = {criterion.key for criterion in rubric.criteria}, review.is_submitted
+    retired = {key: mark for key, mark in review.marks.items() if key not in current}
+    said = {"marks": {**retired, **marks}, "feedback": feedback, "comment": comment}
+    before = {name: getattr(review, name) for name in said}
+    unseen = revision not in (None, review.revision) and not (editor and editor == review.editor)
+    if unseen and said != (review.unsent or before):
+        raise Conflict(
+            _("You have changed this review in another tab. Reload to see that version."),
+            code="stale_version",
+        )
+    stamp = {"revision": review.revision + 1, "editor": editor}
+    about = {"round": review.round.external_id, "project": review.project.external_id}
+    if revising and not submit:
+        if _store(review, {"unsent": {} if said == before else said}, **stamp):
+            log.record(actions.REVIEW_SAVED, **about)
+        return
+    submitted_before = review.submitted_at
+    values: dict[str, object] = {
+        **said,
+        "unsent": {},
+        "state": Review.State.SUBMITTED if submit else Review.State.DRAFT,
+        "project_version_id": _scored_version(review.project, project_version).pk,
+        "rubric_id": rubric.pk,
+        "on_paper": on_paper,
+    }
+    if not _store(review, values, submitted_at=timezone.now() if submit else None, **stamp):
+        return
+    if not submit:
+        log.record(actions.REVIEW_SAVED, **about)
+    elif revising:
+        review.history.create(submitted_at=submitted_before or timezone.now(), **before)
+        log.record(actions.REVIEW_REVISED, **about, marks=dict(marks))
+    else:
+        log.record(actions.REVIEW_SUBMITTED, **about, marks=dict(marks))
 
 
 def practise(access: Access, *, round_id: str, marks: Mapping[str, int]) -> float | None:
     """The score that these marks would give. Nothing is stored, so it can never count."""
     access.require(May.JUDGE)
-    rubric = rounds.round(access, round_id).rubric
+    round = rounds.round(access, round_id)
+    rounds.require_rubric(round)
+    rubric = round.rubric
     check_marks(rubric, marks, complete=True)
     return rubric.scores([marks])[0]
 
@@ -118,7 +145,7 @@ def _store(review: Review, values: Mapping[str, object], **along_with: object) -
         return False
     for name, value in {**values, **along_with}.items():
         setattr(review, name, value)
-    review.save(update_fields=[*values, *along_with])
+    review.save(update_fields=[*values, *along_with] if review.pk else None)
     return True
 
 

@@ -10,7 +10,7 @@ from evenhand.core.models import validate
 from evenhand.core.tables import listed
 from events.access import Access, May
 from judging.floor import actions
-from judging.floor.models import Table
+from judging.floor.models import Table, bare_label
 
 Place = tuple[str, str]  # A label and a zone.
 
@@ -23,8 +23,8 @@ def set_tables(access: Access, *, places: Mapping[str, Place]) -> int:
         if unknown := sorted(set(places) - set(now)):
             raise Invalid({"project": [_("This event has no such id: %s.") % listed(unknown)]})
         moved = []
-        for project, place in places.items():
-            label, zone = (" ".join(text.split()) for text in place)
+        for project, (label, zone) in places.items():
+            label, zone = bare_label(label), " ".join(zone.split())
             pk, before = now[project]
             if before != (label, zone if label else ""):
                 moved.append(Table(project_id=pk, label=label, zone=zone))

@@ -1,0 +1,42 @@
+"""A badge's token, and the access that it gives: one judge's work in one event."""
+
+from urllib.parse import urlencode
+
+from django.conf import settings
+from django.core import signing
+from django.db.models import QuerySet
+from django.urls import reverse
+from django.utils.crypto import constant_time_compare
+
+from evenhand.core.prepared import prepared
+from events.access import Access, May
+from events.models import Role
+from judging.floor.models import Badge
+
+
+def token_of(badge: Badge) -> str:
+    return signing.Signer(salt=f"badge:{badge.event.uid}", sep=".").sign(badge.external_id)
+
+
+def badge_url(badge: Badge) -> str:
+    """Browsers never send what follows the #, so the token is in no log and no Referer header."""
+    fragment = urlencode({"event": badge.event.slug, "badge": token_of(badge)})
+    return f"{settings.BASE_URL}{reverse('floor')}#{fragment}"
+
+
+def access_by_badge(slug: str, token: str) -> Access | None:
+    """It has no user, so nothing that asks for an account or a grant will open to it."""
+    for badge in _badges(slug, token.partition(".")[0]):
+        judge, event = badge.judge, badge.event
+        switched_off = judge.user and not judge.user.may_sign_in
+        allowed = badge.is_valid and not switched_off and (settings.DEMO or not event.is_demo)
+        if constant_time_compare(token, token_of(badge)) and allowed:
+            judge.event = event
+            return Access(event, f"person:{judge.external_id}", frozenset({May.JUDGE}), None, judge)
+    return None
+
+
+@prepared
+def _badges(slug: str, badge_id: str) -> QuerySet[Badge]:
+    badges = Badge.objects.filter(event__slug=slug, external_id=badge_id, judge__role=Role.JUDGE)
+    return badges.select_related("event", "judge__user")

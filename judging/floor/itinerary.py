@@ -1,0 +1,125 @@
+"""One judge's way through a round: what they have said so far, and where they go next."""
+
+from datetime import datetime, timedelta
+from typing import Any, NamedTuple
+
+import numpy as np
+from django.db.models import QuerySet, TextChoices
+from django.utils import timezone
+
+from evenhand.core.prepared import prepared
+from events.models import Person
+from judging.engine.arrays import Mask
+from judging.floor.hall import absent_teams
+from judging.floor.models import Tap
+from judging.floor.plan import LOOKING, Plan
+from judging.floor.routing import Hall, choose_route
+from judging.models import Round
+from judging.pairwise.guide import pair_worth
+
+ROUTE_LENGTH = 5  # This table, and those for when the network fails.
+BUSY_FOR = timedelta(minutes=3)
+STANDING = (Tap.Status.COUNTED, Tap.Status.HELD)
+
+
+class State(TextChoices):
+    JUDGING = "judging"
+    WAITING = "waiting"
+    RESTING = "resting"
+    DONE = "done"
+    CLOSED = "closed"
+
+
+class Said(NamedTuple):
+    """A tap, in brief."""
+
+    round_id: int
+    key: str
+    kind: str
+    project_id: int
+    status: str
+    problem: str
+    made_at: datetime
+
+
+class Itinerary:
+    """Projects are named by their places in the plan."""
+
+    def __init__(self, round: Round, plan: Plan, judge: Person) -> None:
+        self.round, self.plan, self.judge = round, plan, judge
+        self.reach = plan.reach(judge.external_id)
+        # In every round, as keys are unique across them.
+        self.said = {row[1]: Said(*row) for row in _taps(judge.pk)}
+
+    def note(self, tap: Tap) -> None:
+        self.said[tap.key] = Said(*(getattr(tap, name) for name in Said._fields))
+
+    def taps(self) -> list[Said]:
+        return [tap for tap in self.said.values() if tap.round_id == self.round.pk]
+
+    def trail(self) -> list[int]:
+        """What the judge has seen from their phone or on paper, in order."""
+        looks = (tap for tap in self.taps() if tap.kind in LOOKING and tap.status in STANDING)
+        places = self.plan.by_key
+        return [places[tap.project_id] for tap in looks if tap.project_id in places]
+
+    def seen(self) -> set[int]:
+        return {*self.trail(), *self.plan.seen_elsewhere(self.judge.external_id)}
+
+    def previous(self) -> int | None:
+        """What the next project is compared with."""
+        return next((place for place in reversed(self.trail()) if self.reach[place]), None)
+
+    def open_to_them(self) -> Mask:
+        seen, judge = self.seen(), self.judge.external_id
+        unseen: Mask = self.reach & (len(seen) < self.plan.capacity.get(judge, np.inf))
+        unseen[list(seen)] = False
+        return unseen
+
+    def route(
+        self, hall: Hall, *, start: int | None = None, length: int = ROUTE_LENGTH
+    ) -> tuple[State, list[int]]:
+        """The next tables, or whether there can be any more."""
+        plan, left = self.plan, self.open_to_them()
+        more_to_come = left.any() and plan.focus_left > 0
+        wanted, worth = left & ~self._put_off(), None
+        if self.round.is_pairwise:
+            previous, worth = self.previous(), np.zeros(len(wanted))
+            with_key = None if previous is None else plan.stands[previous].pk
+            worth[wanted] = pair_worth(self.round, with_key, plan.keys[wanted].tolist())
+        else:
+            left &= hall.looks < plan.wanted
+            wanted &= hall.looks + hall.present < plan.wanted
+        # The same until the next tap, so that asking again and again shows nothing new.
+        rng = np.random.default_rng([self.judge.pk, len(self.said)])
+        route = choose_route(
+            hall,
+            wanted=wanted,
+            trail=self.trail(),
+            length=length,
+            rng=rng,
+            start=start,
+            worth=worth,
+        )
+        if route:
+            return State.JUDGING, route
+        return State.WAITING if left.any() or more_to_come else State.DONE, []
+
+    def _put_off(self) -> Mask:
+        now = timezone.now()
+        away = [
+            project for project, away in absent_teams(self.round).items() if away.retry_at > now
+        ]
+        busy = [
+            tap.project_id
+            for tap in self.taps()
+            if tap.kind == Tap.Kind.BUSY and tap.status in STANDING and now < tap.made_at + BUSY_FOR
+        ]
+        put_off = np.zeros(len(self.reach), dtype=bool)
+        put_off[[self.plan.by_key[key] for key in away + busy if key in self.plan.by_key]] = True
+        return put_off
+
+
+@prepared
+def _taps(judge: int) -> QuerySet[Tap, tuple[Any, ...]]:
+    return Tap.objects.filter(judge=judge).order_by("pk").values_list(*Said._fields)

@@ -1,0 +1,126 @@
+"""A round's floor as its organizers see it now."""
+
+from collections import Counter, defaultdict
+from dataclasses import dataclass
+from datetime import datetime
+
+import numpy as np
+from django.db.models import Sum
+from django.utils import timezone
+
+from events.access import Access, May
+from judging.floor.hall import LEASE, absent_teams, hall_of
+from judging.floor.models import Tap
+from judging.floor.plan import Plan, Stand, plan_of
+from judging.floor.routing import Hall
+from judging.models import Round
+
+
+@dataclass(frozen=True)
+class AbsentTeam:
+    stand: Stand
+    looks: int
+    times: int
+    last_at: datetime
+    retry_at: datetime
+
+
+@dataclass(frozen=True)
+class Walker:
+    judge: str
+    name: str
+    at: Stand | None
+    seen: int
+    heard_at: datetime
+
+
+@dataclass(frozen=True)
+class Zone:
+    name: str
+    projects: int
+    fewest_looks: int
+    judges: int
+    shared_judges: int  # Those who have also judged in another zone.
+
+
+@dataclass(frozen=True)
+class Live:
+    plan: Plan
+    hall: Hall
+    absent: list[AbsentTeam]
+    judges: list[Walker]
+    zones: list[Zone]
+    held: int
+
+    @property
+    def baseline_in(self) -> int:
+        return int(np.minimum(self.hall.looks, self.hall.baseline).sum())
+
+    @property
+    def baseline(self) -> int:
+        return self.hall.baseline * len(self.plan.stands)
+
+    @property
+    def unseen(self) -> int:
+        return int((self.hall.looks == 0).sum())
+
+    @property
+    def judging_now(self) -> int:
+        return int(self.hall.present.sum())
+
+    @property
+    def without_table(self) -> int:
+        return sum(not stand.table for stand in self.plan.stands)
+
+
+def live_floor(access: Access, round: Round) -> Live:
+    access.require(May.MANAGE)
+    plan = plan_of(round)
+    hall, seen, judges_in = hall_of(round, plan), Counter[int](), defaultdict(set)
+    by_zone = round.taps.values_list("judge", "project__table__zone").annotate(Sum("looks"))
+    for judge, zone, looks in by_zone:
+        seen[judge] += looks
+        if looks > 0:
+            judges_in[zone or ""].add(judge)
+    absent = [
+        AbsentTeam(plan.stands[place], int(hall.looks[place]), away.times, away.last, away.retry_at)
+        for project, away in absent_teams(round).items()
+        if (place := plan.by_key.get(project)) is not None
+    ]
+    return Live(
+        plan=plan,
+        hall=hall,
+        absent=sorted(absent, key=lambda team: (-team.times, team.last_at)),
+        judges=_walkers(round, plan, seen),
+        zones=_zones(plan, hall, judges_in),
+        held=round.taps.filter(status=Tap.Status.HELD).count(),
+    )
+
+
+def _walkers(round: Round, plan: Plan, seen: Counter[int]) -> list[Walker]:
+    walks = round.walks.order_by("-heard_at").values_list(
+        "judge", "judge__external_id", "judge__name", "route", "heard_at"
+    )
+    since, walkers = timezone.now() - LEASE, []
+    for key, judge, name, route, heard_at in walks:
+        place = plan.by_key.get(route[0]) if route and heard_at > since else None
+        at = None if place is None else plan.stands[place]
+        walkers.append(Walker(judge, name or judge, at, seen[key], heard_at))
+    return walkers
+
+
+def _zones(plan: Plan, hall: Hall, judges_in: dict[str, set[int]]) -> list[Zone]:
+    zones_of = Counter(judge for judges in judges_in.values() for judge in judges)
+    looks = defaultdict(list)
+    for stand, count in zip(plan.stands, hall.looks.tolist(), strict=True):
+        looks[stand.zone].append(count)
+    return [
+        Zone(
+            name=zone,
+            projects=len(counts),
+            fewest_looks=min(counts),
+            judges=len(judges_in[zone]),
+            shared_judges=sum(zones_of[judge] > 1 for judge in judges_in[zone]),
+        )
+        for zone, counts in looks.items()
+    ]

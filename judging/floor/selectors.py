@@ -1,0 +1,81 @@
+from django.db.models import Q, QuerySet
+from django.http import StreamingHttpResponse
+
+from audit.actions import Shows
+from evenhand.core.csv_out import csv_response
+from evenhand.core.errors import Forbidden
+from events.access import Access, May
+from events.memo import until_next_write
+from events.models import Person, Role
+from judging.floor.models import Badge, Tap, walking_order
+from judging.floor.plan import plan_of
+from judging.models import Round
+from submissions.models import Project
+
+TABLE_COLUMNS = {
+    "project": "external_id",
+    "title": "version__title",
+    "team": "team__name",
+    "track": "track__name",
+    "table": "table__label",
+    "zone": "table__zone",
+}
+
+
+def tables(access: Access) -> list[dict[str, str]]:
+    """Every standing project, in walking order, with those that have no table first."""
+    access.require(May.MANAGE)
+
+    def read() -> list[dict[str, str]]:
+        projects = access.event.projects.in_judging().order_by("pk")
+        rows = [
+            {name: cell or "" for name, cell in zip(TABLE_COLUMNS, row, strict=True)}
+            for row in projects.values_list(*TABLE_COLUMNS.values())
+        ]
+        return sorted(rows, key=lambda row: walking_order(row["zone"], row["table"]))
+
+    return until_next_write(access.event, "tables", read, Shows.IN_PUBLIC)
+
+
+def tables_csv(access: Access) -> StreamingHttpResponse:
+    """Each project with its table and zone, in the form that the import reads."""
+    rows = (list(row.values()) for row in tables(access))
+    return csv_response(f"{access.event.slug}-tables.csv", ["id", *list(TABLE_COLUMNS)[1:]], rows)
+
+
+def judges_with_badges(access: Access) -> QuerySet[Person]:
+    access.require(May.MANAGE)
+    judges = access.event.people.filter(role=Role.JUDGE)
+    return judges.select_related("badge").order_by("name", "pk")
+
+
+def badge_of(judge: Person) -> Badge | None:
+    """The one that works now."""
+    badge: Badge | None = getattr(judge, "badge", None)
+    if badge is None or not badge.is_valid:
+        return None
+    badge.event = judge.event
+    return badge
+
+
+def taps(access: Access, round: Round) -> QuerySet[Tap]:
+    access.require(May.MANAGE)
+    return round.taps.select_related("judge", "project__version").order_by("pk")
+
+
+def phone_rounds(access: Access) -> QuerySet[Round]:
+    """The judge's unpublished rounds in which they pull their work, the newest first."""
+    on_it = Q(all_judges=True) | Q(judges=access.member(May.JUDGE))
+    pulled = Q(mode=Round.Mode.PAIRWISE) | Q(floor__isnull=False)
+    return access.event.rounds.filter(on_it, pulled, published_at=None).distinct().order_by("-pk")
+
+
+def offered_entry(access: Access, round: Round, project_id: str) -> Project:
+    """One that the judge was sent to, and may still judge."""
+    judge, plan = access.member(May.JUDGE), plan_of(round)
+    place = plan.by_id.get(project_id)
+    if place is not None and plan.reach(judge.external_id)[place]:
+        key = plan.stands[place].pk
+        if any(key in walk.offered for walk in judge.walks.filter(round=round)):
+            return access.event.projects.select_related("version", "team", "track").get(pk=key)
+    raise Forbidden

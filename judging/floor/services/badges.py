@@ -1,0 +1,49 @@
+from collections.abc import Collection
+from datetime import timedelta
+
+from django.utils import timezone
+from django.utils.translation import gettext as _
+
+from evenhand.core.errors import Invalid
+from evenhand.core.tables import listed
+from events.access import Access, May
+from events.selectors import person
+from judging.floor import actions
+from judging.floor.models import Badge
+from judging.floor.selectors import badge_of, judges_with_badges
+
+USUAL_DAYS, MOST_DAYS = 3, 90
+
+
+def issue_badges(access: Access, *, judges: Collection[str] = (), days: int = USUAL_DAYS) -> int:
+    """For these judges, cancelling their old badges, or else for all who have none that works."""
+    with access.writing(May.MANAGE) as log:
+        if not 1 <= days <= MOST_DAYS:
+            raise Invalid({"days": [_("Give a number from 1 to %d.") % MOST_DAYS]})
+        everyone = {judge.external_id: judge for judge in judges_with_badges(access)}
+        if unknown := sorted(set(judges) - set(everyone)):
+            raise Invalid({"judges": [_("This event has no such judge: %s.") % listed(unknown)]})
+        chosen = [everyone[judge] for judge in set(judges)] or [
+            judge for judge in everyone.values() if not badge_of(judge)
+        ]
+        access.event.badges.filter(judge__in=chosen).delete()
+        expires_at = timezone.now() + timedelta(days=days)
+        Badge.objects.bulk_create(
+            Badge(
+                event=access.event,
+                judge=judge,
+                invitation_number=judge.invitation_number,
+                expires_at=expires_at,
+            )
+            for judge in chosen
+        )
+        if chosen:
+            log.record(actions.BADGES_ISSUED, count=len(chosen))
+    return len(chosen)
+
+
+def revoke_badge(access: Access, *, judge_id: str) -> None:
+    with access.writing(May.MANAGE) as log:
+        revoked, _by_model = access.event.badges.filter(judge=person(access, judge_id)).delete()
+        if revoked:
+            log.record(actions.BADGE_REVOKED, person=judge_id)

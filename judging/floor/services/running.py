@@ -1,0 +1,69 @@
+"""What an organizer decides while a round is on the floor."""
+
+from collections.abc import Collection
+
+from django.core.exceptions import NON_FIELD_ERRORS
+from django.utils.translation import gettext as _
+
+from audit.services import Log
+from evenhand.core.errors import Conflict, Invalid, Refusal
+from events.access import Access
+from events.selectors import by_id
+from judging.floor import actions
+from judging.floor.models import Floor, Table, Tap
+from judging.floor.plan import plan_of
+from judging.floor.services.counting import count_tap
+from judging.floor.vetting import REACH_CHANGING, require_sound
+from judging.models import Round
+from judging.services.rounds import changing
+
+
+def set_on_floor(access: Access, *, round_id: str, on: bool) -> None:
+    with changing(access, round_id) as (log, round):
+        floor = Floor.objects.filter(round=round)
+        if floor.exists() == on:
+            return
+        if not on:
+            floor.delete()
+        elif Table.objects.filter(project__event=access.event).exists():
+            floor.create(round=round)
+        else:
+            raise Conflict(_("Give the projects their tables first."), code="no_tables")
+        log.record(actions.STARTED if on else actions.STOPPED, round=round_id)
+
+
+def restore_team(access: Access, *, round_id: str, project_id: str) -> None:
+    """The team is back, so the next judge nearby may be sent at once."""
+    with changing(access, round_id) as (log, round):
+        project = by_id(access.event.projects.all(), project_id)
+        cleared, _by_model = round.absences.filter(project=project).delete()
+        if cleared:
+            log.record(actions.RESTORED, round=round_id, project=project_id)
+
+
+def settle_held(access: Access, *, round_id: str, taps: Collection[int], accept: bool) -> int:
+    """Count or decline held taps, in the order of their arrival. Either all of them, or none."""
+    with changing(access, round_id) as (log, round):
+        held = round.taps.filter(status=Tap.Status.HELD, pk__in=taps)
+        if accept:
+            chosen = list(held.select_related("judge", "project__version").order_by("pk"))
+            _accept(log, round, chosen)
+            settled = len(chosen)
+        else:
+            settled = held.update(status=Tap.Status.REFUSED, problem=_("An organizer declined it."))
+        if settled:
+            action = actions.ACCEPTED if accept else actions.DECLINED
+            log.record(action, round=round_id, count=settled)
+    return settled
+
+
+def _accept(log: Log, round: Round, taps: list[Tap]) -> None:
+    plan = plan_of(round)
+    for tap in taps:
+        try:
+            require_sound(plan, tap)
+            count_tap(log, tap)
+        except Refusal as refusal:
+            raise Invalid({NON_FIELD_ERRORS: [f"{tap.judge}, {tap.project}: {refusal}"]}) from None
+        if tap.kind in REACH_CHANGING:
+            plan = plan_of(round)

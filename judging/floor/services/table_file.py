@@ -1,0 +1,77 @@
+"""Reads who stands where from a CSV or XLSX file."""
+
+import re
+
+from django.core.exceptions import NON_FIELD_ERRORS
+from django.utils.translation import gettext as _
+
+from evenhand.core.errors import BadFile, Invalid
+from evenhand.core.models import validate
+from evenhand.core.tables import Row, read_table
+from evenhand.core.text import fold
+from events.access import Access, May
+from judging.floor.models import Table
+from judging.floor.naming import Names
+from judging.floor.services.tables import Place, set_tables
+
+MAX_FILE_BYTES, MOST_PROBLEMS = 2 * 2**20, 20
+HEADINGS = {
+    "id": r"(project )?id",
+    "title": r"project|(project |submission )?(title|name)",
+    "table": r"(table|booth|stand)( (number|no|nr))?|location",
+    "zone": r"zone|room|hall|area",
+}
+
+
+def import_tables(access: Access, *, data: bytes) -> int:
+    """All rows or none. A row without a table changes nothing. Returns how many projects moved."""
+    access.require_writable(May.MANAGE)
+    if len(data) > MAX_FILE_BYTES:
+        raise BadFile([_("The file is larger than 2 MB.")])
+    records = _records(read_table(data))
+    with access.writing(May.MANAGE):
+        projects = access.event.projects.in_judging()
+        zones = dict(projects.values_list("external_id", "table__zone"))
+        names = {
+            "id": Names((project, project) for project in zones),
+            "title": Names(
+                projects.values_list("version__title", "external_id"),
+                ((project, project) for project in zones),
+            ),
+        }
+        places: dict[str, Place] = {}
+        problems = []
+        for number, cells in records:
+            column = "id" if cells.get("id") else "title"
+            try:
+                project = names[column].project(cells.get(column, ""))
+                place = cells["table"], cells.get("zone", zones[project] or "")
+                validate(Table(label=place[0], zone=place[1]), constraints=False)
+                if places.setdefault(project, place) != place:
+                    message = _("An earlier row puts this project at another table.")
+                    raise Invalid({NON_FIELD_ERRORS: [message]})
+            except Invalid as refusal:
+                problems.append(_("Row %(row)d: %(text)s") % {"row": number, "text": refusal})
+        if problems:
+            raise BadFile(problems[:MOST_PROBLEMS])
+        return set_tables(access, places=places)
+
+
+def _records(rows: list[Row]) -> list[tuple[int, dict[str, str]]]:
+    for place, header in enumerate(rows):
+        meanings = [_meaning(heading) for heading in header.cells]
+        if "table" in meanings and {"id", "title"} & set(meanings):
+            body = [row for row in rows[place:] if row.cells != header.cells]
+            break
+    else:
+        message = _("No row has the headings Project and Table. A third, Zone, is optional.")
+        raise BadFile([message])
+    if repeated := sorted(name for name in HEADINGS if meanings.count(name) > 1):
+        raise BadFile([_("More than one column could be the %s.") % name for name in repeated])
+    records = [(row.number, dict(zip(meanings, row.cells, strict=False))) for row in body]
+    return [(number, cells) for number, cells in records if cells.get("table")]
+
+
+def _meaning(heading: str) -> str:
+    words = " ".join(re.findall(r"[^\W_]+", fold(heading)))
+    return next((name for name, pattern in HEADINGS.items() if re.fullmatch(pattern, words)), "")

@@ -1,0 +1,172 @@
+"""The one call that a judge's phone makes: here is what I said, where do I go next?"""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
+from datetime import datetime, timedelta
+from typing import Any
+
+from django.db import transaction
+from django.db.models import QuerySet
+from django.utils import timezone
+from django.utils.translation import gettext as _
+
+from audit.services import Log
+from evenhand.core.errors import Conflict, Forbidden, Refusal
+from evenhand.core.prepared import first, prepared
+from events.access import Access, May
+from judging.floor import actions
+from judging.floor.hall import hall_of
+from judging.floor.itinerary import Itinerary, Said, State
+from judging.floor.models import Tap, Walk
+from judging.floor.plan import plan_of
+from judging.floor.services.counting import about, count_tap, project_named
+from judging.floor.services.focusing import focus_when_due
+from judging.floor.vetting import REACH_CHANGING, reason_to_hold, require_sound
+from judging.models import Round
+
+MOST_TAPS = 5000  # For one judge in one event.
+TAP_COLUMNS = ("key", "kind", "project", "age")
+
+
+@dataclass(frozen=True)
+class Receipt:
+    key: str
+    status: str
+    problem: str
+
+
+@dataclass(frozen=True)
+class Directions:
+    itinerary: Itinerary
+    state: State
+    route: list[int]
+    receipts: list[Receipt]
+
+
+def walk_on(
+    access: Access,
+    *,
+    round_id: str,
+    taps: Sequence[Mapping[str, Any]] = (),
+    at: str = "",
+    resting: bool = False,
+    judge: str = "",
+) -> Directions:
+    """Take the taps in order, each exactly once, and then choose the judge's next tables.
+
+    `at` is a table on their route to which they have already walked. With `judge`, it refuses
+    unless that is who they are, so that a shared phone cannot send one judge's marks as another's.
+    """
+    with access.writing(May.JUDGE) as log:
+        person, round = access.member(May.JUDGE), own_round(access, round_id)
+        if judge not in ("", person.external_id):
+            raise Conflict(_("These marks are another judge's."), code="another_judge")
+        walk = first(_walks(round.pk, person.pk)) or Walk(round=round, judge=person)
+        itinerary, receipts = Itinerary(round, plan_of(round), person), []
+        staying = walk.route[:1]
+        for sent in taps:
+            if sent["key"] not in itinerary.said:
+                if not (tap := _read(itinerary, walk, sent)):
+                    problem = _("You were not sent to this project.")
+                    receipts.append(Receipt(sent["key"], Tap.Status.REFUSED, problem))
+                    continue
+                itinerary = _take(log, itinerary, tap)
+                staying = [tap.project_id] if tap.kind == Tap.Kind.UNDO else []
+            said: Said = itinerary.said[sent["key"]]
+            receipts.append(Receipt(said.key, said.status, said.problem))
+        route: list[int] = []
+        if not (round.is_open and (round.is_pairwise or itinerary.plan.at_tables)):
+            state = State.CLOSED
+        elif resting:
+            state = State.RESTING
+        else:
+            state, route = _go_on(itinerary, walk, at=at, staying=staying)
+        _remember(walk, [itinerary.plan.stands[place].pk for place in route])
+    return Directions(itinerary, state, route, receipts)
+
+
+def own_round(access: Access, round_id: str) -> Round:
+    access.require(May.JUDGE)
+    for round in _rounds(access.event.pk, round_id):
+        round.event = access.event
+        return round
+    raise Forbidden
+
+
+def _read(itinerary: Itinerary, walk: Walk, sent: Mapping[str, Any]) -> Tap | None:
+    if len(itinerary.said) >= MOST_TAPS:
+        raise Conflict(_("A judge can send at most %d taps.") % MOST_TAPS, code="too_many")
+    project = project_named(itinerary.round.event_id, sent["project"])
+    if project is None or project.pk not in walk.offered:
+        return None
+    return Tap(
+        round=itinerary.round,
+        judge=itinerary.judge,
+        key=sent["key"],
+        kind=sent["kind"],
+        project=project,
+        said={name: value for name, value in sent.items() if name not in TAP_COLUMNS},
+        made_at=_made_at(itinerary, age=sent.get("age", 0)),
+    )
+
+
+def _made_at(itinerary: Itinerary, *, age: float) -> datetime:
+    """From the tap's age, as a phone's clock may be wrong. Ages cannot reorder a judge's taps."""
+    earlier = (tap.made_at for tap in itinerary.said.values())
+    return max([timezone.now() - timedelta(seconds=age), *earlier])
+
+
+def _take(log: Log, itinerary: Itinerary, tap: Tap) -> Itinerary:
+    """Count, hold or refuse it. It is stored in every case, so that no mark is ever lost."""
+    try:
+        require_sound(itinerary.plan, tap)
+        if reason := reason_to_hold(itinerary, tap):
+            _set_aside(log, tap, Tap.Status.HELD, reason)
+        else:
+            with transaction.atomic():
+                count_tap(log, tap)
+    except Refusal as refusal:
+        _set_aside(log, tap, Tap.Status.REFUSED, str(refusal))
+    if tap.kind in REACH_CHANGING:
+        return Itinerary(tap.round, plan_of(tap.round), tap.judge)
+    itinerary.note(tap)
+    return itinerary
+
+
+def _set_aside(log: Log, tap: Tap, status: str, problem: str) -> None:
+    tap.status, tap.problem, tap.looks = status, problem, 0
+    tap.save()
+    log.record(actions.NOT_COUNTED, **about(tap), status=str(status))
+
+
+def _go_on(
+    itinerary: Itinerary, walk: Walk, *, at: str, staying: list[int]
+) -> tuple[State, list[int]]:
+    round, plan = itinerary.round, itinerary.plan
+    hall = hall_of(round, plan, apart_from=walk.judge_id)
+    focus_when_due(round, plan, hall)
+    # A judge who has walked to a table keeps it. One who was only sent there may have lost it.
+    claimed = plan.by_id.get(at)
+    starts = [claimed] if claimed is not None and plan.stands[claimed].pk in walk.offered else []
+    for place in map(plan.by_key.get, staying):
+        if place is not None and not (plan.at_tables and hall.present[place]):
+            starts.append(place)
+    start = next((place for place in starts if itinerary.open_to_them()[place]), None)
+    return itinerary.route(hall, start=start)
+
+
+def _remember(walk: Walk, route: list[int]) -> None:
+    walk.route, walk.heard_at = route, timezone.now()
+    walk.offered += [project for project in route if project not in walk.offered]
+    if walk.offered:
+        walk.save(update_fields=["route", "offered", "heard_at"] if walk.pk else None)
+
+
+@prepared
+def _rounds(event: int, round_id: str) -> QuerySet[Round]:
+    return Round.objects.filter(event=event, external_id=round_id).select_related("rubric")
+
+
+@prepared
+def _walks(round: int, judge: int) -> QuerySet[Walk]:
+    return Walk.objects.filter(round=round, judge=judge)

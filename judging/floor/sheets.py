@@ -1,0 +1,55 @@
+"""Score sheets to print: the work that is left, shared out among the judges."""
+
+import math
+from collections import defaultdict
+from dataclasses import dataclass, replace
+
+import numpy as np
+
+from events.access import Access, May
+from judging.floor.hall import hall_of
+from judging.floor.models import Tap
+from judging.floor.plan import LOOKING, Stand, plan_of
+from judging.floor.routing import choose_route
+from judging.models import Round
+
+MOST_ROWS = 14  # With two blank rows, they fill a page.
+
+
+@dataclass(frozen=True)
+class Sheet:
+    judge: str
+    name: str
+    stands: list[Stand]
+
+
+def score_sheets(access: Access, round: Round) -> list[Sheet]:
+    """Printing reserves nothing, so the phones can carry on."""
+    access.require(May.MANAGE)
+    plan = plan_of(round)
+    hall, nobody = hall_of(round, plan), np.zeros(len(plan.stands), dtype=np.intp)
+    hall = replace(hall, present=nobody, expected=nobody)
+    tapped = defaultdict(list)
+    looks = round.taps.filter(kind__in=LOOKING, status=Tap.Status.COUNTED)
+    for judge, project in looks.values_list("judge__external_id", "project"):
+        if project in plan.by_key:
+            tapped[judge].append(plan.by_key[project])
+    panel = list(round.panel().order_by("name", "pk"))
+    reaches = [plan.reach(person.external_id) for person in panel]
+    judges_left = sum(reaches, nobody)  # For each project, the judges who could still take it.
+    sheets = []
+    for person, wanted in zip(panel, reaches, strict=True):
+        judge, missing = person.external_id, np.maximum(plan.wanted - hall.looks, 0)
+        share = math.ceil((missing[wanted] / judges_left[wanted]).sum())
+        judges_left = judges_left - wanted
+        seen = tapped[judge] + plan.seen_elsewhere(judge)
+        wanted[seen] = False
+        if not round.is_pairwise:
+            wanted &= missing > 0
+        spare = plan.capacity.get(judge, math.inf) - len(set(seen))
+        length = min(MOST_ROWS if round.is_pairwise else share, MOST_ROWS, spare)
+        rng = np.random.default_rng(person.pk)
+        route = choose_route(hall, wanted=wanted, trail=[], length=length, rng=rng)
+        hall.looks[route] += 1
+        sheets.append(Sheet(judge, str(person), [plan.stands[place] for place in route]))
+    return sheets

@@ -1,0 +1,63 @@
+// What the phone keeps, in localStorage, which works on plain HTTP too. Nothing is held in
+// variables, since scanning a badge again opens a second tab on the same data.
+const address = new URLSearchParams(location.hash.slice(1));
+export const slug = address.get("event") ?? "";
+
+const read = (name) => JSON.parse(localStorage.getItem(`floor/${slug}/${name}`));
+const write = (name, value) => localStorage.setItem(`floor/${slug}/${name}`, JSON.stringify(value));
+const erase = (name) => localStorage.removeItem(`floor/${slug}/${name}`);
+
+export const badge = () => read("badge");
+export const me = () => read("me");
+export const setMe = (value) => write("me", value);
+export const chooseRound = (id) => write("round", id);
+
+// An empty badge means the account that is signed in.
+export function setBadge(token) {
+  if (token !== badge()) erase("me");
+  write("badge", token);
+}
+
+// Takes the token out of the address, where it would be shared or bookmarked with the page.
+export function readAddress() {
+  if (address.has("badge")) setBadge(address.get("badge"));
+  if (address.has("round")) chooseRound(address.get("round"));
+  history.replaceState(null, "", `#${new URLSearchParams({ event: slug })}`);
+}
+
+export function round() {
+  const rounds = me()?.rounds ?? [];
+  return rounds.find(({ id }) => id === read("round")) ?? rounds.find(({ open }) => open) ?? rounds[0];
+}
+
+// The server's last directions, moved on by the taps since. `moves` counts the phone's changes.
+const viewName = () => `${me()?.judge}/view/${round()?.id}`;
+export const view = () => read(viewName()) ?? { route: [], moves: 0 };
+export const setView = (changes) => write(viewName(), { ...view(), ...changes });
+export const move = (changes) => setView({ ...changes, moves: view().moves + 1 });
+
+export const notes = () => read(`${me()?.judge}/notes`) ?? [];
+export const setNotes = (value) => write(`${me()?.judge}/notes`, value);
+
+// Each unsent tap has an entry of its own, so that no tab can write over another's.
+export function unsent() {
+  const start = `floor/${slug}/${me()?.judge}/unsent/`;
+  const names = Object.keys(localStorage).filter((name) => name.startsWith(start));
+  return names.map((name) => JSON.parse(localStorage.getItem(name))).sort((a, b) => a.order - b.order);
+}
+
+export function keep(tap, title) {
+  // randomUUID needs HTTPS.
+  const key = [...crypto.getRandomValues(new Uint32Array(4))].map((n) => n.toString(36)).join("-");
+  const [judge, order] = [me().judge, (unsent().at(-1)?.order ?? 0) + 1];
+  write(`${judge}/unsent/${key}`, { judge, round: round().id, order, title, madeAt: Date.now(), tap: { ...tap, key } });
+  return key;
+}
+
+export const delivered = ({ judge, tap }) => erase(`${judge}/unsent/${tap.key}`);
+
+// For handing the phone on. Unsent marks stay, for when their judge's badge is scanned again.
+export function forgetMe() {
+  const names = Object.keys(localStorage).filter((name) => name.startsWith(`floor/${slug}/`));
+  for (const name of names) if (!name.includes("/unsent/")) localStorage.removeItem(name);
+}

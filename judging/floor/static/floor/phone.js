@@ -1,0 +1,113 @@
+// The judge's taps. Each is written to memory first, and then sent when the network allows.
+import { link, sync } from "./link.js";
+import * as memory from "./memory.js";
+import { $, show, showEntry } from "./screen.js";
+
+// After a tap the server has this long to name a free table, before the phone uses its own list.
+const PATIENCE = 2500;
+const LEAST_PAUSE = 350; // So that a double tap cannot land on the next table.
+const RETRY = 5000, HEARTBEAT = 60_000;
+
+let finding = false, running = null, timer;
+const draw = () => show({ finding });
+
+// One request at a time, each starting from the memory as it is by then.
+function refresh() {
+  running = Promise.resolve(running).then(async () => {
+    clearTimeout(timer);
+    if (memory.slug) await sync({ free: finding === "free" });
+    draw();
+    const isSettled = memory.view().route.length && !memory.unsent().length && !link.offline;
+    timer = setTimeout(() => document.hidden && !memory.unsent().length || refresh(), isSettled || link.problem ? HEARTBEAT : RETRY);
+  });
+  return running;
+}
+
+const pause = (milliseconds) => new Promise((resolve) => setTimeout(resolve, milliseconds));
+
+async function goOn({ free }) {
+  finding = free && !link.offline ? "free" : "set off";
+  draw();
+  const answered = refresh();
+  await Promise.all([pause(LEAST_PAUSE), finding === "free" && Promise.race([answered, pause(PATIENCE)])]);
+  finding = false;
+  // An answer that comes later must not change the table that the judge is already walking to.
+  if (memory.view().at) memory.move({});
+  draw();
+}
+
+function tap(kind, said = {}) {
+  const { route: [card, ...route], previous, draft, seen, pairwise } = memory.view();
+  if (finding || !card) return;
+  const key = memory.keep({ kind, project: card.project, ...said }, card.title);
+  const looked = ["score", "compare", "seen"].includes(kind);
+  memory.move({
+    route, at: route[0]?.project, draft: null, seen: seen + looked,
+    previous: looked && pairwise ? card : previous,
+    last: { key, kind, card, previous, draft, seen },
+  });
+  goOn({ free: true });
+}
+
+function undo() {
+  const { last, route } = memory.view();
+  if (finding || !last) return;
+  const { key, card, previous, draft, seen } = last;
+  memory.keep({ kind: "undo", project: card.project, undoes: key }, card.title);
+  const ahead = route.filter(({ project }) => project !== card.project);
+  memory.move({ route: [card, ...ahead], at: card.project, previous, draft, seen, last: null, resting: false });
+  goOn({ free: false });
+}
+
+function compare(winner) {
+  const { previous, route: [card] } = memory.view();
+  tap("compare", { previous: previous.project, winner: (winner === "this" ? card : previous).project });
+}
+
+// The server would refuse a NUL or half of a character, and with it every tap behind this one.
+const storable = (text) => text.replace(/[\0\p{Surrogate}]/gu, "");
+
+function submitMarks(event) {
+  event.preventDefault();
+  const { criteria, rubric, route: [card] } = memory.view(), form = new FormData(event.target);
+  tap("score", {
+    marks: Object.fromEntries(criteria.map(({ key }) => [key, Number(form.get(`marks.${key}`))])),
+    feedback: storable(form.get("feedback")), comment: storable(form.get("comment")),
+    rubric, project_version: card.version,
+  });
+}
+
+function rest(resting) {
+  memory.move({ resting, ...(resting && { at: undefined }) });
+  goOn({ free: true });
+}
+
+const ACTIONS = {
+  tap, undo, compare,
+  rest: () => rest(true),
+  resume: () => rest(false),
+  round: (id) => { memory.chooseRound(id); goOn({ free: false }); },
+  dismiss: () => { memory.setNotes([]); draw(); },
+  forget: () => { memory.forgetMe(); location.reload(); },
+};
+
+document.addEventListener("click", ({ target }) => {
+  const button = target.closest("[data-do]");
+  if (button) ACTIONS[button.dataset.do](button.value);
+});
+$("marks").addEventListener("submit", submitMarks);
+$("marks").addEventListener("input", () =>
+  memory.move({ draft: Object.fromEntries(new FormData($("marks"))), at: memory.view().route[0].project }));
+for (const id of ["entry", "previous-entry"]) $(id).addEventListener("toggle", () => showEntry($(id)));
+addEventListener("online", refresh);
+addEventListener("offline", refresh);
+addEventListener("storage", draw);
+addEventListener("hashchange", () => location.reload());
+// Such as storage that is full or switched off. The judge must not think that a mark was kept.
+addEventListener("error", () => ($("broken").hidden = false));
+document.addEventListener("visibilitychange", () => document.hidden || refresh());
+
+memory.readAddress();
+navigator.serviceWorker?.register("worker.js");
+draw();
+refresh();

@@ -1,0 +1,129 @@
+// Shows what is in memory. All wording is in the page, and all data goes in as text.
+import { call, link } from "./link.js";
+import * as memory from "./memory.js";
+
+export const $ = (id) => document.getElementById(id);
+
+// Inside `root`, shows each [data-if] whose named facts all hold, and fills each [data-text].
+function fill(root, facts) {
+  for (const part of root.querySelectorAll("[data-if]")) {
+    const holds = (name) => (name[0] === "!" ? !facts[name.slice(1)] : facts[name]);
+    if (part.dataset.if.split(" ").every((name) => name.replace("!", "") in facts)) {
+      part.hidden = !part.dataset.if.split(" ").every(holds);
+    }
+  }
+  for (const part of root.querySelectorAll("[data-text]")) {
+    const text = String(facts[part.dataset.text] ?? "");
+    // Writing the same text again would make a screen reader repeat it.
+    if (part.dataset.text in facts && part.textContent !== text) part.textContent = text;
+  }
+  return root;
+}
+
+const copy = (template, facts) => fill($(template).content.cloneNode(true), facts);
+
+// Builds a part again only when its subject changes, so that typing and focus are left alone.
+function whenChanged(element, subject, build) {
+  if (element.dataset.subject === JSON.stringify(subject)) return;
+  element.dataset.subject = JSON.stringify(subject);
+  build(element);
+}
+
+function stateOf(view, finding) {
+  if (!memory.me()) return link.problem || !memory.slug ? "unknown" : link.offline ? "unreached" : "finding";
+  if (!memory.round()) return "idle";
+  if (finding) return "finding";
+  if (view.resting) return "resting";
+  if (view.route.length) return "judging";
+  if (view.state && view.state !== "judging" && view.state !== "resting") return view.state;
+  return link.offline || link.problem ? "stranded" : "finding";
+}
+
+export function show({ finding }) {
+  const me = memory.me(), view = memory.view(), card = view.route[0], state = stateOf(view, finding);
+  const unsent = memory.unsent().length;
+  for (const part of document.querySelectorAll("[data-state]")) part.hidden = part.dataset.state !== state;
+  fill(document.body, {
+    event: me?.event ?? "Evenhand", judge: me?.name, badge: memory.badge(), seen: view.seen ?? 0,
+    unsent, offline: link.offline, fragile: link.offline && !navigator.serviceWorker?.controller,
+    problem: link.problem?.code !== "not_authenticated" && link.problem?.detail,
+    signedOut: link.problem?.code === "not_authenticated",
+    paused: view.phase === "paused", upcoming: view.phase === "upcoming",
+    pairwise: view.pairwise, atTables: view.at_tables, started: view.state,
+    table: card?.table, zone: card?.zone, title: card?.title, summary: card?.summary, team: card?.team, track: card?.track,
+    previous: view.previous?.title, previousTable: view.previous?.table,
+    last: !finding && view.last?.card.title,
+  });
+  for (const part of document.querySelectorAll("[data-last]")) part.hidden = part.dataset.last !== view.last?.kind;
+  if (me?.stylesheet && !link.offline) whenChanged($("accent"), me.stylesheet, (tag) => (tag.href = me.stylesheet));
+  $("sign-in").search = new URLSearchParams({ next: `/events/${memory.slug}/judge/` });
+  showRounds(me?.rounds ?? []);
+  whenChanged($("notes"), memory.notes(), (list) =>
+    list.replaceChildren(...memory.notes().map(({ title, problem, status }) => copy("note", { about: title, why: problem, held: status === "held" }))));
+  $("dismiss").hidden = !memory.notes().length;
+  if (state === "judging") showTable(view, card);
+  else delete $("marks").dataset.subject;
+}
+
+function showRounds(rounds) {
+  $("rounds").hidden = rounds.length < 2;
+  whenChanged($("rounds"), [rounds, memory.round()], (list) =>
+    list.replaceChildren(...rounds.map(({ id, name }) => {
+      const button = copy("round", { name }).firstElementChild;
+      button.value = id;
+      button.setAttribute("aria-pressed", id === memory.round().id);
+      return button;
+    })));
+}
+
+function showTable(view, card) {
+  whenChanged($("marks"), [memory.round().id, card.project, view.rubric], (form) => {
+    $("criteria").replaceChildren(...view.criteria.map(criterionField));
+    form.reset();
+    for (const [name, value] of Object.entries(view.draft ?? {})) if (form.elements[name]) form.elements[name].value = value;
+    $("words").open = Boolean(view.draft?.feedback || view.draft?.comment);
+    scrollTo(0, 0);
+    $("heading").focus({ preventScroll: true });
+  });
+  for (const [id, project] of [["entry", card.project], ["previous-entry", view.previous?.project]]) {
+    whenChanged($(id), [memory.round().id, project], (details) => {
+      details.dataset.project = project ?? "";
+      details.lastElementChild.replaceChildren();
+      details.open = id === "entry" && !card.table;
+      showEntry(details);
+    });
+  }
+}
+
+const MOST_BUTTONS = 11;
+
+function criterionField({ key, label, description, low, high, meanings }) {
+  const buttons = high - low < MOST_BUTTONS;
+  const field = copy("criterion", { label, description, low, high, buttons });
+  if (buttons) field.querySelector("input").remove();
+  else Object.assign(field.querySelector("input"), { min: low, max: high });
+  for (let mark = low; buttons && mark <= high; mark++) {
+    const choice = copy("mark", { mark });
+    choice.querySelector("input").value = mark;
+    field.querySelector(".marks").append(choice);
+  }
+  for (const input of field.querySelectorAll("input")) input.name = `marks.${key}`;
+  field.querySelector(".meanings").append(...Object.entries(meanings).map(([mark, meaning]) => copy("meaning", { mark, meaning })));
+  return field;
+}
+
+export async function showEntry(details) {
+  const { project } = details.dataset, body = details.lastElementChild;
+  if (!details.open || body.dataset.holds === project && body.hasChildNodes()) return;
+  body.dataset.holds = project;
+  body.replaceChildren("…");
+  const entry = await call(`rounds/${memory.round().id}/floor/entries/${project}`).catch(() => null);
+  if (details.dataset.project !== project) return;
+  if (!entry) {
+    delete body.dataset.holds;
+    return body.replaceChildren(copy("no-entry", {}));
+  }
+  body.innerHTML = entry.html; // From the template of the project's own page.
+  for (const shownAlready of body.querySelectorAll(":scope > h1, :scope > .lede")) shownAlready.remove();
+  for (const anchor of body.querySelectorAll("a")) anchor.target = "_blank";
+}
