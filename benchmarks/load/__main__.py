@@ -55,6 +55,10 @@ with ExitStack() as stack:
         bucket=name == "instances",
     )
     # Only now, because scenarios import models, and those need the installation's settings.
-    failures = importlib.import_module(f"benchmarks.load.{name}").run(site, **options)
+    scenario = importlib.import_module(f"benchmarks.load.{name}")
+    try:
+        failures = scenario.run(site, **options)
+    except (RuntimeError, TimeoutError) as error:
+        failures = [str(error)]
     if failures:
-        sys.exit("\n".join(["", *failures, "", "The log ends:", *site.log_lines()[-40:]]))
+        sys.exit("\n".join(["The log ends:", *site.log_lines()[-40:], "", *failures]))

@@ -63,15 +63,15 @@ class Browser:
     def __init__(self, door: Door, session: str) -> None:
         self.door = door
         self.streams: tuple[asyncio.StreamReader, asyncio.StreamWriter] | None = None
-        host = f"127.0.0.1:{door.port}"
+        host = f"127.0.0.1:{door.port}".removesuffix(":443")
         self.headers = (
             f"Host: {host}\r\nOrigin: {'https' if door.tls else 'http'}://{host}\r\n"
             f"Cookie: sessionid={session}; csrftoken={CSRF}\r\nX-CSRFToken: {CSRF}\r\n"
         )
 
-    async def post(self, path: str, form: Mapping[str, object]) -> Answer:
+    async def post(self, path: str, form: Mapping[str, object], headers: str = "") -> Answer:
         kind = "Content-Type: application/x-www-form-urlencoded\r\n"
-        return await self.send("POST", path, urlencode(form).encode(), kind)
+        return await self.send("POST", path, urlencode(form).encode(), kind + headers)
 
     async def upload(self, path: str, form: Mapping[str, str], **files: bytes) -> Answer:
         start = f"--{BOUNDARY}\r\nContent-Disposition: form-data; name="

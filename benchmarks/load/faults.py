@@ -3,13 +3,12 @@
 import errno
 import random
 import time
-from collections import Counter
 from collections.abc import Callable
 from contextlib import ExitStack
 from itertools import cycle, islice
+from typing import Any
 
 from django.db import connections
-from django_tasks_db.models import DBTaskResult
 
 from benchmarks.load.browser import NO_ANSWER, Door
 from benchmarks.load.installation import Installation
@@ -77,22 +76,16 @@ class Drill:
         """Returns the seconds from its end until every kind of write has succeeded again."""
         time.sleep(self.chance.random())
         fault()
-        start, before = time.monotonic(), self.writers.progress()
-        wait_until(
-            lambda: all(
-                now > then for now, then in zip(self.writers.progress(), before, strict=True)
-            ),
-            f"service to resume after {fault.__name__}",
-            explain=self.site.log,
-        )
+        start = time.monotonic()
+        self.writers.wait_for_progress(f"service to resume after {fault.__name__}")
         return time.monotonic() - start
 
-    def mail(self) -> Counter[str]:
-        return Counter(message.recipient for box in self.mailboxes for message in list(box.queue))
+    def mail(self) -> list[Any]:
+        return [message for box in self.mailboxes for message in list(box.queue)]
 
     def _wait_for_mail(self) -> None:
-        before = self.mail().total()
-        wait_until(lambda: self.mail().total() > before, "mail to go out", explain=self.site.log)
+        before = len(self.mail())
+        wait_until(lambda: len(self.mail()) > before, "mail to go out")
 
     def _workers(self, *, job: bool) -> list[int]:
         lines = self.portal.children().items()
@@ -108,7 +101,7 @@ def run(site: Installation, *, kills: int) -> list[str]:
         for fault in plan:
             recoveries[fault.__name__].append(drill.survive(fault))
     connections.close_all()
-    wait_until(lambda: not OutgoingMail.objects.exists(), "the last mail", explain=site.log)
+    wait_until(lambda: not OutgoingMail.objects.exists(), "the last mail")
 
     print("| Fault | Times | Longest until writes resumed |\n|---|---:|---:|")
     for name, seconds in recoveries.items():
@@ -116,10 +109,5 @@ def run(site: Installation, *, kills: int) -> list[str]:
     mail, statuses = drill.mail(), drill.statuses
     print(f"\nAcknowledged: {drill.writers}.")
     print(f"Sent again: {statuses[503]:,} after a 503, {statuses[NO_ANSWER]:,} after no answer.")
-    print(f"Mails that arrived twice: {mail.total() - len(mail)}.")
-    return [
-        *drill.writers.door.tally.besides(201, 302, 503, NO_ANSWER),
-        *drill.writers.faults(),
-        *(f"No mail reached {address}." for address in set(drill.writers.invited) - set(mail)),
-        *(f"A job failed: {job.traceback}" for job in DBTaskResult.objects.failed()),
-    ]
+    print(f"Mails that arrived twice: {len(mail) - len({m.recipient for m in mail})}.")
+    return drill.writers.faults(mail)

@@ -66,6 +66,9 @@ class Installation:
         )
         return self.stack.enter_context(portal)
 
+    def cpu_seconds(self, portal: Service) -> float:
+        return sum(service.cpu_seconds() for service in (portal, self.postgresql) if service)
+
     def log_lines(self) -> list[str]:
         return self.log.read_text().splitlines()
 
@@ -81,10 +84,10 @@ class Installation:
         create = [programs / "initdb", "data", "-U", "evenhand", "-A", "trust", "-E", "UTF8"]
         subprocess.run(create, check=True, stdout=subprocess.DEVNULL, **owner)
         os.environ["DATABASE_URL"] = f"postgres://evenhand@/postgres?host={folder}"
-        ask = [programs / "pg_isready", "--quiet", "--host", folder, "--username", "evenhand"]
+        ask = [programs / "pg_isready", "--quiet", "--dbname", os.environ["DATABASE_URL"]]
         server = Service(
             [programs / "postgres", "-D", "data", "-k", folder, "-c", "listen_addresses="],
-            log=self.home / "postgresql.log",
+            log=self.log,
             ready=lambda: subprocess.run(ask).returncode == 0,
             stop_with=signal.SIGINT,
             **owner,

@@ -9,6 +9,7 @@ from PIL import Image as Pillow
 from audit.models import Chain, Entry
 from audit.verification import first_break
 from events.models import Event
+from judging.models import Review, Revision
 from submissions.actions import PROJECT_SUBMITTED
 from submissions.models import ProjectVersion
 from submissions.services.images import SIZES
@@ -42,6 +43,13 @@ def entry_faults(event: Event, titles: Collection[str]) -> list[str]:
         except (KeyError, OSError) as error:
             faults.append(f"The picture of {version.title} does not open: {error!r}")
     return faults
+
+
+def review_faults(comments: Collection[str]) -> list[str]:
+    """Each comment is on a review, or on one of its earlier forms."""
+    commented = (table.objects.exclude(comment="") for table in (Review, Revision))
+    stored = [text for rows in commented for text in rows.values_list("comment", flat=True)]
+    return not_exactly_once("reviews", comments, stored)
 
 
 def chain_faults() -> list[str]:

@@ -51,7 +51,7 @@ class Service:
                     )
             return self.ready()
 
-        wait_until(is_up, f"{self.command[0]} to start", explain=self.log)
+        wait_until(is_up, f"{self.command[0]} to start")
 
     def children(self) -> dict[int, str]:
         """Each one's command line, by its process id."""
@@ -62,6 +62,15 @@ class Service:
                 for child in listing.read_text().split():
                     found[int(child)] = Path(f"/proc/{child}/cmdline").read_text()
         return found
+
+    def cpu_seconds(self) -> float:
+        assert self.process
+        ticks = 0
+        for pid in [self.process.pid, *self.children()]:
+            with suppress(OSError):
+                facts = Path(f"/proc/{pid}/stat").read_text().rpartition(")")[2].split()
+                ticks += sum(map(int, facts[11:15]))  # Its own, and its ended children's.
+        return ticks / os.sysconf("SC_CLK_TCK")
 
     def kill(self) -> None:
         """All of it at once, with no chance to tidy up."""
@@ -77,12 +86,11 @@ def kill(pid: int) -> None:
         os.kill(pid, signal.SIGKILL)
 
 
-def wait_until(done: Callable[[], object], what: str, explain: Path | None = None) -> None:
+def wait_until(done: Callable[[], object], what: str) -> None:
     deadline = time.monotonic() + 180
     while not done():
         if time.monotonic() > deadline:
-            log = explain.read_text()[-3000:] if explain else ""
-            raise TimeoutError(f"Waited three minutes for {what}.\n{log}")
+            raise TimeoutError(f"Waited three minutes for {what}.")
         time.sleep(0.2)
 
 

@@ -2,20 +2,25 @@
 
 import asyncio
 import json
-from collections.abc import Awaitable, Callable, Iterator
+from collections.abc import Awaitable, Callable, Iterable, Iterator
 from contextlib import contextmanager
 from functools import partial
 from itertools import count
 from threading import Event, Thread
+from typing import Any
+
+from django_tasks_db.models import DBTaskResult
 
 from benchmarks.load import crowd, ledger
 from benchmarks.load.browser import NO_ANSWER, Answer, Browser, Door
+from benchmarks.load.processes import wait_until
 from benchmarks.portal.made_up import CRITERIA
 from events.models import Person, Role
-from judging.models import Review, Revision
+from judging.models import Review
 
 TEAMS, JUDGES = 6, 4
-TRY_AGAIN = {NO_ANSWER, 502, 503}
+ACKNOWLEDGED = {201, 302}
+TRY_AGAIN = {NO_ANSWER, 503}
 PAUSE = 0.2
 
 
@@ -35,6 +40,17 @@ class Writers:
     def progress(self) -> tuple[int, int, int]:
         return len(self.entries), len(self.reviews), len(self.invited)
 
+    def wait_for_progress(self, what: str) -> None:
+        """Until every kind of write has succeeded again."""
+        before = self.progress()
+
+        def all_moved() -> bool:
+            if wrong := self.door.tally.besides(*ACKNOWLEDGED, *TRY_AGAIN):
+                raise RuntimeError(wrong)
+            return all(now > then for now, then in zip(self.progress(), before, strict=True))
+
+        wait_until(all_moved, what)
+
     @contextmanager
     def at_work(self) -> Iterator[None]:
         async def everybody() -> None:
@@ -50,17 +66,16 @@ class Writers:
         self.enough.set()
         thread.join(180)
 
-    def faults(self) -> list[str]:
-        comments = [
-            comment
-            for table in (Review, Revision)
-            for comment in table.objects.exclude(comment="").values_list("comment", flat=True)
-        ]
+    def faults(self, mail: Iterable[Any]) -> list[str]:
+        unmailed = set(self.invited) - {message.recipient for message in mail}
         invited = [person.email for person in self.open.people.filter(role=Role.JUDGE)]
         return [
+            *self.door.tally.besides(*ACKNOWLEDGED, *TRY_AGAIN),
             *ledger.entry_faults(self.open, self.entries),
-            *ledger.not_exactly_once("reviews", self.reviews, comments),
+            *ledger.review_faults(self.reviews),
             *ledger.not_exactly_once("invitations", self.invited, invited),
+            *(f"No mail reached {address}." for address in unmailed),
+            *(f"A job failed: {job.traceback}" for job in DBTaskResult.objects.failed()),
             *ledger.chain_faults(),
         ]
 
@@ -106,7 +121,7 @@ class Writers:
             attempt = partial(send, number, mark := pattern.format(number))
             while (answer := await attempt()).status in TRY_AGAIN:
                 await asyncio.sleep(PAUSE)
-            if answer.status in (201, 302):
+            if answer.status in ACKNOWLEDGED:
                 acknowledged.append(mark)
             if self.enough.is_set():
                 return

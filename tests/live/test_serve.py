@@ -1,6 +1,9 @@
 import json
+import socket
+from contextlib import ExitStack
 from pathlib import Path
 from urllib.error import HTTPError
+from urllib.parse import urlsplit
 from urllib.request import ProxyHandler, Request, build_opener
 
 import pytest
@@ -66,6 +69,17 @@ def test_without_demo_the_operator_is_told_how_to_begin_and_stopping_leaves_noth
     assert fetch(f"{server.url}/healthz") == (200, "ok\n")
     assert "No events yet" in fetch(server.url)[1]
     assert not (server.data_dir / "dogfood.toml").exists()
+
+    # Phones whose uploads have stalled, far more of them than there are threads for Django.
+    with ExitStack() as phones:
+        for _ in range(40):
+            phone = socket.create_connection(("127.0.0.1", urlsplit(server.url).port))
+            phones.enter_context(phone).sendall(
+                b"POST /accounts/login/ HTTP/1.1\r\nHost: localhost\r\nContent-Length: 99\r\n"
+                b"Content-Type: application/x-www-form-urlencoded\r\n"
+                b"Cookie: csrftoken=" + b"x" * 32 + b"\r\n\r\nlogin="
+            )
+        assert fetch(f"{server.url}/api/v1/events", data=b"{}")[0] == 401
 
     pid = server.process.pid
     listing = Path(f"/proc/{pid}/task/{pid}/children")
