@@ -11,6 +11,7 @@ from django.core.management import CommandError, call_command
 from django.db import connection
 
 from audit.keys import current_signer
+from audit.models import Chain
 from evenhand.portal.demo.setup import set_up_demo
 from evenhand.portal.operating import backup, rows
 from events.models import Event
@@ -71,6 +72,7 @@ def test_every_row_file_and_key_comes_back_on_either_database(live, tmp_path, se
     settings.DEMO = True
     set_up_demo(None)
     current_signer()
+    Chain.objects.create(key=live.other_event.chain)
     call_command("verify_audit", stdout=(heads := io.StringIO()))
     backup.back_up(source := tmp_path / "first.zip")
     original = contents(source)

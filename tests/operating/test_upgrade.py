@@ -57,7 +57,8 @@ read = {
                  "finished/scores", "finished/prizes", "in-judging/scores", "in-judging/people"]
 }
 read["draft"] = json.loads(get("team", "/api/v1/events/open-call/my/draft"))
-read["picture"] = get("team", f"/events/open-call/images/{read['draft']['images'][-1]}/large.webp").hex()
+image = read["draft"]["images"][-1]
+read["picture"] = get("team", f"/events/open-call/images/{image}/large.webp").hex()
 print(json.dumps(read))
 """
 
