@@ -9,6 +9,7 @@ from django.views.decorators.cache import never_cache
 from events.access import Access, May
 from events.pages import event_page
 from events.posting import Attempt, keeps_unsent, posted, unsent_before_sign_in
+from judging.floor.selectors import phone_rounds
 from judging.forms import ReviewForm
 from judging.models import Review
 from judging.selectors import reviews, rounds
@@ -37,7 +38,11 @@ def queue(request: HttpRequest, access: Access) -> HttpResponse:
                 "total": len(rows),
             }
         )
-    context = {"sections": sections, "locked": reviews.locked_count(access)}
+    context = {
+        "sections": sections,
+        "locked": reviews.locked_count(access),
+        "on_foot": list(phone_rounds(access).values_list("external_id", "name")),
+    }
     return render(request, "judging/queue.html", context)
 
 
@@ -112,6 +117,7 @@ def recusal(request: HttpRequest, access: Access, round_id: str, project_id: str
 @event_page(May.JUDGE, post=True)
 def practice(request: HttpRequest, access: Access, round_id: str) -> HttpResponse:
     round, score = rounds.round(access, round_id), None
+    rounds.require_rubric(round)
     form = ReviewForm(posted(request), rubric=round.rubric)
     attempt = Attempt(request, form)
     if form.is_bound:

@@ -56,6 +56,12 @@ def _place(user: User, place: Person) -> Record:
                 "winner__external_id", "loser__external_id", "made_at"
             )
         ],
+        "floor": [
+            {"project": project, "kind": kind, "said": said, "status": status, "made_at": at}
+            for project, kind, said, status, at in place.taps.order_by("pk").values_list(
+                "project__external_id", "kind", "said", "status", "made_at"
+            )
+        ],
         "certificates": exported(place),
     }
 

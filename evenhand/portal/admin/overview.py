@@ -32,15 +32,20 @@ def overview(request: HttpRequest, access: Access) -> HttpResponse:
     # The count is costly, and only news until judging begins.
     vetting = event.has_closed() and not progress.submitted
     cases = len(open_cases(access)) if vetting else 0
-    scored = progress.assigned > 0 and progress.submitted == progress.assigned
+    walked = round.is_pairwise or hasattr(round, "floor")
+    # On the floor, reviews exist only once they are written.
+    wanted = progress.projects * round.reviews_per_project if walked else 0
+    expected = progress.assigned if round.is_pairwise else max(progress.assigned, wanted)
+    scored = 0 < expected <= progress.submitted
     done = {
         "details": event.visibility != Event.Visibility.DRAFT,
         "judges": judges["invited"] > 0,
         "entries": event.has_closed() and progress.projects > 0,
         "eligibility": published or (event.has_closed() and not cases),
-        "assign": published or (progress.projects > 0 and not progress.short),
+        "assign": published or (progress.projects > 0 and (walked or not progress.short)),
         "judging": published or scored or round.phase == Phase.CLOSED,
-        "publish": published and all(other.published_at for other in further),
+        "publish": published
+        and all(other.published_at or other.tie_break_for_id for other in further),
     }
     stages = {stage: "done" if finished else "" for stage, finished in done.items()}
     if not all(done.values()):
@@ -51,6 +56,8 @@ def overview(request: HttpRequest, access: Access) -> HttpResponse:
         title=event.name,
         round=round,
         progress=progress,
+        walked=walked,
+        expected=expected,
         judges=judges,
         tracks=selectors.tracks(access),
         cases=cases,
