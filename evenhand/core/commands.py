@@ -1,5 +1,5 @@
 from pathlib import Path
-from typing import Any
+from typing import Any, BinaryIO
 
 from django.core.management.base import BaseCommand, CommandError
 from django.db import connection
@@ -33,8 +33,12 @@ def require_schema() -> None:
 
 def read_file(path: Path, *, limit: int) -> bytes:
     """At most one byte more than `limit`, which is enough for the reader to refuse it."""
+    with open_file(path) as file:
+        return file.read(limit + 1)
+
+
+def open_file(path: Path) -> BinaryIO:
     try:
-        with path.open("rb") as file:
-            return file.read(limit + 1)
+        return path.open("rb")
     except OSError as error:
         raise CommandError(f"Cannot read {path}: {error.strerror}.") from None

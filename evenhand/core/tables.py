@@ -27,6 +27,8 @@ ZIP_MAGIC, OLE_MAGIC = b"PK\x03\x04", b"\xd0\xcf\x11\xe0"
 UNSTORABLE = re.compile(r"[\x00\ud800-\udfff]")
 # Colour codes, control codes and zero-width spaces: pasted in by accident, and never seen.
 INVISIBLE = re.compile(r"\x1b\[[0-9;]*m|[\x00-\x08\x0b-\x1f\x7f-\x9f\u200b\ufeff\ud800-\udfff]")
+# Around a table that was copied from a chat or a README.
+CODE_FENCE = re.compile(r"```\w*")
 
 
 class Row(NamedTuple):
@@ -71,7 +73,7 @@ def _filled(records: Iterable[list[str]]) -> Iterator[Row]:
         _check_extent(number, count)
         if not ((joined := "".join(cells)).isascii() and joined.isprintable()):
             cells = [unicodedata.normalize("NFC", INVISIBLE.sub("", cell)) for cell in cells]
-        if any(trimmed := [cell.strip() for cell in cells]):
+        if any(trimmed := [cell.strip() for cell in cells]) and not CODE_FENCE.fullmatch(joined):
             yield Row(number, trimmed)
 
 

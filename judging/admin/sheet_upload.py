@@ -13,11 +13,12 @@ from django.utils.translation import gettext as _
 from django.views.decorators.http import require_http_methods
 
 from evenhand.core.errors import BadFile
-from judging.sheets.columns import ROLE_LABELS, Columns, Table, guess_columns
+from judging.sheets.columns import ROLE_LABELS, Columns, Table, find_table, guess_columns
 from judging.sheets.findings import abridged
 from judging.sheets.forms import MAX_COLUMNS_OFFERED, SheetForm, UploadForm
+from judging.sheets.layouts import known_layout, open_rows
 from judging.sheets.results import Results
-from judging.sheets.sheet import is_json, open_table, read_sheet
+from judging.sheets.sheet import is_json, read_sheet
 
 ROWS_PREVIEWED = 6
 DOWNLOADS = {
@@ -58,10 +59,12 @@ def _preview(request: HttpRequest, form: SheetForm, **found: list[str]) -> HttpR
     # Whatever stops the preview has stopped the reading too, and is among the problems shown.
     if is_table:
         with suppress(BadFile):
-            table = open_table(upload.data, form.choices())
-            columns = guess_columns(table, form.choices())
-            form.offer_columns(table, columns)
-            excerpt = _excerpt(table, columns)
+            rows = open_rows(upload.data, form.choices().sheet)
+            if known_layout(rows, form.choices()) is None:
+                table = find_table(rows, form.choices())
+                columns = guess_columns(table, form.choices())
+                form.offer_columns(table, columns)
+                excerpt = _excerpt(table, columns)
     context = {"form": form, "name": upload.name, "is_table": is_table, "excerpt": excerpt}
     return _page(request, "sheet_upload_preview", **context, **found)
 

@@ -1,7 +1,7 @@
 """What an organizer may say about a score sheet, where its own headings do not say enough."""
 
 from collections.abc import Mapping
-from dataclasses import dataclass, fields
+from dataclasses import dataclass, field, fields
 from typing import Any, Self
 
 from django.utils.translation import gettext as _
@@ -11,7 +11,9 @@ from evenhand.core.tables import listed, quoted
 from evenhand.core.text import fold
 
 ROLES = ("judge", "project", "title", "track", "criterion")
-TABLE_CHOICES = ("sheet", "header_row", *ROLES, "scores", "scale", "repeats", "skip_invalid")
+WITH_OPTIONS = (*ROLES, "winner", "loser")
+TABLE_CHOICES = ("sheet", "header_row", *WITH_OPTIONS, "scores", "scale", "repeats", "skip_invalid")
+SCORE_CHOICES = ("project", "title", "track", "criterion", "scores", "scale", "weights")
 NO_COLUMN = "none"
 REPEAT_POLICIES = ("first", "last")
 OTHERS = "*"
@@ -29,6 +31,9 @@ class Choices:
     track: str = ""
     criterion: str = ""
     scores: str = ""
+    winner: str = ""
+    loser: str = ""
+    columns: Mapping[str, str] = field(default_factory=dict)  # For the other fields of a list.
     scale: str = ""
     weights: str = ""
     repeats: str = ""
@@ -37,6 +42,12 @@ class Choices:
     @classmethod
     def among(cls, options: Mapping[str, Any]) -> Self:
         return cls(**{f.name: options[f.name] for f in fields(cls) if options.get(f.name)})
+
+    def column_for(self, name: str) -> str:
+        return (getattr(self, name) if name in WITH_OPTIONS else "") or self.columns.get(name, "")
+
+    def option_for(self, name: str) -> str:
+        return f"--{name}" if name in WITH_OPTIONS else f"--column {name}=COLUMN"
 
 
 def pick(wanted: str, names: list[str], option: str) -> int:

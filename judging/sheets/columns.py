@@ -6,7 +6,7 @@ and a grid either way round.
 """
 
 from collections import Counter
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from statistics import median_low
 
@@ -74,8 +74,10 @@ def find_table(rows: list[Row], choices: Choices) -> Table:
         raise BadFile([_("--header-row: row {row} is empty.").format(row=choices.header_row)])
     else:
         header = chosen[0]
-    if problem := vocabulary.other_export(header.cells):
-        raise BadFile([problem])
+    return split_at(rows, header)
+
+
+def split_at(rows: list[Row], header: Row) -> Table:
     # Sheets pasted below one another repeat their headings.
     body = [row for row in rows if row.number > header.number and row.cells != header.cells]
     if not body:
@@ -153,7 +155,7 @@ def check_columns(table: Table, columns: Columns, choices: Choices) -> None:
         raise BadFile([*problems, found.format(row=table.header.number, names=names)])
 
 
-def describe(table: Table, columns: Columns) -> list[str]:
+def describe(table: Table, columns: Columns, *, notes: Sequence[int] = ()) -> list[str]:
     """The mapping in words, so that a wrong guess is seen."""
     if columns.judge is None:
         marks = _("Marks, a column per judge")
@@ -163,6 +165,7 @@ def describe(table: Table, columns: Columns) -> list[str]:
         marks = _("Marks")
     used = {str(label): [getattr(columns, role)] for role, label in ROLE_LABELS.items()}
     used[marks] = columns.scores
+    used[_("Private note")] = list(notes)
     taken = {column for group in used.values() for column in group}
     used[_("Not used")] = [
         c

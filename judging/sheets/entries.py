@@ -16,7 +16,7 @@ from judging.sheets.columns import Columns, Table
 from judging.sheets.findings import Findings
 from judging.sheets.headings import SUMMARY, says
 
-NUMBERED = re.compile(r"(?:table|booth)? ?#? ?0*([0-9]+)(?:\.0+)?")
+NUMBERED = re.compile(r"(?:table|booth)? ?#? ?0*([0-9]+)(?:\.0+)?", re.IGNORECASE)
 
 
 class Entry(NamedTuple):
@@ -80,11 +80,7 @@ def _usable_rows(table: Table, columns: Columns, findings: Findings) -> list[Row
         cells = typed + [""] * (width - len(typed))
         absent = [table.label(column) for column in labels if not cells[column]]
         if len(cells) > width and any(cells[width:]):
-            problem = _(
-                "Row {row} has more cells than there are headings: a decimal comma, or a comma "
-                "in a name, needs quotation marks around it."
-            )
-            findings.invalid(problem.format(row=number))
+            findings.too_wide(number)
         elif any(is_summary(cells[column]) for column in (range(width) if absent else totals)):
             findings.warnings.append(_("Row {row} is a summary. Left out.").format(row=number))
         elif not absent and len(typed) > 1:
@@ -101,13 +97,18 @@ def _has_marks(texts: Iterable[str]) -> bool:
     return not all(isinstance(mark, NotAMark) for mark in read_marks(set(texts)).values())
 
 
-def _identity(text: str) -> str:
-    """Equal for "Kite Log" and "kite  log", and for "Table 1", "01" and "1.0"."""
-    plain = " ".join(unicodedata.normalize("NFKC", text).casefold().split())
+def table_label(text: str) -> str:
+    """The bare number in "Table 1", "01" or "1.0". Any other text stays."""
+    plain = " ".join(unicodedata.normalize("NFKC", text).split())
     return numbered[1] if (numbered := NUMBERED.fullmatch(plain)) else plain
 
 
-def _spellings(texts: Iterable[str]) -> dict[str, str]:
+def _identity(text: str) -> str:
+    """Equal also for "Kite Log" and "kite  log."."""
+    return table_label(text).casefold().removesuffix(".") or text
+
+
+def spellings_of(texts: Iterable[str]) -> dict[str, str]:
     """Each text's most usual spelling."""
     usual: dict[str, str] = {}
     return {
@@ -117,7 +118,7 @@ def _spellings(texts: Iterable[str]) -> dict[str, str]:
 
 
 def _respell(rows: list[Row], column: int, findings: Findings) -> None:
-    spellings = _spellings(cells[column] for _number, cells in rows)
+    spellings = spellings_of(cells[column] for _number, cells in rows)
     told = set()
     for number, cells in rows:
         typed = cells[column]
@@ -138,7 +139,7 @@ def _one_per_project(
     project, column = columns.project, getattr(columns, role)
     if project is None or column is None:
         return {}, rows
-    spellings = _spellings(cells[column] for _number, cells in rows)
+    spellings = spellings_of(cells[column] for _number, cells in rows)
     said = Counter(
         (cells[project], spellings[cells[column]]) for _number, cells in rows if cells[column]
     )

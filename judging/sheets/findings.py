@@ -23,6 +23,13 @@ class Findings:
             advice = _("{problem} Correct it, or leave it out with --skip-invalid.")
             self.problems.append(advice.format(problem=problem))
 
+    def too_wide(self, row: int) -> None:
+        problem = _(
+            "Row {row} has more cells than there are headings: a decimal comma, or a comma "
+            "in a name, needs quotation marks around it."
+        )
+        self.invalid(problem.format(row=row))
+
     def raise_problems(self) -> None:
         if self.problems:
             raise BadFile(self.problems + self.warnings)

@@ -21,6 +21,7 @@ MAX_UPLOAD_BYTES = 5 * 2**20
 # Encoded twice over, this stays under the 2.5 MB that Django accepts in form fields.
 MAX_PACKED_BYTES = 2**20
 MAX_COLUMNS_OFFERED = 200
+FILE_TYPES = ".csv,.tsv,.txt,.xlsx,.xls,.ods,.json"
 SALT = "judging.sheets.upload"
 
 
@@ -35,7 +36,7 @@ class UploadForm(forms.Form):
     file = forms.FileField(
         label=_("Score sheet"),
         help_text=_("CSV, XLSX or DOGFOOD JSON, up to 5 MB."),
-        widget=forms.FileInput(attrs={"accept": ".csv,.tsv,.txt,.xlsx,.xls,.ods,.json"}),
+        widget=forms.FileInput(attrs={"accept": FILE_TYPES}),
     )
 
     def clean_file(self) -> str:
@@ -59,6 +60,19 @@ def _text(
     return forms.CharField(
         label=label, help_text=option, required=False, max_length=2_000, widget=widget
     )
+
+
+def numbered(headings: list[str]) -> list[tuple[str, str]]:
+    return [(f"#{n}", Truncator(text).chars(60)) for n, text in enumerate(headings, start=1)]
+
+
+def column_choices(
+    headings: list[str], guess: int | None, *, is_chosen: bool
+) -> list[tuple[str, StrOrPromise]]:
+    offered = numbered(headings)
+    found = offered[guess][1] if guess is not None and guess < len(offered) else _("no column")
+    automatic = _("Automatic") if is_chosen else _("Automatic: {found}").format(found=found)
+    return [("", automatic), (NO_COLUMN, _("No column")), *offered]
 
 
 class Ticks(forms.MultipleChoiceField):
@@ -140,20 +154,14 @@ class SheetForm(forms.Form):
         return Results(sheet, self.cleaned_data["upload"].name, **settings)
 
     def offer_columns(self, table: Table, guess: Columns) -> None:
-        offered = {
-            column: (f"#{column + 1}", Truncator(table.label(column)).chars(60))
-            for column in range(min(len(table.headings), MAX_COLUMNS_OFFERED))
-        }
+        headings = [table.label(c) for c in range(min(len(table.headings), MAX_COLUMNS_OFFERED))]
         for role in ROLES:
-            automatic = str(_("Automatic"))
-            if not self.cleaned_data.get(role):
-                _value, found = offered.get(getattr(guess, role), ("", _("no column")))
-                automatic = _("Automatic: {found}").format(found=found)
-            choices = [("", automatic), (NO_COLUMN, _("No column")), *offered.values()]
+            is_chosen = bool(self.cleaned_data.get(role))
+            choices = column_choices(headings, getattr(guess, role), is_chosen=is_chosen)
             self.fields[role].widget.choices = choices
-        self.fields["scores"].widget.choices = list(offered.values())
+        self.fields["scores"].widget.choices = numbered(headings)
         if not self.cleaned_data.get("scores"):
-            ticks = [offered[column][0] for column in guess.scores if column in offered]
+            ticks = [f"#{column + 1}" for column in guess.scores if column < len(headings)]
             self.data = dict(self.data.items(), scores=ticks, guessed_scores=",".join(ticks))
 
     def column_fields(self) -> list[forms.BoundField]:

@@ -2,9 +2,8 @@
 
 import re
 import unicodedata
+from collections.abc import Iterable
 from typing import NamedTuple
-
-from django.utils.translation import gettext as _
 
 from evenhand.core.text import fold
 
@@ -69,6 +68,11 @@ def words(heading: str) -> str:
     return " ".join(re.findall(r"[^\W_]+", fold(spaced.replace("#", " number "))))
 
 
+def squeezed(headings: Iterable[str]) -> set[str]:
+    """For a program's own headings: `LastActivity` and `LASTACTIVITY` are "lastactivity"."""
+    return {words(heading).replace(" ", "") for heading in headings}
+
+
 def says(heading: str, pattern: str) -> bool:
     return re.fullmatch(pattern, words(heading)) is not None
 
@@ -83,22 +87,3 @@ def read_heading(heading: str) -> Heading:
         text = text.replace(annotation[0], "")
     name = " ".join(re.sub(r"[(\[][\s,;]*[)\]]", "", text).split()).strip(" ,:-") or heading
     return Heading(name, (low, high) if low < high else None, float(share[1]) if share else None)
-
-
-def other_export(headings: list[str]) -> str | None:
-    """Why this file cannot be ranked, if it is an export that is known to hold no marks."""
-    present = set(map(words, headings))
-    if {"winner id", "loser id"} <= present:
-        return _("This is Gavel's export of pairwise decisions. Only marks can be ranked here.")
-    if {"ranked", "unranked"} <= present:
-        return _("This is Jury's export of ordered lists. Only marks can be ranked here.")
-    for program, signature in [
-        ("Gavel", {"mu", "sigma squared"}),
-        ("Gavel", {"description", "secret"}),
-        ("Jury", {"seen", "last activity"}),
-        ("Devpost", {"submission url", "highest step completed"}),
-    ]:
-        if signature <= present:
-            problem = _("This is a list of projects or judges from {program}. It holds no marks.")
-            return problem.format(program=program)
-    return None

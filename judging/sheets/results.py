@@ -11,8 +11,15 @@ from django.contrib.staticfiles import finders
 from django.template.loader import render_to_string
 
 from evenhand.core.csv_out import csv_lines
-from judging.engine import Report, StandingRow, analyse, compare_methods
-from judging.report import MethodComparison, Standings, diagnostics, method_comparison, standings
+from judging.engine import (
+    StandingRow,
+    Tournament,
+    analyse,
+    analyse_comparisons,
+    compare_methods,
+)
+from judging.engine.pairwise import AnyReport
+from judging.report import MethodComparison, Standings, evidence, method_comparison, standings
 from judging.report.charts import Excerpt
 from judging.sheets.findings import abridged
 from judging.sheets.sheet import Sheet
@@ -36,7 +43,9 @@ class Results:
     seed: int = 0
 
     @cached_property
-    def report(self) -> Report:
+    def report(self) -> AnyReport:
+        if isinstance(self.sheet.panel, Tournament):
+            return analyse_comparisons(self.sheet.panel, **self._settings)
         return analyse(self.sheet.panel, method=self.method, **self._settings)
 
     @property
@@ -73,14 +82,15 @@ class Results:
             "standings": overall,
             "leaders": _leaders(overall, MOST_PROJECTS),
             "tracks": Excerpt(list(self._tracks()), len(self.report["tracks"])),
-            "diagnostics": diagnostics(self.report, names),
+            "diagnostics": evidence(self.report, names),
             "comparison": self._comparison(),
         }
 
     def _comparison(self) -> MethodComparison | None:
-        if len(self.sheet.panel.reviews) > MOST_REVIEWS_COMPARED:
+        panel = self.sheet.panel
+        if isinstance(panel, Tournament) or len(panel.reviews) > MOST_REVIEWS_COMPARED:
             return None
-        compared = compare_methods(self.sheet.panel, **self._settings)
+        compared = compare_methods(panel, **self._settings)
         return method_comparison(compared, self.sheet.names)
 
     def _tracks(self) -> Iterator[dict[str, Any]]:

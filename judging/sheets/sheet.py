@@ -1,23 +1,24 @@
-"""Any file of scores, read into a panel that the engine can rank."""
+"""Any file of scores or comparisons, read into what the engine can rank."""
 
 import re
+from collections.abc import Iterable
 from dataclasses import dataclass
 
 from django.utils.translation import gettext as _
 from django.utils.translation import ngettext
 
 from evenhand.core.errors import BadFile
-from evenhand.core.tables import read_table
-from judging.engine import Criterion, Panel, Review
+from judging.engine import Criterion, Duel, Panel, Review, Tournament
 from judging.report import Names
-from judging.sheets.cells import read_marks
-from judging.sheets.choices import TABLE_CHOICES, Choices
-from judging.sheets.columns import Table, check_columns, describe, find_table, guess_columns
+from judging.sheets.choices import SCORE_CHOICES, TABLE_CHOICES, Choices
+from judging.sheets.columns import Table, describe, find_table
+from judging.sheets.comparisons import NO_LISTS, Lists, read_preferences
 from judging.sheets.dogfood import HIGHEST_MARK, LOWEST_MARK, read_dogfood
-from judging.sheets.entries import read_entries
+from judging.sheets.fields import Kind
 from judging.sheets.findings import Findings
-from judging.sheets.reviews import gather_reviews
-from judging.sheets.rubric import describe_rubric, read_rubric, read_weights
+from judging.sheets.layouts import GAVEL, Layout, known_layout, open_rows
+from judging.sheets.rubric import describe_rubric, read_weights
+from judging.sheets.scores import read_scores
 from submissions.duplicates import Entry, find_duplicates
 
 # An opening brace, in any Unicode encoding. A comment or code fence above it is a fault in a JSON
@@ -28,43 +29,68 @@ JSON_START = re.compile(rb"[\s\x00\xef\xbb\xbf\xfe\xff]*+(?:(?://|#|```).*+\s*+)
 @dataclass(frozen=True)
 class Sheet:
     name: str  # The event's, if the file gives it
-    panel: Panel
+    panel: Panel | Tournament
     names: Names
     reading: list[str]  # How the file was understood
     warnings: list[str]
 
+    @property
+    def is_pairwise(self) -> bool:
+        return isinstance(self.panel, Tournament)
 
-def read_sheet(data: bytes, choices: Choices) -> Sheet:
+
+def read_sheet(data: bytes, choices: Choices, lists: Lists = NO_LISTS) -> Sheet:
     """Raises BadFile when the file leaves open something that only the organizer can settle."""
-    sheet = _from_event(data, choices) if is_json(data) else _from_table(data, choices)
-    if not sheet.panel.reviews:
-        raise BadFile([_("The file has no complete review to rank by."), *sheet.warnings])
-    return sheet
+    if is_json(data):
+        return _from_event(data, choices)
+    rows = open_rows(data, choices.sheet)
+    layout = known_layout(rows, choices)
+    if layout is None:
+        return _from_table(find_table(rows, choices), choices)
+    if layout.kind not in (Kind.COMPARISONS, Kind.RANKINGS):
+        raise BadFile([_("{layout}. It holds no marks or comparisons.").format(layout=layout)])
+    return _from_comparisons(layout, choices, lists)
 
 
 def is_json(data: bytes) -> bool:
     return JSON_START.match(data) is not None
 
 
-def open_table(data: bytes, choices: Choices) -> Table:
-    return find_table(read_table(data, sheet=choices.sheet), choices)
+def _from_comparisons(layout: Layout, choices: Choices, lists: Lists) -> Sheet:
+    findings = Findings(choices.skip_invalid, _idle(choices, SCORE_CHOICES, _("comparisons")))
+    read = read_preferences(layout, choices, lists, findings)
+    findings.raise_problems()
+    if not read.votes:
+        raise BadFile([_("The file has no comparison to rank by."), *findings.warnings])
+    if layout.program == GAVEL:
+        findings.warnings.append(
+            _(
+                "Gavel's ids normally follow the rows of the files that were uploaded to it, and "
+                "are named so by --project-list and --judge-list. Check that on its admin page."
+            )
+        )
+    tournament = Tournament(
+        duels=[Duel(vote.judge, vote.winner, vote.loser, vote.weight) for vote in read.votes],
+        projects=list(read.projects),
+        tracks={key: row["track"] for key, row in read.projects.items() if row.get("track")},
+    )
+    titles = {key: row["title"] for key, row in read.projects.items() if row}
+    if layout.kind == Kind.RANKINGS:
+        names = Names(projects={key: _("Table %s") % key for key in read.projects} | titles)
+    else:
+        judges = {key: row.get("name", "") for key, row in read.judges.items() if row}
+        names = Names(projects=read.titles | titles, judges=read.judge_names | judges)
+    counts = _("Comparisons: {votes:,}; projects: {projects:,}; judges: {judges:,}").format(
+        votes=len(read.votes),
+        projects=len(read.projects),
+        judges=len({v.judge for v in read.votes}),
+    )
+    return Sheet("", tournament, names, [str(layout), *read.reading, counts], findings.warnings)
 
 
-def _from_table(data: bytes, choices: Choices) -> Sheet:
-    table = open_table(data, choices)
-    columns = guess_columns(table, choices)
-    check_columns(table, columns, choices)
+def _from_table(table: Table, choices: Choices) -> Sheet:
     findings = Findings(choices.skip_invalid)
-    found = read_entries(table, columns, findings)
-    meanings = read_marks({entry.text for entry in found.entries})
-    marks: dict[str, list[float]] = {}
-    for entry in found.entries:
-        if isinstance(mark := meanings[entry.text], float):
-            marks.setdefault(entry.criterion, []).append(mark)
-        elif entry.criterion not in marks:
-            marks[entry.criterion] = []
-    rubric = read_rubric(marks, choices, findings) if marks else {}
-    reviews = list(gather_reviews(found.entries, meanings, rubric, choices.repeats, findings))
+    columns, found, rubric, reviews = read_scores(table, choices, findings)
     findings.raise_problems()
 
     # The engine reports on the first of equally common scales, which must not hang on column order.
@@ -79,16 +105,12 @@ def _from_table(data: bytes, choices: Choices) -> Sheet:
         )
         reading.append(note.format(count=found.empty_cells))
     names = Names(projects=found.titles, judges=found.judge_names)
-    return Sheet("", panel, names, reading, findings.warnings)
+    return _scored("", panel, names, reading, findings.warnings)
 
 
 def _from_event(data: bytes, choices: Choices) -> Sheet:
     file = read_dogfood(data)
-    warnings = file.warnings + [
-        _("--{option} does not apply to a DOGFOOD file.").format(option=option.replace("_", "-"))
-        for option in TABLE_CHOICES
-        if getattr(choices, option)
-    ]
+    warnings = file.warnings + _idle(choices, TABLE_CHOICES, _("a DOGFOOD file"))
     headed = dict.fromkeys(file.criteria)
     weights = read_weights(choices.weights, headed, warnings) if headed else {}
     panel = Panel(
@@ -109,7 +131,21 @@ def _from_event(data: bytes, choices: Choices) -> Sheet:
         judges={judge.id: judge.name for judge in file.judges},
         tracks={track.id: track.name for track in file.tracks},
     )
-    return Sheet(file.event.name, panel, names, _summary(panel), warnings)
+    return _scored(file.event.name, panel, names, _summary(panel), warnings)
+
+
+def _scored(
+    name: str, panel: Panel, names: Names, reading: list[str], warnings: list[str]
+) -> Sheet:
+    if not panel.reviews:
+        raise BadFile([_("The file has no complete review to rank by."), *warnings])
+    return Sheet(name, panel, names, reading, warnings)
+
+
+def _idle(choices: Choices, options: Iterable[str], what: str) -> list[str]:
+    warning = _("--{option} does not apply to {what}.")
+    given = (option for option in options if getattr(choices, option))
+    return [warning.format(option=option.replace("_", "-"), what=what) for option in given]
 
 
 def _summary(panel: Panel) -> list[str]:

@@ -25,9 +25,11 @@ def as_table(results: Results, console: Console) -> str:
     headings = [
         _("Rank"),
         _("Project"),
-        _("Reviews"),
-        _("Raw"),
-        _("Score"),
+        *(
+            (_("Compared"), _("Share won"), _("Strength"))
+            if results.sheet.is_pairwise
+            else (_("Reviews"), _("Raw"), _("Score"))
+        ),
         _("90% interval"),
         _("Rank range"),
         _("Top {top}").format(top=results.top),
@@ -51,7 +53,9 @@ def as_table(results: Results, console: Console) -> str:
 
 def _cells(row: dict[str, Any]) -> list[str]:
     project = row["id"] if row["title"] == row["id"] else f"{row['title']} ({row['id']})"
-    interval = f"{decimal(row['score_low'])}–{decimal(row['score_high'])}"
+    low, high = decimal(row["score_low"]), decimal(row["score_high"])
+    # Beside a minus sign, a dash cannot be read.
+    interval = f"{low} to {high}" if (row["score_low"] or 0) < 0 else f"{low}–{high}"
     return [
         str(row["rank"] or NOTHING),
         _printable(project),

@@ -28,6 +28,7 @@ def workbook(**sheets):
 
     tabs = "".join(f'<sheet name="{name}" r:id="worksheets/{name}"/>' for name in sheets)
     parts = {
+        "[Content_Types].xml": "<Types/>",
         "_rels/.rels": links(["xl/workbook"], "officeDocument"),
         "xl/workbook.xml": f'<workbook xmlns:r="{OFFICE}"><sheets>{tabs}</sheets></workbook>',
         "xl/_rels/workbook.xml.rels": links([f"worksheets/{n}" for n in sheets], "worksheet"),

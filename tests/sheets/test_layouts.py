@@ -128,7 +128,7 @@ def test_an_address_identifies_a_judge_and_a_number_a_project():
         (REVIEWS, {"header_row": 9}, "--header-row: row 9 is empty."),
         (REVIEWS.replace("Idea", "Craft"), {}, 'Several columns of marks are headed "Craft"'),
         ("judge,project,score\na,x,\n", {}, "No column is known to hold marks"),
-        ("Annotator ID,Winner ID,Loser ID\n1,2,3\n", {}, "Gavel's export of pairwise decisions"),
+        ("Mu,Sigma Squared,Name\n1,2,Urn\n", {}, "from Gavel. It holds no marks"),
     ],
 )
 def test_a_sheet_that_cannot_be_mapped_says_why(content, choices, expected):

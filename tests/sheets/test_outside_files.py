@@ -2,6 +2,10 @@
 
 import pytest
 
+from judging.sheets.choices import Choices
+from judging.sheets.comparisons import Lists
+from judging.sheets.results import Results
+from judging.sheets.sheet import read_sheet
 from tests.shared import shared_file
 from tests.sheets.reading import marks, read, refusal
 
@@ -59,11 +63,32 @@ def test_a_continental_grid_has_seven_scores_a_conflict_and_a_blank():
     [
         ("devpost_a_per_project", "Devpost"),
         ("devpost_c_older_no_pii", "Devpost"),
-        ("gavel_decisions_export", "Gavel"),
         ("gavel_items_export", "Gavel"),
-        ("jury_rankings_export", "Jury"),
         ("jury_projects_export", "Jury"),
     ],
 )
 def test_an_export_that_holds_no_marks_is_recognised(name, program):
     assert program in refusal(outside(f"samples/{name}.csv"))
+
+
+def test_gavels_decisions_have_an_unbeaten_project_and_one_that_was_never_compared():
+    uploads = (outside(f"samples/gavel_{name}_upload.csv") for name in ("items", "judges"))
+    sheet = read_sheet(
+        outside("samples/gavel_decisions_export.csv"), Choices(), Lists.open(*uploads)
+    )
+
+    best, *_others, last = Results(sheet, "").rows()
+    assert len(sheet.panel.duels) == 9
+    assert (best["title"], best["raw"]) == ("Mend It", 1)
+    assert (last["title"], last["rank"]) == ("Oar Score", None)
+
+
+def test_jurys_rankings_are_two_lists_of_tables():
+    sheet = read(outside("samples/jury_rankings_export.csv"))
+
+    assert [(duel.judge[0], duel.winner, duel.loser) for duel in sheet.panel.duels] == [
+        ("B", "3", "1"),
+        ("B", "3", "4"),
+        ("B", "1", "4"),
+        ("C", "3", "4"),
+    ]
