@@ -1,4 +1,4 @@
-"""Inviting judges, their conflicts, and giving them projects."""
+"""Judges' conflicts, and giving them projects."""
 
 from collections import Counter
 from itertools import product
@@ -10,10 +10,8 @@ from django.core.paginator import Paginator
 from django.db.models import QuerySet
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect
-from django.urls import reverse
 from django.utils.translation import gettext_lazy as _
 
-from evenhand.core.tables import listed
 from events.access import Access, May
 from events.admin.base import admin_page
 from events.admin.scoping import event_button
@@ -23,7 +21,6 @@ from events.posting import Attempt, posted
 from judging.selectors import conflicts, rounds
 from judging.services import assignments
 from judging.services.conflicts import forget_conflict, settle_conflict
-from judging.services.panel import MAX_FILE_BYTES, import_judges
 from judging.workload import Workload
 from submissions.models import Project
 
@@ -57,10 +54,6 @@ class ByHandForm(forms.Form):
         panel = workload.round.panel().order_by("name")
         fields["judges"].choices = [(judge.external_id, str(judge)) for judge in panel]
         fields["projects"].offer_projects(workload.round.projects())
-
-
-class JudgesForm(forms.Form):
-    file = forms.FileField(label=_("A CSV or XLSX file"))
 
 
 class ConflictForm(forms.Form):
@@ -112,22 +105,6 @@ def assign(request: HttpRequest, access: Access, round_id: str) -> HttpResponse:
     plan = assignments.assign_reviews(access, round_id=round_id)
     messages.success(request, _("Reviews assigned: %d.") % len(plan.pairs))
     return redirect("admin:round", access.event.slug, round_id)
-
-
-@event_page(May.MANAGE, post=True)
-def invite(request: HttpRequest, access: Access) -> HttpResponse:
-    form = JudgesForm(posted(request), request.FILES or None)
-    attempt = Attempt(request, form)
-    if form.is_bound:
-        with attempt:
-            counts = import_judges(access, data=attempt.values()["file"].read(MAX_FILE_BYTES + 1))
-            messages.success(request, _("Judges added: %(added)d. Updated: %(updated)d.") % counts)
-            if ignored := counts["ignored_columns"]:
-                messages.warning(request, _("These columns were not read: %s.") % listed(ignored))
-            people = reverse("admin:events_person_changelist")
-            return redirect(f"{people}?event={access.event.slug}&role__exact=judge")
-    title = _("Invite judges from a file")
-    return admin_page(request, "admin/judging/invite.html", attempt.status, title=title, form=form)
 
 
 @event_page(May.MANAGE, post=True)

@@ -4,7 +4,7 @@ import pytest
 from django.apps import apps
 from django.core.management import CommandError, call_command
 
-from evenhand.portal.services import importing
+from evenhand.portal.arrivals.planning.plan import Plan
 from events.models import Event
 from tests.factories import UserFactory
 from tests.shared import shared_file
@@ -95,7 +95,8 @@ def test_a_bad_file_gets_every_problem_with_its_place_and_writes_nothing(load):
 
 def test_a_crash_at_the_last_step_writes_nothing(load, monkeypatch):
     before = everything()
-    monkeypatch.setattr(importing, "_add_reviews", lambda *arguments: 1 / 0)
+    save = Plan.save
+    monkeypatch.setattr(Plan, "save", lambda *arguments: save(*arguments) or 1 / 0)
     with pytest.raises(ZeroDivisionError):
         load(small_file())
     assert everything() == before

@@ -28,7 +28,6 @@ urlpatterns: list[URLPattern | URLResolver] = [
     path("rank-sheet/", admin.site.admin_view(sheet_upload.rank_sheet), name="rank_sheet"),
     path("event/<slug:slug>/", overview.overview, name="overview"),
     path("planner/", admin.site.admin_view(planner.planner), name="planner"),
-    path("event/<slug:slug>/invite/", assigning.invite, name="invite"),
     path("event/<slug:slug>/conflicts/", assigning.conflict_list, name="conflicts"),
     path(
         "event/<slug:slug>/conflicts/<slug:conflict_id>/forget/",

@@ -1,3 +1,24 @@
-from evenhand.core.routes import Routes
+from django.urls import path
 
-routes = Routes()
+from evenhand.core.routes import Routes
+from evenhand.portal.arrivals import api, views
+from evenhand.portal.arrivals.inviting import INVITING
+
+routes = Routes(
+    event_admin=[
+        path("imports/", views.upload, name="imports"),
+        path("imports/<slug:import_id>/", views.detail, name="import"),
+        path("imports/<slug:import_id>/confirm/", views.confirm, name="confirm_import"),
+        path("imports/<slug:import_id>/discard/", views.discard, name="discard_import"),
+        path("invite/", views.upload, INVITING, name="invite"),
+    ],
+    event_api=[
+        path("imports", api.ImportList.as_view(), name="imports"),
+        path("imports/<slug:import_id>", api.ImportDetail.as_view(), name="import"),
+        path(
+            "imports/<slug:import_id>/confirmation",
+            api.ImportConfirmation.as_view(),
+            name="import_confirmation",
+        ),
+    ],
+)

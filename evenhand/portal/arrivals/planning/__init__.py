@@ -1,0 +1,1 @@
+"""Compares a batch with its event, and lists the writes that would bring it in."""
