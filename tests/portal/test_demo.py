@@ -22,7 +22,7 @@ def demo_mode(db, settings, tmp_path):
 
 def test_the_built_in_demo_has_an_event_at_each_stage(client):
     demo = set_up_demo(None)
-    stages = {e.slug: (e.has_closed(), e.rounds.get().phase) for e in Event.objects.all()}
+    stages = {e.slug: (e.has_closed(), e.rounds.earliest("pk").phase) for e in Event.objects.all()}
     assert stages == {
         "open-call": (False, "upcoming"),
         "in-judging": (True, "open"),
@@ -34,6 +34,7 @@ def test_the_built_in_demo_has_an_event_at_each_stage(client):
         assert {review["state"] for review in queue["results"]} == {"assigned", "submitted"}
     assert tomllib.loads(demo.config)["routes"]["gallery"] == "/events/in-judging/projects/"
     assert all(s.user.check_password(s.password) for s in demo.accounts.values())
+    assert client.get(demo.badge, follow=True).status_code == 200
     assert demo.config_path.stat().st_mode & 0o777 == 0o600
     call_command("verify_audit")
 

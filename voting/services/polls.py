@@ -21,7 +21,7 @@ from voting.selectors.polls import can_mail, default_mode, find_poll, poll_of
 
 SETTINGS = ["mode", "domains", "method", "budget", "opens_at", "closes_at"]
 # What voters have agreed to by casting a ballot.
-RULES = {"mode", "method", "budget"}
+RULES = {"mode", "method", "budget", "opens_at"}
 MAX_BATCH, MAX_CODES = 5000, 100_000
 # No two of these are easily mistaken for each other on paper.
 CODE_ALPHABET = "ABCDEFGHJKMNPQRTWXY34679"

@@ -7,6 +7,7 @@ from evenhand.core.errors import Conflict
 from evenhand.portal.demo.accounts import SignIn, demo_accounts
 from evenhand.portal.demo.cast import cast
 from evenhand.portal.demo.checker import checker_config
+from evenhand.portal.demo.floor import badge_link
 from evenhand.portal.demo.showcase import load_showcase
 from evenhand.portal.services.importing import import_event
 from events.models import Event
@@ -19,6 +20,7 @@ class Demo:
     config: str
     config_path: Path
     warnings: list[str]
+    badge: str  # The link on one judge's badge, where an event has a floor.
 
 
 def set_up_demo(file: DogfoodFile | None) -> Demo:
@@ -40,4 +42,4 @@ def set_up_demo(file: DogfoodFile | None) -> Demo:
     path = settings.DATA_DIR / "dogfood.toml"
     path.touch(mode=0o600)
     path.write_text(config)
-    return Demo(accounts, config, path, warnings)
+    return Demo(accounts, config, path, warnings, badge_link(accounts["judge_a"].user))

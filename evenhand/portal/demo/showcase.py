@@ -16,6 +16,7 @@ from evenhand.portal.awards import proposals
 from evenhand.portal.demo.accounts import SignIn
 from evenhand.portal.demo.audience import invite_audience
 from evenhand.portal.demo.cast import cast
+from evenhand.portal.demo.floor import open_floor
 from evenhand.portal.services.awards import settle_tie
 from evenhand.portal.services.importing import import_event
 from evenhand.portal.services.publishing import publish
@@ -82,6 +83,8 @@ def _load(spec: Spec, accounts: Mapping[str, SignIn]) -> Event:
     event.rounds.get().reviews.update(feedback=F("comment"), comment="")
     if "vote" in spec:
         invite_audience(event, spec["vote"])
+    if "zones" in spec:
+        open_floor(operator, spec["zones"])
     if spec["scored"] == 1:
         _conclude(operator, spec["tie_break"])
     return event
