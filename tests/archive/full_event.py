@@ -53,7 +53,11 @@ def _enter(world):
     deadline = world.event.submissions_close
     world.open_submissions()
     team = world.access(world.participant)
-    values = {"answers.slides": "https://example.org/s", "prizes": ["green"], "tags": "wind, maps"}
+    values = {
+        "answers.slides": "https://example.org/\u200b",
+        "prizes": ["green"],
+        "tags": "wind, maps",
+    }
     save_draft(team, values=values | {"description": "Line one\n\nخط دو\u2028three"}, seen=Seen())
     add_image(team, upload=make_picture(), as_thumbnail=True)
     submit_draft(team)
@@ -105,6 +109,16 @@ def _hold_a_final(world):
     Floor.objects.create(round=final)
     Table.objects.create(project=world.kite, label="7", zone="Hall")
     tap = Tap.objects.create(**pair, key="one", kind="absent", project=world.loaf, made_at=now)
+    said = {"marks": {"impact": 9}, "rubric": 1}
+    Tap.objects.create(
+        **pair,
+        key="two",
+        kind="score",
+        project=world.kite,
+        made_at=now,
+        said=said,
+        status="refused",
+    )
     Absence.objects.create(round=final, project=world.loaf, tap=tap)
     rank_round(organizer, round_id=final.external_id)
 

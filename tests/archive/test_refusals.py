@@ -174,7 +174,7 @@ SMUGGLED = [
     ("reviews", {"marks": {"impact": 99}}, "not on the rubric"),
     ("reviews", {"judge": "participant"}, "no judge"),
     ("reviews", {"project": "loaf"}, "another project's"),
-    ("reviews", {"position": 2**70}, "kind of value"),
+    ("reviews", {"position": 2**70}, "less than or equal"),
     ("comparisons", {"winner": "mend"}, "another project's"),
     ("runs", {"result": "{}"}, "match its hash"),
     ("runs", {"result": "{}", "result_hash": sha256("{}")}, "as the engine writes"),

@@ -1,7 +1,7 @@
 """Whether a JSON value is of a declared type. No type is open-ended, so depth is bounded too."""
 
 import dataclasses
-import math
+import sys
 from collections.abc import Callable
 from functools import cache
 from types import NoneType, UnionType
@@ -13,17 +13,19 @@ Test = Callable[[Any], bool]
 
 SCALARS: dict[Any, Test] = {
     str: lambda value: type(value) is str and not UNSTORABLE.search(value),
-    int: lambda value: type(value) is int and abs(value) < 2**63,
-    float: lambda value: math.isfinite(value) if type(value) is float else SCALARS[int](value),
+    int: lambda value: type(value) is int,
+    float: lambda value: type(value) in (int, float) and abs(value) <= sys.float_info.max,
     bool: lambda value: type(value) is bool,
     NoneType: lambda value: value is None,
 }
-# Where a type says `Any`.
-SCALARS[Any] = lambda value: type(value) in SCALARS and SCALARS[type(value)](value)
+Scalar = str | int | float | bool | None
+# For columns whose keys are up to each feature.
+FACTS = dict[str, Scalar | list[Scalar] | dict[str, Scalar]]
 
 
 @cache
 def conforms_to(shape: Any) -> Test:
+    shape = Scalar if shape is Any else shape
     if shape in SCALARS:
         return SCALARS[shape]
     if is_typeddict(shape):

@@ -3,10 +3,12 @@ from contextlib import contextmanager
 
 from django.db import connection
 
-# On SQLite, Django's `atomic` would take the write lock.
 BEGIN = {
+    # Django's `atomic` would take the write lock.
     "sqlite": "BEGIN DEFERRED",
-    "postgresql": "BEGIN ISOLATION LEVEL REPEATABLE READ READ ONLY",
+    # Just after an import the planner takes tables for small, and would join them row by row.
+    "postgresql": """BEGIN ISOLATION LEVEL REPEATABLE READ READ ONLY;
+        SET LOCAL enable_nestloop = off""",
 }
 
 

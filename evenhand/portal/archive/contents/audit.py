@@ -13,6 +13,7 @@ from django.utils.translation import gettext as _
 from audit.actions import ACTIONS
 from audit.models import Chain, Entry, Note
 from evenhand.core.tables import quoted
+from evenhand.portal.archive.shapes import FACTS
 from evenhand.portal.archive.table import Rows, Table, event_of
 
 UUID = r"[0-9a-f]{8}(-[0-9a-f]{4}){3}-[0-9a-f]{12}"
@@ -58,7 +59,7 @@ TABLES = [
         "number at actor action data previous hash",
         within=lambda event: Q(chain=event.chain),
         order="number",
-        shapes={"data": dict[str, str | int | list[str] | dict[str, int | str]]},
+        shapes={"data": FACTS},
         check=check_entry,
     ),
     Table("audit_notes", Note, "entry text", within=lambda event: Q(entry__chain=event.chain)),

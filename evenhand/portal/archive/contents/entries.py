@@ -7,7 +7,6 @@ from evenhand.core.tables import quoted
 from evenhand.portal.archive.shapes import conforms_to
 from evenhand.portal.archive.table import Rows, Table, by_role, event_of
 from events.models import Event, Role
-from judging.sheets.json_fields import Field
 from submissions.content import LINKS
 from submissions.models import (
     Content,
@@ -39,9 +38,11 @@ def check_content(content: Content, team: Team, rows: Rows) -> Iterator[str]:
         if not shape or not conforms_to(shape)(value):
             problems.append(_("%s is no field of an entry, or of another kind.") % quoted(name))
         elif name in LINKS or (question and question.kind == Question.Kind.URL):
-            Field(value, name, problems).url()
-        elif isinstance(value, str):
-            Field(value, name, problems).text(LONGEST_TEXT, required=False)
+            # No stricter than the form and every importer, or one link would strand an event.
+            if not str(value).lower().startswith(("http://", "https://")):
+                problems.append(_("%s is not an http or https address.") % quoted(name))
+        elif isinstance(value, str) and len(value) > LONGEST_TEXT:
+            problems.append(_("%s is too long.") % quoted(name))
     yield from problems
     for image in [] if problems else image_ids(content):
         if image not in rows[Image] or rows[Image][image].team is not team:

@@ -1,18 +1,7 @@
-from typing import TypedDict
-
+from evenhand.portal.archive.shapes import FACTS
 from evenhand.portal.archive.table import Table, by_role
 from events.models import Role
 from judging.floor import models as floor
-
-
-class Said(TypedDict, total=False):
-    marks: dict[str, int]
-    feedback: str
-    comment: str
-    previous: str
-    winner: str
-    undoes: str
-
 
 TABLES = [
     Table("floors", floor.Floor, "round", within="round__event"),
@@ -22,7 +11,7 @@ TABLES = [
         floor.Tap,
         "round judge key kind project said status problem looks on_paper made_at received_at",
         within="round__event",
-        shapes={"said": Said},
+        shapes={"said": FACTS},
         check=by_role("judge", Role.JUDGE),
     ),
     Table("floor_absences", floor.Absence, "round project tap", within="round__event"),

@@ -56,8 +56,7 @@ def check_review(review: Review, rows: Rows) -> Iterator[str]:
     for key, mark in review.marks.items():
         # A criterion that has since been removed keeps its marks.
         criteria = (c for version in review.round.rubric.history() for c in version.criteria)
-        criterion = next((c for c in criteria if c.key == key), None)
-        if not criterion or not criterion.low <= mark <= criterion.high:
+        if not any(c.key == key and c.low <= mark <= c.high for c in criteria):
             yield _("Its mark for %s is not on the rubric.") % quoted(key)
 
 
