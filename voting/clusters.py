@@ -10,6 +10,8 @@ import sys
 from bisect import bisect_left
 from collections import Counter, defaultdict
 from collections.abc import Callable, Hashable, Iterable, Iterator, Sequence
+from itertools import chain
+from operator import attrgetter
 from typing import NamedTuple
 
 from voting.models import Choices
@@ -103,17 +105,14 @@ def signature(ballot: Seen) -> Hashable:
 
 
 def backers_of(ballots: Iterable[Seen]) -> Counter[str]:
-    return Counter(project for ballot in ballots for project in ballot.choices)
+    return Counter(chain.from_iterable(ballot.choices for ballot in ballots))
 
 
 def _sharing_traits(ballots: Sequence[Seen]) -> Iterator[Cluster]:
     everywhere = backers_of(ballots)
     for names in TRAITS:
-        groups = defaultdict(list)
-        for ballot in ballots:
-            groups[tuple(getattr(ballot, name) for name in names)].append(ballot)
-        for values, group in groups.items():
-            if len(group) < SMALLEST or not all(values):
+        for group in _groups(ballots, attrgetter(*names)):
+            if not all(getattr(group[0], name) for name in names):
                 continue
             for project, backers in backers_of(group).most_common(3):
                 size, everybody = len(group), (everywhere[project], len(ballots))
@@ -127,13 +126,10 @@ def _sharing_traits(ballots: Sequence[Seen]) -> Iterator[Cluster]:
 
 def _identical(ballots: Sequence[Seen]) -> Iterator[Cluster]:
     """Against how often a ballot would recur if each pick followed the projects' popularity."""
-    groups = defaultdict(list)
-    for ballot in ballots:
-        groups[signature(ballot)].append(ballot)
     lengths = Counter(len(ballot.choices) for ballot in ballots)
     picks = backers_of(ballot for ballot in ballots if len(ballot.choices) > 1)
     total = picks.total()
-    for group in groups.values():
+    for group in _groups(ballots, signature):
         projects, size = list(group[0].choices), len(group)
         alone = len(projects) == 1
         fewest = max(FEWEST_ALONE, FEWEST_ALONE_SHARE * len(ballots)) if alone else SMALLEST
@@ -186,6 +182,13 @@ def _oddest_span(theirs: Sequence[int], everybody: Sequence[int]) -> slice | Non
                 if odds > best:
                     best, found = odds, slice(first, last)
     return found
+
+
+def _groups(ballots: Iterable[Seen], trait: Callable[[Seen], Hashable]) -> list[list[Seen]]:
+    groups = defaultdict(list)
+    for ballot in ballots:
+        groups[trait(ballot)].append(ballot)
+    return [group for group in groups.values() if len(group) >= SMALLEST]
 
 
 def _minute(ballot: Seen) -> int:

@@ -15,10 +15,10 @@ from rest_framework.request import Request
 from rest_framework.throttling import BaseThrottle
 
 from audit.services import VISITOR
+from evenhand.core import mailboxes
 from evenhand.core.errors import Forbidden
 from events.access import Access
 from events.models import User
-from voting import mailboxes
 from voting.models import Poll
 from voting.selectors.polls import require_unsealed
 

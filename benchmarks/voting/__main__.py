@@ -1,6 +1,6 @@
 """How much stuffing a vote refuses or flags, and how many honest ballots.
 
-    python -m benchmarks.voting [--seeds N]
+    python -m benchmarks.voting [--seeds N] [--only STUDY ...]
 
 It runs in a throwaway installation, and prints the tables of docs/voting.md.
 """
@@ -10,14 +10,18 @@ import os
 import tempfile
 
 import django
+from django.core.management import call_command
 
 parser = argparse.ArgumentParser(description=__doc__.splitlines()[0])
 parser.add_argument("--seeds", type=int, default=5)
+parser.add_argument("--only", nargs="+", default=["modes", "variations", "venue"])
 options = parser.parse_args()
 with tempfile.TemporaryDirectory() as data_dir:
     os.environ["DJANGO_SETTINGS_MODULE"] = "evenhand.settings"
     os.environ |= {"EVENHAND_DATA_DIR": data_dir, "DATABASE_URL": ""}
     django.setup()
-    from benchmarks.voting.figures import report
+    from benchmarks.voting.figures import STUDIES
 
-    report(range(options.seeds))
+    call_command("migrate", verbosity=0)
+    for name in options.only:
+        print(STUDIES[name](range(options.seeds)), flush=True)

@@ -6,6 +6,8 @@ import uuid
 from collections import Counter, defaultdict
 from collections.abc import Sequence
 from datetime import timedelta
+from functools import partial
+from operator import add
 from unittest.mock import patch
 
 from django.core import mail
@@ -47,12 +49,15 @@ def hold(mode: str, crowd: Crowd, attempts: Sequence[Attempt], *, networks: bool
     """Without `networks`, real addresses are not known, as behind an unconfigured proxy."""
     method = Poll.Method.QUADRATIC if crowd.quadratic else Poll.Method.FIXED
     poll = new_event(mode=mode, method=method, budget=crowd.budget)
-    door, start = Door(poll, len(attempts)), timezone.now()
+    door, start = (
+        Door(poll, len(attempts)),
+        timezone.now().replace(minute=0, second=0, microsecond=0),
+    )
     fates: Fates = defaultdict(Counter)
     styles: dict[str, str] = {}
     for attempt in sorted(attempts, key=lambda attempt: attempt.minute):
         origin = Origin(attempt.network if networks else "", attempt.browser)
-        with patch.object(timezone, "now", return_value=start + timedelta(minutes=attempt.minute)):
+        with patch.object(timezone, "now", partial(add, start, timedelta(minutes=attempt.minute))):
             try:
                 access, voter = door.admit(attempt, origin)
                 change_ballot(access, voter, origin, votes=attempt.votes, whole=True)

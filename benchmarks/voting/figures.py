@@ -1,7 +1,6 @@
 from collections import Counter, defaultdict
 from typing import Any
 
-from django.core.management import call_command
 from django.test import Client, override_settings
 from django.urls import reverse
 
@@ -33,19 +32,18 @@ def study(
 
 
 @override_settings(PASSWORD_HASHERS=["django.contrib.auth.hashers.MD5PasswordHasher"])
-def through_one_address() -> int:
-    """Each signs up and votes on the real pages, as fast as they answer. Returns the ballots."""
-    event, crowd = new_event(mode="account").event, Crowd(0)
+def venue(seeds: range) -> str:
+    """Each signs up and votes on the real pages, as fast as they answer."""
+    event, crowd = new_event(mode="account").event, Crowd(seeds[0])
     for person in crowd.honest(VOTERS):
         browser = Client(REMOTE_ADDR=VENUE, HTTP_HOST="localhost")
         account = {"name": "Voter", "email": person.address, "password1": "correct horse battery"}
         browser.post(reverse("account_signup"), account)
         browser.post(reverse("ballot", args=[event.slug]), {"set": f"{min(person.votes)} 1"})
-    return event.ballots.count()
+    return f"{event.ballots.count()} of {VOTERS} signed up and voted through one address."
 
 
-def report(seeds: range) -> None:
-    call_command("migrate", verbosity=0)
+def modes(seeds: range) -> str:
     runs = [study(mode, seeds) for mode in MODES]
     groups = {style: [style] for style in SCRIPTS} | {
         "**All seven scripts**": SCRIPTS,
@@ -56,7 +54,10 @@ def report(seeds: range) -> None:
     rows = [[name, *(_share(mode, styles) for mode in runs)] for name, styles in groups.items()]
     rows.append(["Scripts, worst seed", *(_extreme(min, mode, SCRIPTS) for mode in runs)])
     rows.append(["Honest, worst seed", *(_extreme(max, mode, [HONEST]) for mode in runs)])
-    print(markdown_table([["Refused or flagged", *MODES], *rows]), flush=True)
+    return markdown_table([["Refused or flagged", *MODES], *rows])
+
+
+def variations(seeds: range) -> str:
     rows = []
     for name, changes in VARIATIONS.items():
         varied = study("account", seeds, **changes)
@@ -66,8 +67,10 @@ def report(seeds: range) -> None:
         ]
         scripts = _share(varied, styles) if styles else ""
         rows.append([name, scripts, _share(varied, [HONEST]), "; ".join(through)])
-    print(markdown_table([["Accounts, but", "Scripts", "Honest", "Caught under 90%"], *rows]))
-    print(f"{through_one_address()} of {VOTERS} signed up and voted through one address.")
+    return markdown_table([["Accounts, but", "Scripts", "Honest", "Caught under 90%"], *rows])
+
+
+STUDIES = {"modes": modes, "variations": variations, "venue": venue}
 
 
 def _pooled(runs: list[Fates]) -> Fates:

@@ -130,7 +130,7 @@ def comment(organizer, writer):
 
 def review_and_publish(organizer, guest):
     organizer.follow("Tally")
-    organizer.follow("Review them")
+    organizer.follow("Look for stuffing")
     organizer.check_look()
     organizer.page.get_by_label("Reason").fill("Thirty numbered accounts in three minutes.")
     organizer.press("Void them")

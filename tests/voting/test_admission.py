@@ -7,6 +7,7 @@ from django.utils import timezone
 from hypothesis import given
 from hypothesis import strategies as st
 
+from evenhand.core.mailboxes import family, is_within, mailbox
 from tests.factories import UserFactory
 from tests.voting.polling import (
     BALLOT,
@@ -20,7 +21,6 @@ from tests.voting.polling import (
     votes_of,
 )
 from tests.world import Api, refusal
-from voting.mailboxes import family, is_within, mailbox
 from voting.services import admission, ballots
 from voting.voters import origin_of
 

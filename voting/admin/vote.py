@@ -48,7 +48,8 @@ def tally(request: HttpRequest, access: Access) -> HttpResponse:
         poll=poll,
         form=form,
         tally=counted,
-        review=review(access, poll),
+        # While ballots come in it would be worked out afresh for every look at the tally.
+        review=review(access, poll) if poll.has_closed else None,
         published=versions(poll).last(),
         ballot_url=url,
         qr=qr_svg(url),

@@ -7,11 +7,11 @@ from django.urls import reverse
 from django.utils.translation import gettext as _
 
 from audit.services import count_hit
+from evenhand.core import mailboxes
 from evenhand.core.errors import Conflict, Invalid
 from events.access import Access, May
 from events.mail import send_template
 from events.refusals import TooOften
-from voting import mailboxes
 from voting.models import Poll
 from voting.selectors.ballots import stored_choices
 from voting.selectors.polls import can_mail, poll_of, require_open
