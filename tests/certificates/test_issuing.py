@@ -108,6 +108,8 @@ def test_an_address_never_stands_in_for_a_name(world, published):
     rename(world.rival, "")
     issue(world)
     assert ("participant", "Team loaf") in standing_now(world)
+    own = Api(world.rival).get(f"{API}/my/certificates").json()["results"]
+    assert [row["name"] for row in own] == ["Team loaf"]
     assert not Certificate.objects.filter(record__contains="@").exists()
     assert "1 person has no name" in body(signed_in(world.organizer).get(LIST))
     rename(world.rival, "Rival")

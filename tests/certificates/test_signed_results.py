@@ -25,6 +25,7 @@ from tests.certificates.helpers import (
     signed_by_a_stranger,
     verdict,
 )
+from tests.pairwise.duels import agree
 from tests.world import API, JUDGE_COMMENT, Api, World, body, refusal, signed_in
 
 SIGNATURE, PAGE = f"{API}/results/signature", "/events/hack/results/signature/"
@@ -116,7 +117,7 @@ def test_unsigned_results_still_open_and_can_be_signed_once(world, published, cl
         else:
             admin.post("/admin/event/hack/rounds/main/versions/1/sign/")
     assert world.actions().count("results.signed") == 1
-    assert audit(Api(world.organizer).get(f"{API}/results/bundle").json()).judgements == 5
+    assert audit(Api(world.organizer).get(f"{API}/results/bundle").json()).judgments == 5
 
 
 def test_results_that_were_swapped_while_unsigned_cannot_be_signed(world, published):
@@ -164,6 +165,17 @@ def test_verify_results_recomputes_the_ranking_where_there_is_no_database(bundle
     assert b"Anybody can make a key" in done.stderr
 
 
+def test_a_pairwise_ranking_is_recomputed_from_its_comparisons(world):
+    world.round.reviews.all().delete()
+    world.change_round(mode="pairwise", spans_tracks=True)
+    agree(world, world.round, [world.buoy, world.kite, world.loaf], judges=3)
+    publish_with_winner(world, world.buoy)
+    bundle = Api(world.organizer).get(f"{API}/results/bundle").json()
+    assert "fan-" not in json.dumps(bundle)
+    assert [row["id"] for row in audit(bundle).standings] == ["buoy", "kite", "loaf", "mend"]
+    assert "Buoy" in body(Api().get("/events/hack/widget/?show=results"))
+
+
 def test_a_bundle_is_held_to_the_key_that_the_auditor_trusts(bundle, published, tmp_path):
     key = published.signed_results.signed.key_id
     printed = command("verify_results", saved(tmp_path, bundle), "--key", key)
@@ -201,8 +213,10 @@ def test_an_oversized_or_partial_bundle_never_reaches_the_engine(bundle, monkeyp
     monkeypatch.setattr(bundles, "analyse", pytest.fail)
     with pytest.raises(TooLarge, match="20 MB"):
         bundles.audit_bundle(b" " * (bundles.MAX_BYTES + 1))
+    with pytest.raises(TooLarge, match="more lists and objects"):
+        bundles.audit_bundle(b"[]," * 1_000_000)
     with pytest.raises(Unverified, match="signed record alone"):
         audit(Api().get(SIGNATURE).json())
-    bundle["evidence"]["inputs"]["projects"] = [0] * (bundles.MOST_PROJECTS + 1)
-    with pytest.raises(Unverified, match="more than 20000 projects"):
+    bundle["evidence"]["inputs"]["projects"] = [0] * (20_001)
+    with pytest.raises(TooLarge, match="more than 20000 projects"):
         audit(signed_again(bundle))

@@ -68,7 +68,7 @@ def test_names_stay_text_and_the_page_is_kept_from_search_engines(world, publish
     world.event.teams.update(name="<i>Team</i>")
     issue(world)
     page = client.get(world.rival.certificates.get().get_absolute_url())
-    assert '<p class="name" dir="auto">&lt;b&gt;ليلى&lt;/b&gt;</p>' in body(page)
+    assert '<p class="name fit-100" dir="auto">&lt;b&gt;ليلى&lt;/b&gt;</p>' in body(page)
     assert "<i>" not in body(page)
     assert page["X-Robots-Tag"] == "noindex"
 

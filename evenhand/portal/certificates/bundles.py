@@ -6,14 +6,17 @@ from typing import Any
 from django.utils.translation import gettext as _
 
 from audit.signatures import Signed, Unverified
-from evenhand.portal.certificates.evidence import BY_JUDGE, Evidence, evidence_hash
+from evenhand.core.errors import TooLarge
+from evenhand.portal.certificates.evidence import Evidence, evidence_hash
 from evenhand.portal.certificates.files import read_document, require_key, signed_in
 from evenhand.portal.certificates.records import RESULTS, Facts, read_record
 from judging.engine import ENGINE_VERSION
-from judging.inputs import analyse
+from judging.inputs import analyse, judgments
+from judging.services.rubrics import MAX_CRITERIA
 
 MAX_BYTES = 20 * 2**20
-MOST_PROJECTS, MOST_JUDGEMENTS = 20_000, 250_000
+MOST = {"projects": 20_000, "criteria": MAX_CRITERIA, "reviews": 250_000, "comparisons": 250_000}
+MOST_CONTAINERS = 600_000  # Millions of empty lists fit the size, and take seconds to parse.
 # Scores differ by rounding alone. Odds come from random draws, which follow the judges' order.
 TOLERANCES = {"rank": 0, "reviews": 0, "score": 1e-6, "p_top": 0.1}
 
@@ -23,12 +26,14 @@ class Audit:
     signed: Signed
     facts: Facts
     standings: list[dict[str, Any]]  # As recomputed, with titles.
-    judgements: int
+    judgments: int
     largest_difference: float  # In any score.
 
 
 def audit_bundle(data: bytes, *, key: str | None = None) -> Audit:
     """The cheap checks come first, so that a bad file never reaches the engine."""
+    if data.count(b"[") + data.count(b"{") > MOST_CONTAINERS:
+        raise TooLarge(_("The bundle holds more lists and objects than any ranking has."))
     document = read_document(data, limit=MAX_BYTES)
     signed = signed_in(document)
     facts = read_record(signed, RESULTS)
@@ -57,10 +62,9 @@ def audit_bundle(data: bytes, *, key: str | None = None) -> Audit:
 
 def _recompute(signed: Signed, facts: Facts, evidence: Evidence) -> Audit:
     inputs, published = evidence["inputs"], evidence["standings"]
-    judgements = sum(len(inputs.get(name, ())) for name in BY_JUDGE)
-    if len(inputs["projects"]) > MOST_PROJECTS or judgements > MOST_JUDGEMENTS:
-        message = _("The bundle holds more than %d projects or %d reviews and comparisons.")
-        raise Unverified(message % (MOST_PROJECTS, MOST_JUDGEMENTS), code="too_large")
+    for name, most in MOST.items():
+        if len(inputs.get(name, ())) > most:
+            raise TooLarge(_("The bundle holds more than %d %s.") % (most, name))
     titles = {project["id"]: project["title"] for project in inputs["projects"]}
     rows: list[Any] = analyse(inputs)["projects"]
     if fault := _disagreement(published, rows):
@@ -74,7 +78,7 @@ def _recompute(signed: Signed, facts: Facts, evidence: Evidence) -> Audit:
         if now["score"] is not None
     ]
     standings = [{**row, "title": str(titles[row["id"]])} for row in rows]
-    return Audit(signed, facts, standings, judgements, max(gaps, default=0))
+    return Audit(signed, facts, standings, judgments(inputs), max(gaps, default=0))
 
 
 def _disagreement(published: list[Any], recomputed: list[Any]) -> str:

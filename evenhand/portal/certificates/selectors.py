@@ -1,6 +1,6 @@
 from typing import Any
 
-from django.db.models import QuerySet
+from django.db.models import Q, QuerySet
 from django.http import StreamingHttpResponse
 from django.utils.translation import gettext as _
 
@@ -9,11 +9,12 @@ from evenhand.core.csv_out import ROWS_PER_CHUNK, csv_response
 from evenhand.core.errors import Conflict, NotFound
 from evenhand.portal.certificates.evidence import evidence_of
 from evenhand.portal.certificates.models import Certificate, Issuance, SignedResults
-from evenhand.portal.certificates.standing import Standings
+from evenhand.portal.certificates.standing import Standings, with_entry_status
 from evenhand.portal.certificates.winners import winners
 from evenhand.portal.models import Publication
 from events.access import Access, May
 from events.models import Person
+from submissions.models import Project
 
 
 def certificates(access: Access) -> QuerySet[Certificate]:
@@ -28,9 +29,11 @@ def certificate(access: Access, certificate_id: str) -> Certificate:
 
 
 def own_certificates(access: Access) -> list[Certificate]:
-    access.require(May.ENTER, May.JUDGE)
-    assert access.person  # Both permissions come from a place in the event.
-    return Standings(access).mark(_listed(access.person.certificates.all()))
+    """With those made out to the viewer's team."""
+    person = access.member(May.JUDGE if access.judges else May.ENTER)
+    projects = Project.objects.filter(team__members=person)
+    own = Certificate.objects.filter(Q(person=person) | Q(person=None, project__in=projects))
+    return Standings(access).mark(_listed(own))
 
 
 def issuance(access: Access) -> Issuance | None:
@@ -58,20 +61,14 @@ def exported(place: Person) -> list[dict[str, Any]]:
 
 def certificates_csv(access: Access) -> StreamingHttpResponse:
     """Every certificate with its holder's address and its link, for a mail merge."""
-    every, standings = certificates(access).iterator(ROWS_PER_CHUNK), Standings(access)
     header = ["id", "name", "email", "kind", "project", "prize", "status", "url"]
+    shown = ["external_id", "name", "person__email", "kind", "project__external_id", "prize__name"]
+    # Building each row's objects, and reversing its address, would take several times as long.
+    every = certificates(access).values_list(*shown, "code", *Standings.READS, named=True)
+    standings, address = Standings(access), Certificate(code="CODE").url.rpartition("CODE")[0]
     rows = (
-        [
-            row.external_id,
-            row.name,
-            row.person.email if row.person else "",
-            row.kind,
-            row.project.external_id if row.project else "",
-            row.prize.name if row.prize else "",
-            standings.of(row).value,
-            row.url,
-        ]
-        for row in every
+        [*row[: len(shown)], standings.of(row).value, f"{address}{row.code}/"]
+        for row in every.iterator(ROWS_PER_CHUNK)
     )
     return csv_response(f"{access.event.slug}-certificates.csv", header, rows)
 
@@ -89,5 +86,5 @@ def bundle(access: Access, publication: Publication) -> dict[str, Any]:
 
 
 def _listed(rows: QuerySet[Certificate]) -> QuerySet[Certificate]:
-    shown = rows.select_related("person", "project", "prize").order_by("pk")
+    shown = with_entry_status(rows).select_related("person", "project", "prize").order_by("pk")
     return shown.defer("record", "signature", "project__search_text", "project__search_team")

@@ -2,8 +2,10 @@
 
 from collections.abc import Iterable
 from functools import cached_property
+from typing import Any
 
 from django.db import models
+from django.db.models import F, QuerySet
 from django.utils.translation import gettext_lazy as _
 
 from audit.keys import own_keys
@@ -25,8 +27,14 @@ class Standing(models.TextChoices):
     REWRITTEN = "rewritten", _("History was rewritten")
 
 
+def with_entry_status(certificates: QuerySet[Certificate]) -> QuerySet[Certificate]:
+    return certificates.annotate(entry_status=F("project__status"))
+
+
 class Standings:
     """For one event's certificates, in the same few queries however many there are."""
+
+    READS = ("ending", "entry_status", "prize_id", "project_id", "public_key")
 
     def __init__(self, access: Access) -> None:
         self.access = access
@@ -39,10 +47,11 @@ class Standings:
     def settled(self) -> dict[tuple[int | None, int | None], bool]:
         return {(win.prize_id, win.project_id): win.settled for win in winners(self.access)}
 
-    def of(self, certificate: Certificate) -> Standing:
+    def of(self, certificate: Any) -> Standing:
+        """Takes any row of `with_entry_status` that has the columns in READS."""
         if certificate.ending:
             return Standing(certificate.ending)
-        if certificate.project and certificate.project.status != Status.SUBMITTED:
+        if certificate.entry_status not in (None, Status.SUBMITTED):
             return Standing.LAPSED
         win = (certificate.prize_id, certificate.project_id)
         if certificate.prize_id and win not in self.settled:

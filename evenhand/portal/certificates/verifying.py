@@ -22,7 +22,7 @@ from evenhand.portal.certificates.records import (
     require_sound,
 )
 from evenhand.portal.certificates.results import departure
-from evenhand.portal.certificates.standing import Standing, Standings
+from evenhand.portal.certificates.standing import Standing, Standings, with_entry_status
 from evenhand.portal.models import Publication
 from events.access import Access, May, Viewer, access_to
 from events.memo import until_next_write
@@ -146,5 +146,4 @@ def _visible(viewer: Viewer, slug: str) -> Access | None:
 
 @prepared
 def _with_code(code: str) -> QuerySet[Certificate]:
-    found = Certificate.objects.filter(code=code).select_related("project")
-    return found.annotate(slug=F("event__slug"))
+    return with_entry_status(Certificate.objects.filter(code=code)).annotate(slug=F("event__slug"))

@@ -1,8 +1,11 @@
-from evenhand.portal.certificates.issuing import issue_certificates
+from django.test import override_settings
+
+from evenhand.portal.certificates.issuing import issue_batch, issue_certificates
 from evenhand.portal.certificates.services import revoke
 from tests.isolation.roles import ADMIN, EVERYONE, JUDGES, ORGANIZERS, PARTICIPANTS
 
 REASON = "Why the certificate of the rival was revoked."
+NO_JOBS = {"default": {"BACKEND": "django_tasks.backends.dummy.DummyBackend"}}
 HOLDERS = PARTICIPANTS | JUDGES
 
 ROUTES = {
@@ -37,12 +40,15 @@ SECRETS = {REASON: ORGANIZERS | {"rival"}}
 
 def prepare(world, targets):
     organizer = world.access(world.organizer)
-    issue_certificates(organizer)
+    with override_settings(TASKS=NO_JOBS):
+        issuance = issue_certificates(organizer)
+    while not issuance.finished_at:  # The benchmarks come here with a large event.
+        issuance = issue_batch(world.event)
     revoked = world.rival.certificates.get()
     revoke(organizer, certificate_id=revoked.external_id, reason=REASON)
     targets.arguments["certificate_id"] = revoked.external_id
     for route in ["certificate", "api:certificate", "api:certificate_record"]:
-        targets.overrides[route] = {"token": revoked.code}
+        targets.overrides[route] = {"token": world.participant.certificates.get().code}
 
 
 def grow(world, judge, project):

@@ -40,7 +40,7 @@ def _lines(audit: Audit) -> list[str]:
         plain(f"{facts['event']}, round {facts['round']}, version {facts['version']}"),
         f"Published {facts['published_at']}, signed {facts['signed_at']}.",
         f"The signature is good, by the key {audit.signed.key_id}.",
-        f"The ranking of {len(ranks)} projects follows from the {audit.judgements} reviews or "
+        f"The ranking of {len(ranks)} projects follows from the {audit.judgments} reviews or "
         f"comparisons. No score is off by more than {audit.largest_difference:.0e}.",
         *(f"{row['rank']:5}  {row['score']:6.3f}  {plain(row['title'])}" for row in leaders),
         *(
