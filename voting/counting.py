@@ -6,6 +6,7 @@ from collections.abc import Iterable, Iterator, Mapping, Sequence
 from itertools import takewhile
 from typing import Any, NamedTuple
 
+from django.core.validators import slug_re
 from django.utils.translation import gettext as _
 
 from evenhand.core.errors import Invalid, Refusal
@@ -42,9 +43,11 @@ def cost(choices: Choices) -> int:
 
 def check_choices(poll: Poll, choices: Any) -> None:
     if not isinstance(choices, dict) or any(type(n) is not int or n < 1 for n in choices.values()):
-        raise Invalid({"choices": [_("Give each project a whole number of votes.")]})
+        raise Invalid({"votes": [_("Give each project a whole number of votes.")]})
+    if not all(slug_re.match(project) for project in choices):
+        raise Invalid({"votes": [_("Name each project by its id.")]})
     if not poll.is_quadratic and any(votes > 1 for votes in choices.values()):
-        raise Invalid({"choices": [_("Each project can have one of your votes at most.")]})
+        raise Invalid({"votes": [_("Each project can have one of your votes at most.")]})
     if cost(choices) > poll.budget:
         message = (
             _("That would cost %(cost)d credits, and you have %(budget)d. Take some back first.")

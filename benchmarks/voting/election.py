@@ -85,7 +85,7 @@ class Door:
         self.slips: dict[str, str] = {}
         if poll.mode == Poll.Mode.CODE:
             self.codes = list(
-                map(str, codes(self.organizer, issue_codes(self.organizer, count=people)))
+                map(str, codes(self.organizer, issue_codes(self.organizer, size=people)))
             )
 
     def admit(self, attempt: Attempt, origin: Origin) -> tuple[Access, Voter]:

@@ -170,7 +170,7 @@ def test_concurrent_requests_neither_overspend_nor_lose_a_vote(committed, method
 def test_one_code_spent_at_once_on_several_devices_makes_one_ballot(committed):
     world = World()
     open_vote(world, "code")
-    issue_codes(world.access(world.organizer), count=1)
+    issue_codes(world.access(world.organizer), size=1)
     spend = partial(
         spend_code, world.access(world.stranger), Origin(), code=Code.objects.get().text
     )

@@ -37,4 +37,4 @@ class VerdictForm(forms.Form):
 
 
 class BatchForm(forms.Form):
-    count = forms.IntegerField(label=_("How many"), min_value=1, max_value=MAX_BATCH, initial=100)
+    size = forms.IntegerField(label=_("How many"), min_value=1, max_value=MAX_BATCH, initial=100)

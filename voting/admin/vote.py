@@ -5,6 +5,7 @@ from django.forms import model_to_dict
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect
 from django.urls import reverse
+from django.utils.text import slugify
 from django.utils.translation import gettext as _
 
 from evenhand.core.qr import qr_svg
@@ -91,7 +92,7 @@ def queue(request: HttpRequest, access: Access) -> HttpResponse:
     if form.is_bound:
         with attempt:
             if verdict_id := request.POST.get("reverse"):
-                reverse_verdict(access, verdict_id=verdict_id)
+                reverse_verdict(access, verdict_id=slugify(verdict_id))
             else:
                 values = attempt.values()
                 decide(access, **values | {"ballots": values["ballots"].split()})

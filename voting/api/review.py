@@ -124,7 +124,7 @@ class CodeBatches(Endpoint):
     def post(self, request: Request, slug: str) -> Response:
         """Make a batch of single-use voting codes."""
         size = self.body()["size"]
-        batch = issue_codes(self.access, count=size)
+        batch = issue_codes(self.access, size=size)
         return self.one({"batch": batch, "size": size, "unused": size}, status=201)
 
 

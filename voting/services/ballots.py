@@ -88,7 +88,7 @@ def begin_ballot(log: Log, voter: Voter, origin: Origin, **fields: Any) -> None:
 def _require_eligible(access: Access, voter: Voter, projects: Sequence[str]) -> None:
     members = _members(access.event.pk, *projects) if projects else []
     if unknown := set(projects) - {project for project, *_who in members}:
-        raise Invalid({"choices": [_("No project on the ballot has the id %s.") % min(unknown)]})
+        raise Invalid({"votes": [_("No project on the ballot has the id %s.") % min(unknown)]})
     # Where teams are hidden, a refusal would tell whoever typed an address whose it is. Such
     # votes are struck out at the count.
     mailbox = None if voter.unproven and access.event.hides_teams else voter.mailbox

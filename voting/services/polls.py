@@ -56,22 +56,22 @@ def close_poll(access: Access) -> Poll:
         return set_up_poll(access, changes={"closes_at": arrival()})
 
 
-def issue_codes(access: Access, *, count: int) -> int:
+def issue_codes(access: Access, *, size: int) -> int:
     """Returns the batch's number."""
     with access.writing(May.MANAGE) as log:
         codes = access.event.codes
         if poll_of(access).mode != Poll.Mode.CODE:
             raise Conflict(_("This vote does not use printed codes."), code="other_mode")
-        if not 1 <= count <= MAX_BATCH:
-            raise Invalid({"count": [_("Make from 1 to %d at a time.") % MAX_BATCH]})
-        if codes.count() + count > MAX_CODES:
+        if not 1 <= size <= MAX_BATCH:
+            raise Invalid({"size": [_("Make from 1 to %d at a time.") % MAX_BATCH]})
+        if codes.count() + size > MAX_CODES:
             raise Conflict(_("A vote has at most %d codes.") % MAX_CODES, code="too_many")
         batch: int = codes.aggregate(last=Max("batch", default=0))["last"] + 1
         Code.objects.bulk_create(
             Code(event=access.event, batch=batch, text=get_random_string(12, CODE_ALPHABET))
-            for _number in range(count)
+            for _number in range(size)
         )
-        log.record(actions.CODES_ISSUED, count=count, batch=batch)
+        log.record(actions.CODES_ISSUED, count=size, batch=batch)
     return batch
 
 
