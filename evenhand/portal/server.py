@@ -3,9 +3,11 @@
 import logging
 import os
 import resource
+import struct
 import subprocess
 import sys
 from collections.abc import Callable
+from socket import SO_RCVTIMEO, SOL_SOCKET
 from typing import Any
 
 from django.conf import settings
@@ -16,7 +18,7 @@ from gunicorn.app.base import BaseApplication
 from gunicorn.arbiter import Arbiter
 from gunicorn.workers.gthread import ThreadWorker
 
-from evenhand.portal.operating.reception import Reception
+from evenhand.portal.operating.reception import SILENT_SECONDS, Reception
 
 # Per web process. A thread is made only when needed, and does nothing but wait: see Reception.
 REQUESTS_AT_ONCE = 1000
@@ -39,8 +41,10 @@ class Site(BaseApplication):
 
 class WebWorker(ThreadWorker):
     def handle(self, conn: Any) -> Any:
-        """gunicorn would wait for a goodbye in its main loop, where everybody waits with it."""
+        # gunicorn would wait for ever for the rest of a request's headers.
+        conn.sock.setsockopt(SOL_SOCKET, SO_RCVTIMEO, struct.pack("ll", SILENT_SECONDS, 0))
         if not (keep_open := super().handle(conn)):
+            # And it would wait for the goodbye in its main loop, where everybody waits with it.
             conn.close(graceful=True)
         return keep_open
 
