@@ -12,15 +12,15 @@ class DurableStorage(FileSystemStorage):
     def _save(self, name: str, content: File[Any]) -> str:
         """A saved file outlasts a power cut, as the row that is about to name it will."""
         try:
-            name = super()._save(name, content)  # type: ignore[misc]
+            saved: str = super()._save(name, content)  # type: ignore[misc]
         except OSError:
             self.delete(name)  # A full disk leaves half a file.
             raise
-        file = Path(self.path(name))
+        file = Path(self.path(saved))
         # Any of its folders may be new, and each is an entry in the one above.
-        for path in [file, *file.parents[: len(Path(name).parts) + 1]]:
+        for path in [file, *file.parents[: len(Path(saved).parts) + 1]]:
             flush(path)
-        return name
+        return saved
 
 
 def flush(path: Path) -> None:

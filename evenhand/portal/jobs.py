@@ -4,6 +4,7 @@ import logging
 from collections.abc import Callable
 from datetime import timedelta
 from threading import Event
+from typing import Any
 
 from django.core.cache import cache
 from django.db import close_old_connections
@@ -27,7 +28,7 @@ logger = logging.getLogger(__name__)
 class Lane(Worker):
     """Runs the jobs of one queue, so that a long one holds up no other queue."""
 
-    job: DBTaskResult | None = None
+    job: DBTaskResult[..., Any] | None = None
 
     def __init__(self, queue: str) -> None:
         super().__init__(
@@ -46,7 +47,7 @@ class Lane(Worker):
         if DBTaskResult.objects.ready().filter(queue_name__in=self.queue_names).exists():
             self.run()
 
-    def run_task(self, db_task_result: DBTaskResult) -> None:
+    def run_task(self, db_task_result: DBTaskResult[..., Any]) -> None:
         self.job = job = db_task_result
         try:
             job.set_successful(job.task.call(*job.args_kwargs["args"], **job.args_kwargs["kwargs"]))
