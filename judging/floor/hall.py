@@ -39,8 +39,8 @@ def hall_of(round: Round, plan: Plan, *, apart_from: int = 0) -> Hall:
     for project, change in _looks_since(round.pk, plan.last_tap):
         if project in plan.by_key:
             looks[plan.by_key[project]] += change
-    # Parsed in one go: Django would call the JSON decoder once for each judge.
-    routes = json.loads(f"[{','.join(_routes(round.pk, apart_from, timezone.now() - LEASE))}]")
+    texts = _routes(apart_from, timezone.now() - LEASE, rounds=plan.rounds_in_hall)
+    routes = json.loads(f"[{','.join(texts)}]")  # Django would call the decoder for each judge.
     return Hall(
         zones=plan.zones if plan.at_tables else None,
         baseline=round.reviews_per_project,
@@ -69,8 +69,8 @@ def _looks_since(round: int, tap: int) -> QuerySet[Tap, tuple[int, int]]:
 
 
 @prepared
-def _routes(round: int, judge: int, since: datetime) -> QuerySet[Walk, str]:
-    walks = Walk.objects.filter(round=round, heard_at__gt=since).exclude(judge=judge)
+def _routes(judge: int, since: datetime, *, rounds: tuple[int, ...]) -> QuerySet[Walk, str]:
+    walks = Walk.objects.filter(round__in=rounds, heard_at__gt=since).exclude(judge=judge)
     return walks.values_list(Cast("route", TextField()), flat=True)
 
 

@@ -10,9 +10,9 @@ from django.utils import timezone
 
 from events.access import Access, May
 from judging.floor.hall import LEASE, absent_teams, hall_of
-from judging.floor.models import Tap
 from judging.floor.plan import Plan, Stand, plan_of
 from judging.floor.routing import Hall
+from judging.floor.selectors import held_count
 from judging.models import Round
 
 
@@ -66,7 +66,7 @@ class Live:
 
     @property
     def judging_now(self) -> int:
-        return int(self.hall.present.sum())
+        return sum(judge.at is not None for judge in self.judges)
 
     @property
     def without_table(self) -> int:
@@ -93,7 +93,7 @@ def live_floor(access: Access, round: Round) -> Live:
         absent=sorted(absent, key=lambda team: (-team.times, team.last_at)),
         judges=_walkers(round, plan, seen),
         zones=_zones(plan, hall, judges_in),
-        held=round.taps.filter(status=Tap.Status.HELD).count(),
+        held=held_count(round),
     )
 
 

@@ -39,7 +39,10 @@ class Plan:
 
     def __init__(self, round: Round) -> None:
         workload = Workload(round)
-        self.at_tables = Floor.objects.filter(round=round).exists()
+        floors = Floor.objects.filter(round__event=round.event_id).values_list("round", flat=True)
+        self.at_tables = round.pk in floors
+        # A table takes one judge at a time, whichever round they are on.
+        self.rounds_in_hall = tuple(sorted(floors)) if self.at_tables else (round.pk,)
         self.stands = _stands(round, workload)
         self.keys = np.array([stand.pk for stand in self.stands], dtype=np.intp)
         self.by_key = {stand.pk: place for place, stand in enumerate(self.stands)}

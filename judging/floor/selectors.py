@@ -4,6 +4,7 @@ from django.http import StreamingHttpResponse
 from audit.actions import Shows
 from evenhand.core.csv_out import csv_response
 from evenhand.core.errors import Forbidden
+from evenhand.core.prepared import prepared
 from events.access import Access, May
 from events.memo import until_next_write
 from events.models import Person, Role
@@ -63,6 +64,10 @@ def taps(access: Access, round: Round) -> QuerySet[Tap]:
     return round.taps.select_related("judge", "project__version").order_by("pk")
 
 
+def held_count(round: Round) -> int:
+    return len(_held(round.pk))
+
+
 def phone_rounds(access: Access) -> QuerySet[Round]:
     """The judge's unpublished rounds in which they pull their work, the newest first."""
     on_it = Q(all_judges=True) | Q(judges=access.member(May.JUDGE))
@@ -79,3 +84,8 @@ def offered_entry(access: Access, round: Round, project_id: str) -> Project:
         if any(key in walk.offered for walk in judge.walks.filter(round=round)):
             return access.event.projects.select_related("version", "team", "track").get(pk=key)
     raise Forbidden
+
+
+@prepared
+def _held(round: int) -> QuerySet[Tap, int]:
+    return Tap.objects.filter(round=round, status=Tap.Status.HELD).values_list("pk", flat=True)

@@ -93,6 +93,12 @@ def test_a_badge_expires_and_a_new_one_delivers_the_waiting_marks(expo, freeze):
     assert Phone(expo, expo.judge).send(waiting) == ["counted"]
 
 
+def test_a_badge_that_is_printed_early_lasts_into_the_judging(expo):
+    expo.change_round(opens_at=timezone.now() + timedelta(days=10))
+    new_token(expo, expo.judge)
+    assert expo.event.badges.get().expires_at == expo.round.opens_at + timedelta(days=3)
+
+
 def test_an_altered_token_is_refused_and_never_logged(expo):
     token, other = new_token(expo, expo.judge), new_token(expo, expo.peer)
     badge_id, signature = token.split(".")

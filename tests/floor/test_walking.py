@@ -19,7 +19,7 @@ from judging.floor.services.tables import number_tables, set_tables
 from judging.floor.services.walking import walk_on
 from judging.services.assignments import assign_reviews
 from judging.services.conflicts import settle_conflict
-from judging.services.rounds import update_round
+from judging.services.rounds import add_round, update_round
 from tests.concurrency import at_once
 from tests.factories import make_project, make_review
 from tests.floor.phones import FLOOR, Phone, tap
@@ -111,6 +111,16 @@ def test_a_table_is_held_until_its_judge_rests_or_falls_silent(expo, freeze):
     assert (first.at, other.state) == ("buoy", "waiting")
     other.send(at="buoy")  # They had begun to score it.
     assert other.at == "buoy"
+
+
+def test_judges_of_two_rounds_do_not_meet_at_a_table(expo):
+    values = {"name": "Sponsor", "scope": "shortlist", "shortlist": ["buoy"]}
+    sponsor = add_round(expo.boss, values=values).external_id
+    set_on_floor(expo.boss, round_id=sponsor, on=True)
+    phone, ask = Phone(expo, expo.sea_judge), partial(walk_on, expo.access(expo.peer))
+    assert ask(round_id=sponsor).state == "waiting"
+    phone.say("score")
+    assert ask(round_id=sponsor).state == "judging"
 
 
 def test_a_busy_table_comes_back_later(expo, freeze):

@@ -116,7 +116,7 @@ def test_a_judge_scores_offline_reloads_and_each_review_arrives_once(serve, brow
     assert (phone.title(), stored(organizer)) == (begun, sorted(phone.scored))
 
     organizer.page.goto(FLOOR)
-    expect(organizer.page.get_by_role("row", name=absent).first).to_contain_text("They are back")
+    expect(organizer.page.locator(".absence", has_text=absent)).to_contain_text("They are back")
     organizer.check_look()
     phone.go_offline()
     phone.score()

@@ -60,7 +60,12 @@ class IssueSerializer(serializers.Serializer[Any]):
         required=False,
         help_text="Their old badges stop working. By default, all who have none that works.",
     )
-    days = serializers.IntegerField(min_value=1, max_value=MOST_DAYS, required=False)
+    days = serializers.IntegerField(
+        min_value=1,
+        max_value=MOST_DAYS,
+        required=False,
+        help_text="From now or the start of judging.",
+    )
 
 
 class Tables(Endpoint):

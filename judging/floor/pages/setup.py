@@ -43,6 +43,7 @@ class TablesForm(forms.Form):
 class BadgesForm(forms.Form):
     days = forms.IntegerField(
         label=gettext_lazy("Days that a new badge works for"),
+        help_text=gettext_lazy("Counted from now, or from the start of judging if that is later."),
         min_value=1,
         max_value=MOST_DAYS,
         initial=USUAL_DAYS,

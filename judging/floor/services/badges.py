@@ -27,7 +27,9 @@ def issue_badges(access: Access, *, judges: Collection[str] = (), days: int = US
             judge for judge in everyone.values() if not badge_of(judge)
         ]
         access.event.badges.filter(judge__in=chosen).delete()
-        expires_at = timezone.now() + timedelta(days=days)
+        # Badges are often printed days ahead.
+        starts = [round.start for round in access.event.rounds.filter(published_at=None)]
+        expires_at = max([timezone.now(), *sorted(starts)[:1]]) + timedelta(days=days)
         Badge.objects.bulk_create(
             Badge(
                 event=access.event,

@@ -4,7 +4,7 @@ import * as memory from "./memory.js";
 const TIMEOUT = 10_000, AT_ONCE = 20, OLDEST = 366 * 86_400;
 
 // `offline`, or the problem document with which the server refused.
-export const link = { offline: false, problem: null };
+export const link = { offline: false, problem: null, greeted: false };
 
 export async function call(path, body) {
   const headers = { "Content-Type": "application/json" };
@@ -25,18 +25,24 @@ export async function call(path, body) {
 // Sends what is unsent and takes new directions. `free` means that the judge has not set off yet.
 export async function sync({ free }) {
   try {
-    if (!memory.me() || !memory.view().route.length || link.problem || !link.greeted) {
+    const isBusy = ["judging", "waiting"].includes(memory.view().state);
+    if (!memory.me() || !isBusy || link.problem || !link.greeted) {
       memory.setMe(await call("my/floor"));
       link.greeted = true;
     }
     for (const round of new Set(memory.unsent().map(({ round }) => round))) {
-      if (round !== memory.round()?.id) await send(round, { resting: true });
+      if (round !== memory.round()?.id) await send(round, { resting: true }).catch(unlessRefused);
     }
     if (memory.round()) await getDirections(free);
     Object.assign(link, { offline: false, problem: null });
   } catch (error) {
     Object.assign(link, { offline: !error.problem, problem: error.problem || null });
   }
+}
+
+// Taps for a round that has been removed must not hold up the round that is going on.
+function unlessRefused(error) {
+  if (!error.problem) throw error;
 }
 
 async function getDirections(free) {

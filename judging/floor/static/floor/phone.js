@@ -6,7 +6,7 @@ import { $, show, showEntry } from "./screen.js";
 // After a tap the server has this long to name a free table, before the phone uses its own list.
 const PATIENCE = 2500;
 const LEAST_PAUSE = 350; // So that a double tap cannot land on the next table.
-const RETRY = 5000, HEARTBEAT = 60_000;
+const SOON = 5000, HEARTBEAT = 30_000;
 
 let finding = false, running = null, timer;
 const draw = () => show({ finding });
@@ -17,8 +17,9 @@ function refresh() {
     clearTimeout(timer);
     if (memory.slug) await sync({ free: finding === "free" });
     draw();
-    const isSettled = memory.view().route.length && !memory.unsent().length && !link.offline;
-    timer = setTimeout(() => document.hidden && !memory.unsent().length || refresh(), isSettled || link.problem ? HEARTBEAT : RETRY);
+    const isEager = !link.problem && (link.offline || memory.unsent().length || memory.view().state === "waiting");
+    // A phone in a pocket falls silent, which frees its table, unless it has marks to deliver.
+    timer = setTimeout(() => (!document.hidden || memory.unsent().length) && refresh(), isEager ? SOON : HEARTBEAT);
   });
   return running;
 }
@@ -30,9 +31,13 @@ async function goOn({ free }) {
   draw();
   const answered = refresh();
   await Promise.all([pause(LEAST_PAUSE), finding === "free" && Promise.race([answered, pause(PATIENCE)])]);
+  const isUnanswered = finding === "free" && memory.view().at;
   finding = false;
   // An answer that comes later must not change the table that the judge is already walking to.
-  if (memory.view().at) memory.move({});
+  if (isUnanswered) {
+    memory.move({});
+    refresh();
+  }
   draw();
 }
 
@@ -44,7 +49,7 @@ function tap(kind, said = {}) {
   memory.move({
     route, at: route[0]?.project, draft: null, seen: seen + looked,
     previous: looked && pairwise ? card : previous,
-    last: { key, kind, card, previous, draft, seen },
+    last: { key, kind, card, previous, draft, seen, title: (previous && said.winner === previous.project ? previous : card).title },
   });
   goOn({ free: true });
 }

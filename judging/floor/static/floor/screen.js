@@ -52,7 +52,7 @@ export function show({ finding }) {
     pairwise: view.pairwise, atTables: view.at_tables, started: view.state,
     table: card?.table, zone: card?.zone, title: card?.title, summary: card?.summary, team: card?.team, track: card?.track,
     previous: view.previous?.title, previousTable: view.previous?.table,
-    last: !finding && view.last?.card.title,
+    last: !finding && view.last?.title,
   });
   for (const part of document.querySelectorAll("[data-last]")) part.hidden = part.dataset.last !== view.last?.kind;
   if (me?.stylesheet && !link.offline) whenChanged($("accent"), me.stylesheet, (tag) => (tag.href = me.stylesheet));
