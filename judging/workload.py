@@ -1,9 +1,9 @@
 """A round's projects, judges and reviews, in the form that the engine plans with."""
 
 from collections import defaultdict
-from dataclasses import dataclass, replace
+from dataclasses import replace
 from functools import cached_property
-from typing import Any
+from typing import Any, NamedTuple
 
 from events.models import Prize, Role
 from judging.conflicts import barred_teams
@@ -14,8 +14,7 @@ from submissions.models.projects import competing_for
 Pair = tuple[Any, Any]  # A judge's id and a project's id, as the API knows them.
 
 
-@dataclass(frozen=True)
-class Work:
+class Work(NamedTuple):
     judge: str
     project: str  # The entry that it counts for.
     state: str
@@ -59,17 +58,12 @@ class Workload:
         """Every review that counts or still can."""
         reviews = Review.objects.standing(self.round).not_excluded()
         stored = reviews.values_list("judge", "project", "state", "is_focus", "rubric")
-        sufficient = self.round.rubric.versions_that_meet_it()
+        met = self.round.rubric.versions_that_meet_it()
+        judges, entries, submitted = self.judges, self.counts_for, Review.State.SUBMITTED.value
         return [
-            Work(
-                self.judges[judge],
-                self.counts_for[project],
-                state,
-                is_focus,
-                is_done=state == Review.State.SUBMITTED and rubric in sufficient,
-            )
-            for judge, project, state, is_focus, rubric in stored
-            if project in self.counts_for
+            Work(judges[judge], entries[key], state, focus, state == submitted and rubric in met)
+            for judge, key, state, focus, rubric in stored
+            if key in entries
         ]
 
     @cached_property
