@@ -9,13 +9,18 @@ DOCS = Path(__file__).resolve().parents[1] / "docs"
 Table = Sequence[Sequence[object]]
 
 
-def rewrite(page: str, tables: Mapping[str, Callable[[Path], Table]]) -> None:
+def rewrite(
+    page: str, tables: Mapping[str, Callable[..., Table]], *, needs_data: bool = True
+) -> None:
     parser = argparse.ArgumentParser(description=f"Measure and rewrite the tables in docs/{page}.")
-    parser.add_argument("data", type=Path, help="the directory of data sets listed in judging.md")
+    if needs_data:
+        parser.add_argument(
+            "data", type=Path, help="the directory of data sets listed in judging.md"
+        )
     parser.add_argument("--only", nargs="+", choices=tables, default=list(tables))
     options = parser.parse_args()
     for name in options.only:
-        table = markdown_table(tables[name](options.data))
+        table = markdown_table(tables[name](options.data) if needs_data else tables[name]())
         print(f"{name}\n{table}", flush=True)
         start, end = f"<!-- table: {name} -->", "<!-- end -->"
         before, rest = (DOCS / page).read_text("utf-8").split(start)

@@ -1,10 +1,12 @@
 """Do the intervals, rank ranges and odds of `joint` come true as often as they claim?"""
 
+from collections.abc import Iterable
 from dataclasses import dataclass
 from typing import Any, NamedTuple
 
 import numpy as np
 
+from judging.engine import Row
 from judging.engine.arrays import Floats, Mask
 
 from .simulation import Layout, Scenario
@@ -62,19 +64,31 @@ class Calibration:
 
 
 def calibrate(scenario: Scenario, events: int, seed: int, draws: int | None = None) -> Calibration:
+    return calibration_of(
+        (
+            event.rank(draws=draws, seed=number).rows(TOP),
+            scenario.deserved(event.truth),
+            event.truth,
+        )
+        for number, event in enumerate(scenario.events(events, seed))
+    )
+
+
+def calibration_of(
+    events: Iterable[tuple[list[Row], Floats, Floats]], top: int = TOP
+) -> Calibration:
+    """From each event's rows, the scores that its projects deserve, and their true quality."""
     outcomes = []
-    for number, event in enumerate(scenario.events(events, seed)):
-        rows = sorted(event.rank(draws=draws, seed=number).rows(TOP), key=lambda row: row["id"])
+    for rows, deserved, quality in events:
         low, high, best, worst, odds = np.array(
             [
                 (r["score_low"], r["score_high"], r["rank_low"], r["rank_high"], r["p_top"])
-                for r in rows
+                for r in sorted(rows, key=lambda row: row["id"])
             ]
         ).T
-        rank = np.argsort(np.argsort(-event.truth)) + 1
-        truths = scenario.deserved(event.truth), event.truth
-        held = [(low <= truth) & (truth <= high) for truth in truths]
-        outcomes.append([*held, (best <= rank) & (rank <= worst), odds, rank <= TOP])
+        rank = np.argsort(np.argsort(-quality)) + 1
+        held = [(low <= truth) & (truth <= high) for truth in (deserved, quality)]
+        outcomes.append([*held, (best <= rank) & (rank <= worst), odds, rank <= top])
     score_held, latent_held, rank_held, odds, won = np.stack(outcomes, axis=1)
     bin_of = np.digitize(odds, _BIN_EDGES)
     bins = [

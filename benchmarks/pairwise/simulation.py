@@ -11,6 +11,9 @@ from judging.engine.allocation import Contest
 from judging.engine.pairwise import ComparisonRanking, Guide, fit_comparisons
 from judging.engine.pairwise.choice import refit_interval
 from judging.engine.pairwise.strengths import ROUGH
+from judging.floor.routing import Hall, choose_route
+
+ROUTE_LENGTH = 5  # As on a judge's phone
 
 
 @dataclass(frozen=True)
@@ -22,8 +25,9 @@ class Expo:
     places: int = 5
     spread: float = 1.5
     random_share: float = 0.1
-    baseline: int = 3  # Visits to every table before the prizes steer; a new round's default
+    baseline: int = 2  # Visits to every table before the prizes steer; a new round's default
     aimed: bool = True  # Otherwise the least seen table is always next
+    zones: int = 4
     sharpness_sd: float = 0.0  # Of the logarithm of the careful judges' reliability
     impression_sd: float = 0.0  # A judge's own view of a project, in both of its comparisons
     tail_freedom: float | None = None  # Strengths from Student's t instead of a normal
@@ -49,23 +53,25 @@ class Floor:
         self.votes: list[tuple[int, int, int]] = []
         self.unseen = np.arange(expo.judges)[:, None] % expo.tracks == self.track
         self.visits = np.zeros(expo.projects, dtype=int)
-        self.free = np.ones(expo.projects, dtype=bool)
-        self.at: dict[int, int] = {}
-        self.previous: dict[int, int] = {}
+        self.zones = np.arange(expo.projects) * expo.zones // expo.projects
+        self.present, self.expected = np.zeros((2, expo.projects), dtype=int)
+        self.routes: dict[int, list[int]] = {}
+        self.trails: list[list[int]] = [[] for _ in range(expo.judges)]
         self._refit()
         for judge in range(expo.judges):
             self._send(judge)
 
     def play(self, votes: int) -> "Floor":
         """Until there are so many votes. Whoever finishes next is a matter of chance."""
-        while len(self.votes) < votes and self.at:
-            judge = list(self.at)[self.rng.integers(len(self.at))]
-            table = self.at.pop(judge)
-            self.free[table] = True
+        while len(self.votes) < votes and self.routes:
+            judge = list(self.routes)[self.rng.integers(len(self.routes))]
+            table, *later = self.routes.pop(judge)
+            self.present[table] -= 1
+            self.expected[later] -= 1
             self.visits[table] += 1
-            if judge in self.previous:
-                self._vote(judge, table, self.previous[judge])
-            self.previous[judge] = table
+            if trail := self.trails[judge]:
+                self._vote(judge, table, trail[-1])
+            trail.append(table)
             self._send(judge)
         return self
 
@@ -92,12 +98,17 @@ class Floor:
         self.guide = Guide.of(self.ranking(tolerance=ROUGH), [Contest("top", self.expo.places)])
 
     def _send(self, judge: int) -> None:
-        candidates = self.rng.permutation(np.flatnonzero(self.free & self.unseen[judge]))
-        if not len(candidates):
-            return
-        visits = self.visits[candidates]
-        if visits.min() < self.expo.baseline or not self.expo.aimed:
-            candidates = candidates[visits == visits.min()]
-        table = candidates[self.guide.worth(self.previous.get(judge), candidates).argmax()]
-        self.at[judge] = int(table)
-        self.free[table] = self.unseen[judge, table] = False
+        expo, trail, wanted = self.expo, self.trails[judge], self.unseen[judge]
+        worth = None
+        if expo.aimed:
+            worth = wanted * self.guide.worth(trail[-1] if trail else None, np.arange(len(wanted)))
+        baseline = expo.baseline if expo.aimed else expo.judges
+        hall = Hall(self.zones, baseline, self.visits, self.present, self.expected)
+        route = choose_route(
+            hall, wanted=wanted, trail=trail, length=ROUTE_LENGTH, rng=self.rng, worth=worth
+        )
+        if route:
+            self.routes[judge] = route
+            self.present[route[0]] += 1
+            self.expected[route[1:]] += 1
+            self.unseen[judge, route[0]] = False

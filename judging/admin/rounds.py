@@ -110,6 +110,8 @@ class RoundAdmin(ScopedAdmin[Round]):
 
     def create(self, request: HttpRequest, values: dict[str, Any]) -> Round:
         del values["reason"]
+        if values["reviews_per_project"] == Round().reviews_per_project:
+            del values["reviews_per_project"]  # Left as offered, so the mode decides.
         values["shortlist"] = values.pop("shortlisted")
         return add_round(access_of(request), values=values)
 

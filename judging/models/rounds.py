@@ -17,6 +17,8 @@ from submissions.models import Project
 from submissions.models.projects import ProjectQuerySet, competing_for
 
 FIRST_ROUND = "main"
+# A visit makes two comparisons, so a pairwise round needs fewer visits than a rubric needs reviews.
+PAIRWISE_BASELINE = 2
 
 
 def judged_prizes(event: Event) -> QuerySet[Prize]:

@@ -15,7 +15,7 @@ from events.grants import sync_grants
 from events.models import Event, Role
 from judging import actions
 from judging.models import Amendment, Criterion, Phase, Round, Rubric
-from judging.models.rounds import FIRST_ROUND, judged_prizes
+from judging.models.rounds import FIRST_ROUND, PAIRWISE_BASELINE, judged_prizes
 from judging.selectors import rounds
 
 MAX_ROUNDS = 50
@@ -47,7 +47,7 @@ def add_round(access: Access, *, values: Mapping[str, Any]) -> Round:
         prizes = access.event.prizes.filter(external_id__in=values.get("prizes", ()))
         places = min(sum(prize.places for prize in prizes), 100) or Round().places
         defaults = {"spans_tracks": True, "all_judges": not values.get("judges"), "places": places}
-        round = Round(event=access.event, rubric=rubric, **(defaults | plain))
+        round = Round(event=access.event, rubric=rubric, **(defaults | _with_baseline(plain)))
         validate(round)
         round.save()
         _require_unused_name(round)
@@ -101,6 +101,7 @@ def update_round(
             changes = {"all_judges": False, **changes}
         if changes.get("mode", round.mode) != round.mode:
             _forget_the_other_mode(round)
+            changes = _with_baseline(changes)
         changed = save_changes(round, {k: v for k, v in changes.items() if k not in relations})
         _require_unused_name(round)
         changed += _set_relations(round, changes)
@@ -197,6 +198,13 @@ def _set_relations(round: Round, values: Mapping[str, Any]) -> list[str]:
 def _require_unused_name(round: Round) -> None:
     if round.event.rounds.exclude(pk=round.pk).filter(name__iexact=round.name).exists():
         raise Invalid({"name": [_("This event already has a round with this name.")]})
+
+
+def _with_baseline(values: Mapping[str, Any]) -> dict[str, Any]:
+    """Choosing a mode brings its usual effort, unless the effort is chosen along with it."""
+    pairwise = values.get("mode") == Round.Mode.PAIRWISE
+    usual = PAIRWISE_BASELINE if pairwise else Round().reviews_per_project
+    return {"reviews_per_project": usual, **values}
 
 
 def _forget_the_other_mode(round: Round) -> None:

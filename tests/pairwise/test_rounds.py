@@ -26,7 +26,8 @@ def test_the_mode_changes_until_judging_begins(world):
     organizer = Api(world.organizer)
     assert refusal(organizer.patch(ROUND, {"mode": "pairwise"})) == (409, "mode_fixed")
     world.round.reviews.started().delete()
-    assert organizer.patch(ROUND, {"mode": "pairwise"}).json()["mode"] == "pairwise"
+    changed = organizer.patch(ROUND, {"mode": "pairwise"}).json()
+    assert (changed["mode"], changed["reviews_per_project"]) == ("pairwise", 2)
     assert not world.round.reviews.exists()
     world.round.refresh_from_db()
     compare(world.round, world.judge, world.kite, world.loaf)

@@ -70,7 +70,7 @@ def analyse_comparisons(
 
 def judge_rows(strengths: Strengths) -> list[ComparingJudge]:
     judges, forecasts = strengths.table.judges, strengths.forecasts
-    random = forecasts.level_chances()[:, 0] >= _RANDOM_CHANCE
+    random = forecasts.level_chances()[0] >= _RANDOM_CHANCE
     reversed_fit = forecasts.evidence(-1) - forecasts.evidence(0)
     contrary = reversed_fit >= np.log(_CONTRARY_ODDS)
     agreement = _agreement(strengths, judges)

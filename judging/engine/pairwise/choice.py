@@ -22,6 +22,9 @@ from .strengths import ROUGH, USUAL_SPREAD
 from .tournament import Tournament
 
 _EVEN_MATCH = USUAL**2 / 4  # The information in a usual judge's choice between equals
+# A table holds one judge, so a contender's time is scarce, and an uneven match wastes it. This
+# keeps it for a judge who comes from another contender. Anything from 8 to 20 does about as well.
+_PREFERENCE_FOR_EQUALS = 12
 
 
 @dataclass(frozen=True)
@@ -52,7 +55,7 @@ class Guide:
     def worth(self, previous: int | None, candidates: Ints) -> Floats:
         """Of sending a judge who has just seen `previous` to each candidate.
 
-        The candidate will also be one side of that judge's next comparison.
+        Only the ratios mean anything. The candidate will also be in that judge's next comparison.
         """
         variance, stake = self.variance[candidates], self.stake[candidates]
         onward = stake * variance * _EVEN_MATCH / (1 + 2 * variance * _EVEN_MATCH)
@@ -60,9 +63,11 @@ class Guide:
             return onward
         doubt = variance + self.variance[previous]
         chance = expit(flattened(self.mean[candidates] - self.mean[previous], doubt))
-        information = USUAL**2 * chance * (1 - chance)
+        evenness = 4 * chance * (1 - chance)
+        information = _EVEN_MATCH * evenness
         at_stake = stake * variance + self.stake[previous] * self.variance[previous]
-        worth: Floats = onward + at_stake * information / (1 + doubt * information)
+        gain = onward + at_stake * information / (1 + doubt * information)
+        worth: Floats = gain * evenness**_PREFERENCE_FOR_EQUALS
         return worth
 
 
@@ -76,4 +81,4 @@ def guide_for(
 
 def refit_interval(projects: int) -> int:
     """How many comparisons may come in before the guide is made again."""
-    return max(projects // 10, 3)
+    return max(projects // 5, 3)

@@ -7,7 +7,7 @@ A judge of reliability r prefers a project that leads by d logits with the chanc
 from dataclasses import dataclass
 
 import numpy as np
-from scipy.special import log_expit, softmax
+from scipy.special import expit, log_expit, softmax
 
 from ..arrays import Floats
 from .table import Comparisons
@@ -15,6 +15,41 @@ from .table import Comparisons
 LEVELS = np.array([0.0, 0.5, 1.0])
 PRIOR = np.array([0.1, 0.15, 0.75])
 USUAL = float(PRIOR @ LEVELS)
+
+
+@dataclass(frozen=True)
+class Trust:
+    """What each judge's reliability could be, and how likely that is: a column per judge."""
+
+    levels: Floats
+    chances: Floats
+
+    @classmethod
+    def usual(cls, judges: int) -> "Trust":
+        return cls(*(np.tile(column[:, None], judges) for column in (LEVELS, PRIOR)))
+
+    @classmethod
+    def fixed(cls, reliability: Floats) -> "Trust":
+        return cls(reliability[None], np.ones((1, len(reliability))))
+
+    @property
+    def mean(self) -> Floats:
+        mean: Floats = (self.levels * self.chances).sum(axis=0)
+        return mean
+
+    def derivatives(self, table: Comparisons, lead: Floats) -> tuple[Floats, Floats, Floats]:
+        """Of each comparison's expected log-likelihood by its lead: the first, minus the second,
+        and the third. A judge's mean reliability in place of the average would inflate leads."""
+        first, second, third = np.zeros((3, len(table)))
+        for levels, chances in zip(self.levels, self.chances, strict=True):
+            if levels.any():
+                level = levels[table.judges.codes]
+                upset = expit(-level * lead)
+                pull = table.weights * chances[table.judges.codes] * level * upset
+                bend = pull * level * (1 - upset)
+                first, second = first + pull, second + bend
+                third = third + bend * level * (1 - 2 * upset)
+        return first, second, third
 
 
 @dataclass(frozen=True)
@@ -31,9 +66,9 @@ class Forecasts:
         return self.table.judges.sum(self.table.weights * chances)
 
     def level_chances(self) -> Floats:
-        """A row per judge: the chance of each of the LEVELS."""
-        evidence = np.column_stack([self.evidence(level) for level in LEVELS])
-        chances: Floats = softmax(evidence + np.log(PRIOR), axis=1)
+        """A column per judge: the chance of each of the LEVELS."""
+        evidence = np.array([self.evidence(level) for level in LEVELS])
+        chances: Floats = softmax(evidence + np.log(PRIOR)[:, None], axis=0)
         return chances
 
 

@@ -8,16 +8,16 @@ and of the prior's spread. The posterior is taken as normal (Laplace's approxima
 the first term of its skew: a project that keeps winning may be far better, but hardly far worse.
 """
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
 
 import numpy as np
 from scipy import sparse
 from scipy.special import expit
 
-from ..arrays import Floats
+from ..arrays import Floats, Grouping
 from .linear import solve
-from .reliability import LEVELS, USUAL, Forecasts
+from .reliability import Forecasts, Trust, flattened
 from .table import Comparisons
 
 USUAL_SPREAD = 1.5  # In logits; the estimate starts here...
@@ -51,7 +51,11 @@ class Strengths:
         """An even number of draws, in mirrored pairs, by solving perturbed normal equations."""
         table, pairs = self.table, (count + 1) // 2
         prior = _prior_precision(table, self.spread)
-        rows = sparse.diags_array(np.sqrt(self.information)) @ table.design
+        # One row for all who made the same choice, so that the judges' names cannot matter.
+        choices = table.winners.codes * table.size + table.losers.codes
+        _, firsts, same = np.unique(choices, return_index=True, return_inverse=True)
+        weights = np.sqrt(Grouping(same, len(firsts)).sum(self.information))
+        rows = sparse.diags_array(weights) @ table.design[firsts]
         root = sparse.csr_array(sparse.vstack([rows, sparse.diags_array(np.sqrt(prior))]).T)
         precision = sparse.csr_array(root @ root.T)
         errors = np.empty((table.size, pairs))
@@ -73,39 +77,45 @@ def fit_strengths(
 ) -> Strengths:
     """The judges' `reliability` and the prior's `spread` are estimated unless they are given."""
     curvature, messages = _Curvature(table), _Messages(table)
-    effects = np.zeros(table.design.shape[1])
-    trust = np.full(table.judges.size, USUAL) if reliability is None else reliability
+    effects, left = np.zeros(table.design.shape[1]), np.zeros(len(table))
+    trust = Trust.usual(table.judges.size) if reliability is None else Trust.fixed(reliability)
     width = spread or USUAL_SPREAD
     for _ in range(_MOST_ROUNDS):
-        lead, sharpness = table.leads(effects), trust[table.judges.codes]
-        # Each comparison's log-likelihood, differentiated once, twice and three times by its lead.
-        upset = expit(-sharpness * lead)
-        pull = table.weights * sharpness * upset
-        information = pull * sharpness * (1 - upset)
-        third = information * sharpness * (1 - 2 * upset)
-
+        lead = table.leads(effects)
+        pull, bend, third = trust.derivatives(table, lead)
+        information = _information(table, trust.mean, lead, left)
         variance, doubt = messages.update(information, width)
         forecasts = Forecasts(table, lead - pull * doubt, doubt)
         prior = _prior_precision(table, width)
-        lean = third * doubt / (1 + information * doubt) / 2
+        left = doubt / (1 + information * doubt)  # The variance of each lead, all told
+        lean = third * left / 2
         slopes = curvature.transposed @ np.column_stack([pull, lean])
         slopes[:, 0] -= prior * effects
-        step, skew = curvature.solve(information, prior, slopes).T
+        step, skew = curvature.solve(bend, prior, slopes).T
         change = float(np.abs(step).max(initial=0))
         effects += step / max(change / _LONGEST_STEP, 1)
 
         if reliability is None:
             # Half a step, or two judges who disagree could take turns at being the trusted one.
-            nudge = (forecasts.level_chances() @ LEVELS - trust) / 2
-            trust, change = trust + nudge, max(change, np.abs(nudge).max(initial=0))
+            nudge = (forecasts.level_chances() - trust.chances) / 2
+            trust = replace(trust, chances=trust.chances + nudge)
+            change = max(change, np.abs(nudge).max(initial=0))
         if spread is None:
             width, before = _next_spread(effects, skew, variance, width), width
             change = max(change, abs(width - before))
         if converged := bool(change < tolerance):
             break
     return Strengths(
-        table, effects, skew, width, trust, information, variance, forecasts, converged
+        table, effects, skew, width, trust.mean, information, variance, forecasts, converged
     )
+
+
+def _information(table: Comparisons, reliability: Floats, lead: Floats, variance: Floats) -> Floats:
+    """Averaged over the plausible leads, an even match tells less than it does at the peak."""
+    level = reliability[table.judges.codes]
+    slope = flattened(level, level**2 * variance)
+    information: Floats = table.weights * level * slope * expit(slope * lead) * expit(-slope * lead)
+    return information
 
 
 class _Curvature:

@@ -87,6 +87,12 @@ def test_any_comparisons_give_a_finite_report_whatever_their_order(choices, poli
     assert analyse(" ".join(words), policy, **field) == report
 
 
+def test_renaming_the_judges_changes_nothing():
+    rows = votes()
+    renamed = fit([(99 - judge, winner, loser) for judge, winner, loser in rows])
+    assert renamed.score_draws == pytest.approx(fit(rows).score_draws, abs=1e-6)
+
+
 def test_an_unbeaten_project_leads_without_certainty():
     a = analyse("1ab 2ac 3bc")["projects"][0]
     assert (a["id"], a["raw"], a["rank_low"]) == ("a", 1, 1)
