@@ -7,6 +7,7 @@ from dataclasses import dataclass
 
 from django.utils.translation import gettext as _
 
+from evenhand.core.mailboxes import mailbox
 from evenhand.core.text import fold
 from events.models import Event, Role
 from submissions.models import Membership
@@ -58,13 +59,8 @@ def detected(event: Event) -> list[Detected]:
 
 
 def _marks(name: str, email: str) -> Iterator[tuple[str, str]]:
-    local, _at, domain = email.partition("@")
-    if domain:
-        mailbox = local.partition("+")[0]
-        yield (
-            "mailbox",
-            f"{mailbox.replace('.', '') if domain == 'gmail.com' else mailbox}@{domain}",
-        )
+    if domain := email.partition("@")[2]:
+        yield "mailbox", mailbox(email)
         if not MAIL_PROVIDER.fullmatch(domain):
             yield "domain", domain
     if " " in name.strip():
