@@ -71,8 +71,6 @@ class StoredTapSerializer(serializers.ModelSerializer[Tap]):
     judge = IdField("judge")
     project = IdField("project")
     said = SaidSerializer()
-    kind = serializers.CharField()
-    status = serializers.CharField()
 
     class Meta:
         model = Tap
