@@ -16,6 +16,7 @@ from pathlib import Path
 
 import django
 from django.core.management import call_command
+from django.db import connection
 
 ROOT = Path(__file__).resolve().parents[1]
 DATABASES = {"SQLite": [], "PostgreSQL": [str(ROOT / ".ci" / "with-postgres")]}
@@ -42,9 +43,10 @@ def make_event(projects: int) -> None:
 
 
 def one_installation(projects: int, archive: Path) -> dict[str, float]:
-    """Makes the archive if there is none yet, and otherwise restores it. Times are in seconds."""
+    """Makes the archive if there is none yet, or else restores it. Times are CPU seconds."""
     django.setup()
     call_command("migrate", verbosity=0, stdout=sys.stderr)
+    call_command("check", stdout=sys.stderr)  # Imports everything before the clock starts.
     from evenhand.portal.archive.restoring import restore_event
 
     again = archive.with_suffix(".again")
@@ -52,23 +54,28 @@ def one_installation(projects: int, archive: Path) -> dict[str, float]:
         make_event(projects)
         call_command("export_event", "made-up", output=archive, stdout=sys.stderr)
         return {}
-    marks = [(time.process_time(), time.perf_counter())]
+    start = cpu_seconds()
     with archive.open("rb") as file:
         rows = sum(restore_event(file).counts.values())
-    marks.append((time.process_time(), time.perf_counter()))
+    restored = cpu_seconds()
     call_command("export_event", "made-up", output=again, stdout=sys.stderr)
-    marks.append((time.process_time(), time.perf_counter()))
+    exported = cpu_seconds()
     if again.read_bytes() != archive.read_bytes():
         raise SystemExit("The restored event exports differently.")
-    (start, start_wall), (restored, restored_wall), (exported, exported_wall) = marks
     return {
-        "Rows": rows,
+        "rows": rows,
         "MB": archive.stat().st_size / 2**20,
-        "Export, CPU": exported - restored,
-        "Export, wall": exported_wall - restored_wall,
-        "Restore, CPU": restored - start,
-        "Restore, wall": restored_wall - start_wall,
+        "export": exported - restored,
+        "restore": restored - start,
     }
+
+
+def cpu_seconds() -> float:
+    """This process's, and its PostgreSQL connection's. That needs Linux."""
+    if connection.vendor == "sqlite":
+        return time.process_time()
+    backend = Path(f"/proc/{connection.connection.info.backend_pid}/schedstat")
+    return time.process_time() + int(backend.read_text().split()[0]) / 1e9
 
 
 def measure(database: str, projects: int, archive: Path) -> dict[str, float]:
