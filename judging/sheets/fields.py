@@ -192,5 +192,5 @@ def require_columns(listing: Listing, choices: Choices) -> None:
     ]:
         row, names = listing.table.header.number, listed(filter(None, listing.table.headings))
         found = _("The headings were read from row {row}: {names}.").format(row=row, names=names)
-        found = found if row else _("The file has no headings, so give each column's number.")
-        raise BadFile([*problems, found])
+        unheaded = _("The file has no headings, so give each column's number.")
+        raise BadFile([*problems, found if row else str(unheaded)])

@@ -76,7 +76,8 @@ def _values(table: Table, rows: Rows) -> Iterator[list[Any]]:
     for row in rows[table.model].values():
         if table.incoming:
             table.incoming(row, rows)
-        stored, targets = vars(row), row._state.fields_cache
+        stored: dict[str, Any] = row.__dict__
+        targets = row._state.fields_cache
         for column in table.references:
             stored[column.attname] = targets[column.name] and targets[column.name].pk
         yield [adapt(stored[name], database) if adapt else stored[name] for name, adapt in columns]
