@@ -6,15 +6,19 @@ from django.template.loader import render_to_string
 from django.utils.translation import gettext as _
 
 from events.invitations import invitation_url
-from events.models import Person, User
+from events.models import Event, Person, User
 from events.verification import LINK_LIFE, verification_url
+
+
+def can_mail(event: Event) -> bool:
+    # Demo passwords are handed around, and must not let their holders mail strangers.
+    return bool(settings.MAIL_CONFIGURED) and not event.is_demo
 
 
 def send_invitation(person: Person) -> bool:
     """Queue the place's invitation link, and return whether a mail is now on its way."""
     url = invitation_url(person)
-    # Demo passwords are handed around, and must not let their holders mail strangers.
-    if not (settings.MAIL_CONFIGURED and url and person.email) or person.event.is_demo:
+    if not (url and person.email and can_mail(person.event)):
         return False
     subject = _("Your invitation to %s") % person.event
     return send_template(person.email, subject, "mail/invitation.txt", person=person, url=url)

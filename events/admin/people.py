@@ -1,6 +1,5 @@
 from typing import Any
 
-from django.conf import settings
 from django.contrib import admin, messages
 from django.db.models import QuerySet
 from django.http import HttpRequest, HttpResponse
@@ -10,6 +9,7 @@ from django.utils.translation import gettext_lazy as _
 
 from events.admin.scoping import ScopedAdmin, TrackFilter, access_of
 from events.invitations import invitation_url
+from events.mail import can_mail
 from events.models import Person, Role
 from events.services import people
 
@@ -61,7 +61,7 @@ class PersonAdmin(ScopedAdmin[Person]):
     def response_add(self, request: HttpRequest, obj: Person, *args: Any) -> HttpResponse:
         if "_save" not in request.POST:
             return super().response_add(request, obj, *args)
-        mailed = settings.MAIL_CONFIGURED and not obj.event.is_demo
+        mailed = can_mail(obj.event)
         told = _("%s gets the link below by mail.") if mailed else _("Now send %s the link below.")
         messages.success(request, told % obj)
         return redirect("admin:events_person_change", obj.pk)

@@ -13,7 +13,7 @@ from evenhand.core.tables import Row, quoted, read_table
 from evenhand.core.text import fold
 from events.access import Access, May
 from events.invitations import invitation_url
-from events.mail import send_template
+from events.mail import can_mail, send_template
 from events.models import Role
 from events.services.people import add_person, update_person
 from judging import actions
@@ -74,7 +74,7 @@ def import_judges(access: Access, *, data: bytes) -> dict[str, Any]:
 def remind_judges(access: Access, *, round_id: str) -> int:
     """Mail each judge who has reviews left, at most once an hour. Returns how many were mailed."""
     with changing(access, round_id) as (log, round):
-        if not settings.MAIL_CONFIGURED or access.event.is_demo:
+        if not can_mail(access.event):
             message = _("No mail can be sent from here. Copy the addresses below instead.")
             raise Conflict(message, code="no_mail_server")
         subject = _("%s: you have reviews left") % access.event

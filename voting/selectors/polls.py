@@ -1,4 +1,3 @@
-from django.conf import settings
 from django.db.models import QuerySet
 from django.utils import timezone
 from django.utils.formats import date_format
@@ -7,6 +6,7 @@ from django.utils.translation import gettext as _
 from evenhand.core.errors import Closed, Hidden, NotFound
 from evenhand.core.prepared import prepared
 from events.access import Access, May, require_unarchived
+from events.mail import can_mail
 from events.models import Event
 from voting.models import Poll
 
@@ -39,11 +39,6 @@ def require_unsealed(poll: Poll) -> None:
     """Sealing ends every pass, and "closed" is then a better answer than "unknown"."""
     if poll.sealed_at:
         raise Closed(_("Voting has closed, and the ballots are sealed."), code="voting_closed")
-
-
-def can_mail(event: Event) -> bool:
-    # Demo passwords are handed around, and must not let their holders mail strangers.
-    return settings.MAIL_CONFIGURED and not event.is_demo
 
 
 def default_mode(event: Event) -> Poll.Mode:

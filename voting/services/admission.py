@@ -10,11 +10,11 @@ from audit.services import count_hit
 from evenhand.core import mailboxes
 from evenhand.core.errors import Conflict, Invalid
 from events.access import Access, May
-from events.mail import send_template
+from events.mail import can_mail, send_template
 from events.refusals import TooOften
 from voting.models import Poll
 from voting.selectors.ballots import stored_choices
-from voting.selectors.polls import can_mail, poll_of, require_open
+from voting.selectors.polls import poll_of, require_open
 from voting.services.ballots import BALLOTS_PER_NETWORK, TEN_MINUTES, begin_ballot, open_poll
 from voting.voters import Origin, Voter, from_address, newcomer, unnamed
 

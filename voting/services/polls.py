@@ -11,13 +11,14 @@ from evenhand.core.errors import Closed, Conflict, Invalid
 from evenhand.core.models import save_changes, validate
 from evenhand.core.times import arrival
 from events.access import Access, May
+from events.mail import can_mail
 from events.models import Event, Prize
 from events.services.catalogue import PRIZES
 from events.services.events import for_log
 from voting import actions
 from voting.models import Code, Poll
 from voting.models.polls import new_secret
-from voting.selectors.polls import can_mail, default_mode, find_poll, poll_of
+from voting.selectors.polls import default_mode, find_poll, poll_of
 
 SETTINGS = ["mode", "domains", "method", "budget", "opens_at", "closes_at"]
 # What voters have agreed to by casting a ballot.

@@ -18,6 +18,7 @@ from evenhand.portal.selectors import publications
 from events.access import Access, May
 from events.admin.base import admin_page
 from events.admin.scoping import ScopedAdmin, access_of, event_button
+from events.mail import can_mail
 from events.pages import event_page
 from events.posting import Attempt, posted
 
@@ -43,7 +44,7 @@ class CertificateAdmin(ScopedAdmin[Certificate]):
             issuance=selectors.issuance(access),
             uncertified=selectors.uncertified_prizes(access),
             too_early=issuing.too_early(access),
-            can_mail=issuing.can_mail(access.event),
+            can_mail=can_mail(access.event),
         )
         return changelist
 

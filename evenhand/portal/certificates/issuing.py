@@ -9,7 +9,6 @@ from collections import defaultdict
 from collections.abc import Sequence
 from typing import Any
 
-from django.conf import settings
 from django.db.models import Q, QuerySet
 from django.utils import timezone
 from django.utils.translation import gettext as _
@@ -26,7 +25,7 @@ from evenhand.portal.certificates.records import CERTIFICATE, Facts, heading
 from evenhand.portal.certificates.winners import winners
 from evenhand.portal.selectors import publications
 from events.access import Access, May
-from events.mail import send_template
+from events.mail import can_mail, send_template
 from events.models import Event, Role
 
 BATCH = 50  # Projects, and as many judges.
@@ -51,11 +50,6 @@ def too_early(access: Access) -> Conflict | None:
         message = _("Judging is blind, so certificates wait until every round is published.")
         return Conflict(message, code="teams_hidden")
     return None
-
-
-def can_mail(event: Event) -> bool:
-    # Demo passwords are handed around, and must not let their holders mail strangers.
-    return bool(settings.MAIL_CONFIGURED) and not event.is_demo
 
 
 def follow_results(event: Event) -> None:
