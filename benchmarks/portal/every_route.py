@@ -2,23 +2,23 @@
 
 from collections.abc import Iterator, Mapping
 from functools import partial
+from unittest import mock
 
-from django.test import override_settings
-
-from benchmarks.portal.bodies import BODIES
+from benchmarks.portal.bodies import FormAsShown, example
 from benchmarks.portal.serving import Caller
 from benchmarks.portal.stopwatch import Stopwatch
 from tests.isolation.matrix import allowed
 from tests.isolation.routes import Targets, all_routes
 from tests.world import World
 
-AT_ONCE = {"default": {"BACKEND": "django_tasks.backends.immediate.ImmediateBackend"}}
 # Whoever comes first among those allowed makes the request.
 ROLES = ["judge", "participant", "organizer", "admin"]
+# The admin's own views take any method, and only these do something with a POST.
+FORMS = ("_add", "_change")
 
 
 def time_every_route(world: World, callers: Mapping[str, Caller], watch: Stopwatch) -> None:
-    with override_settings(TASKS=AT_ONCE):
+    with mock.patch("judging.services.runs.is_large", return_value=False):  # No worker runs here.
         targets = Targets(world)
     for route, parameters in all_routes().items():
         path = targets.path(route, parameters)
@@ -28,7 +28,10 @@ def time_every_route(world: World, callers: Mapping[str, Caller], watch: Stopwat
                 continue
             writes = method != "GET"
             undo = {"undo": "yes"} if writes else {}
-            send = partial(callers[role].send, method, path, BODIES.get(name), **undo)
+            body = example(route, method)
+            if writes and not route.startswith("api:"):
+                body = FormAsShown(callers[role].send("GET", path).body).values
+            send = partial(callers[role].send, method, path, body, **undo)
             if send().status >= 400:
                 watch.costs[name] = None
                 continue
@@ -42,7 +45,7 @@ def _requests(route: str) -> Iterator[tuple[str, str]]:
     for method in ["GET", "POST", "PUT", "PATCH", "DELETE"]:
         who = allowed(route, method) or set()
         takes_any = allowed(route, "OPTIONS") is not None
-        if method != "GET" and takes_any and f"{method} {route}" not in BODIES:
+        if takes_any and method != "GET" and not (method == "POST" and route.endswith(FORMS)):
             continue
         yield from [(method, role) for role in ROLES if role in who][:1]
         if method == "GET" and "visitor" in who and not route.startswith(("api:", "account_")):

@@ -60,7 +60,7 @@ def time_stages(world: World, callers: Mapping[str, Caller], watch: Stopwatch, d
         call("organizer", "GET", f"{ADMIN}/", forget="yes")
 
     read("★ API list of 50", "judge", f"{API}/projects")
-    read("★ Project page, signed in", "judge", PAGE + "/projects/p5{}/")
+    read("★ Project page, signed in", "judge", PAGE + "/projects/p3{}/")
     read("★ Project page, visitor", "visitor", PAGE + "/projects/p6{}/")
     read("★ Review form", "judge", PAGE + "/judge/main/p{}/")
     queue = [f"{PAGE}/judge/main/p0/"]
@@ -70,8 +70,7 @@ def time_stages(world: World, callers: Mapping[str, Caller], watch: Stopwatch, d
     read("★ All reviews as CSV", "organizer", f"{API}/scores.csv")
     read("★ Gallery, visitor", "visitor", f"{PAGE}/projects/")
     read("Gallery search, visitor", "visitor", PAGE + "/projects/?q=harbour+{}")
-    if watch.wants("command"):
-        _time_commands(watch, data, world.event.projects.count())
+    _time_commands(watch, data, world.event.projects.count())
 
 
 def _time_commands(watch: Stopwatch, data: Path, projects: int) -> None:
@@ -82,10 +81,10 @@ def _time_commands(watch: Stopwatch, data: Path, projects: int) -> None:
         ["rank", file],
         ["plan_event", "--projects", projects, "--judges", projects * 3 // 10],
         ["import_event", file],
-        ["export_event", "another", "--output", data / "event.zip"],
-        ["verify_audit"],
-        ["backup", data / "backup"],
+        ["export_event", "hack", "--output", data / "event.zip"],
+        ["verify_audit", "--event", "hack"],
+        ["backup", data / "backup.zip"],
     ]:
         command = [sys.executable, "-m", "evenhand", *map(str, arguments)]
-        run = partial(subprocess.run, command, check=True, capture_output=True)
+        run = partial(subprocess.run, command, check=True, stdout=subprocess.DEVNULL)
         watch.record(f"command: {arguments[0]}", run, most=1)

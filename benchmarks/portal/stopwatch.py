@@ -34,8 +34,9 @@ class Stopwatch:
         return self.seconds(action, most) / self.seconds(self.floors[writes], 9)
 
     def record(self, name: str, action: Action, *, writes: bool = False, most: int = 9) -> None:
-        self.costs[name] = self.cost(action, writes=writes, most=most)
-        print(f"{self.costs[name]:9,.1f} {name}", file=sys.stderr)
+        if self.wants(name):
+            self.costs[name] = self.cost(action, writes=writes, most=most)
+            print(f"{self.costs[name]:9,.1f} {name}", file=sys.stderr)
 
     def seconds(self, action: Action, most: int) -> float:
         """The median of so many goes, or of as many as fit into a second."""
