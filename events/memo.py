@@ -16,18 +16,25 @@ Value = TypeVar("Value")
 
 # Every so many entries count as a change whatever they are, which bounds the search for one.
 LOOK_BACK = 500
+NOTHING_ELSE = Q()
 
 
-def last_change(event: Event, shows: Shows = Shows.TO_ORGANIZERS) -> str | None:
-    """Names the latest write that shows at least so widely."""
-    return first(_last_change(event.chain, shows=shows))
+def last_change(
+    event: Event, shows: Shows = Shows.TO_ORGANIZERS, also: Q = NOTHING_ELSE
+) -> str | None:
+    """Names the latest write that shows at least so widely, or whose entry matches `also`."""
+    return first(_last_change(event.chain, shows=shows, also=also))
 
 
 def until_next_write(
-    event: Event, name: str, compute: Callable[[], Value], shows: Shows = Shows.TO_ORGANIZERS
+    event: Event,
+    name: str,
+    compute: Callable[[], Value],
+    shows: Shows = Shows.TO_ORGANIZERS,
+    also: Q = NOTHING_ELSE,
 ) -> Value:
     """The value is shared between requests and not copied, so treat it as read-only."""
-    change, slot = last_change(event, shows), _slot(event.chain, name)
+    change, slot = last_change(event, shows, also), _slot(event.chain, name)
     known_at, value = slot[0]
     if change is None or change != known_at:
         slot[0] = change, (value := compute())
@@ -48,8 +55,8 @@ def _slot(chain: str, name: str) -> list[tuple[str | None, object]]:
 
 
 @prepared
-def _last_change(chain: str, *, shows: Shows) -> QuerySet[Entry, str]:
+def _last_change(chain: str, *, shows: Shows, also: Q) -> QuerySet[Entry, str]:
     unseen = [action.code for action in ACTIONS.values() if action.shows < shows]
     entries = Entry.objects.alias(step=F("number") % LOOK_BACK).filter(chain=chain)
-    changes = entries.filter(~Q(action__in=unseen) | Q(step=0))
+    changes = entries.filter(~Q(action__in=unseen) | Q(step=0) | also)
     return changes.order_by("-number").values_list("hash", flat=True)[:1]

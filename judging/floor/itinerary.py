@@ -58,7 +58,7 @@ class Itinerary:
         return [tap for tap in self.said.values() if tap.round_id == self.round.pk]
 
     def trail(self) -> list[int]:
-        """What the judge has seen from their phone or on paper, in order."""
+        """What the judge has seen from their phone, in order."""
         looks = (tap for tap in self.taps() if tap.kind in LOOKING and tap.status in STANDING)
         places = self.plan.by_key
         return [places[tap.project_id] for tap in looks if tap.project_id in places]
@@ -122,4 +122,5 @@ class Itinerary:
 
 @prepared
 def _taps(judge: int) -> QuerySet[Tap, tuple[Any, ...]]:
-    return Tap.objects.filter(judge=judge).order_by("pk").values_list(*Said._fields)
+    taps = Tap.objects.filter(judge=judge, on_paper=False)
+    return taps.order_by("pk").values_list(*Said._fields)

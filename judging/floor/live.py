@@ -5,7 +5,6 @@ from dataclasses import dataclass
 from datetime import datetime
 
 import numpy as np
-from django.db.models import Sum
 from django.utils import timezone
 
 from events.access import Access, May
@@ -76,12 +75,10 @@ class Live:
 def live_floor(access: Access, round: Round) -> Live:
     access.require(May.MANAGE)
     plan = plan_of(round)
-    hall, seen, judges_in = hall_of(round, plan), Counter[int](), defaultdict(set)
-    by_zone = round.taps.values_list("judge", "project__table__zone").annotate(Sum("looks"))
-    for judge, zone, looks in by_zone:
+    hall, seen, judges_in = hall_of(round, plan), Counter[str](), defaultdict(set)
+    for (judge, zone), looks in _looks_in_zone(round, plan).items():
         seen[judge] += looks
-        if looks > 0:
-            judges_in[zone or ""].add(judge)
+        judges_in[zone].add(judge)
     absent = [
         AbsentTeam(plan.stands[place], int(hall.looks[place]), away.times, away.last, away.retry_at)
         for project, away in absent_teams(round).items()
@@ -97,19 +94,27 @@ def live_floor(access: Access, round: Round) -> Live:
     )
 
 
-def _walkers(round: Round, plan: Plan, seen: Counter[int]) -> list[Walker]:
+def _looks_in_zone(round: Round, plan: Plan) -> Counter[tuple[str, str]]:
+    looks, taps = plan.looks_in_zone.copy(), round.taps.filter(pk__gt=plan.last_tap)
+    for judge, project, change in taps.values_list("judge__external_id", "project", "looks"):
+        if project in plan.by_key:
+            looks[judge, plan.stands[plan.by_key[project]].zone] += change
+    return +looks
+
+
+def _walkers(round: Round, plan: Plan, seen: Counter[str]) -> list[Walker]:
     walks = round.walks.order_by("-heard_at").values_list(
-        "judge", "judge__external_id", "judge__name", "route", "heard_at"
+        "judge__external_id", "judge__name", "route", "heard_at"
     )
     since, walkers = timezone.now() - LEASE, []
-    for key, judge, name, route, heard_at in walks:
+    for judge, name, route, heard_at in walks:
         place = plan.by_key.get(route[0]) if route and heard_at > since else None
         at = None if place is None else plan.stands[place]
-        walkers.append(Walker(judge, name or judge, at, seen[key], heard_at))
+        walkers.append(Walker(judge, name or judge, at, seen[judge], heard_at))
     return walkers
 
 
-def _zones(plan: Plan, hall: Hall, judges_in: dict[str, set[int]]) -> list[Zone]:
+def _zones(plan: Plan, hall: Hall, judges_in: dict[str, set[str]]) -> list[Zone]:
     zones_of = Counter(judge for judges in judges_in.values() for judge in judges)
     looks = defaultdict(list)
     for stand, count in zip(plan.stands, hall.looks.tolist(), strict=True):

@@ -1,4 +1,6 @@
 import re
+from collections.abc import Callable, Iterable
+from typing import TypeVar
 
 from django.db import models
 from django.db.models import Q
@@ -10,16 +12,26 @@ from events.models import EventPart, Person
 from judging.models import Round
 from submissions.models import Project
 
+Place = tuple[str, str]  # A table's label and its zone.
+Placed = TypeVar("Placed")
+
 
 def bare_label(text: str) -> str:
     """Pages put the word "Table" before a label themselves."""
     return re.sub(r"(?i)^table(\b[ #:]*|(?=\d))(?=[^ #:])", "", " ".join(text.split()))
 
 
-def walking_order(zone: str, label: str) -> list[list[tuple[int, str]]]:
-    """Sorts by zone and then by label, with table 9 before table 10."""
-    parts = (re.findall(r"(\d+)|([^\W\d]+)", fold(text)) for text in (zone, label))
-    return [[(int(number or -1), word) for number, word in found] for found in parts]
+def in_walking_order(things: Iterable[Placed], place: Callable[[Placed], Place]) -> list[Placed]:
+    """Zone by zone, from the one with the lowest table, and with table 9 before table 10."""
+    zones: dict[str, list[Placed]] = {}
+    for thing in sorted(things, key=lambda thing: list(map(_numbers_apart, place(thing)))):
+        zones.setdefault(place(thing)[1], []).append(thing)
+    return [thing for zone in zones.values() for thing in zone]
+
+
+def _numbers_apart(text: str) -> list[tuple[int, str]]:
+    parts = re.findall(r"(\d+)|([^\W\d]+)", fold(text))
+    return [(int(number or -1), word) for number, word in parts]
 
 
 class Table(models.Model):

@@ -1,22 +1,25 @@
 """What seldom changes about a round's floor, kept in memory so that a tap need not read it."""
 
-from collections import defaultdict
+from collections import Counter, defaultdict
+from collections.abc import Iterable
 from dataclasses import dataclass
-from functools import lru_cache
-from uuid import UUID, uuid4
 
 import numpy as np
-from django.db.models import Max
+from django.db.models import Max, Q
 
 from audit.actions import Shows
 from audit.services import SYSTEM, open_log
 from events.memo import until_next_write
+from judging.actions import REVIEW_SUBMITTED
 from judging.engine.arrays import Ints, Mask
-from judging.floor.models import Floor, Tap, walking_order
+from judging.floor.models import Floor, Tap, in_walking_order
 from judging.models import Review, Round
+from judging.pairwise.counting import Standing, with_standing
 from judging.workload import Pair, Workload
 
 LOOKING = (Tap.Kind.SCORE, Tap.Kind.COMPARE, Tap.Kind.SEEN)
+# Taps are added to a plan as they come. A review without one needs a new plan.
+FROM_A_DESK = Q(action=REVIEW_SUBMITTED.code) & ~Q(data__has_key="via")
 
 
 @dataclass(frozen=True, slots=True)
@@ -60,8 +63,10 @@ class Plan:
         self.out_of_reach = sum(not rules.panels.get(track) for track in rules.tracks.values())
         self._barred = self._by_judge(set(rules.barred))
 
-        tapped, seen = _looks(round, workload)
-        self.looks = self._count([project for _judge, project in seen])
+        tapped, seen, counted = _looks(round, workload)
+        self.looks = self._count([project for _judge, project in counted])
+        zone_of = {stand.project: stand.zone for stand in self.stands}
+        self.looks_in_zone = Counter((judge, zone_of[project]) for judge, project in counted)
         # What was tapped is read afresh for each request, since it can be taken back.
         self._seen_elsewhere = self._by_judge(seen - tapped)
         assigned = [w.project for w in workload.work if w.state == Review.State.ASSIGNED]
@@ -77,7 +82,7 @@ class Plan:
         return reach
 
     def seen_elsewhere(self, judge: str) -> list[int]:
-        """What the judge has reviewed or compared without a tap: at a desk, or in a file."""
+        """What the judge has judged without their phone: at a desk, on paper or in a file."""
         return self._seen_elsewhere.get(judge, [])
 
     def _count(self, projects: list[str]) -> Ints:
@@ -93,14 +98,12 @@ class Plan:
 
 def plan_of(round: Round) -> Plan:
     """Made again after any write that could change it, all of which are in the audit log."""
-    # Django's cache would unpickle the plan for every request, so it holds only a name for it.
-    return _plan(round, until_next_write(round.event, f"floor-{round.pk}", uuid4, Shows.IN_PUBLIC))
 
+    def make() -> Plan:
+        with open_log(round.event.chain, actor=SYSTEM):  # So that its counts agree with `last_tap`.
+            return Plan(round)
 
-@lru_cache(maxsize=8)
-def _plan(round: Round, edition: UUID) -> Plan:
-    with open_log(round.event.chain, actor=SYSTEM):  # So that its counts agree with `last_tap`.
-        return Plan(round)
+    return until_next_write(round.event, f"floor-{round.pk}", make, Shows.IN_PUBLIC, FROM_A_DESK)
 
 
 def _stands(round: Round, workload: Workload) -> list[Stand]:
@@ -123,20 +126,25 @@ def _stands(round: Round, workload: Workload) -> list[Stand]:
         for row in rows
         if row[1] in workload.tracks
     ]
-    return sorted(stands, key=lambda stand: walking_order(stand.zone, stand.table))
+    return in_walking_order(stands, lambda stand: (stand.table, stand.zone))
 
 
-def _looks(round: Round, workload: Workload) -> tuple[set[Pair], set[Pair]]:
-    """Which judges have seen which projects: those that they tapped, and all of them."""
+def _looks(round: Round, workload: Workload) -> tuple[set[Pair], set[Pair], set[Pair]]:
+    """Which judges have seen which projects: by phone, in any way, and in a way that counts."""
 
-    def named(pairs: list[tuple[int, int]]) -> set[Pair]:
+    def named(pairs: Iterable[tuple[int, int]]) -> set[Pair]:
         judges, entries = workload.judges, workload.counts_for
         return {(judges[judge], entries[project]) for judge, project in pairs if project in entries}
 
-    taps = round.taps.filter(kind__in=LOOKING, status=Tap.Status.COUNTED)
-    tapped = named(list(taps.values_list("judge", "project")))
+    taps = round.taps.filter(kind__in=LOOKING, status=Tap.Status.COUNTED, on_paper=False)
+    tapped = named(taps.values_list("judge", "project"))
     if not round.is_pairwise:
-        done = (w for w in workload.work if w.state == Review.State.SUBMITTED)
-        return tapped, {(work.judge, work.project) for work in done}
-    compared = round.comparisons.values_list("judge", "winner", "loser")
-    return tapped, tapped | named([(judge, one) for judge, *pair in compared for one in pair])
+        done = {(w.judge, w.project) for w in workload.work if w.state == Review.State.SUBMITTED}
+        return tapped, done, done
+    counted, left_out = set[tuple[int, int]](), set[tuple[int, int]]()
+    rows = with_standing(round).values_list("judge", "winner", "loser", "standing")
+    for judge, winner, loser, standing in rows:
+        ends = counted if standing == Standing.COUNTS else left_out
+        ends.update([(judge, winner), (judge, loser)])
+    seen = tapped | named(counted | left_out)
+    return tapped, seen, seen - named(left_out - counted)

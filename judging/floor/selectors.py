@@ -8,7 +8,7 @@ from evenhand.core.prepared import prepared
 from events.access import Access, May
 from events.memo import until_next_write
 from events.models import Person, Role
-from judging.floor.models import Badge, Tap, walking_order
+from judging.floor.models import Badge, Tap, in_walking_order
 from judging.floor.plan import plan_of
 from judging.models import Round
 from submissions.models import Project
@@ -33,7 +33,7 @@ def tables(access: Access) -> list[dict[str, str]]:
             {name: cell or "" for name, cell in zip(TABLE_COLUMNS, row, strict=True)}
             for row in projects.values_list(*TABLE_COLUMNS.values())
         ]
-        return sorted(rows, key=lambda row: walking_order(row["zone"], row["table"]))
+        return in_walking_order(rows, lambda row: (row["table"], row["zone"]))
 
     return until_next_write(access.event, "tables", read, Shows.IN_PUBLIC)
 

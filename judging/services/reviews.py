@@ -1,4 +1,5 @@
 from collections.abc import Mapping
+from typing import Literal
 
 from django.utils import timezone
 from django.utils.translation import gettext as _
@@ -79,7 +80,7 @@ def store_review(
     project_version: int | None = None,
     revision: int | None = None,
     editor: str = "",
-    on_paper: bool = False,
+    via: Literal["", "phone", "paper"] = "",
 ) -> None:
     """The write itself, for a caller who has settled whether this review may be written now."""
     check_marks(rubric, marks, complete=submit)
@@ -95,6 +96,7 @@ def store_review(
         )
     stamp = {"revision": review.revision + 1, "editor": editor}
     about = {"round": review.round.external_id, "project": review.project.external_id}
+    about |= {"via": via} if via else {}
     if revising and not submit:
         if _store(review, {"unsent": {} if said == before else said}, **stamp):
             log.record(actions.REVIEW_SAVED, **about)
@@ -106,7 +108,7 @@ def store_review(
         "state": Review.State.SUBMITTED if submit else Review.State.DRAFT,
         "project_version_id": _scored_version(review.project, project_version).pk,
         "rubric_id": rubric.pk,
-        "on_paper": on_paper,
+        "on_paper": via == "paper",
     }
     if not _store(review, values, submitted_at=timezone.now() if submit else None, **stamp):
         return

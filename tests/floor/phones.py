@@ -7,6 +7,15 @@ from tests.world import FULL_MARKS, ROUND, Api
 
 FLOOR = f"{ROUND}/floor"
 KEYS = (f"key-{number}" for number in count())
+LOW = dict.fromkeys(FULL_MARKS, 1)
+
+
+def live(world):
+    return Api(world.organizer).get(FLOOR).json()
+
+
+def type_in(world, *rows):
+    return Api(world.organizer).post(f"{FLOOR}/sheets", {"judge": "judge", "rows": rows}).json()
 
 
 def with_badge(token):

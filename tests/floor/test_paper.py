@@ -4,15 +4,10 @@ from itertools import chain
 
 from judging.services.conflicts import settle_conflict
 from judging.services.rounds import set_phase, update_round
-from tests.floor.phones import FLOOR, Phone, tap
+from tests.floor.phones import FLOOR, LOW, Phone, tap, type_in
 from tests.world import API, FULL_MARKS, Api, body, signed_in
 
 PAGE = "/admin/event/hack/rounds/main/floor/type-in/"
-LOW = dict.fromkeys(FULL_MARKS, 1)
-
-
-def type_in(world, *rows, judge="judge"):
-    return Api(world.organizer).post(f"{FLOOR}/sheets", {"judge": judge, "rows": rows}).json()
 
 
 def test_sheets_share_out_exactly_the_work_that_is_left(expo):

@@ -36,6 +36,11 @@ def test_tables_are_listed_in_walking_order(world):
     assert [table for _project, table, _zone in places(world)] == ["B 2", "b-10", "9", "10"]
 
 
+def test_zones_come_in_the_order_of_their_tables(world):
+    Api(world.organizer).post(f"{API}/tables/numbering", {"zones": ["Main hall", "Library"]})
+    assert [table for _project, table, _zone in places(world)] == ["1", "2", "3", "4"]
+
+
 def test_a_file_sets_tables_by_title_or_id_and_the_export_reads_back(world):
     text = "Expo plan;;\n\nProject Name;Table #;Room\n KITE ;Table 7;Hall\nloaf;8;Hall\nMend;;\n"
     assert upload(world, text).json() == {"changed": 2}

@@ -22,7 +22,7 @@ from judging.services.conflicts import settle_conflict
 from judging.services.rounds import add_round, update_round
 from tests.concurrency import at_once
 from tests.factories import make_project, make_review
-from tests.floor.phones import FLOOR, Phone, tap
+from tests.floor.phones import FLOOR, Phone, live, tap
 from tests.world import FULL_MARKS, Api, World, body, signed_in
 
 LAND = ["kite", "loaf", "mend", "nest", "oven", "pump", "quilt", "raft"]
@@ -34,10 +34,6 @@ def change_round(world, **changes):
 
 def reviews(world):
     return Counter(world.round.reviews.submitted().values_list("project__external_id", flat=True))
-
-
-def live(world):
-    return Api(world.organizer).get(FLOOR).json()
 
 
 def later(freeze, **span):

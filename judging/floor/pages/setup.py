@@ -20,9 +20,10 @@ from events.pages import event_page
 from events.posting import Attempt, posted
 from judging.floor import selectors
 from judging.floor.badges import badge_url
+from judging.floor.models import Place
 from judging.floor.services.badges import MOST_DAYS, USUAL_DAYS, issue_badges, revoke_badge
 from judging.floor.services.table_file import MAX_FILE_BYTES, import_tables
-from judging.floor.services.tables import Place, number_tables, set_tables
+from judging.floor.services.tables import number_tables, set_tables
 
 ROWS_PER_PAGE, BADGES_PER_PAGE, CARDS_PER_PAGE = 50, 48, 200
 

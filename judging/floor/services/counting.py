@@ -20,8 +20,6 @@ from judging.services.conflicts import forget_conflict, settle_conflict
 from judging.services.reviews import store_review
 from submissions.models import Project
 
-REVIEW_FIELDS = {"marks", "feedback", "comment", "project_version"}
-
 
 def count_tap(log: Log, tap: Tap) -> None:
     """Also saves the tap. Call it in a savepoint if a refusal is not to end the transaction."""
@@ -72,8 +70,17 @@ def _score(log: Log, tap: Tap) -> None:
     review = review or Review()
     review.round, review.judge, review.project = tap.round, tap.judge, tap.project
     tap.looks = int(not review.is_submitted)
-    said = {name: tap.said[name] for name in REVIEW_FIELDS & tap.said.keys()}
-    store_review(log, review, rubric=rubric_of(tap), on_paper=tap.on_paper, **said)
+    store_review(
+        log,
+        review,
+        rubric=rubric_of(tap),
+        marks=tap.said["marks"],
+        # Neither a phone nor a sheet shows what was written before, so a blank erases nothing.
+        feedback=tap.said.get("feedback") or review.feedback,
+        comment=tap.said.get("comment") or review.comment,
+        project_version=tap.said.get("project_version"),
+        via="paper" if tap.on_paper else "phone",
+    )
 
 
 def _compare(log: Log, tap: Tap) -> None:

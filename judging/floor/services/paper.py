@@ -58,9 +58,11 @@ def type_in(access: Access, *, round_id: str, judge: str, rows: Sequence[SheetRo
 
 
 def _names(plan: Plan) -> Names:
+    placed = [stand for stand in plan.stands if stand.table]
     return Names(
-        ((stand.table, stand.project) for stand in plan.stands),
-        ((f"{stand.zone} {stand.table}", stand.project) for stand in plan.stands if stand.table),
+        ((stand.table, stand.project) for stand in placed),
+        ((f"{stand.table} {stand.zone}", stand.project) for stand in placed),
+        ((f"{stand.zone} {stand.table}", stand.project) for stand in placed),
         ((stand.project, stand.project) for stand in plan.stands),
         ((stand.title, stand.project) for stand in plan.stands),
     )

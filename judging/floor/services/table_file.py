@@ -10,9 +10,9 @@ from evenhand.core.models import validate
 from evenhand.core.tables import Row, read_table
 from evenhand.core.text import fold
 from events.access import Access, May
-from judging.floor.models import Table
+from judging.floor.models import Place, Table
 from judging.floor.naming import Names
-from judging.floor.services.tables import Place, set_tables
+from judging.floor.services.tables import set_tables
 
 MAX_FILE_BYTES, MOST_PROBLEMS = 2 * 2**20, 20
 HEADINGS = {

@@ -10,9 +10,7 @@ from evenhand.core.models import validate
 from evenhand.core.tables import listed
 from events.access import Access, May
 from judging.floor import actions
-from judging.floor.models import Table, bare_label
-
-Place = tuple[str, str]  # A label and a zone.
+from judging.floor.models import Place, Table, bare_label
 
 
 def set_tables(access: Access, *, places: Mapping[str, Place]) -> int:
