@@ -29,6 +29,7 @@ routes = Routes(
     ],
     event_api=[
         path("vote", vote_api.Vote.as_view(), name="vote"),
+        path("vote/close", vote_api.VoteClosing.as_view(), name="vote_close"),
         path("vote/publish", vote_api.VotePublishing.as_view(), name="vote_publish"),
         path("vote/passes", ballots_api.BallotPasses.as_view(), name="ballot_passes"),
         path("vote/codes", review_api.CodeBatches.as_view(), name="vote_codes"),

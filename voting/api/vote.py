@@ -91,7 +91,7 @@ class Vote(Endpoint):
 
     @allow(May.MANAGE)
     def patch(self, request: Request, slug: str) -> Response:
-        """Change the vote. To close it, give the present time as `closes_at`."""
+        """Change the vote."""
         poll_of(self.access)
         return self.put(request, slug)
 
@@ -100,6 +100,16 @@ class Vote(Endpoint):
         """Remove a vote in which nobody has voted."""
         polls.remove_poll(self.access)
         return Response(status=204)
+
+
+class VoteClosing(Endpoint):
+    serializer_class = VoteSerializer
+
+    @extend_schema(request=None)
+    @allow(May.MANAGE)
+    def post(self, request: Request, slug: str) -> Response:
+        """Close the vote now, by the portal's clock, if it is open."""
+        return self.one(polls.close_poll(self.access))
 
 
 class VoteTally(Endpoint):

@@ -24,6 +24,7 @@ ROUTES = {
     "comment": {"GET POST": {"rival"}},
     "comment_report": {"GET POST": ACCOUNTS},
     "api:vote": {"GET": EVERYONE, "PUT PATCH DELETE": ORGANIZERS},
+    "api:vote_close": {"POST": ORGANIZERS},
     "api:vote_publish": {"POST": ORGANIZERS},
     "api:ballot_passes": {"POST": EVERYONE},
     "api:vote_codes": {"GET POST": ORGANIZERS},
