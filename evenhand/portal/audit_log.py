@@ -2,16 +2,22 @@
 
 from collections import defaultdict
 from collections.abc import Iterable, Iterator, Sequence
+from datetime import UTC
 from typing import Any
 
+from django.db.models import QuerySet
+from django.http import StreamingHttpResponse
 from django.utils.translation import gettext as _
 
 from audit.actions import ACTIONS
 from audit.models import Entry
 from audit.services import OPERATOR, SYSTEM, VISITOR
+from evenhand.core.csv_out import csv_response
+from evenhand.core.hashing import canonical_json
 from events.models import Event, User
 
 Names = dict[str, dict[str, str]]
+ENTRIES_AT_ONCE = 2000
 
 
 def describe(entries: Sequence[Entry], event: Event | None) -> dict[int, str]:
@@ -22,6 +28,27 @@ def describe(entries: Sequence[Entry], event: Event | None) -> dict[int, str]:
             ids[kind].add(value)
     names = _names_in_event(event, ids) if event else _names_on_site(ids)
     return {entry.pk: _sentence(entry, names) for entry in entries}
+
+
+def log_csv(entries: QuerySet[Entry], event: Event | None) -> StreamingHttpResponse:
+    """With all that was hashed, spelt as it was hashed, so that the file alone can be checked."""
+    header = ["number", "at", "sentence", "actor", "action", "data", "chain", "previous", "hash"]
+    rows = (
+        [
+            *(entry.number, entry.at.astimezone(UTC).isoformat(timespec="microseconds"), sentence),
+            *(entry.actor, entry.action, canonical_json(entry.data)),
+            *(entry.chain_id, entry.previous, entry.hash),
+        ]
+        for entry, sentence in _described(entries, event)
+    )
+    return csv_response(f"{event.slug if event else 'site'}-audit.csv", header, rows)
+
+
+def _described(entries: QuerySet[Entry], event: Event | None) -> Iterator[tuple[Entry, str]]:
+    last = 0
+    while batch := list(entries.filter(number__gt=last).order_by("number")[:ENTRIES_AT_ONCE]):
+        yield from zip(batch, describe(batch, event).values(), strict=True)
+        last = batch[-1].number
 
 
 def _references(entry: Entry) -> Iterator[tuple[str, str]]:

@@ -39,9 +39,11 @@ class Endpoint(GenericAPIView[Any]):
         """The validated request. Nothing is parsed before this is called."""
         if hasattr(self, "access"):
             require_unarchived(self.access.event)
-        serializer: Any = (shape or self.get_serializer_class())(
-            data=self.request.data, partial=self.request.method == "PATCH"
-        )
+        return self.validated(shape or self.get_serializer_class())
+
+    def validated(self, shape: type[serializers.BaseSerializer[Any]]) -> dict[str, Any]:
+        """As `body`, but in an archived event too."""
+        serializer: Any = shape(data=self.request.data, partial=self.request.method == "PATCH")
         serializer.is_valid(raise_exception=True)
         if unknown := sorted(set(self.request.data) - set(serializer.fields)):
             raise Invalid({name: [_("There is no such field.")] for name in unknown})
@@ -120,7 +122,7 @@ def csv_view(export: Callable[[Access], StreamingHttpResponse]) -> Callable[...,
         return export(self.access)
 
     name = export.__name__.title().replace("_", "")
-    view: type[Endpoint] = type(name, (Endpoint,), {"get": get, "__doc__": export.__doc__ or " "})
+    view: type[Endpoint] = type(name, (Endpoint,), {"get": get, "__doc__": export.__doc__})
     return view.as_view()
 
 

@@ -120,6 +120,7 @@ API = {
     "results": {"GET": EVERYONE},
     "results_csv": {"GET": EVERYONE},
     "audit": {"GET": ORGANIZERS},
+    "audit_csv": {"GET": ORGANIZERS},
 }
 
 ADMIN_VIEWS = {

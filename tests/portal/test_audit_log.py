@@ -1,3 +1,6 @@
+import csv
+import hashlib
+import io
 import json
 
 from audit.actions import ACTIONS
@@ -43,6 +46,29 @@ def test_the_log_filters_by_topic_person_and_project(world):
     assert listed(world, "topic=request") == [3, 2]
     assert listed(world, "q=quist") == [7, 6, 5, 4, 2]
     assert listed(world, "q=mend&hours=1") == [1]
+
+
+def test_the_csv_has_the_sentences_and_can_be_checked_by_itself(world, monkeypatch):
+    monkeypatch.setattr("evenhand.portal.audit_log.ENTRIES_AT_ONCE", 3)
+    organizer = busy_day(world)
+    rows = list(csv.DictReader(io.StringIO(body(organizer.get(f"{API}/audit.csv")))))
+    listed = organizer.get(f"{API}/audit").json()["results"]
+    assert [row["sentence"] for row in rows] == [entry["sentence"] for entry in listed]
+    head = rows[0]["previous"]
+    for row in rows:
+        hashed = [row["chain"], int(row["number"]), row["at"], row["actor"], row["action"]]
+        text = json.dumps([*hashed, json.loads(row["data"])], separators=(",", ":"))
+        head = hashlib.sha256((head + text).encode()).hexdigest()
+    assert head == Chain.objects.get(key=world.event.chain).head
+
+
+def test_the_csv_takes_the_logs_filters_and_each_admin_list_links_to_its_own(world):
+    refused = body(busy_day(world).get(f"{API}/audit.csv?action=request.refused&after=2"))
+    assert [line.split(",")[0] for line in refused.splitlines()] == ["number", "3"]
+    admin = signed_in(world.admin)
+    assert f'"{API}/audit.csv"' in body(admin.get("/admin/audit/entry/?event=hack"))
+    assert '"/api/v1/audit.csv"' in body(admin.get("/admin/portal/siteentry/"))
+    assert "issued an API token" in body(admin.get("/api/v1/audit.csv"))
 
 
 def test_every_action_falls_under_a_topic():

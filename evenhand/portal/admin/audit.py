@@ -25,10 +25,10 @@ class TopicFilter(admin.SimpleListFilter):
     parameter_name = "topic"
     # Each topic lists the first words of its actions' codes.
     topics = {
-        "event track prize question round rubric webhook": _("Set-up and rules"),
+        "event track prize question round rubric webhook file": _("Set-up and rules"),
         "person account admin token signing_key": _("People and access"),
         "team draft project": _("Teams and entries"),
-        "review reviews judge comparison comparisons floor badge": _("Reviews"),
+        "review reviews judge comparison span floor": _("Reviews"),
         "vote ballot comment": _("Votes and comments"),
         "run results certificate certificates": _("Rankings and results"),
         "request": _("Refusals"),
@@ -87,6 +87,7 @@ class LogAdmin(ServiceAdmin[Any]):
 
 @admin.register(Entry)
 class EventLogAdmin(LogAdmin, ScopedAdmin[Entry]):
+    csv_route = "api:audit_csv"
     search_help_text = _("By or about a person, or about a project.")
 
     def get_queryset(self, request: HttpRequest) -> QuerySet[Entry]:
@@ -118,6 +119,7 @@ class EventLogAdmin(LogAdmin, ScopedAdmin[Entry]):
 
 @admin.register(SiteEntry)
 class SiteLogAdmin(LogAdmin):
+    csv_route = "api:site_audit_csv"
     search_help_text = _("By an account's full email address.")
 
     def has_view_permission(self, request: HttpRequest, obj: Any = None) -> bool:

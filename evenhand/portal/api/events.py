@@ -1,17 +1,18 @@
 from typing import Any
 
 from django.db.models import QuerySet
+from django.http import StreamingHttpResponse
 from drf_spectacular.utils import extend_schema
 from rest_framework import serializers
 from rest_framework.request import Request
 from rest_framework.response import Response
 
 from audit.models import Entry
-from evenhand.portal.audit_log import describe
+from evenhand.portal.audit_log import describe, log_csv
 from evenhand.portal.services.cloning import clone_event
 from evenhand.portal.services.events import create_event
 from events.access import May
-from events.api.base import Endpoint, filtered, paged
+from events.api.base import Endpoint, csv_download, filtered, paged
 from events.api.permissions import Who, allow
 from events.api.views import EventSerializer
 from events.models import Event
@@ -63,9 +64,7 @@ class Cloning(Endpoint):
     @allow(May.MANAGE)
     def post(self, request: Request, slug: str) -> Response:
         """A new draft with this event's set-up. An archived event can be cloned too."""
-        values = CloneSerializer(data=request.data)
-        values.is_valid(raise_exception=True)
-        return self.one(clone_event(self.access, **values.validated_data), status=201)
+        return self.one(clone_event(self.access, **self.validated(CloneSerializer)), status=201)
 
 
 log_filters = filtered(
@@ -93,3 +92,12 @@ class AuditLog(ShowsLog):
     def get(self, request: Request, slug: str) -> Response:
         """Every write and refusal, oldest first."""
         return self.log(audit_entries(self.access), self.access.event)
+
+
+class AuditLogCsv(Endpoint):
+    @csv_download
+    @log_filters
+    @allow(May.MANAGE)
+    def get(self, request: Request, slug: str) -> StreamingHttpResponse:
+        """The log as a spreadsheet, with each entry's sentence and hash."""
+        return log_csv(self.narrowed(audit_entries(self.access)), self.access.event)

@@ -4,6 +4,7 @@ from typing import Any, TypedDict
 from uuid import UUID
 
 from django.db.models import QuerySet
+from django.http import StreamingHttpResponse
 from django.utils.translation import gettext as _
 from drf_spectacular.utils import extend_schema
 from rest_framework import serializers
@@ -15,9 +16,10 @@ from audit.models import SITE_CHAIN, Entry
 from evenhand.core.errors import Forbidden, NotFound, TooLarge
 from evenhand.portal.accounts.serializers import ProfileSerializer
 from evenhand.portal.api.events import ShowsLog, log_filters
+from evenhand.portal.audit_log import log_csv
 from events import selectors
 from events.access import Viewer, require_admin
-from events.api.base import Endpoint, filtered, paged, repeatable
+from events.api.base import Endpoint, csv_download, filtered, paged, repeatable
 from events.api.permissions import Who, allow
 from events.api.typed import schema_of
 from events.models import User
@@ -98,6 +100,15 @@ class SiteLog(ShowsLog):
     def get(self, request: Request) -> Response:
         """Accounts, sign-ins, tokens, and refusals outside any event. Oldest first."""
         return self.log(_site_entries(request.user), event=None)
+
+
+class SiteLogCsv(Endpoint):
+    @csv_download
+    @log_filters
+    @allow(Who.ADMIN)
+    def get(self, request: Request) -> StreamingHttpResponse:
+        """The site's log as a spreadsheet."""
+        return log_csv(self.narrowed(_site_entries(request.user)), event=None)
 
 
 class SitePlanner(Endpoint):

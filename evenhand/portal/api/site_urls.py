@@ -13,6 +13,7 @@ urlpatterns = [
     path("accounts", site.AccountList.as_view(), name="accounts"),
     path("accounts/<slug:account_id>", site.AccountDetail.as_view(), name="account"),
     path("audit", site.SiteLog.as_view(), name="site_audit"),
+    path("audit.csv", site.SiteLogCsv.as_view(), name="site_audit_csv"),
     path("plan", site.SitePlanner.as_view(), name="planner"),
     path("sheet-rankings", site.SheetRanking.as_view(), name="rank_sheet"),
 ]

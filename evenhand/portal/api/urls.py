@@ -15,6 +15,7 @@ in_event: list[URLPattern | URLResolver] = [
     path("", include("judging.api.urls")),
     path("clone", events.Cloning.as_view(), name="clone"),
     path("audit", events.AuditLog.as_view(), name="audit"),
+    path("audit.csv", events.AuditLogCsv.as_view(), name="audit_csv"),
     path("awards", awards.Awards.as_view(), name="awards"),
     path("awards.csv", csv_view(awards.awards_csv), name="awards_csv"),
     path("my/scorecards", awards.Scorecards.as_view(), name="scorecards"),
@@ -24,11 +25,7 @@ in_event: list[URLPattern | URLResolver] = [
     path(f"{TIE}/tie-break/decision", awards.TieBreakDecision.as_view(), name="tie_break_decision"),
     path("results", results.Results.as_view(), name="results"),
     path("results.csv", results.ResultsCsv.as_view(), name="results_csv"),
-    path(
-        f"{RUN}/publish",
-        results.Publishing.as_view(),
-        name="publish",
-    ),
+    path(f"{RUN}/publish", results.Publishing.as_view(), name="publish"),
     path("rounds/<slug:round_id>/reopen", results.Reopening.as_view(), name="reopen"),
     *mounted_at("event_api"),
 ]

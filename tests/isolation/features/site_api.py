@@ -11,6 +11,7 @@ ROUTES = {
     "api:accounts": {"GET": ADMIN},
     "api:account": {"GET PATCH": ADMIN},
     "api:site_audit": {"GET": ADMIN},
+    "api:site_audit_csv": {"GET": ADMIN},
     "api:planner": {"GET": ANY_ORGANIZER},
     "api:rank_sheet": {"POST": ANY_ORGANIZER},
 }
