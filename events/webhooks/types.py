@@ -5,7 +5,7 @@ but never holds a name, a mark, a rank or a count of votes.
 """
 
 _BY_FACTS = {
-    "": """event.archived event.unarchived event.imported
+    "": """event.archived event.unarchived file.imported comment.erased
         vote.created vote.changed vote.removed certificates.issued floor.tables_set""",
     "fields": "event.changed",
     "old new": "event.deadline_moved vote.close_moved",
@@ -22,7 +22,8 @@ _BY_FACTS = {
     "round": """round.added round.changed round.removed round.reopened floor.started floor.stopped
         reviews.assigned reviews.unassigned reviews.handed_on reviews.focused
         review.submitted review.revised review.excluded review.restored
-        judge.excluded judge.restored comparison.made comparison.taken_back""",
+        judge.excluded judge.restored comparison.made comparison.taken_back
+        span.excluded span.restored floor.undone""",
     "round phase": "round.phase_set",
     "round run": "run.finished",
     "round version": "rubric.changed results.published results.signed",
