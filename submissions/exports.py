@@ -35,6 +35,7 @@ def registrations_csv(access: Access) -> StreamingHttpResponse:
 
 
 def teams_csv(access: Access) -> StreamingHttpResponse:
+    """Every team, with its members' addresses and any extension."""
     stored = teams(access).prefetch_related(None)
     members = defaultdict(list)
     for team, *names in (

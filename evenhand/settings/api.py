@@ -34,6 +34,7 @@ SPECTACULAR_SETTINGS = {
     "POSTPROCESSING_HOOKS": [
         "drf_spectacular.hooks.postprocess_schema_enums",
         "events.api.problem_schema.add_problems",
+        "events.api.sections.add_sections",
         "evenhand.portal.api.examples.add_examples",
     ],
     "SCHEMA_PATH_PREFIX": "/api/v1",
@@ -49,6 +50,8 @@ SPECTACULAR_SETTINGS = {
         "Validity": "evenhand.portal.certificates.standing.Standing",
         "ClusterSign": "voting.evidence.Sign",
         "PrizeKind": "events.models.Prize.Kind",
+        "TapKind": "judging.floor.models.Tap.Kind",
+        "TapStatus": "judging.floor.models.Tap.Status",
         "VoteMode": "voting.models.Poll.Mode",
         "VoteMethod": "voting.models.Poll.Method",
         "VerdictKind": "voting.models.Verdict.Kind",

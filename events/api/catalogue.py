@@ -22,6 +22,7 @@ class CatalogueList(Endpoint):
     @creates
     @allow(May.MANAGE)
     def post(self, request: Request, slug: str) -> Response:
+        """Add one. Its name must be new to the event."""
         return self.one(self.catalogue.add(self.access, values=self.body()), status=201)
 
 
@@ -30,10 +31,12 @@ class CatalogueDetail(Endpoint):
 
     @allow(May.MANAGE)
     def patch(self, request: Request, slug: str, row_id: str) -> Response:
+        """Change one."""
         return self.one(self.catalogue.change(self.access, row_id=row_id, changes=self.body()))
 
     @allow(May.MANAGE)
     def delete(self, request: Request, slug: str, row_id: str) -> Response:
+        """Remove one, unless it is in use."""
         self.catalogue.remove(self.access, row_id=row_id)
         return Response(status=204)
 
@@ -67,8 +70,6 @@ class TrackList(CatalogueList):
 
 
 class TrackDetail(CatalogueDetail):
-    """One track. It cannot go while projects use it."""
-
     catalogue, serializer_class = TRACKS, TrackSerializer
 
 
@@ -79,6 +80,4 @@ class PrizeList(CatalogueList):
 
 
 class PrizeDetail(CatalogueDetail):
-    """One prize."""
-
     catalogue, serializer_class = PRIZES, PrizeSerializer

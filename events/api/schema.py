@@ -14,6 +14,7 @@ from events.api import retries
 from events.api.base import takes_key
 from events.api.permissions import Who, allowed_by
 from events.api.problem_schema import problem_references
+from events.api.sections import section_of
 
 CALLERS = {
     May.VIEW: "whoever can see the event",
@@ -31,22 +32,6 @@ KEY = OpenApiParameter(
     pattern=retries.KEY_PATTERN,
     description="Such as a UUID. A repeat with the same key gets the first answer, for 24 hours.",
 )
-# An operation is listed under what follows the event and the round in its path, grouped so.
-SECTIONS = {
-    "account": "me sign-up sign-in password-resets",
-    "site": "accounts signing-keys plan sheet-rankings",
-    "events": "logo archive clone audit widget tracks prizes questions",
-    "people": "registration registrations invitations mail-invitations judges",
-    "teams": "team team-invitations",
-    "projects": "draft submission entries eligibility rulings",
-    "reviews": "queue scores practice exclusions",
-    "assignments": "conflicts detected-conflicts focus reminders",
-    "rounds": "rubric phase dashboard",
-    "vote": "ballot ballots tally",
-    "certificates": "verification",
-    "results": "runs awards scorecards reopen",
-}
-SECTION_OF = {part: name for name, parts in SECTIONS.items() for part in [name, *parts.split()]}
 
 
 class DeclaredSchema(AutoSchema):
@@ -75,11 +60,7 @@ class DeclaredSchema(AutoSchema):
         return f"{self.about}\n\nFor {callers}.".strip()
 
     def get_tags(self) -> list[str]:
-        parts = re.findall(r"/([a-z-]+)", self.path.removeprefix("/api/v1"))
-        inner = [part for part in parts if part not in ("events", "rounds", "my")]
-        if not inner:
-            return parts[-1:]
-        return [SECTION_OF.get(inner[0], inner[0])]
+        return [section_of(self.path)]
 
     def get_auth(self) -> list[Any]:
         public = {May.VIEW, Who.ANYONE} & set(allowed_by(self.view, self.method))
@@ -89,6 +70,14 @@ class DeclaredSchema(AutoSchema):
         if hasattr(self.handler, "filters"):
             return [self.handler.filters(partial=True)]
         return [KEY] if takes_key(self.handler, self.method) else []
+
+    def _map_basic_serializer(self, serializer: Any, direction: Any) -> Any:
+        """A read-only field is promised to everyone, unless it is listed in `withheld`."""
+        schema = super()._map_basic_serializer(serializer, direction)
+        for name in getattr(serializer, "withheld", ()):
+            if name in schema.get("required", []):
+                schema["required"].remove(name)
+        return schema
 
     def _get_response_bodies(self, direction: Any = "response") -> dict[str, Any]:
         statuses = [400, 401, 403, 404, 409, 429]

@@ -51,6 +51,8 @@ class RoundSerializer(PublicRoundSerializer):
     tie_break_for = IdField("tie_break_for")
     reason = reason_field()
 
+    withheld = ["tie_break_for"]
+
     class Meta(PublicRoundSerializer.Meta):
         fields = [
             *PublicRoundSerializer.Meta.fields,
@@ -110,6 +112,7 @@ class RoundList(Rounds):
     @paged
     @allow(May.VIEW)
     def get(self, request: Request, slug: str) -> Response:
+        """The event's rounds. The first has the id `main`."""
         related = ("judges", "tracks", "shortlist", "prizes") if self.access.manages else ()
         found = rounds.rounds(self.access).select_related("tie_break_for")
         return self.page(found.prefetch_related(*related))
@@ -135,15 +138,18 @@ class RoundPhase(Rounds):
 class RoundDetail(Rounds):
     @allow(May.MANAGE)
     def delete(self, request: Request, slug: str, round_id: str) -> Response:
+        """Remove a further round that nobody has scored."""
         remove_round(self.access, round_id=round_id)
         return Response(status=204)
 
     @allow(May.VIEW)
     def get(self, request: Request, slug: str, round_id: str) -> Response:
+        """One round."""
         return self.one(rounds.round(self.access, round_id))
 
     @allow(May.MANAGE)
     def patch(self, request: Request, slug: str, round_id: str) -> Response:
+        """Change its window, its projects, its panel or its ranking rules."""
         editable_round(self.access, round_id)
         changes = self.body()
         reason = changes.pop("reason", "")
@@ -157,10 +163,12 @@ class RoundRubric(Endpoint):
 
     @allow(May.VIEW)
     def get(self, request: Request, slug: str, round_id: str) -> Response:
+        """The criteria, with their scales and weights."""
         return self.one(rounds.round(self.access, round_id).rubric)
 
     @allow(May.MANAGE)
     def put(self, request: Request, slug: str, round_id: str) -> Response:
+        """Replace the criteria, which makes a new version of the rubric."""
         editable_round(self.access, round_id)
         body = self.body()
         based_on = body.pop("number", None)
@@ -185,11 +193,13 @@ class ExclusionList(Endpoint):
     @paged
     @allow(May.MANAGE)
     def get(self, request: Request, slug: str, round_id: str) -> Response:
+        """The judges and reviews that do not count, with the reasons."""
         return self.page(rounds.exclusions(self.access, rounds.round(self.access, round_id)))
 
     @extend_schema(request=NewExclusionSerializer, responses={201: ExclusionSerializer})
     @allow(May.MANAGE)
     def post(self, request: Request, slug: str, round_id: str) -> Response:
+        """Rank without one review, or without all of a judge's."""
         editable_round(self.access, round_id)
         body = self.body(NewExclusionSerializer)
         return self.one(exclusions.exclude(self.access, round_id=round_id, **body), status=201)

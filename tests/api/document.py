@@ -1,8 +1,14 @@
+import json
 from functools import cache
 
 from django.urls import resolve
 
-from evenhand.portal.api.schema import document
+from evenhand.portal.api.schema import document_as_json
+
+
+@cache
+def document():
+    return json.loads(document_as_json())
 
 
 @cache

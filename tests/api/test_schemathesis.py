@@ -18,8 +18,7 @@ from hypothesis.errors import Unsatisfiable
 from schemathesis import GenerationMode, checks
 from schemathesis.core.failures import FailureGroup
 
-from evenhand.portal.api.schema import document
-from tests.api.document import json_body, operations, schemas_in
+from tests.api.document import document, json_body, operations, schemas_in
 from tests.isolation.matrix import allowed
 from tests.isolation.routes import Targets
 from tests.world import Api

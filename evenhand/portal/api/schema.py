@@ -1,5 +1,4 @@
 from functools import cache
-from typing import Any
 
 from csp.decorators import csp_update
 from django.http import HttpRequest, HttpResponse
@@ -7,8 +6,8 @@ from django.shortcuts import render
 from django.views.decorators.csrf import csrf_exempt
 from django.views.decorators.http import require_safe
 from drf_spectacular.generators import SchemaGenerator
+from rest_framework.renderers import JSONRenderer
 from rest_framework.request import Request
-from rest_framework.response import Response
 
 from events.api.base import Endpoint
 from events.api.permissions import Who, allow
@@ -18,8 +17,8 @@ class Schema(Endpoint):
     schema = None
 
     @allow(Who.ANYONE)
-    def get(self, request: Request) -> Response:
-        return Response(document())
+    def get(self, request: Request) -> HttpResponse:
+        return HttpResponse(document_as_json(), content_type="application/json")
 
 
 @csrf_exempt  # So that a POST is told that it is the wrong method.
@@ -30,6 +29,6 @@ def docs(request: HttpRequest) -> HttpResponse:
 
 
 @cache
-def document() -> Any:
+def document_as_json() -> bytes:
     """It takes a second to build, and is the same for everyone until the next release."""
-    return SchemaGenerator().get_schema(public=True)
+    return bytes(JSONRenderer().render(SchemaGenerator().get_schema(public=True)))
