@@ -1,5 +1,5 @@
 from django.core.cache import cache
-from django.db import connection
+from django.db import connection, reset_queries
 from django.test.utils import CaptureQueriesContext
 
 from events.memo import forget_everything
@@ -49,6 +49,7 @@ def test_no_page_or_list_asks_more_queries_as_the_event_grows(world):
         for role, client, path in requests:
             cache.clear()
             forget_everything()
+            reset_queries()  # The log holds only so many.
             with CaptureQueriesContext(connection) as queries:
                 client.get(path).getvalue()
             counts[role, path] = len(queries)
