@@ -73,7 +73,7 @@ class DeclaredSchema(AutoSchema):
 
     def _map_basic_serializer(self, serializer: Any, direction: Any) -> Any:
         """A read-only field is promised to everyone, unless it is listed in `withheld`."""
-        schema = super()._map_basic_serializer(serializer, direction)
+        schema = super()._map_basic_serializer(serializer, direction)  # type: ignore[no-untyped-call]
         for name in getattr(serializer, "withheld", ()):
             if name in schema.get("required", []):
                 schema["required"].remove(name)

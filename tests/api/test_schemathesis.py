@@ -1,13 +1,12 @@
 """Schemathesis makes requests from the OpenAPI document, and checks the answers against it.
 
 Each goes to real rows, from a role that may send it, through Django's test client, and is undone.
-For a longer run: EVENHAND_FUZZ=100 pytest -s tests/api/test_schemathesis.py
+For a longer run, with invalid requests too: EVENHAND_FUZZ=100 pytest tests/api/test_schemathesis.py
 """
 
-import json
 import os
-from collections import Counter
-from contextlib import suppress
+from contextlib import contextmanager, suppress
+from copy import deepcopy
 
 import requests
 import schemathesis
@@ -18,7 +17,9 @@ from hypothesis.errors import Unsatisfiable
 from schemathesis import GenerationMode, checks
 from schemathesis.core.failures import FailureGroup
 
+from events.memo import forget_everything
 from tests.api.document import document, json_body, operations, schemas_in
+from tests.api.sound_requests import SOUND
 from tests.isolation.matrix import allowed
 from tests.isolation.routes import Targets
 from tests.world import Api
@@ -32,50 +33,67 @@ CHECKS = [
     checks.response_schema_conformance,
 ]
 REQUEST_PARTS = ["method", "url", "params", "data", "json", "files", "headers"]
-QUERIES = {"plan": "projects=9 judges=3 minutes=60 minutes_per_review=6 places=1"}
 
 
 def strict_schema():
     """In which an answer may not hold a field that the document leaves out."""
-    strict = json.loads(json.dumps(document(), default=str))
+    strict = deepcopy(document())
     for place, schema in schemas_in(strict):
         if "properties" in schema and "Request" not in place:
             schema.setdefault("additionalProperties", False)
     return schemathesis.openapi.from_dict(strict)
 
 
+@contextmanager
+def undone():
+    with transaction.atomic():
+        yield
+        transaction.set_rollback(True)
+    forget_everything()
+
+
 class Fuzzer:
     def __init__(self, world):
-        self.targets = Targets(world)
+        self.world, self.targets, self.schema = world, Targets(world), strict_schema()
         self.clients = {role: Api(getattr(world, role, None)) for role in ROLES}
-        self.faults, self.statuses, self.succeeded = {}, Counter(), set()
+        self.faults, self.sent = {}, 0
 
-    def exercise(self, route, operation, about):
-        roles = [role for role in ROLES if role in allowed(route, operation.method.upper())]
+    def exercise(self, route, method, path, about):
+        """Returns each role's answer to a sound request."""
+        operation, sound = self.schema[path][method], self.sound_request(route, method, about)
+        roles = [role for role in ROLES if role in allowed(route, method)]
+        answers = [self.send(operation.Case(**sound), role) for role in roles]
+        if LONG or "requestBody" in about:
+            self.generate(operation, sound, roles[:3])
+        return answers
+
+    def sound_request(self, route, method, about):
+        prepare = SOUND.get(f"{method} {route.removeprefix('api:')}")
+        parts = (prepare and prepare(self.world)) or {}
         known = self.targets.arguments | self.targets.overrides.get(route, {})
-        real = {
+        ids = {
             p["name"]: known[p["name"]] for p in about.get("parameters", []) if p["in"] == "path"
         }
-        example = (json_body(about) or {}).get("example")
-        body = {"body": example, "media_type": "application/json"} if example else {}
-        query = dict(p.split("=") for p in QUERIES.get(operation.path.split("/")[-1], "").split())
-        for role in roles:
-            self.send(operation.Case(path_parameters=real, query=query, **body), role)
-        if not (LONG or "requestBody" in about):
-            return
+        body = json_body(about)
+        example = {"body": body["example"], "media_type": "application/json"} if body else {}
+        return example | parts | {"path_parameters": ids | parts.get("path_parameters", {})}
+
+    def generate(self, operation, sound, roles):
+        ids = sound["path_parameters"]
         modes = GenerationMode if LONG else [GenerationMode.POSITIVE]
-        cases = [operation.as_strategy(mode, path_parameters=real) for mode in modes]
-        if LONG:
-            cases.append(operation.as_strategy(path_parameters=dict(list(real.items())[:1])))
+        cases = [operation.as_strategy(mode, path_parameters=ids) for mode in modes]
+        if LONG:  # With only the event's slug real.
+            cases.append(operation.as_strategy(path_parameters=dict(list(ids.items())[:1])))
 
         @settings(
             max_examples=LONG or 3, phases=[Phase.generate], suppress_health_check=HealthCheck
         )
-        @given(st.one_of(cases), st.sampled_from(roles[:3]), st.booleans())
-        def generated(case, role, mixed):
-            if mixed and example and isinstance(case.body, dict):
+        @given(st.one_of(cases), st.sampled_from(roles), st.integers(0, 30))
+        def generated(case, role, choice):
+            if choice and "body" in sound and isinstance(case.body, dict) and case.body:
                 # One odd value among sound ones gets past the first check.
-                case.body = example | dict(list(case.body.items())[-1:])
+                odd = list(case.body)[choice % len(case.body)]
+                case.body = sound["body"] | {odd: case.body[odd]}
             self.send(case, role)
 
         with suppress(Unsatisfiable):
@@ -87,40 +105,44 @@ class Fuzzer:
         try:
             request = requests.Request(**parts).prepare()
         except (requests.RequestException, UnicodeError):
-            return  # No client could send it.
+            return None  # No client could send it.
         client, headers = self.clients[role], dict(request.headers)
         client.raise_request_exception = False
         headers.pop("Authorization", None)
-        with transaction.atomic():
+        with undone():
             kind = headers.pop("Content-Type", "")
             answer = client.generic(
                 case.method, request.path_url, request.body or "", kind, headers=headers
             )
             content = answer.getvalue()
-            transaction.set_rollback(True)
         client.cookies.clear()
-        self.statuses[answer.status_code] += 1
-        if answer.status_code < 300:
-            self.succeeded.add(case.operation.label)
+        self.sent += 1
         heard = {name: [value] for name, value in answer.items()}
         response = schemathesis.Response(answer.status_code, heard, content, request, 0, False)
         try:
             case.validate_response(response, checks=CHECKS)
         except FailureGroup as group:
             cause = repr(answer.exc_info[1]) if answer.exc_info else str(group.exceptions[0])
-            said = f"{role}: {request.path_url} {request.body!r:.300}\n{cause:.500}"
+            said = f"{role}: {case.method} {request.path_url} {request.body!r:.300}\n{cause:.500}"
             self.faults.setdefault((case.operation.label, cause[:60]), said)
+        return response
 
 
-def test_no_request_causes_a_server_error_or_an_answer_that_the_document_lacks(world):
-    fuzzer, schema = Fuzzer(world), strict_schema()
+def has_content(about):
+    return any("content" in answer for status, answer in about["responses"].items() if status < "3")
+
+
+def test_no_request_causes_a_server_error_or_an_answer_that_the_document_lacks(
+    world, settings, record_property
+):
+    settings.MAIL_CONFIGURED = True
+    fuzzer, unchecked = Fuzzer(world), []
     for route, method, path, about in operations():
-        if os.environ.get("EVENHAND_FUZZ_ONLY", "") in path:
-            fuzzer.exercise(route, schema[path][method], about)
-    print(fuzzer.statuses, f"{len(fuzzer.succeeded)} of {len(operations())} succeeded")
-    print(
-        "NEVER", [f"{m} {r}" for r, m, p, _ in operations() if f"{m} {p}" not in fuzzer.succeeded]
-    )
-    assert not fuzzer.faults, "\n\n".join(f"{at[0]}, {said}" for at, said in fuzzer.faults.items())
-    # Refusals alone would say little about the document.
-    assert len(fuzzer.succeeded) > 0.75 * len(operations())
+        with undone():
+            answers = fuzzer.exercise(route, method, path, about)
+        if has_content(about) and all(answer.status_code >= 300 for answer in answers):
+            unchecked.append(f"{method} {route}: {answers[0].content.decode()}")
+    record_property("requests", fuzzer.sent)
+    assert not fuzzer.faults, "\n\n".join(fuzzer.faults.values())
+    # Refusals alone would say nothing about the shape of a success.
+    assert not unchecked, "Add to sound_requests.py:\n" + "\n".join(unchecked)

@@ -59,4 +59,6 @@ def test_no_page_or_list_asks_more_queries_as_the_event_grows(world):
     query_counts()  # Some things are read once per process.
     before = query_counts()
     grow(world, 6)
-    assert query_counts() == before
+    for (role, path), count in query_counts().items():
+        # The log looks up each kind of thing that its newest page names, which may now be fewer.
+        assert count <= before[role, path] if "/audit/" in path else count == before[role, path]

@@ -1,0 +1,128 @@
+"""The document's examples are sound requests in the standing world. These operations need more.
+
+Each function brings the world into the right state, and returns any parts of the request.
+"""
+
+from datetime import timedelta
+
+from django.db import transaction
+from django.utils import timezone
+
+from evenhand.portal.api.examples import PASSWORD
+from evenhand.portal.archive.exporting import Export
+from events.access import Access
+from events.models import Role
+from judging.services.rounds import create_first_round
+from judging.services.runs import rank_round
+from submissions.models import Membership
+from tests.factories import EventFactory, UserFactory, make_picture
+from tests.world import API, ROUND, Api
+from voting.models import Poll
+
+SOUND = {}
+JUDGES = b"Name,Email\nSam,sam@example.org\n"
+SCORES = b"Judge,Project,Score\nann,Kite,5\nann,Loaf,2\nbob,Kite,4\nbob,Loaf,1\n"
+
+
+def for_(*operations):
+    def register(prepare):
+        SOUND.update(dict.fromkeys(operations, prepare))
+        return prepare
+
+    return register
+
+
+def upload(content):
+    return {"body": {"file": content}, "media_type": "multipart/form-data"}
+
+
+for_("PUT logo", "POST draft_images")(lambda world: upload(make_picture().read()))
+for_("POST imports", "POST judge_sheet")(lambda world: upload(JUDGES))
+for_("POST rank_sheet")(lambda world: upload(SCORES))
+for_("POST table_import")(lambda world: upload(b"Project,Table\nKite,7\n"))
+
+
+@for_("POST restores")
+def an_archive_from_elsewhere(world):
+    with transaction.atomic():
+        event = EventFactory()
+        create_first_round(event)
+        archive = b"".join(Export(Access.for_operator(event)))
+        transaction.set_rollback(True)
+    return upload(archive)
+
+
+@for_("GET plan", "GET planner")
+def a_small_event(world):
+    return {
+        "query": {"projects": 9, "judges": 3, "minutes": 60, "minutes_per_review": 6, "places": 1}
+    }
+
+
+@for_("POST sign_in")
+def an_account(world):
+    UserFactory(email="sam@example.org", password=PASSWORD)
+
+
+@for_("POST my_team")
+def no_team_yet(world):
+    Membership.objects.filter(person=world.rival).delete()
+
+
+@for_("POST projects")
+def no_entry_yet(world):
+    no_team_yet(world)
+    Api(world.rival).post(f"{API}/my/team", {"name": "Night Ferry"})
+
+
+@for_("PUT vote", "PATCH vote")
+def no_ballots_yet(world):
+    world.event.ballots.all().delete()
+
+
+@for_("POST verify_record")
+def a_certificate(world):
+    code = world.participant.certificates.get().code
+    return {"body": Api().get(f"/api/v1/certificates/{code}/record").json()}
+
+
+@for_("POST vote_codes")
+def a_vote_by_code(world):
+    Poll.objects.update(mode=Poll.Mode.CODE)
+
+
+@for_("POST ballot_passes")
+def a_vote_by_link(world):
+    Poll.objects.update(mode=Poll.Mode.LINK)
+
+
+@for_("POST vote_publish", "GET ballots_csv")
+def a_closed_vote(world):
+    Api(world.organizer).post(f"{API}/vote/close")
+
+
+@for_("POST verdicts")
+def a_ballot(world):
+    world.event.ballots.create(external_id="b7c2f", choices={"kite": 1})
+
+
+@for_("POST focus")
+def a_focus_budget(world):
+    world.judge.reviews.filter(project=world.mend).delete()
+    world.person("fresh", Role.JUDGE, tracks=[world.land, world.sea])
+    world.change_round(focus_budget=4, reviews_per_project=1, places=1)
+
+
+@for_("POST publish")
+def a_current_ranking(world):
+    world.change_event(submissions_close=timezone.now() - timedelta(days=1))
+    run = rank_round(world.access(world.organizer), round_id="main")
+    return {"path_parameters": {"number": run.number}}
+
+
+@for_("PUT tie", "PUT tie_break")
+def a_tie(world):
+    world.round.reviews.submitted().update(marks={"impact": 3, "execution": 3, "originality": 3})
+    prize = Api(world.organizer).post(f"{API}/prizes", {"name": "Overall"}).json()["id"]
+    number = Api(world.organizer).post(f"{ROUND}/runs").json()["number"]
+    return {"path_parameters": {"number": number, "prize_id": prize}}
