@@ -6,7 +6,6 @@ from typing import Any
 from django.forms import FloatField
 from drf_spectacular.utils import OpenApiParameter, extend_schema
 from rest_framework import serializers
-from rest_framework.parsers import MultiPartParser
 from rest_framework.request import Request
 from rest_framework.response import Response
 
@@ -48,13 +47,6 @@ class PlanSerializer(serializers.Serializer[Any]):
     short = serializers.DictField(child=ShortfallSerializer(), help_text="By project.")
     loads = serializers.DictField(child=serializers.IntegerField(), help_text="By judge.")
     groups = serializers.ListField(child=serializers.IntegerField(), help_text="Linked by judges.")
-
-
-class SheetSerializer(serializers.Serializer[Any]):
-    file = serializers.FileField(write_only=True, help_text="Email, Name, Tracks, Capacity.")
-    added = serializers.IntegerField(read_only=True)
-    updated = serializers.IntegerField(read_only=True)
-    ignored_columns = serializers.ListField(child=serializers.CharField(), read_only=True)
 
 
 class DetectedSerializer(serializers.Serializer[Any]):
@@ -147,17 +139,6 @@ class Dashboard(Endpoint):
         plain = {name: asdict(shown[name]) for name in ("progress", "focus")}
         short = [vars(row) for row in shown["under_reviewed"]]
         return Response({**shown, **plain, "judges": judges, "under_reviewed": short})
-
-
-class JudgeSheet(Endpoint):
-    serializer_class = SheetSerializer
-    parser_classes = [MultiPartParser]
-
-    @allow(May.MANAGE)
-    def post(self, request: Request, slug: str) -> Response:
-        """Add or update judges from a CSV or XLSX file, all or none."""
-        data = self.body()["file"].read(panel.MAX_FILE_BYTES + 1)
-        return self.one(panel.import_judges(self.access, data=data))
 
 
 class ConflictList(Endpoint):

@@ -36,7 +36,6 @@ urlpatterns = [
     path("scores", reviews.AllScores.as_view(), name="scores"),
     path("scores.csv", csv_view(scores_csv), name="scores_csv"),
     path("assignments.csv", csv_view(assignments_csv), name="assignments_csv"),
-    path("judges/import", running.JudgeSheet.as_view(), name="judge_sheet"),
     path("conflicts", running.ConflictList.as_view(), name="conflicts"),
     path("conflicts/<slug:conflict_id>", running.ConflictDetail.as_view(), name="conflict"),
     path("detected-conflicts", running.DetectedConflicts.as_view(), name="detected_conflicts"),

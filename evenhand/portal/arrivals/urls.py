@@ -13,6 +13,7 @@ routes = Routes(
         path("invite/", views.upload, INVITING, name="invite"),
     ],
     event_api=[
+        path("judges/import", api.JudgeSheet.as_view(), name="judge_sheet"),
         path("imports", api.ImportList.as_view(), name="imports"),
         path("imports/<slug:import_id>", api.ImportDetail.as_view(), name="import"),
         path(
