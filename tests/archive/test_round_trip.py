@@ -145,13 +145,13 @@ def test_restoring_again_changes_nothing_and_another_version_is_refused(sample):
     first = restore(sample)
     assert (first.created, restore(sample).created) == (True, False)
     for data, options in [(with_values(sample, "event", name="New"), {}), (sample, {"slug": "b"})]:
-        with pytest.raises(Conflict, match="already here as hack"):
+        with pytest.raises(Conflict, match='already here as "hack"'):
             restore(data, **options)
 
 
 def test_a_short_name_that_is_taken_can_be_replaced(sample):
     EventFactory(slug="hack")
-    with pytest.raises(Conflict, match="Another event is called hack"):
+    with pytest.raises(Conflict, match='Another event is called "hack"'):
         restore(sample)
     restore(sample, slug="hack-2", visibility="draft")
     assert Event.objects.get(slug="hack-2").visibility == "draft"

@@ -17,6 +17,7 @@ from audit.verification import first_break
 from evenhand.core.errors import BadFile, Conflict
 from evenhand.core.models import validate
 from evenhand.core.progress import Progress, Steps, unwatched
+from evenhand.core.tables import quoted
 from evenhand.portal.archive import actions, pictures
 from evenhand.portal.archive.container import Container
 from evenhand.portal.archive.container import is_archive as is_archive
@@ -78,12 +79,12 @@ def earlier_restore(archive: Container, *, slug: str | None) -> Event | None:
         if existing.source_hash == archive.digest() and slug in (None, "", existing.slug):
             return existing
         message = _("This event is already here as %s. It cannot be on one installation twice.")
-        raise Conflict(message % existing.slug, code="event_exists")
+        raise Conflict(message % quoted(existing.slug), code="event_exists")
     event.slug = slug or event.slug
     validate(event, constraints=False)
     if Event.objects.filter(slug=event.slug).exists():
         message = _("Another event is called %s. Give this one another short name.")
-        raise Conflict(message % event.slug, code="event_exists")
+        raise Conflict(message % quoted(event.slug), code="event_exists")
     return None
 
 
@@ -118,10 +119,9 @@ def _write(rows: Rows, steps: Steps, *, actor: str, dry_run: bool) -> Event:
     chain, _is_new = Chain.objects.get_or_create(key=event.chain)
     if broken := first_break(chain):
         raise BadFile([_("The audit log breaks at entry %(number)d: %(cause)s.") % vars(broken)])
-    for run in RankingRun.objects.filter(round__event=event, state=RankingRun.State.PENDING).only(
-        "pk"
-    ):
-        compute_run.enqueue(run.pk)
+    pending = RankingRun.objects.filter(round__event=event, state=RankingRun.State.PENDING)
+    for run in pending.values_list("pk", flat=True):
+        compute_run.enqueue(run)
     with open_log(SITE_CHAIN, actor=actor) as log:
         log.record(actions.RESTORED, event=event.slug, entries=chain.length, head=chain.head)
     transaction.set_rollback(dry_run)
