@@ -88,7 +88,10 @@ def _delimited_rows(data: bytes) -> Iterator[list[str]]:
     import chardet
     from clevercsv import Detector
 
-    encoding = chardet.detect(data, max_bytes=MAX_BYTES, prefer_superset=True)["encoding"]
+    # Among every code page there ever was, a few accents from Windows pass for DOS or HP-UX.
+    era = chardet.EncodingEra.MODERN_WEB
+    found = chardet.detect(data, encoding_era=era, max_bytes=MAX_BYTES, prefer_superset=True)
+    encoding = found["encoding"]
     if encoding is None:
         raise BadFile([_("The file is neither text nor a workbook. Save it as CSV or XLSX.")])
     lines = io.StringIO(data.decode(encoding, "replace").replace("\0", ""), newline=None)

@@ -1,12 +1,16 @@
 """The outside samples, against the results that come with them."""
 
+import csv
+import io
 import json
+import re
 from collections import Counter
 
 import pytest
 
 from tests.arrivals.files import load, outline, projects, said, tally
 from tests.shared import shared_file
+from tests.sheets.samples import workbook
 
 pytestmark = pytest.mark.django_db
 
@@ -88,3 +92,57 @@ def test_a_panels_grid():
         expected("panel_matrix_semicolon"),
     )
     assert (counts["reviews"], counts["conflicts"]) == (right["scores"], right["conflicts"])
+
+
+def as_number(cell):
+    is_number = re.fullmatch(r"-?[0-9]+(\.[0-9]+)?", cell)
+    return float(cell) if is_number else {"true": "TRUE", "false": "FALSE"}.get(cell.lower(), cell)
+
+
+def resaved(rows, delimiter, encoding, point="."):
+    """A spreadsheet pads the rows, and writes numbers and truth in its own way."""
+    out, width = io.StringIO(), max(map(len, rows))
+    for row in rows:
+        values = map(as_number, row + [""] * (width - len(row)))
+        cells = (f"{v:.11G}".replace(".", point) if isinstance(v, float) else v for v in values)
+        csv.writer(out, delimiter=delimiter).writerow(cells)
+    return out.getvalue().encode(encoding)
+
+
+SAVINGS = {
+    "excel": lambda rows: resaved(rows, ",", "utf-8-sig"),
+    "windows": lambda rows: resaved(rows, ",", "cp1252"),
+    "european": lambda rows: resaved(rows, ";", "cp1252", point=","),
+    "unicode-text": lambda rows: resaved(rows, "\t", "utf-16"),
+    "workbook": lambda rows: workbook(Sheet1=[list(map(as_number, row)) for row in rows]),
+}
+
+
+@pytest.mark.parametrize(
+    "names",
+    [
+        "devpost_a_per_project",
+        "devpost_c_older_no_pii",
+        "gavel_items_upload gavel_judges_upload gavel_decisions_export",
+        "gavel_items_export gavel_annotators_export",
+        "jury_projects_upload jury_judges_upload",
+        "jury_projects_export jury_judges_export jury_rankings_export",
+        "google_forms_download",
+        "google_sheets_responses",
+        "panel_matrix_semicolon",
+    ],
+)
+def test_each_is_the_same_however_a_spreadsheet_saved_it(names):
+    def imported(event, save):
+        for name in names.split():
+            # A code page has no room for it.
+            text = sample(name).decode("utf-8-sig").replace("☕", "")
+            rows = csv.reader(io.StringIO(text), delimiter=";" if "semicolon" in name else ",")
+            data = save(list(rows)) if save else text
+            report = load(data, "--confirm-order", "--repeats=last", "--skip-invalid", event=event)
+        return report["counts"], outline(event)
+
+    original = imported("original", None)
+    assert {how: imported(how, save) for how, save in SAVINGS.items()} == dict.fromkeys(
+        SAVINGS, original
+    )
