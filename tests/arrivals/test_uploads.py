@@ -177,3 +177,13 @@ def test_the_pages_lead_from_a_file_through_its_columns_to_invited_judges(
     assert ("1 new" in preview, "<b>Zoe" in preview, mailoutbox) == (True, False, [])
     assert "The file is imported" in body(browser.post(f"{page}confirm/", follow=True))
     assert [mail.to for mail in mailoutbox] == [["zoe@example.org"]]
+
+
+def test_a_page_links_to_its_fields_where_the_command_names_options(world):
+    browser = signed_in(world.organizer)
+    sheet = b"Id,Title\n1,<b>--kind\n1,Urn\n1,<b>--kind\n2,\n"
+    file = SimpleUploadedFile("projects.csv", sheet)
+    page = body(browser.post("/admin/event/hack/imports/", {"file": file}, follow=True))
+    assert 'or <a href="#id_repeats">Repeats: The last counts</a>.' in page
+    assert 'leave it out with <a href="#id_skip_invalid">Leave out faulty rows</a>.' in page
+    assert "are both &quot;&lt;b&gt;--kind&quot;." in page

@@ -1,5 +1,3 @@
-"""Messages about a file name the option that settles them, so each field shows its own."""
-
 from copy import deepcopy
 from typing import Any
 
@@ -10,7 +8,6 @@ from django_stubs_ext import StrOrPromise
 
 from evenhand.portal.arrivals.excerpt import Excerpt
 from evenhand.portal.arrivals.models import Arrival
-from evenhand.portal.arrivals.options import Options
 from judging.sheets.choices import ROLES
 from judging.sheets.columns import ROLE_LABELS
 from judging.sheets.dogfood import MAX_NAME
@@ -47,13 +44,13 @@ def _file(
     )
 
 
-def _tick(label: StrOrPromise, option: str) -> forms.BooleanField:
-    return forms.BooleanField(label=label, help_text=option, required=False)
+def _tick(label: StrOrPromise) -> forms.BooleanField:
+    return forms.BooleanField(label=label, required=False)
 
 
-def _as_in_rank(name: str, **changes: Any) -> forms.Field:
+def _as_in_rank(name: str, help_text: StrOrPromise = "", **changes: Any) -> forms.Field:
     field = deepcopy(SheetForm.base_fields[name])
-    vars(field).update(changes)
+    vars(field).update(changes, help_text=help_text)
     return field
 
 
@@ -62,11 +59,11 @@ class UploadForm(forms.Form):
     sheet = _as_in_rank("sheet")
     project_list = _file(
         _("Projects that its numbers stand for"),
-        _("--project-list: the items uploaded to Gavel, or Jury's export of projects"),
+        _("The items uploaded to Gavel, or Jury's export of projects"),
     )
     judge_list = _file(
         _("Judges that its numbers or codes stand for"),
-        _("--judge-list: the judges uploaded to Gavel, or Jury's export of judges"),
+        _("The judges uploaded to Gavel, or Jury's export of judges"),
     )
 
     def rarely_needed(self) -> list[forms.BoundField]:
@@ -74,30 +71,28 @@ class UploadForm(forms.Form):
 
 
 class OptionsForm(forms.Form):
-    kind = forms.ChoiceField(
-        label=_("The file holds"), help_text="--kind", choices=KIND_CHOICES, required=False
-    )
+    kind = forms.ChoiceField(label=_("The file holds"), choices=KIND_CHOICES, required=False)
     header_row = _as_in_rank("header_row")
     round = forms.CharField(
         label=_("Round"),
-        help_text=_("--round; a new name adds one"),
+        help_text=_("A new name adds one"),
         max_length=MAX_NAME,
         required=False,
     )
-    scale = _as_in_rank("scale")
-    weights = _as_in_rank("weights")
-    repeats = _as_in_rank("repeats", label=_("Whatever is there twice"))
+    scale = _as_in_rank("scale", _("Such as 1-5, or 1-5,impact=1-10"))
+    weights = _as_in_rank("weights", _("Such as impact=2,design=1.5"))
+    repeats = _as_in_rank("repeats", label=_("Repeats"))
     prizes = forms.CharField(
-        label=_("Prizes with a comma in their name"),
-        help_text=_("--prize, one on each line"),
+        label=_("Prizes’ whole names"),
+        help_text=_("One on each line"),
         widget=forms.Textarea({"rows": 2}),
         max_length=10_000,
         required=False,
     )
-    skip_invalid = _tick(_("Leave out faulty rows"), "--skip-invalid")
-    add_missing = _tick(_("Add projects, judges and tracks that are not found"), "--add-missing")
-    confirm_order = _tick(_("Gavel's ids follow the rows of its uploads"), "--confirm-order")
-    invite = _tick(_("Mail new judges their invitations"), "--invite")
+    skip_invalid = _tick(_("Leave out faulty rows"))
+    add_missing = _tick(_("Add what is not found"))
+    confirm_order = _tick(_("Gavel's ids follow the rows of its uploads"))
+    invite = _tick(_("Mail new judges their invitations"))
 
     def __init__(self, data: QueryDict | None, arrival: Arrival) -> None:
         options, self.excerpt = arrival.options, arrival.excerpt
@@ -139,7 +134,6 @@ class OptionsForm(forms.Form):
             )
             self.fields[COLUMN + name] = forms.CharField(
                 label=label,
-                help_text=Options().option_for(name).removesuffix("=COLUMN"),
                 widget=forms.Select(choices=choices),
                 max_length=20,
                 required=False,

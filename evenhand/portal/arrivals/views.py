@@ -4,6 +4,7 @@ from itertools import groupby
 from typing import Any
 
 from django.contrib import messages
+from django.forms import Form
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect
 from django.urls import reverse
@@ -12,7 +13,9 @@ from django.utils.translation import gettext as _
 from evenhand.portal.arrivals import selectors, services
 from evenhand.portal.arrivals.excerpt import Excerpt
 from evenhand.portal.arrivals.forms import OptionsForm, UploadForm, field_labels
+from evenhand.portal.arrivals.models import Arrival
 from evenhand.portal.arrivals.report import Outcome, Report, Thing, changes_anything
+from evenhand.portal.arrivals.wording import with_fields
 from events.access import Access, May
 from events.admin.base import admin_page, attempt
 from events.admin.scoping import event_button
@@ -34,6 +37,7 @@ def upload(request: HttpRequest, access: Access, **preset: Any) -> HttpResponse:
         sending.status,
         title=_("Invite judges from a file") if preset else _("Import a file"),
         form=form,
+        problems=with_fields(map(str, form.non_field_errors()), {"": form}),
         is_inviting=bool(preset),
         arrivals=selectors.arrivals(access).defer("report", "excerpt"),
     )
@@ -49,11 +53,18 @@ def detail(request: HttpRequest, access: Access, import_id: str) -> HttpResponse
             answering.values()
             services.change_options(access, import_id=import_id, changes=form.changes())
             return redirect(request.path)
+    pages: dict[str, Form] = {reverse("admin:imports", args=[access.event.slug]): UploadForm()}
+    if arrival.state != Arrival.State.IMPORTED:
+        pages[""] = form
+    report = arrival.report or {}
     return admin_page(
         request,
         "admin/arrivals/detail.html",
         answering.status,
-        title=arrival.name,
+        title=_("Import a file"),
+        problems=with_fields(arrival.problems, pages),
+        questions=with_fields(report.get("questions", []), pages),
+        warnings=with_fields(report.get("warnings", []), pages),
         arrival=arrival,
         form=form,
         progress=selectors.progress_of(arrival),
