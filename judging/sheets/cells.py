@@ -14,6 +14,7 @@ NO_MARK = re.compile(
     r"[-–—]*|n/?a|n\.a\.|nan|none|null|coi|conflict( of interest)?"
     r"|abstain(ed)?|recused?|absent|skip(ped)?"
 )
+SPREADSHEET_ERROR = re.compile(r"#(NAME\?|VALUE!|REF!|DIV/0!|ERROR!|NUM!|N/A)")
 
 
 class NotAMark(Enum):
@@ -44,3 +45,8 @@ def mostly_marks(texts: Collection[str]) -> bool:
     meanings = read_marks(set(texts))
     entered = [meanings[text] for text in texts if meanings[text] is not NotAMark.ABSENT]
     return bool(entered) and entered.count(NotAMark.UNREADABLE) * 2 <= len(entered)
+
+
+def names_nothing(text: str) -> bool:
+    """A failed look-up reads the same in every row, and would make them all one project."""
+    return not text or text.lower() == "n/a" or bool(SPREADSHEET_ERROR.fullmatch(text))

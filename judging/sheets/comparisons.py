@@ -11,7 +11,7 @@ from django.utils.translation import gettext as _
 
 from evenhand.core.errors import BadFile
 from evenhand.core.tables import MAX_ROWS, Row, listed, quoted
-from judging.sheets.cells import read_marks
+from judging.sheets.cells import names_nothing, read_marks
 from judging.sheets.choices import Choices
 from judging.sheets.entries import spellings_of, table_label
 from judging.sheets.fields import Cells, Kind, Listing, map_columns, require_columns
@@ -20,6 +20,7 @@ from judging.sheets.layouts import GAVEL, Layout, find_layout, open_rows
 from judging.sheets.logins import DISCARDED
 
 SIDES = ("winner", "loser")
+LIST_OPTIONS = {Kind.PROJECTS: "--project-list", Kind.JUDGES: "--judge-list"}
 
 
 class Vote(NamedTuple):
@@ -102,7 +103,7 @@ def _comparisons(rows: list[tuple[int, Cells]], layout: Layout, findings: Findin
     for number, cells in rows:
         keys = [judge_of[cells["judge"]], project_of[cells["winner"]], project_of[cells["loser"]]]
         judge, winner, loser = map(table_label, keys) if layout.program else keys
-        if not (judge and winner and loser):
+        if any(map(names_nothing, (judge, winner, loser))):
             findings.invalid(_("Row {row} lacks its judge, winner or loser.").format(row=number))
         elif winner == loser:
             problem = _("Row {row} compares {project} with itself.")
@@ -184,7 +185,7 @@ def _pairs_of(row: int, judge: str, tables: list[str]) -> Iterator[Vote]:
 
 
 def _why_no_list(row: int, judge: str, tables: list[str]) -> str:
-    if not judge:
+    if names_nothing(judge):
         return _("Row {row} names no judge.").format(row=row)
     if twice := [table for table, count in Counter(tables).items() if count > 1]:
         return _("Row {row} ranks table {tables} twice.").format(row=row, tables=listed(twice))
@@ -203,10 +204,15 @@ def _codes(listing: Listing) -> dict[int, str]:
 
 
 def _open_list(rows: list[Row], kind: Kind, findings: Findings) -> tuple[Layout, Listing]:
-    plain = Choices()
-    layout = find_layout(rows, plain, kind)
-    listing = map_columns(layout.table, kind, plain, findings)
-    require_columns(listing, plain)
+    layout = find_layout(rows, Choices(), kind)
+    listing = map_columns(layout.table, kind, Choices(), findings)
+    naming = {"title"} if kind == Kind.PROJECTS else {"name", "last_name", "email"}
+    if naming.isdisjoint(listing.columns):
+        problem = _(
+            "{option}: no column is known to hold the names. Give the file as its program took or "
+            "wrote it, or head that column Name."
+        )
+        raise BadFile([problem.format(option=LIST_OPTIONS[kind])])
     return layout, listing
 
 
@@ -214,18 +220,20 @@ def _named(
     keys: dict[str, Cells], table: list[Row], export: Layout, kind: Kind, findings: Findings
 ) -> dict[str, Cells]:
     """Everyone in the list, compared or not, by the key that the export has for them."""
-    option = "--project-list" if kind == Kind.PROJECTS else "--judge-list"
+    option = LIST_OPTIONS[kind]
     layout, listing = _open_list(table, kind, findings)
-    rows = [cells for _number, cells in listing.rows(findings)]
+    rows = dict(listing.rows(findings))
     if export.program == GAVEL:
         if layout.program == GAVEL and layout.has_headings:
             problem = _("{option}: Gavel's exports are in another order. Give the file it was fed.")
             raise BadFile([problem.format(option=option)])
-        named = {str(place): cells for place, cells in enumerate(rows, start=1)}
+        # A row that is left out keeps its number, or all below it would get the wrong names.
+        places = enumerate((row.number for row in listing.table.body), start=1)
+        named = {str(place): rows[number] for place, number in places if number in rows}
     elif export.kind == Kind.RANKINGS:
-        named = {table_label(cells["table"]): cells for cells in rows if cells.get("table")}
+        named = {table_label(c["table"]): c for c in rows.values() if c.get("table")}
     else:
-        named = {cells.get("id") or cells["title"]: cells for cells in rows}
+        named = {cells.get("id") or cells["title"]: cells for cells in rows.values()}
     if unknown := [key for key in keys if key not in named]:
         problem = _("{option} does not say who or what {keys} stands for.")
         raise BadFile([problem.format(option=option, keys=listed(unknown))])

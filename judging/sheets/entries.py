@@ -11,7 +11,7 @@ from typing import NamedTuple
 from django.utils.translation import gettext as _
 
 from evenhand.core.tables import Row, listed, quoted
-from judging.sheets.cells import NotAMark, read_marks
+from judging.sheets.cells import NO_MARK, NotAMark, names_nothing, read_marks
 from judging.sheets.columns import Columns, Table
 from judging.sheets.findings import Findings
 from judging.sheets.headings import SUMMARY, says
@@ -74,11 +74,11 @@ def _usable_rows(table: Table, columns: Columns, findings: Findings) -> list[Row
     labels = [c for c in (columns.judge, columns.project, columns.criterion) if c is not None]
     # With a judge beside it, a project may well be called Median.
     totals = [column for column in labels if columns.is_grid or column != columns.project]
-    is_summary = cache(lambda text: says(text, SUMMARY))
+    is_summary, is_blank = cache(lambda text: says(text, SUMMARY)), cache(names_nothing)
     usable = []
     for number, typed in table.body:
         cells = typed + [""] * (width - len(typed))
-        absent = [table.label(column) for column in labels if not cells[column]]
+        absent = [table.label(column) for column in labels if is_blank(cells[column])]
         if len(cells) > width and any(cells[width:]):
             findings.too_wide(number)
         elif any(is_summary(cells[column]) for column in (range(width) if absent else totals)):
@@ -86,7 +86,7 @@ def _usable_rows(table: Table, columns: Columns, findings: Findings) -> list[Row
         elif not absent and len(typed) > 1:
             usable.append(Row(number, cells))
         elif _has_marks(cells[column] for column in columns.scores):
-            problem = _("Row {row} has marks but nothing under {headings}.")
+            problem = _("Row {row} has marks but names nothing under {headings}.")
             findings.invalid(problem.format(row=number, headings=listed(absent)))
         elif any(cells[column] for column in (*labels, *columns.scores)):
             findings.warnings.append(_("Row {row} is not a review. Left out.").format(row=number))
@@ -101,6 +101,13 @@ def table_label(text: str) -> str:
     """The bare number in "Table 1", "01" or "1.0". Any other text stays."""
     plain = " ".join(unicodedata.normalize("NFKC", text).split())
     return numbered[1] if (numbered := NUMBERED.fullmatch(plain)) else plain
+
+
+def table_in(text: str) -> str:
+    """The label alone, since pages put "Table" before it. An answer such as N/A is no table."""
+    label = re.sub(r"(?i)^table\s+", "", table_label(text))
+    is_none = NO_MARK.fullmatch(label.lower()) or label.lower() in ("tbd", "tba", "?")
+    return "" if is_none or names_nothing(label) else label
 
 
 def _identity(text: str) -> str:

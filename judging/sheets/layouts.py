@@ -30,6 +30,7 @@ SIGNATURES = [
     (JURY, Kind.PROJECTS, {"seen", "last activity"}),
     (DEVPOST, Kind.PROJECTS, {"submission url", "project title"}),
     (DEVPOST, Kind.PROJECTS, {"submission url", "submission title"}),
+    (DEVPOST, Kind.PROJECTS, {"submission url", "highest step completed"}),
     ("", Kind.COMPARISONS, {"winner", "loser"}),
     ("", Kind.COMPARISONS, {"winner id", "loser id"}),
 ]
@@ -146,6 +147,8 @@ def _kind_of(rows: list[Row], header: Row, choices: Choices) -> str:
         return Kind.PROJECTS
     if has(Kind.TEAMS, "team", "members", surely=True):
         return Kind.PROJECTS if has(Kind.PROJECTS, "description", "table") else Kind.TEAMS
+    if has(Kind.COMPARISONS, "winner", "loser"):
+        return Kind.COMPARISONS
     if has(Kind.JUDGES, "email", "capacity") or any(says(c, "judge( name)?") for c in header.cells):
         return Kind.JUDGES
     return Kind.PROJECTS if is_described or has(Kind.PROJECTS, "table") else ""

@@ -83,6 +83,7 @@ def test_it_is_the_same_however_a_spreadsheet_saved_it(data):
 
 def test_a_dry_run_says_the_same_and_writes_nothing():
     dry = load(DEVPOST, "--dry-run")
+    assert load(DEVPOST, "--dry-run", event=None)["tallies"] == dry["tallies"]
     assert not Event.objects.exists()
     assert {**dry, "dry_run": False} == load(DEVPOST)
 
@@ -252,3 +253,8 @@ def test_rows_and_stored_things_pair_one_to_one_in_any_order(rows, stored):
         found,
         doubtful,
     )
+
+
+def test_a_status_that_puts_a_project_out_withdraws_it():
+    load("Title,Status\nUrn,Accepted\nWick,Rejected\nOar,FALSE\n")
+    assert [project.status for project in projects()] == ["submitted", "withdrawn", "withdrawn"]

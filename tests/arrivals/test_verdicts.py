@@ -200,3 +200,10 @@ def test_a_review_with_no_mark_at_all_is_a_draft():
 def test_one_address_under_two_spellings_is_asked_about():
     sheet = "Judge,Project,Score\nal@example.org,Urn,3\nAl <al@example.org>,Urn,4\n"
     assert said(load(sheet, "--dry-run"), "more than one judge")
+
+
+def test_a_round_does_not_change_for_verdicts_that_are_all_left_out():
+    load("Title,Table\nUrn,1\nWick,2\n")
+    report = load("judge,winner,loser\nInes,Oar,Urn\n", "--skip-invalid")
+    assert tally(report, "comparisons") == {"skipped": 1}
+    assert Event.objects.get().rounds.get().mode == "rubric"

@@ -62,6 +62,16 @@ def test_gavels_numbers_are_named_by_its_uploads_and_never_by_its_exports(rank):
         rank(files.GAVEL_DECISIONS, judge_list=files.GAVEL_EXPORT)
     with pytest.raises(CommandError, match='what "3" stands for'):
         rank(files.GAVEL_DECISIONS, project_list="Urn,A1,Holds\nPot,A2,Seals\n")
+    with pytest.raises(CommandError, match="--project-list: no column is known to hold the names"):
+        rank(files.GAVEL_DECISIONS, project_list="Ort,Text\nA1,Holds\n")
+
+
+def test_a_row_that_is_left_out_of_gavels_list_does_not_pass_its_number_on(rank):
+    items = files.GAVEL_ITEMS.replace("Salt Lamp,Table 2,Glows", "Salt Lamp")
+    out, _err = rank(
+        "Annotator ID,Winner ID,Loser ID\n1,3,1\n", "--format=json", project_list=items
+    )
+    assert json.loads(out)["projects"][0]["title"] == "Tar Pot"
 
 
 def test_jurys_codes_tell_namesakes_apart_and_are_never_printed(rank):
@@ -118,6 +128,7 @@ def test_a_repeated_pair_is_told_and_can_count_once():
     [
         (PAIRS + "Ines,Urn,Urn", "Row 5 compares"),
         (PAIRS + "Ines,,Urn", "Row 5 lacks"),
+        (PAIRS + "Ines,#N/A,Urn", "Row 5 lacks"),
         ("winner,loser\nUrn,Oar", "--judge"),
         ("judge,winner,loser,weight\nInes,Urn,Oar,3", "at most 1"),
         ('Name,Code,Ranked,Unranked\nInes,1,"2,3,2",', "twice"),

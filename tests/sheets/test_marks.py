@@ -46,7 +46,9 @@ def test_a_heading_may_carry_a_scale_and_a_weight(heading, expected):
         ("Pia,Buoy,good,3", '"good" for "Craft", which is not a number'),
         ('Pia,Buoy,"1,250",3', "may be a decimal or thousands"),
         ("Pia,Buoy,4,5,3", "Row 6 has more cells than there are headings"),
-        (",Buoy,4,3", 'Row 6 has marks but nothing under "Judge"'),
+        (",Buoy,4,3", 'Row 6 has marks but names nothing under "Judge"'),
+        ("Pia,#REF!,4,3", 'Row 6 has marks but names nothing under "Project"'),
+        ("Pia,N/A,4,3", 'Row 6 has marks but names nothing under "Project"'),
     ],
 )
 def test_a_faulty_review_stops_the_ranking_until_the_organizer_does_without_it(row, named):

@@ -19,7 +19,7 @@ from evenhand.portal.arrivals.reading.source import Source
 from evenhand.portal.arrivals.report import Report, counts_only
 from evenhand.portal.services.importing import event_of, stored_already
 from events.access import Access
-from events.models import Event
+from events.models import Event, new_external_id
 from judging.sheets.dogfood import DogfoodFile, read_dogfood
 
 
@@ -43,11 +43,10 @@ class Order:
         source = Source.open(file.read(MAX_BYTES + 1), sheet=self.options.sheet, **lists)
         if source.document:
             return self._load(read_dogfood(source.document))
-        if not self.slug:
+        if not (self.slug or self.dry_run):
             raise Refusal(_("Say which event this is for with --event SLUG. A new one is a draft."))
-        event = self._named() or Event(
-            slug=self.slug, name=self.slug, submissions_close=timezone.now()
-        )
+        slug = self.slug or f"new-{new_external_id()}"
+        event = self._named() or Event(slug=slug, name=slug, submissions_close=timezone.now())
         return self._bring_in(event, read_for(event, source, self.options))
 
     def _named(self) -> Event | None:

@@ -2,6 +2,7 @@
 
 from collections import defaultdict
 from collections.abc import Mapping
+from dataclasses import replace
 
 from django.utils import timezone
 from django.utils.translation import gettext as _
@@ -9,6 +10,7 @@ from django.utils.translation import gettext as _
 from audit.services import Log
 from evenhand.core.tables import quoted
 from evenhand.portal.arrivals.batch import Batch, ComparisonRow, PersonRow, ProjectRow, ReviewRow
+from evenhand.portal.arrivals.planning.finding import title_of
 from evenhand.portal.arrivals.planning.plan import Plan
 from evenhand.portal.arrivals.planning.projects import Entry
 from evenhand.portal.arrivals.planning.rounds import Target
@@ -30,6 +32,26 @@ class VerdictPlanner:
         )
         self.is_cleared = {(judge, team): cleared for judge, team, cleared in declared}
         self.scope: set[int] | None = None
+
+    def without_strays(self, batch: Batch) -> Batch:
+        """Less the verdicts whose judge or project is skipped: no round changes for those."""
+
+        def is_known(thing: Thing, judge: PersonRow, *projects: ProjectRow) -> bool:
+            if judge in self.judges and all(row in self.entries for row in projects):
+                return True
+            name = f"{judge}: {' > '.join(map(title_of, projects))}"
+            self.plan.tell(thing, Outcome.SKIPPED, name, _("Its judge or project is skipped"))
+            return False
+
+        return replace(
+            batch,
+            reviews=[r for r in batch.reviews if is_known(Thing.REVIEWS, r.judge, r.project)],
+            comparisons=[
+                c
+                for c in batch.comparisons
+                if is_known(Thing.COMPARISONS, c.judge, c.winner, c.loser)
+            ],
+        )
 
     def plan_conflicts(self, pairs: list[tuple[PersonRow, ProjectRow]]) -> None:
         for judge_row, project_row in pairs:
@@ -66,21 +88,16 @@ class VerdictPlanner:
                 "submitted_at": self.now if is_complete else None,
             }
             review = stored.get((judge.pk, project.pk))
+            comment = row.comment or (review.comment if review else "")
             if review is None:
-                self.plan.add(
-                    Review(judge=judge, project=project, comment=row.comment or "", **values)
-                )
+                self.plan.add(Review(judge=judge, project=project, comment=comment, **values))
                 self.plan.tell(Thing.REVIEWS, Outcome.CREATED, name)
-            elif marks.items() <= review.marks.items() and row.comment in (
-                None,
-                "",
-                review.comment,
-            ):
+            elif marks.items() <= review.marks.items() and comment == review.comment:
                 self.plan.tell(Thing.REVIEWS, Outcome.UNCHANGED, name)
             elif review.revision or review.state in (Review.State.RECUSED, Review.State.REASSIGNED):
                 self._skip(Thing.REVIEWS, name, _("The judge's own word, given here, stands."))
             else:
-                self._revise(review, name, values | {"comment": row.comment or review.comment})
+                self._revise(review, name, values | {"comment": comment})
 
     def plan_comparisons(self, batch: Batch, target: Target) -> None:
         """A file's word on a judge's pair replaces an earlier file's."""
@@ -129,12 +146,8 @@ class VerdictPlanner:
                 )
 
     def _admits(self, thing: Thing, judge_row: PersonRow, *project_rows: ProjectRow) -> bool:
-        judge = self.judges.get(judge_row)
-        for row in project_rows:
-            if judge is None or (entry := self.entries.get(row)) is None:
-                name = f"{judge_row}: {row.title or row.id or row.table}"
-                self.plan.tell(thing, Outcome.SKIPPED, name, _("Its judge or project is skipped"))
-                return False
+        judge = self.judges[judge_row]
+        for entry in map(self.entries.__getitem__, project_rows):
             if self.is_cleared.get((judge.external_id, entry.project.team.external_id)) is False:
                 why = _("The judge has a conflict of interest with this team.")
             elif self.scope is not None and entry.project.pk not in self.scope:

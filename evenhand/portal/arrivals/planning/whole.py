@@ -47,6 +47,7 @@ def make_plan(
         _ask_about_order(plan, batch, judges, entries)
     verdicts = VerdictPlanner(plan, judges, entries)
     verdicts.plan_conflicts(batch.conflicts)
+    batch = verdicts.without_strays(batch)
     if (batch.reviews or batch.comparisons) and (target := plan_round(plan, batch, options.round)):
         if batch.reviews:
             verdicts.plan_reviews(batch.reviews, target)
@@ -112,8 +113,9 @@ def _ask_about_order(
     entries: Mapping[ProjectRow, Entry],
 ) -> None:
     def pairs(names: Mapping[str, str]) -> str:
+        # One row too many or too few shifts all that follow, so the last are the better check.
         in_order = sorted(names, key=int)
-        return listed(f"{number} = {names[number]}" for number in in_order)
+        return listed(f"{number} = {names[number]}" for number in in_order[:3] + in_order[3:][-3:])
 
     if judges and entries:
         problem = _(

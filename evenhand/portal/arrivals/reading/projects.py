@@ -19,8 +19,7 @@ from evenhand.portal.arrivals.reading.values import (
     plain_name,
     short_text,
 )
-from judging.sheets.cells import NO_MARK
-from judging.sheets.entries import table_label
+from judging.sheets.entries import table_in
 from judging.sheets.fields import Cells, Listing
 from judging.sheets.layouts import DEVPOST, GAVEL, JURY
 from judging.sheets.moments import read_moments
@@ -29,7 +28,10 @@ MAX_TABLE = 60
 # The words after the number follow the title, and change with it.
 DEVPOST_PAGE = re.compile(r"devpost\.[^/]+/submissions/(\d{1,20})")
 DEVPOST_ID = "devpost-"
-INACTIVE = re.compile(r"false|falsch|faux|falso|onwaar|no|0|inactive|withdrawn|disqualified")
+INACTIVE = re.compile(
+    "false|falsch|faux|falso|onwaar|no|0"
+    "|inactive|withdrawn|disqualified|ineligible|rejected|cancell?ed"
+)
 
 
 class ProjectReader:
@@ -146,7 +148,4 @@ class ProjectReader:
 
 
 def table_of(text: str) -> str:
-    """The label alone, since pages put "Table" before it. An answer such as N/A is no table."""
-    label = re.sub(r"(?i)^table\s+", "", table_label(text))
-    is_none = NO_MARK.fullmatch(label.lower()) or label.lower() in ("tbd", "tba", "?")
-    return "" if is_none else short_text(label, MAX_TABLE)
+    return short_text(table_in(text), MAX_TABLE)

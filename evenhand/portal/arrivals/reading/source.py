@@ -26,6 +26,11 @@ from judging.sheets.layouts import JURY, UPLOADS, Layout, find_layout, open_rows
 from judging.sheets.sheet import is_json
 
 BYTES_PER_DOGFOOD_ROW = 100
+# A sign-up sheet has names and addresses too, and must not make judges of the contestants.
+OF_ATTENDEES = (
+    r".*\b(participant|attendee|hacker|student|submitter|member|team|registrant|ticket|school"
+    r"|major|graduation|shirt)s?\b.*"
+)
 
 
 @dataclass(frozen=True)
@@ -107,10 +112,16 @@ def _listing(layout: Layout, options: Options, batch: Batch) -> Listing:
 def _question_judges(layout: Layout, options: Options, listing: Listing, batch: Batch) -> None:
     # What Jury calls a judge's track is a sponsor's challenge, and so a prize here.
     batch.tracks_may_be_prizes = layout.program == JURY
-    is_plain = not listing.columns.keys().isdisjoint({"tracks", "capacity"}) or any(
-        says(heading, rf".*\b{JUDGE}\b.*") for heading in layout.table.headings
-    )
-    if not (is_plain or layout.program or options.kind):
+    headings = layout.table.headings
+    if layout.program or options.kind or any(says(h, rf".*\b{JUDGE}\b.*") for h in headings):
+        return
+    if telling := [heading for heading in headings if says(heading, OF_ATTENDEES)]:
+        problem = _(
+            "With {names}, this may be a list of attendees. If these people are to be judges, give "
+            "--kind judges. Participants come in with their teams or projects."
+        )
+        batch.findings.problems.append(problem.format(names=listed(telling)))
+    elif listing.columns.keys().isdisjoint({"tracks", "capacity"}):
         warning = _(
             "Nothing in the headings says that these people are judges. They become judges."
         )

@@ -12,12 +12,12 @@ from django.utils.translation import gettext as _
 from evenhand.core.hashing import sha256
 from evenhand.core.tables import quoted
 from evenhand.core.text import fold
+from judging.sheets.cells import SPREADSHEET_ERROR
 from judging.sheets.dogfood import MAX_NAME
 from judging.sheets.fields import Cells
 from judging.sheets.findings import Findings
 
 MAX_EMAIL = 254
-SPREADSHEET_ERROR = re.compile(r"#(NAME\?|VALUE!|REF!|DIV/0!|ERROR!|NUM!|N/A)")
 # As a mail program writes it: Ada Penhallow <ada@example.org>
 NAMED_ADDRESS = re.compile(r"(.*?)[<(]\s*([^\s<(]+@[^\s>)]+)\s*[>)]")
 

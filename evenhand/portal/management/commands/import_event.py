@@ -91,8 +91,8 @@ def _summary(event: Event, report: Report, *, is_new: bool, dry_run: bool) -> It
     yield from (f"Question: {question}" for question in report["questions"])
     size = f"{report['counts']['projects']:,} projects and {report['counts']['people']:,} people"
     if dry_run:
-        into = "the new event" if is_new else "the event"
-        yield f"A dry run for {into} {event.slug}, with {size}. Nothing was written."
+        into = "a new event" if is_new else event.slug
+        yield f"A dry run for {into}, with {size}. Nothing was written."
     elif is_new:
         yield f"Imported {event.name} as {event.slug} ({event.visibility}), with {size}."
         overview = reverse("admin:overview", args=[event.slug])
