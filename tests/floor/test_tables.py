@@ -80,3 +80,9 @@ def test_cards_leave_out_the_team_under_blind_judging(expo):
     expo.change_event(blind_judging=True)
     cards = body(organizer.get(f"{PAGE}cards/"))
     assert ("Kite" in cards, "Team kite" in cards) == (True, False)
+
+
+def test_a_spreadsheets_spelling_of_a_table_or_of_none_is_read(world):
+    sheet = "Project,Table #,Zone\nkite,12.0,A\nloaf,\uff17,A\nmend,N/A,A\nbuoy,TBD,\n"
+    assert upload(world, sheet).json() == {"changed": 2}
+    assert places(world) == [("loaf", "7", "A"), ("kite", "12", "A")]

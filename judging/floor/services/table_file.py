@@ -1,22 +1,21 @@
 """Reads who stands where from a CSV or XLSX file."""
 
-import re
-
 from django.core.exceptions import NON_FIELD_ERRORS
 from django.utils.translation import gettext as _
 
 from evenhand.core.errors import BadFile, Invalid
 from evenhand.core.models import validate
 from evenhand.core.tables import Row, read_table
-from evenhand.core.text import fold
 from events.access import Access, May
 from judging.floor.models import Place, Table
 from judging.floor.naming import Names
 from judging.floor.services.tables import set_tables
+from judging.sheets.entries import table_in
+from judging.sheets.headings import says
 
 MAX_FILE_BYTES, MOST_PROBLEMS = 2 * 2**20, 20
 HEADINGS = {
-    "id": r"(project )?id",
+    "id": r"(project )?id|project number",
     "title": r"project|(project |submission )?(title|name)",
     "table": r"(table|booth|stand)( (number|no|nr))?|location",
     "zone": r"zone|room|hall|area",
@@ -69,9 +68,12 @@ def _records(rows: list[Row]) -> list[tuple[int, dict[str, str]]]:
     if repeated := sorted(name for name in HEADINGS if meanings.count(name) > 1):
         raise BadFile([_("More than one column could be the %s.") % name for name in repeated])
     records = [(row.number, dict(zip(meanings, row.cells, strict=False))) for row in body]
-    return [(number, cells) for number, cells in records if cells.get("table")]
+    return [
+        (number, cells | {"table": table})
+        for number, cells in records
+        if (table := table_in(cells.get("table", "")))
+    ]
 
 
 def _meaning(heading: str) -> str:
-    words = " ".join(re.findall(r"[^\W_]+", fold(heading)))
-    return next((name for name, pattern in HEADINGS.items() if re.fullmatch(pattern, words)), "")
+    return next((name for name, pattern in HEADINGS.items() if says(heading, pattern)), "")
