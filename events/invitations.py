@@ -12,7 +12,9 @@ from events.signed_links import link_maker, signed_lookup
 
 
 def invitation_url(person: Person) -> str | None:
-    return None if person.user_id else link_maker("invitation")(person.pk, person.invitation_number)
+    if person.user_id:
+        return None
+    return link_maker("invitation")(person.pk, person.invitation_number, person.external_id)
 
 
 def invited_person(viewer: Viewer, token: str) -> Person:

@@ -27,8 +27,8 @@ def registrations_csv(access: Access) -> StreamingHttpResponse:
         "pk", "user", "invitation_number", "external_id", "role", "name", "email"
     )
     rows = (
-        [*cells, _cell(teams_of[pk]), "" if user else link(pk, number)]
-        for pk, user, number, *cells in stored.iterator(CHUNK)
+        [key, *cells, _cell(teams_of[pk]), "" if user else link(pk, number, key)]
+        for pk, user, number, key, *cells in stored.iterator(CHUNK)
     )
     header = ["id", "role", "name", "email", "team", "invitation_url"]
     return csv_response(f"{access.event.slug}-registrations.csv", header, rows)

@@ -78,7 +78,8 @@ class PersonSerializer(PersonChangeSerializer, ColumnSerializer[Person]):
     def compute(cls, rows: list[Row], access: Access) -> None:
         link, by_pk = link_maker("invitation"), {row["pk"]: row for row in rows}
         for pk, row in by_pk.items():
-            row["invitation_url"] = None if row["user"] else link(pk, row["invitation_number"])
+            number = row["invitation_number"]
+            row["invitation_url"] = None if row["user"] else link(pk, number, row["id"])
             row["tracks"] = []
         covered = Person.tracks.through.objects.filter(person__in=by_pk).order_by("track_id")
         for pk, track in covered.values_list("person", "track__external_id"):

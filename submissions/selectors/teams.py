@@ -51,7 +51,7 @@ def leads(access: Access, members: list[Membership]) -> bool:
 
 
 def invite_url(team: Team) -> str:
-    return link_maker("team_invitation")(team.pk, team.invitation_number)
+    return link_maker("team_invitation")(team.pk, team.invitation_number, team.external_id)
 
 
 def inviting_team(token: str) -> Team:

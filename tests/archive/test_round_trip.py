@@ -2,6 +2,7 @@ import io
 from datetime import timedelta
 
 import pytest
+from django.core import signing
 from django.core.files.storage import default_storage
 from django.db import connection
 from django.utils import timezone
@@ -9,18 +10,20 @@ from django_tasks_db.models import DBTaskResult
 
 from audit.models import SITE_CHAIN, Chain, Entry, SigningKey
 from audit.verification import first_break
-from evenhand.core.errors import Conflict
+from evenhand.core.errors import Conflict, Hidden
 from evenhand.portal.archive.contents import TABLES
 from evenhand.portal.archive.exporting import Export
 from evenhand.portal.archive.restoring import is_archive
 from evenhand.portal.awards import proposals
 from events.access import Access, access_to
-from events.models import Event, EventGrant, Person, Track, User
+from events.invitations import invitation_url, invited_person
+from events.models import Event, EventGrant, Person, Role, Track, User
 from events.services.addresses import claim_waiting_places
-from events.signed_links import link_maker
+from events.signed_links import signed_lookup
 from judging.models import RankingRun
 from judging.selectors.runs import is_current
 from submissions.models import Team
+from submissions.selectors.teams import invite_url, inviting_team
 from tests.archive.full_event import DRAFT_TEXT, UNSENT_TEXT, VOTER_KEY, full_event
 from tests.archive.zips import elsewhere, export, members, packed, restore, tables, with_values
 from tests.concurrency import at_once
@@ -93,10 +96,34 @@ def test_no_account_is_made_or_changed_and_a_verified_address_claims_its_place(s
 
 
 def test_a_link_from_the_old_database_opens_nothing_under_the_same_secret_key(sample):
+    with elsewhere():
+        world = World()
+        person, team = world.person("late", Role.JUDGE, user=None), world.kite.team
+        invitation, joining = (
+            url.split("/")[-2] for url in [invitation_url(person), invite_url(team)]
+        )
+        assert (invited_person(world.stranger, invitation), inviting_team(joining)) == (
+            person,
+            team,
+        )
+    other = EventFactory(slug="next-year")
+    Person.objects.create(pk=person.pk, event=other, role=Role.ORGANIZER)
+    Team.objects.create(pk=team.pk, event=other, name="Others")
     restore(sample)
-    for route, model in [("invitation", Person), ("team_invitation", Team)]:
-        old_links = [link_maker(route)(key, 1) for key in range(1, 100)]
-        assert not {link_maker(route)(row.pk, 1) for row in model.objects.all()} & set(old_links)
+    with pytest.raises(Hidden):
+        invited_person(UserFactory(), invitation)
+    with pytest.raises(Hidden):
+        inviting_team(joining)
+
+
+def test_a_link_from_release_0_1_0_opens_its_own_place_and_no_restored_one(sample):
+    def opened(key):
+        token = signing.Signer(salt="invitation", sep=".").sign(f"{key}-1")
+        return list(Person.objects.filter(**signed_lookup("invitation", token)))
+
+    own = Person.objects.create(event=EventFactory(slug="next-year"), role=Role.JUDGE)
+    restore(sample)
+    assert [place for key in range(own.pk, own.pk + 20) for place in opened(key)] == [own]
 
 
 def test_only_the_operator_gets_drafts_and_nobody_gets_secrets(db):
