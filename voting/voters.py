@@ -5,6 +5,7 @@ import secrets
 from dataclasses import dataclass, replace
 from datetime import timedelta
 from typing import cast
+from uuid import UUID
 
 from django.conf import settings
 from django.core import signing
@@ -94,6 +95,10 @@ def newcomer(poll: Poll) -> Voter:
     return Voter(poll, secrets.token_hex(16))
 
 
+def account_digest(poll: Poll, uid: UUID) -> str:
+    return poll.digest("account", uid)
+
+
 def mailbox_digest(poll: Poll, address: str) -> str:
     return poll.digest("mailbox", mailboxes.mailbox(address))
 
@@ -125,7 +130,7 @@ def _from_account(poll: Poll, user: User) -> Voter:
     # Keyed by the account, or signing up as somebody's +tag would open their ballot.
     return replace(
         from_address(poll, user.email),
-        key=poll.digest("account", user.uid),
+        key=account_digest(poll, user.uid),
         fresh=timezone.now() - user.joined_at < FRESH_FOR,
         unproven=not user.verified_at,
     )

@@ -1,8 +1,10 @@
 import random
 
 import pytest
+from django.utils import timezone
 
 from evenhand.portal.services.publishing import publish
+from events.models import User
 from judging.services.runs import rank_round
 from submissions.models import Membership
 from tests.factories import UserFactory
@@ -92,6 +94,8 @@ def test_votes_for_a_team_that_one_joins_later_or_hides_from_are_struck_out(worl
     world.change_event(blind_judging=True)
     open_vote(world)
     late = world.person("late", "participant")
+    proven = {"email": "rival@people.example", "verified_at": timezone.now()}
+    User.objects.filter(pk=world.rival.user_id).update(**proven)
     cast(Api(late), mend=1, buoy=1)
     Membership.objects.create(team=world.mend.team, person=late)
     # A refusal would have told a judge whose address this is.

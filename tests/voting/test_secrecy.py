@@ -1,13 +1,28 @@
+import re
+from io import BytesIO
+from zipfile import ZipFile
+
+import pytest
 from django.apps import apps
+from django.db import transaction
 from django.utils import timezone
 
+from audit.actions import ACTIONS
 from audit.models import Entry
+from events.memo import forget_everything
+from events.webhooks.types import OFFERED
+from submissions.models import Membership
 from tests.factories import PASSWORD, UserFactory
 from tests.isolation.matrix import allowed
 from tests.isolation.routes import Targets, all_routes
+from tests.isolation.test_matrix import clients
 from tests.voting.polling import BALLOT, PAGE, VOTE, by_mail, cast, close_vote, open_vote, votes_of
 from tests.world import API, Api, body, refusal, signed_in
 from voting.models import Ballot, Poll
+
+TRAITS = ["key", "mailbox", "family", "domain", "network", "browser", "fresh", "minute"]
+NONCE = re.compile(rb'(value|data-csrf)="[\w-]{16,}"')
+UNRELATED = {"api:schema"}  # Slow, and reads no rows.
 
 
 def everything_stored():
@@ -15,25 +30,75 @@ def everything_stored():
     return {model: list(model._default_manager.values()) for model in models}
 
 
-def test_no_public_answer_changes_when_somebody_votes(world, freeze):
-    targets = Targets(world)
+def everything_shown(world, targets, role):
+    """Takes the answer of every page, admin view, operation and download that the role may get."""
+    client_for = clients(world, role)
+    routes = {r: names for r, names in all_routes().items() if role in (allowed(r, "GET") or ())}
+
+    def shown():
+        forget_everything()
+        paths = {route: targets.path(route, routes[route]) for route in routes.keys() - UNRELATED}
+        return {route: content(client_for(route), path) for route, path in paths.items()}
+
+    return shown
+
+
+def content(client, path):
+    with transaction.atomic():
+        data = client.get(path).getvalue()
+        transaction.set_rollback(True)  # Some downloads are audited.
+    if data.startswith(b"PK"):
+        archive = ZipFile(BytesIO(data))
+        return b"".join(map(archive.read, archive.namelist()))
+    return NONCE.sub(b"", data)
+
+
+@pytest.mark.parametrize("role", ["visitor", "participant", "judge", "other_organizer"])
+def test_nothing_that_others_see_changes_when_people_vote(world, freeze, role):
+    voters = [Api(UserFactory()) for _ in range(3)]
+    shown = everything_shown(world, Targets(world), role)
     freeze(timezone.now())
-    paths = [
-        targets.path(route, parameters)
-        for route, parameters in all_routes().items()
-        if "visitor" in (allowed(route, "GET") or ())
-        and "slug" in parameters
-        and route.startswith("api:")
-    ]
+    before = shown()
+    assert [cast(voter, buoy=1).status_code for voter in voters] == [200] * 3
+    assert shown() == before
+    assert {"gallery", "ballot", "widget", "api:vote"} <= before.keys()
 
-    def seen():
-        return [body(Api().get(path)) for path in paths]
 
-    before = seen()
-    for _ in range(3):
-        assert cast(Api(UserFactory()), buoy=1).status_code == 200
-    assert seen() == before
-    assert len(paths) > 5
+def test_nothing_that_an_admin_sees_depends_on_who_cast_which_ballot(world, freeze):
+    shown, voter = everything_shown(world, Targets(world), "admin"), Api(world.participant)
+    cast(voter, loaf=1)
+    cast(Api(world.rival), mend=1, buoy=1)
+    close_vote(world)
+    freeze(timezone.now())
+    before = shown()
+    ballots = list(Ballot.objects.exclude(key=None))
+    Ballot.objects.update(key=None, mailbox=None)
+    for ballot, other in zip(ballots, reversed(ballots), strict=True):
+        Ballot.objects.filter(pk=ballot.pk).update(**{t: getattr(other, t) for t in TRAITS})
+    assert voter.get(BALLOT).json()["votes"] == {"buoy": 1, "mend": 1}
+    assert shown() == before
+    for download in ("api:ballots_csv", "api:export"):
+        assert ballots[0].external_id.encode() in before[download]
+
+
+def test_no_webhook_follows_a_ballot_or_a_verdict():
+    about_ballots = [code for code in ACTIONS if code.startswith("ballot.")]
+    assert (len(about_ballots), OFFERED.keys() & about_ballots) == (4, set())
+    assert OFFERED["vote.published"] == ["version"]
+
+
+def test_organizers_cannot_find_a_ballot_by_having_its_votes_struck_out(world):
+    open_vote(world)
+    cast(Api(world.participant), loaf=1, mend=1, buoy=1)
+    close_vote(world)
+    Membership.objects.create(team=world.loaf.team, person=world.participant, imported=True)
+    look_alike = UserFactory(email=world.participant.user.email.replace("@", "+x@"))
+    Membership.objects.create(
+        team=world.mend.team, person=world.person("look-alike", "participant", user=look_alike)
+    )
+    world.event.projects.filter(external_id="buoy").update(duplicate_of=world.kite)
+    assert Api(world.organizer).post(f"{VOTE}/publish").status_code == 201
+    assert Ballot.objects.get().choices == {"buoy": 1, "loaf": 1, "mend": 1}
 
 
 def test_voting_writes_nothing_that_names_the_voter(world):

@@ -78,7 +78,7 @@ class Poll(models.Model):
     )
     # Every ballot's key and traits are digests under this. Sealing replaces it.
     secret = models.CharField(max_length=32, default=new_secret, editable=False)
-    # From then on no ballot can change, or be traced to its voter by anybody.
+    # From then on no ballot can change, or be found from an address or an account.
     sealed_at = models.DateTimeField(null=True, blank=True, editable=False)
     # Counts changes of ballots, which the audit log does not record, for caches to expire by.
     revision = models.PositiveBigIntegerField(default=0, editable=False)

@@ -89,8 +89,7 @@ def _require_eligible(access: Access, voter: Voter, projects: Sequence[str]) -> 
     members = _members(access.event.pk, *projects) if projects else []
     if unknown := set(projects) - {project for project, *_who in members}:
         raise Invalid({"votes": [_("No project on the ballot has the id %s.") % min(unknown)]})
-    # Where teams are hidden, a refusal would tell whoever typed an address whose it is. Such
-    # votes are struck out at the count.
+    # Where teams are hidden, a refusal would tell whoever typed an address whose it is.
     mailbox = None if voter.unproven and access.event.hides_teams else voter.mailbox
     for _project, user_id, *addresses in members:
         theirs = [mailbox_digest(voter.poll, each) for each in addresses if each and mailbox]

@@ -7,13 +7,13 @@ from evenhand.core.errors import Conflict, Invalid
 from evenhand.core.hashing import canonical_json, sha256
 from evenhand.core.models import save_changes, validate
 from events.access import Access, May
-from submissions.models import Project
+from submissions.models import Membership
 from voting import actions
 from voting.models import Outcome, Poll, Win
 from voting.models.polls import new_secret
 from voting.selectors.polls import poll_of
-from voting.selectors.tally import Tally, count_now, originals_in, published_tally
-from voting.voters import mailbox_digest
+from voting.selectors.tally import Tally, count_now, published_tally
+from voting.voters import account_digest, mailbox_digest
 
 
 def publish_tally(access: Access, *, share_narrow: bool = False, reason: str = "") -> Outcome:
@@ -53,27 +53,35 @@ def publish_tally(access: Access, *, share_narrow: bool = False, reason: str = "
 
 
 def _seal(poll: Poll) -> None:
-    """Without the old secret, not even the server can work out whose a ballot is."""
+    """Without the old secret, no address or account leads to a ballot."""
     _strike_own_teams(poll)
     poll.event.ballots.update(key=None, mailbox=None)
     save_changes(poll, {"secret": new_secret(), "sealed_at": timezone.now()})
 
 
 def _strike_own_teams(poll: Poll) -> None:
-    """Catches those who joined a team, or whose entry was merged, after they had voted."""
-    originals, own = originals_in(poll.event), defaultdict(set)
-    members = Project.objects.filter(event=poll.event).values_list(
-        "external_id", "team__members__email", "team__members__user__email"
-    )
-    for project, *addresses in members:
-        for address in filter(None, set(addresses)):
-            own[mailbox_digest(poll, address)].add(originals.get(project, project))
+    """Catches those who joined a team after voting for it.
+
+    Only what a voter did themselves counts. If organizers could have votes struck out, by an
+    import, a merge or an account with a typed address, the change would show them whose they were.
+    """
+    joined = Membership.objects.filter(team__event=poll.event, imported=False)
+    own = defaultdict(set)
+    for project, uid, email, verified in joined.exclude(person__user=None).values_list(
+        "team__projects__external_id",
+        "person__user__uid",
+        "person__user__email",
+        "person__user__verified_at",
+    ):
+        own[account_digest(poll, uid)].add(project)
+        if verified:
+            own[mailbox_digest(poll, email)].add(project)
     ballots = poll.event.ballots
-    for key, mailbox, choices in ballots.values_list("pk", "mailbox", "choices"):
-        theirs = own.get(mailbox or "", set())
-        others = {id: n for id, n in choices.items() if originals.get(id, id) not in theirs}
-        if others != choices:
-            ballots.filter(pk=key).update(choices=others)
+    for pk, key, mailbox, choices in ballots.values_list("pk", "key", "mailbox", "choices"):
+        theirs = own.get(key or "", set()) | own.get(mailbox or "", set())
+        if not theirs.isdisjoint(choices):
+            others = {project: n for project, n in choices.items() if project not in theirs}
+            ballots.filter(pk=pk).update(choices=others)
 
 
 def _substance(tally: Tally) -> object:
