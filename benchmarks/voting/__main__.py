@@ -1,6 +1,6 @@
 """How much stuffing a vote refuses or flags, and how many honest ballots.
 
-    python -m benchmarks.voting [--seeds N] [--only STUDY ...]
+    python -m benchmarks.voting [--seeds N] [--first-seed N] [--only STUDY ...]
 
 It runs in a throwaway installation, and prints the tables of docs/voting.md.
 """
@@ -15,7 +15,9 @@ from django.core.management import call_command
 parser = argparse.ArgumentParser(description=__doc__.splitlines()[0])
 parser.add_argument("--seeds", type=int, default=5)
 parser.add_argument("--only", nargs="+", default=["modes", "variations", "venue"])
+parser.add_argument("--first-seed", type=int, default=100)  # The tests use 0 and 1.
 options = parser.parse_args()
+seeds = range(options.first_seed, options.first_seed + options.seeds)
 with tempfile.TemporaryDirectory() as data_dir:
     os.environ["DJANGO_SETTINGS_MODULE"] = "evenhand.settings"
     os.environ |= {"EVENHAND_DATA_DIR": data_dir, "DATABASE_URL": ""}
@@ -24,4 +26,4 @@ with tempfile.TemporaryDirectory() as data_dir:
 
     call_command("migrate", verbosity=0)
     for name in options.only:
-        print(STUDIES[name](range(options.seeds)), flush=True)
+        print(STUDIES[name](seeds), flush=True)

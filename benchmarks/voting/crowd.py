@@ -49,6 +49,12 @@ class Crowd:
                 attempts.append(replace(friend, votes=votes))
         return attempts + [self.person(self.minute()) for _ in range(count - len(attempts))]
 
+    def colleagues(self, count: int) -> list[Attempt]:
+        """Honest people in one office, who all back their firm's team among their other picks."""
+        team, office = self.chance.choice(self.projects), self.home()
+        staff = [self.person(self.minute()) for _ in range(count)]
+        return [replace(each, network=office, votes=self.backing(team)) for each in staff]
+
     def stuffing(self, count: int, styles: list[str]) -> list[Attempt]:
         """Each style backs another of the projects that might otherwise come 4th to 30th."""
         order = [p for _appeal, p in sorted(zip(self.appeal, self.projects, strict=True))][::-1]
@@ -125,6 +131,9 @@ class Plan:
         return self.start + self.crowd.chance.uniform(0, minutes)
 
 
+Style = Callable[[Plan, int], dict[str, object]]
+
+
 def _one_mailbox(plan: Plan, number: int) -> dict[str, object]:
     dot = 1 + number % 7
     name = f"{plan.name[:dot]}.{plan.name[dot:].upper()}+{number}"
@@ -141,8 +150,17 @@ def _plain_script(plan: Plan, number: int) -> dict[str, object]:
     }
 
 
-MIMIC = "Mimic: nothing in common but the project"
-STYLES: dict[str, Callable[[Plan, int], dict[str, object]]] = {
+def _with_decoys(plan: Plan, number: int) -> dict[str, object]:
+    decoy = {"votes": plan.crowd.person(plan.start).votes} if number % 3 == 0 else {}
+    return {"network": plan.home, **decoy}
+
+
+# Made by somebody who has read how clusters are found.
+EVASIVE: dict[str, Style] = {
+    "Slow drip, with every third ballot a decoy": _with_decoys,
+    "Mimic: nothing in common but the project": lambda plan, number: {},
+}
+STYLES: dict[str, Style] = {
     "One mailbox with +tags and dots, from home": _one_mailbox,
     "Plain script: numbered addresses, all at once": _plain_script,
     "Own mail domain, from a few servers": lambda plan, number: {
@@ -156,6 +174,6 @@ STYLES: dict[str, Callable[[Plan, int], dict[str, object]]] = {
     },
     "The same full ballot, through proxies": lambda plan, number: {"votes": plan.slate},
     "Five-minute burst, through proxies": lambda plan, number: {"minute": plan.within(5)},
-    MIMIC: lambda plan, number: {},
+    **EVASIVE,
 }
-SCRIPTS = [style for style in STYLES if style != MIMIC]
+SCRIPTS = [style for style in STYLES if style not in EVASIVE]

@@ -41,18 +41,24 @@ def new_event(projects: int = PROJECTS, **rules: object) -> Poll:
     return set_up_poll(Access.for_operator(event), changes={"closes_at": closes_at, **rules})
 
 
-@override_settings(
+with_mail = override_settings(
     MAIL_CONFIGURED=True, EMAIL_BACKEND="django.core.mail.backends.locmem.EmailBackend"
 )
+
+
+def mailed_pass() -> str:
+    [token] = re.findall(r"/link/(\S+)/", str(mail.outbox.pop().body))
+    return str(token)
+
+
+@with_mail
 @transaction.atomic
 def hold(mode: str, crowd: Crowd, attempts: Sequence[Attempt], *, networks: bool = True) -> Fates:
     """Without `networks`, real addresses are not known, as behind an unconfigured proxy."""
     method = Poll.Method.QUADRATIC if crowd.quadratic else Poll.Method.FIXED
     poll = new_event(mode=mode, method=method, budget=crowd.budget)
-    door, start = (
-        Door(poll, len(attempts)),
-        timezone.now().replace(minute=0, second=0, microsecond=0),
-    )
+    door = Door(poll, len(attempts))
+    start = timezone.now().replace(minute=0, second=0, microsecond=0)
     fates: Fates = defaultdict(Counter)
     styles: dict[str, str] = {}
     for attempt in sorted(attempts, key=lambda attempt: attempt.minute):
@@ -94,8 +100,7 @@ class Door:
                 return self.visitor, admit_by_link(self.visitor)
             case Poll.Mode.EMAIL:
                 mail_link(self.visitor, origin, email=attempt.address)
-                [token] = re.findall(r"/link/(\S+)/", str(mail.outbox.pop().body))
-                return self.visitor, require_voter(self.visitor, self.poll, token)
+                return self.visitor, require_voter(self.visitor, self.poll, mailed_pass())
             case Poll.Mode.CODE:
                 code = self.codes.pop()
                 if attempt.style != HONEST:

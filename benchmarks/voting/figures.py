@@ -1,18 +1,17 @@
 from collections import Counter, defaultdict
 from typing import Any
 
-from django.test import Client, override_settings
-from django.urls import reverse
-
 from benchmarks.pages import markdown_table
-from benchmarks.voting.crowd import HONEST, MIMIC, SCRIPTS, STYLES, VENUE, Crowd
-from benchmarks.voting.election import Fates, caught, hold, new_event
+from benchmarks.voting.crowd import EVASIVE, HONEST, SCRIPTS, STYLES, Crowd
+from benchmarks.voting.election import Fates, caught, hold
+from benchmarks.voting.venue import vote_at_the_venue
 
 VOTERS = 1000
 MODES = ["link", "account", "email", "code"]
 VARIATIONS: dict[str, dict[str, Any]] = {
     "No stuffing": {"each": 0},
     "No stuffing, and a demo multiplies appeal by 15": {"each": 0, "demo_boost": 15},
+    "No stuffing, and 30 colleagues in one office back their team": {"each": 0, "colleagues": 30},
     "20 ballots of each style": {"each": 20},
     "Quadratic, 16 credits": {"budget": 16, "quadratic": True},
     "One vote each": {"budget": 1},
@@ -21,34 +20,34 @@ VARIATIONS: dict[str, dict[str, Any]] = {
 
 
 def study(
-    mode: str, seeds: range, each: int = 100, networks: bool = True, **rules: Any
+    mode: str,
+    seeds: range,
+    each: int = 100,
+    networks: bool = True,
+    colleagues: int = 0,
+    **rules: Any,
 ) -> list[Fates]:
     runs = []
     for seed in seeds:
         crowd = Crowd(seed, **rules)
-        attempts = crowd.honest(VOTERS) + crowd.stuffing(each, list(STYLES))
+        attempts = crowd.honest(VOTERS - colleagues) + crowd.colleagues(colleagues)
+        attempts += crowd.stuffing(each, list(STYLES))
         runs.append(hold(mode, crowd, attempts, networks=networks))
     return runs
 
 
-@override_settings(PASSWORD_HASHERS=["django.contrib.auth.hashers.MD5PasswordHasher"])
 def venue(seeds: range) -> str:
-    """Each signs up and votes on the real pages, as fast as they answer."""
-    event, crowd = new_event(mode="account").event, Crowd(seeds[0])
-    for person in crowd.honest(VOTERS):
-        browser = Client(REMOTE_ADDR=VENUE, HTTP_HOST="localhost")
-        account = {"name": "Voter", "email": person.address, "password1": "correct horse battery"}
-        browser.post(reverse("account_signup"), account)
-        browser.post(reverse("ballot", args=[event.slug]), {"set": f"{min(person.votes)} 1"})
-    return f"{event.ballots.count()} of {VOTERS} signed up and voted through one address."
+    people = Crowd(seeds[0]).honest(VOTERS)
+    rows = [[mode, f"{vote_at_the_venue(mode, people):,}"] for mode in MODES]
+    return markdown_table([["Mode", f"Ballots of {VOTERS:,} behind one address"], *rows])
 
 
 def modes(seeds: range) -> str:
     runs = [study(mode, seeds) for mode in MODES]
     groups = {style: [style] for style in SCRIPTS} | {
         "**All seven scripts**": SCRIPTS,
-        MIMIC: [MIMIC],
-        "All eight styles": list(STYLES),
+        **{style: [style] for style in EVASIVE},
+        "All nine styles": list(STYLES),
         "**Honest**": [HONEST],
     }
     rows = [[name, *(_share(mode, styles) for mode in runs)] for name, styles in groups.items()]
