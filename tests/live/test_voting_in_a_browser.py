@@ -68,7 +68,8 @@ def by_link(organizer, guest):
     guest.check_look()
     guest.page.context.set_offline(True)
     guest.page.get_by_role("button", name="Voted").click()
-    expect(guest.page.get_by_role("alert")).to_contain_text("Not saved")
+    expect(guest.page.get_by_role("alert")).to_contain_text("may not be saved")
+    expect(guest.page.get_by_text("Saved", exact=True)).to_be_hidden()
     guest.page.context.set_offline(False)
     guest.faults.clear()
     guest.page.get_by_text("Your ballot", exact=True).click()
@@ -89,6 +90,11 @@ def by_code(organizer, guest):
     guest.follow("Is this a shared device? Leave your ballot.")
     guest.press("Leave it")
     expect(guest.page.get_by_label("The code")).to_be_empty()
+    organizer.follow("Codes")
+    organizer.page.get_by_text("Lost a sheet?").click()
+    organizer.check_look()
+    organizer.press("Cancel the unused codes")
+    expect(organizer.page.get_by_text("0 of 8 can still be used")).to_be_visible()
 
 
 def as_participant(organizer, participant, guest):
@@ -102,9 +108,14 @@ def as_participant(organizer, participant, guest):
 
 def by_account(voter):
     voter.page.goto("/events/public-vote/vote/")
-    for left in (8, 5, 0):
-        voter.page.get_by_role("button", name="One more vote").first.click()
-        expect(voter.page.get_by_role("status")).to_contain_text(f"{left} of 9 credits left")
+    slow = []
+    voter.page.route("**/vote/", lambda request: slow.append(request))
+    voter.page.get_by_role("button", name="One more vote").first.click(click_count=3)
+    expect(voter.page.get_by_text("Saving…")).to_be_visible()
+    voter.page.unroute("**/vote/")
+    expect(voter.page.get_by_role("status")).to_contain_text("0 of 9 credits left")
+    expect(voter.page.get_by_text("Saved", exact=True)).to_be_visible()
+    assert len(slow) == 1
     voter.page.get_by_role("button", name="One more vote").last.click()
     expect(voter.page.get_by_role("alert")).to_contain_text("That would cost 10 credits")
     voter.faults.clear()  # Chromium reports the refusal's status.

@@ -75,8 +75,11 @@ def test_a_vote_changes_nothing_in_it_but_to_name_a_published_winner(world, clie
     assert [client.get(path).content for path in (WIDGET, RESULTS)] == before
     outcome = poll.outcomes.create(number=1, ballots=4321, voided=0, standings=[{"votes": 4321}])
     prize = world.event.prizes.create(name="Crowd")
-    outcome.wins.create(prize=prize, project=world.buoy, prize_name="Crowd", title="Buoy")
+    outcome.wins.create(
+        prize=prize, project=world.buoy, prize_name="Crowd", title="Buoy", narrow=True
+    )
     assert "Team buoy" in body(client.get(RESULTS))
+    assert "its lead could be chance" in body(client.get(RESULTS))
     assert "4321" not in body(client.get(RESULTS))
 
 

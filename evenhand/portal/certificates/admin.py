@@ -6,6 +6,7 @@ from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect
 from django.urls import reverse
 from django.utils.html import format_html
+from django.utils.text import Truncator
 from django.utils.translation import gettext_lazy as _
 from django.views.decorators.http import require_http_methods
 
@@ -51,7 +52,7 @@ class CertificateAdmin(ScopedAdmin[Certificate]):
     @admin.display(description=_("name"), ordering="name")
     def holder(self, row: Certificate) -> str:
         url = reverse("admin:certificate", args=[row.event.slug, row.external_id])
-        return format_html('<a href="{}" dir="auto">{}</a>', url, row.name)
+        return format_html('<a href="{}" dir="auto">{}</a>', url, Truncator(row.name).chars(50))
 
     @admin.display(description=_("status"))
     def status(self, row: Certificate) -> str:

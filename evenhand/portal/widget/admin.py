@@ -13,7 +13,7 @@ def widget(request: HttpRequest, access: Access) -> HttpResponse:
     tracks = event.tracks.values_list("external_id", "name")
     rounds = event.rounds.filter(tie_break_for=None).values_list("external_id", "name")
     form.fields["track"].widget.choices = [("", _("All tracks")), *tracks]
-    form.fields["round"].widget.choices = [("", _("The first that is published")), *rounds]
+    form.fields["round"].widget.choices = [("", _("The first published")), *rounds]
     lines = embedding(event, form.cleaned_data) if form.is_valid() else None
     return admin_page(
         request,

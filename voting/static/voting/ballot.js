@@ -6,14 +6,18 @@ let sending = Promise.resolve();
 
 form.addEventListener("submit", (event) => {
   event.preventDefault();
-  const body = new URLSearchParams(new FormData(form, event.submitter));
+  form.classList.add("saving");
   // One at a time, so that an older answer never replaces a newer one.
-  sending = sending.then(() => send(body)).catch(() => {
-    document.getElementById("problems").textContent = form.dataset.offline;
-  });
+  const last = (sending = sending
+    .then(() => send(event.submitter))
+    .catch(() => (document.getElementById("problems").textContent = form.dataset.offline))
+    .then(() => form.classList.toggle("saving", sending !== last)));
 });
 
-async function send(body) {
+async function send(pressed) {
+  const body = new URLSearchParams(new FormData(form));
+  // A quick second + goes on from the answer to the first. A second "Vote" must not take it back.
+  body.set("set", (pressed.matches(".step") ? document.getElementById(pressed.id) : pressed).value);
   const options = { method: "POST", body, headers: { "Ballot-Parts": "1" }, signal: AbortSignal.timeout(PATIENCE) };
   const response = await fetch(location.pathname, options);
   if (response.status >= 500) throw new Error(response.statusText);
