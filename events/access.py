@@ -39,6 +39,8 @@ class Access:
     permissions: frozenset[May]
     user: User | None = None
     person: Person | None = None
+    # Such a token gets no link or code that lets its holder in, as they could then write.
+    by_read_token: bool = False
 
     @classmethod
     def for_operator(cls, event: Event, *, actor: str = OPERATOR) -> "Access":

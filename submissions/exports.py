@@ -18,7 +18,7 @@ ENTRY_FIELDS = ["title", "summary", "description", "track", "tags", "prizes", *L
 
 def registrations_csv(access: Access) -> StreamingHttpResponse:
     """Everybody in the event, with the invitation links of those who have not joined."""
-    everybody, link = people(access), link_maker("invitation")
+    everybody, link, no_links = people(access), link_maker("invitation"), access.by_read_token
     teams_of = defaultdict(list)
     memberships = Membership.objects.filter(team__event=access.event)
     for person, team in memberships.values_list("person", "team__external_id"):
@@ -27,7 +27,7 @@ def registrations_csv(access: Access) -> StreamingHttpResponse:
         "pk", "user", "invitation_number", "external_id", "role", "name", "email"
     )
     rows = (
-        [key, *cells, _cell(teams_of[pk]), "" if user else link(pk, number, key)]
+        [key, *cells, _cell(teams_of[pk]), "" if user or no_links else link(pk, number, key)]
         for pk, user, number, key, *cells in stored.iterator(CHUNK)
     )
     header = ["id", "role", "name", "email", "team", "invitation_url"]

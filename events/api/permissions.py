@@ -1,6 +1,7 @@
 """Default deny: an operation is open only to those whom its handler names with `@allow`."""
 
 from collections.abc import Callable
+from dataclasses import replace
 from enum import Enum, auto
 from typing import Any, TypeVar
 
@@ -53,6 +54,7 @@ class DeclaredPermission(BasePermission):
                 raise Forbidden(_("This token is confined to one event."), code="confined_token")
             # Such operations add the viewer's own events to what everybody sees.
             request.user = AnonymousUser()
+        only_reads = token is not None and token.scope == ApiToken.Scope.READ
         match allowed:
             case ():
                 raise Forbidden
@@ -66,7 +68,8 @@ class DeclaredPermission(BasePermission):
             case (Who.ADMIN,):
                 require_admin(request.user)
             case permissions:
-                view.access = authorize(request.user, view.kwargs["slug"], *permissions)
-        if token and token.scope == ApiToken.Scope.READ and method not in SAFE_METHODS:
+                access = authorize(request.user, view.kwargs["slug"], *permissions)
+                view.access = replace(access, by_read_token=True) if only_reads else access
+        if only_reads and method not in SAFE_METHODS:
             raise Forbidden(_("This token can only read."), code="read_only_token")
         return True

@@ -67,10 +67,12 @@ class PersonChangeSerializer(serializers.Serializer[Person]):
 class PersonSerializer(PersonChangeSerializer, ColumnSerializer[Person]):
     id = IdField()
     role = serializers.ChoiceField(Role.choices)
-    invitation_url = serializers.SerializerMethodField(help_text="Null once the place is claimed.")
+    invitation_url = serializers.SerializerMethodField(
+        help_text="Null once the place is claimed, and for a token that can only read."
+    )
 
     def get_invitation_url(self, person: Person) -> str | None:
-        return invitation_url(person)
+        return None if self.context["view"].access.by_read_token else invitation_url(person)
 
     computed, needs = ("tracks", "invitation_url"), ("pk", "user", "invitation_number")
 
@@ -78,8 +80,8 @@ class PersonSerializer(PersonChangeSerializer, ColumnSerializer[Person]):
     def compute(cls, rows: list[Row], access: Access) -> None:
         link, by_pk = link_maker("invitation"), {row["pk"]: row for row in rows}
         for pk, row in by_pk.items():
-            number = row["invitation_number"]
-            row["invitation_url"] = None if row["user"] else link(pk, number, row["id"])
+            hidden, number = row["user"] or access.by_read_token, row["invitation_number"]
+            row["invitation_url"] = None if hidden else link(pk, number, row["id"])
             row["tracks"] = []
         covered = Person.tracks.through.objects.filter(person__in=by_pk).order_by("track_id")
         for pk, track in covered.values_list("person", "track__external_id"):

@@ -45,11 +45,11 @@ class TeamSerializer(ColumnSerializer[Team]):
 
 
 class OwnTeamSerializer(TeamSerializer):
-    invite_url = serializers.SerializerMethodField()
+    invite_url = serializers.SerializerMethodField(help_text="Null for a token that can only read.")
     rulings = serializers.SerializerMethodField()
 
-    def get_invite_url(self, team: Team) -> str:
-        return teams.invite_url(team)
+    def get_invite_url(self, team: Team) -> str | None:
+        return None if self.context["view"].access.by_read_token else teams.invite_url(team)
 
     @extend_schema_field(RulingSerializer(many=True))
     def get_rulings(self, team: Team) -> Any:

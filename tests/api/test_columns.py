@@ -1,5 +1,6 @@
 import json
 from datetime import timedelta
+from types import SimpleNamespace
 
 import pytest
 from rest_framework.renderers import JSONRenderer
@@ -32,7 +33,9 @@ def test_a_list_read_from_columns_is_what_its_serializer_makes_of_each_row(
     world.event.teams.filter(pk=world.kite.team_id).update(extended_until=later)
     world.judge.reviews.filter(project=world.loaf).update(marks={"impact": 4.5})
     viewer = getattr(world, who)
-    expected = JSONRenderer().render(shape(select(world.access(viewer)), many=True).data)
+    access = world.access(viewer)
+    context = {"view": SimpleNamespace(access=access)}
+    expected = JSONRenderer().render(shape(select(access), many=True, context=context).data)
     listed = Api(viewer).get(f"{API}/{path}").json()["results"]
     assert len(listed) > 2
     assert listed == json.loads(expected)

@@ -2,11 +2,13 @@
 
 from typing import Any
 
+from django.utils.translation import gettext as _
 from drf_spectacular.utils import extend_schema
 from rest_framework import serializers
 from rest_framework.request import Request
 from rest_framework.response import Response
 
+from evenhand.core.errors import Forbidden
 from events.access import May
 from events.api.base import Endpoint, IdField, creates, paged
 from events.api.permissions import allow
@@ -135,6 +137,8 @@ class CodeBatch(Endpoint):
     @allow(May.MANAGE)
     def get(self, request: Request, slug: str, batch: int) -> Response:
         """A batch's codes. It does not say which have been used."""
+        if self.access.by_read_token:
+            raise Forbidden(_("This token can only read, and codes vote."), code="read_only_token")
         return self.page(review.codes(self.access, batch))
 
     @allow(May.MANAGE)

@@ -10,8 +10,7 @@ from rest_framework.response import Response
 
 from events.access import May
 from events.api.base import Endpoint, paged
-from events.api.permissions import allow, token_of
-from events.models import ApiToken
+from events.api.permissions import allow
 from judging.floor import selectors
 from judging.floor.badges import badge_url
 from judging.floor.services.badges import MOST_DAYS, issue_badges, revoke_badge
@@ -115,14 +114,12 @@ class Badges(Endpoint):
     @allow(May.MANAGE)
     def get(self, request: Request, slug: str) -> Response:
         """Every judge with their badge. Whoever has its link can judge in their name."""
-        token = token_of(request)
-        may_write = not token or token.scope != ApiToken.Scope.READ
         rows = [
             {
                 "judge": judge.external_id,
                 "name": judge,
                 "expires_at": (badge := selectors.badge_of(judge)) and badge.expires_at,
-                "url": badge_url(badge) if badge and may_write else None,
+                "url": badge_url(badge) if badge and not self.access.by_read_token else None,
             }
             for judge in self.paginate_queryset(selectors.judges_with_badges(self.access)) or []
         ]
