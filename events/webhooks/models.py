@@ -1,6 +1,6 @@
 from base64 import b64encode
 from datetime import datetime, timedelta
-from typing import Any
+from typing import Any, Self
 from urllib.parse import urlsplit
 
 from django.core.exceptions import ValidationError
@@ -70,6 +70,12 @@ class Webhook(EventPart):
         return f"whsec_{b64encode(key).decode()}"
 
 
+class DeliveryQuerySet(models.QuerySet["Delivery"]):
+    def failing(self) -> Self:
+        """Those that have failed, for good or so far."""
+        return self.filter(failures__gt=0).exclude(state=Delivery.State.DELIVERED)
+
+
 class Delivery(models.Model):
     """One message to one webhook, with every try at sending it."""
 
@@ -88,6 +94,8 @@ class Delivery(models.Model):
     due_at = models.DateTimeField(null=True)
     failures = models.PositiveSmallIntegerField(default=0)  # Since it was queued or replayed.
     attempts = models.JSONField(default=list)
+
+    objects = DeliveryQuerySet.as_manager()
 
     class Meta:
         default_permissions = ()

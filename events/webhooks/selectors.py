@@ -1,4 +1,4 @@
-from django.db.models import QuerySet
+from django.db.models import Count, OuterRef, QuerySet, Subquery
 
 from evenhand.core.errors import NotFound
 from events.access import Access, May
@@ -9,6 +9,12 @@ from events.webhooks.models import Delivery, Webhook
 def webhooks(access: Access) -> QuerySet[Webhook]:
     access.require(May.MANAGE)
     return access.event.webhooks.all()
+
+
+def webhooks_with_failures(access: Access) -> QuerySet[Webhook]:
+    """Each with `failing`, the number of its messages that have not got through."""
+    failing = Delivery.objects.failing().filter(webhook=OuterRef("pk")).values("webhook")
+    return webhooks(access).annotate(failing=Subquery(failing.annotate(n=Count("pk")).values("n")))
 
 
 def webhook(access: Access, webhook_id: str) -> Webhook:

@@ -66,7 +66,7 @@ def replay(access: Access, *, webhook_id: str, message_id: str | None = None) ->
         if message_id:
             chosen = deliveries.filter(pk=selectors.delivery(access, webhook_id, message_id).pk)
         else:
-            chosen = deliveries.filter(failures__gt=0).exclude(state=Delivery.State.DELIVERED)
+            chosen = deliveries.failing()
         count = chosen.update(state=Delivery.State.PENDING, due_at=timezone.now(), failures=0)
         if count:
             log.record(actions.REPLAYED, webhook=webhook_id, count=count)

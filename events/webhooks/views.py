@@ -1,11 +1,8 @@
 """The organizer's pages, in the admin."""
 
-from typing import Any
-
 from django import forms
 from django.contrib import messages
 from django.core.paginator import Paginator
-from django.db.models import Count, Q
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect
 from django.utils.translation import gettext_lazy as _
@@ -16,7 +13,6 @@ from events.admin.scoping import event_button
 from events.pages import event_page
 from events.posting import Attempt, posted
 from events.webhooks import selectors, services
-from events.webhooks.models import Delivery
 from events.webhooks.types import OFFERED
 
 ROWS_SHOWN = 25
@@ -47,10 +43,14 @@ def webhooks(request: HttpRequest, access: Access) -> HttpResponse:
             webhook = services.add_webhook(access, values=adding.values())
             messages.success(request, _("Added. Give the receiver its secret, then send a test."))
             return _back_to(access, webhook.external_id)
-    failing = Q(deliveries__failures__gt=0) & ~Q(deliveries__state=Delivery.State.DELIVERED)
-    rows = selectors.webhooks(access).annotate(failing=Count("deliveries", filter=failing))
-    context: dict[str, Any] = {"title": _("Webhooks"), "form": form, "rows": rows.order_by("pk")}
-    return admin_page(request, "admin/webhooks/list.html", adding.status, **context)
+    return admin_page(
+        request,
+        "admin/webhooks/list.html",
+        adding.status,
+        title=_("Webhooks"),
+        form=form,
+        rows=selectors.webhooks_with_failures(access),
+    )
 
 
 @event_page(May.MANAGE, post=True)
@@ -63,7 +63,8 @@ def webhook(request: HttpRequest, access: Access, webhook_id: str) -> HttpRespon
             services.change_webhook(access, webhook_id=webhook_id, changes=changing.values())
             messages.success(request, _("Saved."))
             return _back_to(access, webhook_id)
-    log = Paginator(selectors.deliveries(access, webhook_id), ROWS_SHOWN)
+    log = Paginator(shown.deliveries.order_by("-pk"), ROWS_SHOWN)
+    page = log.get_page(request.GET.get("page"))
     response = admin_page(
         request,
         "admin/webhooks/detail.html",
@@ -71,8 +72,13 @@ def webhook(request: HttpRequest, access: Access, webhook_id: str) -> HttpRespon
         title=str(shown),
         webhook=shown,
         form=form,
-        page=log.get_page(request.GET.get("page")),
+        page=page,
+        failing=shown.deliveries.failing().exists(),
+        watched=(watched := request.GET.get("watch")),
     )
+    waiting = any(row.message_id == watched and row.due_at and not row.failures for row in page)
+    if waiting and shown.is_active and not form.is_bound:
+        response["Refresh"] = "1"
     response["Cache-Control"] = "no-store"  # It shows the secret.
     return response
 
@@ -84,8 +90,8 @@ def press(request: HttpRequest, access: Access, webhook_id: str) -> HttpResponse
     def act() -> HttpResponse:
         match request.POST.get("do"):
             case "test":
-                services.send_test(access, webhook_id=webhook_id)
-                messages.success(request, _("The test is on its way. Reload to see how it went."))
+                test = services.send_test(access, webhook_id=webhook_id)
+                return redirect(f"{back['Location']}?watch={test.message_id}")
             case "replay":
                 message_id = request.POST.get("message", "").replace("\0", "")
                 count = services.replay(access, webhook_id=webhook_id, message_id=message_id)

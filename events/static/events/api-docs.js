@@ -8,10 +8,9 @@ follow();
 SwaggerUIBundle({
   domNode: docs,
   url: docs.dataset.schema,
-  deepLinking: true,
   docExpansion: "none",
   defaultModelsExpandDepth: -1,
-  tagsSorter: "alpha",
+  syntaxHighlight: false, // Its colours are too faint.
   validatorUrl: null, // It would ask an outside service.
   requestInterceptor(request) {
     if (!request.headers.Authorization) request.headers["X-CSRFToken"] = docs.dataset.csrf;
