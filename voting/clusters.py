@@ -22,6 +22,8 @@ SMALLEST = 5
 SURPRISING, VERY_SURPRISING = 14, 20
 # The least share of a group, and of a span of time, that has to back the project.
 AGREEMENT, BURST_AGREEMENT = 0.8, 0.6
+# Enough for a burst from outside, if the venue's voters of the same minutes took no part in it.
+DILUTED_AGREEMENT = 0.3
 # With more dissenters than so many plus this share, a group is a real crowd with a favourite.
 DISSENTERS, DISSENTING_SHARE = 10, 0.03
 # A team's friends also cast identical ballots for it alone, so those have to be many.
@@ -149,24 +151,38 @@ def _identical(ballots: Sequence[Seen]) -> Iterator[Cluster]:
             yield Cluster(favourite, group)
 
 
-def _bursts(ballots: Sequence[Seen]) -> Iterator[Cluster]:
+def _bursts(ballots: Sequence[Seen], agreement: float = BURST_AGREEMENT) -> Iterator[Cluster]:
     timed = sorted((ballot for ballot in ballots if ballot.minute), key=_minute)
     minutes, backing = list(map(_minute, timed)), defaultdict(list)
     for ballot in timed:
         for project in ballot.choices:
             backing[project].append(ballot)
     for project, backers in backing.items():
-        if len(backers) >= SMALLEST and (span := _oddest_span([*map(_minute, backers)], minutes)):
+        theirs = list(map(_minute, backers))
+        if len(theirs) >= SMALLEST and (span := _oddest_span(theirs, minutes, agreement)):
             yield Cluster(project, backers[span], burst=True)
 
 
 def _bursts_from_outside(ballots: Sequence[Seen]) -> Iterator[Cluster]:
     """Without the busiest network, whose rush after an announcement would hide one."""
     for venue, _size in Counter(ballot.network for ballot in ballots).most_common(1):
-        yield from _bursts([ballot for ballot in ballots if ballot.network not in (venue, "")])
+        outside = [ballot for ballot in ballots if ballot.network not in (venue, "")]
+        inside = [ballot for ballot in ballots if ballot.network == venue]
+        yield from _bursts(outside)
+        for burst in _bursts(outside, DILUTED_AGREEMENT):
+            backers, size = len(burst.ballots), len(_during(burst, outside))
+            others = _during(burst, inside)
+            everybody = (backers + backers_of(others)[burst.project], size + len(others))
+            if contrast(backers, size, *everybody, times=4) >= VERY_SURPRISING:
+                yield burst
 
 
-def _oddest_span(theirs: Sequence[int], everybody: Sequence[int]) -> slice | None:
+def _during(burst: Cluster, ballots: Iterable[Seen]) -> list[Seen]:
+    first, last = _minute(burst.ballots[0]), _minute(burst.ballots[-1])
+    return [ballot for ballot in ballots if first <= _minute(ballot) <= last]
+
+
+def _oddest_span(theirs: Sequence[int], everybody: Sequence[int], agreement: float) -> slice | None:
     """Of the backers' minutes, those in which they most outnumber their usual share."""
     best, found = float(VERY_SURPRISING), None
     for start in sorted(set(theirs)):
@@ -175,9 +191,9 @@ def _oddest_span(theirs: Sequence[int], everybody: Sequence[int]) -> slice | Non
             last = bisect_left(theirs, start + width)
             backers = last - first
             size = bisect_left(everybody, theirs[last - 1] + 1) - before
-            if size > 3 * backers + 20:
+            if size > 1.8 * backers / agreement + 20:  # No wider span will recover.
                 break
-            if backers >= max(SMALLEST, BURST_AGREEMENT * size):
+            if backers >= max(SMALLEST, agreement * size):
                 odds = contrast(backers, size, len(theirs), len(everybody), times=2.5)
                 if odds > best:
                     best, found = odds, slice(first, last)

@@ -13,9 +13,9 @@ import django
 from django.core.management import call_command
 
 parser = argparse.ArgumentParser(description=__doc__.splitlines()[0])
-parser.add_argument("--seeds", type=int, default=5)
+parser.add_argument("--seeds", type=int, default=10)
 parser.add_argument("--only", nargs="+", default=["modes", "variations", "venue"])
-parser.add_argument("--first-seed", type=int, default=100)  # The tests use 0 and 1.
+parser.add_argument("--first-seed", type=int, default=1000)  # Lower ones shaped the rules.
 options = parser.parse_args()
 seeds = range(options.first_seed, options.first_seed + options.seeds)
 with tempfile.TemporaryDirectory() as data_dir:

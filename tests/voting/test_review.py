@@ -85,6 +85,22 @@ def test_nothing_is_flagged_on_addresses_that_are_not_known():
     assert find_clusters([ballot._replace(network="") for ballot in ballots]) == []
 
 
+@pytest.mark.parametrize(("venue_joins_in", "flagged"), [(False, [40]), (True, [])])
+def test_a_burst_hidden_in_the_rush_shows_against_the_venue(venue_joins_in, flagged):
+    def rush(count, fans, network):
+        picks = ["fancied"] * fans + [f"p{n % 20}" for n in range(count - fans)]
+        return [
+            Seen(f"{network}{n}", {pick: 1}, network=network or f"home{n}", minute=1)
+            for n, pick in enumerate(picks)
+        ]
+
+    later = [
+        Seen(f"later{n}", {f"p{n % 20}": 1}, network=f"h{n}", minute=9 + n) for n in range(200)
+    ]
+    ballots = rush(100, 40, "") + rush(300, 120 if venue_joins_in else 3, VENUE) + later
+    assert [len(cluster.ballots) for cluster in find_clusters(ballots)] == flagged
+
+
 def test_long_identical_ballots_are_found():
     others = [Seen(f"h{n}", {f"p{n}-{k}": 1 for k in range(100)}) for n in range(500)]
     copies = [Seen(f"c{n}", {f"slate-{k}": 1 for k in range(100)}) for n in range(6)]
