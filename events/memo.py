@@ -32,12 +32,16 @@ def until_next_write(
     compute: Callable[[], Value],
     shows: Shows = Shows.TO_ORGANIZERS,
     also: Q = NOTHING_ELSE,
+    revision: int = 0,
 ) -> Value:
-    """The value is shared between requests and not copied, so treat it as read-only."""
+    """The value is shared between requests and not copied, so treat it as read-only.
+
+    `revision` counts changes that the log leaves out.
+    """
     change, slot = last_change(event, shows, also), _slot(event.chain, name)
     known_at, value = slot[0]
-    if change is None or change != known_at:
-        slot[0] = change, (value := compute())
+    if change is None or (change, revision) != known_at:
+        slot[0] = (change, revision), (value := compute())
     return cast(Value, value)
 
 
@@ -49,7 +53,7 @@ def forget_everything() -> None:
 
 
 @lru_cache(maxsize=128)
-def _slot(chain: str, name: str) -> list[tuple[str | None, object]]:
+def _slot(chain: str, name: str) -> list[tuple[object, object]]:
     # Django's cache would unpickle the value on every read, in time that grows with the event.
     return [(None, None)]
 

@@ -79,7 +79,7 @@ def versions(poll: Poll) -> QuerySet[Outcome]:
 
 def until_next_ballot(access: Access, poll: Poll, name: str, compute: Callable[[], Value]) -> Value:
     access.require(May.MANAGE)
-    return until_next_write(access.event, f"{name}-{poll.revision}", compute)
+    return until_next_write(access.event, name, compute, revision=poll.revision)
 
 
 def count_now(event: Event, *, share_narrow: bool = False) -> Tally:
