@@ -59,8 +59,9 @@ def identify(access: Access, poll: Poll, ballot_pass: str) -> Voter | None:
     if user is None or (user.is_demo and not access.event.is_demo):
         return None
     match poll.mode:
-        case Poll.Mode.EMAIL if user.verified_at and mailboxes.is_within(user.email, poll.domains):
-            return from_address(poll, user.email)
+        case Poll.Mode.EMAIL if proves_mailbox(user):
+            allowed = mailboxes.is_within(user.email, poll.domains)
+            return from_address(poll, user.email) if allowed else None
         case Poll.Mode.PARTICIPANTS if access.enters:
             return _from_account(poll, user)
         case Poll.Mode.ACCOUNT | Poll.Mode.LINK:
@@ -93,6 +94,10 @@ def from_address(poll: Poll, address: str) -> Voter:
 
 def newcomer(poll: Poll) -> Voter:
     return Voter(poll, secrets.token_hex(16))
+
+
+def proves_mailbox(user: User) -> bool:
+    return bool(user.verified_at) and mailboxes.is_plain(user.email)
 
 
 def account_digest(poll: Poll, uid: UUID) -> str:
@@ -132,7 +137,7 @@ def _from_account(poll: Poll, user: User) -> Voter:
         from_address(poll, user.email),
         key=account_digest(poll, user.uid),
         fresh=timezone.now() - user.joined_at < FRESH_FOR,
-        unproven=not user.verified_at,
+        unproven=not proves_mailbox(user),
     )
 
 

@@ -30,6 +30,11 @@ def family(address: str) -> str:
     return re.sub(r"[\W\d_]", "", mailbox(address).rpartition("@")[0])
 
 
+def is_plain(address: str) -> bool:
+    """With quotes, % or !, mail could reach another mailbox than the one that it counts as."""
+    return not re.search(r'["%!]', address)
+
+
 def is_within(address: str, domains: str) -> bool:
     own = "." + mailbox(address).rpartition("@")[2]
     return not domains or any(own.endswith(f".{ascii_domain(each)}") for each in domains.split())

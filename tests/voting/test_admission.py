@@ -99,7 +99,9 @@ def test_one_mailbox_has_one_ballot_however_it_is_reached(world, mailing):
     cast(Api(UserFactory(email="adal@gmail.com", verified_at=timezone.now())), loaf=1)
     assert votes_of(world) == {"loaf": 1}
     unverified = Api(UserFactory(email="adal+thief@gmail.com"))
-    assert refusal(unverified.get(BALLOT)) == (403, "no_ballot_pass")
+    relayed = Api(UserFactory(email="adal+x%thief.example@gmail.com", verified_at=timezone.now()))
+    for thief in (unverified, relayed):
+        assert refusal(thief.get(BALLOT)) == (403, "no_ballot_pass")
 
 
 def test_a_second_account_on_a_mailbox_neither_votes_nor_sees_the_first_ones_ballot(world):

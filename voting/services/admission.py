@@ -39,8 +39,7 @@ def mail_link(access: Access, origin: Origin, *, email: str) -> None:
     poll = admitting(access, Poll.Mode.EMAIL)
     if not can_mail(access.event):
         raise Conflict(_("This site sends no mail. Tell the organizers."), code="no_mail")
-    # A quoted name could be delivered to another mailbox than the one that it counts as.
-    if re.search(r'["%!]', email):
+    if not mailboxes.is_plain(email):
         raise Invalid({"email": [_("Give an address without quotes, % or !.")]})
     if not mailboxes.is_within(email, poll.domains):
         allowed = ", ".join(poll.domains.split())
