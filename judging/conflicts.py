@@ -2,9 +2,11 @@
 
 import re
 from collections import defaultdict
-from collections.abc import Iterator
+from collections.abc import Collection, Iterable, Iterator
 from dataclasses import dataclass
 
+from django.db.models import Count, Q, Value
+from django.db.models.functions import StrIndex, Substr
 from django.utils.translation import gettext as _
 
 from evenhand.core.mailboxes import mailbox
@@ -29,33 +31,52 @@ class Detected:
     reason: str
 
 
-def barred_teams(event: Event) -> dict[int, set[int]]:
+def barred_teams(event: Event, among: Collection[int] | None = None) -> dict[int, set[int]]:
     """For each judge's key, the teams' keys: declared, or detected and not cleared."""
     barred = defaultdict(set)
     declared = event.conflicts.filter(cleared=False).values_list("judge", "team")
-    for judge, team in [*declared, *((found.judge, found.team) for found in detected(event))]:
+    for judge, team in [
+        *declared,
+        *((found.judge, found.team) for found in detected(event, among)),
+    ]:
         barred[judge].add(team)
     return barred
 
 
-def detected(event: Event) -> list[Detected]:
-    """Likely conflicts that no organizer has confirmed or cleared."""
+def detected(event: Event, among: Collection[int] | None = None) -> list[Detected]:
+    """Likely conflicts that no organizer has confirmed or cleared, with all teams or some."""
     teams: dict[tuple[str, str], set[int]] = defaultdict(set)
-    members = Membership.objects.filter(team__event=event)
+    members = Membership.objects.filter(
+        Q(team__event=event) if among is None else Q(team__in=among)
+    )
     for team, name, email in members.values_list("team", "person__name", "person__email"):
         for mark in _marks(name, email):
             teams[mark].add(team)
-    most = max(RARE_COUNT, RARE_SHARE * event.teams.count())
+    judges = event.people.filter(role=Role.JUDGE).values_list("pk", "name", "email")
+    shared = [
+        (judge, mark)
+        for judge, name, email in judges
+        for mark in _marks(name, email)
+        if mark in teams
+    ]
+    domains = {value for _judge, (kind, value) in shared if kind == "domain"}
+    common = {("domain", domain) for domain in _common(event, domains)}
     settled = set(event.conflicts.values_list("judge", "team"))
     found: dict[tuple[int, int], Detected] = {}
-    for judge, name, email in event.people.filter(role=Role.JUDGE).values_list(
-        "pk", "name", "email"
-    ):
-        for mark in _marks(name, email):
-            if len(teams[mark]) <= most or mark[0] != "domain":
-                for team in teams[mark]:
-                    found.setdefault((judge, team), Detected(judge, team, _reason(*mark)))
+    for judge, mark in shared:
+        for team in () if mark in common else teams[mark]:
+            found.setdefault((judge, team), Detected(judge, team, _reason(*mark)))
     return [conflict for pair, conflict in sorted(found.items()) if pair not in settled]
+
+
+def _common(event: Event, domains: set[str]) -> Iterable[str]:
+    if not domains:
+        return ()
+    domain = Substr("person__email", StrIndex("person__email", Value("@")) + 1)
+    members = Membership.objects.filter(team__event=event).annotate(domain=domain)
+    counts = members.filter(domain__in=domains).values_list("domain")
+    most = max(RARE_COUNT, RARE_SHARE * event.teams.count())
+    return [name for name, teams in counts.annotate(Count("team", distinct=True)) if teams > most]
 
 
 def _marks(name: str, email: str) -> Iterator[tuple[str, str]]:

@@ -1,6 +1,7 @@
 """Everything that a ranking depends on, as one document that can be stored and hashed."""
 
 from dataclasses import asdict
+from operator import itemgetter
 from typing import Any, NotRequired, TypedDict
 
 from judging import engine
@@ -68,11 +69,9 @@ def gather_inputs(round: Round) -> Inputs:
 
 def _add_reviews(inputs: Inputs, round: Round) -> None:
     submitted = round.reviews.submitted().filter(project__in=round.projects())
-    reviews = submitted.not_excluded().values_list(
-        "judge__external_id", "project__external_id", "marks"
-    )
+    reviews = submitted.not_excluded().rows_with_marks("judge__external_id", "project__external_id")
     # Sorted here because databases disagree about the order of text.
-    counted = sorted(reviews, key=lambda review: review[:2])
+    counted = sorted(reviews, key=itemgetter(0, 1))
     keys = {criterion.key for criterion in round.rubric.criteria}
     inputs["criteria"] = [asdict(criterion.for_engine()) for criterion in round.rubric.criteria]
     inputs["reviews"] = [review for review in counted if not keys.isdisjoint(review[2])]

@@ -1,14 +1,18 @@
 """A round's projects, judges and reviews, in the form that the engine plans with."""
 
-from collections import defaultdict
+from collections import Counter, defaultdict
 from dataclasses import replace
 from functools import cached_property
 from typing import Any, NamedTuple
+
+from django.db.models import Count, Q
+from django.db.models.functions import Coalesce
 
 from events.models import Prize, Role
 from judging.conflicts import barred_teams
 from judging.engine.allocation import Contest, Rules
 from judging.models import Review, Round
+from judging.models.reviews import ReviewQuerySet
 from submissions.models.projects import competing_for
 
 Pair = tuple[Any, Any]  # A judge's id and a project's id, as the API knows them.
@@ -19,15 +23,22 @@ class Work(NamedTuple):
     project: str  # The entry that it counts for.
     state: str
     is_focus: bool
+    is_submitted: bool
     is_done: bool  # Submitted, and not sent back by a criterion that was added since.
 
 
 class Workload:
-    """Read it under the event's lock if anything is to be written from it."""
+    """Read it under the event's lock if anything is to be written from it.
 
-    def __init__(self, round: Round) -> None:
-        self.round = round
+    With `only`, it holds just the matching projects and their copies, which is far quicker.
+    """
+
+    def __init__(self, round: Round, *, only: Q | None = None) -> None:
+        self.round, self._is_whole = round, only is None
         rows = round.projects().order_by("submitted_at", "external_id")
+        if only is not None:
+            originals = rows.filter(only).values(original=Coalesce("duplicate_of", "pk"))
+            rows = rows.filter(Q(pk__in=originals) | Q(duplicate_of__in=originals))
         stored = list(rows.values_list("pk", "external_id", "track", "team", "duplicate_of"))
         self.project_keys = {project: pk for pk, project, *_rest in stored}
         copies = defaultdict(list)
@@ -56,14 +67,15 @@ class Workload:
     @cached_property
     def work(self) -> list[Work]:
         """Every review that counts or still can."""
-        reviews = Review.objects.standing(self.round).not_excluded()
+        reviews = self._own(Review.objects.standing(self.round).not_excluded())
         stored = reviews.values_list("judge", "project", "state", "is_focus", "rubric")
         met = self.round.rubric.versions_that_meet_it()
         judges, entries, submitted = self.judges, self.counts_for, Review.State.SUBMITTED.value
         return [
-            Work(judges[judge], entries[key], state, focus, state == submitted and rubric in met)
+            Work(judges[judge], entries[key], state, focus, is_in, is_in and rubric in met)
             for judge, key, state, focus, rubric in stored
             if key in entries
+            for is_in in [state == submitted]
         ]
 
     @cached_property
@@ -73,9 +85,10 @@ class Workload:
 
     @cached_property
     def conflicts(self) -> set[Pair]:
+        among = None if self._is_whole else list(self._entries_of_team)
         return {
             (self.judges[judge], entry)
-            for judge, teams in barred_teams(self.round.event).items()
+            for judge, teams in barred_teams(self.round.event, among).items()
             for team in teams
             for entry in self._entries_of_team[team]
         }
@@ -98,26 +111,27 @@ class Workload:
         # Whoever recused, was relieved or was excluded does not get the project again.
         earlier = {
             (self.judges[judge], self.counts_for[project])
-            for judge, project in round.reviews.values_list("judge", "project")
+            for judge, project in self._own(round.reviews.all()).values_list("judge", "project")
             if project in self.counts_for
         }
         # A judge whose work was handed on gets no more in this round, except by hand.
         stalled = round.reviews.filter(state=Review.State.REASSIGNED)
         full = dict.fromkeys(stalled.values_list("judge__external_id", flat=True), 0)
         barred = (earlier - held) | self.conflicts
-        return Rules(self.tracks, dict(panels), barred, self.capacity | full, held)
-
-    def one_more_each(self, projects: set[str]) -> Rules:
-        """Rules under which wanting one review gives each of these projects one more."""
-        rules = self.rules
-        already = {pair for pair in rules.held if pair[1] in projects}
-        return replace(
-            rules,
-            tracks={project: self.tracks[project] for project in projects},
-            barred={*rules.barred, *already},
-            # Under another name they are still load, but no longer coverage.
-            held={(judge, f"held {project}") for judge, project in rules.held},
+        return Rules(
+            self.tracks, dict(panels), barred, self.capacity | full, held, self._other_work()
         )
+
+    def one_more_each(self) -> Rules:
+        """Rules under which wanting one review gives each project one more than it has."""
+        rules = self.rules
+        barred = {*rules.barred, *rules.held}
+        return replace(rules, barred=barred, held=(), other_work=self.loads())
+
+    def loads(self) -> Counter[Any]:
+        """How many reviews each judge has in the whole round."""
+        here = Counter(judge for judge, _project in self.rules.held)
+        return here + Counter(self.rules.other_work)
 
     def contests(self) -> list[Contest]:
         """The prize lines that the round decides or, with no prizes, that of its top places."""
@@ -144,3 +158,15 @@ class Workload:
             )
             for judge, project in pairs
         )
+
+    def _own(self, reviews: ReviewQuerySet) -> ReviewQuerySet:
+        return reviews if self._is_whole else reviews.filter(project__in=self.entry_of)
+
+    def _other_work(self) -> dict[str, int]:
+        if self._is_whole:
+            return {}
+        others = Review.objects.standing(self.round).not_excluded()
+        counts = (
+            others.exclude(project__in=self.entry_of).values_list("judge").annotate(n=Count("*"))
+        )
+        return {self.judges[judge]: count for judge, count in counts}

@@ -2,8 +2,8 @@
 
 from collections.abc import Callable
 
+import django
 from django.core.handlers.wsgi import WSGIHandler
-from django.core.wsgi import get_wsgi_application
 from django.db import transaction
 from django.http import HttpRequest, HttpResponse
 from django.test import override_settings
@@ -30,12 +30,15 @@ def repeatable(get_response: Handler) -> Handler:
 
 
 def portal() -> WSGIHandler:
-    return get_wsgi_application()
+    django.setup()
+    from evenhand.portal.server import warmed_up
+
+    return warmed_up()
 
 
 def floor() -> WSGIHandler:
-    portal()
+    django.setup()
     from benchmarks.portal.floor import SETTINGS
 
     override_settings(**SETTINGS).enable()
-    return WSGIHandler()
+    return portal()

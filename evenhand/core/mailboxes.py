@@ -2,6 +2,7 @@
 
 import re
 from contextlib import suppress
+from functools import lru_cache
 
 GMAIL = {"gmail.com", "googlemail.com"}
 
@@ -14,6 +15,7 @@ def mailbox(address: str) -> str:
     return f"{name.replace('.', '')}@gmail.com" if domain in GMAIL else f"{name}@{domain}"
 
 
+@lru_cache(maxsize=1024)
 def ascii_domain(domain: str) -> str:
     with suppress(UnicodeError):
         return domain.lower().encode("idna").decode()

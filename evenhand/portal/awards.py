@@ -11,9 +11,8 @@ from events.access import Access, May
 from events.memo import until_next_write
 from events.models import Prize
 from judging.engine.allocation import Contest, propose_awards
-from judging.inputs import ordering_of
 from judging.models import RankingRun, Round
-from judging.selectors.runs import outcome
+from judging.selectors.runs import ordering, outcome
 from judging.workload import Workload
 
 # A tie-break is short: a judge gets through this many projects in about half an hour.
@@ -69,7 +68,7 @@ def _proposals(access: Access, run: RankingRun) -> list[Proposal]:
     fixed: dict[Any, Any] = {key: decision.winners for key, decision in decisions.items()} | given
     propose = partial(
         propose_awards,
-        ordering_of(stored.inputs),
+        ordering(run),
         teams=dict(access.event.projects.values_list("external_id", "team")),
         limit=access.event.max_prizes_per_team,
         fixed=fixed,

@@ -1,5 +1,6 @@
 """gunicorn, with the job worker as one more child of its master process."""
 
+import gc
 import logging
 import os
 import resource
@@ -25,6 +26,16 @@ REQUESTS_AT_ONCE = 1000
 OPEN_FILES = 8 * REQUESTS_AT_ONCE
 
 
+def warmed_up() -> WSGIHandler:
+    handler = WSGIHandler()
+    reverse("home")  # Imports every view once, before forking.
+    # Otherwise a page that reads a few thousand rows sets off a search for cycles through every
+    # imported module, which takes longer than the page.
+    gc.freeze()
+    gc.set_threshold(20_000)
+    return handler
+
+
 class Site(BaseApplication):
     def __init__(self, options: dict[str, Any]) -> None:
         self.options = options
@@ -35,8 +46,7 @@ class Site(BaseApplication):
             self.cfg.set(name, value)
 
     def load(self) -> Any:
-        reverse("home")  # Imports every view once, before forking.
-        return Reception(WSGIHandler())
+        return Reception(warmed_up())
 
 
 class WebWorker(ThreadWorker):

@@ -58,7 +58,8 @@ def rubric(request: HttpRequest, access: Access, round_id: str) -> HttpResponse:
                 raise Invalid({})
             kept = [dict(row.cleaned_data) for row in rows]
             criteria = [row for row in kept if row and not row.pop("DELETE", False)]
-            if scoring_began:
+            # Without a reason, new weights are refused below, and their effect helps to give one.
+            if scoring_began and ("preview" in request.POST or not request.POST.get("reason")):
                 effect = preview_rubric(access, round_id=round_id, criteria=criteria)
             if "preview" not in request.POST:
                 revise_rubric(access, round_id=round_id, criteria=criteria, **attempt.values())

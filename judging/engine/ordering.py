@@ -80,9 +80,10 @@ class Ordering(ABC):
     def standings(self, ranked: list[Id]) -> Standings:
         """The standings of some ranked projects, given best first."""
         field = tuple(ranked)
-        if field not in self._latest:  # They are large, so only the latest are remembered.
-            self._latest = {field: Standings(self.score_draws[[self.codes[p] for p in field]])}
-        return self._latest[field]
+        if (found := self._latest.get(field)) is None:
+            found = Standings(self.score_draws[[self.codes[p] for p in field]])
+            self._latest = {field: found}  # They are large, so only the latest are remembered.
+        return found
 
     @cached_property
     def _figures(self) -> list[list[float]]:

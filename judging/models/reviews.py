@@ -1,9 +1,13 @@
+import json
 import secrets
 from collections.abc import Sequence
+from functools import cache
+from typing import Any
 
 from django.db import models
 from django.db.models import Exists, OuterRef, Q
 from django.db.models.deletion import Collector
+from django.db.models.functions import Cast
 from django.utils import timezone
 from django.utils.translation import gettext_lazy as _
 
@@ -41,6 +45,12 @@ class ReviewQuerySet(models.QuerySet["Review"]):
 
     def not_excluded(self) -> "ReviewQuerySet":
         return self.exclude(Exists(Exclusion.covering_outer_review()))
+
+    def rows_with_marks(self, *columns: str) -> list[tuple[Any, ...]]:
+        """Like `values_list(*columns, "marks")`, but a round's few sets of marks are read once."""
+        marks = cache(json.loads)
+        rows = self.values_list(*columns, Cast("marks", models.TextField()))
+        return [(*row[:-1], marks(row[-1])) for row in rows]
 
     def standing(self, round: Round) -> "ReviewQuerySet":
         """The round's reviews that are in, or that their judge is still able to write.

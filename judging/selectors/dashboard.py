@@ -1,8 +1,10 @@
 """How a round is going."""
 
 from collections import Counter
+from collections.abc import Iterable
 from dataclasses import dataclass
 from datetime import datetime, timedelta
+from operator import attrgetter, itemgetter
 
 from django.db.models import Count, Max, Min, TextChoices
 from django.utils import timezone
@@ -13,7 +15,7 @@ from events.memo import until_next_write
 from events.models import Person
 from judging.models import Review, Round
 from judging.pairwise.selectors import activity
-from judging.workload import Workload
+from judging.workload import Work, Workload
 
 RECENT = timedelta(hours=2)
 # Behind means this much less of one's queue done than the panel as a whole.
@@ -71,10 +73,10 @@ def progress(access: Access, round: Round) -> Progress:
 
 
 def progress_of(workload: Workload) -> Progress:
-    wanted = workload.round.reviews_per_project
+    wanted, assigned = workload.round.reviews_per_project, _judges_of_each(workload.work)
     return Progress(
         projects=len(workload.tracks),
-        short=sum(row.assigned < wanted for row in under_reviewed(workload)),
+        short=sum(assigned[project] < wanted for project in workload.tracks),
         assigned=len(workload.work),
         submitted=sum(work.is_done for work in workload.work),
     )
@@ -82,9 +84,8 @@ def progress_of(workload: Workload) -> Progress:
 
 def under_reviewed(workload: Workload) -> list[Coverage]:
     """Projects that lack some of their baseline reviews, the worst off first."""
-    pairs = {(work.judge, work.project) for work in workload.work}
-    done = {(w.judge, w.project) for w in workload.work if w.state == Review.State.SUBMITTED}
-    assigned, submitted = (Counter(project for _judge, project in some) for some in (pairs, done))
+    assigned = _judges_of_each(workload.work)
+    submitted = _judges_of_each(work for work in workload.work if work.is_submitted)
     wanted = workload.round.reviews_per_project
     rows = [
         Coverage(p, assigned[p], submitted[p]) for p in workload.tracks if submitted[p] < wanted
@@ -96,7 +97,8 @@ def judges_progress(access: Access, workload: Workload) -> list[JudgeProgress]:
     """Those who most need a word come first."""
     access.require(May.MANAGE)
     assigned = Counter(work.judge for work in workload.work)
-    started = {work.judge for work in workload.work if work.state != Review.State.ASSIGNED}
+    waiting = Review.State.ASSIGNED.value
+    started = {work.judge for work in workload.work if work.state != waiting}
     submitted = Counter(work.judge for work in workload.work if work.is_done)
     latest = dict(workload.round.reviews.values_list("judge").annotate(Max("submitted_at")))
     overall = submitted.total() / max(assigned.total(), 1)
@@ -115,7 +117,8 @@ def judges_progress(access: Access, workload: Workload) -> list[JudgeProgress]:
         for judge in workload.round.panel().order_by("pk")
         for total, done in [(assigned[judge.external_id], submitted[judge.external_id])]
     ]
-    return sorted(rows, key=lambda row: (Pace.values.index(row.pace), -row.left))
+    urgency = list(Pace).index
+    return sorted(rows, key=lambda row: (urgency(row.pace), -row.left))
 
 
 def forecast(access: Access, round: Round, *, left: int) -> datetime | None:
@@ -131,3 +134,8 @@ def forecast(access: Access, round: Round, *, left: int) -> datetime | None:
             finish: datetime = now + (now - pace["first"]) / pace["count"] * left
             return finish
     return None
+
+
+def _judges_of_each(work: Iterable[Work]) -> Counter[str]:
+    """A judge who has two copies of an entry counts once."""
+    return Counter(map(itemgetter(1), set(map(attrgetter("judge", "project"), work))))

@@ -5,7 +5,7 @@ from typing import Any
 
 from events.access import Access
 from events.memo import until_next_write
-from judging.models import Review, Round
+from judging.models import Round
 from judging.pairwise.selectors import activity
 from judging.selectors import dashboard
 from judging.selectors.prospects import prospects
@@ -27,8 +27,8 @@ class Budget:
 
     @classmethod
     def of(cls, workload: Workload) -> "Budget":
-        focus = [work.state == Review.State.SUBMITTED for work in workload.work if work.is_focus]
-        baseline = [w.state == Review.State.SUBMITTED for w in workload.work if not w.is_focus]
+        focus = [work.is_submitted for work in workload.work if work.is_focus]
+        baseline = [work.is_submitted for work in workload.work if not work.is_focus]
         return cls(
             total=workload.round.focus_budget,
             spent=len(focus),

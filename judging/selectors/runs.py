@@ -14,7 +14,7 @@ from events.memo import until_next_write
 from events.models import Role
 from judging import engine, report
 from judging.engine.pairwise import AnyReport
-from judging.inputs import Inputs, gather_inputs, is_large, is_pairwise, panel_of
+from judging.inputs import Inputs, gather_inputs, is_large, is_pairwise, ordering_of, panel_of
 from judging.models import RankingRun, Round
 from judging.report import Names
 from judging.selectors import rounds
@@ -75,6 +75,16 @@ def _outcome(pk: int, *hashes: str) -> Outcome:
     stored = RankingRun.objects.values_list("inputs", "result").get(pk=pk)
     inputs, result = map(json.loads, stored)
     return Outcome(inputs, result, {entry["id"]: entry["title"] for entry in inputs["projects"]})
+
+
+def ordering(run: RankingRun) -> engine.Ordering:
+    """The run's fit again, for questions that its report does not answer."""
+    return _ordering(run.pk, run.inputs_hash, run.result_hash)
+
+
+@lru_cache(maxsize=1)  # It holds every draw.
+def _ordering(pk: int, *hashes: str) -> engine.Ordering:
+    return ordering_of(_outcome(pk, *hashes).inputs)
 
 
 def standings(access: Access, run: RankingRun, track_id: str | None = None) -> report.Standings:

@@ -1,8 +1,8 @@
-from collections import Counter
 from collections.abc import Iterator, Sequence
 from itertools import islice
 
 from django.core.exceptions import NON_FIELD_ERRORS
+from django.db.models import Q
 from django.utils.translation import gettext as _
 
 from audit.services import Log
@@ -38,7 +38,7 @@ def assign_by_hand(access: Access, *, round_id: str, pairs: Sequence[Pair]) -> i
     """All or none. Pairs that exist already are fine, and are not counted."""
     with changing(access, round_id) as (log, round):
         require_rubric(round)
-        workload = Workload(round)
+        workload = Workload(round, only=Q(external_id__in={project for _judge, project in pairs}))
         held = set(workload.rules.held)
         new = [pair for pair in dict.fromkeys(pairs) if pair not in held]
         if refused := list(islice(objections(workload, new), 20)):
@@ -65,11 +65,11 @@ def relieve_judge(access: Access, *, round_id: str, judge_id: str) -> tuple[int,
     Their drafts are kept but will not count, and the round plans no more for them.
     """
     with changing(access, round_id) as (log, round):
-        judge, workload = person(access, judge_id), Workload(round)
+        judge = person(access, judge_id)
         waiting = (
             Review.objects.standing(round).filter(judge=judge).exclude(state=Review.State.SUBMITTED)
         )
-        moved = replace_reviews(log, workload, list(waiting))
+        moved = replace_reviews(log, round, list(waiting))
         Review.objects.filter(pk__in=[review.pk for review in moved]).update(
             state=Review.State.REASSIGNED
         )
@@ -78,13 +78,15 @@ def relieve_judge(access: Access, *, round_id: str, judge_id: str) -> tuple[int,
         return len(moved), len(waiting) - len(moved)
 
 
-def replace_reviews(log: Log, workload: Workload, reviews: list[Review]) -> list[Review]:
+def replace_reviews(log: Log, round: Round, reviews: list[Review]) -> list[Review]:
     """Give each review's project to another judge, and return those for which one was found."""
+    workload = Workload(round, only=Q(pk__in=[review.project_id for review in reviews]))
     by_entry = {
         workload.entry_of[r.project_id]: r for r in reviews if r.project_id in workload.entry_of
     }
-    rules = workload.one_more_each(set(by_entry))
-    pairs: list[Pair] = plan_assignments(rules, wanted=1, seed=_seed(workload.round)).pairs
+    pairs: list[Pair] = plan_assignments(
+        workload.one_more_each(), wanted=1, seed=_seed(round)
+    ).pairs
     for is_focus in (False, True):
         alike = [pair for pair in pairs if by_entry[pair[1]].is_focus == is_focus]
         _add(log, workload, alike, is_focus=is_focus)
@@ -94,7 +96,7 @@ def replace_reviews(log: Log, workload: Workload, reviews: list[Review]) -> list
 def objections(workload: Workload, pairs: Sequence[Pair]) -> Iterator[tuple[Pair, str]]:
     """The new pairs that break a rule, each with a sentence to put their names in."""
     rules = workload.rules
-    taken, loads = {*rules.barred, *rules.held}, Counter(judge for judge, _project in rules.held)
+    taken, loads = {*rules.barred, *rules.held}, workload.loads()
     for pair in pairs:
         judge, project = pair
         if project not in rules.tracks:

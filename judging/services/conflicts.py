@@ -12,7 +12,6 @@ from judging.models import ConflictOfInterest, Phase, Review, Round
 from judging.selectors.reviews import own_review
 from judging.services.assignments import replace_reviews
 from judging.services.rounds import require_unpublished
-from judging.workload import Workload
 from submissions.models import Team
 
 
@@ -75,7 +74,7 @@ def enforce_conflicts(log: Log, round: Round) -> None:
         round.reviews.active().filter(Exists(declared)).values_list("judge", flat=True)
     ):
         touched = Q(Exists(declared), judge=judge)
-        replace_reviews(log, Workload(round), list(Review.objects.standing(round).filter(touched)))
+        replace_reviews(log, round, list(Review.objects.standing(round).filter(touched)))
         round.reviews.active().filter(touched).update(state=Review.State.RECUSED)
 
 

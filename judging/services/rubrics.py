@@ -10,7 +10,7 @@ from django.utils.translation import gettext as _
 from evenhand.core.errors import Conflict, Invalid
 from events.access import Access
 from judging import actions
-from judging.inputs import gather_inputs, ranking_of
+from judging.inputs import Inputs, gather_inputs, ranking_of
 from judging.models import Amendment, Criterion, Round, Rubric
 from judging.selectors.rounds import require_rubric
 from judging.services.rounds import amend, changing, editable_round
@@ -68,9 +68,7 @@ def preview_rubric(
     before = gather_inputs(round)
     round.rubric = Rubric(definition=[asdict(criterion) for criterion in revised])
     after = gather_inputs(round)
-    old, new = (
-        {r["id"]: r["rank"] for r in ranking_of(i).rows(round.places)} for i in (before, after)
-    )
+    old, new = _places(before), _places(after)
     shown = max(2 * round.places, 10)
     titles = {project["id"]: project["title"] for project in before["projects"]}
     return {
@@ -82,6 +80,12 @@ def preview_rubric(
             if any(place and place <= shown for place in (rank, old[project]))
         ],
     }
+
+
+def _places(inputs: Inputs) -> dict[Any, int | None]:
+    ranking = ranking_of(inputs)
+    places = {project: place for place, project in enumerate(ranking.ranked, start=1)}
+    return {**places, **dict.fromkeys(ranking.unranked)}
 
 
 def _require_sound(criteria: Sequence[Criterion], round: Round) -> None:

@@ -1,6 +1,8 @@
 import csv
 
 import pytest
+from django.db.models import Value
+from django.db.models.functions import Concat
 
 from events.models import Role
 from judging.models import Review
@@ -173,6 +175,22 @@ def test_a_detected_conflict_bars_assignment_until_it_is_cleared(
     assert (["spare", "mend"] in organizer.get(ASSIGNMENTS).json()["pairs"]) == (reason is None)
     organizer.post(f"{API}/conflicts", {"judge": "spare", "team": "mend", "cleared": True})
     assert ["spare", "mend"] in organizer.get(ASSIGNMENTS).json()["pairs"]
+
+
+def test_a_replacement_goes_by_loads_and_conflicts_in_the_whole_event(world):
+    """Only the recused project is read, but the rest of the event still decides."""
+    for team in (world.kite, world.loaf):
+        team.team.members.update(email=Concat("external_id", Value("@host.example")))
+    busy, full, free = (
+        world.person(name, Role.JUDGE, tracks=[world.land], email=f"{name}@host.example", **more)
+        for name, more in {"busy": {}, "full": {"capacity": 1}, "free": {}}.items()
+    )
+    world.person("twin", Role.JUDGE, tracks=[world.land], email="participant+x@host.example")
+    for judge, project in [(busy, "loaf"), (busy, "mend"), (full, "loaf"), (free, "mend")]:
+        make_review(world.round, judge, getattr(world, project))
+    assert Api(world.judge).post(f"{ROUND}/reviews/kite/recuse").status_code == 204
+    waiting = world.round.reviews.filter(project=world.kite, state="assigned")
+    assert [review.judge for review in waiting] == [free]
 
 
 def test_a_judge_cannot_take_a_review_out_of_a_closed_round(world, organizer):

@@ -31,6 +31,7 @@ def fill_evenly(
     rising = wanted > 0
     level, step = 0, 1
     while rising.any():
+        level = max(level, start[rising].min())
         target = np.where(rising, np.clip(level + step - start, 0, wanted), network.totals)
         trial = network.grown(target, rng)
         stuck = trial.totals < target
@@ -39,6 +40,8 @@ def fill_evenly(
             continue
         network, level = trial, level + step
         rising &= ~stuck & (network.totals < wanted)
+        if not network.room_left.any():  # Nothing is left for rows that the level has not reached.
+            rising &= start < level
         step *= 1 if stuck.any() else 2
     return network.rows[network.used], network.columns[network.used]
 

@@ -21,6 +21,7 @@ class Rules:
     barred: Collection[Pair] = ()  # Conflicts and recusals
     capacity: Mapping[Key, int] = field(default_factory=dict)  # A judge's most reviews in all
     held: Collection[Pair] = ()  # Every review that exists, finished or under way
+    other_work: Mapping[Key, int] = field(default_factory=dict)  # Reviews not listed in `held`
 
 
 class Roster:
@@ -48,7 +49,8 @@ class Roster:
         self.coverage: Ints = np.bincount(self.held[0], minlength=len(self.projects))
         # Work on a project that has left the round was still work.
         busy = positions(self.judges, (judge for judge, _ in held))
-        self.loads: Ints = np.bincount(busy, minlength=len(self.judges))
+        other = np.array([rules.other_work.get(judge, 0) for judge in self.judges], dtype=np.intp)
+        self.loads: Ints = np.bincount(busy, minlength=len(self.judges)) + other
         most_possible = self.loads + self.allowed.sum(axis=0)
         limits = [
             min(rules.capacity.get(judge, possible), possible)
