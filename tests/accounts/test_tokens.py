@@ -1,4 +1,5 @@
 from datetime import timedelta
+from itertools import product
 from uuid import uuid4
 
 import pytest
@@ -10,6 +11,7 @@ from events.models import ApiToken, User
 from events.services.accounts import issue_token
 from tests.accounts.helpers import site_actions, tables_holding
 from tests.factories import PASSWORD, EventFactory
+from tests.isolation.matrix import allowed
 from tests.isolation.routes import Targets, all_routes
 from tests.world import API, Api, body, refusal, signed_in
 
@@ -81,15 +83,18 @@ def test_a_confined_token_opens_no_operation_outside_its_event(world):
     targets, api = Targets(world), confined(world.admin)
     assert api.patch(API, {"name": "Renamed"}).status_code == 200
     targets.arguments["slug"] = "other"
-    answers = {
-        (route, response.status_code, response.json().get("code"))
-        for route, parameters in all_routes().items()
-        if route.startswith("api:") and route != "api:schema"
-        for method in ["GET", "POST", "PUT", "PATCH", "DELETE"]
-        if (response := api.generic(method, targets.path(route, parameters))).status_code != 405
-    }
-    assert ("api:account_export", 403, "confined_token") in answers
-    assert {a for a in answers if a[1:] != (403, "confined_token")} == {("api:events", 200, None)}
+    refused = set()
+    for (route, parameters), method in product(
+        all_routes().items(), ["GET", "POST", "PUT", "PATCH", "DELETE"]
+    ):
+        if route.startswith("api:") and route != "api:docs":
+            answer = api.generic(method, path := targets.path(route, parameters))
+            if answer.status_code == 403 and refusal(answer) == (403, "confined_token"):
+                refused.add(route)
+            elif answer.status_code != 405:
+                assert "visitor" in allowed(route, method), (method, route)
+                assert answer.getvalue() == Api().generic(method, path).getvalue(), (method, route)
+    assert {"api:account_export", "api:event", "api:people"} <= refused
     assert api.get("/api/v1/events/other").content == api.get("/api/v1/events/absent").content
 
 

@@ -1,4 +1,5 @@
 import re
+from itertools import product
 
 import pytest
 from django.db import connection, transaction
@@ -29,6 +30,8 @@ SECRETS = {
     DRAFT_TEXT: {"participant"},
     **gathered("SECRETS"),
 }
+# These ask a visitor to sign in only once the event has turned out to be public.
+WITHIN_PUBLIC_PAGES = {"ballot", "comments", "comment", "comment_report"}
 WRITE = re.compile(r'(?:INSERT INTO|UPDATE|DELETE FROM) "?(?!audit_|django_session)\w+')
 
 
@@ -84,7 +87,7 @@ def test_each_role_gets_what_the_matrix_says_and_no_more(world, role):
                 or method == "HEAD",
                 "keeps this role out": who is None or role in who or visit.denied,
                 "writes nothing when it refuses": not (visit.denied and visit.writes),
-                "leaks nothing": all(role in may for s, may in SECRETS.items() if s in visit.text),
+                **{f"keeps “{s}”": role in may for s, may in SECRETS.items() if s in visit.text},
             }
             faults += [
                 f"{method} {path} ({visit.status}): {k}" for k, ok in expected.items() if not ok
@@ -94,31 +97,32 @@ def test_each_role_gets_what_the_matrix_says_and_no_more(world, role):
 
 @pytest.mark.parametrize("role", sorted(EVERYONE - {"admin"}))
 def test_a_refusal_is_the_same_for_a_real_id_and_an_invented_one(world, role):
-    targets, client_for, compared = Targets(world), clients(world, role), 0
+    targets, client_for, alike = Targets(world), clients(world, role), {}
     for route, parameters in all_routes().items():
         for method in ["GET", "POST", "PUT", "PATCH", "DELETE"]:
             who = allowed(route, method)
             if who is None or role in who or "token" in parameters:
                 continue
             real = Visit(client_for(route), method, targets.path(route, parameters))
-            for name in set(parameters) - {"app_label"}:
+            public = {"slug"} if route in WITHIN_PUBLIC_PAGES else set()
+            for name in set(parameters) - {"app_label"} - public:
                 invented = Visit(client_for(route), method, targets.path(route, parameters, name))
-                assert real.comparable == invented.comparable, (method, route, name)
-                compared += 1
-    assert compared > 10
+                alike[method, route, name] = real.comparable == invented.comparable
+    assert len(alike) > 10
+    assert [request for request, same in alike.items() if not same] == []
 
 
 @pytest.mark.parametrize("role", sorted(OUTSIDERS))
 def test_a_draft_event_does_not_exist_for_outsiders(world, role):
     targets, client_for = Targets(world), clients(world, role)
     world.change_event(visibility="draft")
-    for route, parameters in all_routes().items():
-        if allowed(route, "GET") is None or "token" in parameters:
+    for (route, parameters), method in product(all_routes().items(), ["GET", "POST"]):
+        if allowed(route, method) is None or "token" in parameters:
             continue
-        visit = Visit(client_for(route), "GET", targets.path(route, parameters))
+        visit = Visit(client_for(route), method, targets.path(route, parameters))
         assert "Harbour" not in visit.text, route
         if "slug" in parameters:
-            invented = Visit(client_for(route), "GET", targets.path(route, parameters, "slug"))
+            invented = Visit(client_for(route), method, targets.path(route, parameters, "slug"))
             assert visit.denied, route
             assert visit.comparable == invented.comparable, route
 

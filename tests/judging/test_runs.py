@@ -129,4 +129,5 @@ def test_scores_export_with_a_column_per_criterion_and_inert_text(world):
         "execution": "5",
         "originality": "4",
         "score": "4.6667",
+        "on_paper": "False",
     }

@@ -115,10 +115,9 @@ def readable_comment(access: Access, project_id: str, comment_id: str) -> Commen
 
 
 def own_comment(access: Access, project_id: str, comment_id: str) -> Comment:
-    comment = readable_comment(access, project_id, comment_id)
-    if comment.author_id != commenter(access).pk:
+    if not commenter(access).comments.filter(event=access.event, external_id=comment_id).exists():
         raise Forbidden
-    return comment
+    return readable_comment(access, project_id, comment_id)
 
 
 def _badge(access: Access, project: Project) -> str:

@@ -20,7 +20,7 @@ REQUESTS: dict[str, dict[str, Any]] = {
     "BallotPass": {"email": "sam@example.org"},
     "BallotVerdict": {"kind": "void", "reason": "One script sent these.", "ballots": ["b7c2f"]},
     "Captain": {"person": "participant"},
-    "Clone": {"slug": "hack-2030", "name": "Harbour Hack 2030", "submissions_close": SOON},
+    "Clone": {"slug": "hack-2030", "name": "Spring Hack 2030", "submissions_close": SOON},
     "CodeBatch": {"size": 20},
     "Comment": {"text": "How far ahead does it forecast?"},
     "CommentReport": {"reason": "This is an advertisement."},

@@ -2,8 +2,8 @@ from judging.floor.models import Absence, Floor, Table, Tap, Walk
 from judging.floor.services.badges import issue_badges
 from tests.isolation.roles import EVERYONE, JUDGES, ORGANIZERS
 
-HELD_NOTE = "A note that arrived late, for the organizers."
-SECRETS = {HELD_NOTE: ORGANIZERS, "#event=hack&badge=": ORGANIZERS}
+HELD_NOTE = "A note by the judge that arrived late."
+SECRETS = {HELD_NOTE: ORGANIZERS | {"judge"}, "#event=hack&badge=": ORGANIZERS}
 
 ROUTES = {
     "floor": {"GET": EVERYONE},

@@ -7,7 +7,7 @@ from judging.services.rounds import add_round
 from tests.isolation.roles import ORGANIZERS, model
 from tests.pairwise.duels import compare
 
-SPAN_REASON = "The fire alarm emptied the hall"
+SPAN_REASON = "Why a span of time was left out"
 
 IN_A_PAIRWISE_ROUND = {
     "api:activity": {"GET": ORGANIZERS},

@@ -54,7 +54,7 @@ ROUTES = {
 SECRETS = {
     "ONLY-FORO-RGAN": ORGANIZERS,
     HIDDEN_COMMENT: ORGANIZERS | {"rival"},
-    REPORT: ORGANIZERS,
+    REPORT: ORGANIZERS | {"judge"},  # Who wrote it, and gets it in their account's export.
     VOID_REASON: ORGANIZERS,
 }
 
