@@ -14,7 +14,6 @@ class Entry:
     id: str
     team: str | None
     title: str
-    repo_url: str
     submitted_at: datetime | None
 
 

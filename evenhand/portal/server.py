@@ -8,13 +8,13 @@ import struct
 import subprocess
 import sys
 from collections.abc import Callable
+from importlib import import_module
 from socket import SO_RCVTIMEO, SOL_SOCKET
 from typing import Any
 
 from django.conf import settings
 from django.core.handlers.wsgi import WSGIHandler
 from django.db import connections
-from django.urls import reverse
 from gunicorn.app.base import BaseApplication
 from gunicorn.arbiter import Arbiter
 from gunicorn.workers.gthread import ThreadWorker
@@ -28,7 +28,7 @@ OPEN_FILES = 8 * REQUESTS_AT_ONCE
 
 def warmed_up() -> WSGIHandler:
     handler = WSGIHandler()
-    reverse("home")  # Imports every view once, before forking.
+    import_module(settings.ROOT_URLCONF)  # Imports every view once, before forking.
     # Otherwise a page that reads a few thousand rows sets off a search for cycles through every
     # imported module, which takes longer than the page.
     gc.freeze()

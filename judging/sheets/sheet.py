@@ -123,7 +123,7 @@ def _from_event(data: bytes, choices: Choices) -> Sheet:
         projects=[project.id for project in file.projects],
         tracks={project.id: project.track for project in file.projects},
         duplicates=find_duplicates(
-            Entry(p.id, p.team, p.title, p.repo_url, p.submitted_at) for p in file.projects
+            Entry(p.id, p.team, p.title, p.submitted_at) for p in file.projects
         ),
     )
     names = Names(
