@@ -16,7 +16,7 @@ from judging.sheets.columns import Columns, Table
 from judging.sheets.findings import Findings
 from judging.sheets.headings import SUMMARY, says
 
-NUMBERED = re.compile(r"(?:table|booth)? ?#? ?0*([0-9]+)(?:\.0+)?", re.IGNORECASE)
+NUMBERED = re.compile(r"(?:table|booth)? ?#? ?0*([0-9]+)(?:[.,]00?)?", re.IGNORECASE)
 
 
 class Entry(NamedTuple):

@@ -258,3 +258,8 @@ def test_rows_and_stored_things_pair_one_to_one_in_any_order(rows, stored):
 def test_a_status_that_puts_a_project_out_withdraws_it():
     load("Title,Status\nUrn,Accepted\nWick,Rejected\nOar,FALSE\n")
     assert [project.status for project in projects()] == ["submitted", "withdrawn", "withdrawn"]
+
+
+def test_a_table_is_its_bare_number_but_a_thousand_is_not_one():
+    load("Title;Table\nUrn;Table 07\nWick;2,0\nOar;1.000\nPot;TBD\n")
+    assert [table for _c, _s, table, _m in outline()["projects"]] == ["7", "2", "1.000", None]
