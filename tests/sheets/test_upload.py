@@ -4,7 +4,6 @@ import random
 import pytest
 from django.core.files.uploadedfile import SimpleUploadedFile
 from django.db import connection
-from django.test.utils import CaptureQueriesContext
 from django.urls import reverse
 
 from tests.factories import UserFactory
@@ -37,14 +36,20 @@ def uses(page):
 
 
 def test_a_sheet_is_previewed_then_reported_and_nothing_is_written(visitor):
-    with CaptureQueriesContext(connection) as queries:
+    verbs = set()
+
+    def noting(execute, sql, *arguments):
+        verbs.add(sql.split()[0])
+        return execute(sql, *arguments)
+
+    with connection.execute_wrapper(noting):
         preview = visitor.upload(REVIEWS)
         report = visitor.submit(preview, show="report")
 
     assert uses(preview) == ["Judge", "Project", "Marks", "Marks"]
     assert "Automatic: Judge" in preview.text
     assert [row["title"] for row in report.context["leaders"].rows] == ["Buoy", "Anchor"]
-    assert {query["sql"].split()[0] for query in queries} == {"SELECT"}
+    assert verbs == {"SELECT"}
 
 
 def test_choosing_a_column_takes_it_out_of_the_guessed_marks(visitor):
