@@ -35,6 +35,7 @@ class Inputs(TypedDict):
     excluded_reviews: int  # Or comparisons.
     # Only in a pairwise round, which has no criteria and no reviews: judge, winner, loser, weight.
     comparisons: NotRequired[list[tuple[str, str, str, float]]]
+    tie_break: NotRequired[bool]
 
 
 def gather_inputs(round: Round) -> Inputs:
@@ -84,6 +85,7 @@ def _add_comparisons(inputs: Inputs, round: Round) -> None:
     )
     inputs["comparisons"] = sorted(row[:4] for row in rows if row[4] == Standing.COUNTS)
     inputs["excluded_reviews"] = sum(row[4] == Standing.EXCLUDED for row in rows)
+    inputs["tie_break"] = round.tie_break_for_id is not None
 
 
 def panel_of(inputs: Inputs) -> engine.Panel:
@@ -95,7 +97,8 @@ def panel_of(inputs: Inputs) -> engine.Panel:
 
 
 def tournament_of(inputs: Inputs) -> engine.Tournament:
-    return engine.Tournament([engine.Duel(*row) for row in inputs["comparisons"]], **_field(inputs))
+    duels = [engine.Duel(*row) for row in inputs["comparisons"]]
+    return engine.Tournament(duels, tie_break=inputs["tie_break"], **_field(inputs))
 
 
 def _field(inputs: Inputs) -> dict[str, Any]:

@@ -16,11 +16,13 @@ from benchmarks.engine.speed import measure
 from judging.engine import Duel, Tournament, analyse_comparisons
 from judging.engine.allocation import Contest
 from judging.engine.pairwise import guide_for
+from judging.report.headline import LIKELY
 
 from .simulation import Expo
 
 SEED = 2024  # No setting was chosen on the events of this seed.
 EVENTS, FEWER_EVENTS, VOTES, DRAWS = 300, 40, 700, 1000
+TIE_BREAKS, TIE_BREAK_VOTES = 1000, 30
 ODDS_BINS = [0, 0.02, 0.1, 0.3, 0.5, 0.7, 0.9, 1.01]
 
 
@@ -52,6 +54,7 @@ def regret() -> Table:
     yield "Next table", "Votes", "Events", "Regret", "Rank correlation", "Ranges", "Intervals"
     for name, expo, events, votes in [
         ("As in the product", Expo(), EVENTS, VOTES),
+        ("The same, with one judge per project first", Expo(baseline=1), EVENTS, VOTES),
         ("Always the least seen", Expo(aimed=False), 100, VOTES),
         ("Always the least seen", Expo(aimed=False), 100, 2 * VOTES),
     ]:
@@ -87,6 +90,22 @@ def harsh() -> Table:
         yield name, f"{found.regret:.2f}", *found.coverage, claims
 
 
+def tie_breaks() -> Table:
+    yield "Contenders' SD, in logits", "Tie-breaks decided", "Chance said", "Truly right"
+    for spread in (0.4, 0.75, 1.5):
+        expo = Expo(projects=6, judges=8, places=1, spread=spread, aimed=False, zones=1)
+        said, right = [], []
+        for floor in expo.events(TIE_BREAKS, SEED):
+            ranking = floor.play(TIE_BREAK_VOTES).ranking(draws=DRAWS, tie_break=True)
+            first, second = (ranking.codes[id_] for id_ in ranking.ranked[:2])
+            chance = (ranking.score_draws[first] > ranking.score_draws[second]).mean()
+            if chance > LIKELY:
+                said.append(chance)
+                right.append(floor.truth[first] > floor.truth[second])
+        figures = len(said) / TIE_BREAKS, np.mean(said), np.mean(right)
+        yield spread, *(f"{figure:.0%}" for figure in figures)
+
+
 def speed() -> Table:
     yield "Projects", "Comparisons", "Guide", "Whole report", "choix, strengths alone"
     for projects in (100, 1000, 10_000):
@@ -106,8 +125,10 @@ def _timings(projects: int) -> list[str]:
         lambda: choix.opt_pairwise(projects, pairs, alpha=0.5 / 1.5**2),
     ]
     # choix builds a dense Hessian at every step.
-    seconds = [f"{measure(task, 1)[0]:.2f} s" for task in tasks[: 3 if projects <= 1000 else 2]]
+    seconds = [
+        f"{measure(task, 1)[0] * 1000:,.0f} ms" for task in tasks[: 3 if projects <= 1000 else 2]
+    ]
     return [*seconds, "Not run"][:3]
 
 
-TABLES = {table.__name__: table for table in (regret, odds, harsh, speed)}
+TABLES = {table.__name__: table for table in (regret, odds, harsh, tie_breaks, speed)}

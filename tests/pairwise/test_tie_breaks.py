@@ -53,6 +53,11 @@ def test_a_tie_break_settles_the_prize_and_the_public_is_told(tied):
     assert "tie-break among 2 contenders (comparisons: 7, judges: 7)" in award["reason"]
 
 
+def test_one_vote_does_not_decide_between_projects_that_were_level(tied):
+    compare(hold(tied), tied.judge, tied.kite, tied.loaf)
+    assert refusal(tied.api.post(f"{TIE_BREAK}/decision")) == (409, "tie_break_tied")
+
+
 def test_the_awards_page_offers_it(tied):
     browser, page = signed_in(tied.organizer), "/admin/event/hack/rounds/main/runs/1/awards/"
     held = browser.post(page, {"prize": "best", "hold_tie_break": ""}, follow=True)

@@ -31,6 +31,7 @@ def fit_tournament(
         weights=[duel.weight for duel in counted.duels],
         tracks=counted.tracks,
         seed=seed,
+        tie_break=counted.tie_break,
         tolerance=tolerance,
         entries=counted.projects,
         unranked=list(counted.duplicates),

@@ -12,7 +12,7 @@ from ..arrays import Floats, divide
 from ..ordering import Ordering, draw_count
 from ..report import Id
 from ..scores import Ids, plain_ids
-from .strengths import EXACT, Strengths, fit_strengths
+from .strengths import EXACT, TIED_SPREAD, USUAL_SPREAD, Strengths, fit_strengths
 from .table import Comparisons
 
 
@@ -29,6 +29,7 @@ def fit_comparisons(
     draws: int | None = None,
     reliability: Mapping[Any, float] | None = None,
     spread: float | None = None,
+    tie_break: bool = False,
     tolerance: float = EXACT,
 ) -> "ComparisonRanking":
     """Rank the projects, given each comparison's judge, winner and loser.
@@ -36,15 +37,18 @@ def fit_comparisons(
     In the rows, `reviews` counts a project's comparisons, `raw` is the share that it won, and
     `score` is its strength in logits above the average project. `entries` that were never compared
     have the prior's score and interval, and no rank. Each judge's `reliability`, from 0 to 1, and
-    the `spread` of the strengths are estimated unless given. `weights` below 1 make
-    comparisons count for less. The rest is as for `fit`.
+    the `spread` of the strengths are estimated unless given, and a `tie_break` expects half
+    the usual spread. `weights` below 1 make comparisons count for less. The rest is as for `fit`.
     """
     table = Comparisons.of(judges, winners, losers, entries, tracks, weights)
     count = draw_count(table.size, seed=seed, draws=draws)
     if spread is not None and not 0 < spread < np.inf:
         raise ValueError(f"spread must be a finite number above 0, not {spread}")
     fixed = None if reliability is None else _of_each_judge(reliability, table)
-    strengths = fit_strengths(table, reliability=fixed, spread=spread, tolerance=tolerance)
+    usual = TIED_SPREAD if tie_break else USUAL_SPREAD
+    strengths = fit_strengths(
+        table, reliability=fixed, spread=spread, usual_spread=usual, tolerance=tolerance
+    )
     return ComparisonRanking(strengths, set(plain_ids(unranked, "project")), seed, count)
 
 

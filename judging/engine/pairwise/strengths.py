@@ -20,8 +20,10 @@ from .linear import solve
 from .reliability import Forecasts, Trust, flattened
 from .table import Comparisons
 
-USUAL_SPREAD = 1.5  # In logits; the estimate starts here...
-_SPREAD_WEIGHT = 4  # ...and is blended with so many imaginary projects that agree.
+USUAL_SPREAD = 1.5  # In logits: the median of the spread's log-normal prior...
+_SPREAD_DOUBT = 0.5  # ...and the SD of its logarithm.
+# Projects that other evidence could not tell apart differ far less than a whole field does.
+TIED_SPREAD = USUAL_SPREAD / 2
 _TRACK_SPREAD = 0.4  # As a share of the projects' spread
 
 EXACT, ROUGH = 1e-4, 0.02  # How little a last round may change: for a ranking, and to choose pairs
@@ -73,13 +75,14 @@ def fit_strengths(
     *,
     reliability: Floats | None = None,
     spread: float | None = None,
+    usual_spread: float = USUAL_SPREAD,
     tolerance: float = EXACT,
 ) -> Strengths:
     """The judges' `reliability` and the prior's `spread` are estimated unless they are given."""
     curvature, messages = _Curvature(table), _Messages(table)
     effects, left = np.zeros(table.design.shape[1]), np.zeros(len(table))
     trust = Trust.usual(table.judges.size) if reliability is None else Trust.fixed(reliability)
-    width = spread or USUAL_SPREAD
+    width = spread or usual_spread
     for _ in range(_MOST_ROUNDS):
         lead = table.leads(effects)
         pull, bend, third = trust.derivatives(table, lead)
@@ -101,7 +104,7 @@ def fit_strengths(
             trust = replace(trust, chances=trust.chances + nudge)
             change = max(change, np.abs(nudge).max(initial=0))
         if spread is None:
-            width, before = _next_spread(effects, skew, variance, width), width
+            width, before = _next_spread(effects, skew, variance, width, usual_spread), width
             change = max(change, abs(width - before))
         if converged := bool(change < tolerance):
             break
@@ -155,11 +158,16 @@ class _Messages:
         return 1 / precision, self.winner + self.loser
 
 
-def _next_spread(effects: Floats, skew: Floats, variance: Floats, spread: float) -> float:
-    """MacKay's update: the projects' squared effects, over the number that the data pin down."""
+def _next_spread(
+    effects: Floats, skew: Floats, variance: Floats, spread: float, usual: float
+) -> float:
+    """A step towards MacKay's balance between the projects' squared effects and the number of
+    them that the data pin down. The prior lets it fall far when the projects hardly differ."""
     pinned = (1 - variance / spread**2).sum()
     squares = (effects * (effects + 2 * skew))[: len(variance)].sum()
-    return float(np.sqrt((squares + _SPREAD_WEIGHT * USUAL_SPREAD**2) / (pinned + _SPREAD_WEIGHT)))
+    slope = squares / spread**2 - pinned - np.log(spread / usual) / _SPREAD_DOUBT**2
+    bend = squares / spread**2 + pinned + _SPREAD_DOUBT**-2
+    return float(spread * np.exp(slope / bend))
 
 
 def _prior_precision(table: Comparisons, spread: float) -> Floats:

@@ -25,6 +25,7 @@ class Tournament:
     tracks: Mapping[str, str] = field(default_factory=dict)  # Project to track
     # A later copy to the earliest one, in order of submission.
     duplicates: Mapping[str, str] = field(default_factory=dict)
+    tie_break: bool = False  # Whether the projects are here because they were level
 
     def resolved(self, policy: str) -> "Tournament":
         """After the policy. Its `duplicates` are the copies that stay listed, but unranked."""

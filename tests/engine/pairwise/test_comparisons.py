@@ -164,6 +164,17 @@ def test_rank_ranges_cover_the_truth():
     assert 0.88 <= np.mean(covered) <= 0.93
 
 
+def test_projects_that_hardly_differ_get_a_small_spread_and_no_favourite():
+    ranking = fit(votes(count=700, projects=100, judges=55, spread=0.01))
+    assert ranking.strengths.spread < 0.5
+    assert max(row["p_top"] for row in ranking.rows(top=5)) < 0.5
+
+
+def test_a_tie_break_needs_more_votes_to_be_as_sure():
+    usual, tied = (analyse("1ab 2ab", tie_break=tied)["projects"][0] for tied in (False, True))
+    assert 0.5 < tied["p_top"] < usual["p_top"] - 0.05
+
+
 def test_pairs_go_to_the_prize_line_and_to_equals():
     ranking = fit(votes(count=500))
     first, second, third, *_, weak, weakest = (ranking.codes[id] for id in ranking.ranked)
