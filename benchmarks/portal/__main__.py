@@ -8,13 +8,16 @@ Each size runs on each database in a throwaway installation. It needs Linux, for
 import argparse
 import json
 import os
+import re
 import subprocess
 import sys
 import tempfile
 from pathlib import Path
+from statistics import median
 
 ROOT = Path(__file__).resolve().parents[2]
 DATABASES = {"SQLite": [], "PostgreSQL": [str(ROOT / ".ci" / "with-postgres")]}
+REQUEST = re.compile(r"[A-Z]+ \S+")
 
 Costs = dict[str, float | None]
 
@@ -41,6 +44,11 @@ def print_table(runs: dict[str, Costs]) -> None:
     for name in sorted(filter(worst.get, names), key=lambda name: -worst[name]):
         cells = [f"{cost:,.1f}" if (cost := costs.get(name)) else "" for costs in runs.values()]
         print(f"| {name} | " + " | ".join(cells) + " |")
+    print()
+    for run, costs in runs.items():
+        requests = [cost for name, cost in costs.items() if cost and REQUEST.fullmatch(name)]
+        within = ", ".join(f"{sum(c <= most for c in requests)} within {most}" for most in (3, 10))
+        print(f"{run}: {len(requests)} requests, median {median(requests or [0]):.1f}, {within}.")
     if refused := [name for name in names if not worst[name]]:
         print(f"\nNot timed, as the request that was sent is refused: {'; '.join(refused)}.")
 

@@ -2,6 +2,7 @@
 
 import json
 import sys
+from unittest import mock
 
 import django
 
@@ -16,13 +17,11 @@ from benchmarks.portal.serving import Caller, serving  # noqa: E402
 from benchmarks.portal.stopwatch import Stopwatch  # noqa: E402
 from tests.world import user_of  # noqa: E402
 
-ROLES = ["judge", "participant", "stranger", "organizer", "admin"]
-
 call_command("migrate", verbosity=0, stdout=sys.stderr)
 floor.create_table()
 world = stages.crowded_world(int(sys.argv[1]))
 with serving("portal") as port, serving("floor") as floor_port:
-    callers = {role: Caller(port, user_of(getattr(world, role))) for role in ROLES}
+    callers = {role: Caller(port, user_of(getattr(world, role))) for role in every_route.ROLES}
     callers["visitor"] = Caller(port, None)
     with override_settings(AUTHENTICATION_BACKENDS=floor.SETTINGS["AUTHENTICATION_BACKENDS"]):
         bare = Caller(floor_port, world.judge.user)
@@ -33,5 +32,9 @@ with serving("portal") as port, serving("floor") as floor_port:
         only=sys.argv[2],
     )
     stages.time_stages(world, callers, watch, settings.DATA_DIR)
-    every_route.time_every_route(world, callers, watch)
+    # Setting the scene needs rankings, and no job worker runs here.
+    with mock.patch("judging.services.runs.is_large", return_value=False):
+        walk = every_route.Walk(world, callers, watch)
+        walk.time_every_route()
+        walk.time_those_that_need_another_state()
 print(json.dumps(watch.costs))

@@ -12,7 +12,9 @@ from typing import Any
 from urllib.parse import urlencode
 
 from django.conf import settings
+from django.core.files.base import ContentFile
 from django.test import Client
+from django.test.client import BOUNDARY, MULTIPART_CONTENT, encode_multipart
 
 from events.models import User
 from events.services.accounts import issue_token
@@ -60,14 +62,17 @@ class Caller:
             self.for_api["Authorization"] = f"Bearer {secret}"
 
     def send(self, method: str, path: str, data: Any = None, **more: str) -> Answer:
-        if path.startswith("/api/"):
-            headers, body = (
-                self.for_api | {"Content-Type": "application/json"},
-                json.dumps(data or {}),
-            )
+        body: str | bytes
+        if not path.startswith("/api/"):
+            kind, body = "application/x-www-form-urlencoded", urlencode(data or {}, doseq=True)
+        elif data and "file" in data:
+            upload = {"file": ContentFile(data["file"], "upload")}
+            kind, body = MULTIPART_CONTENT, encode_multipart(BOUNDARY, upload)
         else:
-            headers = self.for_pages | {"Content-Type": "application/x-www-form-urlencoded"}
-            body = urlencode(data or {}, doseq=True)
+            kind, body = "application/json", json.dumps(data or {})
+        headers = (self.for_api if path.startswith("/api/") else self.for_pages) | {
+            "Content-Type": kind
+        }
         self.connection.request(method, path, None if method == "GET" else body, headers | more)
         response = self.connection.getresponse()
         return Answer(response.status, response.getheader("Location", ""), response.read())
