@@ -60,8 +60,10 @@ def _settle(
     if cleared:
         _restore_reviews(conflict)
         return conflict
-    for round in judge.event.rounds.filter(published_at=None):
-        enforce_conflicts(log, round)
+    for round in judge.event.rounds.filter(
+        published_at=None, reviews__judge=judge, reviews__project__team=team
+    ).distinct():
+        _recuse(log, round, judge.pk, team.pk)
     return conflict
 
 
@@ -70,12 +72,15 @@ def enforce_conflicts(log: Log, round: Round) -> None:
     declared = round.event.conflicts.filter(
         cleared=False, judge=OuterRef("judge"), team=OuterRef("project__team")
     )
-    for judge in set(
-        round.reviews.active().filter(Exists(declared)).values_list("judge", flat=True)
-    ):
-        touched = Q(Exists(declared), judge=judge)
-        replace_reviews(log, round, list(Review.objects.standing(round).filter(touched)))
-        round.reviews.active().filter(touched).update(state=Review.State.RECUSED)
+    touched = round.reviews.active().filter(Exists(declared))
+    for judge, team in sorted(set(touched.values_list("judge", "project__team"))):
+        _recuse(log, round, judge, team)
+
+
+def _recuse(log: Log, round: Round, judge: int, team: int) -> None:
+    touched = Q(judge=judge, project__team=team)
+    replace_reviews(log, round, list(Review.objects.standing(round).filter(touched)))
+    round.reviews.active().filter(touched).update(state=Review.State.RECUSED)
 
 
 def _restore_reviews(conflict: ConflictOfInterest) -> None:
