@@ -7,6 +7,7 @@ import pytest
 from django.utils import timezone
 from scipy.stats import chisquare
 
+from evenhand.core.times import arriving
 from tests.concurrency import at_once
 from tests.factories import UserFactory, make_project
 from tests.voting.polling import BALLOT, PAGE, by_mail, cast, close_vote, open_vote, votes_of
@@ -15,7 +16,8 @@ from voting.counting import cost
 from voting.models import Code
 from voting.services import ballots
 from voting.services.admission import spend_code
-from voting.services.polls import issue_codes
+from voting.services.polls import close_poll, issue_codes
+from voting.services.publishing import publish_tally
 from voting.shuffle import shuffled
 from voting.voters import Origin, Voter, require_voter
 
@@ -176,3 +178,33 @@ def test_one_code_spent_at_once_on_several_devices_makes_one_ballot(committed):
     )
     answers = at_once(*(partial(spend, attempt=f"device {n}") for n in range(6)))
     assert sum(isinstance(answer, Voter) for answer in answers) == world.event.ballots.count() == 1
+
+
+def voting_for_kite(world, poll, user):
+    access, arrived = world.access(user), timezone.now()
+    voter = require_voter(access, poll, "")
+
+    def vote():
+        with arriving(arrived):
+            return ballots.change_ballot(access, voter, Origin(), votes={"kite": 1})
+
+    return vote
+
+
+def test_one_mailbox_voting_from_several_accounts_at_once_gets_one_ballot(committed):
+    world = World()
+    poll, aliases = open_vote(world), [UserFactory(email=f"ada+{n}@example.org") for n in range(6)]
+    answers = at_once(*(voting_for_kite(world, poll, alias) for alias in aliases))
+    refused = [answer.code for answer in answers if not hasattr(answer, "votes")]
+    assert (refused, world.event.ballots.count()) == (["mailbox_has_voted"] * 5, 1)
+
+
+def test_a_vote_that_races_publishing_is_either_in_the_result_or_refused(committed):
+    world = World()
+    poll, organizer = open_vote(world), world.access(world.organizer)
+    votes = [voting_for_kite(world, poll, UserFactory()) for _ in range(7)]
+    close_poll(organizer)
+    outcome, *answers = at_once(partial(publish_tally, organizer), *votes)
+    accepted = sum(hasattr(answer, "votes") for answer in answers)
+    assert outcome.ballots == accepted == world.event.ballots.count()
+    assert not world.event.ballots.exclude(key=None).exists()

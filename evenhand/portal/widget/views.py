@@ -70,7 +70,7 @@ def _results(access: Access, options: dict[str, Any]) -> dict[str, Any]:
     try:
         shown = selectors.pick(list(selectors.publications(access)), options["round"], None)
     except Hidden:
-        return context | {"message": _("The results appear here once they are published.")}
+        return context | {"message": _("The judges' results appear here once they are published.")}
     standings = runs.standings(access, shown.run, options["track"] or None)
     return context | {
         "round": shown.round,
