@@ -124,7 +124,8 @@ def _problems(criteria: Sequence[Criterion], round: Round) -> Iterator[str]:
         if not 0 <= criterion.low < criterion.high <= MAX_STEPS:
             yield _("%s: marks have to run upwards, within 0 to 100.") % criterion.label
         lines = [line for line in criterion.levels.splitlines() if line.strip()]
-        if len(lines) != len(criterion.meanings) or set(criterion.meanings) - set(criterion.marks):
+        # No set of the marks: a scale that is being refused may have billions.
+        if len(lines) != sum(mark in criterion.marks for mark in criterion.meanings):
             yield (
                 _("%s: describe one of its marks on each line, as in “5: Superb”.")
                 % criterion.label
