@@ -1,4 +1,4 @@
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from functools import partial
 from typing import Any
 
@@ -45,7 +45,7 @@ class Endpoint(GenericAPIView[Any]):
         """As `body`, but in an archived event too."""
         serializer: Any = shape(data=self.request.data, partial=self.request.method == "PATCH")
         serializer.is_valid(raise_exception=True)
-        if unknown := sorted(set(self.request.data) - set(serializer.fields)):
+        if unknown := sorted(_unknown_fields(serializer, self.request.data)):
             raise Invalid({name: [_("There is no such field.")] for name in unknown})
         return dict(serializer.validated_data)
 
@@ -70,6 +70,19 @@ class Endpoint(GenericAPIView[Any]):
         filters = shape(data=given, partial=True)
         filters.is_valid(raise_exception=True)
         return rows.filter(**filters.validated_data)
+
+
+def _unknown_fields(field: Any, given: Any, place: str = "") -> Iterator[str]:
+    """At any depth. DRF drops them, so a misspelt weight would quietly be the default."""
+    if isinstance(field, serializers.Serializer) and isinstance(given, Mapping):
+        for name in given:
+            if name in field.fields:
+                yield from _unknown_fields(field.fields[name], given[name], f"{place}{name}.")
+            else:
+                yield f"{place}{name}"
+    elif isinstance(given, list) and isinstance(getattr(field, "child", 0), serializers.Serializer):
+        for number, inner in enumerate(given):
+            yield from _unknown_fields(field.child, inner, f"{place}{number}.")
 
 
 def paged(handler: Handler) -> Handler:

@@ -1,7 +1,7 @@
 """Schemathesis makes requests from the OpenAPI document, and checks the answers against it.
 
 Each goes to real rows, from a role that may send it, through Django's test client, and is undone.
-For a longer run, with invalid requests too: EVENHAND_FUZZ=100 pytest tests/api/test_schemathesis.py
+A longer run sends invalid ones too: EVENHAND_FUZZ=50 pytest -s tests/api/test_schemathesis.py
 """
 
 import os
@@ -19,6 +19,7 @@ from schemathesis.core.failures import FailureGroup
 
 from events.memo import forget_everything
 from tests.api.document import document, json_body, operations, schemas_in
+from tests.api.odd_values import spoilt_requests
 from tests.api.sound_requests import SOUND
 from tests.isolation.matrix import allowed
 from tests.isolation.routes import Targets
@@ -63,6 +64,10 @@ class Fuzzer:
         operation, sound = self.schema[path][method], self.sound_request(route, method, about)
         roles = [role for role in ROLES if role in allowed(route, method)]
         answers = [self.send(operation.Case(**sound), role) for role in roles]
+        if LONG:
+            _status, role = min(zip((answer.status_code for answer in answers), roles, strict=True))
+            for spoilt in spoilt_requests(sound, about):
+                self.send(operation.Case(**spoilt), role)
         if LONG or "requestBody" in about:
             self.generate(operation, sound, roles[:3])
         return answers
@@ -132,9 +137,7 @@ def has_content(about):
     return any("content" in answer for status, answer in about["responses"].items() if status < "3")
 
 
-def test_no_request_causes_a_server_error_or_an_answer_that_the_document_lacks(
-    world, settings, record_property
-):
+def test_no_request_causes_a_server_error_or_an_answer_that_the_document_lacks(world, settings):
     settings.MAIL_CONFIGURED = True
     fuzzer, unchecked = Fuzzer(world), []
     for route, method, path, about in operations():
@@ -142,7 +145,7 @@ def test_no_request_causes_a_server_error_or_an_answer_that_the_document_lacks(
             answers = fuzzer.exercise(route, method, path, about)
         if has_content(about) and all(answer.status_code >= 300 for answer in answers):
             unchecked.append(f"{method} {route}: {answers[0].content.decode()}")
-    record_property("requests", fuzzer.sent)
+    print(f"{fuzzer.sent} requests to {len(operations())} operations")
     assert not fuzzer.faults, "\n\n".join(fuzzer.faults.values())
     # Refusals alone would say nothing about the shape of a success.
     assert not unchecked, "Add to sound_requests.py:\n" + "\n".join(unchecked)

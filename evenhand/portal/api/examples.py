@@ -6,7 +6,7 @@ SOON, LATER = "2030-05-18T16:00:00Z", "2030-05-19T16:00:00Z"
 MARKS = {"impact": 5, "execution": 4, "originality": 3}
 ENTRY = {"title": "Kite", "summary": "Wind forecasts for ferries", "track": "land", "tags": ["sea"]}
 CRITERIA = [
-    {"key": "impact", "label": "Impact", "weight": 2},
+    {"key": "impact", "label": "Impact", "weight": 2, "low": 1, "high": 5},
     {"key": "execution", "label": "Execution"},
     {"key": "originality", "label": "Originality"},
 ]
