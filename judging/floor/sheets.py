@@ -2,11 +2,15 @@
 
 import math
 from collections import defaultdict
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
+from itertools import islice
+from typing import Any
 
 import numpy as np
 
 from events.access import Access, May
+from events.models import Person
 from judging.floor.hall import hall_of
 from judging.floor.models import Tap
 from judging.floor.plan import LOOKING, Stand, plan_of
@@ -23,9 +27,28 @@ class Sheet:
     stands: list[Stand]
 
 
-def score_sheets(access: Access, round: Round) -> list[Sheet]:
+@dataclass(frozen=True)
+class Sheets(Sequence[Sheet]):
+    """For a paginator. A sheet depends on those before it, so only the later ones are spared."""
+
+    round: Round
+    panel: list[Person]
+
+    def __len__(self) -> int:
+        return len(self.panel)
+
+    def __getitem__(self, wanted: int | slice) -> Any:
+        end = wanted.stop if isinstance(wanted, slice) else None
+        return list(islice(_share_out(self.round, self.panel), end))[wanted]
+
+
+def score_sheets(access: Access, round: Round) -> Sheets:
     """Printing reserves nothing, so the phones can carry on."""
     access.require(May.MANAGE)
+    return Sheets(round, list(round.panel().order_by("name", "pk")))
+
+
+def _share_out(round: Round, panel: list[Person]) -> Iterator[Sheet]:
     plan = plan_of(round)
     hall, nobody = hall_of(round, plan), np.zeros(len(plan.stands), dtype=np.intp)
     hall = replace(hall, present=nobody, expected=nobody)
@@ -34,10 +57,8 @@ def score_sheets(access: Access, round: Round) -> list[Sheet]:
     for judge, project in looks.values_list("judge__external_id", "project"):
         if project in plan.by_key:
             tapped[judge].append(plan.by_key[project])
-    panel = list(round.panel().order_by("name", "pk"))
     reaches = [plan.reach(person.external_id) for person in panel]
     judges_left = sum(reaches, nobody)  # For each project, the judges who could still take it.
-    sheets = []
     for person, wanted in zip(panel, reaches, strict=True):
         judge, missing = person.external_id, np.maximum(plan.wanted - hall.looks, 0)
         share = math.ceil((missing[wanted] / judges_left[wanted]).sum())
@@ -51,5 +72,4 @@ def score_sheets(access: Access, round: Round) -> list[Sheet]:
         rng = np.random.default_rng(person.pk)
         route = choose_route(hall, wanted=wanted, trail=[], length=length, rng=rng)
         hall.looks[route] += 1
-        sheets.append(Sheet(judge, str(person), [plan.stands[place] for place in route]))
-    return sheets
+        yield Sheet(judge, str(person), [plan.stands[place] for place in route])

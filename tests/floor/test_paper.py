@@ -2,6 +2,7 @@ import csv
 from collections import Counter
 from itertools import chain
 
+from judging.floor.sheets import score_sheets
 from judging.services.conflicts import settle_conflict
 from judging.services.rounds import set_phase, update_round
 from tests.floor.phones import FLOOR, LOW, Phone, tap, type_in
@@ -20,6 +21,13 @@ def test_sheets_share_out_exactly_the_work_that_is_left(expo):
     assert done not in lists["judge"]
     assert [len(projects) for projects in lists.values()] == [5, 5, 5]
     assert set(Counter([done, *chain(*lists.values())]).values()) == {2}
+
+
+def test_a_printed_sheet_has_a_box_for_each_mark_and_later_pages_go_on_from_earlier(expo):
+    page = body(signed_in(expo.organizer).get("/admin/event/hack/rounds/main/floor/sheets/"))
+    assert f"<tr><td><strong>9</strong> </td><td>Buoy</td>{'<td></td>' * 4}</tr>" in page
+    sheets = score_sheets(expo.boss, expo.round)
+    assert sheets[0:2] + sheets[2:4] == sheets[0:4]
 
 
 def test_a_sheet_typed_in_after_the_close_counts_and_is_marked(expo):

@@ -7,6 +7,9 @@ from django.contrib import messages
 from django.core.paginator import Paginator
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect, render
+from django.template.loader import render_to_string
+from django.utils.html import format_html_join
+from django.utils.safestring import SafeString
 from django.utils.translation import gettext as _
 
 from events.access import Access, May
@@ -14,13 +17,14 @@ from events.admin.base import admin_page
 from events.pages import event_page
 from events.posting import Attempt, posted
 from judging.floor.services.paper import type_in
-from judging.floor.sheets import MOST_ROWS, score_sheets
+from judging.floor.sheets import MOST_ROWS, Sheet, score_sheets
 from judging.models import Round
 from judging.selectors import rounds
 from judging.services.reviews import MAX_COMMENT
 from judging.services.rounds import require_unpublished
 
-SHEETS_PER_PAGE, ROWS = 50, MOST_ROWS + 2
+SHEETS_PER_PAGE, SPARE_ROWS = 50, 2
+ROWS = MOST_ROWS + SPARE_ROWS
 
 
 class SheetForm(forms.Form):
@@ -67,8 +71,26 @@ class SheetForm(forms.Form):
 def printed_sheets(request: HttpRequest, access: Access, round_id: str) -> HttpResponse:
     round = rounds.round(access, round_id)
     page = Paginator(score_sheets(access, round), SHEETS_PER_PAGE).get_page(request.GET.get("page"))
-    context = {"title": _("Score sheets"), "round": round, "page": page, "blanks": [None, None]}
+    criteria = [] if round.is_pairwise else round.rubric.criteria
+    boxes, about = (
+        2 if round.is_pairwise else len(criteria) + 1,
+        {"round": round, "criteria": criteria},
+    )
+    # Template loops over every cell of fifty sheets would cost more than the rest of the page.
+    context = {
+        "title": _("Score sheets"),
+        "page": page,
+        "head": render_to_string("floor/sheet_head.html", about),
+        "columns": render_to_string("floor/sheet_columns.html", about),
+        "sheets": [(sheet.name, _printed_rows(sheet, boxes)) for sheet in page],
+    }
     return render(request, "floor/print_sheets.html", context)
+
+
+def _printed_rows(sheet: Sheet, boxes: int) -> SafeString:
+    row = "<tr><td><strong>{}</strong> {}</td><td>{}</td>" + "<td></td>" * boxes + "</tr>"
+    named = [(stand.table, stand.zone, stand.title) for stand in sheet.stands]
+    return format_html_join("", row, named + [("", "", "")] * SPARE_ROWS)
 
 
 @event_page(May.MANAGE, post=True)
