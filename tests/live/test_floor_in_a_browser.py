@@ -4,8 +4,8 @@ import pytest
 from playwright.sync_api import Error, expect
 
 from tests.live.browsing import Visitor
+from tests.live.venue import Venue
 
-VENUE = "http://venue.test"  # Not localhost, which browsers trust as if it were HTTPS.
 FLOOR = "/admin/event/in-judging/rounds/main/floor/"
 
 
@@ -33,16 +33,6 @@ class Phone(Visitor):
 
     def go_offline(self, offline=True):
         self.page.context.set_offline(offline)
-
-
-class AtTheVenue:
-    """A browser in which the venue's name leads to the server on loopback."""
-
-    def __init__(self, browser, address):
-        self.browser, self.address, self.url = browser, address, VENUE
-
-    def new_context(self, **options):
-        return self.browser.new_context(proxy={"server": self.address}, **options)
 
 
 def open_the_floor(organizer, *, look=lambda: None):
@@ -136,26 +126,36 @@ def test_a_judge_scores_offline_reloads_and_each_review_arrives_once(serve, brow
 def test_on_plain_http_the_marks_survive_and_the_badge_reopens_the_page(
     serve, browser, monkeypatch
 ):
-    monkeypatch.setenv("EVENHAND_URL", VENUE)
+    monkeypatch.setenv("EVENHAND_URL", Venue.url)
     server = serve("--demo")
-    venue = AtTheVenue(browser, server.url)
-    organizer = Visitor(venue, venue).sign_in(*server.sign_in("organizer"))
-    badge, phone = open_the_floor(organizer), Phone(venue, venue)
-    phone.page.goto(badge)
-    phone.score()
-    phone.title()
-    assert phone.page.evaluate("[isSecureContext, 'serviceWorker' in navigator]") == [False, False]
+    with Venue(browser, server) as venue:
+        organizer = Visitor(venue, venue).sign_in(*server.sign_in("organizer"))
+        badge, phone = open_the_floor(organizer), Phone(venue, venue)
+        phone.page.goto(badge)
+        phone.score()
+        phone.sees("All sent")
+        phone.title()
+        secure = phone.page.evaluate("[isSecureContext, 'serviceWorker' in navigator]")
+        assert secure == [False, False]
 
-    phone.go_offline()
-    phone.score()
-    expect(phone.page.get_by_text("Do not reload.")).to_be_visible()
-    with pytest.raises(Error, match="ERR_INTERNET_DISCONNECTED"):
-        phone.page.reload()
-    phone.page = phone.page.context.new_page()
-    phone.page.goto(badge)
-    phone.sees("Unsent: 1")
-    phone.score()
-    phone.go_offline(False)
-    phone.sees("All sent")
-    assert stored(organizer) == sorted(phone.scored)
-    assert len(set(phone.scored)) == 3
+        venue.has_wifi = False
+        phone.score()
+        expect(phone.page.get_by_text("Do not reload.")).to_be_visible()
+        phone.page.goto(badge)  # Scanned into the tab that is open.
+        phone.page.wait_for_url(badge.partition("&")[0])
+        phone.score()
+        with pytest.raises(Error, match="net::ERR_"):
+            phone.page.reload()
+        phone.page = phone.page.context.new_page()
+        phone.page.goto(badge)
+        phone.sees("Unsent: 2")
+        phone.score()
+        venue.has_wifi = True
+        phone.sees("All sent")
+        assert stored(organizer) == sorted(phone.scored)
+        assert len(set(phone.scored)) == 4
+
+        phone.tap("Take a break")
+        phone.tap("Forget my badge")
+        phone.sees("Scan your badge")
+        assert phone.page.evaluate("localStorage.length") == 0

@@ -1,7 +1,6 @@
 // What the phone keeps, in localStorage, which works on plain HTTP too. Nothing is held in
 // variables, since scanning a badge again opens a second tab on the same data.
-const address = new URLSearchParams(location.hash.slice(1));
-export const slug = address.get("event") ?? "";
+export let slug = "";
 
 const read = (name) => JSON.parse(localStorage.getItem(`floor/${slug}/${name}`));
 const write = (name, value) => localStorage.setItem(`floor/${slug}/${name}`, JSON.stringify(value));
@@ -20,6 +19,8 @@ export function setBadge(token) {
 
 // Takes the token out of the address, where it would be shared or bookmarked with the page.
 export function readAddress() {
+  const address = new URLSearchParams(location.hash.slice(1));
+  slug = address.get("event") ?? "";
   if (address.has("badge")) setBadge(address.get("badge"));
   if (address.has("round")) chooseRound(address.get("round"));
   history.replaceState(null, "", `#${new URLSearchParams({ event: slug })}`);

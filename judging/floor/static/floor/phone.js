@@ -87,13 +87,21 @@ function rest(resting) {
   goOn({ free: true });
 }
 
+// Also when a badge is scanned into this very tab. Reloading would need a network on plain HTTP.
+function begin() {
+  memory.readAddress();
+  link.greeted = false;
+  draw();
+  refresh();
+}
+
 const ACTIONS = {
   tap, undo, compare,
   rest: () => rest(true),
   resume: () => rest(false),
   round: (id) => { memory.chooseRound(id); goOn({ free: false }); },
   dismiss: () => { memory.setNotes([]); draw(); },
-  forget: () => { memory.forgetMe(); location.reload(); },
+  forget: () => { memory.forgetMe(); begin(); },
 };
 
 document.addEventListener("click", ({ target }) => {
@@ -107,12 +115,10 @@ for (const id of ["entry", "previous-entry"]) $(id).addEventListener("toggle", (
 addEventListener("online", refresh);
 addEventListener("offline", refresh);
 addEventListener("storage", draw);
-addEventListener("hashchange", () => location.reload());
+addEventListener("hashchange", begin);
 // Such as storage that is full or switched off. The judge must not think that a mark was kept.
 addEventListener("error", () => ($("broken").hidden = false));
 document.addEventListener("visibilitychange", () => document.hidden || refresh());
 
-memory.readAddress();
 navigator.serviceWorker?.register("worker.js");
-draw();
-refresh();
+begin();

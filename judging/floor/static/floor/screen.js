@@ -49,7 +49,7 @@ export function show({ finding }) {
     problem: link.problem?.code !== "not_authenticated" && link.problem?.detail,
     signedOut: link.problem?.code === "not_authenticated",
     paused: view.phase === "paused", upcoming: view.phase === "upcoming",
-    pairwise: view.pairwise, atTables: view.at_tables, started: view.state,
+    pairwise: view.pairwise, atTables: view.at_tables, started: view.state, between: !["judging", "finding"].includes(state),
     table: card?.table, zone: card?.zone, title: card?.title, summary: card?.summary, team: card?.team, track: card?.track,
     previous: view.previous?.title, previousTable: view.previous?.table,
     last: !finding && view.last?.title,
