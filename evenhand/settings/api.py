@@ -37,6 +37,11 @@ SPECTACULAR_SETTINGS = {
         "events.api.sections.add_sections",
         "evenhand.portal.api.examples.add_examples",
     ],
+    # Not the session: the reference would ask for its cookie, which a page cannot set.
+    "AUTHENTICATION_WHITELIST": [
+        "events.authentication.BearerAuthentication",
+        "judging.floor.api.phone.BadgeAuthentication",
+    ],
     "SCHEMA_PATH_PREFIX": "/api/v1",
     "COMPONENT_SPLIT_REQUEST": True,
     "SERVE_INCLUDE_SCHEMA": False,

@@ -26,6 +26,10 @@ def test_a_write_tried_in_the_reference_reaches_a_webhook(serve, browser, monkey
 
         receiver.asked.clear()
         page.goto("/api/v1/docs")
+        page.get_by_role("button", name="Authorize").click()
+        expect(page.get_by_label("auth-bearer-value")).to_be_focused()
+        organizer.check_look()
+        page.get_by_role("button", name="Close").first.click()
         page.locator("#operations-tag-events").click()
         operation = page.locator("#operations-events-postTrackList")
         operation.get_by_text("Add one").click()
