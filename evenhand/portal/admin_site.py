@@ -18,18 +18,6 @@ UNWANTED_VIEWS = {
     "autocomplete",
     "view_on_site",
 }
-# An event's tabs: the models and routes that each stands for, its list and its label.
-EVENT_LISTS = [
-    ("track", "admin:events_track_changelist", _("Tracks")),
-    ("prize", "admin:events_prize_changelist", _("Prizes")),
-    ("question", "admin:submissions_question_changelist", _("Questions")),
-    ("person", "admin:events_person_changelist", _("People")),
-    ("team", "admin:submissions_team_changelist", _("Teams")),
-    ("project", "admin:submissions_project_changelist", _("Projects")),
-    ("review", "admin:judging_review_changelist", _("Reviews")),
-    ("certificate signed_results widget", "admin:certificates_certificate_changelist", _("Share")),
-    ("entry", "admin:audit_entry_changelist", _("Audit log")),
-]
 
 
 class PortalAdminSite(admin.AdminSite):
@@ -73,9 +61,6 @@ class PortalAdminSite(admin.AdminSite):
 
     def app_index(self, request: HttpRequest, *args: Any, **kwargs: Any) -> Any:
         return redirect("admin:index")
-
-    def each_context(self, request: HttpRequest) -> dict[str, Any]:
-        return super().each_context(request) | {"event_lists": EVENT_LISTS}
 
     def get_app_list(self, request: HttpRequest, app_label: str | None = None) -> list[Any]:
         """The tabs replace Django's list of apps, which is costly to build for every page."""

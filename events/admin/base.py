@@ -1,6 +1,6 @@
 """What every admin class here shares. The stock admin ignores object permissions and services."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from functools import partial
 from typing import Any, TypeVar
 
@@ -26,6 +26,7 @@ class ServiceAdmin(admin.ModelAdmin[Row]):
     abilities: tuple[str, ...] = ()
     list_only = False
     csv_route = ""
+    related_pages: Sequence[tuple[StrOrPromise, str]] = ()  # Labels and routes, above the list.
     when_empty: StrOrPromise = ""  # What an empty list tells the organizer to do.
     list_per_page = 50
     show_facets = admin.ShowFacets.NEVER

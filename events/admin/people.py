@@ -26,11 +26,15 @@ class PersonAdmin(ScopedAdmin[Person]):
     list_display = ["label", "email", "role", "track_names", "has_joined"]
     list_filter = ["role", CoveredTrackFilter]
     ordering = ["pk"]
+    related_pages = [(_("Judges from a file"), "admin:invite")]
     search_fields = ["name", "email", "external_id"]
     when_empty = _("Nobody is here yet. Add a person, then send them their invitation link.")
 
     def get_queryset(self, request: HttpRequest) -> QuerySet[Person]:
         return super().get_queryset(request).prefetch_related("tracks")
+
+    def has_mail_permission(self, request: HttpRequest) -> bool:
+        return can_mail(access_of(request).event)
 
     def get_fields(self, request: HttpRequest, obj: Person | None = None) -> list[Any]:
         tracks = ["tracks", "capacity"] if obj is None or obj.role == Role.JUDGE else []
@@ -66,7 +70,7 @@ class PersonAdmin(ScopedAdmin[Person]):
         messages.success(request, told % obj)
         return redirect("admin:events_person_change", obj.pk)
 
-    @admin.action(description=_("Mail their invitation links"))
+    @admin.action(description=_("Mail their invitation links"), permissions=["mail"])
     def mail_invitations(self, request: HttpRequest, chosen: QuerySet[Person]) -> None:
         ids = [person.external_id for person in chosen]
         sent = people.mail_invitations(access_of(request), person_ids=ids)

@@ -19,6 +19,10 @@ class ProjectAdmin(ScopedAdmin[Project]):
     list_filter = [TrackFilter, "status"]
     list_only = True
     ordering = ["pk"]
+    related_pages = [
+        (_("Eligibility queue"), "admin:eligibility"),
+        (_("Import a file"), "admin:imports"),
+    ]
     search_fields = ["version__title", "team__name", "external_id"]
     when_empty = _("No entries yet. They appear here as teams submit them.")
 

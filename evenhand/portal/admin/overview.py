@@ -4,6 +4,7 @@ from django.conf import settings
 from django.db.models import Count, Q
 from django.http import HttpRequest, HttpResponse
 
+from evenhand.portal.certificates.models import Certificate
 from evenhand.portal.selectors import current_awards
 from events import selectors
 from events.access import Access, May
@@ -15,6 +16,7 @@ from judging.models import Phase
 from judging.selectors import dashboard, rounds
 from submissions.models import Draft
 from submissions.selectors.eligibility import open_cases
+from voting.models import Poll
 
 
 @event_page(May.MANAGE)
@@ -28,6 +30,7 @@ def overview(request: HttpRequest, access: Access) -> HttpResponse:
         .filter(role=Role.JUDGE)
         .aggregate(invited=Count("pk"), joined=Count("pk", filter=Q(user__isnull=False)))
     )
+    prizes = list(event.prizes.all())
     published = round.phase == Phase.PUBLISHED
     # The count is costly, and only news until judging begins.
     vetting = event.has_closed() and not progress.submitted
@@ -37,6 +40,7 @@ def overview(request: HttpRequest, access: Access) -> HttpResponse:
     wanted = progress.projects * round.reviews_per_project if walked else 0
     expected = progress.assigned if round.is_pairwise else max(progress.assigned, wanted)
     scored = 0 < expected <= progress.submitted
+    poll = Poll.objects.filter(event=event).first() if event.has_vote else None
     done = {
         "details": event.visibility != Event.Visibility.DRAFT,
         "judges": judges["invited"] > 0,
@@ -46,6 +50,8 @@ def overview(request: HttpRequest, access: Access) -> HttpResponse:
         "judging": published or scored or round.phase == Phase.CLOSED,
         "publish": published
         and all(other.published_at or other.tie_break_for_id for other in further),
+        "vote": poll is None or poll.sealed_at is not None,
+        "share": published and Certificate.objects.filter(event=event).exists(),
     }
     stages = {stage: "done" if finished else "" for stage, finished in done.items()}
     if not all(done.values()):
@@ -60,10 +66,13 @@ def overview(request: HttpRequest, access: Access) -> HttpResponse:
         expected=expected,
         judges=judges,
         tracks=selectors.tracks(access),
+        vetting=vetting,
         cases=cases,
         participants=selectors.people(access).filter(role=Role.PARTICIPANT).count(),
         unsent=Draft.objects.filter(team__event=event, is_submitted=False).count(),
-        prizes=event.prizes.count(),
+        prizes=len(prizes),
+        overall_places=sum(prize.places for prize in prizes if prize.kind == Prize.Kind.OVERALL),
+        poll=poll,
         questions=event.questions.count(),
         public_url=settings.BASE_URL + event.get_absolute_url(),
         further=further,

@@ -1,0 +1,73 @@
+"""The checklist and the tabs, which lead an organizer from one feature to the next."""
+
+import re
+from datetime import timedelta
+
+import pytest
+from django.utils import timezone
+
+from events.models import Prize
+from tests.world import API, ROUND, Api, signed_in
+
+HOME = "/admin/event/hack/"
+
+
+def current_tabs(page):
+    masthead = page.text.partition("</header>")[0]
+    return re.findall(r'aria-current="page">([^<]+)<', masthead)
+
+
+def next_stages(world):
+    page = signed_in(world.organizer).get(HOME)
+    return re.findall(r'<li class="card next">\s*<div>\s*<h2>([^<]+)</h2>', page.text)
+
+
+@pytest.mark.parametrize(
+    ("path", "tab", "title"),
+    [
+        (HOME, "Overview", "Overview"),
+        (f"{HOME}export/", "Overview", "Export"),
+        (f"{HOME}invite/", "People", "Invite judges from a file"),
+        (f"{HOME}eligibility/", "Projects", "Eligibility"),
+        (f"{HOME}rounds/main/rubric/", "Judging", "Rubric"),
+        (f"{HOME}comments/", "Community", "Comments"),
+        (f"{HOME}widget/", "Share", "Widget"),
+        ("/admin/events/track/?event=hack", "Tracks", "Tracks"),
+        ("/admin/judging/review/?event=hack", "Reviews", "Reviews"),
+        ("/admin/judging/exclusion/?event=hack", "Judging", "Exclusions"),
+    ],
+)
+def test_a_page_stands_under_one_tab_and_is_named_in_its_title(world, path, tab, title):
+    page = signed_in(world.organizer).get(path)
+    assert current_tabs(page) == [tab]
+    assert f"<title>{title} · Harbour Hack</title>" in page.text
+
+
+def test_the_checklist_goes_on_to_the_vote_and_the_certificates(world):
+    api = Api(world.organizer)
+    closing = timezone.now() + timedelta(hours=1)
+    assert api.put(f"{API}/vote", {"mode": "link", "closes_at": closing}).status_code < 300
+    number = api.post(f"{ROUND}/runs").json()["number"]
+    assert api.post(f"{ROUND}/runs/{number}/publish").status_code < 300
+    assert next_stages(world) == ["Community vote"]
+
+    api.patch(f"{API}/vote", {"closes_at": timezone.now()})
+    assert "Nobody sees its result until" in signed_in(world.organizer).get(HOME).text
+    assert api.post(f"{API}/vote/publish").status_code < 300
+    assert next_stages(world) == ["Share"]
+
+
+def test_prize_places_that_differ_from_the_prizes_are_pointed_out(world):
+    browser = signed_in(world.organizer)
+    Prize.objects.create(event=world.event, name="Best", kind=Prize.Kind.OVERALL, places=2)
+    assert "have 2 winners, but prize odds will be for the top 3" in browser.get(HOME).text
+    world.change_round(places=2)
+    assert "prize odds will be" not in browser.get(HOME).text
+
+
+@pytest.mark.parametrize("has_mail", [False, True])
+def test_mailing_invitations_is_offered_only_with_a_mail_server(world, settings, has_mail):
+    settings.MAIL_CONFIGURED = has_mail
+    page = signed_in(world.organizer).get("/admin/events/person/?event=hack")
+    assert ("Mail their invitation links" in page.text) == has_mail
+    assert f'href="{HOME}invite/"' in page.text
