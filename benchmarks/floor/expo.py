@@ -80,9 +80,7 @@ def time_expo(projects: int) -> dict[str, float | None]:
                 next(phones).tap()
             spent = bare_spent = 0.0
             for _batch in range(BATCHES):
-                if DBTaskResult.objects.all().delete()[0]:  # The job worker's part.
-                    refresh_guide.call(round.pk)
-                spent += watch.seconds(partial(_take_turns, phones), 1)
+                spent += watch.seconds(partial(_take_turns, phones, round.pk), 1)
                 bare_spent += TAPS_IN_A_BATCH * watch.seconds(watch.floors[True], 25)
             watch.costs[f"{mode}: a tap and the next tables"] = spent / bare_spent
             page = f"/admin/event/expo/rounds/{round.external_id}/floor/"
@@ -95,6 +93,8 @@ def _read(caller: Caller, path: str) -> None:
     sound(caller.send("GET", path))
 
 
-def _take_turns(phones: Iterator[Phone]) -> None:
+def _take_turns(phones: Iterator[Phone], round: int) -> None:
     for _turn in range(TAPS_IN_A_BATCH):
         next(phones).tap()
+    if DBTaskResult.objects.all().delete()[0]:  # The job worker's part, which is counted too.
+        refresh_guide.call(round)
