@@ -14,21 +14,32 @@ from submissions.models import Content
 @dataclass(frozen=True)
 class Difference:
     label: str
-    lines: list[tuple[str, str]]  # "+", "-" or " ", and the text.
+    lines: list[tuple[str, str]]  # "+", "-" or " ", and the text or a picture's id.
+    of_pictures: bool = False
 
 
 def in_words(fields: Fields, name: str, value: Any) -> str:
     labels = dict(getattr(fields.get(name), "choices", ()))
     if isinstance(value, bool):
         return _("Yes") if value else ""
-    values = value if isinstance(value, list) else [value] if value else []
-    return ", ".join(str(labels.get(one, one)) for one in values)
+    return ", ".join(str(labels.get(one, one)) for one in _as_list(value))
 
 
 def differences(fields: Fields, before: Content, after: Content) -> Iterator[Difference]:
-    labels = {name: str(field.label) for name, field in fields.items()}
-    for name, label in (labels | {"thumbnail": _("Thumbnail"), "images": _("Images")}).items():
+    for name, field in fields.items():
         if before.get(name) != after.get(name):
             old, new = (in_words(fields, name, c.get(name)).splitlines() for c in (before, after))
-            changes = list(unified_diff(old, new, n=1, lineterm=""))[2:]
-            yield Difference(label, [(line[0], line[1:]) for line in changes if line[0] != "@"])
+            yield Difference(str(field.label), _changed_lines(old, new))
+    for name, label in {"thumbnail": _("Thumbnail"), "images": _("Images")}.items():
+        if before.get(name) != after.get(name):
+            old, new = (_as_list(content.get(name)) for content in (before, after))
+            yield Difference(label, _changed_lines(old, new), of_pictures=True)
+
+
+def _as_list(value: Any) -> list[Any]:
+    return value if isinstance(value, list) else [value] if value else []
+
+
+def _changed_lines(old: list[str], new: list[str]) -> list[tuple[str, str]]:
+    changes = list(unified_diff(old, new, n=1, lineterm=""))[2:]
+    return [(line[0], line[1:]) for line in changes if line[0] != "@"]

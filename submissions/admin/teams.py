@@ -7,7 +7,7 @@ from django.utils.translation import gettext_lazy as _
 
 from events.admin.scoping import ScopedAdmin, access_of
 from submissions.models import Project, Team
-from submissions.services.teams import extend_deadline
+from submissions.services.teams import correct_team_name, extend_deadline
 
 
 @admin.register(Team)
@@ -15,7 +15,7 @@ class TeamAdmin(ScopedAdmin[Team]):
     abilities = ("change",)
     csv_route = "api:teams_csv"
     fields = ["name", "member_names", "extended_until", "extension_reason"]
-    readonly_fields = ["name", "member_names"]
+    readonly_fields = ["member_names"]
     list_display = ["name", "member_names", "entry", "extended_until"]
     ordering = ["pk"]
     search_fields = ["name", "members__name", "members__email"]
@@ -27,7 +27,9 @@ class TeamAdmin(ScopedAdmin[Team]):
         return teams.annotate(entered=entered, draft_is_in=F("draft__is_submitted"))
 
     def update(self, request: HttpRequest, row: Team, changes: dict[str, Any]) -> None:
-        if changes:
+        if "name" in changes:
+            correct_team_name(access_of(request), team_id=row.external_id, name=row.name)
+        if changes.keys() - {"name"}:
             extend_deadline(
                 access_of(request),
                 team_id=row.external_id,

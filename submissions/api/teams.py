@@ -140,6 +140,15 @@ class TeamList(Endpoint):
         return self.page(teams.teams(self.access))
 
 
+class TeamDetail(Endpoint):
+    serializer_class = TeamSerializer
+
+    @allow(May.MANAGE)
+    def put(self, request: Request, slug: str, team_id: str) -> Response:
+        """Rename any team, after the deadline too."""
+        return self.one(services.correct_team_name(self.access, team_id=team_id, **self.body()))
+
+
 class Extension(Endpoint):
     serializer_class = TeamSerializer
 

@@ -19,6 +19,7 @@ urlpatterns = [
     path("my/draft/images/<slug:image_id>", drafts.DraftImage.as_view(), name="draft_image"),
     path("my/submission", drafts.Submission.as_view(), name="submission"),
     path("teams", teams.TeamList.as_view(), name="teams"),
+    path("teams/<slug:team_id>", teams.TeamDetail.as_view(), name="team"),
     path("teams/<slug:team_id>/extension", teams.Extension.as_view(), name="extension"),
     path("eligibility", eligibility.CaseList.as_view(), name="eligibility"),
     path("rulings", eligibility.RulingList.as_view(), name="rulings"),

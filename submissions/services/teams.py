@@ -57,9 +57,15 @@ def join_team(viewer: Viewer, *, token: str) -> Team:
 def rename_team(access: Access, *, name: str) -> Team:
     with changing_team(access) as (log, team):
         _require_captain(access, team)
-        if save_changes(team, {"name": name}):
-            team.projects.update(search_team=fold(name))
-            log.record(actions.TEAM_RENAMED, team=team.external_id)
+        _rename(log, team, name)
+    return team
+
+
+def correct_team_name(access: Access, *, team_id: str, name: str) -> Team:
+    """An organizer can do it after the deadline too, since the name goes on certificates."""
+    with access.writing(May.MANAGE) as log:
+        team = by_id(teams.teams(access), team_id)
+        _rename(log, team, name)
     return team
 
 
@@ -118,6 +124,12 @@ def extend_deadline(access: Access, *, team_id: str, until: datetime | None, rea
             else:
                 log.record(actions.EXTENSION_ENDED, team=team_id)
     return team
+
+
+def _rename(log: Log, team: Team, name: str) -> None:
+    if save_changes(team, {"name": name}):
+        team.projects.update(search_team=fold(name))
+        log.record(actions.TEAM_RENAMED, team=team.external_id)
 
 
 def _require_captain(access: Access, team: Team) -> None:

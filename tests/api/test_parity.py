@@ -53,7 +53,7 @@ ONLY_FOR_BROWSERS = {
     # A mailed code opens a session. A program has a token, or gets one with a password.
     *("account_request_login_code", "account_confirm_login_code"),
 }
-# The API route that takes each admin form's fields.
+# The API routes that take each admin form's fields.
 FORMS = {
     "events_user": "account",
     "events_event": "events",
@@ -61,7 +61,7 @@ FORMS = {
     "events_prize": "prizes",
     "events_person": "people",
     "submissions_question": "questions",
-    "submissions_team": "extension",
+    "submissions_team": "team extension",
     "judging_round": "rounds",
     "judging_exclusion": "exclusions",
     "judging_excludedspan": "spans",
@@ -140,7 +140,7 @@ def test_every_field_of_an_admin_form_can_be_set_through_the_api(world):
             path = targets.path(f"admin:{name}_{page}", ["object_id"] if page == "change" else [])
             fields = browser.get(path).context["adminform"].form.fields.keys()
             wanted = {FIELDS_RENAMED.get(field, field) for field in fields - FIELDS_WITH_A_ROUTE}
-            missing |= {f"{name}.{field}" for field in wanted - inputs_of(f"api:{FORMS[name]}")}
+            missing |= {f"{name}.{field}" for field in wanted - inputs_of(FORMS[name].split())}
     assert missing == set()
 
 
@@ -148,6 +148,6 @@ def inputs_of(wanted):
     return {
         name
         for route, _method, _path, about in operations()
-        if route == wanted and (body := json_body(about))
+        if route.removeprefix("api:") in wanted and (body := json_body(about))
         for name in [*body["properties"], *(given["name"] for given in about["parameters"])]
     }

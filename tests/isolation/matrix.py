@@ -72,6 +72,7 @@ API = {
     "draft_image": {"DELETE": PARTICIPANTS},
     "submission": {"PUT DELETE": PARTICIPANTS},
     "teams": {"GET": ORGANIZERS},
+    "team": {"PUT": ORGANIZERS},
     "extension": {"PUT": ORGANIZERS},
     "eligibility": {"GET": ORGANIZERS},
     "rulings": {"GET POST": ORGANIZERS},

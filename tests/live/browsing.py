@@ -26,7 +26,7 @@ class Visitor:
         self.page.goto("/accounts/login/")
         self.page.get_by_label("Email").fill(email)
         self.page.get_by_label("Password", exact=True).fill(password)
-        self.press("Sign In")
+        self.press("Sign in")
         return self
 
     def press(self, name):

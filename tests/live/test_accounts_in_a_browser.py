@@ -15,7 +15,7 @@ def sign_up(visitor):
     visitor.check_look()
     for label, text in [("Name", "Sam Okafor"), ("Email", EMAIL), ("Password", PASSWORD)]:
         visitor.page.get_by_label(label, exact=True).fill(text)
-    visitor.press("Sign Up")
+    visitor.press("Sign up")
     return visitor
 
 

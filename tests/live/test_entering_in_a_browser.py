@@ -39,7 +39,7 @@ def sign_up(person, name):
     person.page.get_by_label("Name").fill(name)
     person.page.get_by_label("Email").fill(f"{name.lower()}@example.org")
     person.page.get_by_label("Password").fill(PASSWORD)
-    person.press("Sign Up")
+    person.press("Sign up")
     person.check_look()
 
 

@@ -4,6 +4,7 @@ import re
 from datetime import timedelta
 
 import pytest
+from django.template.loader import render_to_string
 from django.utils import timezone
 
 from events.models import Prize
@@ -71,3 +72,22 @@ def test_mailing_invitations_is_offered_only_with_a_mail_server(world, settings,
     page = signed_in(world.organizer).get("/admin/events/person/?event=hack")
     assert ("Mail their invitation links" in page.text) == has_mail
     assert f'href="{HOME}invite/"' in page.text
+
+
+@pytest.mark.parametrize(
+    ("low", "high", "sentence"),
+    [(1, 1, "would very likely rank 1."), (1, 3, "could rank anywhere from 1 to 3.")],
+)
+def test_a_scorecard_gives_a_range_only_where_there_is_one(low, high, sentence):
+    card = {"standing": {"rank": 1, "rank_low": low, "rank_high": high}, "out_of": 7}
+    assert sentence in render_to_string("portal/scorecard.html", {"cards": [card]})
+
+
+def test_published_results_name_their_method_and_link_straight_to_projects(world):
+    api = Api(world.organizer)
+    api.post(f"{ROUND}/runs/{api.post(f'{ROUND}/runs').json()['number']}/publish")
+    browser = signed_in(world.participant)
+    page = browser.get("/events/hack/results/").text
+    assert "Joint model, from 5 submitted reviews" in page
+    assert 'href="/events/hack/projects/kite/"' in page
+    assert 'href="/events/hack/scorecard/"' in browser.get("/events/hack/team/").text

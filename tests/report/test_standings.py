@@ -105,7 +105,7 @@ def test_the_table_links_projects_escapes_titles_and_has_no_inline_style():
 
     html = render(rows, project_url_prefix="/projects/")
 
-    assert 'href="/projects/p0">Buoy &lt;i&gt;</a>' in html
+    assert 'href="/projects/p0/">Buoy &lt;i&gt;</a>' in html
     assert "style=" not in html
     assert "None" not in html
     assert "href" not in render(rows)

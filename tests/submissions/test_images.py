@@ -105,3 +105,15 @@ def test_a_16_bit_grey_picture_keeps_its_grey():
         SimpleUploadedFile("grey.png", buffer.getvalue()), field="x", within=4
     )
     assert picture.image.getpixel((0, 0)) == (128, 128, 128)
+
+
+def test_a_receipt_and_the_history_show_the_pictures_themselves(open_world):
+    api = Api(open_world.participant)
+    (image_id,) = upload(api, make_picture()).json()["images"]
+    api.put(f"{API}/my/submission")
+    picture = f'<img src="/events/hack/images/{image_id}/small.webp"'
+
+    receipt = signed_in(open_world.teammate).get("/events/hack/projects/kite/versions/2/")
+    history = signed_in(open_world.organizer).get("/admin/event/hack/projects/kite/")
+    assert picture in receipt.text
+    assert f"<ins>{picture}" in history.text

@@ -105,3 +105,13 @@ def test_a_leaving_captain_is_succeeded_and_the_last_member_cannot_strand_an_ent
     assert members(last) == {"teammate": True}
     last.delete(f"{API}/my/submission")
     assert last.delete(f"{TEAM}/members/teammate").status_code == 204
+
+
+def test_an_organizer_corrects_a_name_after_the_deadline(world):
+    assert Api(world.organizer).put(f"{API}/teams/kite", {"name": "Kyte"}).json()["name"] == "Kyte"
+    page = f"/admin/submissions/team/{world.kite.team.pk}/change/"
+    assert signed_in(world.organizer).post(page, {"name": "Night Ferry"}).status_code == 302
+
+    found = Api().get(f"{API}/projects?q=ferry").json()["results"]
+    assert [project["id"] for project in found] == ["kite"]
+    assert world.actions()[-2:] == ["team.renamed", "team.renamed"]

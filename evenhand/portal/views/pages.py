@@ -15,6 +15,7 @@ from events.page_cache import cached_for_visitors
 from events.pages import event_page
 from events.selectors import listed_events, tracks
 from events.services.catalogue import PRIZES
+from judging.models import Round
 from judging.selectors.rounds import rounds
 from judging.standings import standings_context
 from submissions.selectors.teams import own_team
@@ -68,6 +69,7 @@ def results(request: HttpRequest, access: Access) -> HttpResponse:
         "amendments": list(shown.round.amendments.all()),
         **standings_context(request, access, shown.run),
     }
+    context["method"] = dict(Round.Method.choices).get(context["inputs"]["method"])
     return render(request, "portal/results.html", context)
 
 
