@@ -65,6 +65,7 @@ REQUESTS: dict[str, dict[str, Any]] = {
     "SignUp": {"name": "Sam", "email": "sam@example.org", "password": PASSWORD},
     "Signed": {"record": '{"kind":"participant"}', "signature": "c2ln", "public_key": "a2V5"},
     "TableChanges": {"tables": [{"project": "kite", "table": "12", "zone": "Hall"}]},
+    "Team": {"name": "Night Ferry"},
     "TokenRequest": {"name": "Scoreboard", "scope": "read", "event": "hack", "days": 7},
     "Track": {"name": "Air"},
     "Vote": {"mode": "account", "method": "quadratic", "budget": 9, "closes_at": LATER},
