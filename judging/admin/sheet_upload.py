@@ -19,6 +19,7 @@ from judging.sheets.forms import MAX_COLUMNS_OFFERED, SheetForm, UploadForm
 from judging.sheets.layouts import known_layout, open_rows
 from judging.sheets.results import Results
 from judging.sheets.sheet import is_json, read_sheet
+from judging.sheets.wording import with_fields
 
 ROWS_PREVIEWED = 6
 DOWNLOADS = {
@@ -49,7 +50,9 @@ def _proceed(request: HttpRequest, form: SheetForm, show: str) -> HttpResponse:
     if form.is_valid() and show in DOWNLOADS:
         return _download(form.results(sheet), show)
     if form.is_valid() and show == "report":
-        return _page(request, "sheet_upload_report", form=form, **form.results(sheet).context())
+        report = form.results(sheet).context()
+        report["warnings"] = with_fields(report["warnings"], {"": form}, linked=False)
+        return _page(request, "sheet_upload_report", form=form, **report)
     return _preview(request, form, reading=sheet.reading, warnings=abridged(sheet.warnings))
 
 
@@ -66,7 +69,8 @@ def _preview(request: HttpRequest, form: SheetForm, **found: list[str]) -> HttpR
                 form.offer_columns(table, columns)
                 excerpt = _excerpt(table, columns)
     context = {"form": form, "name": upload.name, "is_table": is_table, "excerpt": excerpt}
-    return _page(request, "sheet_upload_preview", **context, **found)
+    worded = {kind: with_fields(messages, {"": form}) for kind, messages in found.items()}
+    return _page(request, "sheet_upload_preview", **context, **worded)
 
 
 def _excerpt(table: Table, columns: Columns) -> dict[str, Any]:

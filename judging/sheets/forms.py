@@ -11,7 +11,7 @@ from django.utils.text import Truncator
 from django.utils.translation import gettext_lazy as _
 from django_stubs_ext import StrOrPromise
 
-from judging.engine import DUPLICATE_POLICIES, METHODS
+from judging.models import Round
 from judging.sheets.choices import NO_COLUMN, ROLES, Choices
 from judging.sheets.columns import Columns, Table
 from judging.sheets.results import Results
@@ -54,11 +54,10 @@ class UploadForm(forms.Form):
 
 
 def _text(
-    label: StrOrPromise, option: StrOrPromise, widget: type[forms.Widget] = forms.TextInput
+    label: StrOrPromise, help_text: StrOrPromise = "", widget: type[forms.Widget] = forms.TextInput
 ) -> forms.CharField:
-    # Messages about a file name the option that settles them, so each field shows its own.
     return forms.CharField(
-        label=label, help_text=option, required=False, max_length=2_000, widget=widget
+        label=label, help_text=help_text, required=False, max_length=2_000, widget=widget
     )
 
 
@@ -87,24 +86,17 @@ class SheetForm(forms.Form):
     upload = forms.CharField(widget=forms.HiddenInput)
     guessed_scores = forms.CharField(widget=forms.HiddenInput, required=False)
 
-    judge = _text(_("Judge"), "--judge", forms.Select)
-    project = _text(_("Project"), "--project", forms.Select)
-    title = _text(_("Title"), "--title", forms.Select)
-    track = _text(_("Track"), "--track", forms.Select)
-    criterion = _text(_("Criterion"), _("--criterion, with a row per mark"), forms.Select)
-    scores = Ticks(
-        label=_("Columns that hold marks"),
-        help_text="--scores",
-        required=False,
-    )
-    sheet = _text(_("Sheet of the workbook"), "--sheet")
-    header_row = forms.IntegerField(
-        label=_("Row of the headings"), help_text="--header-row", required=False, min_value=1
-    )
-    scale = _text(_("Scale"), _("--scale, such as 1-5 or 1-5,impact=1-10"))
+    judge = _text(_("Judge"), widget=forms.Select)
+    project = _text(_("Project"), widget=forms.Select)
+    title = _text(_("Title"), widget=forms.Select)
+    track = _text(_("Track"), widget=forms.Select)
+    criterion = _text(_("Criterion"), _("Only with a row per mark"), forms.Select)
+    scores = Ticks(label=_("Columns that hold marks"), required=False)
+    sheet = _text(_("Sheet of the workbook"))
+    header_row = forms.IntegerField(label=_("Row of the headings"), required=False, min_value=1)
+    scale = _text(_("Scale"), _("Such as 1-5, or 1-5,impact=1-10"))
     repeats = forms.ChoiceField(
         label=_("Repeated reviews"),
-        help_text="--repeats",
         required=False,
         choices=[
             ("", _("Ask me")),
@@ -112,20 +104,18 @@ class SheetForm(forms.Form):
             ("last", _("The last counts")),
         ],
     )
-    skip_invalid = forms.BooleanField(
-        label=_("Skip faulty reviews"), help_text="--skip-invalid", required=False
-    )
+    skip_invalid = forms.BooleanField(label=_("Skip faulty reviews"), required=False)
 
-    weights = _text(_("Weights"), _("--weights, such as impact=2,design=1.5"))
+    weights = _text(_("Weights"), _("Such as impact=2,design=1.5"))
     top = forms.IntegerField(
         label=_("Prize places"), min_value=1, max_value=100, initial=Results.top
     )
     method = forms.ChoiceField(
-        label=_("Method"), choices=[(name, name) for name in METHODS], initial=Results.method
+        label=_("Method"), choices=Round.Method.choices, initial=Results.method
     )
     duplicates = forms.ChoiceField(
         label=_("Entries sent in twice"),
-        choices=[(name, name) for name in DUPLICATE_POLICIES],
+        choices=Round.Duplicates.choices,
         initial=Results.duplicates,
     )
 

@@ -187,3 +187,11 @@ def test_a_page_links_to_its_fields_where_the_command_names_options(world):
     assert 'or <a href="#id_repeats">Repeats: The last counts</a>.' in page
     assert 'leave it out with <a href="#id_skip_invalid">Leave out faulty rows</a>.' in page
     assert "are both &quot;&lt;b&gt;--kind&quot;." in page
+
+
+def test_without_a_mail_server_the_organizer_is_told_to_send_the_links(world):
+    browser = signed_in(world.organizer)
+    file = SimpleUploadedFile("jury.csv", b"Email\nzoe@example.org\n")
+    page = browser.post("/admin/event/hack/invite/", {"file": file})["Location"]
+    assert "Mail new judges" not in body(browser.get(page))
+    assert "Nobody was mailed" in body(browser.post(f"{page}confirm/", follow=True))

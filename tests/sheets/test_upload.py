@@ -5,6 +5,7 @@ import pytest
 from django.core.files.uploadedfile import SimpleUploadedFile
 from django.db import connection
 from django.urls import reverse
+from django.utils.html import strip_tags
 
 from tests.factories import UserFactory
 from tests.sheets.samples import EVENT, REVIEWS
@@ -56,7 +57,8 @@ def test_choosing_a_column_takes_it_out_of_the_guessed_marks(visitor):
     sheet = REVIEWS.replace("Judge", "Who").replace("Ines", "1").replace("Omar", "2")
 
     stuck = visitor.submit(visitor.upload(sheet), show="report")
-    assert "Name it with --judge" in stuck.text
+    assert 'Name it with <a href="#id_judge">Judge</a>.' in stuck.text
+    assert " --" not in strip_tags(stuck.text)
     assert uses(stuck) == ["Marks", "Project", "Marks", "Marks"]
 
     mapped = visitor.submit(stuck, judge="#1")

@@ -8,11 +8,13 @@ from django_stubs_ext import StrOrPromise
 
 from evenhand.portal.arrivals.excerpt import Excerpt
 from evenhand.portal.arrivals.models import Arrival
+from events.mail import can_mail
 from judging.sheets.choices import ROLES
 from judging.sheets.columns import ROLE_LABELS
 from judging.sheets.dogfood import MAX_NAME
 from judging.sheets.fields import FIELDS, Kind
 from judging.sheets.forms import FILE_TYPES, SheetForm, column_choices, numbered
+from judging.sheets.wording import COLUMN
 
 KIND_CHOICES = [
     ("", _("Automatic")),
@@ -32,7 +34,6 @@ OFFERED: dict[str, tuple[str, ...]] = {
     Kind.RANKINGS: ("round", "repeats", "skip_invalid", "add_missing"),
     "": ("round", "skip_invalid"),
 }
-COLUMN = "column_"
 
 
 def _file(
@@ -48,9 +49,9 @@ def _tick(label: StrOrPromise) -> forms.BooleanField:
     return forms.BooleanField(label=label, required=False)
 
 
-def _as_in_rank(name: str, help_text: StrOrPromise = "", **changes: Any) -> forms.Field:
+def _as_in_rank(name: str, **changes: Any) -> forms.Field:
     field = deepcopy(SheetForm.base_fields[name])
-    vars(field).update(changes, help_text=help_text)
+    vars(field).update(changes)
     return field
 
 
@@ -79,8 +80,8 @@ class OptionsForm(forms.Form):
         max_length=MAX_NAME,
         required=False,
     )
-    scale = _as_in_rank("scale", _("Such as 1-5, or 1-5,impact=1-10"))
-    weights = _as_in_rank("weights", _("Such as impact=2,design=1.5"))
+    scale = _as_in_rank("scale")
+    weights = _as_in_rank("weights")
     repeats = _as_in_rank("repeats", label=_("Repeats"))
     prizes = forms.CharField(
         label=_("Prizes’ whole names"),
@@ -102,6 +103,8 @@ class OptionsForm(forms.Form):
         kind = self.excerpt["kind"] if self.excerpt else ""
         offered = ("kind", "header_row", *OFFERED[kind])
         self.fields = {name: self.fields[name] for name in offered}
+        if not can_mail(arrival.event):
+            self.fields.pop("invite", None)
         if self.excerpt:
             self._offer_columns(self.excerpt, options.get("columns", {}))
 

@@ -15,12 +15,13 @@ from evenhand.portal.arrivals.excerpt import Excerpt
 from evenhand.portal.arrivals.forms import OptionsForm, UploadForm, field_labels
 from evenhand.portal.arrivals.models import Arrival
 from evenhand.portal.arrivals.report import Outcome, Report, Thing, changes_anything
-from evenhand.portal.arrivals.wording import with_fields
 from events.access import Access, May
 from events.admin.base import admin_page, attempt
 from events.admin.scoping import event_button
+from events.mail import can_mail
 from events.pages import event_page
 from events.posting import Attempt, posted
+from judging.sheets.wording import with_fields
 
 
 @event_page(May.MANAGE, post=True)
@@ -66,6 +67,7 @@ def detail(request: HttpRequest, access: Access, import_id: str) -> HttpResponse
         questions=with_fields(report.get("questions", []), pages),
         warnings=with_fields(report.get("warnings", []), pages),
         arrival=arrival,
+        mails=arrival.options.get("invite") and can_mail(access.event),
         form=form,
         progress=selectors.progress_of(arrival),
         uses=arrival.excerpt and _uses(arrival.excerpt),
