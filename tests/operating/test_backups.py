@@ -126,7 +126,7 @@ def test_a_lost_file_is_named_and_no_backup_is_overwritten(live, tmp_path):
     assert notes.getvalue() == f"Note: The upload {lost} is missing.\n"
     with pytest.raises(CommandError, match="there already"):
         call_command("backup", tmp_path / "b.zip")
-    with pytest.raises(CommandError, match="No backup was made"):
+    with pytest.raises(CommandError, match="No backup was made: there is no folder"):
         call_command("backup", tmp_path / "no-such-folder" / "b.zip")
     assert [path.name for path in tmp_path.iterdir()] == ["b.zip"]
 

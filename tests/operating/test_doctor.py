@@ -106,3 +106,10 @@ def test_every_broken_part_is_named_in_one_run(proxy, world, settings, freeze):
 def test_behind_https_djangos_deployment_check_is_clean(tmp_path):
     behind = {"EVENHAND_URL": "https://portal.example", "EVENHAND_PROXY_COUNT": "1"}
     assert "no issues" in manage(tmp_path, "check", "--deploy", "--fail-level=WARNING", **behind)
+
+
+def test_a_database_that_is_not_set_up_is_one_fault(proxy):
+    with connection.cursor() as cursor:
+        cursor.execute("DELETE FROM django_migrations")
+        cursor.execute("DROP TABLE shared_cache")
+    assert faults().keys() - {"address"} == {"database"}

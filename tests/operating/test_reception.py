@@ -102,3 +102,9 @@ def test_an_entry_that_arrived_in_time_is_taken_after_the_deadline(world):
     with arriving(deadline):
         assert refusal(api.put(f"{API}/my/submission")) == (403, "submissions_closed")
     assert world.kite.versions.count() == 2
+
+
+@pytest.mark.parametrize("kind", [HttpResponse, StreamingHttpResponse])
+def test_the_answer_to_head_has_no_body(kind):
+    """Gunicorn would log a warning for each, and every submit begins with one."""
+    assert receive(serving(lambda environ: kind([b"page"])), "HEAD") == (200, b"")

@@ -22,6 +22,10 @@ class ProfileForm(forms.Form):
 class SignupForm(ProfileForm, allauth.SignupForm):
     field_order = ["name", "email", "password1"]
 
+    def __init__(self, *args: Any, **kwargs: Any) -> None:
+        super().__init__(*args, **kwargs)
+        self.fields["name"].help_text = _("As it should stand on entries and certificates.")
+
 
 class ResetForm(allauth.ResetPasswordKeyForm):
     def save(self) -> None:

@@ -42,6 +42,8 @@ def back_up(path: Path, progress: Progress = unwatched) -> Manifest:
     """It only reads, so it keeps nobody waiting, and works when the portal's disk is full."""
     if path.exists():
         raise Conflict(f"{path} is there already. Choose another name.")
+    if not path.parent.is_dir():
+        raise Conflict(f"No backup was made: there is no folder {path.parent}.")
     # Only its owner may read it, and it gets its name only once it is whole.
     with NamedTemporaryFile(dir=path.parent, prefix=f".{path.name}.", delete=False) as draft:
         try:

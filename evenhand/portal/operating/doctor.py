@@ -30,11 +30,16 @@ LOW_SPACE = 500 * 10**6
 
 
 def examine() -> Iterator[tuple[str, Finding]]:
+    has_tables = True
     for subject, check in CHECKS.items():
+        if check in (_uploads, _worker, _mail) and not has_tables:
+            yield subject, note("This can be checked once the database is in order.")
+            continue
         try:
             for finding in check():
                 yield subject, finding
         except (OSError, DatabaseError, CommandError, BotoCoreError, ClientError) as error:
+            has_tables &= check is not _database
             yield subject, fault(without_secrets(" ".join(str(error).split())))
 
 

@@ -53,6 +53,8 @@ class Reception:
         if isinstance(response, environ["wsgi.file_wrapper"]):
             return response  # type: ignore[no-any-return]
         try:
+            if environ["REQUEST_METHOD"] == "HEAD":  # Django leaves it to us to drop the body.
+                return []
             if not response.streaming:
                 return [response.content]
             for chunk in response:  # An export reads through this thread's connection.

@@ -1,3 +1,4 @@
+from datetime import datetime
 from pathlib import Path
 from typing import Any
 
@@ -22,5 +23,6 @@ class Command(commands.Command):
                 manifest = restore(file, progress)
         except (OSError, OperationalError) as error:
             raise CommandError(f"The restore did not finish: {error}") from None
-        self.stdout.write(f"Restored {manifest}, as of {manifest.made_at}.")
+        made_at = datetime.fromisoformat(manifest.made_at)
+        self.stdout.write(f"Restored {manifest}, as of {made_at:%Y-%m-%d %H:%M:%S %Z}.")
         call_command("verify_audit", stdout=self.stdout)
