@@ -4,6 +4,7 @@ from django.conf import settings
 from django.core.paginator import Paginator
 from django.http import HttpRequest, HttpResponse, HttpResponseBase
 from django.shortcuts import render
+from django.utils.functional import SimpleLazyObject
 
 from evenhand.core.errors import Hidden
 from evenhand.core.images import picture_response
@@ -40,15 +41,18 @@ def gallery(request: HttpRequest, access: Access) -> HttpResponse:
             "track__name",
         ),
     )
-    page = Paginator(cards, PROJECTS_PER_PAGE).get_page(request.GET.get("page"))
+    # Nothing is read until the template finds that it has not kept this list.
+    page: Any = SimpleLazyObject(
+        lambda: Paginator(cards, PROJECTS_PER_PAGE).get_page(request.GET.get("page"))
+    )
     context = {
         "page": page,
-        "illustrated": any(card[3] for card in page),
+        "illustrated": SimpleLazyObject(lambda: any(card[3] for card in page)),
         "filters": filters,
         "filtered": any(filters.values()),
-        "tracks": list(tracks(access)),
+        "tracks": tracks(access),
         "track_id": filters["track"],
-        "prizes": list(access.event.prizes.filter(kind__in=[Prize.Kind.TRACK, Prize.Kind.OPT_IN])),
+        "prizes": access.event.prizes.filter(kind__in=[Prize.Kind.TRACK, Prize.Kind.OPT_IN]),
     }
     return render(request, "submissions/gallery.html", context)
 

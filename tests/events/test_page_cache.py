@@ -42,6 +42,14 @@ def test_nothing_passes_between_visitors_and_accounts(world, visitor):
     assert "Manage" not in body(visitor.get(GALLERY))
 
 
+def test_an_organizers_kept_gallery_names_no_team_to_a_blind_judge(world):
+    world.kite.team.name = "Night Ferry"
+    world.kite.team.save()
+    update_event(world.access(world.organizer), changes={"blind_judging": True})
+    assert "Night Ferry" in body(signed_in(world.organizer).get(GALLERY))
+    assert "Night Ferry" not in body(signed_in(world.judge).get(GALLERY))
+
+
 def test_the_gallery_opens_at_the_deadline_though_nothing_was_written(world, visitor, freeze):
     freeze(world.event.submissions_close - timedelta(seconds=1))
     assert "Kite" not in body(visitor.get(GALLERY))

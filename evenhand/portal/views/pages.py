@@ -42,7 +42,7 @@ def event(request: HttpRequest, access: Access) -> HttpResponse:
     context: dict[str, Any] = {
         "tracks": tracks(access),
         "rounds": rounds(access),
-        "published": selectors.publications(access).exists(),
+        "published": selectors.publications(access).exists,
         "prizes": PRIZES.rows(access),
         "base_url": settings.BASE_URL,
         "seconds_left": int((access.event.submissions_close - timezone.now()).total_seconds()),
