@@ -6,6 +6,7 @@ from django.contrib import messages
 from django.core.exceptions import ValidationError
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect, render
+from django.utils import timezone
 from django.utils.translation import gettext as _
 from django.views.decorators.cache import never_cache
 
@@ -98,5 +99,6 @@ def preview(request: HttpRequest, access: Access) -> HttpResponse:
 def receipt(request: HttpRequest, access: Access, project_id: str, number: int) -> HttpResponse:
     for version in projects.versions(access, project_id).filter(number=number):
         content = differences(entry_fields(access.event), {}, version.content)
-        return render(request, "submissions/receipt.html", {"version": version, "content": content})
+        context = {"version": version, "content": content, "now": timezone.now()}
+        return render(request, "submissions/receipt.html", context)
     raise NotFound

@@ -7,7 +7,7 @@ import pytest
 from django.template.loader import render_to_string
 from django.utils import timezone
 
-from events.models import Prize
+from events.models import Prize, Role
 from tests.world import API, ROUND, Api, signed_in
 
 HOME = "/admin/event/hack/"
@@ -91,3 +91,17 @@ def test_published_results_name_their_method_and_link_straight_to_projects(world
     assert "Joint model, from 5 submitted reviews" in page
     assert 'href="/events/hack/projects/kite/"' in page
     assert 'href="/events/hack/scorecard/"' in browser.get("/events/hack/team/").text
+
+
+def test_the_checklist_counts_judges_and_participants_apart(world):
+    world.person("awaited", Role.JUDGE, user=None)
+    page = signed_in(world.organizer).get(HOME).text
+    assert "4 invited, 3 joined." in page
+    assert "2 participants." in page
+
+
+def test_a_receipt_invites_more_editing_only_until_the_deadline(world):
+    browser, receipt = signed_in(world.participant), "/events/hack/projects/kite/versions/1/"
+    assert "Keep editing" not in browser.get(receipt).text
+    world.open_submissions()
+    assert "Keep editing" in browser.get(receipt).text

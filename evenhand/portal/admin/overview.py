@@ -25,10 +25,11 @@ def overview(request: HttpRequest, access: Access) -> HttpResponse:
     remember_event(request, event.slug)
     round, *further = rounds.rounds(access)
     progress = dashboard.progress(access, round)
-    judges = (
-        selectors.people(access)
-        .filter(role=Role.JUDGE)
-        .aggregate(invited=Count("pk"), joined=Count("pk", filter=Q(user__isnull=False)))
+    judging = Q(role=Role.JUDGE)
+    people = selectors.people(access).aggregate(
+        invited=Count("pk", filter=judging),
+        joined=Count("pk", filter=judging & Q(user__isnull=False)),
+        participants=Count("pk", filter=Q(role=Role.PARTICIPANT)),
     )
     prizes = list(event.prizes.all())
     published = round.phase == Phase.PUBLISHED
@@ -43,7 +44,7 @@ def overview(request: HttpRequest, access: Access) -> HttpResponse:
     poll = Poll.objects.filter(event=event).first() if event.has_vote else None
     done = {
         "details": event.visibility != Event.Visibility.DRAFT,
-        "judges": judges["invited"] > 0,
+        "judges": people["invited"] > 0,
         "entries": event.has_closed() and progress.projects > 0,
         "eligibility": published or (event.has_closed() and not cases),
         "assign": published or (progress.projects > 0 and (walked or not progress.short)),
@@ -64,11 +65,10 @@ def overview(request: HttpRequest, access: Access) -> HttpResponse:
         progress=progress,
         walked=walked,
         expected=expected,
-        judges=judges,
+        people=people,
         tracks=selectors.tracks(access),
         vetting=vetting,
         cases=cases,
-        participants=selectors.people(access).filter(role=Role.PARTICIPANT).count(),
         unsent=Draft.objects.filter(team__event=event, is_submitted=False).count(),
         prizes=len(prizes),
         overall_places=sum(prize.places for prize in prizes if prize.kind == Prize.Kind.OVERALL),
