@@ -158,7 +158,7 @@ class SheetForm(forms.Form):
         return [self[role] for role in ROLES]
 
     def table_fields(self) -> list[forms.BoundField]:
-        return [self[name] for name in ("scale", "repeats", "skip_invalid", "sheet", "header_row")]
+        return [self[name] for name in ("scale", "repeats", "sheet", "header_row", "skip_invalid")]
 
     def ranking_fields(self) -> list[forms.BoundField]:
         return [self[name] for name in ("weights", "top", "method", "duplicates")]
