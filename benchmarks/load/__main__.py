@@ -16,7 +16,10 @@ from contextlib import ExitStack
 from benchmarks.load.installation import Installation
 
 SCENARIOS = {
-    "mixed": ("judges and voters, 88% reads", {"clients": 122, "seconds": 60, "projects": 1000}),
+    "mixed": (
+        "signed-in judges and voters",
+        {"clients": 122, "seconds": 60, "projects": 1000, "reads": 88},
+    ),
     "rush": ("every team submits, with a picture", {"teams": 1000, "seconds": 60}),
     "faults": ("kills, a full disk and no mail server, under writes", {"kills": 50}),
     "instances": ("two instances behind nginx with S3, and one is lost", {"seconds": 20}),

@@ -40,6 +40,8 @@ class Tally:
     def waits(self) -> str:
         lines = []
         for name, seconds in {"Reads": self.reads, "Writes": self.writes}.items():
+            if not seconds:
+                continue
             cuts = quantiles(seconds, n=20)
             lines.append(
                 f"{name}: {len(seconds):,}, median {cuts[9] * 1000:,.0f} ms, "

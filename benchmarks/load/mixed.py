@@ -19,14 +19,13 @@ from events.models import Role
 from voting.services.polls import set_up_poll
 
 EVENT = "/events/mixed"
-READS = 0.88
 WARM_UP_SECONDS = 3
 VOTES = 3
 
 
 class Hall:
-    def __init__(self, door: Door, projects: int) -> None:
-        self.door, self.projects, self.closing = door, projects, False
+    def __init__(self, door: Door, projects: int, reads: float) -> None:
+        self.door, self.projects, self.reads, self.closing = door, projects, reads, False
         self.reviews: list[str] = []
         self.ballots: list[list[str]] = []
 
@@ -35,7 +34,7 @@ class Hall:
         while not self.closing:
             project = chance.choice(queue)
             form = f"{EVENT}/judge/main/{project}/"
-            if chance.random() < READS:
+            if chance.random() < self.reads:
                 pages = [form, form, f"{EVENT}/judge/", f"{EVENT}/projects/{project}/"]
                 await browser.send("GET", chance.choice(pages))
                 continue
@@ -51,7 +50,7 @@ class Hall:
         self.ballots.append(chosen)
         while not self.closing:
             project, page = f"p{chance.randrange(self.projects)}", chance.randint(1, 3)
-            if chance.random() < READS:
+            if chance.random() < self.reads:
                 pages = [f"vote/?page={page}", f"projects/?page={page}", f"projects/{project}/", ""]
                 await browser.send("GET", f"{EVENT}/{chance.choice(pages)}")
                 continue
@@ -76,7 +75,8 @@ class Hall:
         return (len(tally.reads) + len(tally.writes)) / (time.monotonic() - start)
 
 
-def run(site: Installation, *, clients: int, seconds: int, projects: int) -> list[str]:
+def run(site: Installation, *, clients: int, seconds: int, projects: int, reads: int) -> list[str]:
+    """`reads` is in percent."""
     event = crowd.judged_event("mixed", projects)
     rules = {"mode": "account", "budget": VOTES, "closes_at": timezone.now() + timedelta(days=1)}
     set_up_poll(Access.for_operator(event), changes=rules)
@@ -88,7 +88,7 @@ def run(site: Installation, *, clients: int, seconds: int, projects: int) -> lis
     crowd.settle()
     portal = site.serve()
 
-    hall = Hall(Door(site.port), projects)
+    hall = Hall(Door(site.port), projects, reads / 100)
     people = [*map(hall.judge, sessions, queues), *map(hall.voter, voters, count())]
     own, theirs = time.process_time(), site.cpu_seconds(portal)
     rate = asyncio.run(hall.measure(people, seconds))
