@@ -53,7 +53,7 @@ def gather_inputs(round: Round) -> Inputs:
         seed=SEED,
         method=round.ranking_method,
         duplicates=round.duplicates,
-        top=round.places,
+        top=round.top,
         criteria=[],
         projects=[
             ProjectInput(id=id, title=title, version=version, track=track, duplicate_of=original)

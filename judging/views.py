@@ -21,7 +21,7 @@ from submissions.views.gallery import entry_context
 
 @event_page(May.JUDGE)
 def queue(request: HttpRequest, access: Access) -> HttpResponse:
-    sections, known = [], {round.pk: round for round in rounds.rounds(access)}
+    sections, known = [], {round.pk: round for round in rounds.listed(access)}
     for round_id, group in groupby(reviews.own_queue(access), key=lambda row: row.round_id):
         round, rows = known[round_id], list(group)
         done, waiting = list[QueueRow](), list[QueueRow]()
@@ -41,7 +41,7 @@ def queue(request: HttpRequest, access: Access) -> HttpResponse:
     context = {
         "sections": sections,
         "locked": reviews.locked_count(access),
-        "on_foot": list(phone_rounds(access).values_list("external_id", "name")),
+        "on_foot": [(round.external_id, round.name) for round in phone_rounds(access)],
     }
     return render(request, "judging/queue.html", context)
 

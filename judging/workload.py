@@ -141,7 +141,7 @@ class Workload:
             if prize.kind == Prize.Kind.OVERALL:  # Each lies below the ones before it.
                 places = overall_places = overall_places + places
             contests.append(Contest(prize.external_id, places, self.entrants(prize)))
-        return contests or [Contest("", self.round.places)]
+        return contests or [Contest("", self.round.top)]
 
     def entrants(self, prize: Prize) -> set[Any]:
         matching = self.round.projects().filter(competing_for(prize)).values_list("pk", flat=True)

@@ -6,11 +6,13 @@ from typing import Any
 from django import forms
 from django.core.exceptions import ValidationError
 from django.core.validators import URLValidator
+from django.db.models import QuerySet
 from django.utils.translation import gettext_lazy as _
 
 from evenhand.core.errors import Invalid
+from evenhand.core.prepared import prepared
 from evenhand.core.text import fold
-from events.models import Event, Prize
+from events.models import Event, Prize, Track
 from submissions.models import Content, Question
 
 MAX_TAGS, MAX_TAG_LENGTH = 10, 40
@@ -52,8 +54,7 @@ class Tags(forms.CharField):
 
 def entry_fields(event: Event) -> Fields:
     """`required` says what a submission needs. A draft may lack anything."""
-    tracks = list(event.tracks.values_list("external_id", "name"))
-    prizes = list(event.prizes.filter(kind=Prize.Kind.OPT_IN).values_list("external_id", "name"))
+    tracks, prizes = _tracks(event.pk), _opt_in_prizes(event.pk)
     fields: Fields = {
         "title": forms.CharField(label=_("Name"), max_length=200),
         "summary": forms.CharField(label=_("Tagline"), max_length=1000, required=False),
@@ -75,7 +76,7 @@ def entry_fields(event: Event) -> Fields:
             widget=forms.CheckboxSelectMultiple,
         ),
     }
-    return fields | {question.key: _answer_field(question) for question in event.questions.all()}
+    return fields | {question.key: _answer_field(question) for question in _questions(event.pk)}
 
 
 def cleaned(fields: Fields, values: Mapping[str, Any], *, complete: bool) -> Content:
@@ -116,3 +117,19 @@ def _answer_field(question: Question) -> forms.Field:
         case Question.Kind.CHECKBOX:
             return forms.BooleanField(**common)
     return LongText(max_length=5000, widget=forms.Textarea({"rows": 3}), **common)
+
+
+@prepared
+def _tracks(event_id: int) -> QuerySet[Track, tuple[str, str]]:
+    return Track.objects.filter(event=event_id).values_list("external_id", "name")
+
+
+@prepared
+def _opt_in_prizes(event_id: int) -> QuerySet[Prize, tuple[str, str]]:
+    prizes = Prize.objects.filter(event=event_id, kind=Prize.Kind.OPT_IN)
+    return prizes.values_list("external_id", "name")
+
+
+@prepared
+def _questions(event_id: int) -> QuerySet[Question]:
+    return Question.objects.filter(event=event_id)

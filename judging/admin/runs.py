@@ -33,6 +33,7 @@ def run(request: HttpRequest, access: Access, round_id: str, number: int) -> Htt
         request,
         "admin/judging/run.html",
         current=runs.looks_current(found),
+        ranks_any=runs.ranks_any(found),
         unsubmitted=progress.assigned - progress.submitted,
         **standings_context(request, access, found),
         **context,

@@ -38,7 +38,13 @@ class PublicRoundSerializer(serializers.ModelSerializer[Round]):
             *("id", "name", "mode", "phase", "opens_at", "closes_at"),
             *("places", "method", "duplicates"),
         ]
-        extra_kwargs = {"method": {"help_text": "A pairwise round ignores it."}}
+        extra_kwargs = {
+            "method": {"help_text": "A pairwise round ignores it."},
+            "places": {"help_text": "For prize odds. Send null to follow the overall prizes."},
+        }
+
+    def to_representation(self, round: Round) -> dict[str, Any]:
+        return super().to_representation(round) | {"places": round.top}
 
 
 class RoundSerializer(PublicRoundSerializer):

@@ -68,11 +68,9 @@ def held_count(round: Round) -> int:
     return len(_held(round.pk))
 
 
-def phone_rounds(access: Access) -> QuerySet[Round]:
+def phone_rounds(access: Access) -> list[Round]:
     """The judge's unpublished rounds in which they pull their work, the newest first."""
-    on_it = Q(all_judges=True) | Q(judges=access.member(May.JUDGE))
-    pulled = Q(mode=Round.Mode.PAIRWISE) | Q(floor__isnull=False)
-    return access.event.rounds.filter(on_it, pulled, published_at=None).distinct().order_by("-pk")
+    return _phone_rounds(access.event.pk, access.member(May.JUDGE).pk)
 
 
 def offered_entry(access: Access, round: Round, project_id: str) -> Project:
@@ -89,3 +87,11 @@ def offered_entry(access: Access, round: Round, project_id: str) -> Project:
 @prepared
 def _held(round: int) -> QuerySet[Tap, int]:
     return Tap.objects.filter(round=round, status=Tap.Status.HELD).values_list("pk", flat=True)
+
+
+@prepared
+def _phone_rounds(event_id: int, judge_id: int) -> QuerySet[Round]:
+    on_it = Q(all_judges=True) | Q(judges=judge_id)
+    pulled = Q(mode=Round.Mode.PAIRWISE) | Q(floor__isnull=False)
+    rounds = Round.objects.filter(on_it, pulled, event=event_id, published_at=None)
+    return rounds.distinct().order_by("-pk")

@@ -1,3 +1,4 @@
+from collections.abc import Iterable
 from datetime import datetime
 
 from django.core.exceptions import ValidationError
@@ -19,6 +20,11 @@ from submissions.models.projects import ProjectQuerySet, competing_for
 FIRST_ROUND = "main"
 # A visit makes two comparisons, so a pairwise round needs fewer visits than a rubric needs reviews.
 PAIRWISE_BASELINE = 2
+USUAL_PLACES, MOST_PLACES = 3, 100
+
+
+def places_of(prizes: Iterable[Prize]) -> int:
+    return min(sum(prize.places for prize in prizes), MOST_PLACES) or USUAL_PLACES
 
 
 def judged_prizes(event: Event) -> QuerySet[Prize]:
@@ -131,9 +137,13 @@ class Round(EventPart):
     )
     places = models.PositiveSmallIntegerField(
         _("prize places"),
-        default=3,
-        validators=[MinValueValidator(1), MaxValueValidator(100)],
-        help_text=_("Results give each project's chance of truly belonging in this many places."),
+        null=True,
+        blank=True,
+        validators=[MinValueValidator(1), MaxValueValidator(MOST_PLACES)],
+        help_text=_(
+            "Results give each project's chance of truly belonging in this many places. "
+            "Left empty, it is the number of overall winners, or 3 if there is no overall prize."
+        ),
     )
     method = models.CharField(
         _("ranking method"), max_length=20, choices=Method, default=Method.JOINT
@@ -204,6 +214,11 @@ class Round(EventPart):
     @property
     def is_first(self) -> bool:
         return self.external_id == FIRST_ROUND
+
+    @property
+    def top(self) -> int:
+        """The places that its prize odds are for."""
+        return self.places or places_of(self.event.prizes.filter(kind=Prize.Kind.OVERALL))
 
     def decided_prizes(self) -> QuerySet[Prize]:
         unclaimed = Q(rounds=None) if self.is_first else Q()

@@ -2,6 +2,7 @@ from django.db.models import QuerySet
 from django.utils.translation import gettext as _
 
 from evenhand.core.errors import Conflict, Forbidden
+from evenhand.core.prepared import prepared
 from events.access import Access, May
 from events.selectors import by_id
 from judging.models import Exclusion, Round
@@ -11,6 +12,15 @@ def rounds(access: Access) -> QuerySet[Round]:
     """A round's window and rubric are as public as its event."""
     access.require(May.VIEW)
     return access.event.rounds.select_related("rubric")
+
+
+def listed(access: Access) -> list[Round]:
+    """`rounds`, for the pages that everybody opens."""
+    access.require(May.VIEW)
+    found = _rounds(access.event.pk)
+    for round in found:
+        round.event = access.event
+    return found
 
 
 def round(access: Access, round_id: str) -> Round:
@@ -35,3 +45,8 @@ def require_rubric(round: Round) -> None:
 def require_pairwise(round: Round) -> None:
     if not round.is_pairwise:
         raise Conflict(_("This round is scored against a rubric."), code="not_pairwise")
+
+
+@prepared
+def _rounds(event_id: int) -> QuerySet[Round]:
+    return Round.objects.filter(event=event_id).select_related("rubric")

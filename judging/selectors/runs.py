@@ -101,6 +101,10 @@ def _standings(
     return report.standings(stored.report, names, track=track_id)
 
 
+def ranks_any(run: RankingRun) -> bool:
+    return any(row["rank"] for row in outcome(run).report["projects"])
+
+
 def contenders(run: RankingRun) -> list[str]:
     """A shortlist: whoever has a real chance of a place, and at least twice as many as places."""
     stored = outcome(run)

@@ -15,7 +15,7 @@ from events.grants import sync_grants
 from events.models import Event, Role
 from judging import actions
 from judging.models import Amendment, Criterion, Phase, Round, Rubric
-from judging.models.rounds import FIRST_ROUND, PAIRWISE_BASELINE, judged_prizes
+from judging.models.rounds import FIRST_ROUND, PAIRWISE_BASELINE, judged_prizes, places_of
 from judging.selectors import rounds
 
 MAX_ROUNDS = 50
@@ -45,7 +45,7 @@ def add_round(access: Access, *, values: Mapping[str, Any]) -> Round:
         relations = _choices(access.event)
         plain = {name: value for name, value in values.items() if name not in relations}
         prizes = access.event.prizes.filter(external_id__in=values.get("prizes", ()))
-        places = min(sum(prize.places for prize in prizes), 100) or Round().places
+        places = places_of(prizes)
         defaults = {"spans_tracks": True, "all_judges": not values.get("judges"), "places": places}
         round = Round(event=access.event, rubric=rubric, **(defaults | _with_baseline(plain)))
         validate(round)

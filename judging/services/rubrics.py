@@ -69,7 +69,7 @@ def preview_rubric(
     round.rubric = Rubric(definition=[asdict(criterion) for criterion in revised])
     after = gather_inputs(round)
     old, new = _places(before), _places(after)
-    shown = max(2 * round.places, 10)
+    shown = max(2 * before["top"], 10)
     titles = {project["id"]: project["title"] for project in before["projects"]}
     return {
         "sent_back": sum(not round.rubric.is_met_by(marks) for *_ids, marks in before["reviews"]),

@@ -4,6 +4,7 @@ from django.db.models import Prefetch, QuerySet
 from django.utils.translation import gettext as _
 
 from evenhand.core.errors import Conflict, Hidden
+from evenhand.core.prepared import first, prepared
 from events.access import Access, May
 from events.signed_links import link_maker, signed_lookup
 from submissions.models import Draft, Membership, Project, Team
@@ -11,7 +12,9 @@ from submissions.models import Draft, Membership, Project, Team
 
 def own_team(access: Access) -> Team | None:
     """An import can put somebody in several teams. They work in the first."""
-    return access.event.teams.filter(members=access.member(May.ENTER)).order_by("pk").first()
+    if team := first(_teams_of(access.member(May.ENTER).pk)):
+        team.event = access.event
+    return team
 
 
 def required_team(access: Access) -> Team:
@@ -26,13 +29,15 @@ def own_deadline(access: Access, team: Team | None) -> datetime:
 
 def project_of(team: Team) -> Project | None:
     """The entry that the team edits: of several imported ones, the first that is not a copy."""
-    projects = team.projects.select_related("version").order_by("pk")
+    projects = _projects_of(team.pk)
+    for project in projects:
+        project.team = team
     return min(projects, key=lambda project: bool(project.duplicate_of_id), default=None)
 
 
 def draft_of(team: Team) -> Draft:
     """Until the team first saves, their draft is whatever was imported for them."""
-    for draft in Draft.objects.filter(team=team):
+    for draft in _draft_of(team.pk):
         draft.team = team
         return draft
     project = project_of(team)
@@ -66,3 +71,18 @@ def teams(access: Access) -> QuerySet[Team]:
     access.require(May.MANAGE)
     members = Prefetch("memberships", Membership.objects.select_related("person"))
     return access.event.teams.prefetch_related(members).order_by("pk")
+
+
+@prepared
+def _teams_of(person_id: int) -> QuerySet[Team]:
+    return Team.objects.filter(members=person_id).order_by("pk")
+
+
+@prepared
+def _projects_of(team_id: int) -> QuerySet[Project]:
+    return Project.objects.filter(team=team_id).select_related("version").order_by("pk")
+
+
+@prepared
+def _draft_of(team_id: int) -> QuerySet[Draft]:
+    return Draft.objects.filter(team=team_id)

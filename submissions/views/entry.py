@@ -28,6 +28,8 @@ from submissions.views.teams import team_context
 @never_cache  # Going back must not bring up old text, which autosave would then store.
 @event_page(May.ENTER, post=True)
 def entry(request: HttpRequest, access: Access) -> HttpResponse:
+    if request.method == "HEAD":  # The page asks this before each submit, to check the session.
+        return HttpResponse()
     team = teams.own_team(access)
     if team is None:
         messages.info(request, _("Start or join a team first. A team of one is fine."))

@@ -7,7 +7,8 @@ import pytest
 from django.template.loader import render_to_string
 from django.utils import timezone
 
-from events.models import Prize, Role
+from events.models import Role
+from tests.factories import make_review
 from tests.world import API, ROUND, Api, signed_in
 
 HOME = "/admin/event/hack/"
@@ -58,12 +59,50 @@ def test_the_checklist_goes_on_to_the_vote_and_the_certificates(world):
     assert next_stages(world) == ["Share"]
 
 
-def test_prize_places_that_differ_from_the_prizes_are_pointed_out(world):
+def test_prize_odds_are_for_the_overall_prizes_unless_other_places_are_set(world):
+    api = Api(world.organizer)
+
+    def places():
+        run = api.get(f"{ROUND}/runs/{api.post(f'{ROUND}/runs').json()['number']}").json()
+        chances = sum(row["p_top"] or 0 for row in run["report"]["projects"])
+        assert api.get(ROUND).json()["places"] == round(chances)
+        return round(chances)
+
+    make_review(world.round, world.peer, world.mend, [3, 3, 2])
+    assert places() == 3
+    api.post(f"{API}/prizes", {"name": "Best", "places": 2})
+    api.post(f"{API}/prizes", {"name": "Best on land", "kind": "track", "track": "land"})
+    assert places() == 2
+    api.patch(ROUND, {"places": 1})
+    assert places() == 1
+    api.patch(ROUND, {"places": None})
+    assert places() == 2
+
+
+def test_eligibility_stays_open_while_a_case_does(world):
+    assert "cases need a look" in signed_in(world.organizer).get(HOME).text
+
+
+def test_a_ranking_of_nothing_is_not_offered_for_publishing(world):
     browser = signed_in(world.organizer)
-    Prize.objects.create(event=world.event, name="Best", kind=Prize.Kind.OVERALL, places=2)
-    assert "have 2 winners, but prize odds will be for the top 3" in browser.get(HOME).text
-    world.change_round(places=2)
-    assert "prize odds will be" not in browser.get(HOME).text
+    assert "Publish these results" in browser.post(f"{HOME}rounds/main/rank/", follow=True).text
+    world.round.reviews.update(state="draft")
+    page = browser.post(f"{HOME}rounds/main/rank/", follow=True).text
+    assert "nothing to publish yet" in page
+    assert "Publish these results" not in page
+
+
+def test_a_winners_page_names_its_prize_while_the_results_stand(world):
+    api, page = Api(world.organizer), "/events/hack/projects/kite/"
+    prize = api.post(f"{API}/prizes", {"name": "Golden Gull"}).json()["id"]
+    api.post(f"{ROUND}/runs")
+    api.put(f"{ROUND}/runs/1/awards/{prize}", {"chosen": ["kite"], "reason": "The panel met."})
+    assert "Golden Gull" not in signed_in(None).get(page).text
+    assert api.post(f"{ROUND}/runs/1/publish").status_code < 300
+    assert "Golden Gull" in signed_in(None).get(page).text
+    assert "Golden Gull" not in signed_in(None).get("/events/hack/projects/loaf/").text
+    api.post(f"{ROUND}/reopen", {"reason": "A late review"})
+    assert "Golden Gull" not in signed_in(None).get(page).text
 
 
 @pytest.mark.parametrize("has_mail", [False, True])

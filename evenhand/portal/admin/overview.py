@@ -23,7 +23,7 @@ from voting.models import Poll
 def overview(request: HttpRequest, access: Access) -> HttpResponse:
     event = access.event
     remember_event(request, event.slug)
-    round, *further = rounds.rounds(access)
+    round, *further = rounds.listed(access)
     progress = dashboard.progress(access, round)
     judging = Q(role=Role.JUDGE)
     people = selectors.people(access).aggregate(
@@ -31,10 +31,8 @@ def overview(request: HttpRequest, access: Access) -> HttpResponse:
         joined=Count("pk", filter=judging & Q(user__isnull=False)),
         participants=Count("pk", filter=Q(role=Role.PARTICIPANT)),
     )
-    prizes = list(event.prizes.all())
     published = round.phase == Phase.PUBLISHED
-    # The count is costly, and only news until judging begins.
-    vetting = event.has_closed() and not progress.submitted
+    vetting = event.has_closed() and not published
     cases = len(open_cases(access)) if vetting else 0
     walked = round.is_pairwise or hasattr(round, "floor")
     # On the floor, reviews exist only once they are written.
@@ -70,8 +68,7 @@ def overview(request: HttpRequest, access: Access) -> HttpResponse:
         vetting=vetting,
         cases=cases,
         unsent=Draft.objects.filter(team__event=event, is_submitted=False).count(),
-        prizes=len(prizes),
-        overall_places=sum(prize.places for prize in prizes if prize.kind == Prize.Kind.OVERALL),
+        prizes=event.prizes.count(),
         poll=poll,
         questions=event.questions.count(),
         public_url=settings.BASE_URL + event.get_absolute_url(),

@@ -75,5 +75,5 @@ def reopen(access: Access, *, round_id: str, reason: str) -> None:
 def _require_sound(run: RankingRun) -> None:
     require_unaltered(run)
     runs.require_current(run)
-    if not any(row["rank"] for row in runs.outcome(run).report["projects"]):
+    if not runs.ranks_any(run):
         raise Conflict(_("No project has enough reviews to be ranked."), code="nothing_ranked")

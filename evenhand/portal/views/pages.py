@@ -1,3 +1,4 @@
+from functools import cache
 from typing import Any
 
 from django.conf import settings
@@ -16,7 +17,7 @@ from events.pages import event_page
 from events.selectors import listed_events, tracks
 from events.services.catalogue import PRIZES
 from judging.models import Round
-from judging.selectors.rounds import rounds
+from judging.selectors import rounds
 from judging.standings import standings_context
 from submissions.selectors.teams import own_team
 from submissions.views.teams import team_context
@@ -40,10 +41,11 @@ def home(request: HttpRequest) -> HttpResponse:
 @event_page(May.VIEW)
 def event(request: HttpRequest, access: Access) -> HttpResponse:
     context: dict[str, Any] = {
-        "tracks": tracks(access),
-        "rounds": rounds(access),
-        "published": selectors.publications(access).exists,
-        "prizes": PRIZES.rows(access),
+        # The template calls these only if it has not kept its text.
+        "tracks": cache(lambda: tracks(access)),
+        "prizes": cache(lambda: PRIZES.rows(access)),
+        "published": lambda: selectors.publications(access).exists(),
+        "rounds": rounds.listed(access),
         "base_url": settings.BASE_URL,
         "seconds_left": int((access.event.submissions_close - timezone.now()).total_seconds()),
     }
