@@ -88,7 +88,8 @@ def serve(tmp_path):
 @pytest.fixture
 def browser():
     path = (
-        shutil.which("chromium")
+        shutil.which("chromium-headless-shell")
+        or shutil.which("chromium")
         or shutil.which("chromium-browser")
         or shutil.which("google-chrome")
     )

@@ -28,6 +28,8 @@ assert team.post("/api/v1/events/open-call/my/draft/images", {"file": file}).sta
 (organizer := Client()).force_login(accounts["organizer"].user)
 for name, client in {"team": team, "organizer": organizer}.items():
     (settings.DATA_DIR / name).write_text(client.cookies["sessionid"].value)
+people = organizer.get("/api/v1/events/in-judging/people", HTTP_HOST="localhost").json()["results"]
+(settings.DATA_DIR / "link").write_text(next(filter(None, (p["invitation_url"] for p in people))))
 """
 
 # Through sessions that the old release began.
@@ -56,6 +58,10 @@ read = {
     for path in ["finished/results", "finished/rounds/main/runs/1", "finished/projects",
                  "finished/scores", "finished/prizes", "in-judging/scores", "in-judging/people"]
 }
+# A link may be spelt anew, as long as the one that was sent still opens.
+get("team", (settings.DATA_DIR / "link").read_text())
+for person in read["in-judging/people"]["results"]:
+    person["invitation_url"] = bool(person["invitation_url"])
 read["draft"] = json.loads(get("team", "/api/v1/events/open-call/my/draft"))
 image = read["draft"]["images"][-1]
 read["picture"] = get("team", f"/events/open-call/images/{image}/large.webp").hex()
@@ -87,7 +93,7 @@ def test_its_data_directory_and_its_backup_give_the_same_answers(tmp_path):
     before = answers(data, f"{FILL}\n{READ}", source=old)
     manage(data, "backup", tmp_path / "before.zip")
     manage(restored, "restore", tmp_path / "before.zip")
-    for name in ("team", "organizer"):
+    for name in ("team", "organizer", "link"):
         (restored / name).write_text((data / name).read_text())
     assert lost(before, answers(data, READ)) == []
     assert lost(before, answers(restored, READ)) == []

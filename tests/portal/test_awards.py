@@ -190,6 +190,7 @@ def test_first_and_second_place_go_to_different_projects(world, organizer):
 
 
 def test_a_decision_lapses_when_its_prize_changes(world, organizer):
+    world.change_round(places=2)  # Otherwise the odds follow the prize, and so need a new ranking.
     prize(world, "best", places=2)
     run = rank(organizer)
     organizer.put(f"{run}/awards/best", {"chosen": ["loaf", "mend"]})

@@ -68,7 +68,8 @@ def test_prize_odds_are_for_the_overall_prizes_unless_other_places_are_set(world
         assert api.get(ROUND).json()["places"] == round(chances)
         return round(chances)
 
-    make_review(world.round, world.peer, world.mend, [3, 3, 2])
+    for project in (world.mend, world.buoy):
+        make_review(world.round, world.peer, project, [3, 3, 2])
     assert places() == 3
     api.post(f"{API}/prizes", {"name": "Best", "places": 2})
     api.post(f"{API}/prizes", {"name": "Best on land", "kind": "track", "track": "land"})
@@ -86,7 +87,7 @@ def test_eligibility_stays_open_while_a_case_does(world):
 def test_a_ranking_of_nothing_is_not_offered_for_publishing(world):
     browser = signed_in(world.organizer)
     assert "Publish these results" in browser.post(f"{HOME}rounds/main/rank/", follow=True).text
-    world.round.reviews.update(state="draft")
+    world.round.reviews.submitted().update(state="draft")
     page = browser.post(f"{HOME}rounds/main/rank/", follow=True).text
     assert "nothing to publish yet" in page
     assert "Publish these results" not in page

@@ -55,6 +55,7 @@ def _widget(request: HttpRequest, access: Access) -> HttpResponse:
     context = {"gallery": _gallery, "results": _results}[options["show"]](access, options)
     page = Paginator(context.pop("rows", []), options["size"]).get_page(request.GET.get("page"))
     context |= {"event": access.event, "theme": options["theme"], "page": page}
+    context["illustrated"] = options["show"] == "gallery" and any(card[3] for card in page)
     return render(request, f"widget/{options['show']}.html", context)
 
 
