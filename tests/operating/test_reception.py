@@ -9,7 +9,7 @@ from django.http import HttpResponse, StreamingHttpResponse
 from django.utils import timezone
 
 from evenhand.core.times import arrival, arriving
-from evenhand.portal.operating.reception import SMALL_BODY, THREADS, Reception
+from evenhand.portal.operating.reception import LARGE_ANSWER, SMALL_BODY, THREADS, Reception
 from tests.world import API, Api, refusal
 
 
@@ -60,6 +60,16 @@ def test_an_export_is_read_in_the_thread_that_has_its_connection():
         return StreamingHttpResponse(str(current_thread() is own) for _row in range(2))
 
     assert receive(serving(export), "GET") == (200, b"TrueTrue")
+
+
+@pytest.mark.parametrize(("size", "waits"), [(LARGE_ANSWER // 4, False), (LARGE_ANSWER, True)])
+def test_only_a_very_large_export_waits_for_its_reader_in_that_thread(size, waits):
+    chunks, written = [bytes([n]) * size for n in range(3)], []
+    reception = serving(lambda environ: StreamingHttpResponse(chunks))
+    environ = {"REQUEST_METHOD": "GET", "wsgi.file_wrapper": FileWrapper}
+    rest = reception.answer(environ, lambda *head: written.append, timezone.now())
+    assert b"".join([*written, *rest]) == b"".join(chunks)
+    assert bool(written) == waits
 
 
 def test_a_queue_of_pictures_holds_up_neither_reads_nor_small_writes():

@@ -19,6 +19,8 @@ from events.middleware import MAX_REQUEST_BYTES
 # Each kind has its own line: reading never waits for the write lock, nor a review for pictures.
 THREADS = {"reads": 3, "writes": 3, "uploads": 2}
 SMALL_BODY = 64 * 2**10
+# Only an answer beyond this, such as an archive, keeps one of those threads waiting on its reader.
+LARGE_ANSWER = 8 * 2**20
 SILENT_SECONDS = 60
 
 
@@ -57,9 +59,13 @@ class Reception:
                 return []
             if not response.streaming:
                 return [response.content]
+            unsent = bytearray()
             for chunk in response:  # An export reads through this thread's connection.
-                write(chunk)
-            return []
+                unsent += chunk
+                if len(unsent) > LARGE_ANSWER:
+                    write(bytes(unsent))
+                    unsent.clear()
+            return [bytes(unsent)]
         finally:
             response.close()
 
