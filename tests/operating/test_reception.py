@@ -67,7 +67,8 @@ def test_only_a_very_large_export_waits_for_its_reader_in_that_thread(size, wait
     chunks, written = [bytes([n]) * size for n in range(3)], []
     reception = serving(lambda environ: StreamingHttpResponse(chunks))
     environ = {"REQUEST_METHOD": "GET", "wsgi.file_wrapper": FileWrapper}
-    rest = reception.answer(environ, lambda *head: written.append, timezone.now())
+    request = environ, lambda *head: written.append, timezone.now()
+    rest = reception.lines["reads"].submit(reception.answer, *request).result()
     assert b"".join([*written, *rest]) == b"".join(chunks)
     assert bool(written) == waits
 
