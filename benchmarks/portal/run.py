@@ -19,7 +19,8 @@ from tests.world import user_of  # noqa: E402
 
 call_command("migrate", verbosity=0, stdout=sys.stderr)
 floor.create_table()
-world = stages.crowded_world(int(sys.argv[1]))
+projects = int(sys.argv[1])
+world = stages.crowded_world(projects)
 with serving("portal") as port, serving("floor") as floor_port:
     callers = {role: Caller(port, user_of(getattr(world, role))) for role in every_route.ROLES}
     callers["visitor"] = Caller(port, None)
@@ -31,7 +32,8 @@ with serving("portal") as port, serving("floor") as floor_port:
         write_floor=lambda: stages.sound(bare.send("POST", "/write")),
         only=sys.argv[2],
     )
-    stages.time_stages(world, callers, watch, settings.DATA_DIR)
+    stages.time_stages(world, callers, watch)
+    stages.time_commands(watch, settings.DATA_DIR, projects)
     # Setting the scene needs rankings, and no job worker runs here.
     with mock.patch("judging.services.runs.is_large", return_value=False):
         walk = every_route.Walk(world, callers, watch)

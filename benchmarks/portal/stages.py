@@ -41,7 +41,7 @@ def sound(answer: Answer) -> Answer:
     return answer
 
 
-def time_stages(world: World, callers: Mapping[str, Caller], watch: Stopwatch, data: Path) -> None:
+def time_stages(world: World, callers: Mapping[str, Caller], watch: Stopwatch) -> None:
     def call(role: str, method: str, path: str, data: object = None, **headers: str) -> Answer:
         return sound(callers[role].send(method, path, data, **headers))
 
@@ -70,16 +70,15 @@ def time_stages(world: World, callers: Mapping[str, Caller], watch: Stopwatch, d
     read("★ All reviews as CSV", "organizer", f"{API}/scores.csv")
     read("★ Gallery, visitor", "visitor", f"{PAGE}/projects/")
     read("Gallery search, visitor", "visitor", PAGE + "/projects/?q=harbour+{}")
-    _time_commands(watch, data, world.event.projects.count())
 
 
-def _time_commands(watch: Stopwatch, data: Path, projects: int) -> None:
+def time_commands(watch: Stopwatch, data: Path, projects: int) -> None:
     """Each includes the start of Python and Django."""
     file = data / "event.json"
     file.write_bytes(dogfood_file("another", projects))
     for arguments in [
         ["rank", file],
-        ["plan_event", "--projects", projects, "--judges", projects * 3 // 10],
+        ["plan_event", "--projects", projects, "--judges", projects // 5],
         ["import_event", file],
         ["export_event", "hack", "--output", data / "event.zip"],
         ["verify_audit", "--event", "hack"],
