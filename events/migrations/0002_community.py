@@ -7,7 +7,9 @@ class Migration(migrations.Migration):
     ]
 
     operations = [
-        migrations.AddField(
+        # Off for existing events, whose organizers never chose to moderate comments.
+        migrations.AddField("event", "allow_comments", models.BooleanField(default=False)),
+        migrations.AlterField(
             model_name="event",
             name="allow_comments",
             field=models.BooleanField(

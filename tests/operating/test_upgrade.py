@@ -55,7 +55,8 @@ for page in ["", "rounds/main/", "rounds/main/runs/1/"]:
 get("organizer", "/events/finished/results/")
 read = {
     path: json.loads(get("organizer", f"/api/v1/events/{path}"))
-    for path in ["finished/results", "finished/rounds/main/runs/1", "finished/projects",
+    for path in ["finished", "finished/results",
+                 "finished/rounds/main/runs/1", "finished/projects",
                  "finished/scores", "finished/prizes", "in-judging/scores", "in-judging/people"]
 }
 # A link may be spelt anew, as long as the one that was sent still opens.
@@ -95,5 +96,6 @@ def test_its_data_directory_and_its_backup_give_the_same_answers(tmp_path):
     manage(restored, "restore", tmp_path / "before.zip")
     for name in ("team", "organizer", "link"):
         (restored / name).write_text((data / name).read_text())
-    assert lost(before, answers(data, READ)) == []
+    assert lost(before, after := answers(data, READ)) == []
+    assert after["finished"]["allow_comments"] is False
     assert lost(before, answers(restored, READ)) == []
