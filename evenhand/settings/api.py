@@ -1,11 +1,10 @@
-from ipaddress import ip_network
-
-from evenhand.settings.installation import PROXY_COUNT, env
+from evenhand.settings import reading
+from evenhand.settings.installation import PROXY_COUNT
 
 # Private networks that webhooks may reach, besides the public internet.
-WEBHOOK_NETWORKS = [
-    ip_network(network.strip()) for network in env.list("EVENHAND_WEBHOOK_NETWORKS", default=[])
-]
+WEBHOOK_NETWORKS = (
+    reading.read("EVENHAND_WEBHOOK_NETWORKS", reading.networks, like="10.0.5.0/24,127.0.0.1") or []
+)
 
 REST_FRAMEWORK = {
     "DEFAULT_AUTHENTICATION_CLASSES": [

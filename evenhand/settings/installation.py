@@ -10,6 +10,7 @@ import environ
 from django.core.exceptions import ImproperlyConfigured
 
 from evenhand.core.secrets import kept_secret
+from evenhand.settings import reading
 
 # Before numpy loads. On a busy server its threads wait on each other, and a ranking crawls.
 os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
@@ -28,24 +29,32 @@ DATA_DIR = (
     .expanduser()
     .resolve()
 )
-DATA_DIR.mkdir(mode=0o700, parents=True, exist_ok=True)
 
 DEBUG = env.bool("EVENHAND_DEBUG", False)
 DEMO = False  # Only `serve --demo` switches this on.
-GIVEN_SECRET_KEY: str = env.str("EVENHAND_SECRET_KEY", "")
-SECRET_KEY = GIVEN_SECRET_KEY or kept_secret(DATA_DIR / "secret_key")
+GIVEN_SECRET_KEY = os.environ.get("EVENHAND_SECRET_KEY", "")
+if GIVEN_SECRET_KEY.startswith("$"):
+    raise ImproperlyConfigured("EVENHAND_SECRET_KEY starts with $, like an unexpanded variable.")
+try:
+    DATA_DIR.mkdir(mode=0o700, parents=True, exist_ok=True)
+    SECRET_KEY = GIVEN_SECRET_KEY or kept_secret(DATA_DIR / "secret_key")
+except OSError as error:
+    raise ImproperlyConfigured(
+        f"Cannot use the data directory {DATA_DIR}: {error.strerror}. "
+        "Check EVENHAND_DATA_DIR, and run this as the directory's owner."
+    ) from None
 
 # Where people reach the portal
 
-GIVEN_URL: str = env.str("EVENHAND_URL", "").rstrip("/")
+GIVEN_URL = reading.read(
+    "EVENHAND_URL", reading.origin, like="https://judging.example.org, with no path"
+)
 BASE_URL = GIVEN_URL or "http://127.0.0.1:8080"
-if urlsplit(BASE_URL).scheme not in ("http", "https") or not urlsplit(BASE_URL).hostname:
-    raise ImproperlyConfigured("EVENHAND_URL should look like https://judging.example.org")
 ALLOWED_HOSTS = [urlsplit(BASE_URL).hostname, "localhost", "127.0.0.1", "[::1]"]
 CSRF_TRUSTED_ORIGINS = [BASE_URL]
 HTTPS = SESSION_COOKIE_SECURE = CSRF_COOKIE_SECURE = BASE_URL.startswith("https://")
 # How many reverse proxies stand in front. With none, forwarded addresses are not believed.
-PROXY_COUNT: int = env.int("EVENHAND_PROXY_COUNT", 0)
+PROXY_COUNT = reading.read("EVENHAND_PROXY_COUNT", reading.count, like="0, 1 or 2") or 0
 if PROXY_COUNT:
     SECURE_PROXY_SSL_HEADER = ("HTTP_X_FORWARDED_PROTO", "https")
 # Only a proxy that is believed can tell the schemes apart. Redirecting without one would loop.
@@ -60,9 +69,12 @@ if HTTPS and PROXY_COUNT:
 # Storage
 
 DATABASES: dict[str, dict[str, Any]] = {
-    "default": env.db_url_config(url)
-    if (url := env.str("DATABASE_URL", ""))
-    else {"ENGINE": "django.db.backends.sqlite3", "NAME": DATA_DIR / "evenhand.sqlite3"}
+    "default": reading.read(
+        "DATABASE_URL",
+        reading.database,
+        like=f"postgres://user:password@host/name{reading.ENCODED}",
+    )
+    or {"ENGINE": "django.db.backends.sqlite3", "NAME": DATA_DIR / "evenhand.sqlite3"}
 }
 DATABASES["default"] |= {"CONN_MAX_AGE": None, "CONN_HEALTH_CHECKS": True}
 if DATABASES["default"]["ENGINE"].endswith("sqlite3"):
@@ -91,20 +103,20 @@ if bucket := env.str("EVENHAND_S3_BUCKET", ""):
         "BACKEND": "evenhand.core.bucket.BucketStorage",
         "OPTIONS": {
             "bucket_name": bucket,
-            "endpoint_url": env.str("EVENHAND_S3_ENDPOINT"),
-            "access_key": env.str("EVENHAND_S3_ACCESS_KEY"),
-            "secret_key": env.str("EVENHAND_S3_SECRET_KEY"),
+            "endpoint_url": reading.required("EVENHAND_S3_ENDPOINT"),
+            "access_key": reading.required("EVENHAND_S3_ACCESS_KEY"),
+            "secret_key": reading.required("EVENHAND_S3_SECRET_KEY"),
             "region_name": env.str("EVENHAND_S3_REGION", "us-east-1"),
         },
     }
 
 # Mail
 
-MAIL_CONFIGURED: bool = bool(env.str("EMAIL_URL", ""))
-if MAIL_CONFIGURED:
-    if not env.str("EMAIL_URL").startswith("smtp"):
-        raise ImproperlyConfigured("EMAIL_URL should look like smtp+tls://user:password@host:587")
-    globals().update(env.email_url("EMAIL_URL"))
+_mail_server = reading.read(
+    "EMAIL_URL", reading.mail_server, like=f"smtp+tls://user:password@host:587{reading.ENCODED}"
+)
+MAIL_CONFIGURED = bool(_mail_server)
+globals().update(_mail_server or {})
 EMAIL_BACKEND = "events.outbox.QueueBackend"
 EMAIL_TIMEOUT = 15
 DEFAULT_FROM_EMAIL = (

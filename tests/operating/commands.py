@@ -8,7 +8,7 @@ from pathlib import Path
 ROOT = Path(__file__).parents[2]
 
 
-def manage(data_dir, *arguments, source=ROOT, **variables):
+def manage(data_dir, *arguments, source=ROOT, status=0, **variables):
     """On SQLite, unless DATABASE_URL is among the variables."""
     environment = os.environ | {
         "DJANGO_SETTINGS_MODULE": "evenhand.settings",
@@ -18,5 +18,5 @@ def manage(data_dir, *arguments, source=ROOT, **variables):
     }
     command = [sys.executable, "manage.py", *map(str, arguments)]
     done = subprocess.run(command, cwd=source, env=environment, capture_output=True, text=True)
-    assert done.returncode == 0, done.stdout + done.stderr
+    assert done.returncode == status, done.stdout + done.stderr
     return done.stdout + done.stderr

@@ -8,7 +8,7 @@ from urllib.parse import urlsplit
 from django.conf import settings
 from django.core.management import call_command
 from django.core.management.base import CommandError, CommandParser
-from django.db import OperationalError, connection
+from django.db import connection
 
 from audit import triggers
 from evenhand.core import commands
@@ -70,17 +70,14 @@ class Command(commands.Command):
 
 
 def _migrate() -> None:
-    try:
-        if connection.vendor == "postgresql":
-            # Instances that start together take turns. The lock goes with the connection.
-            with connection.cursor() as cursor:
-                cursor.execute("SELECT pg_advisory_lock(hashtext('evenhand: migrate'))")
-        call_command("migrate", verbosity=0, interactive=False)
-        if triggers.missing(connection):
-            logger.warning("The audit log's triggers were gone, and are back. Run `verify_audit`.")
-            triggers.install(connection)
-    except OperationalError as error:
-        raise CommandError(f"Cannot use the database: {error}") from None
+    if connection.vendor == "postgresql":
+        # Instances that start together take turns. The lock goes with the connection.
+        with connection.cursor() as cursor:
+            cursor.execute("SELECT pg_advisory_lock(hashtext('evenhand: migrate'))")
+    call_command("migrate", verbosity=0, interactive=False)
+    if triggers.missing(connection):
+        logger.warning("The audit log's triggers were gone, and are back. Run `verify_audit`.")
+        triggers.install(connection)
 
 
 def _first_admin_hint() -> str:

@@ -1,0 +1,65 @@
+"""Reads variables. A refusal names the variable and never quotes it: it may hold a password."""
+
+import os
+from collections.abc import Callable
+from ipaddress import IPv4Network, IPv6Network, ip_network
+from typing import Any, TypeVar
+from urllib.parse import urlsplit
+
+from django.core.exceptions import ImproperlyConfigured
+from environ import Env
+
+T = TypeVar("T")
+ENCODED = ", with the user and password percent-encoded"
+MAIL_PORTS = {"smtp": 25, "smtp+tls": 587, "smtp+ssl": 465}
+
+
+def read(name: str, parse: Callable[[str], T], *, like: str) -> T | None:
+    """None where it is unset or empty, as Compose leaves what it was not given."""
+    if not (text := os.environ.get(name)):
+        return None
+    try:
+        return parse(text)
+    except ValueError:
+        raise ImproperlyConfigured(f"{name} should look like {like}") from None
+
+
+def required(name: str) -> str:
+    if not (text := os.environ.get(name)):
+        raise ImproperlyConfigured(f"Set the {name} environment variable.")
+    return text
+
+
+def origin(text: str) -> str:
+    url = urlsplit(text.rstrip("/"))
+    _require(url.scheme in ("http", "https") and url.hostname and url.port != 0)
+    _require(not (url.username or url.path or url.query or url.fragment))
+    return f"{url.scheme}://{url.netloc.lower()}"
+
+
+def count(text: str) -> int:
+    _require(int(text) >= 0)
+    return int(text)
+
+
+def networks(text: str) -> list[IPv4Network | IPv6Network]:
+    return [ip_network(network.strip()) for network in text.split(",") if network]
+
+
+def database(text: str) -> dict[str, Any]:
+    engine = Env.DB_SCHEMES.get(text.partition("://")[0])
+    _require(engine in ("django.db.backends.postgresql", "django.db.backends.sqlite3"))
+    config: dict[str, Any] = Env.db_url_config(text)
+    _require(config["NAME"] not in ("", ":memory:") and "@" not in config["NAME"])
+    return config
+
+
+def mail_server(text: str) -> dict[str, Any]:
+    url = urlsplit(text)
+    _require(url.scheme in MAIL_PORTS and url.hostname and "@" not in url.path + url.fragment)
+    return {**Env.email_url_config(text), "EMAIL_PORT": url.port or MAIL_PORTS[url.scheme]}
+
+
+def _require(condition: object) -> None:
+    if not condition:
+        raise ValueError
