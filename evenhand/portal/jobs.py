@@ -9,7 +9,7 @@ from typing import Any
 from django.core.cache import cache
 from django.db import close_old_connections
 from django.utils import timezone
-from django.utils.crypto import get_random_string
+from django.utils.crypto import get_random_string, salted_hmac
 from django_tasks import TaskResultStatus
 from django_tasks_db.management.commands.db_worker import Worker
 from django_tasks_db.models import DBTaskResult
@@ -73,11 +73,21 @@ def keep_doing(chore: Callable[[], object], *, every: float, until: Event) -> No
 def renew_leases(lanes: list[Lane]) -> None:
     now, jobs = timezone.now(), [job.pk for lane in lanes if (job := lane.job)]
     DBTaskResult.objects.running().filter(pk__in=jobs).update(started_at=now)
+    cache.set(_keyed_heartbeat(), now, 2 * LEASE.total_seconds())  # It must outlast the other.
     cache.set(HEARTBEAT, now, LEASE.total_seconds())
 
 
 def worker_is_running() -> bool:
     return cache.has_key(HEARTBEAT)
+
+
+def worker_has_another_key() -> bool:
+    return worker_is_running() and not cache.has_key(_keyed_heartbeat())
+
+
+def _keyed_heartbeat() -> str:
+    """In the name rather than the value, because reading an expired value would write."""
+    return f"{HEARTBEAT}:{salted_hmac(HEARTBEAT, '', algorithm='sha256').hexdigest()}"
 
 
 def requeue_abandoned_jobs() -> int:

@@ -12,6 +12,7 @@ from django.db import connection
 
 from audit.keys import current_signer
 from audit.models import Chain
+from evenhand.portal import jobs
 from evenhand.portal.demo.setup import set_up_demo
 from evenhand.portal.operating import backup, rows
 from events.models import Event
@@ -161,3 +162,47 @@ def test_a_wrong_file_key_or_target_is_refused_before_anything_changes(live, tmp
     with pytest.raises(CommandError, match="EVENHAND_SECRET_KEY differs"):
         call_command("restore", good)
     assert Event.objects.count() == 2
+
+
+def test_no_backup_is_made_with_another_key_than_the_running_portals(live, tmp_path, settings):
+    jobs.renew_leases([])
+    try:
+        backup.back_up(tmp_path / "right.zip")
+        settings.SECRET_KEY = "as a forgotten EVENHAND_DATA_DIR would make"
+        with pytest.raises(CommandError, match="another secret key"):
+            call_command("backup", tmp_path / "wrong.zip")
+    finally:
+        jobs.cache.clear()
+    assert [path.name for path in tmp_path.iterdir()] == ["right.zip"]
+
+
+def test_a_restore_never_loses_the_key_of_another_installation(live, tmp_path):
+    Chain.objects.create(key=live.other_event.chain)
+    default_storage.delete(lost := Image.objects.get().stored_as("large"))
+    backup.back_up(source := tmp_path / "b.zip")
+    (theirs := tmp_path / "theirs" / "uploads").mkdir(parents=True)
+    (key := theirs.parent / "secret_key").write_text("their key")
+    (theirs / "logo.webp").touch()
+    assert "another installation" in manage(theirs.parent, "restore", source, status=1)
+    assert key.read_text() == "their key"
+    (theirs / "logo.webp").unlink()
+    with own_database() as postgresql:
+        if postgresql:
+            (sqlite := theirs.parent / "evenhand.sqlite3").touch()
+            told = manage(theirs.parent, "restore", source, status=1, **postgresql)
+            assert "another installation" in told
+            sqlite.unlink()
+    assert f"lacked the upload {lost}" in manage(theirs.parent, "restore", source)
+    assert [kept.read_text() for kept in theirs.parent.glob("secret_key.*")] == ["their key"]
+
+
+def test_a_backup_that_is_told_to_stop_leaves_nothing(tmp_path):
+    stopped = f"""
+import signal
+from evenhand.portal.operating import backup
+backup._write = lambda *given: signal.raise_signal(signal.SIGTERM)
+backup.back_up(backup.Path("{tmp_path}/b.zip"))
+"""
+    told = manage(tmp_path / "data", "shell", "-v0", "-c", stopped, status=130)
+    assert told == "Stopped before it was done.\n"
+    assert [path.name for path in tmp_path.iterdir()] == ["data"]

@@ -17,6 +17,7 @@ from evenhand.core.errors import Conflict
 from evenhand.core.progress import Progress, Steps, unwatched
 from evenhand.core.storage import flush
 from evenhand.portal.archive.snapshot import snapshot
+from evenhand.portal.jobs import worker_has_another_key
 from evenhand.portal.operating import rows
 from evenhand.portal.operating.uploads import files_in_use
 
@@ -73,6 +74,11 @@ def require_known(migrations: list[rows.Migration], subject: str) -> None:
 def _write(archive: ZipFile, progress: Progress) -> Manifest:
     if not (migrations := applied_migrations()):
         raise Conflict("The database is empty. Check EVENHAND_DATA_DIR and DATABASE_URL.")
+    if worker_has_another_key():
+        raise Conflict(
+            "No backup was made: the running portal has another secret key than this command. "
+            "Give it the same EVENHAND_DATA_DIR and EVENHAND_SECRET_KEY as `serve`."
+        )
     apps = rows.apps_after(migrations)
     tables, copied = rows.tables_of(apps), set[str]()
     steps = Steps(progress, len(tables))

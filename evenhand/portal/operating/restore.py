@@ -13,6 +13,7 @@ from django.core.management import call_command
 from django.db import DataError, IntegrityError, connection, transaction
 from django.db.migrations.executor import MigrationExecutor
 from django.db.migrations.recorder import MigrationRecorder
+from django.utils import timezone
 
 from evenhand.core.errors import BadFile, Conflict
 from evenhand.core.progress import Progress, Steps, unwatched
@@ -37,6 +38,7 @@ def restore(path: Path, progress: Progress = unwatched) -> Manifest:
     with _open_whole(path) as archive:
         manifest = _read_manifest(archive)
         _require_the_same_key(archive)
+        _require_no_other_installation(archive, manifest)
         _clear_unused_database()
         _migrate_to(manifest.migrations)
         tables = rows.tables_of(rows.apps_after(manifest.migrations))
@@ -94,6 +96,20 @@ def _require_the_same_key(archive: ZipFile) -> None:
         )
 
 
+def _require_no_other_installation(archive: ZipFile, manifest: Manifest) -> None:
+    """The data directory may belong to another database, whose key would be replaced."""
+    if archive.read(SECRET_KEY).decode() == settings.SECRET_KEY:
+        return
+    uploads = Path(settings.MEDIA_ROOT)
+    stored = {str(file.relative_to(uploads)) for file in uploads.rglob("*") if file.is_file()}
+    left_sqlite = connection.vendor != "sqlite" and any(settings.DATA_DIR.glob("*.sqlite3"))
+    if left_sqlite or stored - set(manifest.uploads):
+        raise Conflict(
+            f"{settings.DATA_DIR} belongs to another installation, and a restore replaces "
+            "nothing. Give it a new EVENHAND_DATA_DIR."
+        )
+
+
 def _clear_unused_database() -> None:
     """`migrate` or `serve` may have made empty tables, for a later release than the backup's."""
     if not (migrations := applied_migrations()):
@@ -133,6 +149,10 @@ def _restore_table(archive: ZipFile, table: rows.Table, *, expected: int) -> Non
 
 
 def _restore_keys(archive: ZipFile) -> None:
+    if archive.read(SECRET_KEY).decode() != settings.SECRET_KEY:
+        # Most likely it was made a moment ago, but a PostgreSQL elsewhere may depend on it.
+        aside = f"secret_key.until-{timezone.now():%Y-%m-%d-%H%M%S}"
+        keep_secret(settings.DATA_DIR / aside, settings.SECRET_KEY)
     for member in map(PurePosixPath, archive.namelist()):
         if str(member) == SECRET_KEY or member.parent == PurePosixPath("keys/demo"):
             secret = archive.read(str(member)).decode()

@@ -23,6 +23,7 @@ class Command(commands.Command):
                 manifest = restore(file, progress)
         except (OSError, OperationalError) as error:
             raise CommandError(f"The restore did not finish: {error}") from None
+        self.warn([f"The backup lacked the upload {name}." for name in manifest.missing_uploads])
         made_at = datetime.fromisoformat(manifest.made_at)
         self.stdout.write(f"Restored {manifest}, as of {made_at:%Y-%m-%d %H:%M:%S %Z}.")
         call_command("verify_audit", stdout=self.stdout)
