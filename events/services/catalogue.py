@@ -1,6 +1,6 @@
 """The short lists that organizers keep for an event: tracks, prizes and questions."""
 
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
 from copy import copy
 from typing import Any, Generic
 
@@ -24,6 +24,11 @@ class Catalogue(Generic[Part]):
     changed: Action
     removed: Action
 
+    def __init__(self) -> None:
+        # Apps above this one add theirs when they load. Each gets the row before and after, or
+        # None for a removal, and raises to refuse.
+        self.guards: list[Callable[[Part, Part | None], None]] = []
+
     def rows(self, access: Access) -> QuerySet[Part]:
         access.require(May.VIEW)
         return self.model._default_manager.filter(event=access.event)
@@ -46,6 +51,8 @@ class Catalogue(Generic[Part]):
             if fields := save_changes(row, self._resolved(access, changes)):
                 self._require_unused_name(access, row)
                 self.check_change(before, row)
+                for guard in self.guards:
+                    guard(before, row)
                 log.record(self.changed, fields=fields, **self._reference(row))
         return row
 
@@ -53,6 +60,8 @@ class Catalogue(Generic[Part]):
         with access.writing(May.MANAGE) as log:
             row = by_id(self.rows(access), row_id)
             self.check_removal(row)
+            for guard in self.guards:
+                guard(row, None)
             try:
                 row.delete()
             except ProtectedError as error:

@@ -3,7 +3,7 @@ from contextlib import contextmanager
 from dataclasses import asdict
 from typing import Any
 
-from django.db.models import Q, QuerySet
+from django.db.models import Max, Q, QuerySet
 from django.utils import timezone
 from django.utils.translation import gettext as _
 
@@ -62,12 +62,21 @@ def remove_round(access: Access, *, round_id: str) -> None:
         if round.is_first or round.has_begun():
             message = _("Only a further round that nobody has scored can be removed.")
             raise Conflict(message, code="in_use")
+        _require_nothing_held(round)
         round.reviews.all().delete()
         round.runs.all().delete()
         round.exclusions.all().delete()
         round.excluded_spans.all().delete()
         round.delete()
         log.record(actions.ROUND_REMOVED, round=round_id)
+        if not access.event.concluded_at:
+            conclude_if_all_published(access.event)
+
+
+def conclude_if_all_published(event: Event) -> None:
+    """This ends blind judging. Tie-breaks need not be published."""
+    if not event.rounds.filter(published_at=None, tie_break_for=None).exists():
+        save_changes(event, event.rounds.aggregate(concluded_at=Max("published_at")))
 
 
 def require_unpublished(round: Round) -> None:
@@ -211,7 +220,14 @@ def _forget_the_other_mode(round: Round) -> None:
     if round.has_begun():
         message = _("Judging has begun, so the way of judging is fixed. Add another round instead.")
         raise Conflict(message, code="mode_fixed")
+    _require_nothing_held(round)
     round.reviews.all().delete()
+
+
+def _require_nothing_held(round: Round) -> None:
+    if round.taps.filter(status="held").exists():
+        message = _("Judges' work from the floor is waiting. Count or decline it first.")
+        raise Conflict(message, code="taps_held")
 
 
 def _drop_assignments_outside(round: Round) -> None:

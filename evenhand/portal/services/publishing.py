@@ -3,7 +3,6 @@ from django.utils.translation import gettext as _
 
 from audit.keys import current_signer
 from evenhand.core.errors import Closed, Conflict, Invalid
-from evenhand.core.models import save_changes
 from evenhand.portal import actions
 from evenhand.portal.certificates.issuing import follow_results
 from evenhand.portal.certificates.results import record_signature, require_unaltered
@@ -15,7 +14,7 @@ from judging.actions import ROUND_REOPENED
 from judging.models import Amendment, RankingRun
 from judging.selectors import rounds, runs
 from judging.services.conflicts import enforce_conflicts
-from judging.services.rounds import amend, require_unpublished
+from judging.services.rounds import amend, conclude_if_all_published, require_unpublished
 
 
 def publish(access: Access, *, round_id: str, number: int) -> Publication:
@@ -43,8 +42,7 @@ def publish(access: Access, *, round_id: str, number: int) -> Publication:
         )
         record_awards(access, publication)
         record_scorecards(publication)
-        if not access.event.rounds.filter(published_at=None, tie_break_for=None).exists():
-            save_changes(access.event, {"concluded_at": round.published_at})
+        conclude_if_all_published(access.event)
         log.record(
             actions.PUBLISHED,
             round=round_id,
