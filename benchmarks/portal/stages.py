@@ -31,7 +31,7 @@ def crowded_world(projects: int) -> World:
     for project in world.event.projects.order_by("pk")[:QUEUE]:
         make_review(world.round, world.judge, project)
     with connection.cursor() as cursor:
-        cursor.execute("ANALYZE")  # As a database in use would have done by now.
+        cursor.execute("ANALYZE")  # As PostgreSQL, or on SQLite the job worker, would by now.
     return world
 
 

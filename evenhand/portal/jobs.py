@@ -7,7 +7,7 @@ from threading import Event
 from typing import Any
 
 from django.core.cache import cache
-from django.db import close_old_connections
+from django.db import close_old_connections, connection
 from django.utils import timezone
 from django.utils.crypto import get_random_string, salted_hmac
 from django_tasks import TaskResultStatus
@@ -104,3 +104,11 @@ def requeue_abandoned_jobs() -> int:
 
 def forget_old_jobs() -> None:
     DBTaskResult.objects.finished().filter(finished_at__lt=timezone.now() - KEPT).delete()
+
+
+def refresh_statistics() -> None:
+    """PostgreSQL does this by itself. Without it, SQLite sorts a whole table to show one page."""
+    if connection.vendor == "sqlite":
+        with connection.cursor() as cursor:
+            cursor.execute("PRAGMA analysis_limit=10000")
+            cursor.execute("ANALYZE")

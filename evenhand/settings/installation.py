@@ -78,6 +78,7 @@ DATABASES: dict[str, dict[str, Any]] = {
 }
 DATABASES["default"] |= {"CONN_MAX_AGE": None, "CONN_HEALTH_CHECKS": True}
 if DATABASES["default"]["ENGINE"].endswith("sqlite3"):
+    DATABASES["default"]["CONN_MAX_AGE"] = 60  # Only a new connection reads new statistics.
     DATABASES["default"]["OPTIONS"] = {
         # SQLite has no row locks: a transaction takes the write lock up front, or waits for it.
         "transaction_mode": "IMMEDIATE",

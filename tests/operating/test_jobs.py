@@ -2,7 +2,7 @@ from datetime import timedelta
 from threading import Event
 
 import pytest
-from django.db import OperationalError
+from django.db import OperationalError, connection
 from django.utils import timezone
 from django_tasks import task
 from django_tasks_db.models import DBTaskResult
@@ -82,3 +82,14 @@ def test_a_chore_outlives_its_errors():
     turns = [fail(OperationalError()), fail(KeyError()), stop.set]
     jobs.keep_doing(lambda: turns.pop(0)(), every=0, until=stop)
     assert turns == []
+
+
+@pytest.mark.skipif(connection.vendor != "sqlite", reason="PostgreSQL keeps its own")
+def test_sqlites_planner_is_told_how_large_the_tables_are(lane):
+    jobs.refresh_statistics()
+    with connection.cursor() as cursor:
+        cursor.execute(
+            "SELECT stat FROM sqlite_stat1 WHERE tbl = %s", [DBTaskResult._meta.db_table]
+        )
+        assert cursor.fetchone()[0].split()[0] == "1"
+        cursor.execute("DROP TABLE sqlite_stat1")

@@ -32,8 +32,8 @@ def own_certificates(access: Access) -> list[Certificate]:
     """With those made out to the viewer's team."""
     person = access.member(May.JUDGE if access.judges else May.ENTER)
     projects = Project.objects.filter(team__members=person)
-    own = Certificate.objects.filter(Q(person=person) | Q(person=None, project__in=projects))
-    return Standings(access).mark(_listed(own))
+    near = _listed(Certificate.objects.filter(Q(person=person) | Q(project__in=list(projects))))
+    return Standings(access).mark(each for each in near if each.person_id in (None, person.pk))
 
 
 def issuance(access: Access) -> Issuance | None:

@@ -67,6 +67,7 @@ def _housekeeping() -> None:
     if settings.MAIL_CONFIGURED:
         warn_about_unsubmitted_drafts()
     jobs.forget_old_jobs()
+    jobs.refresh_statistics()
     forget_old_answers()
     forget_old_deliveries()
     call_command("clearsessions")
