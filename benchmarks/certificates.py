@@ -20,12 +20,12 @@ from django.core.management import call_command  # noqa: E402
 from django.db.models import F  # noqa: E402
 
 from benchmarks.portal.made_up import dogfood_file  # noqa: E402
-from evenhand.portal.certificates import bundles, issuing, selectors  # noqa: E402
-from evenhand.portal.services.importing import import_event  # noqa: E402
-from evenhand.portal.services.publishing import publish  # noqa: E402
+from evenhand.certificates import bundles, issuing, selectors  # noqa: E402
+from evenhand.imports.dogfood import import_event  # noqa: E402
+from evenhand.results.services.publishing import publish  # noqa: E402
 from events.access import Access  # noqa: E402
+from judging.scoresheets.dogfood import read_dogfood  # noqa: E402
 from judging.services.runs import compute_run, rank_round  # noqa: E402
-from judging.sheets.dogfood import read_dogfood  # noqa: E402
 
 
 def timed(work: Callable[[], Any]) -> tuple[Any, float]:

@@ -15,13 +15,13 @@ from audit.actions import Shows
 from audit.services import OPERATOR, VISITOR, Log, open_log
 from evenhand.core.errors import Closed, Forbidden, Hidden, Refusal
 from evenhand.core.prepared import first, prepared
-from events.memo import last_change
+from events.cache import last_change
 from events.models import Event, EventGrant, Person, User
 
 Viewer = User | AnonymousUser
 
 
-class May(StrEnum):
+class Permission(StrEnum):
     """Permissions within an event. All but VIEW are django-guardian grants of the same name."""
 
     VIEW = "view_event"
@@ -36,7 +36,7 @@ class Access:
 
     event: Event
     actor: str
-    permissions: frozenset[May]
+    permissions: frozenset[Permission]
     user: User | None = None
     person: Person | None = None
     # Such a token gets no link or code that lets its holder in, as they could then write.
@@ -44,19 +44,19 @@ class Access:
 
     @classmethod
     def for_operator(cls, event: Event, *, actor: str = OPERATOR) -> "Access":
-        return cls(event, actor, frozenset({May.VIEW, May.MANAGE}))
+        return cls(event, actor, frozenset({Permission.VIEW, Permission.MANAGE}))
 
     @property
     def manages(self) -> bool:
-        return May.MANAGE in self.permissions
+        return Permission.MANAGE in self.permissions
 
     @property
     def judges(self) -> bool:
-        return May.JUDGE in self.permissions
+        return Permission.JUDGE in self.permissions
 
     @property
     def enters(self) -> bool:
-        return May.ENTER in self.permissions
+        return Permission.ENTER in self.permissions
 
     @cached_property
     def edition(self) -> str:
@@ -67,15 +67,15 @@ class Access:
         state = [event.slug, event.has_closed(), event.gallery_is_open, event.hides_teams]
         return f"{change} {state}"
 
-    def require(self, *any_of: May) -> None:
+    def require(self, *any_of: Permission) -> None:
         if self.permissions.isdisjoint(any_of):
             raise _refusal(any_of)
 
-    def require_writable(self, *any_of: May) -> None:
+    def require_writable(self, *any_of: Permission) -> None:
         self.require(*any_of)
         require_unarchived(self.event)
 
-    def member(self, permission: May) -> Person:
+    def member(self, permission: Permission) -> Person:
         """The viewer's own place in the event, provided that it carries this permission."""
         self.require(permission)
         if self.person is None:
@@ -83,14 +83,14 @@ class Access:
         return self.person
 
     @contextmanager
-    def writing(self, *any_of: May) -> Iterator[Log]:
+    def writing(self, *any_of: Permission) -> Iterator[Log]:
         """Check the permission, then hold the event's lock for one audited transaction."""
         self.require_writable(*any_of)
         with open_log(self.event.chain, actor=self.actor) as log:
             yield log
 
 
-def authorize(viewer: Viewer, slug: str, *any_of: May) -> Access:
+def authorize(viewer: Viewer, slug: str, *any_of: Permission) -> Access:
     """The viewer's access, or a refusal that is the same for a hidden event and an absent one."""
     access = access_to(viewer, slug)
     if access is None:
@@ -108,11 +108,11 @@ def access_to(viewer: Viewer, slug: str) -> Access | None:
     permissions = set()
     if user and (event.is_demo or not user.is_demo):
         if granted := person and vars(person)["granted"]:
-            permissions.add(May(granted))
+            permissions.add(Permission(granted))
         if user.is_superuser:
-            permissions.add(May.MANAGE)
+            permissions.add(Permission.MANAGE)
     if permissions or event.visibility != Event.Visibility.DRAFT:
-        permissions.add(May.VIEW)
+        permissions.add(Permission.VIEW)
     actor = f"person:{person.external_id}" if person else actor_of(viewer)
     return Access(event, actor, frozenset(permissions), user, person)
 
@@ -152,5 +152,5 @@ def _events(slug: str) -> QuerySet[Event]:
     return Event.objects.filter(slug=slug)
 
 
-def _refusal(any_of: tuple[May, ...]) -> Refusal:
-    return Hidden() if May.VIEW in any_of else Forbidden()
+def _refusal(any_of: tuple[Permission, ...]) -> Refusal:
+    return Hidden() if Permission.VIEW in any_of else Forbidden()

@@ -2,13 +2,6 @@ from django.utils.translation import gettext_lazy as _
 
 from audit.actions import action
 
-ACCOUNT_CREATED = action("account.created", _("created the account of {account}"))
-ACCOUNT_CHANGED = action("account.changed", _("changed the account of {account}: {fields}"))
-ADMIN_MADE = action("admin.made", _("made {account} a site admin"))
-ADMIN_UNMADE = action("admin.unmade", _("ended the admin rights of {account}"))
-SIGNED_IN = action("account.signed_in", _("signed in"))
-TOKEN_ISSUED = action("token.issued", _("issued an API token ({scope}) for {account}"))
-
 EVENT_CREATED = action("event.created", _("created the event"))
 EVENT_CHANGED = action("event.changed", _("changed the event: {fields}"))
 EVENT_ARCHIVED = action("event.archived", _("archived the event"))

@@ -5,8 +5,8 @@ from guardian.shortcuts import get_objects_for_user
 
 from audit.models import Entry
 from evenhand.core.errors import NotFound
-from events.access import Access, May, Viewer, require_admin
-from events.models import Event, EventPart, Person, Track, User
+from events.access import Access, Permission, Viewer
+from events.models import Event, EventPart, Person, Track
 
 Part = TypeVar("Part", bound=EventPart)
 
@@ -23,7 +23,7 @@ def managed_events(viewer: Viewer) -> QuerySet[Event]:
         return Event.objects.none()
     events = Event.objects.filter(is_demo=True) if viewer.is_demo else Event.objects.all()
     granted: QuerySet[Event] = get_objects_for_user(
-        viewer, May.MANAGE.value, events, use_groups=False, accept_global_perms=False
+        viewer, Permission.MANAGE.value, events, use_groups=False, accept_global_perms=False
     )
     return granted.order_by("-submissions_close", "pk")
 
@@ -37,18 +37,13 @@ def listed_events(viewer: Viewer) -> QuerySet[Event]:
     return Event.objects.filter(listed).order_by("-submissions_close", "pk")
 
 
-def accounts(viewer: Viewer) -> QuerySet[User]:
-    admin = require_admin(viewer)
-    return User.objects.filter(is_demo=True) if admin.is_demo else User.objects.all()
-
-
 def tracks(access: Access) -> QuerySet[Track]:
-    access.require(May.VIEW)
+    access.require(Permission.VIEW)
     return access.event.tracks.all()
 
 
 def people(access: Access) -> QuerySet[Person]:
-    access.require(May.MANAGE)
+    access.require(Permission.MANAGE)
     return access.event.people.order_by("pk")
 
 
@@ -57,5 +52,5 @@ def person(access: Access, person_id: str) -> Person:
 
 
 def audit_entries(access: Access) -> QuerySet[Entry]:
-    access.require(May.MANAGE)
+    access.require(Permission.MANAGE)
     return Entry.objects.filter(chain=access.event.chain).select_related("note").order_by("number")

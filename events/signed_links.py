@@ -17,12 +17,12 @@ def link_maker(route: str) -> Callable[[int, int, str], str]:
 
 
 def signed_lookup(route: str, token: str) -> dict[str, str]:
-    """The filter for the token's row. A forged token's matches none, and 0.1.0's has no id."""
+    """Return the filter for the token's row. A forged token's matches none."""
     try:
-        parts = _signer(route).unsign(token).split("-", 2)
-    except signing.BadSignature:
-        parts = ["0"]
-    return dict(zip(["pk", "invitation_number", "external_id"], parts, strict=False))
+        pk, number, id = _signer(route).unsign(token).split("-", 2)
+    except (signing.BadSignature, ValueError):
+        return {"pk": "0"}
+    return {"pk": pk, "invitation_number": number, "external_id": id}
 
 
 def _signer(route: str) -> signing.Signer:

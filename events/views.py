@@ -7,11 +7,11 @@ from django.views.decorators.http import require_http_methods, require_safe
 
 from evenhand.core.errors import NotFound
 from evenhand.core.images import picture_response
-from events.access import Access, May
+from events.access import Access, Permission
 from events.invitations import invited_person
-from events.pages import event_page
 from events.services import people
 from events.theme import accent_stylesheet
+from events.web.pages import event_page
 
 
 @require_http_methods(["GET", "HEAD", "POST"])
@@ -24,7 +24,7 @@ def invitation(request: HttpRequest, token: str) -> HttpResponse:
     return render(request, "events/invitation.html", {"person": person})
 
 
-@event_page(May.VIEW, post=True)
+@event_page(Permission.VIEW, post=True)
 def register(request: HttpRequest, access: Access) -> HttpResponse:
     if request.method == "POST":
         people.register(access)
@@ -32,7 +32,7 @@ def register(request: HttpRequest, access: Access) -> HttpResponse:
     return render(request, "events/register.html")
 
 
-@event_page(May.VIEW)
+@event_page(Permission.VIEW)
 def logo(request: HttpRequest, access: Access) -> HttpResponseBase:
     if not access.event.logo:
         raise NotFound

@@ -6,8 +6,8 @@ from itertools import islice
 from django.db.models import Case, Exists, Q, Value, When
 from django.http import StreamingHttpResponse
 
-from evenhand.core.csv_out import csv_response
-from events.access import Access, May
+from evenhand.core.tabular.writer import csv_response
+from events.access import Access, Permission
 from judging.models import Exclusion, RankingRun, Review, Round
 from judging.selectors import reviews, rounds, runs
 
@@ -67,7 +67,7 @@ def scores_csv(access: Access) -> StreamingHttpResponse:
 
 def assignments_csv(access: Access) -> StreamingHttpResponse:
     """Who has which project, in every round, and how far they are."""
-    access.require(May.MANAGE)
+    access.require(Permission.MANAGE)
     columns = {
         "round": "round__external_id",
         "judge": "judge__external_id",

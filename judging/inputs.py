@@ -8,7 +8,7 @@ from judging import engine
 from judging.engine import pairwise
 from judging.engine.allocation import fit_panel
 from judging.models import Round
-from judging.pairwise.counting import Standing, with_standing
+from judging.pairwise.counting import ComparisonStatus, with_standing
 
 # Fixed, so that nobody can rank again and again until a close call falls their way.
 SEED = 0
@@ -83,8 +83,8 @@ def _add_comparisons(inputs: Inputs, round: Round) -> None:
     rows = with_standing(round).values_list(
         "judge__external_id", "winner__external_id", "loser__external_id", "weight", "standing"
     )
-    inputs["comparisons"] = sorted(row[:4] for row in rows if row[4] == Standing.COUNTS)
-    inputs["excluded_reviews"] = sum(row[4] == Standing.EXCLUDED for row in rows)
+    inputs["comparisons"] = sorted(row[:4] for row in rows if row[4] == ComparisonStatus.COUNTS)
+    inputs["excluded_reviews"] = sum(row[4] == ComparisonStatus.EXCLUDED for row in rows)
     inputs["tie_break"] = round.tie_break_for_id is not None
 
 

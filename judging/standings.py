@@ -14,7 +14,7 @@ ROWS_PER_PAGE = 50
 
 
 def standings_context(request: HttpRequest, access: Access, run: RankingRun) -> dict[str, Any]:
-    outcome, names = runs.outcome(run), runs.public_names(access, run)
+    outcome, names = runs.documents(run), runs.public_names(access, run)
     tracks = [
         {"external_id": key, "name": name}
         for key, name in names.tracks.items()

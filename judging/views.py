@@ -6,9 +6,9 @@ from django.shortcuts import redirect, render
 from django.utils.translation import gettext as _
 from django.views.decorators.cache import never_cache
 
-from events.access import Access, May
-from events.pages import event_page
-from events.posting import Attempt, keeps_unsent, posted, unsent_before_sign_in
+from events.access import Access, Permission
+from events.web.forms import Attempt, keeps_unsent, posted, unsent_before_sign_in
+from events.web.pages import event_page
 from judging.floor.selectors import phone_rounds
 from judging.forms import ReviewForm
 from judging.models import Review
@@ -19,7 +19,7 @@ from judging.services.reviews import practise, require_open, save_review
 from submissions.views.gallery import entry_context
 
 
-@event_page(May.JUDGE)
+@event_page(Permission.JUDGE)
 def queue(request: HttpRequest, access: Access) -> HttpResponse:
     sections, known = [], {round.pk: round for round in rounds.listed(access)}
     for round_id, group in groupby(reviews.own_queue(access), key=lambda row: row.round_id):
@@ -48,7 +48,7 @@ def queue(request: HttpRequest, access: Access) -> HttpResponse:
 
 @never_cache  # Going back must not bring up old marks, which autosave would then store.
 @keeps_unsent
-@event_page(May.JUDGE, post=True)
+@event_page(Permission.JUDGE, post=True)
 def review(request: HttpRequest, access: Access, round_id: str, project_id: str) -> HttpResponse:
     own = reviews.own_review(
         access, round_id=round_id, project_id=project_id, to_show=request.method == "GET"
@@ -103,7 +103,7 @@ def _after_saving(
     return redirect("queue", access.event.slug)
 
 
-@event_page(May.JUDGE, post=True)
+@event_page(Permission.JUDGE, post=True)
 def recusal(request: HttpRequest, access: Access, round_id: str, project_id: str) -> HttpResponse:
     if request.method == "POST":
         reason = request.POST.get("reason", "")
@@ -114,7 +114,7 @@ def recusal(request: HttpRequest, access: Access, round_id: str, project_id: str
     return render(request, "judging/recusal.html", {"review": own})
 
 
-@event_page(May.JUDGE, post=True)
+@event_page(Permission.JUDGE, post=True)
 def practice(request: HttpRequest, access: Access, round_id: str) -> HttpResponse:
     round, score = rounds.round(access, round_id), None
     rounds.require_rubric(round)

@@ -10,14 +10,14 @@ UNDATED = datetime.max.replace(tzinfo=UTC)
 
 
 @dataclass(frozen=True)
-class Entry:
+class Candidate:
     id: str
     team: str | None
     title: str
     submitted_at: datetime | None
 
 
-def find_duplicates(entries: Iterable[Entry]) -> dict[str, str]:
+def find_duplicates(entries: Iterable[Candidate]) -> dict[str, str]:
     """Map each later copy to the earliest, in order of submission.
 
     Only one team using one title twice is certain enough to act on without asking.

@@ -4,8 +4,8 @@ from collections import defaultdict
 
 from django.http import StreamingHttpResponse
 
-from evenhand.core.csv_out import csv_response
-from events.access import Access, May
+from evenhand.core.tabular.writer import csv_response
+from events.access import Access, Permission
 from events.selectors import people
 from events.signed_links import link_maker
 from submissions.content import LINKS
@@ -56,7 +56,7 @@ def teams_csv(access: Access) -> StreamingHttpResponse:
 
 def entries_csv(access: Access) -> StreamingHttpResponse:
     """The latest submitted version of every entry. Drafts are the teams' own."""
-    access.require(May.MANAGE)
+    access.require(Permission.MANAGE)
     questions = list(access.event.questions.all())
     keys = [*ENTRY_FIELDS, *(question.key for question in questions)]
     projects = access.event.projects.select_related("version", "team", "duplicate_of").order_by(

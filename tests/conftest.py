@@ -3,7 +3,7 @@ from django.db import connection
 from hypothesis import settings as hypothesis_settings
 
 from audit import triggers
-from events.memo import forget_everything
+from events.cache import clear_caches
 from tests.world import World
 
 hypothesis_settings.register_profile("seeded", derandomize=True, deadline=None, database=None)
@@ -13,7 +13,7 @@ hypothesis_settings.load_profile("seeded")
 @pytest.fixture(autouse=True)
 def forget_pages():
     """A rolled-back test hands its keys on to the next one."""
-    forget_everything()
+    clear_caches()
 
 
 @pytest.fixture

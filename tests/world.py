@@ -8,8 +8,8 @@ from django.utils import timezone
 
 from audit.models import Entry
 from events.access import access_to
+from events.accounts.services import issue_token
 from events.models import Event, Role
-from events.services.accounts import issue_token
 from judging.services.rounds import create_first_round
 from tests.factories import (
     EventFactory,

@@ -41,7 +41,7 @@ TRAITS = [
 ]
 
 
-class Seen(NamedTuple):
+class BallotTraits(NamedTuple):
     """A ballot with its traits. One that is empty is not known, and groups nothing."""
 
     id: str
@@ -56,14 +56,14 @@ class Seen(NamedTuple):
 
 class Cluster(NamedTuple):
     project: str
-    ballots: list[Seen]
+    ballots: list[BallotTraits]
     burst: bool = False
 
 
-Detector = Callable[[Sequence[Seen]], Iterator[Cluster]]
+Detector = Callable[[Sequence[BallotTraits]], Iterator[Cluster]]
 
 
-def find_clusters(ballots: Sequence[Seen]) -> list[Cluster]:
+def find_clusters(ballots: Sequence[BallotTraits]) -> list[Cluster]:
     """Largest first. No ballot is in two of them."""
     found: list[Cluster] = []
     # The most exact go first. Each sees the others' ballots no more, which can uncover further
@@ -102,15 +102,15 @@ def contrast(backers: int, size: int, all_backers: int, everybody: int, *, times
     return surprise(backers, size, usual) + surprise(other_backers, others, usual)
 
 
-def signature(ballot: Seen) -> Hashable:
+def signature(ballot: BallotTraits) -> Hashable:
     return frozenset(ballot.choices.items())
 
 
-def backers_of(ballots: Iterable[Seen]) -> Counter[str]:
+def backers_of(ballots: Iterable[BallotTraits]) -> Counter[str]:
     return Counter(chain.from_iterable(ballot.choices for ballot in ballots))
 
 
-def _sharing_traits(ballots: Sequence[Seen]) -> Iterator[Cluster]:
+def _sharing_traits(ballots: Sequence[BallotTraits]) -> Iterator[Cluster]:
     everywhere = backers_of(ballots)
     for names in TRAITS:
         for group in _groups(ballots, attrgetter(*names)):
@@ -126,7 +126,7 @@ def _sharing_traits(ballots: Sequence[Seen]) -> Iterator[Cluster]:
                     yield Cluster(project, [each for each in group if project in each.choices])
 
 
-def _identical(ballots: Sequence[Seen]) -> Iterator[Cluster]:
+def _identical(ballots: Sequence[BallotTraits]) -> Iterator[Cluster]:
     """Against how often a ballot would recur if each pick followed the projects' popularity."""
     lengths = Counter(len(ballot.choices) for ballot in ballots)
     picks = backers_of(ballot for ballot in ballots if len(ballot.choices) > 1)
@@ -151,7 +151,9 @@ def _identical(ballots: Sequence[Seen]) -> Iterator[Cluster]:
             yield Cluster(favourite, group)
 
 
-def _bursts(ballots: Sequence[Seen], agreement: float = BURST_AGREEMENT) -> Iterator[Cluster]:
+def _bursts(
+    ballots: Sequence[BallotTraits], agreement: float = BURST_AGREEMENT
+) -> Iterator[Cluster]:
     timed = sorted((ballot for ballot in ballots if ballot.minute), key=_minute)
     minutes, backing = list(map(_minute, timed)), defaultdict(list)
     for ballot in timed:
@@ -163,7 +165,7 @@ def _bursts(ballots: Sequence[Seen], agreement: float = BURST_AGREEMENT) -> Iter
             yield Cluster(project, backers[span], burst=True)
 
 
-def _bursts_from_outside(ballots: Sequence[Seen]) -> Iterator[Cluster]:
+def _bursts_from_outside(ballots: Sequence[BallotTraits]) -> Iterator[Cluster]:
     """Without the busiest network, whose rush after an announcement would hide one."""
     for venue, _size in Counter(ballot.network for ballot in ballots).most_common(1):
         outside = [ballot for ballot in ballots if ballot.network not in (venue, "")]
@@ -177,7 +179,7 @@ def _bursts_from_outside(ballots: Sequence[Seen]) -> Iterator[Cluster]:
                 yield burst
 
 
-def _during(burst: Cluster, ballots: Iterable[Seen]) -> list[Seen]:
+def _during(burst: Cluster, ballots: Iterable[BallotTraits]) -> list[BallotTraits]:
     first, last = _minute(burst.ballots[0]), _minute(burst.ballots[-1])
     return [ballot for ballot in ballots if first <= _minute(ballot) <= last]
 
@@ -200,14 +202,16 @@ def _oddest_span(theirs: Sequence[int], everybody: Sequence[int], agreement: flo
     return found
 
 
-def _groups(ballots: Iterable[Seen], trait: Callable[[Seen], Hashable]) -> list[list[Seen]]:
+def _groups(
+    ballots: Iterable[BallotTraits], trait: Callable[[BallotTraits], Hashable]
+) -> list[list[BallotTraits]]:
     groups = defaultdict(list)
     for ballot in ballots:
         groups[trait(ballot)].append(ballot)
     return [group for group in groups.values() if len(group) >= SMALLEST]
 
 
-def _minute(ballot: Seen) -> int:
+def _minute(ballot: BallotTraits) -> int:
     return ballot.minute or 0
 
 

@@ -15,7 +15,7 @@ from voting.models import Choices, Outcome, Poll
 Z_95 = 1.96
 
 
-class Standing(NamedTuple):
+class ProjectVotes(NamedTuple):
     rank: int
     id: str
     title: str
@@ -59,7 +59,7 @@ def check_choices(poll: Poll, choices: Any) -> None:
 
 def check_outcome(outcome: Outcome) -> None:
     """For standings that come from a file."""
-    kinds = list(Standing.__annotations__.values())
+    kinds = list(ProjectVotes.__annotations__.values())
     if not isinstance(outcome.standings, list) or not all(
         isinstance(row, list) and list(map(type, row)) == kinds for row in outcome.standings
     ):
@@ -98,14 +98,14 @@ class Count:
         lead, margin = self.lead(ahead, behind)
         return lead > margin
 
-    def standings(self, titles: Mapping[str, str]) -> Iterator[Standing]:
+    def standings(self, titles: Mapping[str, str]) -> Iterator[ProjectVotes]:
         ranks: dict[int, int] = {}
         for place, (project, below) in enumerate(
             zip(self.order, [*self.order[1:], None], strict=False), start=1
         ):
             votes, voters = self.votes[project], len(self.support[project])
             rank = ranks.setdefault(votes, place)
-            yield Standing(
+            yield ProjectVotes(
                 rank, project, titles[project], votes, voters, *self.lead(project, below)
             )
 

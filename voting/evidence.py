@@ -9,7 +9,7 @@ from typing import NamedTuple
 from django.db import models
 from django.utils.translation import gettext_lazy as _
 
-from voting.clusters import AGREEMENT, Cluster, Seen, backers_of, signature
+from voting.clusters import AGREEMENT, BallotTraits, Cluster, backers_of, signature
 
 ROUNDED_TO_MINUTES = 10
 
@@ -34,12 +34,12 @@ class Evidence(NamedTuple):
         return str(Sign(self.sign).label)
 
 
-class Burst(NamedTuple):
+class BallotBurst(NamedTuple):
     around: datetime
     minutes: int
 
 
-READINGS: dict[Sign, Callable[[Seen], Hashable]] = {
+READINGS: dict[Sign, Callable[[BallotTraits], Hashable]] = {
     Sign.IDENTICAL: signature,
     Sign.LOOK_ALIKE: attrgetter("family"),
     Sign.DOMAIN: attrgetter("domain"),
@@ -50,7 +50,7 @@ READINGS: dict[Sign, Callable[[Seen], Hashable]] = {
 
 
 class Electorate:
-    def __init__(self, ballots: Sequence[Seen]) -> None:
+    def __init__(self, ballots: Sequence[BallotTraits]) -> None:
         self.size, self.backers = len(ballots), backers_of(ballots)
         self.counts = {sign: Counter(map(read, ballots)) for sign, read in READINGS.items()}
 
@@ -65,7 +65,7 @@ class Electorate:
                 yield Evidence(sign.value, here, elsewhere)
 
 
-def burst_of(cluster: Cluster) -> Burst | None:
+def burst_of(cluster: Cluster) -> BallotBurst | None:
     """Roughly when, so that an organizer can tell a script from the rush after a demo."""
     minutes = [ballot.minute for ballot in cluster.ballots if ballot.minute]
     if not minutes:
@@ -74,4 +74,4 @@ def burst_of(cluster: Cluster) -> Burst | None:
     if not cluster.burst and span > len(minutes) / 2:
         return None
     start = min(minutes) - min(minutes) % ROUNDED_TO_MINUTES
-    return Burst(datetime.fromtimestamp(start * 60, UTC), span)
+    return BallotBurst(datetime.fromtimestamp(start * 60, UTC), span)

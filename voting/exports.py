@@ -3,9 +3,9 @@
 from django.http import StreamingHttpResponse
 from django.utils.translation import gettext as _
 
-from evenhand.core.csv_out import csv_response
 from evenhand.core.errors import Conflict
-from events.access import Access, May
+from evenhand.core.tabular.writer import csv_response
+from events.access import Access, Permission
 from voting.selectors.comments import all_comments
 from voting.selectors.polls import poll_of
 from voting.selectors.tally import tally_for
@@ -21,7 +21,7 @@ def tally_csv(access: Access) -> StreamingHttpResponse:
 
 def ballots_csv(access: Access) -> StreamingHttpResponse:
     """Every ballot's choices under its pseudonym, in no telling order, once voting has closed."""
-    access.require(May.MANAGE)
+    access.require(Permission.MANAGE)
     if not poll_of(access).has_closed:
         # Two downloads would show the whole ballot of whoever was seen voting between them.
         raise Conflict(_("Ballots can be downloaded once voting closes."), code="voting_open")

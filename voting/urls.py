@@ -1,7 +1,7 @@
 from django.urls import path
 
 from evenhand.core.routes import Routes
-from events.api.base import csv_view
+from events.web.api.base import csv_view
 from voting import exports
 from voting.admin import codes as codes_admin
 from voting.admin import comments as comments_admin
@@ -10,7 +10,7 @@ from voting.api import ballots as ballots_api
 from voting.api import comments as comments_api
 from voting.api import review as review_api
 from voting.api import vote as vote_api
-from voting.views import ballot, comments, door
+from voting.views import admission, ballot, comments
 
 COMMENTS = "projects/<slug:project_id>/comments"
 COMMENT = f"{COMMENTS}/<slug:comment_id>"
@@ -20,9 +20,9 @@ routes = Routes(
     event_pages=[
         path("vote/", ballot.ballot, name="ballot"),
         path("vote/results/", ballot.results, name="vote_results"),
-        path("vote/enter/", door.door, name="vote_door"),
-        path("vote/link/<token>/", door.mailed_link, name="ballot_link"),
-        path("vote/leave/", door.leave, name="ballot_leave"),
+        path("vote/enter/", admission.door, name="vote_door"),
+        path("vote/link/<token>/", admission.mailed_link, name="ballot_link"),
+        path("vote/leave/", admission.leave, name="ballot_leave"),
         path(f"{COMMENTS}/", comments.comments, name="comments"),
         path(f"{COMMENT}/", comments.edit, name="comment"),
         path(f"{COMMENT}/report/", comments.report, name="comment_report"),

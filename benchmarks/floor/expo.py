@@ -17,15 +17,15 @@ from benchmarks.portal.made_up import CRITERIA, dogfood_file
 from benchmarks.portal.serving import Caller, serving
 from benchmarks.portal.stages import sound
 from benchmarks.portal.stopwatch import Stopwatch
-from evenhand.portal.services.importing import import_event
+from evenhand.imports.dogfood import import_event
 from events.access import Access
 from judging.floor.badges import token_of
 from judging.floor.services.badges import issue_badges
 from judging.floor.services.running import set_on_floor
 from judging.floor.services.tables import number_tables
 from judging.pairwise.guide import refresh_guide
+from judging.scoresheets.dogfood import read_dogfood
 from judging.services.rounds import add_round
-from judging.sheets.dogfood import read_dogfood
 from tests.factories import UserFactory
 
 # Long enough to take in the renewals of the floor plan, which a median would leave out.

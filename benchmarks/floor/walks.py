@@ -7,7 +7,7 @@ import numpy as np
 
 from judging.engine import fit
 from judging.engine.arrays import Ints
-from judging.floor.routing import Hall, choose_route
+from judging.floor.routing import Occupancy, choose_route
 
 EVENTS, PROJECTS, ZONES, JUDGES, REVIEWS = 40, 200, 4, 40, 3
 ZONE_OF = np.arange(PROJECTS) * ZONES // PROJECTS
@@ -27,7 +27,7 @@ def trails(way: str, rng: np.random.Generator) -> list[list[int]]:
         wanted = (looks + present < REVIEWS) & ~np.isin(np.arange(PROJECTS), walked[judge])
         if way == WAYS[2]:
             wanted &= judge % ZONES == ZONE_OF
-        hall = Hall(None if way == WAYS[1] else ZONE_OF, REVIEWS, looks, present, expected)
+        hall = Occupancy(None if way == WAYS[1] else ZONE_OF, REVIEWS, looks, present, expected)
         if route := choose_route(hall, wanted=wanted, trail=walked[judge], length=5, rng=rng):
             routes[judge] = route
     return walked

@@ -12,12 +12,12 @@ from django.utils import timezone
 from PIL import Image, ImageDraw
 
 from benchmarks.portal.made_up import WORDS, description, dogfood_file
-from evenhand.portal.services.importing import import_event
+from evenhand.imports.dogfood import import_event
+from events.accounts.sessions import SessionStore
 from events.grants import sync_grants
 from events.models import Event, Person, Role, Track, User
-from events.sessions import SessionStore
+from judging.scoresheets.dogfood import read_dogfood
 from judging.services.rounds import create_first_round
-from judging.sheets.dogfood import read_dogfood
 from submissions.models import Membership, Team
 
 

@@ -14,7 +14,7 @@ from benchmarks.load.browser import NO_ANSWER, Door
 from benchmarks.load.installation import Installation
 from benchmarks.load.processes import kill, wait_until
 from benchmarks.load.writers import Writers
-from events.models.accounts import OutgoingMail
+from events.mail.models import OutgoingMail
 from tests.accounts.smtp import smtp_server
 
 

@@ -11,7 +11,7 @@ from benchmarks.load.browser import Door
 from benchmarks.load.installation import ROOT, Installation
 from benchmarks.load.processes import Service, listens, wait_until
 from benchmarks.load.writers import Writers
-from events.models.accounts import OutgoingMail
+from events.mail.models import OutgoingMail
 from tests.accounts.smtp import smtp_server
 
 PORTS = [8081, 8082]

@@ -11,7 +11,7 @@ from judging.engine.allocation import Contest
 from judging.engine.pairwise import ComparisonRanking, Guide, fit_comparisons
 from judging.engine.pairwise.choice import refit_interval
 from judging.engine.pairwise.strengths import ROUGH
-from judging.floor.routing import Hall, choose_route
+from judging.floor.routing import Occupancy, choose_route
 
 ROUTE_LENGTH = 5  # As on a judge's phone
 
@@ -103,7 +103,7 @@ class Floor:
         if expo.aimed:
             worth = wanted * self.guide.worth(trail[-1] if trail else None, np.arange(len(wanted)))
         baseline = expo.baseline if expo.aimed else expo.judges
-        hall = Hall(self.zones, baseline, self.visits, self.present, self.expected)
+        hall = Occupancy(self.zones, baseline, self.visits, self.present, self.expected)
         route = choose_route(
             hall, wanted=wanted, trail=trail, length=ROUTE_LENGTH, rng=self.rng, worth=worth
         )

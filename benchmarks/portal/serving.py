@@ -16,8 +16,8 @@ from django.core.files.base import ContentFile
 from django.test import Client
 from django.test.client import BOUNDARY, MULTIPART_CONTENT, encode_multipart
 
+from events.accounts.services import issue_token
 from events.models import User
-from events.services.accounts import issue_token
 
 CSRF = "x" * 32
 

@@ -12,9 +12,9 @@ from django.db import connection
 from benchmarks.portal.made_up import CRITERIA, description, dogfood_file
 from benchmarks.portal.serving import Answer, Caller
 from benchmarks.portal.stopwatch import Stopwatch
-from evenhand.portal.services.importing import import_event
+from evenhand.imports.dogfood import import_event
 from events.grants import sync_grants
-from judging.sheets.dogfood import read_dogfood
+from judging.scoresheets.dogfood import read_dogfood
 from tests.factories import make_review
 from tests.world import API, World
 

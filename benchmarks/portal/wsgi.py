@@ -16,9 +16,9 @@ def repeatable(get_response: Handler) -> Handler:
 
     def middleware(request: HttpRequest) -> HttpResponse:
         if "HTTP_FORGET" in request.META:
-            from events.memo import forget_everything
+            from events.cache import clear_caches
 
-            forget_everything()
+            clear_caches()
         if "HTTP_UNDO" not in request.META:
             return get_response(request)
         with transaction.atomic():
@@ -31,7 +31,7 @@ def repeatable(get_response: Handler) -> Handler:
 
 def portal() -> WSGIHandler:
     django.setup()
-    from evenhand.portal.server import warmed_up
+    from evenhand.ops.server import warmed_up
 
     return warmed_up()
 

@@ -18,10 +18,10 @@ from django.utils import timezone
 from benchmarks.portal.made_up import dogfood_file
 from benchmarks.voting.crowd import HONEST, PROJECTS, Attempt, Crowd
 from evenhand.core.errors import Refusal
-from evenhand.portal.services.importing import import_event
-from events.access import Access, May
+from evenhand.imports.dogfood import import_event
+from events.access import Access, Permission
 from events.models import Event, User
-from judging.sheets.dogfood import read_dogfood
+from judging.scoresheets.dogfood import read_dogfood
 from voting.models import Poll
 from voting.selectors.review import codes, review
 from voting.services.admission import admit_by_link, mail_link, spend_code
@@ -87,7 +87,7 @@ class Door:
 
     def __init__(self, poll: Poll, people: int) -> None:
         self.poll, self.organizer = poll, Access.for_operator(poll.event)
-        self.visitor = Access(poll.event, "visitor", frozenset({May.VIEW}))
+        self.visitor = Access(poll.event, "visitor", frozenset({Permission.VIEW}))
         self.slips: dict[str, str] = {}
         if poll.mode == Poll.Mode.CODE:
             self.codes = list(
@@ -109,7 +109,7 @@ class Door:
                 return self.visitor, spend_code(self.visitor, origin, code=code, attempt=secret)
         joined_at = timezone.now() - timedelta(days=0 if attempt.new_account else 30)
         user = User.objects.create(email=attempt.address.lower(), joined_at=joined_at)
-        access = Access(self.poll.event, user.actor, frozenset({May.VIEW}), user)
+        access = Access(self.poll.event, user.actor, frozenset({Permission.VIEW}), user)
         return access, require_voter(access, self.poll, "")
 
 

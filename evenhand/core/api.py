@@ -30,6 +30,6 @@ class BoundedJSONParser(JSONParser):
             raise ParseError(_("The JSON is nested too deeply.")) from None
 
 
-class Pages(PageNumberPagination):
+class Pagination(PageNumberPagination):
     page_size_query_param = "page_size"
     max_page_size = 500

@@ -17,7 +17,7 @@ ROW = re.compile(r"(?<=DETAIL:  ).+")
 HIDDEN = "…"
 
 
-class Discreet(logging.Formatter):
+class RedactingFormatter(logging.Formatter):
     def __init__(self) -> None:
         super().__init__("%(asctime)s %(levelname)s %(message)s", "%Y-%m-%dT%H:%M:%SZ")
 

@@ -4,7 +4,7 @@ from typing import Any
 from django.db.models import QuerySet
 
 
-class Columns(Sequence[Any]):
+class PagedValues(Sequence[Any]):
     """`values_list` for a paginator, whose count then needs none of the columns' joins."""
 
     def __init__(self, rows: QuerySet[Any], *columns: Any) -> None:

@@ -4,7 +4,7 @@ the database takes to answer it, and the busiest pages ask the same few again an
 from collections.abc import Callable, Hashable, Iterator, Sequence
 from contextlib import contextmanager
 from functools import lru_cache, wraps
-from typing import Any, ParamSpec, TypeVar
+from typing import Any, NoReturn, ParamSpec, TypeVar
 
 from django.db import DEFAULT_DB_ALIAS, connections
 from django.db.backends.base.base import BaseDatabaseWrapper
@@ -16,12 +16,12 @@ Row = TypeVar("Row")
 
 
 def prepared(build: Callable[Arguments, QuerySet[Any, Row]]) -> Callable[Arguments, list[Row]]:
-    """Makes a function that returns a queryset return its rows, without building it every time.
+    """Make a function that returns a queryset return its rows, without building it every time.
 
     Positional arguments are plain values, such as keys, text and times, that the function only
     passes to lookups: it is given placeholders for them. Keyword arguments may shape the query,
     which is compiled once for each combination. The function must read nothing else that
-    changes, such as the clock.
+    changes, such as the clock. Anything else done with a placeholder raises `TypeError`.
     """
 
     @lru_cache(maxsize=256)
@@ -40,7 +40,27 @@ def first(rows: Sequence[Row]) -> Row | None:
     return rows[0] if rows else None
 
 
-class Placeholder(Expression):
+class Placeholder:
+    """Stands for a positional argument while its query is built."""
+
+    def __init__(self, position: int) -> None:
+        self.position = position
+
+    def resolve_expression(self, *args: Any, **kwargs: Any) -> "Parameter":
+        return Parameter(self.position)
+
+    def _refuse(self, *args: object) -> NoReturn:
+        raise TypeError(
+            "A prepared query can only pass this argument to a lookup. "
+            "Make it a keyword argument to branch on it or to format it."
+        )
+
+    __bool__ = __eq__ = __str__ = __format__ = _refuse
+
+
+class Parameter(Expression):
+    """Marks a placeholder's position among the compiled query's parameters."""
+
     def __init__(self, position: int) -> None:
         super().__init__(output_field=Field())
         self.position = position
@@ -52,6 +72,8 @@ class Placeholder(Expression):
         value = values[self.position]
         if type(value) in (int, str):
             return value
+        if value is None:
+            raise TypeError("A prepared query cannot take None: in SQL it equals nothing.")
         return Value(value).output_field.get_db_prep_value(value, connection)
 
 
@@ -60,6 +82,8 @@ class Statement:
 
     def __init__(self, queryset: QuerySet[Any, Any], connection: BaseDatabaseWrapper) -> None:
         self.queryset: Any = queryset.all()
+        if vars(queryset)["_prefetch_related_lookups"]:
+            raise TypeError("A prepared query is one statement, so it cannot prefetch.")
         query: Any = self.queryset.query
         self.compiler = query.get_compiler(connection=connection)
         self.sql, self.parameters = self.compiler.as_sql()
@@ -71,7 +95,7 @@ class Statement:
 
     def run(self, values: Sequence[Any]) -> list[Any]:
         parameters = [
-            each.fill(values, self.compiler.connection) if isinstance(each, Placeholder) else each
+            each.fill(values, self.compiler.connection) if isinstance(each, Parameter) else each
             for each in self.parameters
         ]
         self.compiler.as_sql = lambda: (self.sql, parameters)

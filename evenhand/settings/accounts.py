@@ -2,7 +2,7 @@ from evenhand.settings.installation import MAIL_CONFIGURED, PROXY_COUNT
 
 AUTH_USER_MODEL = "events.User"
 AUTHENTICATION_BACKENDS = [
-    "events.authentication.PasswordBackend",
+    "events.accounts.authentication.PasswordBackend",
     "guardian.backends.ObjectPermissionBackend",
 ]
 AUTH_PASSWORD_VALIDATORS = [
@@ -13,14 +13,14 @@ ANONYMOUS_USER_NAME = None
 LOGIN_URL = "account_login"
 LOGIN_REDIRECT_URL = "home"
 PASSWORD_RESET_TIMEOUT = 24 * 60 * 60
-ACCOUNT_ADAPTER = "events.authentication.AccountAdapter"
+ACCOUNT_ADAPTER = "events.accounts.authentication.AccountAdapter"
 ACCOUNT_EMAIL_SUBJECT_PREFIX = ""
 ACCOUNT_EMAIL_UNKNOWN_ACCOUNTS = False
 # allauth's link would verify an address for whoever signed up with it. See events.verification.
 ACCOUNT_EMAIL_VERIFICATION = "none"
 ACCOUNT_FORMS = {
-    "signup": "evenhand.portal.accounts.forms.SignupForm",
-    "reset_password_from_key": "evenhand.portal.accounts.forms.ResetForm",
+    "signup": "events.accounts.forms.SignupForm",
+    "reset_password_from_key": "events.accounts.forms.ResetForm",
 }
 ACCOUNT_LOGIN_BY_CODE_ENABLED = MAIL_CONFIGURED
 ACCOUNT_LOGIN_BY_CODE_TIMEOUT = 10 * 60

@@ -5,7 +5,6 @@ from csp.constants import NONE, SELF
 from evenhand.settings.installation import PACKAGE_DIR, RESOURCE_DIR
 
 INSTALLED_APPS = [
-    "evenhand.portal.apps.PortalConfig",
     "audit",
     "events",
     "events.webhooks",
@@ -13,9 +12,15 @@ INSTALLED_APPS = [
     "judging",
     "judging.floor",
     "voting",
-    "evenhand.portal.arrivals",
-    "evenhand.portal.certificates",
-    "evenhand.portal.apps.PortalAdminConfig",
+    "evenhand.results",
+    "evenhand.archives",
+    "evenhand.audit_log",
+    "evenhand.certificates",
+    "evenhand.imports",
+    "evenhand.lifecycle",
+    "evenhand.ops",
+    "evenhand.widget",
+    "evenhand.admin.apps.PortalAdminConfig",
     "django.contrib.auth",
     "django.contrib.contenttypes",
     "django.contrib.messages",
@@ -42,10 +47,10 @@ MIDDLEWARE = [
     "django.contrib.messages.middleware.MessageMiddleware",
     "django.middleware.clickjacking.XFrameOptionsMiddleware",
     "allauth.account.middleware.AccountMiddleware",
-    "events.middleware.PortalMiddleware",
+    "events.web.middleware.PortalMiddleware",
 ]
-SESSION_ENGINE = "events.sessions"
-ROOT_URLCONF = "evenhand.portal.urls"
+SESSION_ENGINE = "events.accounts.sessions"
+ROOT_URLCONF = "evenhand.urls"
 TEMPLATES = [
     {
         "BACKEND": "django.template.backends.django.DjangoTemplates",
@@ -56,12 +61,13 @@ TEMPLATES = [
                 "django.template.context_processors.request",
                 "django.contrib.auth.context_processors.auth",
                 "django.contrib.messages.context_processors.messages",
-                "events.pages.event_context",
-            ]
+                "events.web.pages.event_context",
+            ],
+            "libraries": {"admin_tabs": "evenhand.admin.tabs"},
         },
     }
 ]
-FORM_RENDERER = "evenhand.core.widgets.FormRenderer"
+FORM_RENDERER = "django.forms.renderers.TemplatesSetting"
 LANGUAGE_CODE = "en"
 TIME_ZONE = "UTC"
 FORMAT_MODULE_PATH = "evenhand.formats"
@@ -71,7 +77,7 @@ STATIC_URL = "/static/"
 STATICFILES_DIRS = [PACKAGE_DIR / "static"]
 WHITENOISE_USE_FINDERS = True
 
-CSRF_FAILURE_VIEW = "evenhand.portal.views.errors.csrf_failure"
+CSRF_FAILURE_VIEW = "events.web.errors.csrf_failure"
 CONTENT_SECURITY_POLICY = {
     "DIRECTIVES": {
         "default-src": [SELF],

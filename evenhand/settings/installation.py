@@ -118,7 +118,7 @@ _mail_server = reading.read(
 )
 MAIL_CONFIGURED = bool(_mail_server)
 globals().update(_mail_server or {})
-EMAIL_BACKEND = "events.outbox.QueueBackend"
+EMAIL_BACKEND = "events.mail.outbox.QueueBackend"
 EMAIL_TIMEOUT = 15
 DEFAULT_FROM_EMAIL = (
     env.str("EMAIL_FROM", "") or f"Evenhand <evenhand@{urlsplit(BASE_URL).hostname}>"
@@ -138,7 +138,7 @@ TASKS: dict[str, dict[str, Any]] = {
 LOGGING = {
     "version": 1,
     "disable_existing_loggers": False,
-    "formatters": {"discreet": {"()": "evenhand.core.logs.Discreet"}},
+    "formatters": {"discreet": {"()": "evenhand.core.logs.RedactingFormatter"}},
     "handlers": {"stderr": {"class": "logging.StreamHandler", "formatter": "discreet"}},
     "root": {"handlers": ["stderr"], "level": "WARNING"},
     "loggers": {

@@ -1,1 +1,2 @@
-from events.admin import accounts, catalogue, people  # noqa: F401
+from events.accounts import admin  # noqa: F401
+from events.admin import catalogue, people  # noqa: F401

@@ -5,10 +5,10 @@ from django.db.models import QuerySet
 from django.http import HttpRequest
 from django.utils.translation import gettext_lazy as _
 
-from events.admin.scoping import ScopedAdmin, access_of
 from events.models import Prize, Track
 from events.selectors import Part
 from events.services.catalogue import PRIZES, TRACKS, Catalogue
+from events.web.admin.scoping import ScopedAdmin, access_of
 
 
 class CatalogueAdmin(ScopedAdmin[Part]):

@@ -7,11 +7,11 @@ from django.shortcuts import redirect
 from django.template.loader import render_to_string
 from django.utils.translation import gettext_lazy as _
 
-from events.admin.scoping import ScopedAdmin, TrackFilter, access_of
 from events.invitations import invitation_url
-from events.mail import can_mail
+from events.mail.messages import can_mail
 from events.models import Person, Role
 from events.services import people
+from events.web.admin.scoping import ScopedAdmin, TrackFilter, access_of
 
 
 class CoveredTrackFilter(TrackFilter):

@@ -4,23 +4,23 @@ from rest_framework import serializers
 from rest_framework.request import Request
 from rest_framework.response import Response
 
-from events.access import May
-from events.api.base import Endpoint, IdField, creates, paged
-from events.api.permissions import allow
+from events.access import Permission
 from events.models import Prize, Track
 from events.services.catalogue import PRIZES, TRACKS, Catalogue
+from events.web.api.base import Endpoint, IdField, creates, paged
+from events.web.api.permissions import allow
 
 
 class CatalogueList(Endpoint):
     catalogue: Catalogue[Any]
 
     @paged
-    @allow(May.VIEW)
+    @allow(Permission.VIEW)
     def get(self, request: Request, slug: str) -> Response:
         return self.page(self.catalogue.rows(self.access))
 
     @creates
-    @allow(May.MANAGE)
+    @allow(Permission.MANAGE)
     def post(self, request: Request, slug: str) -> Response:
         """Add one. Its name must be new to the event."""
         return self.one(self.catalogue.add(self.access, values=self.body()), status=201)
@@ -29,12 +29,12 @@ class CatalogueList(Endpoint):
 class CatalogueDetail(Endpoint):
     catalogue: Catalogue[Any]
 
-    @allow(May.MANAGE)
+    @allow(Permission.MANAGE)
     def patch(self, request: Request, slug: str, row_id: str) -> Response:
         """Change one."""
         return self.one(self.catalogue.change(self.access, row_id=row_id, changes=self.body()))
 
-    @allow(May.MANAGE)
+    @allow(Permission.MANAGE)
     def delete(self, request: Request, slug: str, row_id: str) -> Response:
         """Remove one, unless it is in use."""
         self.catalogue.remove(self.access, row_id=row_id)

@@ -7,14 +7,14 @@ from rest_framework.request import Request
 from rest_framework.response import Response
 
 from events import selectors
-from events.access import Access, May
-from events.api.base import Endpoint, IdField, creates, filtered, id_of, paged, repeatable
-from events.api.columns import ColumnSerializer, Row
-from events.api.permissions import Who, allow
+from events.access import Access, Permission
 from events.invitations import invitation_url
 from events.models import Event, Person, Role
 from events.services import events, people
 from events.signed_links import link_maker
+from events.web.api.base import Endpoint, IdField, creates, filtered, id_of, paged, repeatable
+from events.web.api.columns import ColumnSerializer, Row
+from events.web.api.permissions import Who, allow
 
 
 class EventSerializer(serializers.ModelSerializer[Event]):
@@ -103,12 +103,12 @@ class AcceptanceSerializer(serializers.Serializer[Person]):
 class EventDetail(Endpoint):
     serializer_class = EventSerializer
 
-    @allow(May.VIEW)
+    @allow(Permission.VIEW)
     def get(self, request: Request, slug: str) -> Response:
         """The event's details."""
         return self.one(self.access.event)
 
-    @allow(May.MANAGE)
+    @allow(Permission.MANAGE)
     def patch(self, request: Request, slug: str) -> Response:
         """Change its details, its deadline or who can see it."""
         return self.one(events.update_event(self.access, changes=self.body()))
@@ -120,12 +120,12 @@ class Logo(Endpoint):
 
     @extend_schema(request=UploadSerializer)
     @repeatable
-    @allow(May.MANAGE)
+    @allow(Permission.MANAGE)
     def put(self, request: Request, slug: str) -> Response:
         """Set the event's logo."""
         return self.one(events.set_logo(self.access, upload=self.body(UploadSerializer)["file"]))
 
-    @allow(May.MANAGE)
+    @allow(Permission.MANAGE)
     def delete(self, request: Request, slug: str) -> Response:
         """Remove the logo."""
         events.set_logo(self.access, upload=None)
@@ -136,12 +136,12 @@ class Archive(Endpoint):
     serializer_class = EventSerializer
 
     @extend_schema(request=None)
-    @allow(May.MANAGE)
+    @allow(Permission.MANAGE)
     def put(self, request: Request, slug: str) -> Response:
         """Make the event read-only."""
         return self.one(events.set_archived(self.access, archived=True))
 
-    @allow(May.MANAGE)
+    @allow(Permission.MANAGE)
     def delete(self, request: Request, slug: str) -> Response:
         """Allow changes again."""
         events.set_archived(self.access, archived=False)
@@ -152,7 +152,7 @@ class Registration(Endpoint):
     serializer_class = AcceptanceSerializer
 
     @extend_schema(request=None)
-    @allow(May.VIEW)
+    @allow(Permission.VIEW)
     def post(self, request: Request, slug: str) -> Response:
         """Become a participant. It needs an account."""
         return self.one(people.register(self.access))
@@ -168,13 +168,13 @@ class PersonList(Endpoint):
         track=id_of("tracks"),
         invited=serializers.BooleanField(source="user__isnull", help_text="Not yet joined."),
     )
-    @allow(May.MANAGE)
+    @allow(Permission.MANAGE)
     def get(self, request: Request, slug: str) -> Response:
         """Participants, judges and organizers."""
         return self.page(selectors.people(self.access))
 
     @creates
-    @allow(May.MANAGE)
+    @allow(Permission.MANAGE)
     def post(self, request: Request, slug: str) -> Response:
         """Add somebody. They claim the place with its invitation link."""
         return self.one(people.add_person(self.access, **self.body()), status=201)
@@ -183,19 +183,19 @@ class PersonList(Endpoint):
 class PersonDetail(Endpoint):
     serializer_class = PersonSerializer
 
-    @allow(May.MANAGE)
+    @allow(Permission.MANAGE)
     def get(self, request: Request, slug: str, person_id: str) -> Response:
         """One person's place in the event."""
         return self.one(selectors.person(self.access, person_id))
 
     @extend_schema(request=PersonChangeSerializer)
-    @allow(May.MANAGE)
+    @allow(Permission.MANAGE)
     def patch(self, request: Request, slug: str, person_id: str) -> Response:
         """`tracks` replaces a judge's tracks, with effect from their next request."""
         changes = self.body(PersonChangeSerializer)
         return self.one(people.update_person(self.access, person_id=person_id, changes=changes))
 
-    @allow(May.MANAGE)
+    @allow(Permission.MANAGE)
     def delete(self, request: Request, slug: str, person_id: str) -> Response:
         """Remove somebody from the event."""
         people.remove_person(self.access, person_id=person_id)
@@ -206,7 +206,7 @@ class PlaceReset(Endpoint):
     serializer_class = PersonSerializer
 
     @extend_schema(request=None)
-    @allow(May.MANAGE)
+    @allow(Permission.MANAGE)
     def post(self, request: Request, slug: str, person_id: str) -> Response:
         """Shut out the account that holds this place, and replace its invitation link."""
         return self.one(people.reset_place(self.access, person_id=person_id))
@@ -215,7 +215,7 @@ class PlaceReset(Endpoint):
 class Mailing(Endpoint):
     serializer_class = MailingSerializer
 
-    @allow(May.MANAGE)
+    @allow(Permission.MANAGE)
     def post(self, request: Request, slug: str) -> Response:
         """Mail their invitation links to those of these people who have not joined."""
         body = self.body()

@@ -1,7 +1,9 @@
-from events.models.accounts import ApiToken, KeptAnswer, OutgoingMail, User
+from events.accounts.models import ApiToken, User
+from events.mail.models import OutgoingMail
 from events.models.events import Event, EventPart, Person, Role, Track, new_external_id
 from events.models.grants import EventGrant, EventGroupGrant, TrackGrant, TrackGroupGrant
 from events.models.prizes import Prize
+from events.web.models import KeptAnswer
 
 __all__ = [
     "ApiToken",

@@ -17,7 +17,7 @@ from django.utils import timezone
 from django.utils.crypto import get_random_string
 from django.utils.translation import gettext_lazy as _
 
-from events.models.accounts import User
+from events.accounts.models import User
 
 DEFAULT_ACCENT = "#0b665c"
 

@@ -11,7 +11,7 @@ from audit.actions import Action
 from evenhand.core.errors import Conflict, Invalid
 from evenhand.core.models import save_changes, validate
 from events import actions
-from events.access import Access, May
+from events.access import Access, Permission
 from events.models import Prize, Track
 from events.selectors import Part, by_id
 
@@ -30,11 +30,11 @@ class Catalogue(Generic[Part]):
         self.guards: list[Callable[[Part, Part | None], None]] = []
 
     def rows(self, access: Access) -> QuerySet[Part]:
-        access.require(May.VIEW)
+        access.require(Permission.VIEW)
         return self.model._default_manager.filter(event=access.event)
 
     def add(self, access: Access, *, values: Mapping[str, Any]) -> Part:
-        with access.writing(May.MANAGE) as log:
+        with access.writing(Permission.MANAGE) as log:
             if self.rows(access).count() >= MAX_ROWS:
                 raise Conflict(_("An event has at most %d of these.") % MAX_ROWS, code="too_many")
             row = self.model(event=access.event, **self._resolved(access, values))
@@ -45,7 +45,7 @@ class Catalogue(Generic[Part]):
         return row
 
     def change(self, access: Access, *, row_id: str, changes: Mapping[str, Any]) -> Part:
-        with access.writing(May.MANAGE) as log:
+        with access.writing(Permission.MANAGE) as log:
             row = by_id(self.rows(access), row_id)
             before = copy(row)
             if fields := save_changes(row, self._resolved(access, changes)):
@@ -57,7 +57,7 @@ class Catalogue(Generic[Part]):
         return row
 
     def remove(self, access: Access, *, row_id: str) -> None:
-        with access.writing(May.MANAGE) as log:
+        with access.writing(Permission.MANAGE) as log:
             row = by_id(self.rows(access), row_id)
             self.check_removal(row)
             for guard in self.guards:

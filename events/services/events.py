@@ -11,7 +11,7 @@ from evenhand.core.errors import Invalid
 from evenhand.core.images import read_picture
 from evenhand.core.models import save_changes
 from events import actions
-from events.access import Access, May
+from events.access import Access, Permission
 from events.deadlines import objections_to
 from events.models import Event, new_external_id
 
@@ -20,7 +20,7 @@ LOGO_SIZE = 400
 
 def update_event(access: Access, *, changes: Mapping[str, Any]) -> Event:
     event = access.event
-    with access.writing(May.MANAGE) as log:
+    with access.writing(Permission.MANAGE) as log:
         event.refresh_from_db()
         deadline = event.submissions_close
         if changed := save_changes(event, changes):
@@ -36,7 +36,7 @@ def update_event(access: Access, *, changes: Mapping[str, Any]) -> Event:
 
 def set_logo(access: Access, *, upload: File[Any] | None) -> Event:
     """The old file stays, because a clone of the event may show it."""
-    access.require_writable(May.MANAGE)
+    access.require_writable(Permission.MANAGE)
     name = ""
     if upload:
         picture = read_picture(upload, field="logo_file", within=LOGO_SIZE)
@@ -47,7 +47,7 @@ def set_logo(access: Access, *, upload: File[Any] | None) -> Event:
 
 
 def set_archived(access: Access, *, archived: bool) -> Event:
-    access.require(May.MANAGE)
+    access.require(Permission.MANAGE)
     event = access.event
     with open_log(event.chain, actor=access.actor) as log:
         event.refresh_from_db()

@@ -9,9 +9,9 @@ from audit.services import Log, open_log
 from evenhand.core.errors import Closed, Conflict, Forbidden, Hidden, Invalid
 from evenhand.core.models import save_changes, validate
 from events import actions, invitations, selectors
-from events.access import Access, May, Viewer, require_account, require_unarchived
+from events.access import Access, Permission, Viewer, require_account, require_unarchived
 from events.grants import sync_grants
-from events.mail import send_invitation
+from events.mail.messages import send_invitation
 from events.models import Event, Person, Role, User
 
 
@@ -25,7 +25,7 @@ def add_person(
     capacity: int | None = None,
 ) -> Person:
     """Make a place, which stays empty until somebody claims it with its invitation link."""
-    with access.writing(May.MANAGE) as log:
+    with access.writing(Permission.MANAGE) as log:
         person = Person(
             event=access.event, role=role, email=email.lower(), name=name, capacity=capacity
         )
@@ -43,7 +43,7 @@ def update_person(access: Access, *, person_id: str, changes: Mapping[str, Any])
     details = {name: changes[name] for name in ("name", "email", "capacity") if name in changes}
     if "email" in details:
         details["email"] = details["email"].lower()
-    with access.writing(May.MANAGE) as log:
+    with access.writing(Permission.MANAGE) as log:
         person = selectors.person(access, person_id)
         if changed := save_changes(person, details):
             log.record(actions.PERSON_CHANGED, person=person_id, fields=changed)
@@ -59,7 +59,7 @@ def update_person(access: Access, *, person_id: str, changes: Mapping[str, Any])
 
 def mail_invitations(access: Access, *, person_ids: Collection[str]) -> int:
     """Mail their links to those who have not joined, and return how many that is."""
-    with access.writing(May.MANAGE) as log:
+    with access.writing(Permission.MANAGE) as log:
         if not settings.MAIL_CONFIGURED:
             message = _(
                 "No mail server is set up. Download the links as CSV and send them yourself."
@@ -72,7 +72,7 @@ def mail_invitations(access: Access, *, person_ids: Collection[str]) -> int:
 
 
 def remove_person(access: Access, *, person_id: str) -> None:
-    with access.writing(May.MANAGE) as log:
+    with access.writing(Permission.MANAGE) as log:
         person = _somebody_else(access, person_id)
         try:
             person.delete()
@@ -87,7 +87,7 @@ def remove_person(access: Access, *, person_id: str) -> None:
 
 def reset_place(access: Access, *, person_id: str) -> Person:
     """Shut out the account that holds the place and replace its link. Their work stays."""
-    with access.writing(May.MANAGE) as log:
+    with access.writing(Permission.MANAGE) as log:
         person = _somebody_else(access, person_id)
         holder = person.user_id
         save_changes(person, {"user": None, "invitation_number": person.invitation_number + 1})
@@ -107,12 +107,12 @@ def accept_invitation(viewer: Viewer, *, token: str) -> Person:
 
 def register(access: Access) -> Person:
     """Take part in an event that the viewer can see, up to its deadline."""
-    access.require(May.VIEW)
+    access.require(Permission.VIEW)
     if access.user is None:
         raise Hidden
     if access.event.has_closed():
         raise Closed(_("Submissions have closed."), code="submissions_closed")
-    with access.writing(May.VIEW) as log:
+    with access.writing(Permission.VIEW) as log:
         return as_participant(log, access.event, access.user)
 
 

@@ -5,9 +5,9 @@ from rest_framework import serializers
 from rest_framework.request import Request
 from rest_framework.response import Response
 
-from events.access import May
-from events.api.base import CountSerializer, Endpoint, IdField, filtered, paged
-from events.api.permissions import allow
+from events.access import Permission
+from events.web.api.base import CountSerializer, Endpoint, IdField, filtered, paged
+from events.web.api.permissions import allow
 from events.webhooks import selectors, services
 from events.webhooks.models import Delivery, Webhook
 from events.webhooks.types import OFFERED
@@ -61,13 +61,13 @@ class WebhookList(Endpoint):
     serializer_class = WebhookSerializer
 
     @paged
-    @allow(May.MANAGE)
+    @allow(Permission.MANAGE)
     def get(self, request: Request, slug: str) -> Response:
         """The event's webhooks."""
         return self.page(selectors.webhooks(self.access))
 
     @extend_schema(responses={201: WebhookWithSecretSerializer})
-    @allow(May.MANAGE)
+    @allow(Permission.MANAGE)
     def post(self, request: Request, slug: str) -> Response:
         """Send what happens from now on to an address."""
         webhook = services.add_webhook(self.access, values=self.body())
@@ -77,12 +77,12 @@ class WebhookList(Endpoint):
 class WebhookDetail(Endpoint):
     serializer_class = WebhookSerializer
 
-    @allow(May.MANAGE)
+    @allow(Permission.MANAGE)
     def get(self, request: Request, slug: str, webhook_id: str) -> Response:
         """One webhook, without its secret."""
         return self.one(selectors.webhook(self.access, webhook_id))
 
-    @allow(May.MANAGE)
+    @allow(Permission.MANAGE)
     def patch(self, request: Request, slug: str, webhook_id: str) -> Response:
         """Change, pause or resume it."""
         changes = self.body()
@@ -90,7 +90,7 @@ class WebhookDetail(Endpoint):
             services.change_webhook(self.access, webhook_id=webhook_id, changes=changes)
         )
 
-    @allow(May.MANAGE)
+    @allow(Permission.MANAGE)
     def delete(self, request: Request, slug: str, webhook_id: str) -> Response:
         """Remove it, with its log and the messages that are waiting."""
         services.remove_webhook(self.access, webhook_id=webhook_id)
@@ -99,7 +99,7 @@ class WebhookDetail(Endpoint):
 
 class WebhookSecret(Endpoint):
     @extend_schema(request=None, responses=WebhookWithSecretSerializer)
-    @allow(May.MANAGE)
+    @allow(Permission.MANAGE)
     def post(self, request: Request, slug: str, webhook_id: str) -> Response:
         """Replace the secret. For 24 hours, messages are signed with the old one too."""
         webhook = services.rotate_secret(self.access, webhook_id=webhook_id)
@@ -110,7 +110,7 @@ class WebhookTest(Endpoint):
     serializer_class = DeliverySerializer
 
     @extend_schema(request=None, responses={202: DeliverySerializer})
-    @allow(May.MANAGE)
+    @allow(Permission.MANAGE)
     def post(self, request: Request, slug: str, webhook_id: str) -> Response:
         """Queue a `webhook.test` message, which is tried once."""
         return self.one(services.send_test(self.access, webhook_id=webhook_id), status=202)
@@ -121,7 +121,7 @@ class DeliveryList(Endpoint):
 
     @paged
     @filtered(state=serializers.ChoiceField(Delivery.State.choices), type=serializers.CharField())
-    @allow(May.MANAGE)
+    @allow(Permission.MANAGE)
     def get(self, request: Request, slug: str, webhook_id: str) -> Response:
         """The last 30 days' messages, newest first."""
         return self.page(selectors.deliveries(self.access, webhook_id))
@@ -130,7 +130,7 @@ class DeliveryList(Endpoint):
 class DeliveryDetail(Endpoint):
     serializer_class = DeliverySerializer
 
-    @allow(May.MANAGE)
+    @allow(Permission.MANAGE)
     def get(self, request: Request, slug: str, **ids: str) -> Response:
         """One message, with every try."""
         return self.one(selectors.delivery(self.access, **ids))
@@ -140,7 +140,7 @@ class Replay(Endpoint):
     """Send this message again, under the same id."""
 
     @extend_schema(request=None, responses={202: CountSerializer})
-    @allow(May.MANAGE)
+    @allow(Permission.MANAGE)
     def post(self, request: Request, slug: str, **ids: str) -> Response:
         return Response({"count": services.replay(self.access, **ids)}, status=202)
 

@@ -1,13 +1,13 @@
 from django.db.models import Count, OuterRef, QuerySet, Subquery
 
 from evenhand.core.errors import NotFound
-from events.access import Access, May
+from events.access import Access, Permission
 from events.selectors import by_id
 from events.webhooks.models import Delivery, Webhook
 
 
 def webhooks(access: Access) -> QuerySet[Webhook]:
-    access.require(May.MANAGE)
+    access.require(Permission.MANAGE)
     return access.event.webhooks.all()
 
 

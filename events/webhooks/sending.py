@@ -21,7 +21,7 @@ TIME_LIMIT: float = 15
 
 
 @dataclass(frozen=True)
-class Outcome:
+class SendResult:
     milliseconds: int
     status: int | None = None
     error: str = ""
@@ -32,7 +32,7 @@ class Outcome:
         return self.status in range(200, 300)
 
 
-def send(url: str, *, message_id: str, body: str, secrets: list[str]) -> Outcome:
+def send(url: str, *, message_id: str, body: str, secrets: list[str]) -> SendResult:
     now, start = timezone.now(), time.monotonic()
     headers = {
         "Content-Type": "application/json",
@@ -49,7 +49,7 @@ def send(url: str, *, message_id: str, body: str, secrets: list[str]) -> Outcome
     except Exception as failure:  # Whatever it is, the courier waits for an outcome.
         error = _explain(failure, late=time.monotonic() >= start + TIME_LIMIT)
     milliseconds = round((time.monotonic() - start) * 1000)
-    return Outcome(milliseconds, status, error, int(wait[:9]) if wait.isdecimal() else 0)
+    return SendResult(milliseconds, status, error, int(wait[:9]) if wait.isdecimal() else 0)
 
 
 def _post(url: SplitResult, headers: dict[str, str], body: bytes, deadline: float) -> HTTPResponse:

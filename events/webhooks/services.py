@@ -6,7 +6,7 @@ from django.utils.translation import gettext as _
 
 from evenhand.core.errors import Conflict
 from evenhand.core.models import save_changes, validate
-from events.access import Access, May
+from events.access import Access, Permission
 from events.webhooks import actions, selectors
 from events.webhooks.models import Delivery, Webhook
 from events.webhooks.types import TEST
@@ -16,7 +16,7 @@ MAX_WEBHOOKS = 10
 
 def add_webhook(access: Access, *, values: Mapping[str, Any]) -> Webhook:
     """It gets what happens from now on."""
-    with access.writing(May.MANAGE) as log:
+    with access.writing(Permission.MANAGE) as log:
         if selectors.webhooks(access).count() >= MAX_WEBHOOKS:
             raise Conflict(_("An event has at most %d webhooks.") % MAX_WEBHOOKS, code="too_many")
         webhook = Webhook(event=access.event, cursor=log.chain.length, **values)
@@ -27,7 +27,7 @@ def add_webhook(access: Access, *, values: Mapping[str, Any]) -> Webhook:
 
 
 def change_webhook(access: Access, *, webhook_id: str, changes: Mapping[str, Any]) -> Webhook:
-    with access.writing(May.MANAGE) as log:
+    with access.writing(Permission.MANAGE) as log:
         webhook = selectors.webhook(access, webhook_id)
         if fields := save_changes(webhook, changes):
             log.record(actions.CHANGED, webhook=webhook_id, fields=fields)
@@ -35,13 +35,13 @@ def change_webhook(access: Access, *, webhook_id: str, changes: Mapping[str, Any
 
 
 def remove_webhook(access: Access, *, webhook_id: str) -> None:
-    with access.writing(May.MANAGE) as log:
+    with access.writing(Permission.MANAGE) as log:
         selectors.webhook(access, webhook_id).delete()
         log.record(actions.REMOVED, webhook=webhook_id)
 
 
 def rotate_secret(access: Access, *, webhook_id: str) -> Webhook:
-    with access.writing(May.MANAGE) as log:
+    with access.writing(Permission.MANAGE) as log:
         webhook = selectors.webhook(access, webhook_id)
         webhook.secret_number, webhook.rotated_at = webhook.secret_number + 1, timezone.now()
         webhook.save(update_fields=["secret_number", "rotated_at"])
@@ -50,7 +50,7 @@ def rotate_secret(access: Access, *, webhook_id: str) -> Webhook:
 
 
 def send_test(access: Access, *, webhook_id: str) -> Delivery:
-    with access.writing(May.MANAGE) as log:
+    with access.writing(Permission.MANAGE) as log:
         now = timezone.now()
         delivery = _active(access, webhook_id).deliveries.create(
             type=TEST, data={"event": access.event.slug}, happened_at=now, due_at=now
@@ -61,7 +61,7 @@ def send_test(access: Access, *, webhook_id: str) -> Delivery:
 
 def replay(access: Access, *, webhook_id: str, message_id: str | None = None) -> int:
     """Send one message again now, under the same id; or else all that have failed so far."""
-    with access.writing(May.MANAGE) as log:
+    with access.writing(Permission.MANAGE) as log:
         deliveries = _active(access, webhook_id).deliveries
         if message_id:
             chosen = deliveries.filter(pk=selectors.delivery(access, webhook_id, message_id).pk)

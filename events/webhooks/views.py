@@ -7,11 +7,11 @@ from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect
 from django.utils.translation import gettext_lazy as _
 
-from events.access import Access, May
-from events.admin.base import admin_page, attempt
-from events.admin.scoping import event_button
-from events.pages import event_page
-from events.posting import Attempt, posted
+from events.access import Access, Permission
+from events.web.admin.base import admin_page, attempt
+from events.web.admin.scoping import event_button
+from events.web.forms import Attempt, posted
+from events.web.pages import event_page
 from events.webhooks import selectors, services
 from events.webhooks.types import OFFERED
 
@@ -34,7 +34,7 @@ class WebhookForm(forms.Form):
     )
 
 
-@event_page(May.MANAGE, post=True)
+@event_page(Permission.MANAGE, post=True)
 def webhooks(request: HttpRequest, access: Access) -> HttpResponse:
     form = WebhookForm(posted(request))
     adding = Attempt(request, form)
@@ -53,7 +53,7 @@ def webhooks(request: HttpRequest, access: Access) -> HttpResponse:
     )
 
 
-@event_page(May.MANAGE, post=True)
+@event_page(Permission.MANAGE, post=True)
 def webhook(request: HttpRequest, access: Access, webhook_id: str) -> HttpResponse:
     shown = selectors.webhook(access, webhook_id)
     form = WebhookForm(posted(request), initial=vars(shown))

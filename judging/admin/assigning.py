@@ -12,12 +12,12 @@ from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect
 from django.utils.translation import gettext_lazy as _
 
-from events.access import Access, May
-from events.admin.base import admin_page
-from events.admin.scoping import event_button
+from events.access import Access, Permission
 from events.models import Role
-from events.pages import event_page
-from events.posting import Attempt, posted
+from events.web.admin.base import admin_page
+from events.web.admin.scoping import event_button
+from events.web.forms import Attempt, posted
+from events.web.pages import event_page
 from judging.selectors import conflicts, rounds
 from judging.services import assignments
 from judging.services.conflicts import forget_conflict, settle_conflict
@@ -62,7 +62,7 @@ class ConflictForm(forms.Form):
     reason = forms.CharField(label=_("Reason"), max_length=1000, required=False)
 
 
-@event_page(May.MANAGE, post=True)
+@event_page(Permission.MANAGE, post=True)
 def preview(request: HttpRequest, access: Access, round_id: str) -> HttpResponse:
     round = rounds.round(access, round_id)
     workload = Workload(round)
@@ -107,7 +107,7 @@ def assign(request: HttpRequest, access: Access, round_id: str) -> HttpResponse:
     return redirect("admin:round", access.event.slug, round_id)
 
 
-@event_page(May.MANAGE, post=True)
+@event_page(Permission.MANAGE, post=True)
 def conflict_list(request: HttpRequest, access: Access) -> HttpResponse:
     form = ConflictForm(posted(request))
     judges = access.event.people.filter(role=Role.JUDGE).order_by("name")

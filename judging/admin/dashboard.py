@@ -6,22 +6,22 @@ from django.shortcuts import redirect
 from django.utils.translation import gettext as _
 
 from evenhand.core.errors import NotFound
-from events.access import Access, May
-from events.admin.base import admin_page
-from events.admin.scoping import event_button, remember_event
-from events.pages import event_page
+from events.access import Access, Permission
+from events.web.admin.base import admin_page
+from events.web.admin.scoping import event_button, remember_event
+from events.web.pages import event_page
 from judging.models import Phase
 from judging.selectors import rounds, runs
 from judging.selectors.overview import figures, pairwise_figures
 from judging.services.assignments import relieve_judge
 from judging.services.focus import send_focus_batch
-from judging.services.panel import remind_judges
+from judging.services.reminders import remind_judges
 from judging.services.rounds import set_phase
 
 JUDGES_SHOWN, PROJECTS_SHOWN = 40, 15
 
 
-@event_page(May.MANAGE)
+@event_page(Permission.MANAGE)
 def home(request: HttpRequest, access: Access, round_id: str) -> HttpResponse:
     remember_event(request, access.event.slug)
     round = rounds.round(access, round_id)

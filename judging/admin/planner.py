@@ -3,8 +3,8 @@ from typing import Any
 from django.http import HttpRequest, HttpResponse
 from django.utils.translation import gettext as _
 
-from events.admin.base import admin_page
-from events.posting import Attempt
+from events.web.admin.base import admin_page
+from events.web.forms import Attempt
 from judging.planner import PlannerForm, plan
 
 WIDTH, HEIGHT = 480, 200

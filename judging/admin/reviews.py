@@ -10,8 +10,8 @@ from django.utils.html import format_html_join
 from django.utils.http import urlencode
 from django.utils.translation import gettext_lazy as _
 
-from events.admin.scoping import ScopedAdmin, TrackFilter, access_of
 from events.models import Role
+from events.web.admin.scoping import ScopedAdmin, TrackFilter, access_of
 from judging.models import Exclusion, Review
 from judging.services import assignments, exclusions
 

@@ -8,8 +8,8 @@ from django.http import HttpRequest, HttpResponseRedirect
 from django.shortcuts import redirect
 from django.utils.translation import gettext_lazy as _
 
-from events.admin.scoping import ScopedAdmin, access_of
 from events.models import Prize, Role
+from events.web.admin.scoping import ScopedAdmin, access_of
 from judging.admin.assigning import Picker
 from judging.models import Round
 from judging.models.rounds import FIRST_ROUND, judged_prizes

@@ -7,10 +7,10 @@ from django.shortcuts import redirect
 from django.utils.translation import gettext_lazy as _
 
 from evenhand.core.errors import Invalid
-from events.access import Access, May
-from events.admin.base import admin_page
-from events.pages import event_page
-from events.posting import Attempt, posted
+from events.access import Access, Permission
+from events.web.admin.base import admin_page
+from events.web.forms import Attempt, posted
+from events.web.pages import event_page
 from judging.admin.rounds import reason_field
 from judging.selectors import rounds
 from judging.services.rounds import require_unpublished
@@ -43,7 +43,7 @@ class RevisionForm(forms.Form):
     reason = reason_field()
 
 
-@event_page(May.MANAGE, post=True)
+@event_page(Permission.MANAGE, post=True)
 def rubric(request: HttpRequest, access: Access, round_id: str) -> HttpResponse:
     round = rounds.round(access, round_id)
     rounds.require_rubric(round)

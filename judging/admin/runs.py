@@ -5,10 +5,10 @@ from typing import Any
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect
 
-from events.access import Access, May
-from events.admin.base import admin_page
-from events.admin.scoping import event_button
-from events.pages import event_page
+from events.access import Access, Permission
+from events.web.admin.base import admin_page
+from events.web.admin.scoping import event_button
+from events.web.pages import event_page
 from judging import report
 from judging.engine.pairwise import is_of_comparisons
 from judging.selectors import dashboard, runs
@@ -22,7 +22,7 @@ def rank(request: HttpRequest, access: Access, round_id: str) -> HttpResponse:
     return redirect("admin:run", access.event.slug, round_id, run.number)
 
 
-@event_page(May.MANAGE)
+@event_page(Permission.MANAGE)
 def run(request: HttpRequest, access: Access, round_id: str, number: int) -> HttpResponse:
     found = runs.run(access, round_id, number)
     context: dict[str, Any] = {"title": str(found), "run": found, "round": found.round}
@@ -40,10 +40,10 @@ def run(request: HttpRequest, access: Access, round_id: str, number: int) -> Htt
     )
 
 
-@event_page(May.MANAGE)
+@event_page(Permission.MANAGE)
 def diagnostics(request: HttpRequest, access: Access, round_id: str, number: int) -> HttpResponse:
     found = runs.finished_run(access, round_id, number)
-    result, names = runs.outcome(found).report, runs.organizer_names(access, found)
+    result, names = runs.documents(found).report, runs.organizer_names(access, found)
     return admin_page(
         request,
         "admin/judging/run_diagnostics.html",
@@ -55,7 +55,7 @@ def diagnostics(request: HttpRequest, access: Access, round_id: str, number: int
     )
 
 
-@event_page(May.MANAGE)
+@event_page(Permission.MANAGE)
 def methods(request: HttpRequest, access: Access, round_id: str, number: int) -> HttpResponse:
     found = runs.finished_run(access, round_id, number)
     compared = runs.methods_compared(access, found)

@@ -13,19 +13,19 @@ from django.utils.translation import gettext as _
 from django.views.decorators.http import require_http_methods
 
 from evenhand.core.errors import BadFile
-from judging.sheets.columns import ROLE_LABELS, Columns, Table, find_table, guess_columns
-from judging.sheets.findings import abridged
-from judging.sheets.forms import MAX_COLUMNS_OFFERED, SheetForm, UploadForm
-from judging.sheets.layouts import known_layout, open_rows
-from judging.sheets.results import Results
-from judging.sheets.sheet import is_json, read_sheet
-from judging.sheets.wording import with_fields
+from evenhand.core.tabular.findings import abridged
+from judging.scoresheets.columns import ROLE_LABELS, Columns, HeadedTable, find_table, guess_columns
+from judging.scoresheets.forms import MAX_COLUMNS_OFFERED, SheetForm, UploadForm
+from judging.scoresheets.layouts import known_layout, open_rows
+from judging.scoresheets.results import SheetResults
+from judging.scoresheets.sheet import is_json, read_sheet
+from judging.scoresheets.wording import with_fields
 
 ROWS_PREVIEWED = 6
 DOWNLOADS = {
-    "html": ("text/html", Results.as_html),
-    "csv": ("text/csv", Results.as_csv),
-    "json": ("application/json", Results.as_json),
+    "html": ("text/html", SheetResults.as_html),
+    "csv": ("text/csv", SheetResults.as_csv),
+    "json": ("application/json", SheetResults.as_json),
 }
 
 
@@ -73,7 +73,7 @@ def _preview(request: HttpRequest, form: SheetForm, **found: list[str]) -> HttpR
     return _page(request, "sheet_upload_preview", **context, **worded)
 
 
-def _excerpt(table: Table, columns: Columns) -> dict[str, Any]:
+def _excerpt(table: HeadedTable, columns: Columns) -> dict[str, Any]:
     uses = dict.fromkeys(columns.scores, _("Marks"))
     uses |= {getattr(columns, role): str(label) for role, label in ROLE_LABELS.items()}
     width = min(len(table.headings), MAX_COLUMNS_OFFERED)
@@ -83,7 +83,7 @@ def _excerpt(table: Table, columns: Columns) -> dict[str, Any]:
     }
 
 
-def _download(results: Results, extension: str) -> HttpResponse:
+def _download(results: SheetResults, extension: str) -> HttpResponse:
     content_type, write = DOWNLOADS[extension]
     stem = slugify(PurePath(results.filename).stem, allow_unicode=True) or "scores"
     disposition = content_disposition_header(True, f"{stem}-ranking.{extension}")

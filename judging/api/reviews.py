@@ -5,10 +5,10 @@ from rest_framework import serializers
 from rest_framework.request import Request
 from rest_framework.response import Response
 
-from events.access import Access, May
-from events.api.base import Endpoint, IdField, filtered, id_of, paged
-from events.api.columns import ColumnSerializer, Row
-from events.api.permissions import allow
+from events.access import Access, Permission
+from events.web.api.base import Endpoint, IdField, filtered, id_of, paged
+from events.web.api.columns import ColumnSerializer, Row
+from events.web.api.permissions import allow
 from judging.models import Review, Revision
 from judging.selectors import reviews
 from judging.selectors.rounds import rounds
@@ -104,7 +104,7 @@ class Reviews(Endpoint):
 class OwnQueue(Reviews):
     @paged
     @filtered(**WHERE, state=serializers.ChoiceField(["assigned", "draft", "submitted"]))
-    @allow(May.JUDGE)
+    @allow(Permission.JUDGE)
     def get(self, request: Request, slug: str) -> Response:
         """Everything assigned to you, started or not."""
         return self.page(reviews.own_reviews(self.access))
@@ -113,7 +113,7 @@ class OwnQueue(Reviews):
 class OwnScores(Reviews):
     @paged
     @filtered(**WHERE)
-    @allow(May.JUDGE)
+    @allow(Permission.JUDGE)
     def get(self, request: Request, slug: str) -> Response:
         """Your submitted reviews."""
         return self.page(reviews.own_reviews(self.access).submitted())
@@ -122,13 +122,13 @@ class OwnScores(Reviews):
 class OwnReview(Endpoint):
     serializer_class = OwnReviewSerializer
 
-    @allow(May.JUDGE)
+    @allow(Permission.JUDGE)
     def get(self, request: Request, slug: str, **ids: Any) -> Response:
         """Your review of this project."""
         return self.one(reviews.own_review(self.access, **ids))
 
     @extend_schema(request=MarksSerializer)
-    @allow(May.JUDGE)
+    @allow(Permission.JUDGE)
     def put(self, request: Request, slug: str, **ids: Any) -> Response:
         """Submit or revise your review, or save a draft of it."""
         require_open(reviews.own_review(self.access, **ids).round)
@@ -139,7 +139,7 @@ class Recusal(Endpoint):
     serializer_class = RecusalSerializer
 
     @extend_schema(responses={204: None})
-    @allow(May.JUDGE)
+    @allow(Permission.JUDGE)
     def post(self, request: Request, slug: str, **ids: Any) -> Response:
         """Step back from this project's team, in every round. Another judge takes over."""
         reviews.own_review(self.access, **ids)
@@ -150,7 +150,7 @@ class Recusal(Endpoint):
 class Practice(Endpoint):
     serializer_class = PracticeSerializer
 
-    @allow(May.JUDGE)
+    @allow(Permission.JUDGE)
     def post(self, request: Request, slug: str, round_id: str) -> Response:
         """The score that these marks would give. Nothing is stored."""
         return self.one({"score": practise(self.access, round_id=round_id, **self.body())})
@@ -159,7 +159,7 @@ class Practice(Endpoint):
 class JudgeScores(Reviews):
     @paged
     @filtered(**WHERE)
-    @allow(May.JUDGE, May.MANAGE)
+    @allow(Permission.JUDGE, Permission.MANAGE)
     def get(self, request: Request, slug: str, judge_id: str) -> Response:
         """One judge's submitted reviews, for that judge and the organizers."""
         return self.page(reviews.scores_of(self.access, judge_id))
@@ -168,7 +168,7 @@ class JudgeScores(Reviews):
 class AllScores(Reviews):
     @paged
     @filtered(**WHERE, judge=id_of("judge"), since=SINCE)
-    @allow(May.MANAGE)
+    @allow(Permission.MANAGE)
     def get(self, request: Request, slug: str) -> Response:
         """Every submitted review."""
         return self.page(reviews.all_scores(self.access))

@@ -5,11 +5,11 @@ from rest_framework import serializers
 from rest_framework.request import Request
 from rest_framework.response import Response
 
-from events.access import May
-from events.api.base import Endpoint, IdField, creates, paged
-from events.api.permissions import allow
-from events.api.typed import schema_of
+from events.access import Permission
 from events.api.views import IdList
+from events.web.api.base import Endpoint, IdField, creates, paged
+from events.web.api.permissions import allow
+from events.web.api.typed import schema_of
 from judging.api.answers import RubricEffect
 from judging.models import Exclusion, Phase, Round, Rubric
 from judging.selectors import rounds
@@ -116,7 +116,7 @@ class Rounds(Endpoint):
 
 class RoundList(Rounds):
     @paged
-    @allow(May.VIEW)
+    @allow(Permission.VIEW)
     def get(self, request: Request, slug: str) -> Response:
         """The event's rounds. The first has the id `main`."""
         related = ("judges", "tracks", "shortlist", "prizes") if self.access.manages else ()
@@ -124,7 +124,7 @@ class RoundList(Rounds):
         return self.page(found.prefetch_related(*related))
 
     @creates
-    @allow(May.MANAGE)
+    @allow(Permission.MANAGE)
     def post(self, request: Request, slug: str) -> Response:
         """A further round, such as a final or a sponsor's."""
         values = self.body()
@@ -134,7 +134,7 @@ class RoundList(Rounds):
 
 class RoundPhase(Rounds):
     @extend_schema(request=PhaseSerializer)
-    @allow(May.MANAGE)
+    @allow(Permission.MANAGE)
     def put(self, request: Request, slug: str, round_id: str) -> Response:
         """Open, pause or close now."""
         editable_round(self.access, round_id)
@@ -142,18 +142,18 @@ class RoundPhase(Rounds):
 
 
 class RoundDetail(Rounds):
-    @allow(May.MANAGE)
+    @allow(Permission.MANAGE)
     def delete(self, request: Request, slug: str, round_id: str) -> Response:
         """Remove a further round that nobody has scored."""
         remove_round(self.access, round_id=round_id)
         return Response(status=204)
 
-    @allow(May.VIEW)
+    @allow(Permission.VIEW)
     def get(self, request: Request, slug: str, round_id: str) -> Response:
         """One round."""
         return self.one(rounds.round(self.access, round_id))
 
-    @allow(May.MANAGE)
+    @allow(Permission.MANAGE)
     def patch(self, request: Request, slug: str, round_id: str) -> Response:
         """Change its window, its projects, its panel or its ranking rules."""
         editable_round(self.access, round_id)
@@ -167,12 +167,12 @@ class RoundDetail(Rounds):
 class RoundRubric(Endpoint):
     serializer_class = RubricSerializer
 
-    @allow(May.VIEW)
+    @allow(Permission.VIEW)
     def get(self, request: Request, slug: str, round_id: str) -> Response:
         """The criteria, with their scales and weights."""
         return self.one(rounds.round(self.access, round_id).rubric)
 
-    @allow(May.MANAGE)
+    @allow(Permission.MANAGE)
     def put(self, request: Request, slug: str, round_id: str) -> Response:
         """Replace the criteria, which makes a new version of the rubric."""
         editable_round(self.access, round_id)
@@ -185,7 +185,7 @@ class RubricPreview(Endpoint):
     serializer_class = RubricSerializer
 
     @extend_schema(responses={200: schema_of(RubricEffect)})
-    @allow(May.MANAGE)
+    @allow(Permission.MANAGE)
     def post(self, request: Request, slug: str, round_id: str) -> Response:
         """What the change would do: `places`, `sent_back` and `no_longer_counted`."""
         return Response(
@@ -197,13 +197,13 @@ class ExclusionList(Endpoint):
     serializer_class = ExclusionSerializer
 
     @paged
-    @allow(May.MANAGE)
+    @allow(Permission.MANAGE)
     def get(self, request: Request, slug: str, round_id: str) -> Response:
         """The judges and reviews that do not count, with the reasons."""
         return self.page(rounds.exclusions(self.access, rounds.round(self.access, round_id)))
 
     @extend_schema(request=NewExclusionSerializer, responses={201: ExclusionSerializer})
-    @allow(May.MANAGE)
+    @allow(Permission.MANAGE)
     def post(self, request: Request, slug: str, round_id: str) -> Response:
         """Rank without one review, or without all of a judge's."""
         editable_round(self.access, round_id)
@@ -214,7 +214,7 @@ class ExclusionList(Endpoint):
 class ExclusionDetail(Endpoint):
     serializer_class = ExclusionSerializer
 
-    @allow(May.MANAGE)
+    @allow(Permission.MANAGE)
     def delete(self, request: Request, slug: str, round_id: str, exclusion_id: str) -> Response:
         """Count the reviews again."""
         exclusions.restore(self.access, round_id=round_id, exclusion_id=exclusion_id)

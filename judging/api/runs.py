@@ -6,10 +6,10 @@ from rest_framework import serializers
 from rest_framework.request import Request
 from rest_framework.response import Response
 
-from events.access import May
-from events.api.base import Endpoint, csv_download, paged, repeatable
-from events.api.permissions import allow
-from events.api.typed import schema_of
+from events.access import Permission
+from events.web.api.base import Endpoint, csv_download, paged, repeatable
+from events.web.api.permissions import allow
+from events.web.api.typed import schema_of
 from judging.engine.pairwise import AnyReport
 from judging.exports import results_csv
 from judging.models import RankingRun
@@ -34,21 +34,21 @@ class RunDetailSerializer(RunSerializer):
 
     @extend_schema_field(schema_of(AnyReport | None))
     def get_report(self, run: RankingRun) -> Any:
-        return runs.outcome(run).report if run.is_done else None
+        return runs.documents(run).report if run.is_done else None
 
 
 class RunList(Endpoint):
     serializer_class = RunSerializer
 
     @paged
-    @allow(May.MANAGE)
+    @allow(Permission.MANAGE)
     def get(self, request: Request, slug: str, round_id: str) -> Response:
         """The round's rankings, newest first."""
         return self.page(runs.runs(self.access, rounds.round(self.access, round_id)))
 
     @extend_schema(request=None, responses={201: RunSerializer, 202: RunSerializer})
     @repeatable
-    @allow(May.MANAGE)
+    @allow(Permission.MANAGE)
     def post(self, request: Request, slug: str, round_id: str) -> Response:
         """Rank the scores as they are now. A large round answers 202: poll the run."""
         run = rank_round(self.access, round_id=round_id)
@@ -58,7 +58,7 @@ class RunList(Endpoint):
 class RunDetail(Endpoint):
     serializer_class = RunDetailSerializer
 
-    @allow(May.MANAGE)
+    @allow(Permission.MANAGE)
     def get(self, request: Request, slug: str, round_id: str, number: int) -> Response:
         """One ranking, with its whole report."""
         return self.one(runs.run(self.access, round_id, number))
@@ -66,7 +66,7 @@ class RunDetail(Endpoint):
 
 class RunCsv(Endpoint):
     @csv_download
-    @allow(May.MANAGE)
+    @allow(Permission.MANAGE)
     def get(self, request: Request, slug: str, round_id: str, number: int) -> StreamingHttpResponse:
         """One ranking as a spreadsheet."""
         return results_csv(self.access, runs.finished_run(self.access, round_id, number))
@@ -74,7 +74,7 @@ class RunCsv(Endpoint):
 
 class RunMethods(Endpoint):
     @extend_schema(responses=dict.fromkeys([200, 202], schema_of(runs.Comparison)))
-    @allow(May.MANAGE)
+    @allow(Permission.MANAGE)
     def get(self, request: Request, slug: str, round_id: str, number: int) -> Response:
         """The run's inputs ranked by every method: rows by method name. Ask again after a 202."""
         run = runs.finished_run(self.access, round_id, number)

@@ -9,7 +9,7 @@ from django.urls import reverse
 from django.utils.crypto import constant_time_compare
 
 from evenhand.core.prepared import prepared
-from events.access import Access, May
+from events.access import Access, Permission
 from events.models import Role
 from judging.floor.models import Badge
 
@@ -32,7 +32,9 @@ def access_by_badge(slug: str, token: str) -> Access | None:
         allowed = badge.is_valid and not switched_off and (settings.DEMO or not event.is_demo)
         if constant_time_compare(token, token_of(badge)) and allowed:
             judge.event = event
-            return Access(event, f"person:{judge.external_id}", frozenset({May.JUDGE}), None, judge)
+            return Access(
+                event, f"person:{judge.external_id}", frozenset({Permission.JUDGE}), None, judge
+            )
     return None
 
 

@@ -10,12 +10,12 @@ from django.utils import timezone
 from evenhand.core.prepared import prepared
 from events.models import Person
 from judging.engine.arrays import Mask
-from judging.floor.hall import absent_teams
 from judging.floor.models import Tap
-from judging.floor.plan import LOOKING, Plan
-from judging.floor.routing import Hall, choose_route
+from judging.floor.occupancy import absent_teams
+from judging.floor.plan import LOOKING, FloorPlan
+from judging.floor.routing import Occupancy, choose_route
 from judging.models import Round
-from judging.pairwise.guide import pair_worth
+from judging.pairwise.guide import pair_values
 
 ROUTE_LENGTH = 5  # This table, and those for when the network fails.
 BUSY_FOR = timedelta(minutes=3)
@@ -45,7 +45,7 @@ class Said(NamedTuple):
 class Itinerary:
     """Projects are named by their places in the plan."""
 
-    def __init__(self, round: Round, plan: Plan, judge: Person) -> None:
+    def __init__(self, round: Round, plan: FloorPlan, judge: Person) -> None:
         self.round, self.plan, self.judge = round, plan, judge
         self.reach = plan.reach(judge.external_id)
         # In every round, as keys are unique across them.
@@ -77,7 +77,7 @@ class Itinerary:
         return unseen
 
     def route(
-        self, hall: Hall, *, start: int | None = None, length: int = ROUTE_LENGTH
+        self, hall: Occupancy, *, start: int | None = None, length: int = ROUTE_LENGTH
     ) -> tuple[State, list[int]]:
         """The next tables, or whether there can be any more."""
         plan, left = self.plan, self.open_to_them()
@@ -86,7 +86,7 @@ class Itinerary:
         if self.round.is_pairwise:
             previous, worth = self.previous(), np.zeros(len(wanted))
             with_key = None if previous is None else plan.stands[previous].pk
-            worth[wanted] = pair_worth(self.round, with_key, plan.keys[wanted].tolist())
+            worth[wanted] = pair_values(self.round, with_key, plan.keys[wanted].tolist())
         else:
             left &= hall.looks < plan.wanted
             wanted &= hall.looks + hall.present < plan.wanted

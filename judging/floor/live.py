@@ -7,10 +7,10 @@ from datetime import datetime
 import numpy as np
 from django.utils import timezone
 
-from events.access import Access, May
-from judging.floor.hall import LEASE, absent_teams, hall_of
-from judging.floor.plan import Plan, Stand, plan_of
-from judging.floor.routing import Hall
+from events.access import Access, Permission
+from judging.floor.occupancy import LEASE, absent_teams, occupancy_of
+from judging.floor.plan import FloorPlan, Stand, plan_of
+from judging.floor.routing import Occupancy
 from judging.floor.selectors import held_count
 from judging.models import Round
 
@@ -44,8 +44,8 @@ class Zone:
 
 @dataclass(frozen=True)
 class Live:
-    plan: Plan
-    hall: Hall
+    plan: FloorPlan
+    hall: Occupancy
     absent: list[AbsentTeam]
     judges: list[Walker]
     zones: list[Zone]
@@ -73,9 +73,9 @@ class Live:
 
 
 def live_floor(access: Access, round: Round) -> Live:
-    access.require(May.MANAGE)
+    access.require(Permission.MANAGE)
     plan = plan_of(round)
-    hall, seen, judges_in = hall_of(round, plan), Counter[str](), defaultdict(set)
+    hall, seen, judges_in = occupancy_of(round, plan), Counter[str](), defaultdict(set)
     for (judge, zone), looks in _looks_in_zone(round, plan).items():
         seen[judge] += looks
         judges_in[zone].add(judge)
@@ -94,7 +94,7 @@ def live_floor(access: Access, round: Round) -> Live:
     )
 
 
-def _looks_in_zone(round: Round, plan: Plan) -> Counter[tuple[str, str]]:
+def _looks_in_zone(round: Round, plan: FloorPlan) -> Counter[tuple[str, str]]:
     looks, taps = plan.looks_in_zone.copy(), round.taps.filter(pk__gt=plan.last_tap)
     for judge, project, change in taps.values_list("judge__external_id", "project", "looks"):
         if project in plan.by_key:
@@ -102,7 +102,7 @@ def _looks_in_zone(round: Round, plan: Plan) -> Counter[tuple[str, str]]:
     return +looks
 
 
-def _walkers(round: Round, plan: Plan, seen: Counter[str]) -> list[Walker]:
+def _walkers(round: Round, plan: FloorPlan, seen: Counter[str]) -> list[Walker]:
     walks = round.walks.order_by("-heard_at").values_list(
         "judge__external_id", "judge__name", "route", "heard_at"
     )
@@ -114,7 +114,7 @@ def _walkers(round: Round, plan: Plan, seen: Counter[str]) -> list[Walker]:
     return walkers
 
 
-def _zones(plan: Plan, hall: Hall, judges_in: dict[str, set[str]]) -> list[Zone]:
+def _zones(plan: FloorPlan, hall: Occupancy, judges_in: dict[str, set[str]]) -> list[Zone]:
     zones_of = Counter(judge for judges in judges_in.values() for judge in judges)
     looks = defaultdict(list)
     for stand, count in zip(plan.stands, hall.looks.tolist(), strict=True):

@@ -9,12 +9,12 @@ from django.db.models import Max, Q
 
 from audit.actions import Shows
 from audit.services import SYSTEM, open_log
-from events.memo import until_next_write
+from events.cache import until_next_write
 from judging.actions import REVIEW_SUBMITTED
 from judging.engine.arrays import Ints, Mask
 from judging.floor.models import Floor, Tap, in_walking_order
 from judging.models import Review, Round
-from judging.pairwise.counting import Standing, with_standing
+from judging.pairwise.counting import ComparisonStatus, with_standing
 from judging.workload import Pair, Workload
 
 LOOKING = (Tap.Kind.SCORE, Tap.Kind.COMPARE, Tap.Kind.SEEN)
@@ -37,7 +37,7 @@ class Stand:
     zone: str
 
 
-class Plan:
+class FloorPlan:
     """Its arrays have an entry for each of `stands`. Threads share it, so nothing may change it."""
 
     def __init__(self, round: Round) -> None:
@@ -96,12 +96,12 @@ class Plan:
         return places
 
 
-def plan_of(round: Round) -> Plan:
+def plan_of(round: Round) -> FloorPlan:
     """Made again after any write that could change it, all of which are in the audit log."""
 
-    def make() -> Plan:
+    def make() -> FloorPlan:
         with open_log(round.event.chain, actor=SYSTEM):  # So that its counts agree with `last_tap`.
-            return Plan(round)
+            return FloorPlan(round)
 
     return until_next_write(round.event, f"floor-{round.pk}", make, Shows.IN_PUBLIC, FROM_A_DESK)
 
@@ -144,7 +144,7 @@ def _looks(round: Round, workload: Workload) -> tuple[set[Pair], set[Pair], set[
     counted, left_out = set[tuple[int, int]](), set[tuple[int, int]]()
     rows = with_standing(round).values_list("judge", "winner", "loser", "standing")
     for judge, winner, loser, standing in rows:
-        ends = counted if standing == Standing.COUNTS else left_out
+        ends = counted if standing == ComparisonStatus.COUNTS else left_out
         ends.update([(judge, winner), (judge, loser)])
     seen = tapped | named(counted | left_out)
     return tapped, seen, seen - named(left_out - counted)

@@ -20,7 +20,7 @@ EXPECTED = 0.02  # For each other judge who has the table among their next few.
 
 
 @dataclass(frozen=True)
-class Hall:
+class Occupancy:
     zones: Ints | None  # None where there are no tables to walk between.
     baseline: int  # The looks that every project gets first.
     looks: Ints
@@ -29,7 +29,7 @@ class Hall:
 
 
 def choose_route(
-    hall: Hall,
+    hall: Occupancy,
     *,
     wanted: Mask,
     trail: list[int],

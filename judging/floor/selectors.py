@@ -2,11 +2,11 @@ from django.db.models import Q, QuerySet
 from django.http import StreamingHttpResponse
 
 from audit.actions import Shows
-from evenhand.core.csv_out import csv_response
 from evenhand.core.errors import Forbidden
 from evenhand.core.prepared import prepared
-from events.access import Access, May
-from events.memo import until_next_write
+from evenhand.core.tabular.writer import csv_response
+from events.access import Access, Permission
+from events.cache import until_next_write
 from events.models import Person, Role
 from judging.floor.models import Badge, Tap, in_walking_order
 from judging.floor.plan import plan_of
@@ -25,7 +25,7 @@ TABLE_COLUMNS = {
 
 def tables(access: Access) -> list[dict[str, str]]:
     """Every standing project, in walking order, with those that have no table first."""
-    access.require(May.MANAGE)
+    access.require(Permission.MANAGE)
 
     def read() -> list[dict[str, str]]:
         projects = access.event.projects.in_judging().order_by("pk")
@@ -45,7 +45,7 @@ def tables_csv(access: Access) -> StreamingHttpResponse:
 
 
 def judges_with_badges(access: Access) -> QuerySet[Person]:
-    access.require(May.MANAGE)
+    access.require(Permission.MANAGE)
     judges = access.event.people.filter(role=Role.JUDGE)
     return judges.select_related("badge").order_by("name", "pk")
 
@@ -60,7 +60,7 @@ def badge_of(judge: Person) -> Badge | None:
 
 
 def taps(access: Access, round: Round) -> QuerySet[Tap]:
-    access.require(May.MANAGE)
+    access.require(Permission.MANAGE)
     return round.taps.select_related("judge", "project__version").order_by("pk")
 
 
@@ -70,12 +70,12 @@ def held_count(round: Round) -> int:
 
 def phone_rounds(access: Access) -> list[Round]:
     """The judge's unpublished rounds in which they pull their work, the newest first."""
-    return _phone_rounds(access.event.pk, access.member(May.JUDGE).pk)
+    return _phone_rounds(access.event.pk, access.member(Permission.JUDGE).pk)
 
 
 def offered_entry(access: Access, round: Round, project_id: str) -> Project:
     """One that the judge was sent to, and may still judge."""
-    judge, plan = access.member(May.JUDGE), plan_of(round)
+    judge, plan = access.member(Permission.JUDGE), plan_of(round)
     place = plan.by_id.get(project_id)
     if place is not None and plan.reach(judge.external_id)[place]:
         key = plan.stands[place].pk

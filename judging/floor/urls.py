@@ -1,12 +1,12 @@
 from django.urls import include, path
 
 from evenhand.core.routes import Routes
-from events.api.base import csv_view
+from events.web.api.base import csv_view
 from judging.floor.api import phone as phone_api
 from judging.floor.api import running as running_api
 from judging.floor.api import setup as setup_api
-from judging.floor.pages import paper, phone, running, setup
 from judging.floor.selectors import tables_csv
+from judging.floor.views import paper, phone, running, setup
 
 round_api = [
     path("walk", phone_api.FloorWalk.as_view(), name="floor_walk"),

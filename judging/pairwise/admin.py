@@ -11,20 +11,20 @@ from django.shortcuts import redirect
 from django.utils.translation import gettext_lazy as _
 
 from evenhand.core.errors import Invalid
-from events.access import Access, May
-from events.admin.base import admin_page
-from events.admin.scoping import ScopedAdmin, access_of, event_button
+from events.access import Access, Permission
 from events.models import Role
-from events.pages import event_page
+from events.web.admin.base import admin_page
+from events.web.admin.scoping import ScopedAdmin, access_of, event_button
+from events.web.pages import event_page
 from judging.models import ExcludedSpan, Round
 from judging.pairwise import selectors, spans
-from judging.pairwise.counting import Standing
+from judging.pairwise.counting import ComparisonStatus
 from judging.selectors import rounds
 
 ROWS_PER_PAGE = 50
 
 
-@event_page(May.MANAGE)
+@event_page(Permission.MANAGE)
 def comparisons(request: HttpRequest, access: Access, round_id: str) -> HttpResponse:
     round = rounds.round(access, round_id)
     rows = selectors.comparisons(access, round).reverse()
@@ -41,7 +41,7 @@ def comparisons(request: HttpRequest, access: Access, round_id: str) -> HttpResp
         title=_("Comparisons"),
         round=round,
         page=page,
-        rows=[row | {"standing": Standing(row["standing"])} for row in page],
+        rows=[row | {"standing": ComparisonStatus(row["standing"])} for row in page],
     )
 
 

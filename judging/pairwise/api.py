@@ -8,14 +8,14 @@ from rest_framework import serializers
 from rest_framework.request import Request
 from rest_framework.response import Response
 
-from events.access import May
-from events.api.base import Endpoint, IdField, csv_download, filtered, id_of, paged
-from events.api.permissions import allow
-from events.api.typed import schema_of
+from events.access import Permission
+from events.web.api.base import Endpoint, IdField, csv_download, filtered, id_of, paged
+from events.web.api.permissions import allow
+from events.web.api.typed import schema_of
 from judging.api.answers import Prospects
 from judging.models import Comparison, ExcludedSpan
 from judging.pairwise import selectors, spans
-from judging.pairwise.counting import Standing
+from judging.pairwise.counting import ComparisonStatus
 from judging.selectors import rounds
 from judging.selectors.overview import pairwise_figures
 from judging.services.rounds import editable_round
@@ -31,7 +31,9 @@ class ComparisonSerializer(serializers.Serializer[Comparison]):
     weight = serializers.FloatField(help_text="Below 1 for a pair out of an imported list.")
     on_paper = serializers.BooleanField()
     imported = serializers.BooleanField()
-    standing = serializers.ChoiceField(Standing.choices, help_text="Whether it counts, or why not.")
+    standing = serializers.ChoiceField(
+        ComparisonStatus.choices, help_text="Whether it counts, or why not."
+    )
 
 
 class SpanSerializer(serializers.Serializer[ExcludedSpan]):
@@ -88,7 +90,7 @@ class ActivitySerializer(serializers.Serializer[Any]):
 class RoundActivity(Endpoint):
     serializer_class = ActivitySerializer
 
-    @allow(May.MANAGE)
+    @allow(Permission.MANAGE)
     def get(self, request: Request, slug: str, round_id: str) -> Response:
         """A pairwise round's dashboard."""
         shown = pairwise_figures(self.access, rounds.round(self.access, round_id))
@@ -99,8 +101,8 @@ class ComparisonList(Endpoint):
     serializer_class = ComparisonSerializer
 
     @paged
-    @filtered(judge=id_of("judge"), standing=serializers.ChoiceField(Standing.choices))
-    @allow(May.MANAGE)
+    @filtered(judge=id_of("judge"), standing=serializers.ChoiceField(ComparisonStatus.choices))
+    @allow(Permission.MANAGE)
     def get(self, request: Request, slug: str, round_id: str) -> Response:
         """Every comparison, in the order of arrival."""
         rows = selectors.comparisons(self.access, rounds.round(self.access, round_id))
@@ -110,7 +112,7 @@ class ComparisonList(Endpoint):
 
 class ComparisonsCsv(Endpoint):
     @csv_download
-    @allow(May.MANAGE)
+    @allow(Permission.MANAGE)
     def get(self, request: Request, slug: str, round_id: str) -> StreamingHttpResponse:
         """Every comparison, as a spreadsheet."""
         return selectors.comparisons_csv(self.access, rounds.round(self.access, round_id))
@@ -120,13 +122,13 @@ class SpanList(Endpoint):
     serializer_class = SpanSerializer
 
     @paged
-    @allow(May.MANAGE)
+    @allow(Permission.MANAGE)
     def get(self, request: Request, slug: str, round_id: str) -> Response:
         """The spans of time whose comparisons do not count."""
         return self.page(selectors.excluded_spans(self.access, rounds.round(self.access, round_id)))
 
     @extend_schema(request=NewSpanSerializer, responses={201: SpanSerializer})
-    @allow(May.MANAGE)
+    @allow(Permission.MANAGE)
     def post(self, request: Request, slug: str, round_id: str) -> Response:
         """Rank without the comparisons made between two times."""
         editable_round(self.access, round_id)
@@ -137,7 +139,7 @@ class SpanList(Endpoint):
 class SpanDetail(Endpoint):
     serializer_class = SpanSerializer
 
-    @allow(May.MANAGE)
+    @allow(Permission.MANAGE)
     def delete(self, request: Request, slug: str, **ids: str) -> Response:
         """Count the span's comparisons again."""
         spans.restore_span(self.access, **ids)

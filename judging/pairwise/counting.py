@@ -8,7 +8,7 @@ from django.utils.translation import gettext_lazy as _
 from judging.models import ExcludedSpan, Round
 
 
-class Standing(TextChoices):
+class ComparisonStatus(TextChoices):
     COUNTS = "counts", _("Counts")
     GONE = "project_gone", _("A project has left the round")
     CONFLICT = "conflict", _("Conflict of interest")
@@ -30,9 +30,9 @@ def with_standing(round: Round) -> QuerySet[Any]:
     excluded = Exists(exclusions) | ExcludedSpan.covers_outer_comparison()
     return round.comparisons.annotate(
         standing=Case(
-            When(~Q(winner__in=entries, loser__in=entries), then=Value(Standing.GONE)),
-            When(Exists(conflicts), then=Value(Standing.CONFLICT)),
-            When(excluded, then=Value(Standing.EXCLUDED)),
-            default=Value(Standing.COUNTS),
+            When(~Q(winner__in=entries, loser__in=entries), then=Value(ComparisonStatus.GONE)),
+            When(Exists(conflicts), then=Value(ComparisonStatus.CONFLICT)),
+            When(excluded, then=Value(ComparisonStatus.EXCLUDED)),
+            default=Value(ComparisonStatus.COUNTS),
         )
     )

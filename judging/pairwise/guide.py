@@ -17,7 +17,7 @@ from judging.models import Comparison, PairingGuide, Round
 from judging.workload import Workload
 
 
-def pair_worth(round: Round, previous: int | None, candidates: Sequence[int]) -> Floats:
+def pair_values(round: Round, previous: int | None, candidates: Sequence[int]) -> Floats:
     """What comparing each candidate with the previous project is worth. Both are primary keys."""
     digest, _due_at = first(_stamp(round.pk)) or ("", 0)
     if not digest:

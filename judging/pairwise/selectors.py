@@ -8,13 +8,13 @@ from typing import Any
 from django.db.models import QuerySet
 from django.http import StreamingHttpResponse
 
-from evenhand.core.csv_out import csv_response
-from events.access import Access, May
-from events.memo import until_next_write
+from evenhand.core.tabular.writer import csv_response
+from events.access import Access, Permission
+from events.cache import until_next_write
 from events.models import Person
 from judging.models import ExcludedSpan, Round
-from judging.pairwise.counting import Standing, with_standing
-from judging.pairwise.haste import Burst, bursts
+from judging.pairwise.bursts import Burst, bursts
+from judging.pairwise.counting import ComparisonStatus, with_standing
 from judging.selectors.rounds import require_pairwise
 from judging.workload import Workload
 
@@ -48,18 +48,18 @@ class Activity:
 
 
 def activity(access: Access, round: Round) -> Activity:
-    access.require(May.MANAGE)
+    access.require(Permission.MANAGE)
     require_pairwise(round)
     return until_next_write(access.event, f"activity-{round.pk}", lambda: _activity(round))
 
 
 def comparisons(access: Access, round: Round) -> QuerySet[Any]:
-    access.require(May.MANAGE)
+    access.require(Permission.MANAGE)
     return with_standing(round).order_by("pk")
 
 
 def excluded_spans(access: Access, round: Round) -> QuerySet[ExcludedSpan]:
-    access.require(May.MANAGE)
+    access.require(Permission.MANAGE)
     return round.excluded_spans.select_related("judge")
 
 
@@ -90,7 +90,7 @@ def _activity(round: Round) -> Activity:
         made[judge] += 1
         if at:
             latest[judge] = max(at, latest.get(judge, at))
-        if standing == Standing.COUNTS:
+        if standing == ComparisonStatus.COUNTS:
             counted[judge] += 1
             for project in (winner, loser):
                 seen_by[workload.counts_for.get(project)].add(judge)

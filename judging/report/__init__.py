@@ -4,13 +4,13 @@ from judging.report.comparisons import comparison_diagnostics, evidence
 from judging.report.diagnostics import Diagnostics, diagnostics
 from judging.report.methods import MethodComparison, method_comparison
 from judging.report.names import Names
-from judging.report.standings import Standings, standings
+from judging.report.standings import ResultsTable, standings
 
 __all__ = [
     "Diagnostics",
     "MethodComparison",
     "Names",
-    "Standings",
+    "ResultsTable",
     "comparison_diagnostics",
     "diagnostics",
     "evidence",

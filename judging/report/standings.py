@@ -107,13 +107,13 @@ class ComparisonRows(Rows):
 
 
 @dataclass(frozen=True)
-class Standings:
+class ResultsTable:
     headline: str
     rows: Rows
     pairwise: bool
 
 
-def standings(report: AnyReport, names: Names, *, track: str | None = None) -> Standings:
+def standings(report: AnyReport, names: Names, *, track: str | None = None) -> ResultsTable:
     """The whole field, or one track ranked within itself."""
     pairwise = is_of_comparisons(report)
     sentences = [headline(_scope(report, track), report["model"]["top"], names)]
@@ -125,7 +125,7 @@ def standings(report: AnyReport, names: Names, *, track: str | None = None) -> S
         )
         sentences.append(caution.format(count=len(report["components"])))
     rows = (ComparisonRows if pairwise else Rows)(report, names, track)
-    return Standings(" ".join(sentences), rows, pairwise)
+    return ResultsTable(" ".join(sentences), rows, pairwise)
 
 
 def _scope(report: AnyReport, track: str | None) -> Sequence[StandingRow]:

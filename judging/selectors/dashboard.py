@@ -10,8 +10,8 @@ from django.db.models import Count, Max, Min, TextChoices
 from django.utils import timezone
 from django.utils.translation import gettext_lazy as _
 
-from events.access import Access, May
-from events.memo import until_next_write
+from events.access import Access, Permission
+from events.cache import until_next_write
 from events.models import Person
 from judging.models import Review, Round
 from judging.pairwise.selectors import activity
@@ -61,7 +61,7 @@ class Coverage:
 
 def progress(access: Access, round: Round) -> Progress:
     """In a pairwise round, every visit that the baseline asks for counts as assigned."""
-    access.require(May.MANAGE)
+    access.require(Permission.MANAGE)
     if round.is_pairwise:
         found, wanted = activity(access, round), round.reviews_per_project
         missing = sum(wanted - row.judges for row in found.under_seen)
@@ -95,7 +95,7 @@ def under_reviewed(workload: Workload) -> list[Coverage]:
 
 def judges_progress(access: Access, workload: Workload) -> list[JudgeProgress]:
     """Those who most need a word come first."""
-    access.require(May.MANAGE)
+    access.require(Permission.MANAGE)
     assigned = Counter(work.judge for work in workload.work)
     waiting = Review.State.ASSIGNED.value
     started = {work.judge for work in workload.work if work.state != waiting}
@@ -123,7 +123,7 @@ def judges_progress(access: Access, workload: Workload) -> list[JudgeProgress]:
 
 def forecast(access: Access, round: Round, *, left: int) -> datetime | None:
     """When the rest will be in at the pace of the last two hours, or else of the whole round."""
-    access.require(May.MANAGE)
+    access.require(Permission.MANAGE)
     now = timezone.now()
     for since in (now - RECENT, round.start):
         pace = round.reviews.filter(submitted_at__gte=since).aggregate(

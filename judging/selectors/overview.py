@@ -4,11 +4,11 @@ from dataclasses import dataclass
 from typing import Any
 
 from events.access import Access
-from events.memo import until_next_write
+from events.cache import until_next_write
 from judging.models import Round
 from judging.pairwise.selectors import activity
 from judging.selectors import dashboard
-from judging.selectors.prospects import prospects
+from judging.selectors.outlook import prize_outlook
 from judging.selectors.rounds import require_rubric
 from judging.workload import Workload
 
@@ -61,7 +61,7 @@ def figures(access: Access, round: Round) -> dict[str, Any]:
         "finishes_at": dashboard.forecast(
             access, round, left=progress.assigned - progress.submitted
         ),
-        "prospects": prospects(
+        "prospects": prize_outlook(
             access, round, projects=progress.projects, judged=progress.submitted
         ),
     }
@@ -69,5 +69,5 @@ def figures(access: Access, round: Round) -> dict[str, Any]:
 
 def pairwise_figures(access: Access, round: Round) -> dict[str, Any]:
     found = activity(access, round)
-    outlook = prospects(access, round, projects=found.projects, judged=found.comparisons)
+    outlook = prize_outlook(access, round, projects=found.projects, judged=found.comparisons)
     return {"activity": found, "prospects": outlook}

@@ -5,7 +5,7 @@ from django.db.models import BooleanField, ExpressionWrapper, Prefetch, Q, Query
 
 from evenhand.core.errors import Forbidden
 from evenhand.core.prepared import prepared
-from events.access import Access, May
+from events.access import Access, Permission
 from events.models import TrackGrant
 from events.selectors import person
 from judging.models import Review, Round
@@ -39,7 +39,7 @@ def own_reviews(access: Access) -> ReviewQuerySet:
 def own_review(access: Access, *, round_id: str, project_id: str, to_show: bool = False) -> Review:
     """`to_show` also fetches what only the console displays."""
     for review in _own_review(*_judge(access), round_id, project_id, to_show=to_show):
-        review.round.event, review.judge = access.event, access.member(May.JUDGE)
+        review.round.event, review.judge = access.event, access.member(Permission.JUDGE)
         return review
     raise Forbidden
 
@@ -70,13 +70,13 @@ def marks_so_far(access: Access, round: Round) -> list[tuple[QueueRow, float | N
 def scores_of(access: Access, judge_id: str) -> ReviewQuerySet:
     if access.manages:
         return all_scores(access).filter(judge=person(access, judge_id))
-    if access.member(May.JUDGE).external_id != judge_id:
+    if access.member(Permission.JUDGE).external_id != judge_id:
         raise Forbidden
     return own_reviews(access).submitted()
 
 
 def all_scores(access: Access) -> ReviewQuerySet:
-    access.require(May.MANAGE)
+    access.require(Permission.MANAGE)
     rounds = list(access.event.rounds.values_list("pk", flat=True))
     # In the order of the unique index, so that a page needs no sort.
     reviews = Review.objects.filter(round__in=rounds).order_by("round_id", "judge", "project")
@@ -84,7 +84,7 @@ def all_scores(access: Access) -> ReviewQuerySet:
 
 
 def _judge(access: Access) -> tuple[int, int]:
-    judge = access.member(May.JUDGE)
+    judge = access.member(Permission.JUDGE)
     return judge.pk, judge.user_id or 0
 
 

@@ -3,20 +3,20 @@ from django.utils.translation import gettext as _
 
 from evenhand.core.errors import Conflict, Forbidden
 from evenhand.core.prepared import prepared
-from events.access import Access, May
+from events.access import Access, Permission
 from events.selectors import by_id
 from judging.models import Exclusion, Round
 
 
 def rounds(access: Access) -> QuerySet[Round]:
     """A round's window and rubric are as public as its event."""
-    access.require(May.VIEW)
+    access.require(Permission.VIEW)
     return access.event.rounds.select_related("rubric")
 
 
 def listed(access: Access) -> list[Round]:
     """`rounds`, for the pages that everybody opens."""
-    access.require(May.VIEW)
+    access.require(Permission.VIEW)
     found = _rounds(access.event.pk)
     for round in found:
         round.event = access.event
@@ -32,7 +32,7 @@ def round(access: Access, round_id: str) -> Round:
 
 
 def exclusions(access: Access, round: Round) -> QuerySet[Exclusion]:
-    access.require(May.MANAGE)
+    access.require(Permission.MANAGE)
     return round.exclusions.select_related("judge", "project__version")
 
 

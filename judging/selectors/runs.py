@@ -9,8 +9,8 @@ from django_tasks import task
 
 from evenhand.core.errors import Conflict, NotFound
 from evenhand.core.hashing import canonical_json, sha256
-from events.access import Access, May
-from events.memo import until_next_write
+from events.access import Access, Permission
+from events.cache import until_next_write
 from events.models import Role
 from judging import engine, report
 from judging.engine.pairwise import AnyReport
@@ -25,7 +25,7 @@ REAL_CHANCE, MOST_FINALISTS = 0.05, 200
 
 
 @dataclass(frozen=True)
-class Outcome:
+class RunDocuments:
     """A finished run's documents, parsed. Shared between requests: treat it as read-only."""
 
     inputs: Inputs
@@ -34,7 +34,7 @@ class Outcome:
 
 
 def runs(access: Access, round: Round) -> QuerySet[RankingRun]:
-    access.require(May.MANAGE)
+    access.require(Permission.MANAGE)
     return round.runs.defer("inputs", "result").order_by("-number")
 
 
@@ -66,15 +66,17 @@ def looks_current(run: RankingRun) -> bool:
     return until_next_write(run.round.event, f"run-{run.pk}", lambda: is_current(run))
 
 
-def outcome(run: RankingRun) -> Outcome:
-    return _outcome(run.pk, run.inputs_hash, run.result_hash)
+def documents(run: RankingRun) -> RunDocuments:
+    return _documents(run.pk, run.inputs_hash, run.result_hash)
 
 
 @lru_cache(maxsize=4)
-def _outcome(pk: int, *hashes: str) -> Outcome:
+def _documents(pk: int, *hashes: str) -> RunDocuments:
     stored = RankingRun.objects.values_list("inputs", "result").get(pk=pk)
     inputs, result = map(json.loads, stored)
-    return Outcome(inputs, result, {entry["id"]: entry["title"] for entry in inputs["projects"]})
+    return RunDocuments(
+        inputs, result, {entry["id"]: entry["title"] for entry in inputs["projects"]}
+    )
 
 
 def ordering(run: RankingRun) -> engine.Ordering:
@@ -84,10 +86,10 @@ def ordering(run: RankingRun) -> engine.Ordering:
 
 @lru_cache(maxsize=1)  # It holds every draw.
 def _ordering(pk: int, *hashes: str) -> engine.Ordering:
-    return ordering_of(_outcome(pk, *hashes).inputs)
+    return ordering_of(_documents(pk, *hashes).inputs)
 
 
-def standings(access: Access, run: RankingRun, track_id: str | None = None) -> report.Standings:
+def standings(access: Access, run: RankingRun, track_id: str | None = None) -> report.ResultsTable:
     tracks = tuple(access.event.tracks.values_list("external_id", "name"))
     return _standings(run.pk, run.inputs_hash, run.result_hash, tracks, track_id)
 
@@ -95,19 +97,19 @@ def standings(access: Access, run: RankingRun, track_id: str | None = None) -> r
 @lru_cache(maxsize=32)
 def _standings(
     pk: int, inputs: str, result: str, tracks: tuple[tuple[str, str], ...], track_id: str | None
-) -> report.Standings:
-    stored = _outcome(pk, inputs, result)
+) -> report.ResultsTable:
+    stored = _documents(pk, inputs, result)
     names = Names(projects=stored.titles, judges={}, tracks=dict(tracks), criteria={})
     return report.standings(stored.report, names, track=track_id)
 
 
 def ranks_any(run: RankingRun) -> bool:
-    return any(row["rank"] for row in outcome(run).report["projects"])
+    return any(row["rank"] for row in documents(run).report["projects"])
 
 
 def contenders(run: RankingRun) -> list[str]:
     """A shortlist: whoever has a real chance of a place, and at least twice as many as places."""
-    stored = outcome(run)
+    stored = documents(run)
     ranked = [row for row in stored.report["projects"] if row["rank"]][:MOST_FINALISTS]
     least = 2 * stored.inputs["top"]
     return [
@@ -119,11 +121,11 @@ def contenders(run: RankingRun) -> list[str]:
 
 def public_names(access: Access, run: RankingRun) -> Names:
     tracks = dict(access.event.tracks.values_list("external_id", "name"))
-    return Names(projects=outcome(run).titles, judges={}, tracks=tracks, criteria={})
+    return Names(projects=documents(run).titles, judges={}, tracks=tracks, criteria={})
 
 
 def organizer_names(access: Access, run: RankingRun) -> Names:
-    access.require(May.MANAGE)
+    access.require(Permission.MANAGE)
     public = public_names(access, run)
     judges = access.event.people.filter(role=Role.JUDGE).only(
         "name", "email", "external_id", "event"
@@ -138,8 +140,8 @@ def organizer_names(access: Access, run: RankingRun) -> Names:
 
 def methods_compared(access: Access, run: RankingRun) -> Comparison | None:
     """The run's inputs under every method. None means that a job is still at it."""
-    access.require(May.MANAGE)
-    key, inputs = _methods_key(run), outcome(run).inputs
+    access.require(Permission.MANAGE)
+    key, inputs = _methods_key(run), documents(run).inputs
     if is_pairwise(inputs):
         raise Conflict(_("The other methods rank scores, not comparisons."), code="not_rubric")
     if not is_large(len(inputs["projects"]), len(inputs["reviews"])):
@@ -153,7 +155,7 @@ def methods_compared(access: Access, run: RankingRun) -> Comparison | None:
 @task()
 def compare_methods_later(run_id: int) -> None:
     run = RankingRun.objects.defer("inputs", "result").get(pk=run_id)
-    cache.set(_methods_key(run), _compare(outcome(run).inputs), 7 * 86400)
+    cache.set(_methods_key(run), _compare(documents(run).inputs), 7 * 86400)
 
 
 def _compare(inputs: Inputs) -> Comparison:
@@ -164,3 +166,8 @@ def _compare(inputs: Inputs) -> Comparison:
 
 def _methods_key(run: RankingRun) -> str:
     return f"methods:{run.inputs_hash}"
+
+
+def require_unaltered(run: RankingRun) -> None:
+    if (sha256(run.inputs), sha256(run.result)) != (run.inputs_hash, run.result_hash):
+        raise Conflict(_("This ranking no longer matches its hashes."), code="run_altered")

@@ -7,7 +7,7 @@ from django.utils.translation import gettext as _
 
 from audit.services import Log
 from evenhand.core.errors import Conflict, Invalid
-from events.access import Access, May
+from events.access import Access, Permission
 from events.selectors import person
 from judging import actions
 from judging.engine.allocation import Plan, plan_assignments
@@ -19,7 +19,7 @@ from judging.workload import Pair, Workload
 
 def preview_assignments(access: Access, workload: Workload) -> Plan:
     """The plan is seeded, so assigning then does just what this showed."""
-    access.require(May.MANAGE)
+    access.require(Permission.MANAGE)
     round = workload.round
     require_rubric(round)
     return plan_assignments(workload.rules, wanted=round.reviews_per_project, seed=_seed(round))

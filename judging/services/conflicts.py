@@ -4,7 +4,7 @@ from django.utils.translation import gettext as _
 from audit.services import Log
 from evenhand.core.errors import Closed, Invalid
 from evenhand.core.models import validate
-from events.access import Access, May
+from events.access import Access, Permission
 from events.models import Person, Role
 from events.selectors import by_id
 from judging import actions
@@ -17,7 +17,7 @@ from submissions.models import Team
 
 def recuse(access: Access, *, round_id: str, project_id: str, reason: str = "") -> None:
     """A judge steps back from a team, in every round, and others take their place."""
-    with access.writing(May.JUDGE) as log:
+    with access.writing(Permission.JUDGE) as log:
         review = own_review(access, round_id=round_id, project_id=project_id)
         require_unpublished(review.round)
         if review.round.phase == Phase.CLOSED:
@@ -30,7 +30,7 @@ def settle_conflict(
     access: Access, *, judge_id: str, team_id: str, cleared: bool = False, reason: str = ""
 ) -> ConflictOfInterest:
     """Declare a conflict or, with `cleared`, say that there is none."""
-    with access.writing(May.MANAGE) as log:
+    with access.writing(Permission.MANAGE) as log:
         judge = access.event.people.filter(role=Role.JUDGE, external_id=judge_id).first()
         team = access.event.teams.filter(external_id=team_id).first()
         if judge is None or team is None:
@@ -39,7 +39,7 @@ def settle_conflict(
 
 
 def forget_conflict(access: Access, *, conflict_id: str) -> None:
-    with access.writing(May.MANAGE) as log:
+    with access.writing(Permission.MANAGE) as log:
         conflict = by_id(access.event.conflicts.all(), conflict_id)
         conflict.delete()
         _restore_reviews(conflict)

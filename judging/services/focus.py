@@ -5,7 +5,7 @@ from django_tasks import task
 
 from audit.services import SYSTEM
 from evenhand.core.errors import Conflict, Refusal
-from events.access import Access, May
+from events.access import Access, Permission
 from judging import actions
 from judging.engine.allocation import next_reviews
 from judging.inputs import gather_inputs, is_large, ranking_of
@@ -20,7 +20,7 @@ from judging.workload import Pair, Workload
 def send_focus_batch(access: Access, *, round_id: str) -> int | None:
     """Bring the focus reviews under way up to one batch. None means that a job is doing it."""
     round = editable_round(access, round_id)
-    access.require_writable(May.MANAGE)
+    access.require_writable(Permission.MANAGE)
     workload = Workload(round)
     _wanted(workload)
     if is_large(len(workload.tracks), len(workload.work)):

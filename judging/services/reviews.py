@@ -6,7 +6,7 @@ from django.utils.translation import gettext as _
 
 from audit.services import Log
 from evenhand.core.errors import Closed, Conflict, Invalid
-from events.access import Access, May, require_unarchived
+from events.access import Access, Permission, require_unarchived
 from judging import actions
 from judging.models import Phase, Review, Round, Rubric
 from judging.selectors import rounds
@@ -47,7 +47,7 @@ def save_review(
     `project_version` is the version that the judge was looking at; by default, the latest.
     With `revision`, it refuses to overwrite what another `editor` has saved since.
     """
-    with access.writing(May.JUDGE) as log:
+    with access.writing(Permission.JUDGE) as log:
         review = own_review(access, round_id=round_id, project_id=project_id)
         require_open(review.round)
         was_in = review.is_submitted
@@ -123,7 +123,7 @@ def store_review(
 
 def practise(access: Access, *, round_id: str, marks: Mapping[str, int]) -> float | None:
     """The score that these marks would give. Nothing is stored, so it can never count."""
-    access.require(May.JUDGE)
+    access.require(Permission.JUDGE)
     round = rounds.round(access, round_id)
     rounds.require_rubric(round)
     rubric = round.rubric

@@ -10,7 +10,7 @@ from django.utils.translation import gettext as _
 from audit.services import Log
 from evenhand.core.errors import Closed, Conflict, Invalid
 from evenhand.core.models import save_changes, validate
-from events.access import Access, May
+from events.access import Access, Permission
 from events.grants import sync_grants
 from events.models import Event, Role
 from judging import actions
@@ -35,7 +35,7 @@ def create_first_round(event: Event, criteria: Sequence[Criterion] = (), **setti
 
 def add_round(access: Access, *, values: Mapping[str, Any]) -> Round:
     """A further round, starting from a copy of the first one's rubric."""
-    with access.writing(May.MANAGE) as log:
+    with access.writing(Permission.MANAGE) as log:
         existing = access.event.rounds
         if existing.count() >= MAX_ROUNDS:
             raise Conflict(_("An event has at most %d rounds.") % MAX_ROUNDS, code="too_many")
@@ -88,7 +88,7 @@ def require_unpublished(round: Round) -> None:
 
 
 def editable_round(access: Access, round_id: str) -> Round:
-    access.require(May.MANAGE)
+    access.require(Permission.MANAGE)
     round = rounds.round(access, round_id)
     require_unpublished(round)
     return round
@@ -97,7 +97,7 @@ def editable_round(access: Access, round_id: str) -> Round:
 @contextmanager
 def changing(access: Access, round_id: str) -> Iterator[tuple[Log, Round]]:
     """An organizer's audited change to a round that is not published."""
-    with access.writing(May.MANAGE) as log:
+    with access.writing(Permission.MANAGE) as log:
         yield log, editable_round(access, round_id)
 
 

@@ -4,7 +4,7 @@ from django_tasks import task
 
 from audit.services import SYSTEM, open_log
 from evenhand.core.hashing import canonical_json, sha256
-from events.access import Access, May
+from events.access import Access, Permission
 from judging import actions
 from judging.inputs import analyse, gather_inputs, is_large, judgments
 from judging.models import RankingRun
@@ -13,7 +13,7 @@ from judging.selectors import rounds
 
 def rank_round(access: Access, *, round_id: str) -> RankingRun:
     """The run for the scores as they are now. Asking again gives the same run."""
-    with access.writing(May.MANAGE) as log:
+    with access.writing(Permission.MANAGE) as log:
         round = rounds.round(access, round_id)
         inputs = gather_inputs(round)
         document = canonical_json(inputs)

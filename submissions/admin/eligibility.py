@@ -5,10 +5,10 @@ from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect
 from django.utils.translation import gettext as _
 
-from events.access import Access, May
-from events.admin.base import admin_page
-from events.pages import event_page
-from events.posting import Attempt, posted
+from events.access import Access, Permission
+from events.web.admin.base import admin_page
+from events.web.forms import Attempt, posted
+from events.web.pages import event_page
 from submissions.selectors import eligibility
 from submissions.services.eligibility import reverse_ruling, rule
 
@@ -23,7 +23,7 @@ class RulingForm(forms.Form):
     reason = forms.CharField(required=False, max_length=1000)
 
 
-@event_page(May.MANAGE, post=True)
+@event_page(Permission.MANAGE, post=True)
 def queue(request: HttpRequest, access: Access) -> HttpResponse:
     form = RulingForm(posted(request))
     attempt = Attempt(request, form)

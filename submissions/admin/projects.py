@@ -6,7 +6,7 @@ from django.utils.html import format_html
 from django.utils.translation import gettext_lazy as _
 
 from events.admin.catalogue import CatalogueAdmin
-from events.admin.scoping import ScopedAdmin, TrackFilter
+from events.web.admin.scoping import ScopedAdmin, TrackFilter
 from submissions.models import Project, Question
 from submissions.services.questions import QUESTIONS
 

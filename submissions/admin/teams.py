@@ -5,7 +5,7 @@ from django.db.models import Exists, F, OuterRef, QuerySet
 from django.http import HttpRequest
 from django.utils.translation import gettext_lazy as _
 
-from events.admin.scoping import ScopedAdmin, access_of
+from events.web.admin.scoping import ScopedAdmin, access_of
 from submissions.models import Project, Team
 from submissions.services.teams import correct_team_name, extend_deadline
 

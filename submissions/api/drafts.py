@@ -4,12 +4,12 @@ from rest_framework.parsers import MultiPartParser
 from rest_framework.request import Request
 from rest_framework.response import Response
 
-from events.access import May
-from events.api.base import Endpoint, repeatable
-from events.api.permissions import allow
+from events.access import Permission
 from events.api.views import UploadSerializer
+from events.web.api.base import Endpoint, repeatable
+from events.web.api.permissions import allow
 from submissions.api.projects import ShowsProject
-from submissions.api.shapes import ContentSerializer, flat, nested
+from submissions.api.serializers import ContentSerializer, flat, nested
 from submissions.models import Draft
 from submissions.selectors.teams import draft_of, required_team
 from submissions.services import entries, images
@@ -37,12 +37,12 @@ class ShowsDraft(Endpoint):
 
 
 class OwnDraft(ShowsDraft):
-    @allow(May.ENTER)
+    @allow(Permission.ENTER)
     def get(self, request: Request, slug: str) -> Response:
         """Your team's draft."""
         return self.draft(draft_of(required_team(self.access)))
 
-    @allow(May.ENTER)
+    @allow(Permission.ENTER)
     def patch(self, request: Request, slug: str) -> Response:
         """Change the draft. Judges see it only once it is submitted."""
         require_open(self.access)
@@ -56,7 +56,7 @@ class DraftImages(ShowsDraft):
 
     @extend_schema(request=ImageUploadSerializer)
     @repeatable
-    @allow(May.ENTER)
+    @allow(Permission.ENTER)
     def post(self, request: Request, slug: str) -> Response:
         """Add a picture to the draft. The same file again changes nothing."""
         require_open(self.access)
@@ -67,7 +67,7 @@ class DraftImages(ShowsDraft):
 
 
 class DraftImage(ShowsDraft):
-    @allow(May.ENTER)
+    @allow(Permission.ENTER)
     def delete(self, request: Request, slug: str, image_id: str) -> Response:
         """Take a picture out of the draft."""
         images.remove_image(self.access, image_id=image_id)
@@ -76,12 +76,12 @@ class DraftImage(ShowsDraft):
 
 class Submission(ShowsProject):
     @extend_schema(request=None)
-    @allow(May.ENTER)
+    @allow(Permission.ENTER)
     def put(self, request: Request, slug: str) -> Response:
         """Submit the draft as the entry's next version."""
         return self.project(entries.submit_draft(self.access))
 
-    @allow(May.ENTER)
+    @allow(Permission.ENTER)
     def delete(self, request: Request, slug: str) -> Response:
         """Take the entry back. The draft and the versions stay."""
         entries.retract(self.access)

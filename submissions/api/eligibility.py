@@ -5,9 +5,9 @@ from rest_framework import serializers
 from rest_framework.request import Request
 from rest_framework.response import Response
 
-from events.access import May
-from events.api.base import Endpoint, IdField, filtered, id_of, paged
-from events.api.permissions import allow
+from events.access import Permission
+from events.web.api.base import Endpoint, IdField, filtered, id_of, paged
+from events.web.api.permissions import allow
 from submissions.models import Ruling
 from submissions.selectors import eligibility
 from submissions.services.eligibility import reverse_ruling, rule
@@ -41,7 +41,7 @@ class CaseList(Endpoint):
     serializer_class = CaseSerializer
 
     @paged
-    @allow(May.MANAGE)
+    @allow(Permission.MANAGE)
     def get(self, request: Request, slug: str) -> Response:
         """Likely duplicates and incomplete entries that nobody has ruled on."""
         return self.page(eligibility.open_cases(self.access))
@@ -52,13 +52,13 @@ class RulingList(Endpoint):
 
     @paged
     @filtered(project=id_of("project"), kind=serializers.ChoiceField(Ruling.Kind.choices))
-    @allow(May.MANAGE)
+    @allow(Permission.MANAGE)
     def get(self, request: Request, slug: str) -> Response:
         """Rulings on eligibility, newest first."""
         return self.page(eligibility.rulings(self.access))
 
     @extend_schema(request=NewRulingSerializer, responses={201: RulingSerializer})
-    @allow(May.MANAGE)
+    @allow(Permission.MANAGE)
     def post(self, request: Request, slug: str) -> Response:
         """Keep, merge, withdraw or disqualify an entry."""
         return self.one(rule(self.access, **self.body(NewRulingSerializer)), status=201)
@@ -67,7 +67,7 @@ class RulingList(Endpoint):
 class RulingDetail(Endpoint):
     serializer_class = RulingSerializer
 
-    @allow(May.MANAGE)
+    @allow(Permission.MANAGE)
     def delete(self, request: Request, slug: str, ruling_id: str) -> Response:
         """Reverse the ruling."""
         reverse_ruling(self.access, ruling_id=ruling_id)

@@ -5,12 +5,12 @@ from rest_framework import serializers
 from rest_framework.request import Request
 from rest_framework.response import Response
 
-from evenhand.core.paging import Columns
-from events.access import May
-from events.api.base import Endpoint, IdField, paged
+from evenhand.core.paging import PagedValues
+from events.access import Permission
 from events.api.catalogue import CatalogueDetail, CatalogueList
-from events.api.permissions import allow
-from submissions.api.shapes import ContentSerializer, flat, nested
+from events.web.api.base import Endpoint, IdField, paged
+from events.web.api.permissions import allow
+from submissions.api.serializers import ContentSerializer, flat, nested
 from submissions.models import Project, ProjectVersion, Question
 from submissions.selectors import projects
 from submissions.services.entries import submit_at_once
@@ -87,11 +87,11 @@ class ProjectList(ShowsProject):
         parameters=[OpenApiParameter(name) for name in FILTERS], responses=CardSerializer
     )
     @paged
-    @allow(May.VIEW)
+    @allow(Permission.VIEW)
     def get(self, request: Request, slug: str) -> Response:
         """The gallery. `q` searches names, taglines, teams and tags, ignoring case and accents."""
         filters = {name: request.query_params.get(name, "") for name in FILTERS}
-        cards: Any = Columns(
+        cards: Any = PagedValues(
             projects.gallery(self.access, **filters),
             *projects.card_columns(self.access, *CARD.values()),
         )
@@ -99,7 +99,7 @@ class ProjectList(ShowsProject):
         return self.get_paginated_response([dict(zip(CARD, card, strict=True)) for card in page])
 
     @extend_schema(request=ContentSerializer, responses={201: ProjectSerializer})
-    @allow(May.ENTER)
+    @allow(Permission.ENTER)
     def post(self, request: Request, slug: str) -> Response:
         """Submit a first entry in one step. To change one, edit the draft and submit that."""
         require_open(self.access)
@@ -108,7 +108,7 @@ class ProjectList(ShowsProject):
 
 
 class ProjectDetail(ShowsProject):
-    @allow(May.VIEW)
+    @allow(Permission.VIEW)
     def get(self, request: Request, slug: str, project_id: str) -> Response:
         """An entry's latest version."""
         return self.project(projects.project(self.access, project_id))
@@ -118,7 +118,7 @@ class VersionList(Endpoint):
     serializer_class = VersionSerializer
 
     @paged
-    @allow(May.ENTER, May.MANAGE)
+    @allow(Permission.ENTER, Permission.MANAGE)
     def get(self, request: Request, slug: str, project_id: str) -> Response:
         """Every submitted version with its receipt, for the team and the organizers."""
         return self.page(projects.versions(self.access, project_id))

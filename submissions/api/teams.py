@@ -6,10 +6,10 @@ from rest_framework.request import Request
 from rest_framework.response import Response
 
 from evenhand.core.times import arrival
-from events.access import Access, May
-from events.api.base import Endpoint, IdField, creates, filtered, id_of, paged
-from events.api.columns import ColumnSerializer, Row
-from events.api.permissions import Who, allow
+from events.access import Access, Permission
+from events.web.api.base import Endpoint, IdField, creates, filtered, id_of, paged
+from events.web.api.columns import ColumnSerializer, Row
+from events.web.api.permissions import Who, allow
 from submissions.api.eligibility import RulingSerializer
 from submissions.models import Membership, Team
 from submissions.selectors import projects, teams
@@ -75,18 +75,18 @@ class ShowsOwnTeam(Endpoint):
 
 
 class OwnTeam(ShowsOwnTeam):
-    @allow(May.ENTER)
+    @allow(Permission.ENTER)
     def get(self, request: Request, slug: str) -> Response:
         """Your team, with its invite link."""
         return self.one(teams.required_team(self.access))
 
     @creates
-    @allow(May.ENTER)
+    @allow(Permission.ENTER)
     def post(self, request: Request, slug: str) -> Response:
         """Start a team."""
         return self.one(services.create_team(self.access, **self.body()), status=201)
 
-    @allow(May.ENTER)
+    @allow(Permission.ENTER)
     def put(self, request: Request, slug: str) -> Response:
         """Rename your team."""
         return self.one(services.rename_team(self.access, **self.body()))
@@ -94,7 +94,7 @@ class OwnTeam(ShowsOwnTeam):
 
 class InviteLink(ShowsOwnTeam):
     @extend_schema(request=None)
-    @allow(May.ENTER)
+    @allow(Permission.ENTER)
     def post(self, request: Request, slug: str) -> Response:
         """Replace the invite link, which cancels the old one."""
         return self.one(services.replace_invite_link(self.access))
@@ -102,14 +102,14 @@ class InviteLink(ShowsOwnTeam):
 
 class Captain(ShowsOwnTeam):
     @extend_schema(request=CaptainSerializer)
-    @allow(May.ENTER)
+    @allow(Permission.ENTER)
     def put(self, request: Request, slug: str) -> Response:
         """Make another member the captain."""
         return self.one(services.hand_over(self.access, **self.body(CaptainSerializer)))
 
 
 class Member(ShowsOwnTeam):
-    @allow(May.ENTER)
+    @allow(Permission.ENTER)
     def delete(self, request: Request, slug: str, member_id: str) -> Response:
         """Leave, with your own id; or, as captain, remove somebody."""
         services.remove_member(self.access, person_id=member_id)
@@ -134,7 +134,7 @@ class TeamList(Endpoint):
         name=serializers.CharField(source="name__icontains", help_text="A part of it."),
         member=id_of("members"),
     )
-    @allow(May.MANAGE)
+    @allow(Permission.MANAGE)
     def get(self, request: Request, slug: str) -> Response:
         """Every team, with its members."""
         return self.page(teams.teams(self.access))
@@ -143,7 +143,7 @@ class TeamList(Endpoint):
 class TeamDetail(Endpoint):
     serializer_class = TeamSerializer
 
-    @allow(May.MANAGE)
+    @allow(Permission.MANAGE)
     def put(self, request: Request, slug: str, team_id: str) -> Response:
         """Rename any team, after the deadline too."""
         return self.one(services.correct_team_name(self.access, team_id=team_id, **self.body()))
@@ -153,7 +153,7 @@ class Extension(Endpoint):
     serializer_class = TeamSerializer
 
     @extend_schema(request=ExtensionSerializer)
-    @allow(May.MANAGE)
+    @allow(Permission.MANAGE)
     def put(self, request: Request, slug: str, team_id: str) -> Response:
         """Give one team a later deadline."""
         body = self.body(ExtensionSerializer)

@@ -12,8 +12,8 @@ from django.utils.translation import gettext_noop
 
 from audit.actions import Shows
 from evenhand.core.text import fold
-from events.access import Access, May
-from events.memo import until_next_write
+from events.access import Access, Permission
+from events.cache import until_next_write
 from submissions.content import LINKS
 from submissions.models import Membership, Question, Ruling
 
@@ -26,24 +26,24 @@ class Listed:
 
 
 @dataclass(frozen=True)
-class Case:
+class EligibilityCase:
     project: Listed
     earlier: Listed | None  # The entry that it may repeat. Without one, it is incomplete.
     reasons: list[str] = field(default_factory=list)
 
 
 def rulings(access: Access) -> QuerySet[Ruling]:
-    access.require(May.MANAGE)
+    access.require(Permission.MANAGE)
     return access.event.rulings.select_related("project__version", "other__version").order_by("-pk")
 
 
-def open_cases(access: Access) -> list[Case]:
+def open_cases(access: Access) -> list[EligibilityCase]:
     """Likely duplicates, then incomplete entries, leaving out those checked and kept."""
-    access.require(May.MANAGE)
+    access.require(Permission.MANAGE)
     return until_next_write(access.event, "cases", lambda: _open_cases(access), Shows.IN_PUBLIC)
 
 
-def _open_cases(access: Access) -> list[Case]:
+def _open_cases(access: Access) -> list[EligibilityCase]:
     kept = rulings(access).filter(kind=Ruling.Kind.KEEP)
     settled: set[tuple[str, str | None]] = set(
         kept.values_list("project__external_id", "other__external_id")
@@ -64,7 +64,7 @@ def _open_cases(access: Access) -> list[Case]:
         described=~Q(version__description=""),
     )
     first: dict[Hashable, Listed] = {}
-    pairs: dict[tuple[str, str], Case] = {}
+    pairs: dict[tuple[str, str], EligibilityCase] = {}
     incomplete = []
     for row in rows:
         entry, team = (
@@ -74,11 +74,11 @@ def _open_cases(access: Access) -> list[Case]:
         for mark, reason in _marks(row, team):
             earlier = first.setdefault(mark, entry)
             if earlier is not entry and (pair := (entry.id, earlier.id)) not in settled:
-                reasons = pairs.setdefault(pair, Case(entry, earlier)).reasons
+                reasons = pairs.setdefault(pair, EligibilityCase(entry, earlier)).reasons
                 reasons += [_(reason)] * (_(reason) not in reasons)
         gaps = list(_gaps(row, len(team), access.event.max_team_size, required))
         if gaps and (entry.id, None) not in settled:
-            incomplete.append(Case(entry, None, gaps))
+            incomplete.append(EligibilityCase(entry, None, gaps))
     return [*pairs.values(), *incomplete]
 
 

@@ -6,7 +6,7 @@ from django.utils.translation import gettext as _
 from evenhand.core.errors import Forbidden, Hidden, NotFound
 from evenhand.core.prepared import prepared
 from evenhand.core.text import fold
-from events.access import Access, May
+from events.access import Access, Permission
 from submissions.models import (
     Image,
     Membership,
@@ -27,7 +27,7 @@ def gallery(
     access: Access, *, q: str = "", track: str = "", tag: str = "", prize: str = ""
 ) -> QuerySet[Project]:
     """`q` finds every word in the name, tagline, team or tags, whatever its case and accents."""
-    access.require(May.VIEW)
+    access.require(Permission.VIEW)
     if not (access.event.gallery_is_open or access.manages):
         raise Hidden(_("Entries appear when submissions close."), code="gallery_not_open")
     projects = access.event.projects.in_judging().order_by("pk")
@@ -55,7 +55,7 @@ def card_columns(access: Access, *columns: str) -> list[Any]:
 
 
 def project(access: Access, project_id: str) -> Project:
-    access.require(May.VIEW)
+    access.require(Permission.VIEW)
     for found in _project(access.event.pk, project_id):
         found.event = access.event
         if _is_public(access, found) or is_insider(access, found.team):
@@ -73,7 +73,7 @@ def is_insider(access: Access, team: Team) -> bool:
 
 
 def versions(access: Access, project_id: str) -> QuerySet[ProjectVersion]:
-    access.require(May.ENTER, May.MANAGE)
+    access.require(Permission.ENTER, Permission.MANAGE)
     for found in access.event.projects.filter(external_id=project_id).select_related("team"):
         if is_insider(access, found.team):
             return found.versions.all()
@@ -100,7 +100,7 @@ def rulings_for(access: Access, team: Team) -> QuerySet[Ruling]:
 
 def image(access: Access, image_id: str) -> Image:
     """An image is as visible as the draft or the version that holds it."""
-    access.require(May.VIEW)
+    access.require(Permission.VIEW)
     for found in access.event.images.filter(external_id=image_id).select_related("team"):
         if _is_member(access, found.team) or any(
             image_id in image_ids(version.content)
@@ -124,7 +124,7 @@ def _is_public(access: Access, project: Project) -> bool:
 
 
 def _is_member(access: Access, team: Team) -> bool:
-    return access.enters and access.member(May.ENTER).pk in dict(_members(team.pk))
+    return access.enters and access.member(Permission.ENTER).pk in dict(_members(team.pk))
 
 
 @prepared

@@ -5,14 +5,14 @@ from django.utils.translation import gettext as _
 
 from evenhand.core.errors import Conflict, Hidden
 from evenhand.core.prepared import first, prepared
-from events.access import Access, May
+from events.access import Access, Permission
 from events.signed_links import link_maker, signed_lookup
 from submissions.models import Draft, Membership, Project, Team
 
 
 def own_team(access: Access) -> Team | None:
     """An import can put somebody in several teams. They work in the first."""
-    if team := first(_teams_of(access.member(May.ENTER).pk)):
+    if team := first(_teams_of(access.member(Permission.ENTER).pk)):
         team.event = access.event
     return team
 
@@ -68,7 +68,7 @@ def inviting_team(token: str) -> Team:
 
 
 def teams(access: Access) -> QuerySet[Team]:
-    access.require(May.MANAGE)
+    access.require(Permission.MANAGE)
     members = Prefetch("memberships", Membership.objects.select_related("person"))
     return access.event.teams.prefetch_related(members).order_by("pk")
 

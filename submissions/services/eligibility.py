@@ -3,7 +3,7 @@ from django.utils.translation import gettext as _
 
 from evenhand.core.errors import Conflict, Invalid
 from evenhand.core.models import validate
-from events.access import Access, May
+from events.access import Access, Permission
 from events.selectors import by_id
 from submissions import actions
 from submissions.models import Project, Ruling, Status
@@ -19,7 +19,7 @@ def rule(
     access: Access, *, project_id: str, kind: str, other_id: str | None = None, reason: str
 ) -> Ruling:
     """Decide on an entry, or on a pair. A pair is merged under its earlier entry's id."""
-    with access.writing(May.MANAGE) as log:
+    with access.writing(Permission.MANAGE) as log:
         project = by_id(access.event.projects.all(), project_id)
         other = (
             by_id(access.event.projects.all(), other_id)
@@ -52,7 +52,7 @@ def rule(
 
 
 def reverse_ruling(access: Access, *, ruling_id: str) -> None:
-    with access.writing(May.MANAGE) as log:
+    with access.writing(Permission.MANAGE) as log:
         ruling = by_id(rulings(access), ruling_id)
         project = ruling.project
         if ruling.kind == Ruling.Kind.MERGE:

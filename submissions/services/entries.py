@@ -7,7 +7,7 @@ from django.utils.translation import gettext as _
 from evenhand.core.errors import Conflict, Invalid
 from evenhand.core.text import fold
 from evenhand.core.times import arrival
-from events.access import Access, May
+from events.access import Access, Permission
 from submissions import actions
 from submissions.content import cleaned, entry_fields
 from submissions.models import Content, Draft, Project, ProjectVersion, Ruling, Status
@@ -46,7 +46,7 @@ def submit_draft(access: Access, *, at: datetime | None = None) -> Project:
 def submit_at_once(access: Access, *, values: Mapping[str, Any]) -> Project:
     """A first entry in one step, forming a team of one if need be. It overwrites nothing."""
     at = require_open(access)
-    with access.writing(May.ENTER):
+    with access.writing(Permission.ENTER):
         if own_team(access) is None:
             if not values.get("title"):
                 raise Invalid({"title": [_("This field is required.")]})

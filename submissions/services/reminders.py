@@ -9,7 +9,7 @@ from django.utils.formats import date_format
 from django.utils.translation import gettext as _
 
 from audit.services import SYSTEM, open_log
-from events.mail import send_template
+from events.mail.messages import send_template
 from submissions import actions
 from submissions.models import Draft
 

@@ -7,7 +7,7 @@ from evenhand.core.errors import Conflict, Forbidden, Invalid, NotFound
 from evenhand.core.models import save_changes, validate
 from evenhand.core.text import fold
 from evenhand.core.times import arrival
-from events.access import Access, May, Viewer, require_account, require_unarchived
+from events.access import Access, Permission, Viewer, require_account, require_unarchived
 from events.deadlines import objections_to
 from events.selectors import by_id
 from events.services.events import for_log
@@ -20,7 +20,7 @@ from submissions.services.window import changing_team, require_in_time
 
 def create_team(access: Access, *, name: str, at: datetime | None = None) -> Team:
     at = at or arrival()
-    with access.writing(May.ENTER) as log:
+    with access.writing(Permission.ENTER) as log:
         require_in_time(access.event, None, at)
         if current := teams.own_team(access):
             if current.name == name:
@@ -29,7 +29,7 @@ def create_team(access: Access, *, name: str, at: datetime | None = None) -> Tea
         team = Team(event=access.event, name=name)
         validate(team, constraints=False)
         team.save()
-        team.memberships.create(person=access.member(May.ENTER), is_captain=True)
+        team.memberships.create(person=access.member(Permission.ENTER), is_captain=True)
         log.record(actions.TEAM_FORMED, team=team.external_id)
     return team
 
@@ -63,7 +63,7 @@ def rename_team(access: Access, *, name: str) -> Team:
 
 def correct_team_name(access: Access, *, team_id: str, name: str) -> Team:
     """An organizer can do it after the deadline too, since the name goes on certificates."""
-    with access.writing(May.MANAGE) as log:
+    with access.writing(Permission.MANAGE) as log:
         team = by_id(teams.teams(access), team_id)
         _rename(log, team, name)
     return team
@@ -86,7 +86,7 @@ def hand_over(access: Access, *, person_id: str) -> Team:
 def remove_member(access: Access, *, person_id: str) -> None:
     """Leave the team or, as its captain, remove somebody else."""
     with changing_team(access) as (log, team):
-        leaving = person_id == access.member(May.ENTER).external_id
+        leaving = person_id == access.member(Permission.ENTER).external_id
         if not leaving:
             _require_captain(access, team)
         member = _member(team, person_id)
@@ -108,7 +108,7 @@ def remove_member(access: Access, *, person_id: str) -> None:
 
 def extend_deadline(access: Access, *, team_id: str, until: datetime | None, reason: str) -> Team:
     """Give one team longer or, with no time, end their extension."""
-    with access.writing(May.MANAGE) as log:
+    with access.writing(Permission.MANAGE) as log:
         team = by_id(teams.teams(access), team_id)
         if until and until <= access.event.submissions_close:
             raise Invalid({"extended_until": [_("Choose a time after the event's own deadline.")]})

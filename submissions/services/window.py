@@ -9,7 +9,7 @@ from django.utils.translation import gettext as _
 from audit.services import Log
 from evenhand.core.errors import Closed
 from evenhand.core.times import arrival
-from events.access import Access, May
+from events.access import Access, Permission
 from events.models import Event
 from submissions.models import Team
 from submissions.selectors.teams import own_team, required_team
@@ -23,7 +23,7 @@ def require_in_time(event: Event, team: Team | None, at: datetime) -> None:
 def require_open(access: Access, at: datetime | None = None) -> datetime:
     """Check the role and the team's window for entries, and return the moment that counts."""
     at = at or arrival()
-    access.require_writable(May.ENTER)
+    access.require_writable(Permission.ENTER)
     require_in_time(access.event, own_team(access), at)
     _require_opened(access.event, at)
     return at
@@ -33,7 +33,7 @@ def require_open(access: Access, at: datetime | None = None) -> datetime:
 def changing_team(access: Access, at: datetime | None = None) -> Iterator[tuple[Log, Team]]:
     # Timed before the lock, so that waiting for it in a rush cannot make a team late.
     at = at or arrival()
-    with access.writing(May.ENTER) as log:
+    with access.writing(Permission.ENTER) as log:
         team = own_team(access)
         require_in_time(access.event, team, at)
         yield log, team or required_team(access)

@@ -12,9 +12,9 @@ from django.views.decorators.cache import never_cache
 
 from evenhand.core.errors import Invalid, NotFound
 from evenhand.core.markdown import render_markdown
-from events.access import Access, May
-from events.pages import event_page
-from events.posting import Attempt, posted
+from events.access import Access, Permission
+from events.web.forms import Attempt, posted
+from events.web.pages import event_page
 from submissions.content import entry_fields
 from submissions.forms import EntryForm
 from submissions.history import differences
@@ -26,7 +26,7 @@ from submissions.views.teams import team_context
 
 
 @never_cache  # Going back must not bring up old text, which autosave would then store.
-@event_page(May.ENTER, post=True)
+@event_page(Permission.ENTER, post=True)
 def entry(request: HttpRequest, access: Access) -> HttpResponse:
     if request.method == "HEAD":  # The page asks this before each submit, to check the session.
         return HttpResponse()
@@ -92,12 +92,12 @@ def _save_images(request: HttpRequest, access: Access, form: EntryForm, at: date
                 form.add_error(name, ValidationError(texts))
 
 
-@event_page(May.ENTER, post=True)
+@event_page(Permission.ENTER, post=True)
 def preview(request: HttpRequest, access: Access) -> HttpResponse:
     return HttpResponse(render_markdown(request.POST.get("description", "")[:50_000]))
 
 
-@event_page(May.ENTER, May.MANAGE)
+@event_page(Permission.ENTER, Permission.MANAGE)
 def receipt(request: HttpRequest, access: Access, project_id: str, number: int) -> HttpResponse:
     for version in projects.versions(access, project_id).filter(number=number):
         content = differences(entry_fields(access.event), {}, version.content)

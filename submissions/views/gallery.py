@@ -8,12 +8,12 @@ from django.utils.functional import SimpleLazyObject
 
 from evenhand.core.errors import Hidden
 from evenhand.core.images import picture_response
-from evenhand.core.paging import Columns
-from events.access import Access, May
+from evenhand.core.paging import PagedValues
+from events.access import Access, Permission
 from events.models import Prize
-from events.page_cache import cached_for_visitors
-from events.pages import event_page
 from events.selectors import tracks
+from events.web.page_cache import cached_for_visitors
+from events.web.pages import event_page
 from submissions.content import LINKS
 from submissions.models import Project
 from submissions.selectors import projects
@@ -23,13 +23,13 @@ PROJECTS_PER_PAGE = 48
 FILTERS = ("q", "track", "tag", "prize")
 
 
-@event_page(May.VIEW)
+@event_page(Permission.VIEW)
 @cached_for_visitors
 def gallery(request: HttpRequest, access: Access) -> HttpResponse:
     if not (access.event.gallery_is_open or access.manages):
         return render(request, "submissions/gallery_closed.html")
     filters = {name: request.GET.get(name, "") for name in FILTERS}
-    cards = Columns(
+    cards = PagedValues(
         projects.gallery(access, **filters),
         *projects.card_columns(
             access,
@@ -57,7 +57,7 @@ def gallery(request: HttpRequest, access: Access) -> HttpResponse:
     return render(request, "submissions/gallery.html", context)
 
 
-@event_page(May.VIEW)
+@event_page(Permission.VIEW)
 @cached_for_visitors
 def project(request: HttpRequest, access: Access, project_id: str) -> HttpResponse:
     found = projects.project(access, project_id)
@@ -86,7 +86,7 @@ def entry_context(access: Access, project: Project, *, private: bool) -> dict[st
     }
 
 
-@event_page(May.VIEW)
+@event_page(Permission.VIEW)
 def image(request: HttpRequest, access: Access, image_id: str, size: str) -> HttpResponseBase:
     if size not in SIZES:
         raise Hidden

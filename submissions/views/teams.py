@@ -10,9 +10,9 @@ from django.utils.translation import gettext_lazy as _
 from django.views.decorators.http import require_http_methods
 
 from evenhand.core.times import arrival
-from events.access import Access, May
-from events.pages import event_page
-from events.posting import Attempt, posted
+from events.access import Access, Permission
+from events.web.forms import Attempt, posted
+from events.web.pages import event_page
 from submissions.models import Team
 from submissions.selectors import projects, teams
 from submissions.services import entries
@@ -54,7 +54,7 @@ def team_context(access: Access, team: Team | None) -> dict[str, Any]:
     return context
 
 
-@event_page(May.ENTER, post=True)
+@event_page(Permission.ENTER, post=True)
 def team(request: HttpRequest, access: Access) -> HttpResponse:
     own = teams.own_team(access)
     form = TeamForm(posted(request), initial={"name": own and own.name})

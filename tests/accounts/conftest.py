@@ -8,7 +8,7 @@ from tests.accounts.smtp import smtp_server
 @pytest.fixture(autouse=True)
 def real_mail_backend(settings):
     """pytest-django puts Django's in-memory backend in its place."""
-    settings.EMAIL_BACKEND = "events.outbox.QueueBackend"
+    settings.EMAIL_BACKEND = "events.mail.outbox.QueueBackend"
 
 
 @pytest.fixture

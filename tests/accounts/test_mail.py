@@ -12,9 +12,9 @@ from django.utils import timezone
 from django_tasks_db.models import DBTaskResult
 
 from events.invitations import invitation_url
-from events.mail import send_invitation
-from events.models.accounts import OutgoingMail
-from events.outbox import deliver
+from events.mail.messages import send_invitation
+from events.mail.models import OutgoingMail
+from events.mail.outbox import deliver
 from tests.accounts.helpers import link_in, tables_holding
 from tests.factories import UserFactory
 

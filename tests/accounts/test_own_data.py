@@ -8,7 +8,7 @@ from django.test import Client
 from django.utils import timezone
 
 from audit.models import Note
-from evenhand.portal.services.publishing import publish
+from evenhand.results.services.publishing import publish
 from events.invitations import invitation_url
 from events.models import ApiToken, EventGrant, Person, Role, TrackGrant, User
 from events.services.people import reset_place, update_person

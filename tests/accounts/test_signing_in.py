@@ -7,7 +7,7 @@ from django.test import Client
 from audit.models import Note
 from events.invitations import invitation_url
 from events.models import User
-from events.refusals import too_many_requests
+from events.web.refusals import too_many_requests
 from tests.accounts.helpers import (
     NEW_PASSWORD,
     NEW_PASSWORD_FORM,
@@ -148,7 +148,7 @@ def test_without_a_mail_server_no_page_promises_mail(db):
 
 
 def test_allauths_limits_can_answer_with_the_portals_own_refusal(post, monkeypatch):
-    monkeypatch.setattr("evenhand.portal.urls.handler429", too_many_requests, raising=False)
+    monkeypatch.setattr("evenhand.urls.handler429", too_many_requests, raising=False)
     *_allowed, last = (
         Client().post("/accounts/reset/", {"email": "a@b.example"}) for _ in range(4)
     )

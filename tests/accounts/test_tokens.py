@@ -7,8 +7,8 @@ from django.test import Client
 from django.utils import timezone
 
 from evenhand.core.errors import Forbidden
+from events.accounts.services import issue_token
 from events.models import ApiToken, User
-from events.services.accounts import issue_token
 from tests.accounts.helpers import site_actions, tables_holding
 from tests.factories import PASSWORD, EventFactory
 from tests.isolation.matrix import allowed

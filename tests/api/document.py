@@ -3,7 +3,7 @@ from functools import cache
 
 from django.urls import resolve
 
-from evenhand.portal.api.schema import document_as_json
+from evenhand.api.schema import document_as_json
 
 
 @cache

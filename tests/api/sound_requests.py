@@ -8,8 +8,8 @@ from datetime import timedelta
 from django.db import transaction
 from django.utils import timezone
 
-from evenhand.portal.api.examples import PASSWORD
-from evenhand.portal.archive.exporting import Export
+from evenhand.api.examples import PASSWORD
+from evenhand.archives.exporting import Export
 from events.access import Access
 from events.models import Role
 from judging.services.rounds import create_first_round

@@ -5,8 +5,8 @@ import jsonschema
 from drf_spectacular.drainage import GENERATOR_STATS
 from drf_spectacular.validation import validate_schema
 
-from evenhand.portal.api.examples import FIELDS, REQUESTS, request_name
-from evenhand.portal.api.schema import document_as_json
+from evenhand.api.examples import FIELDS, REQUESTS, request_name
+from evenhand.api.schema import document_as_json
 from tests.api.document import document, json_body, operations, schemas_in
 from tests.isolation.matrix import MATRIX
 from tests.world import Api

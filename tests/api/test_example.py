@@ -3,7 +3,7 @@ import subprocess
 import sys
 from pathlib import Path
 
-from events.services.accounts import issue_token
+from events.accounts.services import issue_token
 from tests.factories import UserFactory
 
 SCRIPT = Path(__file__).parents[2] / "docs" / "examples" / "whole_event.py"

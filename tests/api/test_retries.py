@@ -6,10 +6,10 @@ from django.core.files.uploadedfile import SimpleUploadedFile
 from django.test.client import encode_multipart
 from django.utils import timezone
 
-from evenhand.portal.accounts.erasure import PASSWORD_TRIES
-from events.api.retries import forget_old_answers
+from evenhand.privacy.erasure import PASSWORD_TRIES
 from events.models import KeptAnswer, Role
 from events.services.people import remove_person
+from events.web.api.idempotency import forget_old_answers
 from tests.concurrency import at_once
 from tests.world import API, Api, World, refusal
 
@@ -53,7 +53,7 @@ def test_simultaneous_repeats_write_once(committed):
 def test_a_write_whose_answer_cannot_be_kept_is_undone(world, monkeypatch):
     client = keyed(world.organizer)
     with monkeypatch.context() as patch:
-        patch.setattr("events.api.retries.Fernet.encrypt", lambda *_: 1 / 0)
+        patch.setattr("events.web.api.idempotency.Fernet.encrypt", lambda *_: 1 / 0)
         with pytest.raises(ZeroDivisionError):
             client.post(*NEW_ROUND)
     assert world.event.rounds.count() == 1

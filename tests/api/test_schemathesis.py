@@ -17,7 +17,7 @@ from hypothesis.errors import Unsatisfiable
 from schemathesis import GenerationMode, checks
 from schemathesis.core.failures import FailureGroup
 
-from events.memo import forget_everything
+from events.cache import clear_caches
 from tests.api.document import document, json_body, operations, schemas_in
 from tests.api.odd_values import spoilt_requests
 from tests.api.sound_requests import SOUND
@@ -50,7 +50,7 @@ def undone():
     with transaction.atomic():
         yield
         transaction.set_rollback(True)
-    forget_everything()
+    clear_caches()
 
 
 class Fuzzer:

@@ -6,7 +6,7 @@ from django.core.management import call_command
 from django_tasks_db.models import DBTaskResult
 
 from audit.signatures import Signer
-from evenhand.portal.services.publishing import publish, reopen
+from evenhand.results.services.publishing import publish, reopen
 from judging.services.runs import rank_round
 from tests.world import API, Api
 

@@ -5,11 +5,11 @@ from django.db import connection
 from django.test.utils import CaptureQueriesContext
 from django.utils import timezone
 
-from evenhand.portal.certificates import issuing
-from evenhand.portal.certificates.models import Certificate
-from evenhand.portal.services.publishing import reopen
+from evenhand.certificates import issuing
+from evenhand.certificates.models import Certificate
+from evenhand.results.services.publishing import reopen
+from events.mail.models import OutgoingMail
 from events.models import Role
-from events.models.accounts import OutgoingMail
 from judging.models import Comparison
 from judging.services.rounds import add_round
 from submissions.services.eligibility import rule
@@ -182,7 +182,7 @@ def test_a_batch_asks_the_same_queries_whatever_its_size(world, award):
 
 
 def test_links_go_out_by_mail_once_and_as_a_sheet(world, published, settings):
-    settings.MAIL_CONFIGURED, settings.EMAIL_BACKEND = True, "events.outbox.QueueBackend"
+    settings.MAIL_CONFIGURED, settings.EMAIL_BACKEND = True, "events.mail.outbox.QueueBackend"
     assert command("issue_certificates", "hack", "--send-mail").startswith("Issued 8 certificates")
     issue(world, send_mail=True)
     url = world.rival.certificates.get().url

@@ -3,11 +3,11 @@
 import json
 
 from audit.models import SigningKey
-from evenhand.portal.accounts.erasure import erase_account
-from evenhand.portal.certificates.bundles import audit_bundle
-from evenhand.portal.certificates.services import revoke
+from evenhand.certificates.bundles import audit_bundle
+from evenhand.certificates.services import revoke
+from evenhand.privacy.erasure import erase_account
 from tests.accounts.helpers import tables_holding
-from tests.archive.zips import elsewhere, export, restore
+from tests.archives.zips import elsewhere, export, restore
 from tests.certificates.helpers import issue, publish_with_winner, standing, verdict
 from tests.factories import UserFactory
 from tests.world import API, Api, World

@@ -10,12 +10,12 @@ from django.db import connection
 from audit import triggers
 from audit.models import GENESIS, Chain
 from audit.signatures import Unverified
+from evenhand.certificates import bundles
+from evenhand.certificates.evidence import evidence_hash, evidence_of
+from evenhand.certificates.models import SignedResults
 from evenhand.core.errors import TooLarge
 from evenhand.core.hashing import canonical_json, sha256
-from evenhand.portal.certificates import bundles
-from evenhand.portal.certificates.evidence import evidence_hash, evidence_of
-from evenhand.portal.certificates.models import SignedResults
-from evenhand.portal.models import Award
+from evenhand.results.models import Award
 from judging.models import RankingRun
 from tests.certificates.helpers import (
     STRANGER,

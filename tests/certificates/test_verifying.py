@@ -10,8 +10,8 @@ from hypothesis import strategies as st
 
 from audit.models import Entry, Note
 from audit.signatures import Signed, Unverified, key_id
-from evenhand.portal.certificates.models import Certificate
-from evenhand.portal.certificates.records import CERTIFICATE, read_record, require_sound
+from evenhand.certificates.models import Certificate
+from evenhand.certificates.records import CERTIFICATE, read_record, require_sound
 from tests.certificates.helpers import (
     STRANGER,
     command,

@@ -3,9 +3,9 @@ import io
 
 import pytest
 
-from evenhand.core.csv_out import csv_lines
 from evenhand.core.markdown import render_markdown
 from evenhand.core.secrets import kept_secret
+from evenhand.core.tabular.writer import csv_lines
 from tests.concurrency import at_once
 
 

@@ -1,5 +1,6 @@
 from datetime import timedelta
 
+import pytest
 from django.db.models import Count, Exists, OuterRef
 
 from evenhand.core.prepared import prepared
@@ -65,3 +66,24 @@ def test_threads_never_get_each_others_rows(committed, world):
     slugs = prepared(lambda slug: Event.objects.filter(slug=slug).values_list("slug", flat=True))
     asks = [lambda slug=slug: {slugs(slug)[0] for _ in range(200)} for slug in ["hack", "other"]]
     assert at_once(*asks) == [{"hack"}, {"other"}]
+
+
+@pytest.mark.parametrize(
+    "misuse",
+    [
+        lambda slug: Event.objects.filter(slug=slug) if slug else Event.objects.all(),
+        lambda slug: Event.objects.filter(slug=slug, is_demo=slug == "demo"),
+        lambda slug: Event.objects.filter(slug=slug, name=f"The {slug}"),
+        lambda slug: Event.objects.filter(slug=slug, name=str(slug)),
+        lambda slug: Event.objects.filter(slug=slug).prefetch_related("tracks"),
+    ],
+    ids=["branch", "comparison", "f-string", "str", "prefetch"],
+)
+def test_what_would_silently_give_wrong_rows_raises(db, misuse):
+    with pytest.raises(TypeError, match="A prepared query"):
+        prepared(misuse)("hack")
+
+
+def test_none_is_refused_as_a_value(db):
+    with pytest.raises(TypeError, match="None"):
+        prepared(lambda user: Person.objects.filter(user=user))(None)

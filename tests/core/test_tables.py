@@ -5,10 +5,10 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from evenhand.core import tables
 from evenhand.core.errors import BadFile
-from evenhand.core.tables import listed, quoted, read_table
-from tests.sheets.samples import workbook
+from evenhand.core.tabular import reader
+from evenhand.core.tabular.reader import listed, quoted, read_table
+from tests.scoresheets.samples import workbook
 
 ROWS = [["judge", "project", "score"], ["Inès", "Buoy, the", "4"], ["Omar", "Anchor", "2.5"]]
 TEXT = 'judge,project,score\nInès,"Buoy, the",4\nOmar,Anchor,2.5\n'
@@ -90,7 +90,7 @@ def test_what_is_not_a_table_is_refused_plainly(data, expected):
     ],
 )
 def test_each_limit_is_enforced(monkeypatch, limit, value, way):
-    monkeypatch.setattr(tables, limit, value)
+    monkeypatch.setattr(reader, limit, value)
 
     assert "the limit of" in problem(SAVED[way])
 
@@ -125,7 +125,7 @@ def test_a_damaged_workbook_is_refused_or_read_as_text(place, byte):
     except BadFile as refusal:
         said = refusal.problems
     assert said
-    assert not tables.UNSTORABLE.search("".join(said))
+    assert not reader.UNSTORABLE.search("".join(said))
 
 
 @pytest.mark.parametrize(

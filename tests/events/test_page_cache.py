@@ -3,7 +3,7 @@ from datetime import timedelta
 import pytest
 from django.test import Client
 
-from events.memo import LOOK_BACK, last_change
+from events.cache import LOOK_BACK, last_change
 from events.services.events import update_event
 from judging import actions
 from submissions.services.eligibility import rule

@@ -2,7 +2,7 @@ import csv
 from collections import Counter
 from itertools import chain
 
-from judging.floor.sheets import score_sheets
+from judging.floor.paper import score_sheets
 from judging.services.conflicts import settle_conflict
 from judging.services.rounds import set_phase, update_round
 from tests.floor.phones import FLOOR, LOW, Phone, tap, type_in

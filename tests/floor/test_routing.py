@@ -3,14 +3,14 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from benchmarks.floor import walks
-from judging.floor.routing import Hall, choose_route
+from judging.floor.routing import Occupancy, choose_route
 
 
 @given(st.integers(0, 2**32), st.integers(0, 30), st.booleans())
 def test_a_route_starts_at_a_free_least_seen_table_and_repeats_none(seed, size, pairwise):
     rng = np.random.default_rng(seed)
     looks, present, expected = rng.integers(0, [[5], [2], [3]], (3, size))
-    hall = Hall(np.sort(rng.integers(0, 3, size)), 3, looks, present, expected)
+    hall = Occupancy(np.sort(rng.integers(0, 3, size)), 3, looks, present, expected)
     wanted, worth = rng.random(size) < 0.6, rng.random(size) ** 20 if pairwise else None
     route = choose_route(hall, wanted=wanted, trail=[], length=5, rng=rng, worth=worth)
     free = wanted & (present == 0)
@@ -23,7 +23,10 @@ def test_a_route_starts_at_a_free_least_seen_table_and_repeats_none(seed, size, 
 
 def test_a_judge_walks_to_tables_nearby_and_changes_zone_after_four():
     nobody = np.zeros(200, dtype=np.intp)
-    hall, rng = Hall(np.arange(200) // 100, 3, nobody, nobody, nobody), np.random.default_rng(0)
+    hall, rng = (
+        Occupancy(np.arange(200) // 100, 3, nobody, nobody, nobody),
+        np.random.default_rng(0),
+    )
     route = np.array(choose_route(hall, wanted=nobody == 0, trail=[], length=9, rng=rng, start=50))
     assert hall.zones[route].tolist() == [0, 0, 0, 0, 1, 1, 1, 1, 0]
     assert np.abs(np.diff(route))[[0, 1, 2, 4, 5, 6]].max() <= 4

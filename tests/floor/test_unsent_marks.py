@@ -4,7 +4,7 @@ from functools import partial
 import pytest
 from django.utils import timezone
 
-from evenhand.portal.services.publishing import publish, reopen
+from evenhand.results.services.publishing import publish, reopen
 from events.services.people import update_person
 from judging.floor.services.running import set_on_floor
 from judging.floor.services.tables import number_tables

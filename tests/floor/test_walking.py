@@ -9,11 +9,11 @@ from django.test.utils import CaptureQueriesContext
 from django.utils import timezone
 from django_tasks_db.models import DBTaskResult
 
-from events.access import Access, May
+from events.access import Access, Permission
 from events.models import Role
 from events.services.people import update_person
-from judging.floor.api.shapes import DirectionsSerializer
-from judging.floor.services.focusing import focus_on_the_floor
+from judging.floor.api.serializers import DirectionsSerializer
+from judging.floor.services.focus import focus_on_the_floor
 from judging.floor.services.running import set_on_floor
 from judging.floor.services.tables import number_tables, set_tables
 from judging.floor.services.walking import walk_on
@@ -278,7 +278,9 @@ def test_fifty_judges_at_once_are_never_sent_to_the_same_table(committed, mode):
     change_round(world, mode=mode)
     number_tables(world.boss)
     set_on_floor(world.boss, round_id="main", on=True)
-    accesses = [Access(world.event, "judge", frozenset({May.JUDGE}), person=j) for j in judges]
+    accesses = [
+        Access(world.event, "judge", frozenset({Permission.JUDGE}), person=j) for j in judges
+    ]
     taps = [[] for _judge in judges]
     for _wave in range(2):
         asking = zip(accesses, taps, strict=True)

@@ -1,6 +1,6 @@
 """The matrix's rows for a person's own account. Routes name a token that belongs to `judge`."""
 
-from events.services.accounts import issue_token
+from events.accounts.services import issue_token
 from tests.isolation.roles import ACCOUNTS, EVERYONE
 
 ACCOUNT_ROUTES = {

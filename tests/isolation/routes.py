@@ -2,7 +2,7 @@
 
 from django.urls import URLResolver, get_resolver, reverse
 
-from evenhand.portal.services.publishing import publish, reopen
+from evenhand.results.services.publishing import publish, reopen
 from events.invitations import invitation_url
 from events.models import Role
 from events.services.events import set_logo

@@ -2,7 +2,7 @@ from django.core.cache import cache
 from django.db import connection, reset_queries
 from django.test.utils import CaptureQueriesContext
 
-from events.memo import forget_everything
+from events.cache import clear_caches
 from events.models import Role
 from events.services.people import add_person
 from judging.services.exclusions import exclude
@@ -48,7 +48,7 @@ def test_no_page_or_list_asks_more_queries_as_the_event_grows(world):
         counts = {}
         for role, client, path in requests:
             cache.clear()
-            forget_everything()
+            clear_caches()
             reset_queries()  # The log holds only so many.
             with CaptureQueriesContext(connection) as queries:
                 client.get(path).getvalue()

@@ -7,7 +7,7 @@ from django.utils import timezone
 from django_tasks_db.models import DBTaskResult
 
 from evenhand.core.hashing import canonical_json, sha256
-from evenhand.portal.jobs import LEASE, requeue_abandoned_jobs
+from evenhand.ops.jobs import LEASE, requeue_abandoned_jobs
 from judging import engine
 from judging.inputs import analyse
 from judging.models import RankingRun, Round

@@ -1,7 +1,7 @@
 from playwright.sync_api import expect
 
-from evenhand.portal.arrivals.services import LARGEST_AT_ONCE
-from tests.arrivals.files import DEVPOST
+from evenhand.imports.services import LARGEST_AT_ONCE
+from tests.imports.files import DEVPOST
 from tests.live.browsing import Visitor
 
 

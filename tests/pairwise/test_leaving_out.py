@@ -2,7 +2,7 @@ from datetime import UTC, datetime, timedelta
 
 import pytest
 
-from judging.pairwise.haste import bursts
+from judging.pairwise.bursts import bursts
 from submissions.services.eligibility import rule
 from tests.pairwise.duels import agree, compare, counted, ranked
 from tests.world import API, ROUND, Api, body, refusal, signed_in

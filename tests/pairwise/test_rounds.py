@@ -14,7 +14,7 @@ from events.models import Event
 from judging.inputs import analyse
 from judging.models import Comparison
 from judging.pairwise.comparing import take_back_comparison
-from judging.pairwise.guide import pair_worth, refresh_guide
+from judging.pairwise.guide import pair_values, refresh_guide
 from tests.factories import make_project
 from tests.pairwise.duels import agree, compare, counted, ranked
 from tests.world import API, ROUND, Api, body, refusal, signed_in
@@ -173,13 +173,13 @@ def test_a_clone_is_pairwise_too(expo):
 
 def test_a_job_keeps_the_guide_and_a_request_only_reads_it(expo, django_assert_num_queries):
     keys = [project.pk for project in expo.best_first]
-    assert pair_worth(expo.round, keys[0], keys[1:]).tolist() == [1, 1, 1]
+    assert pair_values(expo.round, keys[0], keys[1:]).tolist() == [1, 1, 1]
     agree(expo, expo.round, expo.best_first, judges=2)
     assert DBTaskResult.objects.filter(task_path__endswith="refresh_guide").count() == 12 / 3
     refresh_guide.call(expo.round.pk)
     newcomer = make_project(expo.land, "late").pk
-    pair_worth(expo.round, None, keys)
+    pair_values(expo.round, None, keys)
     with django_assert_num_queries(1):
-        second, third, last, unknown = pair_worth(expo.round, keys[0], [*keys[1:], newcomer])
+        second, third, last, unknown = pair_values(expo.round, keys[0], [*keys[1:], newcomer])
     assert second > third > last
     assert unknown > last

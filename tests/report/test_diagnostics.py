@@ -8,8 +8,8 @@ from judging.engine import METHODS, analyse, compare_methods
 from judging.report import diagnostics, method_comparison
 from judging.report.figures import decimal
 from tests.report.panels import NAMES, crossed, panel, report
+from tests.scoresheets.reading import read
 from tests.shared import shared_file
-from tests.sheets.reading import read
 
 
 def words(template, **context):

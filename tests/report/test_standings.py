@@ -6,8 +6,8 @@ from judging.engine import METHODS, analyse
 from judging.report import standings
 from judging.report.figures import chance, decimal, signed
 from tests.report.panels import NAMES, crossed, report
+from tests.scoresheets.reading import read
 from tests.shared import shared_file
-from tests.sheets.reading import read
 
 
 def render(rows, **context):

@@ -3,7 +3,7 @@ import random
 import pytest
 from django.utils import timezone
 
-from evenhand.portal.services.publishing import publish
+from evenhand.results.services.publishing import publish
 from events.models import User
 from judging.services.runs import rank_round
 from submissions.models import Membership

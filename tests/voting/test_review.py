@@ -6,7 +6,7 @@ from benchmarks.voting.crowd import HONEST, SCRIPTS, VENUE, Crowd
 from benchmarks.voting.election import caught, hold
 from tests.voting.polling import BALLOT, VOTE, cast, open_vote, stuff, votes_of
 from tests.world import Api, body, refusal, signed_in
-from voting.clusters import Seen, find_clusters
+from voting.clusters import BallotTraits, find_clusters
 
 REVIEW_PAGE = "/admin/event/hack/vote/review/"
 
@@ -21,7 +21,9 @@ def stuffed(world):
 
 def seen(attempts):
     return [
-        Seen(str(n), a.votes, "", "", a.network, a.browser, a.new_account, 1 + int(a.minute))
+        BallotTraits(
+            str(n), a.votes, "", "", a.network, a.browser, a.new_account, 1 + int(a.minute)
+        )
         for n, a in enumerate(attempts)
     ]
 
@@ -90,20 +92,21 @@ def test_a_burst_hidden_in_the_rush_shows_against_the_venue(venue_joins_in, flag
     def rush(count, fans, network):
         picks = ["fancied"] * fans + [f"p{n % 20}" for n in range(count - fans)]
         return [
-            Seen(f"{network}{n}", {pick: 1}, network=network or f"home{n}", minute=1)
+            BallotTraits(f"{network}{n}", {pick: 1}, network=network or f"home{n}", minute=1)
             for n, pick in enumerate(picks)
         ]
 
     later = [
-        Seen(f"later{n}", {f"p{n % 20}": 1}, network=f"h{n}", minute=9 + n) for n in range(200)
+        BallotTraits(f"later{n}", {f"p{n % 20}": 1}, network=f"h{n}", minute=9 + n)
+        for n in range(200)
     ]
     ballots = rush(100, 40, "") + rush(300, 120 if venue_joins_in else 3, VENUE) + later
     assert [len(cluster.ballots) for cluster in find_clusters(ballots)] == flagged
 
 
 def test_long_identical_ballots_are_found():
-    others = [Seen(f"h{n}", {f"p{n}-{k}": 1 for k in range(100)}) for n in range(500)]
-    copies = [Seen(f"c{n}", {f"slate-{k}": 1 for k in range(100)}) for n in range(6)]
+    others = [BallotTraits(f"h{n}", {f"p{n}-{k}": 1 for k in range(100)}) for n in range(500)]
+    copies = [BallotTraits(f"c{n}", {f"slate-{k}": 1 for k in range(100)}) for n in range(6)]
     assert [cluster.ballots for cluster in find_clusters(others + copies)] == [copies]
 
 

@@ -9,7 +9,7 @@ from django.utils import timezone
 
 from audit.actions import ACTIONS
 from audit.models import Entry
-from events.memo import forget_everything
+from events.cache import clear_caches
 from events.webhooks.types import OFFERED
 from submissions.models import Membership
 from tests.factories import PASSWORD, UserFactory
@@ -36,7 +36,7 @@ def everything_shown(world, targets, role):
     routes = {r: names for r, names in all_routes().items() if role in (allowed(r, "GET") or ())}
 
     def shown():
-        forget_everything()
+        clear_caches()
         paths = {route: targets.path(route, routes[route]) for route in routes.keys() - UNRELATED}
         return {route: content(client_for(route), path) for route, path in paths.items()}
 

@@ -1,4 +1,4 @@
-from events.webhooks.courier import Courier
+from events.webhooks.dispatcher import WebhookDispatcher
 from tests.world import body, signed_in
 
 PAGES = "/admin/event/hack/webhooks/"
@@ -19,7 +19,7 @@ def test_the_page_reloads_until_a_test_has_been_tried(world, webhook, receiver):
     receiver.status = 503
     page = press(world, webhook, "test")
     assert (page["Refresh"], "Retry all" in body(page)) == ("1", False)
-    Courier().work(seconds=60)
+    WebhookDispatcher().work(seconds=60)
     page = page.client.get(page.redirect_chain[-1][0])
     assert "Refresh" not in page
     assert all(text in body(page) for text in ["HTTP 503", "Retry all"])

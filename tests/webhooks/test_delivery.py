@@ -7,8 +7,8 @@ from standardwebhooks import Webhook as Verifier
 from standardwebhooks import WebhookVerificationError
 
 from events.services.catalogue import TRACKS
-from events.webhooks import courier
-from events.webhooks.courier import Courier
+from events.webhooks import dispatcher
+from events.webhooks.dispatcher import WebhookDispatcher
 from events.webhooks.models import Delivery
 from events.webhooks.services import add_webhook
 from tests.concurrency import at_once
@@ -16,7 +16,7 @@ from tests.world import API, FULL_MARKS, ROUND, Api, World, refusal
 
 
 def work():
-    Courier().work(seconds=60)
+    WebhookDispatcher().work(seconds=60)
 
 
 def add_track(world, name="Air"):
@@ -72,7 +72,7 @@ def test_a_review_names_neither_its_judge_nor_its_project_nor_its_marks(world, w
 def test_failures_back_off_under_one_id_with_fresh_signatures(world, webhook, receiver, freeze):
     receiver.status = 500
     add_track(world)
-    for delay in courier.RETRY_DELAYS:
+    for delay in dispatcher.RETRY_DELAYS:
         freeze(now := timezone.now())
         work()
         work()
@@ -100,11 +100,11 @@ def test_a_message_that_was_under_way_when_its_worker_died_is_sent_again(
     receiver.may_answer.clear()
     add_track(world)
     while not receiver.asked.is_set():
-        Courier().work(seconds=0.05)
+        WebhookDispatcher().work(seconds=0.05)
     receiver.may_answer.set()
     work()
     assert len(receiver.ids()) == 1
-    freeze(timezone.now() + courier.LEASE)
+    freeze(timezone.now() + dispatcher.LEASE)
     work()
     delivery = Delivery.objects.get()
     assert (delivery.state, receiver.ids()) == ("delivered", [delivery.message_id] * 2)
@@ -116,7 +116,7 @@ def test_a_slow_receiver_delays_no_other(world, webhook, receiver, listen):
     add_webhook(world.access(world.organizer), values={"url": quick.url})
     for name in "abc":
         add_track(world, name)
-    worker = Courier()
+    worker = WebhookDispatcher()
     while Delivery.objects.filter(state="delivered").count() < 3:
         worker.work(seconds=0.05)
     assert len(quick.requests) == 3
@@ -183,9 +183,9 @@ def test_old_deliveries_are_forgotten_unless_they_are_waiting(world, webhook, re
     add_track(world)
     work()
     add_track(world, "Waiting")
-    courier.collect()
+    dispatcher.collect()
     freeze(timezone.now() + timedelta(days=31))
-    courier.forget_old_deliveries()
+    dispatcher.forget_old_deliveries()
     assert [delivery.state for delivery in Delivery.objects.all()] == ["pending"]
 
 

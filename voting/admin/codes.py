@@ -6,11 +6,11 @@ from django.urls import reverse
 from django.utils.translation import gettext as _
 
 from evenhand.core.qr import qr_svg
-from events.access import Access, May
-from events.admin.base import admin_page
-from events.admin.scoping import event_button
-from events.pages import event_page
-from events.posting import Attempt, posted
+from events.access import Access, Permission
+from events.web.admin.base import admin_page
+from events.web.admin.scoping import event_button
+from events.web.forms import Attempt, posted
+from events.web.pages import event_page
 from voting.admin.forms import BatchForm
 from voting.selectors.polls import poll_of
 from voting.selectors.review import code_batches, codes
@@ -19,7 +19,7 @@ from voting.services.polls import cancel_codes, issue_codes
 SLIPS_PER_PAGE = 200
 
 
-@event_page(May.MANAGE, post=True)
+@event_page(Permission.MANAGE, post=True)
 def batches(request: HttpRequest, access: Access) -> HttpResponse:
     poll, form = poll_of(access), BatchForm(posted(request))
     attempt = Attempt(request, form)
@@ -38,7 +38,7 @@ def batches(request: HttpRequest, access: Access) -> HttpResponse:
     )
 
 
-@event_page(May.MANAGE)
+@event_page(Permission.MANAGE)
 def slips(request: HttpRequest, access: Access, batch: int) -> HttpResponse:
     page = Paginator(codes(access, batch), SLIPS_PER_PAGE).get_page(request.GET.get("page"))
     door, ballot = (

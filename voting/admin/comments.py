@@ -4,9 +4,9 @@ from django.shortcuts import redirect
 from django.utils.text import slugify
 from django.utils.translation import gettext as _
 
-from events.access import Access, May
-from events.admin.base import admin_page, attempt
-from events.pages import event_page
+from events.access import Access, Permission
+from events.web.admin.base import admin_page, attempt
+from events.web.pages import event_page
 from voting.selectors.comments import moderation_queue
 from voting.selectors.polls import find_poll
 from voting.services.comments import moderate_comment
@@ -15,7 +15,7 @@ COMMENTS_PER_PAGE = 25
 VIEWS = {"reported": {"reported": True}, "hidden": {"hidden": True}}
 
 
-@event_page(May.MANAGE, post=True)
+@event_page(Permission.MANAGE, post=True)
 def moderation(request: HttpRequest, access: Access) -> HttpResponse:
     if request.method == "POST":
         return attempt(request, lambda: _moderate(request, access), back=request.get_full_path())

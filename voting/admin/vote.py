@@ -9,10 +9,10 @@ from django.utils.text import slugify
 from django.utils.translation import gettext as _
 
 from evenhand.core.qr import qr_svg
-from events.access import Access, May
-from events.admin.base import admin_page
-from events.pages import event_page
-from events.posting import Attempt, posted
+from events.access import Access, Permission
+from events.web.admin.base import admin_page
+from events.web.forms import Attempt, posted
+from events.web.pages import event_page
 from voting.admin.forms import PollForm, PublishForm, VerdictForm
 from voting.models import Poll
 from voting.selectors.polls import default_mode, find_poll, poll_of
@@ -25,7 +25,7 @@ from voting.services.verdicts import decide, reverse_verdict
 STANDINGS_PER_PAGE, CASES_PER_PAGE, VERDICTS_SHOWN = 25, 10, 200
 
 
-@event_page(May.MANAGE, post=True)
+@event_page(Permission.MANAGE, post=True)
 def tally(request: HttpRequest, access: Access) -> HttpResponse:
     poll = find_poll(access)
     if poll is None:
@@ -58,7 +58,7 @@ def tally(request: HttpRequest, access: Access) -> HttpResponse:
     )
 
 
-@event_page(May.MANAGE, post=True)
+@event_page(Permission.MANAGE, post=True)
 def set_up(request: HttpRequest, access: Access) -> HttpResponse:
     poll = find_poll(access)
     shown = poll or Poll(mode=default_mode(access.event))
@@ -85,7 +85,7 @@ def set_up(request: HttpRequest, access: Access) -> HttpResponse:
     )
 
 
-@event_page(May.MANAGE, post=True)
+@event_page(Permission.MANAGE, post=True)
 def queue(request: HttpRequest, access: Access) -> HttpResponse:
     poll, form = poll_of(access), VerdictForm(posted(request))
     attempt = Attempt(request, form)

@@ -10,9 +10,9 @@ from rest_framework.request import Request
 from rest_framework.response import Response
 
 from evenhand.core.errors import Invalid
-from events.access import May
-from events.api.base import Endpoint, paged, repeatable
-from events.api.permissions import allow
+from events.access import Permission
+from events.web.api.base import Endpoint, paged, repeatable
+from events.web.api.permissions import allow
 from voting.models import Poll
 from voting.models.polls import MAX_BUDGET
 from voting.selectors.ballots import Lineup, own_paper
@@ -72,19 +72,19 @@ class VoterEndpoint(Endpoint):
 class OwnBallot(VoterEndpoint):
     serializer_class = BallotSerializer
 
-    @allow(May.VIEW)
+    @allow(Permission.VIEW)
     def get(self, request: Request, slug: str) -> Response:
         """The caller's own ballot, until the result is published."""
         return self.one(own_paper(self.voter()))
 
     @repeatable
-    @allow(May.VIEW)
+    @allow(Permission.VIEW)
     def put(self, request: Request, slug: str) -> Response:
         """Replace the whole ballot."""
         return self.change(whole=True)
 
     @repeatable
-    @allow(May.VIEW)
+    @allow(Permission.VIEW)
     def patch(self, request: Request, slug: str) -> Response:
         """Set the votes of the projects named, where 0 takes them back."""
         return self.change(whole=False)
@@ -101,7 +101,7 @@ class BallotProjects(VoterEndpoint):
 
     @extend_schema(parameters=[PASS, OpenApiParameter("q"), OpenApiParameter("track")])
     @paged
-    @allow(May.VIEW)
+    @allow(Permission.VIEW)
     def get(self, request: Request, slug: str) -> Response:
         """The projects in this voter's own random order, which never changes."""
         voter = self.voter()
@@ -115,7 +115,7 @@ class BallotPasses(VoterEndpoint):
 
     @extend_schema(responses={201: BallotPassSerializer, 202: None})
     @repeatable
-    @allow(May.VIEW)
+    @allow(Permission.VIEW)
     def post(self, request: Request, slug: str) -> Response:
         """Get a ballot pass: for nothing with an open link, for a `code`, or mailed to `email`."""
         poll, origin = poll_of(self.access), origin_of(request)

@@ -5,9 +5,9 @@ from rest_framework import serializers
 from rest_framework.request import Request
 from rest_framework.response import Response
 
-from events.access import May
-from events.api.base import Endpoint, IdField, creates, filtered, id_of, paged
-from events.api.permissions import allow
+from events.access import Permission
+from events.web.api.base import Endpoint, IdField, creates, filtered, id_of, paged
+from events.web.api.permissions import allow
 from submissions.selectors import projects
 from voting.models import Comment, Report
 from voting.selectors.comments import comments_on, moderation_queue
@@ -48,13 +48,13 @@ class Comments(Endpoint):
     serializer_class = CommentSerializer
 
     @paged
-    @allow(May.VIEW)
+    @allow(Permission.VIEW)
     def get(self, request: Request, slug: str, project_id: str) -> Response:
         """A project's comments, newest first. Blind judging holds back all but one's own."""
         return self.page(comments_on(self.access, projects.project(self.access, project_id)))
 
     @creates
-    @allow(May.VIEW)
+    @allow(Permission.VIEW)
     def post(self, request: Request, slug: str, project_id: str) -> Response:
         """Comment, in plain text. It takes an account."""
         services.require_open_to_comments(self.access)
@@ -65,14 +65,14 @@ class Comments(Endpoint):
 class OwnComment(Endpoint):
     serializer_class = CommentSerializer
 
-    @allow(May.VIEW)
+    @allow(Permission.VIEW)
     def put(self, request: Request, slug: str, **which: str) -> Response:
         """Edit one's own comment."""
         services.own_comment(self.access, **which)
         services.require_open_to_comments(self.access)
         return self.one(services.edit_comment(self.access, **which, **self.body()))
 
-    @allow(May.VIEW)
+    @allow(Permission.VIEW)
     def delete(self, request: Request, slug: str, **which: str) -> Response:
         """Delete one's own comment."""
         services.delete_comment(self.access, **which)
@@ -83,7 +83,7 @@ class CommentReporting(Endpoint):
     serializer_class = CommentReportSerializer
 
     @extend_schema(responses={204: None})
-    @allow(May.VIEW)
+    @allow(Permission.VIEW)
     def post(self, request: Request, slug: str, **which: str) -> Response:
         """Report a comment to the organizers."""
         services.readable_comment(self.access, **which)
@@ -100,7 +100,7 @@ class AllComments(Endpoint):
         hidden=serializers.BooleanField(),
         project=id_of("project"),
     )
-    @allow(May.MANAGE)
+    @allow(Permission.MANAGE)
     def get(self, request: Request, slug: str) -> Response:
         """Every comment in the event, with its open reports."""
         return self.page(moderation_queue(self.access))
@@ -109,7 +109,7 @@ class AllComments(Endpoint):
 class CommentModeration(Endpoint):
     serializer_class = ModerationSerializer
 
-    @allow(May.MANAGE)
+    @allow(Permission.MANAGE)
     def put(self, request: Request, slug: str, comment_id: str) -> Response:
         """Hide a comment or let it stand. Either answers its reports."""
         hidden = self.body()["hidden"]

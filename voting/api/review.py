@@ -9,9 +9,9 @@ from rest_framework.request import Request
 from rest_framework.response import Response
 
 from evenhand.core.errors import Forbidden
-from events.access import May
-from events.api.base import Endpoint, IdField, creates, paged
-from events.api.permissions import allow
+from events.access import Permission
+from events.web.api.base import Endpoint, IdField, creates, paged
+from events.web.api.permissions import allow
 from voting.evidence import Sign
 from voting.models import Code, Verdict
 from voting.selectors import review
@@ -81,7 +81,7 @@ class VotingCodeSerializer(serializers.Serializer[Code]):
 class BallotReview(Endpoint):
     serializer_class = BallotReviewSerializer
 
-    @allow(May.MANAGE)
+    @allow(Permission.MANAGE)
     def get(self, request: Request, slug: str) -> Response:
         """Suspicious clusters of ballots, with the evidence and the tally without them."""
         return self.one(review.review(self.access, poll_of(self.access)))
@@ -91,13 +91,13 @@ class BallotVerdicts(Endpoint):
     serializer_class = BallotVerdictSerializer
 
     @paged
-    @allow(May.MANAGE)
+    @allow(Permission.MANAGE)
     def get(self, request: Request, slug: str) -> Response:
         """Decisions on ballots, newest first."""
         return self.page(review.verdicts(self.access))
 
     @creates
-    @allow(May.MANAGE)
+    @allow(Permission.MANAGE)
     def post(self, request: Request, slug: str) -> Response:
         """Void ballots, or keep them and take them off the queue."""
         return self.one(decide(self.access, **self.body()), status=201)
@@ -105,7 +105,7 @@ class BallotVerdicts(Endpoint):
 
 class BallotVerdict(Endpoint):
     @extend_schema(responses={204: None})
-    @allow(May.MANAGE)
+    @allow(Permission.MANAGE)
     def delete(self, request: Request, slug: str, verdict_id: str) -> Response:
         """Reverse a decision on ballots."""
         reverse_verdict(self.access, verdict_id=verdict_id)
@@ -116,13 +116,13 @@ class CodeBatches(Endpoint):
     serializer_class = CodeBatchSerializer
 
     @paged
-    @allow(May.MANAGE)
+    @allow(Permission.MANAGE)
     def get(self, request: Request, slug: str) -> Response:
         """Batches of printed voting codes."""
         return self.page(review.code_batches(self.access))
 
     @creates
-    @allow(May.MANAGE)
+    @allow(Permission.MANAGE)
     def post(self, request: Request, slug: str) -> Response:
         """Make a batch of single-use voting codes."""
         size = self.body()["size"]
@@ -134,14 +134,14 @@ class CodeBatch(Endpoint):
     serializer_class = VotingCodeSerializer
 
     @paged
-    @allow(May.MANAGE)
+    @allow(Permission.MANAGE)
     def get(self, request: Request, slug: str, batch: int) -> Response:
         """A batch's codes. It does not say which have been used."""
         if self.access.by_read_token:
             raise Forbidden(_("This token can only read, and codes vote."), code="read_only_token")
         return self.page(review.codes(self.access, batch))
 
-    @allow(May.MANAGE)
+    @allow(Permission.MANAGE)
     def delete(self, request: Request, slug: str, batch: int) -> Response:
         """Cancel a batch's unused codes."""
         cancel_codes(self.access, batch=batch)

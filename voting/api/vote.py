@@ -8,9 +8,9 @@ from rest_framework import serializers
 from rest_framework.request import Request
 from rest_framework.response import Response
 
-from events.access import May
-from events.api.base import Endpoint, IdField, csv_download
-from events.api.permissions import allow
+from events.access import Permission
+from events.web.api.base import Endpoint, IdField, csv_download
+from events.web.api.permissions import allow
 from voting.exports import tally_csv
 from voting.models import Poll, Win
 from voting.selectors.polls import poll_of
@@ -79,23 +79,23 @@ class VotePublicationSerializer(serializers.Serializer[Any]):
 class Vote(Endpoint):
     serializer_class = VoteSerializer
 
-    @allow(May.VIEW)
+    @allow(Permission.VIEW)
     def get(self, request: Request, slug: str) -> Response:
         """The community vote's rules and times."""
         return self.one(poll_of(self.access))
 
-    @allow(May.MANAGE)
+    @allow(Permission.MANAGE)
     def put(self, request: Request, slug: str) -> Response:
         """Set up the vote. If there is one, fields left out stay as they are."""
         return self.one(polls.set_up_poll(self.access, changes=self.body()))
 
-    @allow(May.MANAGE)
+    @allow(Permission.MANAGE)
     def patch(self, request: Request, slug: str) -> Response:
         """Change the vote."""
         poll_of(self.access)
         return self.put(request, slug)
 
-    @allow(May.MANAGE)
+    @allow(Permission.MANAGE)
     def delete(self, request: Request, slug: str) -> Response:
         """Remove a vote in which nobody has voted."""
         polls.remove_poll(self.access)
@@ -106,7 +106,7 @@ class VoteClosing(Endpoint):
     serializer_class = VoteSerializer
 
     @extend_schema(request=None)
-    @allow(May.MANAGE)
+    @allow(Permission.MANAGE)
     def post(self, request: Request, slug: str) -> Response:
         """Close the vote now, by the portal's clock, if it is open."""
         return self.one(polls.close_poll(self.access))
@@ -116,7 +116,7 @@ class VoteTally(Endpoint):
     serializer_class = TallyRowSerializer
 
     @extend_schema(parameters=[OpenApiParameter("page", int)], responses=TallySerializer)
-    @allow(May.VIEW)
+    @allow(Permission.VIEW)
     def get(self, request: Request, slug: str) -> Response:
         """For organizers the count as it stands, and for others the published one, if any."""
         tally = tally_for(self.access)
@@ -125,7 +125,7 @@ class VoteTally(Endpoint):
 
 class VoteTallyCsv(Endpoint):
     @csv_download
-    @allow(May.VIEW)
+    @allow(Permission.VIEW)
     def get(self, request: Request, slug: str) -> StreamingHttpResponse:
         """The tally as a spreadsheet, for those who may see it."""
         return tally_csv(self.access)
@@ -135,7 +135,7 @@ class VotePublishing(Endpoint):
     serializer_class = VotePublicationSerializer
 
     @extend_schema(responses={201: VotePublicationSerializer})
-    @allow(May.MANAGE)
+    @allow(Permission.MANAGE)
     def post(self, request: Request, slug: str) -> Response:
         """Seal a closed vote's ballots, and publish its tally and people's-choice prizes."""
         return self.one(publish_tally(self.access, **self.body()), status=201)

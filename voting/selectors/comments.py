@@ -3,7 +3,7 @@ from typing import Any
 from django.db.models import Exists, OuterRef, Prefetch, Q, QuerySet
 
 from evenhand.core.prepared import prepared
-from events.access import Access, May
+from events.access import Access, Permission
 from events.models import User
 from submissions.models import Project
 from voting.models import Comment, Report
@@ -28,7 +28,7 @@ def latest_on(access: Access, project: Project) -> list[Comment]:
 
 
 def all_comments(access: Access) -> QuerySet[Comment]:
-    access.require(May.MANAGE)
+    access.require(Permission.MANAGE)
     return access.event.comments.order_by("-pk")
 
 
@@ -56,7 +56,7 @@ def _user_id(access: Access) -> int:
 
 
 def _rights(access: Access) -> dict[str, bool]:
-    access.require(May.VIEW)
+    access.require(Permission.VIEW)
     return {"manages": access.manages, "held": held_back(access) or not access.event.allow_comments}
 
 

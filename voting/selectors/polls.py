@@ -5,14 +5,14 @@ from django.utils.translation import gettext as _
 
 from evenhand.core.errors import Closed, Hidden, NotFound
 from evenhand.core.prepared import prepared
-from events.access import Access, May, require_unarchived
-from events.mail import can_mail
+from events.access import Access, Permission, require_unarchived
+from events.mail.messages import can_mail
 from events.models import Event
 from voting.models import Poll
 
 
 def find_poll(access: Access) -> Poll | None:
-    access.require(May.VIEW)
+    access.require(Permission.VIEW)
     for found in _polls(access.event.pk):
         found.event = access.event
         return found

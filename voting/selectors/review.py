@@ -7,11 +7,11 @@ from typing import Any, NamedTuple
 
 from django.db.models import Count, Q, QuerySet
 
-from events.access import Access, May
+from events.access import Access, Permission
 from events.models import Event
-from voting.clusters import SMALLEST, Seen, find_clusters
+from voting.clusters import SMALLEST, BallotTraits, find_clusters
 from voting.counting import counted_as
-from voting.evidence import Burst, Electorate, Evidence, burst_of
+from voting.evidence import BallotBurst, Electorate, Evidence, burst_of
 from voting.models import Code, Poll, Verdict
 from voting.selectors.tally import originals_in, standing_ballots, titles_in, until_next_ballot
 
@@ -26,19 +26,19 @@ class Place(NamedTuple):
 
 
 @dataclass(frozen=True)
-class Case:
+class ClusterCase:
     ballots: list[str]
     others: int  # The ballots that it is compared with.
     evidence: list[Evidence]
-    burst: Burst | None
+    burst: BallotBurst | None
     project: Place
     without: Place  # The same project, were these ballots void.
     leaders_without: list[Place]
 
 
 @dataclass(frozen=True)
-class Review:
-    cases: list[Case]
+class ReviewQueue:
+    cases: list[ClusterCase]
     ballots: int
     known_networks: int  # The ballots whose real network address is known.
     leaders_without: list[Place]  # Were every case voided.
@@ -48,34 +48,34 @@ class Review:
         return sum(len(case.ballots) for case in self.cases)
 
 
-def review(access: Access, poll: Poll) -> Review:
+def review(access: Access, poll: Poll) -> ReviewQueue:
     return until_next_ballot(access, poll, "review", lambda: _review(access.event))
 
 
 def verdicts(access: Access) -> QuerySet[Verdict]:
-    access.require(May.MANAGE)
+    access.require(Permission.MANAGE)
     return access.event.verdicts.annotate(size=Count("ballots")).order_by("-pk")
 
 
 def code_batches(access: Access) -> QuerySet[Code, Any]:
-    access.require(May.MANAGE)
+    access.require(Permission.MANAGE)
     sizes = {"size": Count("pk"), "unused": Count("pk", filter=Q(spent=False))}
     return access.event.codes.values("batch").annotate(**sizes).order_by("batch")
 
 
 def codes(access: Access, batch: int) -> QuerySet[Code]:
     """Used or not, which would tell whoever handed them out who has voted."""
-    access.require(May.MANAGE)
+    access.require(Permission.MANAGE)
     return access.event.codes.filter(batch=batch).order_by("pk")
 
 
-def _review(event: Event) -> Review:
+def _review(event: Event) -> ReviewQueue:
     originals, titles = originals_in(event), titles_in(event)
-    rows = standing_ballots(event).values_list("verdict", "external_id", *Seen._fields[1:])
+    rows = standing_ballots(event).values_list("verdict", "external_id", *BallotTraits._fields[1:])
     ballots, kept = [], set()
     for verdict, id, choices, *traits in rows.order_by("external_id"):
         if counted := counted_as(choices, originals):
-            ballots.append(Seen(id, counted, *traits))
+            ballots.append(BallotTraits(id, counted, *traits))
         if verdict:
             kept.add(id)
     electorate, votes = Electorate(ballots), _votes(ballots)
@@ -87,7 +87,7 @@ def _review(event: Event) -> Review:
         without = votes - _votes(cluster.ballots)
         flagged += cluster.ballots
         cases.append(
-            Case(
+            ClusterCase(
                 ballots=sorted(ballot.id for ballot in cluster.ballots),
                 others=len(ballots) - len(cluster.ballots),
                 evidence=list(electorate.evidence(cluster)),
@@ -98,10 +98,10 @@ def _review(event: Event) -> Review:
             )
         )
     known = sum(bool(ballot.network) for ballot in ballots)
-    return Review(cases, len(ballots), known, _leaders(votes - _votes(flagged), titles))
+    return ReviewQueue(cases, len(ballots), known, _leaders(votes - _votes(flagged), titles))
 
 
-def _votes(ballots: Iterable[Seen]) -> Counter[str]:
+def _votes(ballots: Iterable[BallotTraits]) -> Counter[str]:
     votes: Counter[str] = Counter()
     for ballot in ballots:
         for project, given in ballot.choices.items():

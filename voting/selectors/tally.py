@@ -10,10 +10,10 @@ from django.utils.translation import gettext as _
 
 from audit.actions import Shows
 from evenhand.core.errors import Forbidden
-from events.access import Access, May
-from events.memo import until_next_write
+from events.access import Access, Permission
+from events.cache import until_next_write
 from events.models import Event, Prize
-from voting.counting import Count, Standing, counted_as
+from voting.counting import Count, ProjectVotes, counted_as
 from voting.models import Ballot, Choices, Outcome, Poll, Verdict, Win
 from voting.selectors.polls import find_poll, poll_of
 
@@ -24,7 +24,7 @@ Value = TypeVar("Value")
 class Tally:
     ballots: int
     voided: int
-    standings: list[Standing]
+    standings: list[ProjectVotes]
     wins: list[Win]  # Not stored yet, unless this tally is a published one.
     outcome: Outcome | None = None
 
@@ -63,11 +63,11 @@ def published_tally(access: Access) -> Tally | None:
         outcome = poll.outcomes.order_by("number").last() if poll else None
         if outcome is None:
             return None
-        standings, outcome.standings = list(map(Standing._make, outcome.standings)), []
+        standings, outcome.standings = list(map(ProjectVotes._make, outcome.standings)), []
         wins = list(outcome.wins.select_related("prize", "project__team"))
         return Tally(outcome.ballots, outcome.voided, standings, wins, outcome)
 
-    access.require(May.VIEW)
+    access.require(Permission.VIEW)
     if not access.event.has_vote:
         return None
     return until_next_write(access.event, "published-tally", read, Shows.IN_PUBLIC)
@@ -78,7 +78,7 @@ def versions(poll: Poll) -> QuerySet[Outcome]:
 
 
 def until_next_ballot(access: Access, poll: Poll, name: str, compute: Callable[[], Value]) -> Value:
-    access.require(May.MANAGE)
+    access.require(Permission.MANAGE)
     return until_next_write(access.event, name, compute, revision=poll.revision)
 
 

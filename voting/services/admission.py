@@ -9,9 +9,9 @@ from django.utils.translation import gettext as _
 from audit.services import count_hit
 from evenhand.core import mailboxes
 from evenhand.core.errors import Conflict, Invalid
-from events.access import Access, May
-from events.mail import can_mail, send_template
-from events.refusals import TooOften
+from events.access import Access, Permission
+from events.mail.messages import can_mail, send_template
+from events.web.refusals import TooOften
 from voting.models import Poll
 from voting.selectors.ballots import stored_choices
 from voting.selectors.polls import poll_of, require_open
@@ -64,7 +64,7 @@ def spend_code(access: Access, origin: Origin, *, code: str, attempt: str) -> Vo
     poll = admitting(access, Poll.Mode.CODE)
     text = re.sub(r"[^A-Z0-9]", "", code.upper())
     voter = Voter(poll, poll.digest("code", f"{text} {attempt}"))
-    with unnamed(access).writing(May.VIEW) as log:
+    with unnamed(access).writing(Permission.VIEW) as log:
         open_poll(access, voter)
         if stored_choices(voter) is None:
             codes = access.event.codes.filter(text=text)

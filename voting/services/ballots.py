@@ -8,8 +8,8 @@ from django.utils.translation import gettext as _
 from audit.services import Log, count_hit
 from evenhand.core.errors import Conflict, Invalid, Refusal
 from evenhand.core.prepared import prepared
-from events.access import Access, May
-from events.refusals import TooOften
+from events.access import Access, Permission
+from events.web.refusals import TooOften
 from submissions.models import Project
 from voting import actions
 from voting.counting import check_choices
@@ -31,7 +31,7 @@ def change_ballot(
 
     The numbers are totals and not steps, so a repeated request changes nothing.
     """
-    with unnamed(access).writing(May.VIEW) as log:
+    with unnamed(access).writing(Permission.VIEW) as log:
         poll = open_poll(access, voter)
         stored = stored_choices(voter)
         before = stored or {}

@@ -5,10 +5,10 @@ from audit.actions import Action
 from audit.services import SYSTEM, Log, count_hit, open_log
 from evenhand.core.errors import Closed, Forbidden
 from evenhand.core.models import save_changes, validate
-from events.access import Access, May, require_unarchived
+from events.access import Access, Permission, require_unarchived
 from events.models import Event, User
-from events.refusals import TooOften
 from events.selectors import by_id
+from events.web.refusals import TooOften
 from submissions.models import Project
 from submissions.selectors import projects
 from voting import actions
@@ -20,7 +20,7 @@ MOST_WRITES, WITHIN_SECONDS = 10, 300
 
 
 def commenter(access: Access) -> User:
-    access.require(May.VIEW)
+    access.require(Permission.VIEW)
     if access.user is None or (access.user.is_demo and not access.event.is_demo):
         raise Forbidden
     return access.user
@@ -37,7 +37,7 @@ def require_open_to_comments(access: Access) -> User:
 def add_comment(access: Access, *, project_id: str, text: str) -> Comment:
     """The same text twice in a row is one comment."""
     user, text = require_open_to_comments(access), _tidy(text)
-    with access.writing(May.VIEW) as log:
+    with access.writing(Permission.VIEW) as log:
         project = projects.project(access, project_id)
         comment = Comment(
             event=access.event,
@@ -58,7 +58,7 @@ def add_comment(access: Access, *, project_id: str, text: str) -> Comment:
 
 def edit_comment(access: Access, *, project_id: str, comment_id: str, text: str) -> Comment:
     user = require_open_to_comments(access)
-    with access.writing(May.VIEW) as log:
+    with access.writing(Permission.VIEW) as log:
         comment = own_comment(access, project_id, comment_id)
         if save_changes(comment, {"text": _tidy(text)}):
             _count(user)
@@ -68,7 +68,7 @@ def edit_comment(access: Access, *, project_id: str, comment_id: str, text: str)
 
 
 def delete_comment(access: Access, *, project_id: str, comment_id: str) -> None:
-    with access.writing(May.VIEW) as log:
+    with access.writing(Permission.VIEW) as log:
         comment = own_comment(access, project_id, comment_id)
         _record(log, actions.COMMENT_DELETED, comment)
         comment.delete()
@@ -77,7 +77,7 @@ def delete_comment(access: Access, *, project_id: str, comment_id: str) -> None:
 def report_comment(access: Access, *, project_id: str, comment_id: str, reason: str = "") -> None:
     """Puts it before the organizers. No number of reports hides a comment by itself."""
     user = commenter(access)
-    with access.writing(May.VIEW) as log:
+    with access.writing(Permission.VIEW) as log:
         comment = readable_comment(access, project_id, comment_id)
         if comment.reports.filter(reporter=user).exists():
             return
@@ -90,7 +90,7 @@ def report_comment(access: Access, *, project_id: str, comment_id: str, reason: 
 
 def moderate_comment(access: Access, *, comment_id: str, hidden: bool) -> Comment:
     """Hide it or let it stand. Either answers its reports."""
-    with access.writing(May.MANAGE) as log:
+    with access.writing(Permission.MANAGE) as log:
         comment = by_id(all_comments(access), comment_id)
         answered, _kinds = comment.reports.all().delete()
         if save_changes(comment, {"hidden": hidden}) or answered:

@@ -10,8 +10,8 @@ from audit.services import Log
 from evenhand.core.errors import Closed, Conflict, Invalid
 from evenhand.core.models import save_changes, validate
 from evenhand.core.times import arrival
-from events.access import Access, May
-from events.mail import can_mail
+from events.access import Access, Permission
+from events.mail.messages import can_mail
 from events.models import Event, Prize
 from events.services.catalogue import PRIZES
 from events.services.events import for_log
@@ -33,13 +33,13 @@ def set_up_poll(access: Access, *, changes: Mapping[str, Any]) -> Poll:
     if "domains" in changes:
         domains = re.findall(r"[^\s,;@]+", changes["domains"].lower())
         changes = {**changes, "domains": " ".join(domains)}
-    with access.writing(May.MANAGE) as log:
+    with access.writing(Permission.MANAGE) as log:
         poll = find_poll(access)
         return _change(log, poll, changes) if poll else _create(access, log, changes)
 
 
 def remove_poll(access: Access) -> None:
-    with access.writing(May.MANAGE) as log:
+    with access.writing(Permission.MANAGE) as log:
         poll = poll_of(access)
         if poll.sealed_at or access.event.ballots.exists():
             raise Conflict(_("People have voted, so the vote stays."), code="has_ballots")
@@ -50,7 +50,7 @@ def remove_poll(access: Access) -> None:
 
 
 def close_poll(access: Access) -> Poll:
-    with access.writing(May.MANAGE):
+    with access.writing(Permission.MANAGE):
         poll = poll_of(access)
         if not poll.is_open:
             return poll
@@ -59,7 +59,7 @@ def close_poll(access: Access) -> Poll:
 
 def issue_codes(access: Access, *, size: int) -> int:
     """Returns the batch's number."""
-    with access.writing(May.MANAGE) as log:
+    with access.writing(Permission.MANAGE) as log:
         codes = access.event.codes
         if poll_of(access).mode != Poll.Mode.CODE:
             raise Conflict(_("This vote does not use printed codes."), code="other_mode")
@@ -78,7 +78,7 @@ def issue_codes(access: Access, *, size: int) -> int:
 
 def cancel_codes(access: Access, *, batch: int) -> None:
     """For a lost sheet. All are marked alike, so that the list does not show who has voted."""
-    with access.writing(May.MANAGE) as log:
+    with access.writing(Permission.MANAGE) as log:
         if access.event.codes.filter(batch=batch, spent=False).update(spent=True):
             log.record(actions.CODES_CANCELLED, batch=batch)
 

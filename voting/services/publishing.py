@@ -6,7 +6,7 @@ from django.utils.translation import gettext as _
 from evenhand.core.errors import Conflict, Invalid
 from evenhand.core.hashing import canonical_json, sha256
 from evenhand.core.models import save_changes, validate
-from events.access import Access, May
+from events.access import Access, Permission
 from submissions.models import Membership
 from voting import actions
 from voting.models import Outcome, Poll, Win
@@ -18,7 +18,7 @@ from voting.voters import account_digest, mailbox_digest
 
 def publish_tally(access: Access, *, share_narrow: bool = False, reason: str = "") -> Outcome:
     """Seal the ballots and make the count public. Publishing again makes a new version."""
-    with access.writing(May.MANAGE) as log:
+    with access.writing(Permission.MANAGE) as log:
         poll, earlier = poll_of(access), published_tally(access)
         if not poll.has_closed:
             raise Conflict(_("Voting has to close before it is published."), code="voting_open")

@@ -6,7 +6,7 @@ from django.utils.translation import gettext as _
 
 from evenhand.core.errors import Conflict, Invalid
 from evenhand.core.models import validate
-from events.access import Access, May
+from events.access import Access, Permission
 from events.selectors import by_id
 from voting import actions
 from voting.models import Verdict
@@ -18,7 +18,7 @@ MOST_AT_ONCE = 30_000
 
 def decide(access: Access, *, kind: str, ballots: Sequence[str], reason: str) -> Verdict:
     """`ballots` are pseudonyms. Those already voided stay with their earlier verdict."""
-    with access.writing(May.MANAGE) as log:
+    with access.writing(Permission.MANAGE) as log:
         verdict = Verdict(event=access.event, kind=kind, reason=reason.strip())
         validate(verdict)
         if len(ballots) > MOST_AT_ONCE:
@@ -36,7 +36,7 @@ def decide(access: Access, *, kind: str, ballots: Sequence[str], reason: str) ->
 
 
 def reverse_verdict(access: Access, *, verdict_id: str) -> None:
-    with access.writing(May.MANAGE) as log:
+    with access.writing(Permission.MANAGE) as log:
         verdict = by_id(verdicts(access), verdict_id)
         log.record(actions.REVERSED, count=verdict.ballots.count(), verdict=verdict_id)
         verdict.delete()

@@ -2,18 +2,18 @@ from django.core.paginator import Paginator
 from django.http import HttpRequest, HttpResponse, HttpResponseBase
 from django.shortcuts import redirect, render
 
-from events.access import Access, May
-from events.page_cache import cached_for_visitors
-from events.pages import event_page
-from events.posting import Attempt
+from events.access import Access, Permission
 from events.selectors import tracks
+from events.web.forms import Attempt
+from events.web.page_cache import cached_for_visitors
+from events.web.pages import event_page
 from voting.forms import ChoiceForm
 from voting.models import Poll
 from voting.selectors.ballots import Lineup, own_paper
 from voting.selectors.polls import poll_of, require_open
 from voting.selectors.tally import published_tally, versions
 from voting.services.ballots import change_ballot
-from voting.views.door import door_page
+from voting.views.admission import door_page
 from voting.views.passes import keep_pass, kept_pass, voting_page
 from voting.voters import Voter, identify, newcomer, origin_of, require_voter
 
@@ -36,7 +36,7 @@ def ballot(request: HttpRequest, access: Access) -> HttpResponseBase:
     return door_page(request, poll)
 
 
-@event_page(May.VIEW)
+@event_page(Permission.VIEW)
 @cached_for_visitors
 def results(request: HttpRequest, access: Access) -> HttpResponse:
     poll, tally = poll_of(access), published_tally(access)

@@ -5,10 +5,10 @@ from django.shortcuts import redirect, render
 from django.urls import reverse
 from django.utils.translation import gettext as _
 
-from events.access import Access, May
-from events.page_cache import cached_for_visitors
-from events.pages import event_page
-from events.posting import Attempt, keeps_unsent, posted, unsent_before_sign_in
+from events.access import Access, Permission
+from events.web.forms import Attempt, keeps_unsent, posted, unsent_before_sign_in
+from events.web.page_cache import cached_for_visitors
+from events.web.pages import event_page
 from submissions.selectors import projects
 from voting.forms import CommentForm, ReportForm
 from voting.selectors.comments import comments_on, held_back
@@ -18,7 +18,7 @@ COMMENTS_PER_PAGE = 50
 
 
 @keeps_unsent
-@event_page(May.VIEW, post=True)
+@event_page(Permission.VIEW, post=True)
 @cached_for_visitors
 def comments(request: HttpRequest, access: Access, project_id: str) -> HttpResponse:
     unsent = unsent_before_sign_in(request) if access.user else None
@@ -37,7 +37,7 @@ def comments(request: HttpRequest, access: Access, project_id: str) -> HttpRespo
     return render(request, "voting/comments.html", context, status=attempt.status)
 
 
-@event_page(May.VIEW, post=True)
+@event_page(Permission.VIEW, post=True)
 def edit(request: HttpRequest, access: Access, project_id: str, comment_id: str) -> HttpResponse:
     comment = services.own_comment(access, project_id, comment_id)
     form = CommentForm(posted(request), initial={"text": comment.text})
@@ -55,7 +55,7 @@ def edit(request: HttpRequest, access: Access, project_id: str, comment_id: str)
     return render(request, "voting/comment_edit.html", context, status=attempt.status)
 
 
-@event_page(May.VIEW, post=True)
+@event_page(Permission.VIEW, post=True)
 def report(request: HttpRequest, access: Access, project_id: str, comment_id: str) -> HttpResponse:
     comment = services.readable_comment(access, project_id, comment_id)
     form = ReportForm(posted(request))

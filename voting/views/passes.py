@@ -8,8 +8,8 @@ from django.http import HttpRequest, HttpResponseBase
 from django.urls import reverse
 from django.utils.cache import patch_cache_control
 
-from events.access import Access, May
-from events.pages import EventView, View, event_page
+from events.access import Access, Permission
+from events.web.pages import EventView, View, event_page
 from voting.voters import Voter, unnamed
 
 COOKIE = "ballot"
@@ -19,7 +19,7 @@ COOKIE_LIFE = timedelta(days=180)
 def voting_page(view: EventView) -> View:
     """Its refusals are logged without a name, and a shared computer keeps no copy of it."""
 
-    @event_page(May.VIEW, post=True)
+    @event_page(Permission.VIEW, post=True)
     @wraps(view)
     def page(request: HttpRequest, access: Access, **arguments: str) -> HttpResponseBase:
         access = vars(request)["access"] = unnamed(access)

@@ -5,8 +5,8 @@ from .assignment import Plan, Shortfall, plan_assignments
 from .awards import Proposal, propose_awards
 from .contests import Contest
 from .focus import next_reviews
+from .outlooks import SETTLED_CHANCE, Outlook, outlook
 from .planner import CurvePoint, EventPlan, Figure, Forecast, plan_event
-from .prospects import SETTLED_CHANCE, Outlook, outlook
 from .rules import Rules
 
 __all__ = [

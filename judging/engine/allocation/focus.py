@@ -7,9 +7,9 @@ import numpy as np
 
 from ..ranking import Ranking
 from .contests import Contest
+from .review_value import worth
 from .rules import Pair, Rules, require_at_least
 from .situation import Situation
-from .worth import worth
 
 
 def next_reviews(

@@ -10,8 +10,8 @@ import numpy as np
 
 from ..arrays import Floats, Grouping, Ints, Mask
 from .rehearsal import Quota, Rehearsal, best
+from .review_value import Beliefs, Race
 from .situation import Situation
-from .worth import Beliefs, Race
 
 _RIVALS = 100  # Rehearsed per prize, beyond what its places and the reviews call for
 _CELLS = 60_000  # Draws times projects, which sets the cost

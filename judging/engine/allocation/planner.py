@@ -13,9 +13,9 @@ import numpy as np
 from ..arrays import Ints
 from .assumptions import QUALITY_SD, scoring, typical_variances
 from .rehearsal import Rehearsal, best
+from .review_value import Beliefs, Race
 from .rules import require_at_least
 from .situation import BASELINE
-from .worth import Beliefs, Race
 
 _LARGEST_EVENT = 20_000  # Projects or judges
 _CURVE = (2, 2.5, 3, 4, 5, 6, 8)  # Reviews per project

@@ -6,7 +6,7 @@ from dataclasses import dataclass, field
 import numpy as np
 
 from ..arrays import Floats, Ints, Mask
-from .worth import Beliefs, Race, apportion
+from .review_value import Beliefs, Race, apportion
 
 
 @dataclass

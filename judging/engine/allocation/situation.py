@@ -10,8 +10,8 @@ import numpy as np
 from ..arrays import Floats, Ints, Mask
 from ..ranking import Ranking
 from .contests import Contest, require_distinct
+from .review_value import Beliefs, Race
 from .rules import Roster, Rules, positions, require_at_least
-from .worth import Beliefs, Race
 
 BASELINE = 2  # The fewest reviews that rank a project, unless there is only one judge
 

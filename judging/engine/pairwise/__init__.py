@@ -2,7 +2,7 @@
 
 from .analysis import analyse_comparisons, fit_tournament
 from .choice import Guide, guide_for, refit_interval
-from .prospects import comparison_outlook
+from .outlooks import comparison_outlook
 from .ranking import ComparisonRanking, fit_comparisons
 from .report import METHOD, AnyReport, ComparisonReport, is_of_comparisons
 from .tournament import Duel, Tournament

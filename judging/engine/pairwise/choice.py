@@ -11,8 +11,8 @@ import numpy as np
 from scipy.special import expit
 
 from ..allocation.contests import Contest
+from ..allocation.review_value import Beliefs, Race
 from ..allocation.rules import positions
-from ..allocation.worth import Beliefs, Race
 from ..arrays import Floats, Ints
 from ..report import Id
 from .analysis import fit_tournament

@@ -14,11 +14,11 @@ from rest_framework.exceptions import AuthenticationFailed
 from rest_framework.request import Request
 from rest_framework.response import Response
 
-from events.access import Access, May
-from events.api.base import Endpoint, repeatable
-from events.api.permissions import DeclaredPermission, allow, allowed_by
+from events.access import Access, Permission
+from events.web.api.base import Endpoint, repeatable
+from events.web.api.permissions import DeclaredPermission, allow, allowed_by
 from judging.floor import selectors
-from judging.floor.api import shapes
+from judging.floor.api import serializers
 from judging.floor.badges import access_by_badge
 from judging.floor.plan import Stand
 from judging.floor.services.walking import Directions, own_round, walk_on
@@ -55,7 +55,9 @@ class BadgeScheme(OpenApiAuthenticationExtension):
 
 class BadgeOrDeclaredPermission(DeclaredPermission):
     def has_permission(self, request: Request, view: Any) -> bool:
-        if isinstance(request.auth, Access) and May.JUDGE in allowed_by(view, request.method or ""):
+        if isinstance(request.auth, Access) and Permission.JUDGE in allowed_by(
+            view, request.method or ""
+        ):
             view.access = request.auth
             return True
         return super().has_permission(request, view)
@@ -67,32 +69,32 @@ class PhoneEndpoint(Endpoint):
 
 
 class OwnFloor(PhoneEndpoint):
-    serializer_class = shapes.OwnFloorSerializer
+    serializer_class = serializers.OwnFloorSerializer
 
-    @allow(May.JUDGE)
+    @allow(Permission.JUDGE)
     def get(self, request: Request, slug: str) -> Response:
         """Who you are, and your rounds that are on the floor or pairwise."""
         if request.auth is None:  # The phone page is the same for all, so it cannot hold a token.
             get_token(request._request)
-        judge, rounds = self.access.member(May.JUDGE), selectors.phone_rounds(self.access)
+        judge, rounds = self.access.member(Permission.JUDGE), selectors.phone_rounds(self.access)
         return self.one({"event": self.access.event, "judge": judge, "rounds": rounds})
 
 
 class FloorWalk(PhoneEndpoint):
-    serializer_class = shapes.WalkSerializer
+    serializer_class = serializers.WalkSerializer
 
-    @extend_schema(responses=shapes.DirectionsSerializer)
+    @extend_schema(responses=serializers.DirectionsSerializer)
     @repeatable
-    @allow(May.JUDGE)
+    @allow(Permission.JUDGE)
     def post(self, request: Request, slug: str, round_id: str) -> Response:
         """Send what you have to say, if anything, and get your next tables."""
         return Response(_as_data(walk_on(self.access, round_id=round_id, **self.body())))
 
 
 class FloorEntry(PhoneEndpoint):
-    serializer_class = shapes.FloorEntrySerializer
+    serializer_class = serializers.FloorEntrySerializer
 
-    @allow(May.JUDGE)
+    @allow(Permission.JUDGE)
     def get(self, request: Request, slug: str, round_id: str, project_id: str) -> Response:
         """The whole entry of a project that you were sent to."""
         access = self.access

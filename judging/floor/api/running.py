@@ -7,17 +7,17 @@ from rest_framework import serializers
 from rest_framework.request import Request
 from rest_framework.response import Response
 
-from events.access import May
-from events.api.base import Endpoint, IdField, filtered, id_of, paged
-from events.api.permissions import allow
+from events.access import Permission
+from events.web.api.base import Endpoint, IdField, filtered, id_of, paged
+from events.web.api.permissions import allow
 from judging.floor import selectors
+from judging.floor.api.serializers import MarksField, StandSerializer, text
 from judging.floor.api.setup import FloorCountSerializer, counts
-from judging.floor.api.shapes import MarksField, StandSerializer, text
 from judging.floor.live import live_floor
 from judging.floor.models import Tap
+from judging.floor.paper import score_sheets
 from judging.floor.services.paper import type_in
 from judging.floor.services.running import restore_team, set_on_floor, settle_held
-from judging.floor.sheets import score_sheets
 from judging.selectors import rounds
 from judging.services.rounds import editable_round
 
@@ -117,19 +117,19 @@ class PaperSerializer(serializers.Serializer[Any]):
 class RoundFloor(Endpoint):
     serializer_class = LiveFloorSerializer
 
-    @allow(May.MANAGE)
+    @allow(Permission.MANAGE)
     def get(self, request: Request, slug: str, round_id: str) -> Response:
         """Progress, zones and absent teams, as of now."""
         return self.one(live_floor(self.access, rounds.round(self.access, round_id)))
 
     @extend_schema(request=None)
-    @allow(May.MANAGE)
+    @allow(Permission.MANAGE)
     def put(self, request: Request, slug: str, round_id: str) -> Response:
         """Judge this round at the tables."""
         set_on_floor(self.access, round_id=round_id, on=True)
         return self.get(request, slug, round_id)
 
-    @allow(May.MANAGE)
+    @allow(Permission.MANAGE)
     def delete(self, request: Request, slug: str, round_id: str) -> Response:
         """Stop sending judges to tables. Marks that are still on phones will be taken."""
         set_on_floor(self.access, round_id=round_id, on=False)
@@ -140,7 +140,7 @@ class FloorJudges(Endpoint):
     serializer_class = WalkerSerializer
 
     @paged
-    @allow(May.MANAGE)
+    @allow(Permission.MANAGE)
     def get(self, request: Request, slug: str, round_id: str) -> Response:
         """Where each judge is, those last heard from first."""
         return self.page(live_floor(self.access, rounds.round(self.access, round_id)).judges)
@@ -149,7 +149,7 @@ class FloorJudges(Endpoint):
 class FloorAbsence(Endpoint):
     serializer_class = AbsentTeamSerializer
 
-    @allow(May.MANAGE)
+    @allow(Permission.MANAGE)
     def delete(self, request: Request, slug: str, round_id: str, project_id: str) -> Response:
         """The team is back at its table."""
         restore_team(self.access, round_id=round_id, project_id=project_id)
@@ -165,7 +165,7 @@ class FloorTaps(Endpoint):
         on_paper=serializers.BooleanField(),
         judge=id_of("judge"),
     )
-    @allow(May.MANAGE)
+    @allow(Permission.MANAGE)
     def get(self, request: Request, slug: str, round_id: str) -> Response:
         """Everything that phones sent or that was typed in from paper, counted or not."""
         return self.page(selectors.taps(self.access, rounds.round(self.access, round_id)))
@@ -175,7 +175,7 @@ class HeldTaps(Endpoint):
     serializer_class = HeldDecisionSerializer
 
     @counts
-    @allow(May.MANAGE)
+    @allow(Permission.MANAGE)
     def post(self, request: Request, slug: str, round_id: str) -> Response:
         """Accept or decline held taps. Those that are settled already are passed over."""
         editable_round(self.access, round_id)
@@ -186,13 +186,13 @@ class ScoreSheets(Endpoint):
     serializer_class = ScoreSheetSerializer
 
     @paged
-    @allow(May.MANAGE)
+    @allow(Permission.MANAGE)
     def get(self, request: Request, slug: str, round_id: str) -> Response:
         """The work that is left, shared among the judges, for printing."""
         return self.page(score_sheets(self.access, rounds.round(self.access, round_id)))
 
     @extend_schema(request=PaperSerializer, responses=FloorCountSerializer)
-    @allow(May.MANAGE)
+    @allow(Permission.MANAGE)
     def post(self, request: Request, slug: str, round_id: str) -> Response:
         """Type in a judge's paper sheet. What it adds is marked `on_paper`."""
         editable_round(self.access, round_id)

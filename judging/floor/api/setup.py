@@ -8,9 +8,9 @@ from rest_framework.parsers import MultiPartParser
 from rest_framework.request import Request
 from rest_framework.response import Response
 
-from events.access import May
-from events.api.base import Endpoint, paged
-from events.api.permissions import allow
+from events.access import Permission
+from events.web.api.base import Endpoint, paged
+from events.web.api.permissions import allow
 from judging.floor import selectors
 from judging.floor.badges import badge_url
 from judging.floor.services.badges import MOST_DAYS, issue_badges, revoke_badge
@@ -71,13 +71,13 @@ class Tables(Endpoint):
     serializer_class = TableSerializer
 
     @paged
-    @allow(May.MANAGE)
+    @allow(Permission.MANAGE)
     def get(self, request: Request, slug: str) -> Response:
         """Every standing project with its table, in walking order."""
         return self.page(selectors.tables(self.access))
 
     @extend_schema(request=TableChangesSerializer, responses=FloorCountSerializer)
-    @allow(May.MANAGE)
+    @allow(Permission.MANAGE)
     def post(self, request: Request, slug: str) -> Response:
         """Move these projects. The others stay where they are."""
         rows = self.body(TableChangesSerializer)["tables"]
@@ -89,7 +89,7 @@ class TableNumbering(Endpoint):
     serializer_class = NumberingSerializer
 
     @counts
-    @allow(May.MANAGE)
+    @allow(Permission.MANAGE)
     def post(self, request: Request, slug: str) -> Response:
         """Give a free number to each project that has no table, sharing them among the zones."""
         return Response({"changed": number_tables(self.access, **self.body())})
@@ -100,7 +100,7 @@ class TableImport(Endpoint):
     parser_classes = [MultiPartParser]
 
     @counts
-    @allow(May.MANAGE)
+    @allow(Permission.MANAGE)
     def post(self, request: Request, slug: str) -> Response:
         """Set tables from a file, all or none."""
         data = self.body()["file"].read(MAX_FILE_BYTES + 1)
@@ -111,7 +111,7 @@ class Badges(Endpoint):
     serializer_class = BadgeSerializer
 
     @paged
-    @allow(May.MANAGE)
+    @allow(Permission.MANAGE)
     def get(self, request: Request, slug: str) -> Response:
         """Every judge with their badge. Whoever has its link can judge in their name."""
         rows = [
@@ -126,7 +126,7 @@ class Badges(Endpoint):
         return self.get_paginated_response(BadgeSerializer(rows, many=True).data)
 
     @extend_schema(request=IssueSerializer, responses=FloorCountSerializer)
-    @allow(May.MANAGE)
+    @allow(Permission.MANAGE)
     def post(self, request: Request, slug: str) -> Response:
         """Issue badges."""
         return Response({"changed": issue_badges(self.access, **self.body(IssueSerializer))})
@@ -135,7 +135,7 @@ class Badges(Endpoint):
 class OneBadge(Endpoint):
     serializer_class = BadgeSerializer
 
-    @allow(May.MANAGE)
+    @allow(Permission.MANAGE)
     def delete(self, request: Request, slug: str, judge_id: str) -> Response:
         """Revoke a judge's badge. Their unsent marks wait on the phone for a new one."""
         revoke_badge(self.access, judge_id=judge_id)

@@ -5,8 +5,8 @@ from django.utils import timezone
 from django.utils.translation import gettext as _
 
 from evenhand.core.errors import Invalid
-from evenhand.core.tables import listed
-from events.access import Access, May
+from evenhand.core.tabular.reader import listed
+from events.access import Access, Permission
 from events.selectors import person
 from judging.floor import actions
 from judging.floor.models import Badge
@@ -17,7 +17,7 @@ USUAL_DAYS, MOST_DAYS = 3, 90
 
 def issue_badges(access: Access, *, judges: Collection[str] = (), days: int = USUAL_DAYS) -> int:
     """For these judges, cancelling their old badges, or else for all who have none that works."""
-    with access.writing(May.MANAGE) as log:
+    with access.writing(Permission.MANAGE) as log:
         if not 1 <= days <= MOST_DAYS:
             raise Invalid({"days": [_("Give a number from 1 to %d.") % MOST_DAYS]})
         everyone = {judge.external_id: judge for judge in judges_with_badges(access)}
@@ -45,7 +45,7 @@ def issue_badges(access: Access, *, judges: Collection[str] = (), days: int = US
 
 
 def revoke_badge(access: Access, *, judge_id: str) -> None:
-    with access.writing(May.MANAGE) as log:
+    with access.writing(Permission.MANAGE) as log:
         revoked, _by_model = access.event.badges.filter(judge=person(access, judge_id)).delete()
         if revoked:
             log.record(actions.BADGE_REVOKED, person=judge_id)

@@ -11,8 +11,8 @@ from evenhand.core.errors import Conflict, Invalid
 from evenhand.core.prepared import first, prepared
 from events.access import Access
 from judging.floor import actions
-from judging.floor.hall import absent_teams
 from judging.floor.models import Absence, Tap
+from judging.floor.occupancy import absent_teams
 from judging.floor.plan import LOOKING
 from judging.models import Review, Rubric
 from judging.pairwise.comparing import record_comparison, take_back_comparison

@@ -12,11 +12,11 @@ from evenhand.core.errors import Invalid, Refusal
 from events.access import Access
 from events.models import Person
 from judging.floor import actions
+from judging.floor.lookup import ProjectLookup
 from judging.floor.models import Tap
-from judging.floor.naming import Names
-from judging.floor.plan import Plan, plan_of
+from judging.floor.plan import FloorPlan, plan_of
 from judging.floor.services.counting import count_tap, project_named
-from judging.floor.vetting import require_sound
+from judging.floor.validators import validate_tap
 from judging.models import Round
 from judging.services.rounds import changing
 
@@ -40,7 +40,7 @@ def type_in(access: Access, *, round_id: str, judge: str, rows: Sequence[SheetRo
                 continue
             try:
                 tap = _read(round, person, names, row)
-                require_sound(plan, tap)
+                validate_tap(plan, tap)
                 about = frozenset({tap.project.external_id, tap.said.get("previous", "")})
                 if taps.setdefault(about, tap) is not tap:
                     raise Invalid({NON_FIELD_ERRORS: [_("An earlier row is about the same.")]})
@@ -57,9 +57,9 @@ def type_in(access: Access, *, round_id: str, judge: str, rows: Sequence[SheetRo
     return len(taps)
 
 
-def _names(plan: Plan) -> Names:
+def _names(plan: FloorPlan) -> ProjectLookup:
     placed = [stand for stand in plan.stands if stand.table]
-    return Names(
+    return ProjectLookup(
         ((stand.table, stand.project) for stand in placed),
         ((f"{stand.table} {stand.zone}", stand.project) for stand in placed),
         ((f"{stand.zone} {stand.table}", stand.project) for stand in placed),
@@ -68,7 +68,7 @@ def _names(plan: Plan) -> Names:
     )
 
 
-def _read(round: Round, judge: Person, names: Names, row: SheetRow) -> Tap:
+def _read(round: Round, judge: Person, names: ProjectLookup, row: SheetRow) -> Tap:
     project = names.project(row.get("project", ""))
     if round.is_pairwise:
         kind = Tap.Kind.COMPARE

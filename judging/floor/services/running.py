@@ -13,7 +13,7 @@ from judging.floor import actions
 from judging.floor.models import Floor, Table, Tap
 from judging.floor.plan import plan_of
 from judging.floor.services.counting import count_tap
-from judging.floor.vetting import REACH_CHANGING, require_sound
+from judging.floor.validators import REACH_CHANGING, validate_tap
 from judging.models import Round
 from judging.services.rounds import changing
 
@@ -61,7 +61,7 @@ def _accept(log: Log, round: Round, taps: list[Tap]) -> None:
     plan = plan_of(round)
     for tap in taps:
         try:
-            require_sound(plan, tap)
+            validate_tap(plan, tap)
             count_tap(log, tap)
         except Refusal as refusal:
             raise Invalid({NON_FIELD_ERRORS: [f"{tap.judge}, {tap.project}: {refusal}"]}) from None

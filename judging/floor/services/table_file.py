@@ -5,13 +5,13 @@ from django.utils.translation import gettext as _
 
 from evenhand.core.errors import BadFile, Invalid
 from evenhand.core.models import validate
-from evenhand.core.tables import Row, read_table
-from events.access import Access, May
+from evenhand.core.tabular.reader import Row, read_table
+from events.access import Access, Permission
+from judging.floor.lookup import ProjectLookup
 from judging.floor.models import Place, Table
-from judging.floor.naming import Names
 from judging.floor.services.tables import set_tables
-from judging.sheets.entries import table_in
-from judging.sheets.headings import says
+from judging.scoresheets.entries import table_in
+from judging.scoresheets.headings import says
 
 MAX_FILE_BYTES, MOST_PROBLEMS = 2 * 2**20, 20
 HEADINGS = {
@@ -24,16 +24,16 @@ HEADINGS = {
 
 def import_tables(access: Access, *, data: bytes) -> int:
     """All rows or none. A row without a table changes nothing. Returns how many projects moved."""
-    access.require_writable(May.MANAGE)
+    access.require_writable(Permission.MANAGE)
     if len(data) > MAX_FILE_BYTES:
         raise BadFile([_("The file is larger than 2 MB.")])
     records = _records(read_table(data))
-    with access.writing(May.MANAGE):
+    with access.writing(Permission.MANAGE):
         projects = access.event.projects.in_judging()
         zones = dict(projects.values_list("external_id", "table__zone"))
         names = {
-            "id": Names((project, project) for project in zones),
-            "title": Names(
+            "id": ProjectLookup((project, project) for project in zones),
+            "title": ProjectLookup(
                 projects.values_list("version__title", "external_id"),
                 ((project, project) for project in zones),
             ),

@@ -7,15 +7,15 @@ from django.utils.translation import gettext as _
 
 from evenhand.core.errors import Invalid
 from evenhand.core.models import validate
-from evenhand.core.tables import listed
-from events.access import Access, May
+from evenhand.core.tabular.reader import listed
+from events.access import Access, Permission
 from judging.floor import actions
 from judging.floor.models import Place, Table, bare_label
 
 
 def set_tables(access: Access, *, places: Mapping[str, Place]) -> int:
     """Put projects, by id, at tables. An empty label takes the table away. Counts the changes."""
-    with access.writing(May.MANAGE) as log:
+    with access.writing(Permission.MANAGE) as log:
         rows = access.event.projects.values_list("external_id", "pk", "table__label", "table__zone")
         now = {project: (pk, (label or "", zone or "")) for project, pk, label, zone in rows}
         if unknown := sorted(set(places) - set(now)):
@@ -41,7 +41,7 @@ def number_tables(access: Access, *, zones: Sequence[str] = ()) -> int:
 
     A track's projects stand together, since its judges walk only between those.
     """
-    with access.writing(May.MANAGE):
+    with access.writing(Permission.MANAGE):
         taken = set(
             Table.objects.filter(project__event=access.event).values_list("label", flat=True)
         )

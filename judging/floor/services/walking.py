@@ -13,15 +13,15 @@ from django.utils.translation import gettext as _
 from audit.services import Log
 from evenhand.core.errors import Conflict, Forbidden, Refusal
 from evenhand.core.prepared import first, prepared
-from events.access import Access, May
+from events.access import Access, Permission
 from judging.floor import actions
-from judging.floor.hall import hall_of
 from judging.floor.itinerary import Itinerary, Said, State
 from judging.floor.models import Tap, Walk
+from judging.floor.occupancy import occupancy_of
 from judging.floor.plan import plan_of
 from judging.floor.services.counting import about, count_tap, project_named
-from judging.floor.services.focusing import focus_when_due
-from judging.floor.vetting import REACH_CHANGING, reason_to_hold, require_sound
+from judging.floor.services.focus import focus_when_due
+from judging.floor.validators import REACH_CHANGING, reason_to_hold, validate_tap
 from judging.models import Round
 
 MOST_TAPS = 5000  # For one judge in one event.
@@ -57,8 +57,8 @@ def walk_on(
     `at` is a table on their route to which they have already walked. With `judge`, it refuses
     unless that is who they are, so that a shared phone cannot send one judge's marks as another's.
     """
-    with access.writing(May.JUDGE) as log:
-        person, round = access.member(May.JUDGE), own_round(access, round_id)
+    with access.writing(Permission.JUDGE) as log:
+        person, round = access.member(Permission.JUDGE), own_round(access, round_id)
         if judge not in ("", person.external_id):
             raise Conflict(_("These marks are another judge's."), code="another_judge")
         walk = first(_walks(round.pk, person.pk)) or Walk(round=round, judge=person)
@@ -86,7 +86,7 @@ def walk_on(
 
 
 def own_round(access: Access, round_id: str) -> Round:
-    access.require(May.JUDGE)
+    access.require(Permission.JUDGE)
     for round in _rounds(access.event.pk, round_id):
         round.event = access.event
         return round
@@ -119,7 +119,7 @@ def _made_at(itinerary: Itinerary, *, age: float) -> datetime:
 def _take(log: Log, itinerary: Itinerary, tap: Tap) -> Itinerary:
     """Count, hold or refuse it. It is stored in every case, so that no mark is ever lost."""
     try:
-        require_sound(itinerary.plan, tap)
+        validate_tap(itinerary.plan, tap)
         if reason := reason_to_hold(itinerary, tap):
             _set_aside(log, tap, Tap.Status.HELD, reason)
         else:
@@ -143,7 +143,7 @@ def _go_on(
     itinerary: Itinerary, walk: Walk, *, at: str, staying: list[int]
 ) -> tuple[State, list[int]]:
     round, plan = itinerary.round, itinerary.plan
-    hall = hall_of(round, plan, apart_from=walk.judge_id)
+    hall = occupancy_of(round, plan, apart_from=walk.judge_id)
     focus_when_due(round, plan, hall)
     # A judge who has walked to a table keeps it. One who was only sent there may have lost it.
     claimed = plan.by_id.get(at)

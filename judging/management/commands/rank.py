@@ -8,14 +8,14 @@ from django.core.management.base import BaseCommand, CommandError, CommandParser
 from rich.console import Console
 
 from evenhand.core.errors import BadFile
+from evenhand.core.tabular.findings import abridged
 from judging.engine import DUPLICATE_POLICIES, METHODS
-from judging.sheets.arguments import add_reading_arguments, natural, positive, read_argument
-from judging.sheets.choices import Choices
-from judging.sheets.comparisons import Lists
-from judging.sheets.findings import abridged
-from judging.sheets.results import Results
-from judging.sheets.sheet import read_sheet
-from judging.sheets.terminal import as_table
+from judging.scoresheets.arguments import add_reading_arguments, natural, positive, read_argument
+from judging.scoresheets.choices import Choices
+from judging.scoresheets.comparisons import Lists
+from judging.scoresheets.results import SheetResults
+from judging.scoresheets.sheet import read_sheet
+from judging.scoresheets.terminal import as_table
 
 
 class Command(BaseCommand):
@@ -27,18 +27,23 @@ class Command(BaseCommand):
         parser.add_argument("--format", choices=("table", "csv", "json", "html"), default="table")
 
         add = parser.add_argument_group("ranking").add_argument
-        add("--method", choices=METHODS, default=Results.method, help="default: %(default)s")
-        add("--top", type=positive, default=Results.top, help="prize places (default: %(default)s)")
+        add("--method", choices=METHODS, default=SheetResults.method, help="default: %(default)s")
+        add(
+            "--top",
+            type=positive,
+            default=SheetResults.top,
+            help="prize places (default: %(default)s)",
+        )
         add(
             "--duplicates",
             choices=DUPLICATE_POLICIES,
-            default=Results.duplicates,
+            default=SheetResults.duplicates,
             help="for a project sent in twice (default: %(default)s)",
         )
         add(
             "--seed",
             type=natural,
-            default=Results.seed,
+            default=SheetResults.seed,
             help="for the draws behind ranges and odds",
         )
         add_reading_arguments(parser)
@@ -54,13 +59,13 @@ class Command(BaseCommand):
             raise CommandError("\n  ".join(lines)) from None
         for line in sheet.reading if options["verbosity"] else []:
             self.stderr.write(line, style_func=str)
-        if sheet.is_pairwise and options["method"] != Results.method:
+        if sheet.is_pairwise and options["method"] != SheetResults.method:
             raise CommandError("--method is for marks. Comparisons are ranked by Bradley-Terry.")
         for warning in abridged(sheet.warnings):
             self.stderr.write(f"Warning: {warning}", style_func=self.style.WARNING)
 
         settings = {name: options[name] for name in ("method", "duplicates", "top", "seed")}
-        results = Results(sheet, file.name, **settings)
+        results = SheetResults(sheet, file.name, **settings)
         if isinstance(sys.stdout, io.TextIOWrapper):
             # Redirected on Windows it would be a code page, which cannot hold every title.
             sys.stdout.reconfigure(encoding="utf-8", newline="")

@@ -8,7 +8,7 @@ from hypothesis import strategies as st
 
 from judging.engine import METHODS, analyse, fit
 from judging.engine.allocation import Contest, fit_panel, next_reviews, outlook
-from judging.engine.allocation.worth import apportion, worth
+from judging.engine.allocation.review_value import apportion, worth
 from tests.engine.allocation.cases import (
     after_baseline,
     allowed_pairs,

@@ -1,7 +1,7 @@
 from django.test import override_settings
 
-from evenhand.portal.certificates.issuing import issue_batch, issue_certificates
-from evenhand.portal.certificates.services import revoke
+from evenhand.certificates.issuing import issue_batch, issue_certificates
+from evenhand.certificates.services import revoke
 from tests.isolation.roles import ADMIN, EVERYONE, JUDGES, ORGANIZERS, PARTICIPANTS
 
 REASON = "Why the certificate of the rival was revoked."

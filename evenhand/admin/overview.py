@@ -1,0 +1,82 @@
+"""An event's home in the admin: its stages in order, and what to do next."""
+
+from django.conf import settings
+from django.db.models import Count, Q
+from django.http import HttpRequest, HttpResponse
+
+from evenhand.certificates.models import Certificate
+from evenhand.results.selectors import current_awards
+from events import selectors
+from events.access import Access, Permission
+from events.models import Event, Prize, Role
+from events.web.admin.base import admin_page
+from events.web.admin.scoping import remember_event
+from events.web.pages import event_page
+from judging.models import Phase
+from judging.selectors import dashboard, rounds
+from submissions.models import Draft
+from submissions.selectors.eligibility import open_cases
+from voting.models import Poll
+
+
+@event_page(Permission.MANAGE)
+def overview(request: HttpRequest, access: Access) -> HttpResponse:
+    event = access.event
+    remember_event(request, event.slug)
+    round, *further = rounds.listed(access)
+    progress = dashboard.progress(access, round)
+    judging = Q(role=Role.JUDGE)
+    people = selectors.people(access).aggregate(
+        invited=Count("pk", filter=judging),
+        joined=Count("pk", filter=judging & Q(user__isnull=False)),
+        participants=Count("pk", filter=Q(role=Role.PARTICIPANT)),
+    )
+    published = round.phase == Phase.PUBLISHED
+    vetting = event.has_closed() and not published
+    cases = len(open_cases(access)) if vetting else 0
+    walked = round.is_pairwise or hasattr(round, "floor")
+    # On the floor, reviews exist only once they are written.
+    wanted = progress.projects * round.reviews_per_project if walked else 0
+    expected = progress.assigned if round.is_pairwise else max(progress.assigned, wanted)
+    scored = 0 < expected <= progress.submitted
+    poll = Poll.objects.filter(event=event).first() if event.has_vote else None
+    done = {
+        "details": event.visibility != Event.Visibility.DRAFT,
+        "judges": people["invited"] > 0,
+        "entries": event.has_closed() and progress.projects > 0,
+        "eligibility": published or (event.has_closed() and not cases),
+        "assign": published or (progress.projects > 0 and (walked or not progress.short)),
+        "judging": published or scored or round.phase == Phase.CLOSED,
+        "publish": published
+        and all(other.published_at or other.tie_break_for_id for other in further),
+        "vote": poll is None or poll.sealed_at is not None,
+        "share": published and Certificate.objects.filter(event=event).exists(),
+    }
+    stages = {stage: "done" if finished else "" for stage, finished in done.items()}
+    if not all(done.values()):
+        stages[next(stage for stage, finished in done.items() if not finished)] = "next"
+    return admin_page(
+        request,
+        "admin/overview.html",
+        title=event.name,
+        round=round,
+        progress=progress,
+        walked=walked,
+        expected=expected,
+        people=people,
+        tracks=selectors.tracks(access),
+        vetting=vetting,
+        cases=cases,
+        unsent=Draft.objects.filter(team__event=event, is_submitted=False).count(),
+        prizes=event.prizes.count(),
+        poll=poll,
+        questions=event.questions.count(),
+        public_url=settings.BASE_URL + event.get_absolute_url(),
+        further=further,
+        unawarded=event.prizes.exclude(pk__in=current_awards(access).values("prize")).exclude(
+            kind=Prize.Kind.COMMUNITY
+        )
+        if done["publish"]
+        else [],
+        stages=stages,
+    )

@@ -1,0 +1,34 @@
+from collections import defaultdict
+
+from django.http import HttpRequest, HttpResponse
+
+from events.access import Access, Permission
+from events.web.admin.base import admin_page
+from events.web.pages import event_page
+from submissions.content import entry_fields
+from submissions.history import differences
+from submissions.models import Content
+from submissions.selectors import projects
+
+
+@event_page(Permission.MANAGE)
+def project(request: HttpRequest, access: Access, project_id: str) -> HttpResponse:
+    """An entry's versions, newest first, with what changed and who scored each."""
+    found, fields = projects.project(access, project_id), entry_fields(access.event)
+    reviews = defaultdict(list)
+    for review in found.reviews.submitted().select_related("judge"):
+        reviews[review.project_version_id].append(review)
+    history = []
+    before: Content = {}
+    for version in projects.versions(access, project_id):
+        changes = list(differences(fields, before, version.content))
+        history.append({"version": version, "changes": changes, "reviews": reviews[version.pk]})
+        before = version.content
+    return admin_page(
+        request,
+        "admin/project.html",
+        title=str(found),
+        project=found,
+        history=history[::-1],
+        rulings=projects.rulings_for(access, found.team),
+    )

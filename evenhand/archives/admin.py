@@ -1,0 +1,57 @@
+from django import forms
+from django.http import HttpRequest, HttpResponse
+from django.shortcuts import redirect
+from django.utils.translation import gettext_lazy as _
+from django.views.decorators.http import require_http_methods, require_safe
+
+from evenhand.archives import dogfood, uploads
+from events.access import Access, Permission, require_admin
+from events.web.admin.base import admin_page
+from events.web.forms import Attempt, posted
+from events.web.pages import event_page
+
+
+class RestoreForm(forms.Form):
+    file = forms.FileField(
+        label=_("Archive"),
+        help_text=_("Up to 150 MB. The import_event command takes larger ones."),
+        widget=forms.FileInput({"accept": ".zip,application/zip"}),
+    )
+    slug = forms.SlugField(
+        label=_("Short name"),
+        max_length=64,
+        required=False,
+        help_text=_("Part of every link. Leave empty to keep the archive's own."),
+    )
+
+
+@event_page(Permission.MANAGE)
+def export(request: HttpRequest, access: Access) -> HttpResponse:
+    rounds = [
+        {"round": round, "obstacle": dogfood.obstacle(round), "losses": dogfood.losses(round)}
+        for round in access.event.rounds.select_related("rubric")
+    ]
+    return admin_page(request, "admin/archives/export.html", title=_("Export"), rounds=rounds)
+
+
+@require_http_methods(["GET", "HEAD", "POST"])
+def restore(request: HttpRequest) -> HttpResponse:
+    require_admin(request.user)
+    form = RestoreForm(posted(request), request.FILES or None)
+    attempt = Attempt(request, form)
+    if form.is_bound:
+        with attempt:
+            started = uploads.start_restore(request.user, **attempt.values())
+            return redirect("admin:restoring", started.id)
+    title = _("Restore an event")
+    return admin_page(
+        request, "admin/archives/restore.html", attempt.status, title=title, form=form
+    )
+
+
+@require_safe
+def restoring(request: HttpRequest, restore_id: str) -> HttpResponse:
+    job = uploads.restore(request.user, restore_id)
+    return admin_page(
+        request, "admin/archives/restoring.html", title=_("Restore an event"), job=job
+    )

@@ -1,0 +1,31 @@
+"""What an archive holds, in the order in which it is restored, and what it leaves behind."""
+
+from evenhand.archives.contents import audit, entries, event, floor, judging, results, votes
+
+TABLES = [
+    *event.TABLES,
+    *entries.TABLES,
+    *judging.TABLES,
+    *floor.TABLES,
+    *results.TABLES,
+    *votes.TABLES,
+    *audit.TABLES,
+]
+TABLE_OF = {table.model: table for table in TABLES}
+
+# Every other model, by the reason.
+LEFT_OUT = {
+    "Accounts belong to the installation.": """events.User events.User_groups
+        events.User_user_permissions account.EmailAddress account.EmailConfirmation auth.Group
+        auth.Group_permissions""",
+    "They are secret.": """events.ApiToken events.KeptAnswer sessions.Session audit.SigningKey
+        floor.Badge voting.Code""",
+    "Their addresses are secret, and a copy must not send.": "webhooks.Webhook webhooks.Delivery",
+    "It names the reader who complained.": "voting.Report",
+    "They are derived from roles, as people claim their places.": """events.EventGrant
+        events.EventGroupGrant events.TrackGrant events.TrackGroupGrant judging.RoundGrant
+        judging.RoundGroupGrant guardian.UserObjectPermission guardian.GroupObjectPermission""",
+    "They are work in passing.": """events.OutgoingMail django_tasks_database.DBTaskResult
+        audit.Counter judging.PairingGuide floor.Walk certificates.Issuance arrivals.Arrival""",
+    "They are Django's own.": "auth.Permission contenttypes.ContentType admin.LogEntry",
+}

@@ -1,0 +1,55 @@
+from collections.abc import Iterator
+
+from django.utils.translation import gettext as _
+
+from evenhand.archives.table import ArchiveTable, Rows, by_role
+from events.models import Event, Person, Prize, Role, Track
+from judging.models import Round
+from judging.models.rounds import FIRST_ROUND
+from voting.models import Poll
+
+
+def check_event(event: Event, rows: Rows) -> Iterator[str]:
+    if not rows[Track] or FIRST_ROUND not in rows[Round]:
+        yield _("An event has at least one track, and a round with the id %s.") % FIRST_ROUND
+    if event.has_vote != bool(rows[Poll]):
+        yield _("Its has_vote does not agree with the table poll.")
+
+
+def check_person(person: Person, rows: Rows) -> Iterator[str]:
+    if person.email != person.email.lower():
+        yield _("Addresses are stored in lower case.")
+
+
+TABLES = [
+    ArchiveTable(
+        "event",
+        Event,
+        """uid slug name description rules accent visibility time_zone submissions_open
+        submissions_close max_team_size early_gallery blind_judging allow_comments
+        max_prizes_per_team concluded_at archived_at has_vote created_at""",
+        within="pk",
+        left_out={
+            "logo": "A name in this installation's storage. The picture itself is archived.",
+            "is_demo": "It would open the event to another installation's demo accounts.",
+            "source_hash": "It recognises the file that was imported here.",
+        },
+        check=check_event,
+    ),
+    ArchiveTable("tracks", Track, "name"),
+    ArchiveTable("prizes", Prize, "name description kind track places"),
+    ArchiveTable(
+        "people",
+        Person,
+        "role name email capacity invitation_number",
+        left_out={"user": "Accounts stay behind. People claim their places again."},
+        check=check_person,
+    ),
+    ArchiveTable(
+        "judge_tracks",
+        Person.tracks.through,
+        "person track",
+        within="person__event",
+        check=by_role("person", Role.JUDGE),
+    ),
+]

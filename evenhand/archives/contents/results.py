@@ -1,0 +1,120 @@
+from collections.abc import Iterator
+from typing import Any, TypedDict
+
+from django.utils.translation import gettext as _
+
+from evenhand.archives.container import MB, parsed
+from evenhand.archives.shapes import conforms_to
+from evenhand.archives.table import ArchiveTable, Ids, Rows
+from evenhand.certificates.models import Certificate, SignedResults
+from evenhand.certificates.records import require_sound
+from evenhand.core.hashing import sha256
+from evenhand.results.models import Award, Decision, Publication, Scorecard
+from events.models import Track
+from judging.engine.pairwise import AnyReport
+from judging.inputs import Inputs
+from judging.models import RankingRun
+
+
+class CriterionMeans(TypedDict):
+    label: str
+    high: int
+    mean: float | None
+    everyone: float | None
+
+
+def check_run(run: RankingRun, rows: Rows) -> Iterator[str]:
+    documents: dict[str, object] = {"inputs": Inputs} | (
+        {"result": AnyReport} if run.is_done else {}
+    )
+    for name, shape in documents.items():
+        text = getattr(run, name)
+        if sha256(text) != getattr(run, f"{name}_hash"):
+            yield _("The column %s does not match its hash.") % name
+        elif not conforms_to(shape)(parsed(text.encode(), _("A ranking run"))):
+            yield _("The column %s is not as the engine writes it.") % name
+
+
+def check_publication(publication: Publication, rows: Rows) -> Iterator[str]:
+    if publication.run.round is not publication.round or not publication.run.is_done:
+        yield _("Its run is not a finished one of its round.")
+
+
+def check_signed(row: Certificate | SignedResults, rows: Rows) -> None:
+    """The key never joins this installation's own, so the row reads as signed elsewhere."""
+    require_sound(row)
+
+
+def terms_by_id(line: dict[str, Any], ids: Ids) -> None:
+    """`Prize.terms` names a track by its key in this database."""
+    kind, track, places = line["terms"].split()
+    line["terms"] = (
+        f"{kind} {ids[Track].get(int(track), '?') if track.isdigit() else track} {places}"
+    )
+
+
+def terms_by_key(decision: Decision, rows: Rows) -> None:
+    kind, track, places = decision.terms.split()
+    if kind == "track":
+        decision.terms = f"{kind} {rows[Track][track].pk if track in rows[Track] else '?'} {places}"
+
+
+def check_decision(decision: Decision, rows: Rows) -> Iterator[str]:
+    if len(decision.terms.split()) != 3:
+        yield _("Its terms are not a prize's kind, track and places.")
+
+
+TABLES = [
+    ArchiveTable(
+        "runs",
+        RankingRun,
+        "round number state created_at inputs inputs_hash result result_hash",
+        within="round__event",
+        check=check_run,
+        longest_line=128 * MB,
+    ),
+    ArchiveTable(
+        "decisions",
+        Decision,
+        "run prize terms winners chosen reason",
+        within="prize__event",
+        shapes={"winners": list[str], "chosen": list[str]},
+        check=check_decision,
+        outgoing=terms_by_id,
+        incoming=terms_by_key,
+    ),
+    ArchiveTable(
+        "publications",
+        Publication,
+        "round number run published_at",
+        within="round__event",
+        check=check_publication,
+    ),
+    ArchiveTable(
+        "awards",
+        Award,
+        "publication prize project prize_name title shared reason",
+        within="prize__event",
+    ),
+    ArchiveTable(
+        "scorecards",
+        Scorecard,
+        "publication project ranked_as criteria feedback",
+        within="project__event",
+        shapes={"criteria": list[CriterionMeans], "feedback": list[str]},
+    ),
+    ArchiveTable(
+        "signed_results",
+        SignedResults,
+        "publication record signature public_key",
+        within="publication__round__event",
+        check=check_signed,
+    ),
+    ArchiveTable(
+        "certificates",
+        Certificate,
+        """code kind name person project prize issued_at ending ended_at reason record signature
+        public_key""",
+        check=check_signed,
+    ),
+]

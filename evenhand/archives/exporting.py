@@ -1,0 +1,152 @@
+"""Writes an event as an archive. The same event always gives the same bytes."""
+
+import io
+import json
+import zipfile
+from collections.abc import Iterator
+from itertools import islice
+from typing import Any
+
+from django.core.files.storage import default_storage
+from django.db.models import Model
+from django.utils.translation import gettext as _
+
+from audit.models import SITE_CHAIN
+from audit.services import OPERATOR, open_log
+from evenhand.archives import actions, container
+from evenhand.archives.contents import TABLE_OF, TABLES
+from evenhand.archives.pictures import ArchivedPicture, pictures_of
+from evenhand.archives.table import ArchiveTable, Id, target_of
+from evenhand.archives.values import as_json
+from evenhand.core.progress import Progress, Steps, unwatched
+from evenhand.core.snapshot import snapshot
+from events.access import Access, Permission
+from events.models import Event
+from submissions.models import Image
+
+ROWS_AT_ONCE = 1000
+README = """This is an event from Evenhand. To restore it, run: evenhand import_event FILE
+
+Each line of a file in tables/ is one row, as JSON. A column that refers to another row holds that
+row's "id". Times are in UTC. The file holds names, addresses and scores: keep it private.
+"""
+
+
+class Export:
+    """Iterate over it for the archive's bytes.
+
+    Only the operator, who can read the database anyway, gets what is hidden from organizers.
+    """
+
+    def __init__(
+        self, access: Access, *, as_organizer: bool = False, progress: Progress = unwatched
+    ) -> None:
+        access.require(Permission.MANAGE)
+        self.access, self.progress = access, progress
+        self.organizer = as_organizer or access.actor != OPERATOR
+        self.counts: dict[str, int] = {}
+        self.warnings: list[str] = []
+
+    def __iter__(self) -> Iterator[bytes]:
+        self._record()
+        sink = _Sink()
+        with zipfile.ZipFile(sink, "w") as archive:
+            archive.writestr(_member(container.README), README)
+            yield sink.take()  # So that a download begins at once.
+            # Nothing is handed out in here: a slow reader must not keep the snapshot open.
+            with snapshot():
+                pictures, steps = self._write_tables(archive)
+            for picture in pictures:
+                yield sink.take()
+                if data := self._read(picture):
+                    archive.writestr(_member(picture.path), data, compresslevel=0)
+                steps.advance()
+        yield sink.take()
+
+    def _record(self) -> None:
+        # In the site's log, because an entry in the event's would change what is being exported.
+        actor = self.access.user.actor if self.access.user else self.access.actor
+        with open_log(SITE_CHAIN, actor=actor) as log:
+            log.record(actions.EXPORTED, event=self.access.event.slug)
+
+    def _write_tables(self, archive: zipfile.ZipFile) -> tuple[list[ArchivedPicture], Steps]:
+        event = Event.objects.get(pk=self.access.event.pk)
+        rows = {table.model: table.rows_of(event, organizer=self.organizer) for table in TABLES}
+        # Ahead of any row, since one may refer to a table that comes after its own.
+        ids = {model: _ids(TABLE_OF[model], found) for model, found in rows.items()}
+        self.counts = {table.name: len(ids[table.model]) for table in TABLES}
+        images = list(rows[Image])
+        for image in images:
+            image.event = event
+        pictures = pictures_of(event, images)
+        steps = Steps(self.progress, sum(self.counts.values()) + len(pictures))
+        manifest = container.ArchiveManifest(
+            format=container.FORMAT,
+            version=container.VERSION,
+            made_for="organizer" if self.organizer else "operator",
+            event=event.slug,
+            rows=self.counts,
+        )
+        archive.writestr(_member(container.MANIFEST), json.dumps(manifest, indent=2) + "\n")
+        for table in TABLES:
+            lines = self._lines(table, rows[table.model], ids)
+            with archive.open(_member(table.path), "w") as member:
+                while batch := list(islice(lines, ROWS_AT_ONCE)):
+                    member.write("".join(batch).encode())
+                    steps.advance(len(batch))
+        return pictures, steps
+
+    def _lines(
+        self, table: ArchiveTable, rows: Any, ids: dict[type[Model], dict[Any, Id]]
+    ) -> Iterator[str]:
+        columns = table.fields_for(organizer=self.organizer)
+        names = ["id", *(column.name for column in columns)]
+        references = {c.name: ids[target_of(c)] for c in columns if c.is_relation}
+        references["id"] = ids[table.model]
+        stored = rows.values_list("pk", *(column.attname for column in columns))
+        for values in stored.iterator(ROWS_AT_ONCE):
+            line = dict(zip(names, values, strict=True))
+            for name, known in references.items():
+                if line[name] is not None:
+                    line[name] = known[line[name]]
+            if table.outgoing:
+                table.outgoing(line, ids)
+            yield as_json(line) + "\n"
+
+    def _read(self, picture: ArchivedPicture) -> bytes | None:
+        try:
+            with default_storage.open(picture.stored_as) as file:
+                data: bytes = file.read()
+        except FileNotFoundError:
+            # It is lost, or a team has just taken it out of its draft. The rest must still leave.
+            self.warnings.append(_("%s is missing from storage.") % picture.stored_as)
+            return None
+        return data
+
+
+def _ids(table: ArchiveTable, rows: Any) -> dict[Any, Id]:
+    if table.has_own_ids:
+        return dict(rows.values_list("pk", "external_id"))
+    return {pk: line for line, pk in enumerate(rows.values_list("pk", flat=True), start=1)}
+
+
+def _member(path: str) -> zipfile.ZipInfo:
+    """With no time of its own, which would tell two equal archives apart."""
+    member = zipfile.ZipInfo(path)
+    member.compress_type, member.external_attr = zipfile.ZIP_DEFLATED, 0o100600 << 16
+    return member
+
+
+class _Sink(io.RawIOBase):
+    """Collects what zipfile writes. As it cannot seek, nothing written is ever revised."""
+
+    def __init__(self) -> None:
+        self.written = bytearray()
+
+    def write(self, data: Any) -> int:
+        self.written += data
+        return len(data)
+
+    def take(self) -> bytes:
+        taken, self.written = bytes(self.written), bytearray()
+        return taken

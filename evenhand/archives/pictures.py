@@ -1,0 +1,58 @@
+"""The logo and the entries' images.
+
+An upload is written afresh, but doing so again would lose detail with every move. So a picture
+is kept byte for byte, provided that it is what an upload leaves: WebP, and nothing but pixels.
+"""
+
+import io
+from collections.abc import Iterable, Iterator
+from dataclasses import dataclass
+
+from django.utils.translation import gettext as _
+from PIL import Image as Pillow
+
+from evenhand.core.errors import BadFile
+from events.models import Event
+from events.services.events import LOGO_SIZE
+from submissions.models import Image
+from submissions.services.images import SIZES
+
+LOGO = "pictures/logo.webp"
+MAX_BYTES = 8 * 2**20
+PIXEL_CHUNKS = {b"VP8X", b"ALPH", b"VP8 ", b"VP8L"}
+
+
+@dataclass(frozen=True)
+class ArchivedPicture:
+    path: str  # In the archive.
+    stored_as: str
+    within: int
+
+    def check(self, data: bytes) -> None:
+        try:
+            with Pillow.open(io.BytesIO(data), formats=["WEBP"]) as picture:
+                if max(picture.size) <= self.within and set(_chunks(data)) <= PIXEL_CHUNKS:
+                    picture.load()
+                    return
+        except (OSError, ValueError, Pillow.DecompressionBombError):
+            pass
+        message = _("%(path)s is not a plain WebP picture of up to %(within)d pixels a side.")
+        raise BadFile([message % vars(self)])
+
+
+def pictures_of(event: Event, images: Iterable[Image]) -> list[ArchivedPicture]:
+    logo = [ArchivedPicture(LOGO, event.logo, LOGO_SIZE)] if event.logo else []
+    return logo + [
+        ArchivedPicture(f"pictures/{image.external_id}-{size}.webp", image.stored_as(size), within)
+        for image in images
+        for size, within in SIZES.items()
+    ]
+
+
+def _chunks(data: bytes) -> Iterator[bytes]:
+    """The tags of a RIFF file's parts. Anything that trails them reads as one more."""
+    start = 12
+    while start < len(data):
+        yield data[start : start + 4]
+        size = int.from_bytes(data[start + 4 : start + 8], "little")
+        start += 8 + size + size % 2

@@ -1,0 +1,139 @@
+"""Makes a new event from an archive, all or nothing."""
+
+from collections.abc import Iterator
+from contextlib import contextmanager
+from dataclasses import dataclass, field
+from typing import IO
+
+from django.core.files.base import ContentFile
+from django.core.files.storage import default_storage
+from django.db import transaction
+from django.utils import timezone
+from django.utils.translation import gettext as _
+
+from audit.models import SITE_CHAIN, Chain
+from audit.services import OPERATOR, open_log
+from audit.verification import first_break
+from evenhand.archives import actions, pictures
+from evenhand.archives.container import Container
+from evenhand.archives.contents import TABLE_OF
+from evenhand.archives.reading import first_row, read_rows
+from evenhand.archives.table import Rows, event_of
+from evenhand.archives.writing import write_rows
+from evenhand.core.errors import BadFile, Conflict
+from evenhand.core.models import validate
+from evenhand.core.progress import Progress, Steps, unwatched
+from evenhand.core.tabular.reader import quoted
+from events.models import Event, User
+from judging.floor.models import Floor
+from judging.models import RankingRun
+from judging.services.runs import compute_run
+from submissions.models import Image
+from voting.models import Ballot, Poll
+
+
+@dataclass(frozen=True)
+class Restored:
+    event: Event
+    created: bool  # False if this very archive was restored here before.
+    counts: dict[str, int]
+    warnings: list[str] = field(default_factory=list)
+
+
+def restore_event(
+    file: IO[bytes],
+    *,
+    admin: User | None = None,
+    slug: str | None = None,
+    visibility: str | None = None,
+    dry_run: bool = False,
+    progress: Progress = unwatched,
+) -> Restored:
+    """For the operator, or a site admin. It touches no account and no other event."""
+    archive = Container(file)
+    counts = {"projects": 0, "people": 0, "reviews": 0} | archive.manifest["rows"]
+    if earlier := earlier_restore(archive, slug=slug):
+        return Restored(earlier, created=False, counts=counts)
+    packed = [path for path in archive.members if path.startswith("pictures/")]
+    steps = Steps(progress, 2 * sum(counts.values()) + len(packed))
+    rows = read_rows(archive, steps)
+    event = event_of(rows)
+    event.slug, event.visibility = slug or event.slug, visibility or event.visibility
+    event.source_hash, event.is_demo = archive.digest(), bool(admin and admin.is_demo)
+    event.logo = f"logos/{event.uid}.webp" if pictures.LOGO in packed else ""
+    wanted = {p.path: p for p in pictures.pictures_of(event, rows[Image].values())}
+    if stray := [path for path in packed if path not in wanted]:
+        raise BadFile([_("%s is no image of any entry.") % stray[0]])
+    with _storing(archive, event, [wanted[path] for path in packed], steps, dry_run=dry_run):
+        event = _write(rows, steps, actor=admin.actor if admin else OPERATOR, dry_run=dry_run)
+    missing = [_("%s is not in the archive.") % p for p in wanted if p not in archive.members]
+    return Restored(event, created=True, counts=counts, warnings=[*_notes(archive, rows), *missing])
+
+
+def earlier_restore(archive: Container, *, slug: str | None) -> Event | None:
+    """The event that this very archive made. Refuses an archive that there is no room for."""
+    event: Event = first_row(archive, TABLE_OF[Event])
+    if existing := Event.objects.filter(uid=event.uid).first():
+        if existing.source_hash == archive.digest() and slug in (None, "", existing.slug):
+            return existing
+        message = _("This event is already here as %s. It cannot be on one installation twice.")
+        raise Conflict(message % quoted(existing.slug), code="event_exists")
+    event.slug = slug or event.slug
+    validate(event, constraints=False)
+    if Event.objects.filter(slug=event.slug).exists():
+        message = _("Another event is called %s. Give this one another short name.")
+        raise Conflict(message % quoted(event.slug), code="event_exists")
+    return None
+
+
+@contextmanager
+def _storing(
+    archive: Container,
+    event: Event,
+    packed: list[pictures.ArchivedPicture],
+    steps: Steps,
+    *,
+    dry_run: bool,
+) -> Iterator[None]:
+    """Pictures go ahead of their rows, and outside the transaction, which others may wait for."""
+    stored = []
+    try:
+        for picture in packed:
+            data = archive.read(picture.path, limit=pictures.MAX_BYTES)
+            picture.check(data)
+            if not dry_run:
+                default_storage.delete(picture.stored_as)  # A killed restore may have left it.
+                stored.append(default_storage.save(picture.stored_as, ContentFile(data)))
+            steps.advance()
+        yield
+    except BaseException:
+        # If a restore of the same event has just won, the files are now its own.
+        if not Event.objects.filter(uid=event.uid).exists():
+            for name in stored:
+                default_storage.delete(name)
+        raise
+
+
+@transaction.atomic
+def _write(rows: Rows, steps: Steps, *, actor: str, dry_run: bool) -> Event:
+    write_rows(rows, steps)
+    event = Event.objects.get(pk=event_of(rows).pk)
+    chain, _is_new = Chain.objects.get_or_create(key=event.chain)
+    if broken := first_break(chain):
+        raise BadFile([_("The audit log breaks at entry %(number)d: %(cause)s.") % vars(broken)])
+    pending = RankingRun.objects.filter(round__event=event, state=RankingRun.State.PENDING)
+    for run in pending.values_list("pk", flat=True):
+        compute_run.enqueue(run)
+    with open_log(SITE_CHAIN, actor=actor) as log:
+        log.record(actions.RESTORED, event=event.slug, entries=chain.length, head=chain.head)
+    transaction.set_rollback(dry_run)
+    return event
+
+
+def _notes(archive: Container, rows: Rows) -> Iterator[str]:
+    if archive.manifest["made_for"] == "organizer":
+        yield _("An organizer's archive has no drafts, and no ballots of a vote that was open.")
+    if rows[Ballot] and any(poll.closes_at > timezone.now() for poll in rows[Poll].values()):
+        yield _("The community vote is now closed, because voters could otherwise vote again.")
+    if rows[Floor]:
+        yield _("Judges' badges do not move with an event. Print new ones.")

@@ -1,0 +1,83 @@
+"""Inserts an archive's rows under keys of this database, inside one transaction.
+
+On SQLite every other writer waits for that, so this goes round the ORM, which takes several times
+longer over a row than the database does.
+"""
+
+from collections.abc import Iterable, Iterator
+from itertools import count, islice
+from typing import Any
+
+from django.db import DEFAULT_DB_ALIAS, DataError, IntegrityError, connection, connections, models
+from django.utils.translation import gettext as _
+
+from evenhand.archives.contents import TABLES
+from evenhand.archives.table import ArchiveTable, Rows
+from evenhand.core.errors import BadFile
+from evenhand.core.progress import Steps
+
+ROWS_AT_ONCE = 1000
+# Their values go to the database as they are.
+PLAIN = (
+    models.BooleanField,
+    models.CharField,
+    models.ForeignKey,
+    models.IntegerField,
+    models.TextField,
+)
+
+
+def write_rows(rows: Rows, steps: Steps) -> None:
+    # Every key comes first, as tables refer to each other. Foreign keys are checked at the commit.
+    for model, found in rows.items():
+        if model._meta.auto_field:
+            for row, key in zip(found.values(), _new_keys(model, len(found)), strict=False):
+                row.pk = key
+    for table in TABLES:
+        insert, values = _insert(table), _values(table, rows)
+        while batch := list(islice(values, ROWS_AT_ONCE)):
+            try:
+                with connection.cursor() as cursor:
+                    cursor.executemany(insert, batch)
+            except (IntegrityError, DataError) as error:
+                message = _("%(path)s breaks a rule of the database: %(rule)s")
+                rule = str(error).splitlines()[0]
+                raise BadFile([message % {"path": table.path, "rule": rule}]) from None
+            steps.advance(len(batch))
+
+
+def _new_keys(model: type[models.Model], wanted: int) -> Iterable[int]:
+    """In rising order, and never used before."""
+    with connection.cursor() as cursor:
+        if connection.vendor == "sqlite":
+            last = "SELECT COALESCE(MAX(seq), 0) FROM sqlite_sequence WHERE name = %s"
+            cursor.execute(last, [model._meta.db_table])
+            return count(cursor.fetchone()[0] + 1)
+        cursor.execute(
+            "SELECT nextval(pg_get_serial_sequence(%s, 'id')) FROM generate_series(1, %s)",
+            [model._meta.db_table, wanted],
+        )
+        return sorted(key for (key,) in cursor.fetchall())
+
+
+def _insert(table: ArchiveTable) -> str:
+    meta, quote = table.model._meta, connection.ops.quote_name
+    names = ", ".join(quote(str(column.column)) for column in meta.fields)
+    places = ", ".join(["%s"] * len(meta.fields))
+    return f"INSERT INTO {quote(meta.db_table)} ({names}) VALUES ({places})"
+
+
+def _values(table: ArchiveTable, rows: Rows) -> Iterator[list[Any]]:
+    database = connections[DEFAULT_DB_ALIAS]
+    columns = [
+        (column.attname, None if isinstance(column, PLAIN) else column.get_db_prep_save)
+        for column in table.model._meta.fields
+    ]
+    for row in rows[table.model].values():
+        if table.incoming:
+            table.incoming(row, rows)
+        stored: dict[str, Any] = row.__dict__
+        targets = row._state.fields_cache
+        for column in table.references:
+            stored[column.attname] = targets[column.name] and targets[column.name].pk
+        yield [adapt(stored[name], database) if adapt else stored[name] for name, adapt in columns]

@@ -1,0 +1,163 @@
+from typing import Any
+
+from django.utils.http import content_disposition_header
+from django.utils.translation import gettext as _
+from drf_spectacular.utils import extend_schema
+from rest_framework.fields import ChoiceField
+from rest_framework.request import Request
+from rest_framework.response import Response
+
+from audit.models import SigningKey
+from audit.signatures import Signed
+from evenhand.certificates import issuing, results, selectors, serializers, services, verifying
+from evenhand.certificates.models import Certificate
+from evenhand.certificates.validity import ValidityChecker
+from evenhand.core.errors import NotFound
+from evenhand.results.api.results import ROUND, VERSION, Published
+from events.access import Permission
+from events.web.api.base import Endpoint, creates, filtered, id_of, paged, repeatable
+from events.web.api.permissions import Who, allow
+
+
+class CertificateList(Endpoint):
+    serializer_class = serializers.CertificateSerializer
+
+    @paged
+    @filtered(
+        kind=ChoiceField(Certificate.Kind.choices),
+        person=id_of("person"),
+        project=id_of("project"),
+    )
+    @allow(Permission.MANAGE)
+    def get(self, request: Request, slug: str) -> Response:
+        """Every certificate that was issued, with its link and whether it stands."""
+        return self.page(selectors.certificates(self.access))
+
+    def paginate_queryset(self, queryset: Any) -> list[Any]:
+        return ValidityChecker(self.access).mark(super().paginate_queryset(queryset) or [])
+
+
+class OwnCertificates(Endpoint):
+    serializer_class = serializers.CertificateSerializer
+
+    @paged
+    @allow(Permission.ENTER, Permission.JUDGE)
+    def get(self, request: Request, slug: str) -> Response:
+        """The caller's own certificates."""
+        return self.page(selectors.own_certificates(self.access))
+
+
+class CertificateIssuance(Endpoint):
+    serializer_class = serializers.IssuanceSerializer
+
+    @allow(Permission.MANAGE)
+    def get(self, request: Request, slug: str) -> Response:
+        """How far the latest issuing has come."""
+        if issuance := selectors.issuance(self.access):
+            return self.one(issuance)
+        raise NotFound(_("No certificates have been asked for yet."))
+
+    @repeatable
+    @allow(Permission.MANAGE)
+    def put(self, request: Request, slug: str) -> Response:
+        """Issue what is owed, and end what no longer holds. Poll until `finished_at` is set."""
+        return self.one(issuing.issue_certificates(self.access, **self.body()))
+
+
+class CertificateRevocation(Endpoint):
+    serializer_class = serializers.RevocationSerializer
+
+    @extend_schema(responses={204: None})
+    @allow(Permission.MANAGE)
+    def put(self, request: Request, slug: str, certificate_id: str) -> Response:
+        """Revoke a certificate."""
+        services.revoke(self.access, certificate_id=certificate_id, **self.body())
+        return Response(status=204)
+
+    @allow(Permission.MANAGE)
+    def delete(self, request: Request, slug: str, certificate_id: str) -> Response:
+        """Take a revocation back."""
+        services.reinstate(self.access, certificate_id=certificate_id)
+        return Response(status=204)
+
+
+class CertificateCheck(Endpoint):
+    serializer_class = serializers.CertificateVerdictSerializer
+
+    @allow(Who.ANYONE)
+    def get(self, request: Request, token: str) -> Response:
+        """What the certificate with this code says, and whether it stands."""
+        return self.one(verifying.look_up(request.user, verifying.code_in(token)))
+
+
+class CertificateFile(Endpoint):
+    serializer_class = serializers.SignedSerializer
+
+    @allow(Who.ANYONE)
+    def get(self, request: Request, token: str) -> Response:
+        """Its signed record, to keep or to check offline."""
+        verdict = verifying.look_up(request.user, verifying.code_in(token))
+        return _saved_as("certificate.json", self.one(verdict.signed))
+
+
+class RecordVerification(Endpoint):
+    serializer_class = serializers.VerdictSerializer
+
+    @extend_schema(request=serializers.SignedSerializer)
+    @repeatable
+    @allow(Who.ANYONE)
+    def post(self, request: Request) -> Response:
+        """Check a signed certificate, or signed results, against this installation."""
+        signed = Signed(**self.body(serializers.SignedSerializer))
+        return self.one(verifying.verify(request.user, signed))
+
+
+class SigningKeys(Endpoint):
+    serializer_class = serializers.SigningKeySerializer
+
+    @paged
+    @allow(Who.ANYONE)
+    def get(self, request: Request) -> Response:
+        """This installation's public keys, newest first."""
+        return self.page(SigningKey.objects.all())
+
+    @extend_schema(request=None)
+    @creates
+    @allow(Who.ADMIN)
+    def post(self, request: Request) -> Response:
+        """Sign with a new key from now on. What the old ones signed stays valid."""
+        return self.one(services.rotate_signing_key(request.user), status=201)
+
+
+class ResultsSignature(Published):
+    serializer_class = serializers.SignedSerializer
+
+    @extend_schema(parameters=[ROUND, VERSION])
+    @allow(Permission.VIEW)
+    def get(self, request: Request, slug: str) -> Response:
+        """The signed record of published results."""
+        signed = selectors.signature(self.publication())
+        return _saved_as(f"{slug}-results-signature.json", self.one(signed))
+
+    @extend_schema(parameters=[ROUND, VERSION], request=None)
+    @repeatable
+    @allow(Permission.MANAGE)
+    def post(self, request: Request, slug: str) -> Response:
+        """Sign results that were published without a signature."""
+        shown = self.publication()
+        round_id, version = shown.round.external_id, shown.number
+        return self.one(results.sign_publication(self.access, round_id=round_id, version=version))
+
+
+class ResultsBundle(Published):
+    @extend_schema(parameters=[ROUND, VERSION], responses=serializers.BundleSerializer)
+    @allow(Permission.MANAGE)
+    def get(self, request: Request, slug: str) -> Response:
+        """Everything that `verify_results` needs, with the judges under pseudonyms."""
+        bundle = selectors.bundle(self.access, self.publication())
+        return _saved_as(f"{slug}-audit-bundle.json", Response(bundle))
+
+
+def _saved_as(filename: str, response: Response) -> Response:
+    response["Content-Disposition"] = content_disposition_header(True, filename) or ""
+    return response

@@ -1,0 +1,50 @@
+from functools import cache
+from typing import Any
+
+from django.conf import settings
+from django.core.paginator import Paginator
+from django.http import HttpRequest, HttpResponse
+from django.shortcuts import render
+from django.utils import timezone
+from django.views.decorators.http import require_safe
+
+from evenhand.results import selectors
+from events.access import Access, Permission
+from events.models import Role
+from events.selectors import listed_events, tracks
+from events.services.catalogue import PRIZES
+from events.web.pages import event_page
+from judging.selectors import rounds
+from submissions.selectors.teams import own_team
+from submissions.views.teams import team_context
+
+EVENTS_PER_PAGE = 24
+
+
+@require_safe
+def home(request: HttpRequest) -> HttpResponse:
+    page = Paginator(selectors.with_stage(listed_events(request.user)), EVENTS_PER_PAGE).get_page(
+        request.GET.get("page")
+    )
+    roles = (
+        request.user.places.values_list("event", "role") if request.user.is_authenticated else []
+    )
+    labels = {event: Role(role).label for event, role in roles}
+    cards = [(event, labels.get(event.pk)) for event in page]
+    return render(request, "home/home.html", {"page": page, "cards": cards})
+
+
+@event_page(Permission.VIEW)
+def event(request: HttpRequest, access: Access) -> HttpResponse:
+    context: dict[str, Any] = {
+        # The template calls these only if it has not kept its text.
+        "tracks": cache(lambda: tracks(access)),
+        "prizes": cache(lambda: PRIZES.rows(access)),
+        "published": lambda: selectors.publications(access).exists(),
+        "rounds": rounds.listed(access),
+        "base_url": settings.BASE_URL,
+        "seconds_left": int((access.event.submissions_close - timezone.now()).total_seconds()),
+    }
+    if access.enters:
+        context |= team_context(access, own_team(access))
+    return render(request, "home/event.html", context)

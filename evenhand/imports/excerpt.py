@@ -1,0 +1,64 @@
+"""The top of a table, with what each column is taken for, so that a wrong guess is seen."""
+
+from contextlib import suppress
+from typing import TypedDict
+
+from django.utils.text import Truncator
+
+from evenhand.core.errors import BadFile
+from evenhand.core.tabular.findings import Findings
+from evenhand.imports.options import Options
+from evenhand.imports.reading.people import Members
+from evenhand.imports.reading.source import Source
+from judging.scoresheets.choices import ROLES
+from judging.scoresheets.columns import guess_columns
+from judging.scoresheets.fields import Kind, map_columns
+from judging.scoresheets.forms import MAX_COLUMNS_OFFERED
+
+ROWS_SHOWN, CHARACTERS_SHOWN = 5, 60
+
+
+class TableExcerpt(TypedDict):
+    kind: str
+    headings: list[str]
+    rows: list[list[str]]
+    columns: dict[str, int]  # By field, counted from 0.
+    scores: list[int]
+    members: list[int]
+
+
+def excerpt_of(source: Source, options: Options) -> TableExcerpt | None:
+    """Whatever stops it has stopped the reading too, and is told from there."""
+    if source.document:
+        return None
+    with suppress(BadFile):
+        layout = source.layout(options)
+        table, columns = layout.table, range(min(len(layout.table.headings), MAX_COLUMNS_OFFERED))
+        excerpt = TableExcerpt(
+            kind=layout.kind.value,
+            headings=[_cut(table.label(column)) for column in columns],
+            rows=[
+                [_cut(cells[column]) if column < len(cells) else "" for column in columns]
+                for _number, cells in table.body[:ROWS_SHOWN]
+            ],
+            columns={},
+            scores=[],
+            members=[],
+        )
+        if layout.kind == Kind.SCORES:
+            guess = guess_columns(table, options)
+            roles = {role: getattr(guess, role) for role in ROLES}
+            excerpt["columns"] = {role: c for role, c in roles.items() if c is not None}
+            excerpt["scores"] = guess.scores
+        else:
+            listing = map_columns(table, layout.kind, options, Findings(skip_invalid=False))
+            excerpt["columns"], excerpt["members"] = (
+                listing.columns,
+                sorted(Members(listing).columns),
+            )
+        return excerpt
+    return None
+
+
+def _cut(text: str) -> str:
+    return Truncator(text[: 2 * CHARACTERS_SHOWN]).chars(CHARACTERS_SHOWN)

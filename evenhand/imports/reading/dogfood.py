@@ -1,0 +1,61 @@
+from collections.abc import Mapping, Sequence
+
+from evenhand.core.tabular.findings import Findings
+from evenhand.imports.batch import (
+    Batch,
+    ImportedPerson,
+    ImportedProject,
+    ImportedReview,
+    ImportedTeam,
+)
+from judging.models import Criterion
+from judging.scoresheets.dogfood import HIGHEST_MARK, LOWEST_MARK, DogfoodFile
+from submissions.models import Content
+
+
+def dogfood_batch(
+    file: DogfoodFile,
+    *,
+    skip_invalid: bool = False,
+    criteria: Sequence[Criterion] = (),
+    more_content: Mapping[str, Content] | None = None,
+) -> Batch:
+    judges = {
+        j.id: ImportedPerson(id=j.id, name=j.name, email=j.email, tracks=j.tracks)
+        for j in file.judges
+    }
+    teams = {
+        t.id: ImportedTeam(
+            id=t.id, name=t.name, members=[ImportedPerson(email=m) for m in t.members]
+        )
+        for t in file.teams
+    }
+    projects = {
+        p.id: ImportedProject(
+            id=p.id,
+            title=p.title,
+            content={"summary": p.summary, "repo_url": p.repo_url}
+            | (more_content or {}).get(p.id, {}),
+            team=teams[p.team],
+            track=p.track,
+            submitted_at=p.submitted_at,
+        )
+        for p in file.projects
+    }
+    return Batch(
+        findings=Findings(skip_invalid, list(file.warnings)),
+        reading=["DOGFOOD"],
+        tracks={track.id: track.name for track in file.tracks},
+        judges=list(judges.values()),
+        teams=list(teams.values()),
+        projects=list(projects.values()),
+        criteria=criteria
+        or [
+            Criterion(key, key.replace("_", " ").capitalize(), low=LOWEST_MARK, high=HIGHEST_MARK)
+            for key in file.criteria
+        ],
+        reviews=[
+            ImportedReview(judges[s.judge], projects[s.project], dict(s.criteria), s.comment)
+            for s in file.scores
+        ],
+    )

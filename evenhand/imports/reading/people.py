@@ -1,0 +1,138 @@
+"""Lists of judges and of teams, and the members named in a row."""
+
+import re
+from collections import defaultdict
+from collections.abc import Iterator
+
+from django.utils.translation import gettext as _
+
+from evenhand.core.errors import BadFile
+from evenhand.core.tabular.findings import Findings
+from evenhand.core.tabular.reader import quoted
+from evenhand.core.text import fold
+from evenhand.imports.batch import Batch, ImportedPerson, ImportedTeam
+from evenhand.imports.reading.values import (
+    NAMED_ADDRESS,
+    Faulty,
+    address,
+    checking,
+    full_name,
+    identifier,
+    plain_name,
+    short_text,
+)
+from judging.scoresheets.cells import NotAMark, read_marks
+from judging.scoresheets.fields import Cells, Listing
+from judging.scoresheets.headings import words
+
+MAX_JUDGES, MAX_MEMBERS, MAX_CAPACITY = 5000, 100, 10_000
+MEMBER = re.compile(
+    r"(?P<who>submitter|captain|(team )?lead(er)?|(team ?)?(member|mate) ?\d+)( s)?"
+    r"( (?P<part>first name|last name|screen name|(full )?name|e ?mail( address)?))?"
+)
+PARTS = {"first name": "first_name", "last name": "last_name", "screen name": "screen_name"}
+
+
+def read_judges(listing: Listing, batch: Batch) -> None:
+    if len(listing.table.body) > MAX_JUDGES:
+        raise BadFile([_("The file has more than %d judges.") % MAX_JUDGES])
+    if listing.columns.keys().isdisjoint({"email", "name", "last_name"}):
+        raise BadFile([_("No heading says Email or Name. Name it with --column email=COLUMN.")])
+    first_rows: dict[str, int] = {}
+    for number, cells in listing.rows(batch.findings):
+        with checking(number, batch.findings):
+            judge = judge_from(cells, number)
+            if not (judge.email or judge.name):
+                raise Faulty(_("the address is missing."))
+            for key in filter(None, [judge.email or fold(judge.name), judge.id and f"#{judge.id}"]):
+                if (first := first_rows.setdefault(key, number)) != number:
+                    raise Faulty(_("row {row} has this judge too.").format(row=first))
+            batch.judges.append(judge)
+
+
+def judge_from(cells: Cells, number: int = 0) -> ImportedPerson:
+    """An empty cell leaves a judge's value as it is."""
+    typed = cells.get("capacity", "")
+    capacity = read_marks([typed])[typed]
+    if capacity is not NotAMark.ABSENT and not (
+        isinstance(capacity, float) and capacity.is_integer() and 0 <= capacity <= MAX_CAPACITY
+    ):
+        raise Faulty(_("%s is not a whole number of reviews.") % quoted(typed))
+    tracks = [part.strip() for part in re.split(r"[;|\n]", cells.get("tracks", "")) if part.strip()]
+    return ImportedPerson(
+        number=number,
+        id=identifier(cells.get("id", "")),
+        name=full_name(cells),
+        email=address(cells.get("email", "")),
+        tracks=tracks or None,
+        capacity=int(capacity) if isinstance(capacity, float) else None,
+    )
+
+
+def read_teams(listing: Listing, batch: Batch) -> None:
+    """A row per team or a row per member. The latter may name the team on its first row only."""
+    members, teams, team = Members(listing), dict[str, ImportedTeam](), None
+    for number, cells in listing.rows(batch.findings, ragged=members.run_on):
+        with checking(number, batch.findings):
+            if cells["team"] or cells.get("id"):
+                team = None
+                name, key = short_text(cells["team"]), identifier(cells.get("id", ""))
+                team = teams.setdefault(
+                    key or plain_name(name), ImportedTeam(id=key, name=name or key)
+                )
+            elif team is None:
+                raise Faulty(_("the team is missing."))
+            else:
+                note = _("Row {row} names no team, and is taken to go on with {team}.")
+                batch.findings.warnings.append(note.format(row=number, team=quoted(team.name)))
+            team.members += members.of(number, cells, batch.findings)
+    batch.teams += teams.values()
+
+
+class Members:
+    """Finds people in a row: in one cell, in plain columns, or in a group of columns each."""
+
+    def __init__(self, listing: Listing) -> None:
+        headings, self.rows = listing.table.headings, dict(listing.table.body)
+        groups: dict[str, dict[str, int]] = defaultdict(dict)
+        for column, heading in enumerate(headings):
+            if column not in listing.columns.values() and (m := MEMBER.fullmatch(words(heading))):
+                part = m["part"] or "name"
+                groups[m["who"]][PARTS.get(part, "email" if "mail" in part else "name")] = column
+        self.groups = list(groups.values())
+        self.columns = {column for group in self.groups for column in group.values()}
+        self.lists_everyone = len(groups) > 1 or "members" in listing.columns
+        # Devpost heads one member's columns and then "...": the others follow, in the same order.
+        dots = [column for column, text in enumerate(headings) if text in ("...", "…")]
+        self.run_on = bool(groups and dots)
+        start = dots[0] if self.run_on else 0
+        # A column that the organizer has added further right ends the run.
+        named = (column for column in range(start + 3, len(headings)) if headings[column])
+        self.unnamed = slice(start, next(named, None))
+
+    def of(self, number: int, cells: Cells, findings: Findings) -> list[ImportedPerson]:
+        people = []
+        for said in self._said(self.rows[number], cells):
+            with checking(number, findings):
+                name, email = full_name(said) or said.get("screen_name", ""), said.get("email", "")
+                if named := NAMED_ADDRESS.fullmatch(name):
+                    name, email = named[1].strip(), email or named[2]
+                elif "@" in name[1:] and not email:
+                    name, email = "", name
+                if name or email:
+                    people.append(ImportedPerson(name=short_text(name), email=address(email)))
+        if len(people) > MAX_MEMBERS:
+            raise Faulty(_("a team has at most %d members.") % MAX_MEMBERS)
+        return people
+
+    def _said(self, row: list[str], cells: Cells) -> Iterator[Cells]:
+        yield cells
+        listed = cells.get("members", "")
+        for text in re.split(r"[;|\n]" if re.search(r"[;|\n]", listed) else ",", listed):
+            yield {"name": text}
+        for group in self.groups:
+            yield {part: row[column] for part, column in group.items() if column < len(row)}
+        if self.run_on:
+            parts, rest = list(self.groups[-1]), row[self.unnamed]
+            for start in range(0, len(rest), len(parts)):
+                yield dict(zip(parts, rest[start : start + len(parts)], strict=False))

@@ -1,0 +1,65 @@
+"""Prizes that share a cell between commas, although a prize's name may hold commas too."""
+
+import re
+from collections import defaultdict
+from collections.abc import Collection, Iterator
+
+from django.utils.translation import gettext as _
+
+from evenhand.core.tabular.reader import quoted
+from evenhand.core.text import fold
+
+SOUNDS_LIKE_A_PRIZE = re.compile(
+    r"^\[|\b(best|most|top|prize|award|challenge|track|bounty|choice|overall)\b", re.IGNORECASE
+)
+
+
+def split_prizes(
+    cells: Collection[str], known: Collection[str], warnings: list[str]
+) -> dict[str, list[str]]:
+    """Each cell's prizes. Known names come first, and any guess is told.
+
+    A piece goes with the one before it if it never stands anywhere else, and that one sounds like
+    a prize while it does not.
+    """
+    names = {tuple(map(fold, _pieces(name))): name for name in known}
+    parts = {cell: list(_with_known_joined(_pieces(cell), names)) for cell in cells}
+    after = defaultdict(set)
+    for pieces in parts.values():
+        for earlier, piece in zip(["", *pieces], pieces, strict=False):
+            after[piece].add(earlier)
+    certain, guessed, prizes = set(names.values()), set(), {}
+    for cell, pieces in parts.items():
+        joined: list[str] = []
+        for piece in pieces:
+            is_tail = piece not in certain and not SOUNDS_LIKE_A_PRIZE.search(piece)
+            if is_tail and len(after[piece]) == 1 and joined and _is_open(joined[-1], certain):
+                joined[-1] += f", {piece}"
+            else:
+                joined.append(piece)
+        prizes[cell] = list(dict.fromkeys(joined))
+        guessed |= set(joined) - set(pieces)
+        guessed |= {piece for piece in joined if piece.startswith(("and ", "or ", "& "))} - certain
+    warning = _(
+        "Commas part the prizes, but may also be within a prize's name. {name} is read as one "
+        "prize. If that is wrong, add the prizes to the event first or name each with --prize."
+    )
+    warnings += [warning.format(name=quoted(name, limit=200)) for name in sorted(guessed)]
+    return prizes
+
+
+def _is_open(prize: str, certain: set[str]) -> bool:
+    return prize not in certain and bool(SOUNDS_LIKE_A_PRIZE.search(prize))
+
+
+def _pieces(text: str) -> list[str]:
+    return [" ".join(piece.split()) for piece in re.split("[,;\n]", text) if piece.strip()]
+
+
+def _with_known_joined(pieces: list[str], names: dict[tuple[str, ...], str]) -> Iterator[str]:
+    folded, start = tuple(map(fold, pieces)), 0
+    lengths = sorted({len(key) for key in names if key}, reverse=True)
+    while start < len(pieces):
+        run = next((key for n in lengths if (key := folded[start : start + n]) in names), None)
+        yield names[run] if run else pieces[start]
+        start += len(run) if run else 1

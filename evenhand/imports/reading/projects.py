@@ -1,0 +1,147 @@
+"""Lists of projects: Devpost's, Gavel's, Jury's, or an organizer's own."""
+
+import re
+from collections.abc import Collection, Mapping
+from datetime import datetime, tzinfo
+
+from django.utils.translation import gettext as _
+
+from evenhand.core.tabular.dates import parse_dates
+from evenhand.core.tabular.reader import quoted
+from evenhand.core.text import fold
+from evenhand.imports.batch import Batch, ImportedProject, ImportedTeam
+from evenhand.imports.reading.content import read_content
+from evenhand.imports.reading.people import Members
+from evenhand.imports.reading.prizes import split_prizes
+from evenhand.imports.reading.values import Faulty, checking, identifier, plain_name, short_text
+from judging.scoresheets.entries import table_in
+from judging.scoresheets.fields import Cells, Listing
+from judging.scoresheets.layouts import DEVPOST, GAVEL, JURY
+
+MAX_TABLE = 60
+# The words after the number follow the title, and change with it.
+DEVPOST_PAGE = re.compile(r"devpost\.[^/]+/submissions/(\d{1,20})")
+DEVPOST_ID = "devpost-"
+INACTIVE = re.compile(
+    "false|falsch|faux|falso|onwaar|no|0"
+    "|inactive|withdrawn|disqualified|ineligible|rejected|cancell?ed"
+)
+
+
+class ProjectReader:
+    def __init__(self, listing: Listing, program: str, batch: Batch, repeats: str) -> None:
+        self.listing, self.program, self.batch, self.repeats = listing, program, batch, repeats
+        self.members, self.findings = Members(listing), batch.findings
+        self.teams: dict[str, ImportedTeam] = {}
+
+    def read(self, *, zone: tzinfo, prizes: Collection[str]) -> None:
+        rows = self._without_repeats(self._without_drafts())
+        warnings, is_devpost = self.findings.warnings, self.program == DEVPOST
+        times = {cells.get("submitted_at", "") for _number, cells, _prizes in rows}
+        moments = parse_dates(times, zone, warnings, month_first=is_devpost)
+        split = split_prizes({cells.get("prizes", "") for _n, cells, _p in rows}, prizes, warnings)
+        has_prizes = not self.listing.columns.keys().isdisjoint({"prize", "prizes"})
+        for number, cells, own_prizes in rows:
+            with checking(number, self.findings):
+                named = [short_text(name) for name in own_prizes + split[cells.get("prizes", "")]]
+                project = self._project(number, cells, moments)
+                project.prizes = named if named or (is_devpost and has_prizes) else None
+                self.batch.projects.append(project)
+        if moments:
+            note = _("Times with no zone are read in {zone}, the first as {moment:%d %B %Y, %H:%M}")
+            self.batch.reading.append(note.format(zone=zone, moment=min(moments.values())))
+        if is_devpost and not self.members.groups:
+            warnings.append(
+                _(
+                    "The export names nobody, so the teams are empty. To have their members, "
+                    "export again with personal information and import that."
+                )
+            )
+
+    def _without_drafts(self) -> list[tuple[int, Cells]]:
+        rows = []
+        for number, cells in self.listing.rows(self.findings, ragged=self.members.run_on):
+            if fold(cells.get("status", "")) == "draft":
+                self.batch.drafts.append(_("Row {row}: {title}").format(row=number, **cells))
+            else:
+                rows.append((number, cells))
+        return rows
+
+    def _without_repeats(self, rows: list[tuple[int, Cells]]) -> list[tuple[int, Cells, list[str]]]:
+        """Each project once, with the prizes from all of its rows."""
+        kept: dict[object, tuple[int, Cells, list[str]]] = {}
+        for number, typed in rows:
+            cells = {name: cell for name, cell in typed.items() if name != "prize"}
+            key = self._id(cells) or tuple(cells.values())
+            first, earlier, prizes = kept.setdefault(key, (number, cells, []))
+            prizes += filter(None, [typed.get("prize")])
+            if first == number or (cells == earlier and "prize" in typed):
+                continue
+            fact = _("Rows {first} and {row} are both {title}.").format(
+                first=first, row=number, title=quoted(cells["title"])
+            )
+            if cells == earlier or self.repeats:
+                self.findings.warnings.append(_("{fact} It counts once.").format(fact=fact))
+            else:
+                problem = _("{fact} They differ: choose with --repeats first or --repeats last.")
+                self.findings.problems.append(problem.format(fact=fact))
+            if self.repeats == "last":
+                kept[key] = (number, cells, prizes)
+        return list(kept.values())
+
+    def _id(self, cells: Cells) -> str:
+        if page := DEVPOST_PAGE.search(cells.get("page", "")):
+            return DEVPOST_ID + page[1]
+        return identifier(cells.get("page" if self.program == DEVPOST else "id", ""))
+
+    def _project(
+        self, number: int, cells: Cells, moments: Mapping[str, datetime]
+    ) -> ImportedProject:
+        if not (title := short_text(cells["title"])):
+            raise Faulty(_("the title is missing."))
+        if title.startswith(("=", "+", "-", "@")):
+            warning = _("Row {row}: {title} looks like a formula. It stays text, in exports too.")
+            self.findings.warnings.append(warning.format(row=number, title=quoted(title)))
+        said, status = dict(cells), fold(cells.get("status", ""))
+        if self.program == DEVPOST:
+            said.pop("page", None)
+        elif self.program in (GAVEL, JURY) and "description" in said:
+            said["summary"] = said.pop("description")
+        content = read_content(number, said, self.findings.warnings)
+        if self.program != DEVPOST:
+            # Only there does an empty cell mean that the team has taken something out.
+            content = {name: value for name, value in content.items() if value}
+        return ImportedProject(
+            number=number,
+            id=self._id(cells),
+            title=title,
+            content=content,
+            track=short_text(cells.get("track", "")),
+            table=table_of(cells["table"]) if "table" in cells else None,
+            submitted_at=moments.get(cells.get("submitted_at", "")),
+            is_active=not INACTIVE.fullmatch(status),
+            is_hidden="hidden" in status,
+            team=self._team(number, cells),
+        )
+
+    def _team(self, number: int, cells: Cells) -> ImportedTeam:
+        name = short_text(cells.get("team", ""))
+        members = self.members.of(number, cells, self.findings)
+        team = ImportedTeam(name=name, lists_everyone=self.members.lists_everyone)
+        # On Devpost it is an answer to a question, and several teams may be called Solo.
+        if name and self.program != DEVPOST:
+            team = self.teams.setdefault(plain_name(name), team)
+        else:
+            team.has_one_project = True
+        team.members += members
+        counted = cells.get("member_count", "")
+        if members and re.fullmatch("[0-9]{1,3}", counted) and int(counted) + 1 != len(members):
+            warning = _("Row {row} counts {count} members, but names {named}.")
+            self.findings.warnings.append(
+                warning.format(row=number, count=int(counted) + 1, named=len(members))
+            )
+        return team
+
+
+def table_of(text: str) -> str:
+    return short_text(table_in(text), MAX_TABLE)

@@ -1,0 +1,99 @@
+from typing import Any
+
+from django import forms
+from django.contrib import admin, messages
+from django.db.models import QuerySet
+from django.http import HttpRequest, HttpResponse, HttpResponseRedirect
+from django.shortcuts import redirect
+from django.utils import timezone
+from django.utils.html import format_html
+from django.utils.translation import gettext_lazy as _
+
+from evenhand.core.forms import LocalDateTimeInput
+from evenhand.lifecycle.services import create_event
+from events.access import Permission, authorize
+from events.models import Event
+from events.models.events import time_zones
+from events.selectors import managed_events
+from events.services.events import set_logo, update_event
+from events.templatetags.formatting import when
+from events.web.admin.base import ServiceAdmin
+from events.web.admin.scoping import access_of, enter_event
+
+DATES = ["submissions_open", "submissions_close"]
+GALLERY = ["early_gallery", "allow_comments"]
+
+
+class EventForm(forms.ModelForm[Event]):
+    logo_file = forms.FileField(
+        label=_("Logo"), required=False, help_text=_("A JPEG, PNG, WebP or GIF. Square works best.")
+    )
+    remove_logo = forms.BooleanField(label=_("Remove the logo"), required=False)
+
+    class Meta:
+        # The zone is a field of this form, so the times do not name one.
+        widgets = {"accent": forms.ColorInput, **dict.fromkeys(DATES, LocalDateTimeInput)}
+
+
+@admin.register(Event)
+class EventAdmin(ServiceAdmin[Event]):
+    abilities = ("add", "change")
+    form = EventForm
+
+    def get_fieldsets(self, request: HttpRequest, obj: Event | None = None) -> Any:
+        logo = ["logo_file", "remove_logo"] if obj and obj.logo else ["logo_file"]
+        return [
+            (None, {"fields": ["name", "slug", "visibility"]}),
+            (_("Entries"), {"fields": ["time_zone", *DATES, "max_team_size", *GALLERY]}),
+            (_("Judging"), {"fields": ["blind_judging", "max_prizes_per_team"]}),
+            (_("The event's page"), {"fields": ["description", "rules", *logo, "accent"]}),
+        ]
+
+    def has_add_permission(self, request: HttpRequest) -> bool:
+        return bool(request.user.is_superuser)
+
+    def get_queryset(self, request: HttpRequest) -> QuerySet[Event]:
+        return managed_events(request.user)
+
+    def get_object(self, request: HttpRequest, *args: Any, **kwargs: Any) -> Event:
+        event = super().get_object(request, *args, **kwargs)
+        enter_event(request, event.slug)
+        return event
+
+    def get_readonly_fields(self, request: HttpRequest, obj: Event | None = None) -> list[str]:
+        return ["slug"] if obj else []
+
+    def get_prepopulated_fields(self, request: HttpRequest, obj: Event | None = None) -> Any:
+        return {} if obj else {"slug": ["name"]}
+
+    def get_form(self, request: HttpRequest, *args: Any, **kwargs: Any) -> Any:
+        # The times on the form are in the zone on the form.
+        if (zone := request.POST.get("time_zone", "")) in dict(time_zones()):
+            timezone.activate(zone)
+        return super().get_form(request, *args, **kwargs)
+
+    def create(self, request: HttpRequest, values: dict[str, Any]) -> Event:
+        upload, _remove = values.pop("logo_file"), values.pop("remove_logo")
+        event = create_event(request.user, values=values)
+        if upload:
+            set_logo(authorize(request.user, event.slug, Permission.MANAGE), upload=upload)
+        return event
+
+    def update(self, request: HttpRequest, row: Event, changes: dict[str, Any]) -> None:
+        upload, remove = changes.pop("logo_file", None), changes.pop("remove_logo", False)
+        event = update_event(access_of(request), changes=changes)
+        if "time_zone" in changes:
+            told = _(
+                "Times that you did not edit are the same moments as before. The deadline is {}."
+            )
+            messages.warning(request, format_html(str(told), when(event.submissions_close, event)))
+        if upload or remove:
+            set_logo(access_of(request), upload=upload)
+
+    def changelist_view(self, request: HttpRequest, extra_context: Any = None) -> HttpResponse:
+        return redirect("admin:index")
+
+    def response_post_save_change(self, request: HttpRequest, obj: Event) -> HttpResponseRedirect:
+        return redirect("admin:overview", obj.slug)
+
+    response_post_save_add = response_post_save_change

@@ -1,0 +1,29 @@
+from dataclasses import asdict
+from functools import cache
+
+from django.db import DatabaseError, connection
+from django.db.migrations.loader import MigrationLoader
+from django.db.migrations.recorder import MigrationRecorder
+from django.http import HttpRequest, HttpResponse, JsonResponse
+from django.views.decorators.http import require_safe
+
+from evenhand.ops.probe import ProbeResult, is_probe
+
+
+@require_safe
+def healthz(request: HttpRequest) -> HttpResponse:
+    """`serve` listens only once any demo data is in, which leaves the database to check."""
+    if is_probe(request):
+        return JsonResponse(asdict(ProbeResult.of(request)))
+    try:
+        applied = MigrationRecorder(connection).migration_qs.values_list("app", "name")
+        ready = _latest_migrations() <= set(applied)
+    except DatabaseError:
+        ready = False
+    text, status = ("ok", 200) if ready else ("the database is not ready", 503)
+    return HttpResponse(f"{text}\n", status=status, content_type="text/plain")
+
+
+@cache
+def _latest_migrations() -> set[tuple[str, str]]:
+    return set(MigrationLoader(None).graph.leaf_nodes())

@@ -1,1 +1,0 @@
-from evenhand.portal.admin import audit, events  # noqa: F401

@@ -1,7 +1,0 @@
-from django.utils.translation import gettext_lazy as _
-
-from audit.actions import action
-
-FILE_IMPORTED = action(
-    "file.imported", _("imported a file, which created {created} things and changed {changed}")
-)

@@ -1,0 +1,9 @@
+from django.utils.translation import gettext_lazy as _
+
+from audit.actions import action
+
+PUBLISHED = action(
+    "results.published", _("published ranking {run} as version {version} of the results")
+)
+TIE_SETTLED = action("results.tie_settled", _("settled the tie for {prize} in favour of {chosen}"))
+TIE_REOPENED = action("results.tie_reopened", _("took back the decision on {prize}"))

@@ -1,0 +1,82 @@
+"""The one page that other sites may frame. It never reads the session, and has nothing to press
+that could change anything, so a framing site can neither learn nor do more than a visitor."""
+
+from typing import Any
+
+from csp.constants import NONE
+from csp.decorators import csp_replace
+from django.contrib.auth.models import AnonymousUser
+from django.core.paginator import Paginator
+from django.http import HttpRequest, HttpResponse, HttpResponseBase
+from django.shortcuts import render
+from django.utils.translation import gettext as _
+from django.views.decorators.clickjacking import xframe_options_exempt
+from django.views.decorators.http import require_safe
+
+from evenhand.core.errors import Hidden, Invalid
+from evenhand.core.paging import PagedValues
+from evenhand.results import selectors
+from evenhand.results.winners import winners
+from evenhand.widget.options import WidgetForm
+from events.access import Access, Permission, authorize
+from events.web.page_cache import cached_for_visitors
+from judging.selectors import runs
+from submissions.selectors import projects
+
+CARD = (
+    "external_id",
+    "version__title",
+    "version__summary",
+    "version__thumbnail",
+    "team__name",
+    "track__name",
+)
+
+
+@xframe_options_exempt
+@csp_replace({"frame-ancestors": None, "form-action": [NONE]})  # type: ignore[arg-type]
+@require_safe
+def widget(request: HttpRequest, slug: str) -> HttpResponseBase:
+    # The portal's own refusals cannot be framed, and would leave a broken box on the page.
+    try:
+        return _widget(request, authorize(AnonymousUser(), slug, Permission.VIEW))
+    except Hidden:
+        status, message = 404, _("This event does not exist, or it is not public yet.")
+    except Invalid as invalid:
+        status, message = 400, _("The widget's address is wrong. %s") % invalid
+    return render(request, "widget/base.html", {"message": message}, status=status)
+
+
+@cached_for_visitors
+def _widget(request: HttpRequest, access: Access) -> HttpResponse:
+    options = WidgetForm(request.GET).options()
+    if (track := options["track"]) and not access.event.tracks.filter(external_id=track).exists():
+        raise Invalid({"track": [_("This event has no such track.")]})
+    context = {"gallery": _gallery, "results": _results}[options["show"]](access, options)
+    page = Paginator(context.pop("rows", []), options["size"]).get_page(request.GET.get("page"))
+    context |= {"event": access.event, "theme": options["theme"], "page": page}
+    context["illustrated"] = options["show"] == "gallery" and any(card[3] for card in page)
+    return render(request, f"widget/{options['show']}.html", context)
+
+
+def _gallery(access: Access, options: dict[str, Any]) -> dict[str, Any]:
+    if not access.event.gallery_is_open:
+        return {"message": _("The projects appear here when submissions close.")}
+    entries = projects.gallery(access, track=options["track"])
+    return {"rows": PagedValues(entries, *projects.card_columns(access, *CARD))}
+
+
+def _results(access: Access, options: dict[str, Any]) -> dict[str, Any]:
+    context: dict[str, Any] = {"winners": winners(access)}
+    try:
+        shown = selectors.pick(list(selectors.publications(access)), options["round"], None)
+    except Hidden:
+        return context | {"message": _("The judges' results appear here once they are published.")}
+    standings = runs.standings(access, shown.run, options["track"] or None)
+    return context | {
+        "round": shown.round,
+        "reopened": not (shown.round.published_at and all(w.settled for w in context["winners"])),
+        "departed": selectors.departed_since(access, shown),
+        "headline": standings.headline,
+        "rows": standings.rows,
+    }

@@ -1,0 +1,58 @@
+"""Everybody's accounts, for site admins."""
+
+from uuid import UUID
+
+from rest_framework import serializers
+from rest_framework.request import Request
+from rest_framework.response import Response
+
+from evenhand.core.errors import NotFound
+from events.access import Viewer
+from events.accounts import selectors
+from events.accounts.serializers import ProfileSerializer
+from events.accounts.services import update_account
+from events.models import User
+from events.web.api.base import Endpoint, filtered, paged
+from events.web.api.permissions import Who, allow
+
+
+class AccountSerializer(ProfileSerializer):
+    is_admin = serializers.BooleanField(source="is_superuser")
+    is_active = serializers.BooleanField(help_text="False stops all sign-ins and tokens.")
+
+
+class AccountList(Endpoint):
+    serializer_class = AccountSerializer
+
+    @paged
+    @filtered(
+        email=serializers.CharField(source="email__icontains", help_text="A part of it."),
+        is_admin=serializers.BooleanField(source="is_superuser"),
+        is_active=serializers.BooleanField(),
+    )
+    @allow(Who.ADMIN)
+    def get(self, request: Request) -> Response:
+        """Every account, by address."""
+        return self.page(selectors.accounts(request.user).order_by("email"))
+
+
+class AccountDetail(Endpoint):
+    serializer_class = AccountSerializer
+
+    @allow(Who.ADMIN)
+    def get(self, request: Request, account_id: str) -> Response:
+        """One account."""
+        return self.one(_account(request.user, account_id))
+
+    @allow(Who.ADMIN)
+    def patch(self, request: Request, account_id: str) -> Response:
+        """Rename it, switch it off, or make it a site admin."""
+        pk = _account(request.user, account_id).pk
+        return self.one(update_account(request.user, account_id=pk, changes=self.body()))
+
+
+def _account(viewer: Viewer, account_id: str) -> User:
+    try:
+        return selectors.accounts(viewer).get(uid=UUID(account_id))
+    except (ValueError, User.DoesNotExist):
+        raise NotFound from None

@@ -1,0 +1,192 @@
+"""Signing up and in, passwords and addresses. These share the pages' forms and limits."""
+
+from typing import Any
+
+from allauth.account.adapter import get_adapter
+from allauth.account.forms import ResetPasswordForm, UserTokenForm
+from allauth.core import ratelimit
+from django.conf import settings
+from django.contrib.auth import update_session_auth_hash
+from django.contrib.auth.password_validation import validate_password
+from django.core.exceptions import ValidationError
+from django.forms import BaseForm
+from django.utils.translation import gettext as _
+from drf_spectacular.utils import extend_schema
+from rest_framework import serializers
+from rest_framework.request import Request
+from rest_framework.response import Response
+
+from evenhand.core.errors import Conflict, Invalid, Refusal
+from events.access import require_account
+from events.accounts.addresses import claim_waiting_places, verify_by_link
+from events.accounts.api.profile import issued
+from events.accounts.authentication import offer_verification, signed_in_recently
+from events.accounts.forms import SignupForm
+from events.accounts.serializers import IssuedTokenSerializer
+from events.accounts.services import change_password, issue_token, recover_account
+from events.accounts.verification import can_verify
+from events.models import ApiToken, User
+from events.web.api.base import Endpoint, repeatable
+from events.web.api.permissions import Who, allow, token_of
+from events.web.refusals import TooOften
+
+gives_token = extend_schema(responses={201: IssuedTokenSerializer})
+gives_nothing = extend_schema(responses={204: None})
+
+
+def password_field(**options: Any) -> serializers.CharField:
+    return serializers.CharField(max_length=1000, trim_whitespace=False, **options)
+
+
+class AddressSerializer(serializers.Serializer[Any]):
+    email = serializers.EmailField(max_length=254)
+
+
+class SignInSerializer(AddressSerializer):
+    password = password_field()
+
+
+class SignUpSerializer(SignInSerializer):
+    name = serializers.CharField(max_length=200)
+
+
+class NewPasswordSerializer(serializers.Serializer[Any]):
+    password = password_field(validators=[validate_password])
+
+
+class PasswordChangeSerializer(NewPasswordSerializer):
+    current = password_field(
+        default="", help_text="An account that has none must have just signed in with a code."
+    )
+
+
+class SignUp(Endpoint):
+    serializer_class = SignUpSerializer
+
+    @gives_token
+    @repeatable
+    @allow(Who.ANYONE)
+    def post(self, request: Request) -> Response:
+        """Create an account, and get a token for a day. If the answer is lost, sign in."""
+        _count_try(request, "signup")
+        body = self.body()
+        form = SignupForm({**body, "password1": body["password"]})
+        _require_valid(form)
+        return _token_for(form.save(request._request))
+
+
+class SignIn(Endpoint):
+    serializer_class = SignInSerializer
+
+    @gives_token
+    @repeatable
+    @allow(Who.ANYONE)
+    def post(self, request: Request) -> Response:
+        """Get a token for a day. To sign out, revoke it."""
+        user = _authenticated(request, **self.body())
+        if user is None or not user.may_sign_in:
+            raise Refusal(_("The address or the password is wrong."), code="wrong_password")
+        claim_waiting_places(user)
+        return _token_for(user)
+
+
+class Password(Endpoint):
+    serializer_class = PasswordChangeSerializer
+
+    @gives_nothing
+    @repeatable
+    @allow(Who.ACCOUNT)
+    def put(self, request: Request) -> Response:
+        """Change your password. Other sessions end, and tokens stay."""
+        user, body, in_session = require_account(request.user), self.body(), not token_of(request)
+        if user.has_usable_password():
+            proven = bool(_authenticated(request, email=user.email, password=body["current"]))
+        else:
+            proven = in_session and signed_in_recently(request)
+        if not proven:
+            raise Invalid({"current": [_("This is not your password.")]})
+        change_password(user, password=body["password"])
+        if in_session:
+            update_session_auth_hash(request._request, user)
+        return Response(status=204)
+
+
+class PasswordResets(Endpoint):
+    serializer_class = AddressSerializer
+
+    @gives_nothing
+    @allow(Who.ANYONE)
+    def post(self, request: Request) -> Response:
+        """Mail a link that sets a new password. It does not say whether the account exists."""
+        _require_mail()
+        form = ResetPasswordForm(self.body())
+        _require_valid(form)
+        _count_try(request, "reset_password", key=form.cleaned_data["email"].lower())
+        form.save(request._request)
+        return Response(status=204)
+
+
+class PasswordReset(Endpoint):
+    serializer_class = NewPasswordSerializer
+
+    @gives_nothing
+    @allow(Who.ANYONE)
+    def put(self, request: Request, key: str) -> Response:
+        """Set a new password, and end all sessions and tokens. `key` is the link's last part."""
+        link = UserTokenForm(dict(zip(("uidb36", "key"), key.split("-", 1), strict=False)))
+        if "-" not in key or not link.is_valid():
+            raise Refusal(_("This link has been used or has expired."), code="reset_invalid")
+        recover_account(link.reset_user, password=self.body()["password"])
+        return Response(status=204)
+
+
+class AddressLink(Endpoint):
+    @extend_schema(request=None, responses={204: None})
+    @allow(Who.ACCOUNT)
+    def post(self, request: Request) -> Response:
+        """Mail a link that verifies your address, unless it is verified."""
+        _require_mail()
+        user = require_account(request.user)
+        if can_verify(user) and not offer_verification(request._request, user):
+            raise TooOften
+        return Response(status=204)
+
+
+class AddressProof(Endpoint):
+    @extend_schema(request=None, responses={204: None})
+    @allow(Who.ACCOUNT)
+    def put(self, request: Request, key: str) -> Response:
+        """Verify your address, and claim the places that wait for it. `key` ends the link."""
+        verify_by_link(request.user, key=key)
+        return Response(status=204)
+
+
+def _token_for(user: User) -> Response:
+    return issued(*issue_token(user, name=_("Sign-in"), scope=ApiToken.Scope.WRITE, days=1))
+
+
+def _authenticated(request: Request, *, email: str, password: str) -> User | None:
+    try:
+        user: User | None = get_adapter().authenticate(
+            request._request, email=email, password=password
+        )
+    except ValidationError:
+        raise TooOften from None
+    return user
+
+
+def _count_try(request: Request, action: str, key: str | None = None) -> None:
+    if not ratelimit.consume(request._request, action=action, key=key):
+        raise TooOften
+
+
+def _require_valid(form: BaseForm) -> None:
+    if not form.is_valid():
+        raise Invalid(
+            {name.removesuffix("1"): list(map(str, form.errors[name])) for name in form.errors}
+        )
+
+
+def _require_mail() -> None:
+    if not settings.MAIL_CONFIGURED:
+        raise Conflict(_("This site sends no mail. Ask its operator."), code="no_mail")

@@ -1,0 +1,134 @@
+"""How a request comes to have a user: a password and a session, or a bearer token."""
+
+from collections.abc import Iterable
+from typing import Any
+
+from allauth.account.adapter import DefaultAccountAdapter
+from allauth.account.auth_backends import AuthenticationBackend
+from allauth.account.authentication import get_authentication_records
+from allauth.core import ratelimit
+from django.contrib import messages
+from django.db.models import QuerySet
+from django.http import HttpRequest
+from django.urls import reverse
+from django.utils import timezone
+from django.utils.translation import gettext as _
+from rest_framework.authentication import BaseAuthentication
+from rest_framework.exceptions import AuthenticationFailed
+from rest_framework.request import Request
+
+from audit.models import SITE_CHAIN
+from audit.services import VISITOR, open_log, record_refusal
+from evenhand.core.errors import Forbidden
+from evenhand.core.hashing import sha256
+from evenhand.core.prepared import first, prepared
+from events.accounts import actions
+from events.accounts.addresses import claim_waiting_places, verify_by_code
+from events.accounts.reset_links import reset_url
+from events.accounts.services import change_password
+from events.accounts.verification import can_verify, send_verification
+from events.models import ApiToken, Person, User
+
+SIGNED_IN_AT = "signed_in_at"
+RECENT_SECONDS = 5 * 60
+
+
+class PasswordBackend(AuthenticationBackend):
+    def user_can_authenticate(self, user: User) -> bool:
+        """Django asks this on every request, so open sessions end too."""
+        return user.may_sign_in
+
+    def get_user(self, user_id: int) -> User | None:
+        return first([user for user in _users(user_id) if self.user_can_authenticate(user)])
+
+
+class BearerAuthentication(BaseAuthentication):
+    def authenticate(self, request: Request) -> tuple[User, ApiToken] | None:
+        scheme, _space, secret = request.headers.get("Authorization", "").partition(" ")
+        if scheme.lower() != "bearer":
+            return None
+        for token in _tokens(sha256(secret.strip())):
+            if token.user.may_sign_in and not token.has_expired:
+                return token.user, token
+        raise AuthenticationFailed(_("This token is unknown or has expired."), "invalid_token")
+
+    def authenticate_header(self, request: Request) -> str:
+        return "Bearer"
+
+
+@prepared
+def _users(user_id: int) -> QuerySet[User]:
+    return User.objects.filter(pk=user_id)
+
+
+@prepared
+def _tokens(digest: str) -> QuerySet[ApiToken]:
+    return ApiToken.objects.filter(digest=digest).select_related("user", "event")
+
+
+class AccountAdapter(DefaultAccountAdapter):
+    """Sends what django-allauth does through the services, which audit it."""
+
+    def save_user(self, request: HttpRequest, user: User, form: Any, commit: bool = True) -> User:
+        super().save_user(request, user, form, commit=False)
+        user.name = form.cleaned_data["name"]
+        with open_log(SITE_CHAIN, actor=user.actor) as log:
+            User.objects.create_account(log, user)
+        offer_verification(request, user)
+        return user
+
+    def pre_login(self, request: HttpRequest, user: User, **kwargs: Any) -> None:
+        # allauth carries on with a user whom the backend refused, and checks only `is_active`.
+        if not user.may_sign_in:
+            raise Forbidden(_("This account is switched off."), code="account_inactive")
+
+    def login(self, request: HttpRequest, user: User) -> None:
+        proofs = get_authentication_records(request, user)
+        if proofs and proofs[-1]["method"] == "code" and verify_by_code(user):
+            messages.warning(
+                request,
+                _(
+                    "Your address is now verified. Anybody could have signed up with it, so the "
+                    "old password and API tokens no longer work. You can set a new password on "
+                    "your account page."
+                ),
+            )
+        with open_log(SITE_CHAIN, actor=user.actor) as log:
+            super().login(request, user)
+            log.record(actions.SIGNED_IN)
+        request.session[SIGNED_IN_AT] = timezone.now().timestamp()
+        announce_places(request, claim_waiting_places(user))
+
+    def authentication_failed(self, request: HttpRequest, **credentials: Any) -> None:
+        record_refusal(SITE_CHAIN, actor=VISITOR, code="wrong_password", request_line="")
+
+    def set_password(self, user: User, password: str) -> None:
+        change_password(user, password=password)
+
+    def get_password_change_redirect_url(self, request: HttpRequest) -> str:
+        return reverse("profile")
+
+    def get_reset_password_from_key_url(self, key: str) -> str:
+        return reset_url(key)
+
+
+def signed_in_recently(request: HttpRequest) -> bool:
+    """Whether this very session began lately. Another device's sign-in does not count."""
+    began: float = request.session.get(SIGNED_IN_AT, 0)
+    return timezone.now().timestamp() - began < RECENT_SECONDS
+
+
+def offer_verification(request: HttpRequest, user: User) -> bool:
+    """Mail the link, unless none can be sent or this address has just had several."""
+    if not can_verify(user) or not ratelimit.consume(
+        request, action="confirm_email", key=user.email
+    ):
+        return False
+    send_verification(user)
+    messages.info(request, _("A link to verify your address is on its way to %s.") % user.email)
+    return True
+
+
+def announce_places(request: HttpRequest, places: Iterable[Person]) -> None:
+    for place in places:
+        messages.success(request, _("Welcome to %s.") % place.event)

@@ -1,0 +1,48 @@
+from collections.abc import Iterable
+from typing import Any
+from uuid import uuid4
+
+from allauth.account import forms as allauth
+from django import forms
+from django.utils.translation import gettext_lazy as _
+
+from events.accounts.services import LONGEST_TOKEN_DAYS, recover_account
+from events.models import ApiToken, Event
+
+
+class ProfileForm(forms.Form):
+    name = forms.CharField(
+        label=_("Name"),
+        max_length=200,
+        widget=forms.TextInput({"autocomplete": "name"}),
+        help_text=_("Events that you join from now on know you by this name."),
+    )
+
+
+class SignupForm(ProfileForm, allauth.SignupForm):
+    field_order = ["name", "email", "password1"]
+
+    def __init__(self, *args: Any, **kwargs: Any) -> None:
+        super().__init__(*args, **kwargs)
+        self.fields["name"].help_text = _("As it should stand on entries and certificates.")
+
+
+class ResetForm(allauth.ResetPasswordKeyForm):
+    def save(self) -> None:
+        recover_account(self.user, password=self.cleaned_data["password1"])
+
+
+class TokenForm(forms.Form):
+    # Reloading the page that shows the secret sends the form again.
+    uid = forms.UUIDField(initial=uuid4, widget=forms.HiddenInput, required=False)
+    name = forms.CharField(label=_("Name"), max_length=100, help_text=_("What will use it?"))
+    scope = forms.ChoiceField(label=_("Access"), choices=ApiToken.Scope.choices)
+    event = forms.ChoiceField(label=_("Event"), required=False)
+    days = forms.IntegerField(
+        label=_("Days until it expires"), initial=30, min_value=1, max_value=LONGEST_TOKEN_DAYS
+    )
+
+    def __init__(self, data: Any = None, *, events: Iterable[Event]) -> None:
+        super().__init__(data)
+        field: Any = self.fields["event"]
+        field.choices = [("", _("All of mine")), *((event.slug, event.name) for event in events)]

@@ -1,0 +1,66 @@
+"""Remembers costly figures. Every write is in the audit log, so the log says when they expire."""
+
+from collections.abc import Callable
+from functools import lru_cache
+from typing import TypeVar, cast
+
+from django.core.cache import caches
+from django.db.models import F, Q, QuerySet
+
+from audit.actions import ACTIONS, Shows
+from audit.models import Entry
+from evenhand.core.prepared import first, prepared
+from events.models import Event
+
+Value = TypeVar("Value")
+
+# Every so many entries count as a change whatever they are, which bounds the search for one.
+LOOK_BACK = 500
+NOTHING_ELSE = Q()
+
+
+def last_change(
+    event: Event, shows: Shows = Shows.TO_ORGANIZERS, also: Q = NOTHING_ELSE
+) -> str | None:
+    """Names the latest write that shows at least so widely, or whose entry matches `also`."""
+    return first(_last_change(event.chain, shows=shows, also=also))
+
+
+def until_next_write(
+    event: Event,
+    name: str,
+    compute: Callable[[], Value],
+    shows: Shows = Shows.TO_ORGANIZERS,
+    also: Q = NOTHING_ELSE,
+    revision: int = 0,
+) -> Value:
+    """The value is shared between requests and not copied, so treat it as read-only.
+
+    `revision` counts changes that the log leaves out.
+    """
+    change, slot = last_change(event, shows, also), _slot(event.chain, name)
+    known_at, value = slot[0]
+    if change is None or (change, revision) != known_at:
+        slot[0] = (change, revision), (value := compute())
+    return cast(Value, value)
+
+
+def clear_caches() -> None:
+    """For tests and benchmarks, which need a process that remembers nothing."""
+    _slot.cache_clear()
+    for name in ["template_fragments", "pages"]:
+        caches[name].clear()
+
+
+@lru_cache(maxsize=128)
+def _slot(chain: str, name: str) -> list[tuple[object, object]]:
+    # Django's cache would unpickle the value on every read, in time that grows with the event.
+    return [(None, None)]
+
+
+@prepared
+def _last_change(chain: str, *, shows: Shows, also: Q) -> QuerySet[Entry, str]:
+    unseen = [action.code for action in ACTIONS.values() if action.shows < shows]
+    entries = Entry.objects.alias(step=F("number") % LOOK_BACK).filter(chain=chain)
+    changes = entries.filter(~Q(action__in=unseen) | Q(step=0) | also)
+    return changes.order_by("-number").values_list("hash", flat=True)[:1]

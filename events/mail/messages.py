@@ -1,0 +1,28 @@
+"""The messages that events and accounts send. `events.mail.outbox` delivers them."""
+
+from django.conf import settings
+from django.core.mail import send_mail
+from django.template.loader import render_to_string
+from django.utils.translation import gettext as _
+
+from events.invitations import invitation_url
+from events.models import Event, Person
+
+
+def can_mail(event: Event) -> bool:
+    # Demo passwords are handed around, and must not let their holders mail strangers.
+    return bool(settings.MAIL_CONFIGURED) and not event.is_demo
+
+
+def send_invitation(person: Person) -> bool:
+    """Queue the place's invitation link, and return whether a mail is now on its way."""
+    url = invitation_url(person)
+    if not (url and person.email and can_mail(person.event)):
+        return False
+    subject = _("Your invitation to %s") % person.event
+    return send_template(person.email, subject, "mail/invitation.txt", person=person, url=url)
+
+
+def send_template(address: str, subject: str, template: str, **context: object) -> bool:
+    one_line = " ".join(subject.split())
+    return bool(send_mail(one_line, render_to_string(template, context).strip(), None, [address]))

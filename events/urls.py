@@ -1,0 +1,34 @@
+from django.urls import path, re_path
+
+from evenhand.core.routes import Routes
+from events import views
+from events.api import catalogue
+from events.api import views as api
+
+routes = Routes(
+    pages=[
+        path("invitations/<token>/", views.invitation, name="invitation"),
+        re_path(r"^accents/(?P<colour>[0-9a-f]{6})\.css$", views.accent, name="accent"),
+    ],
+    event_pages=[
+        path("register/", views.register, name="register"),
+        path("logo.webp", views.logo, name="logo"),
+    ],
+    api=[
+        path("events/<slug:slug>", api.EventDetail.as_view(), name="event"),
+        path("invitations/<str:token>", api.Acceptance.as_view(), name="invitation"),
+    ],
+    event_api=[
+        path("logo", api.Logo.as_view(), name="logo"),
+        path("archive", api.Archive.as_view(), name="archive"),
+        path("registration", api.Registration.as_view(), name="registration"),
+        path("tracks", catalogue.TrackList.as_view(), name="tracks"),
+        path("tracks/<slug:row_id>", catalogue.TrackDetail.as_view(), name="track"),
+        path("prizes", catalogue.PrizeList.as_view(), name="prizes"),
+        path("prizes/<slug:row_id>", catalogue.PrizeDetail.as_view(), name="prize"),
+        path("mail-invitations", api.Mailing.as_view(), name="mailing"),
+        path("people", api.PersonList.as_view(), name="people"),
+        path("people/<slug:person_id>", api.PersonDetail.as_view(), name="person"),
+        path("people/<slug:person_id>/reset", api.PlaceReset.as_view(), name="place_reset"),
+    ],
+)

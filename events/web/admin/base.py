@@ -1,0 +1,162 @@
+"""What every admin class here shares. The stock admin ignores object permissions and services."""
+
+from collections.abc import Callable, Sequence
+from functools import partial
+from typing import Any, TypeVar
+
+from django.contrib import admin, messages
+from django.db import models, transaction
+from django.forms import BaseForm, ModelForm
+from django.http import HttpRequest, HttpResponse
+from django.shortcuts import redirect, render
+from django.urls import URLPattern
+from django_stubs_ext import StrOrPromise
+
+from evenhand.core.errors import Forbidden, Refusal
+from evenhand.core.forms import LocalDateTimeField, show_refusal
+from events.web.refusals import audit_refusal
+
+Answer = TypeVar("Answer")
+Row = TypeVar("Row", bound=models.Model)
+
+
+class ServiceAdmin(admin.ModelAdmin[Row]):
+    """Read-only unless a subclass lists `abilities` and hands each write to a service."""
+
+    abilities: tuple[str, ...] = ()
+    list_only = False
+    csv_route = ""
+    related_pages: Sequence[tuple[StrOrPromise, str]] = ()  # Labels and routes, above the list.
+    when_empty: StrOrPromise = ""  # What an empty list tells the organizer to do.
+    list_per_page = 50
+    show_facets = admin.ShowFacets.NEVER
+    show_full_result_count = False
+    view_on_site = False
+    formfield_overrides = {models.DateTimeField: {"form_class": LocalDateTimeField, "widget": None}}
+
+    def create(self, request: HttpRequest, values: dict[str, Any]) -> Row:
+        raise NotImplementedError
+
+    def update(self, request: HttpRequest, row: Row, changes: dict[str, Any]) -> None:
+        raise NotImplementedError
+
+    def has_view_permission(self, request: HttpRequest, obj: Row | None = None) -> bool:
+        return bool(request.user.is_staff)
+
+    def has_module_permission(self, request: HttpRequest) -> bool:
+        return self.has_view_permission(request)
+
+    def has_add_permission(self, request: HttpRequest) -> bool:
+        return self._may(request, "add")
+
+    def has_change_permission(self, request: HttpRequest, obj: Row | None = None) -> bool:
+        return self._may(request, "change")
+
+    def has_delete_permission(self, request: HttpRequest, obj: Row | None = None) -> bool:
+        return self._may(request, "delete")
+
+    def _may(self, request: HttpRequest, ability: str) -> bool:
+        access = getattr(request, "access", None)
+        archived = access and access.event.archived_at
+        return ability in self.abilities and not archived and self.has_view_permission(request)
+
+    def get_urls(self) -> list[URLPattern]:
+        # The audit log is the history, and Django's own would keep names that cannot be erased.
+        wanted = "changelist" if self.list_only else ("changelist", "add", "change", "delete")
+        return [url for url in super().get_urls() if (url.name or "").endswith(wanted)]
+
+    def log_addition(self, *args: Any, **kwargs: Any) -> Any:
+        """The services write to the audit log instead."""
+
+    log_change = log_deletions = log_addition
+
+    def lookup_allowed(self, lookup: str, value: str, request: HttpRequest | None = None) -> bool:
+        # Stock Django filters on any column named in the URL, password hashes included.
+        return lookup.removesuffix("__exact") in self.list_filter or any(
+            lookup == getattr(spec, "parameter_name", None) for spec in self.list_filter
+        )
+
+    def get_object(
+        self, request: HttpRequest, object_id: str, from_field: str | None = None
+    ) -> Row:
+        row = super().get_object(request, object_id)
+        if row is None:
+            raise Forbidden
+        return row
+
+    def get_form(self, request: HttpRequest, *args: Any, **kwargs: Any) -> type[ModelForm[Row]]:
+        refusal = getattr(request, "refusal", None)
+
+        class Form(super().get_form(request, *args, **kwargs)):  # type: ignore[misc]
+            def full_clean(self) -> None:
+                super().full_clean()
+                if refusal:
+                    show_refusal(self, refusal)
+
+        return Form
+
+    def formfield_for_dbfield(self, db_field: Any, request: HttpRequest, **kwargs: Any) -> Any:
+        # `changed_data` then means what this person edited, so a form that was left open does
+        # not undo a colleague's change.
+        return super().formfield_for_dbfield(db_field, request, show_hidden_initial=True, **kwargs)
+
+    def changeform_view(self, request: HttpRequest, *args: Any, **kwargs: Any) -> HttpResponse:
+        try:
+            return super().changeform_view(request, *args, **kwargs)
+        except Forbidden:
+            raise
+        except Refusal as refusal:
+            # Nothing was written. Go round again to show the form as typed, with the reason.
+            audit_refusal(request, refusal)
+            vars(request)["refusal"] = refusal
+            return super().changeform_view(request, *args, **kwargs)
+
+    def save_model(self, request: HttpRequest, obj: Row, form: BaseForm, change: bool) -> None:
+        values = {name: _as_ids(value) for name, value in form.cleaned_data.items()}
+        if change:
+            self.update(request, obj, {name: values[name] for name in form.changed_data})
+        else:
+            obj.pk = self.create(request, values).pk
+            obj.refresh_from_db()
+
+    def save_related(self, *args: Any, **kwargs: Any) -> None:
+        """The services save relations too."""
+
+    def get_deleted_objects(self, objs: Any, request: HttpRequest) -> Any:
+        """The service decides what may go, so there are no dependent rows to list."""
+        return [str(row) for row in objs], {}, set(), []
+
+    def response_action(self, request: HttpRequest, *args: Any, **kwargs: Any) -> Any:
+        action = partial(super().response_action, request, *args, **kwargs)
+        return attempt(request, transaction.atomic(action), back=request.get_full_path())
+
+    def delete_view(self, request: HttpRequest, *args: Any, **kwargs: Any) -> HttpResponse:
+        stock = super().delete_view
+        return attempt(request, lambda: stock(request, *args, **kwargs), back="../change/")
+
+
+def attempt(
+    request: HttpRequest, action: Callable[[], Answer], *, back: str
+) -> Answer | HttpResponse:
+    """Run a button's action. If it is refused, go back and say why."""
+    try:
+        return action()
+    except Forbidden:
+        raise
+    except Refusal as refusal:
+        audit_refusal(request, refusal)
+        messages.error(request, str(refusal))
+        return redirect(back)
+
+
+def admin_page(
+    request: HttpRequest, template: str, status: int = 200, **context: Any
+) -> HttpResponse:
+    return render(request, template, admin.site.each_context(request) | context, status=status)
+
+
+def _as_ids(value: Any) -> Any:
+    """Services name rows as the API does."""
+    if isinstance(value, models.QuerySet):
+        return [row.external_id for row in value]
+    return getattr(value, "external_id", value)

@@ -1,0 +1,152 @@
+from collections.abc import Callable, Iterator, Mapping, Sequence
+from functools import partial
+from typing import Any
+
+from django.db.models import QuerySet
+from django.http import StreamingHttpResponse
+from django.utils.translation import gettext as _
+from drf_spectacular.utils import extend_schema
+from rest_framework import serializers
+from rest_framework.generics import GenericAPIView
+from rest_framework.permissions import SAFE_METHODS
+from rest_framework.request import Request
+from rest_framework.response import Response
+
+from evenhand.core.errors import Invalid
+from events.access import Access, Permission, require_unarchived
+from events.web.api import idempotency
+from events.web.api.columns import ColumnRows, ColumnSerializer
+from events.web.api.permissions import Handler, allow
+
+
+class Endpoint(GenericAPIView[Any]):
+    """A thin view over services and selectors. Inside an event, it is handed `access`."""
+
+    http_method_names = ["get", "head", "post", "put", "patch", "delete"]
+    access: Access
+
+    @property
+    def handler(self) -> Any:
+        return getattr(self, str(self.request.method).lower())
+
+    def initial(self, request: Request, *args: Any, **kwargs: Any) -> None:
+        super().initial(request, *args, **kwargs)
+        if idempotency.HEADER in request.headers and takes_key(self.handler, request.method):
+            # Only now, so that a repeat needs the permission too.
+            vars(self)[str(request.method).lower()] = partial(idempotency.once, self.handler)
+
+    def body(self, shape: type[serializers.Serializer[Any]] | None = None) -> dict[str, Any]:
+        """The validated request. Nothing is parsed before this is called."""
+        if hasattr(self, "access"):
+            require_unarchived(self.access.event)
+        return self.validated(shape or self.get_serializer_class())
+
+    def validated(self, shape: type[serializers.BaseSerializer[Any]]) -> dict[str, Any]:
+        """As `body`, but in an archived event too."""
+        serializer: Any = shape(data=self.request.data, partial=self.request.method == "PATCH")
+        serializer.is_valid(raise_exception=True)
+        if unknown := sorted(_unknown_fields(serializer, self.request.data)):
+            raise Invalid({name: [_("There is no such field.")] for name in unknown})
+        return dict(serializer.validated_data)
+
+    def one(self, row: object, *, status: int = 200) -> Response:
+        return Response(self.get_serializer(row).data, status=status)
+
+    def page(self, rows: QuerySet[Any] | Sequence[Any]) -> Response:
+        rows, shape = self.narrowed(rows), self.get_serializer_class()
+        if isinstance(rows, QuerySet) and issubclass(shape, ColumnSerializer):
+            return self.get_paginated_response(
+                self.paginate_queryset(ColumnRows(rows, shape, self.access))
+            )
+        page = self.paginate_queryset(rows)
+        return self.get_paginated_response(self.get_serializer(page, many=True).data)
+
+    def narrowed(self, rows: Any) -> Any:
+        """The rows that pass the handler's `filtered` parameters."""
+        shape = getattr(self.handler, "filters", None)
+        given = {name: value for name, value in self.request.query_params.items() if value}
+        if shape is None or given.keys().isdisjoint(shape._declared_fields):
+            return rows
+        filters = shape(data=given, partial=True)
+        filters.is_valid(raise_exception=True)
+        return rows.filter(**filters.validated_data)
+
+
+def _unknown_fields(field: Any, given: Any, place: str = "") -> Iterator[str]:
+    """At any depth. DRF drops them, so a misspelt weight would quietly be the default."""
+    if isinstance(field, serializers.Serializer) and isinstance(given, Mapping):
+        for name in given:
+            if name in field.fields:
+                yield from _unknown_fields(field.fields[name], given[name], f"{place}{name}.")
+            else:
+                yield f"{place}{name}"
+    elif isinstance(given, list) and isinstance(getattr(field, "child", 0), serializers.Serializer):
+        for number, inner in enumerate(given):
+            yield from _unknown_fields(field.child, inner, f"{place}{number}.")
+
+
+def paged(handler: Handler) -> Handler:
+    """Tells the OpenAPI document that this handler answers with `Endpoint.page`."""
+    handler.paged = True  # type: ignore[attr-defined]
+    return handler
+
+
+def creates(handler: Handler) -> Handler:
+    """Tells the OpenAPI document that this handler answers 201."""
+    handler.creates = True  # type: ignore[attr-defined]
+    return handler
+
+
+def filtered(**fields: serializers.Field[Any, Any, Any, Any]) -> Callable[[Handler], Handler]:
+    """Query parameters for `Endpoint.page`. Each field's `source` is its lookup in the rows."""
+
+    def mark(handler: Handler) -> Handler:
+        handler.filters = type("Filters", (serializers.Serializer,), dict(fields))  # type: ignore[attr-defined]
+        return handler
+
+    return mark
+
+
+def id_of(relation: str) -> serializers.CharField:
+    """For `filtered`: the rows that point at the one with this id."""
+    return serializers.CharField(source=f"{relation}__external_id", help_text="Its id.")
+
+
+def repeatable(handler: Handler) -> Handler:
+    """For a slow write that is harmless to repeat. It ignores an Idempotency-Key, which would
+    put the slow part inside a transaction."""
+    handler.repeatable = True  # type: ignore[attr-defined]
+    return handler
+
+
+def takes_key(handler: Any, method: str | None) -> bool:
+    return method not in SAFE_METHODS and not hasattr(handler, "repeatable")
+
+
+csv_download: Callable[[Any], Any] = extend_schema(responses={(200, "text/csv"): str})
+
+
+def csv_view(export: Callable[[Access], StreamingHttpResponse]) -> Callable[..., Any]:
+    """An organizer's download."""
+
+    @csv_download
+    @allow(Permission.MANAGE)
+    def get(self: Endpoint, request: Request, slug: str) -> StreamingHttpResponse:
+        return export(self.access)
+
+    name = export.__name__.title().replace("_", "")
+    view: type[Endpoint] = type(name, (Endpoint,), {"get": get, "__doc__": export.__doc__})
+    return view.as_view()
+
+
+class CountSerializer(serializers.Serializer[Any]):
+    count = serializers.IntegerField(allow_null=True)
+
+
+class IdField(serializers.CharField):
+    """A row's id as the API knows it."""
+
+    def __init__(self, of: str = "") -> None:
+        super().__init__(
+            source=f"{of}.external_id".lstrip("."), read_only=True, allow_null=bool(of)
+        )

@@ -1,0 +1,114 @@
+"""Safe retries: a write that is sent again with its Idempotency-Key gets the first answer."""
+
+import hashlib
+import json
+import re
+from base64 import urlsafe_b64encode
+from collections.abc import Callable
+from datetime import timedelta
+from typing import Any
+
+from cryptography.fernet import Fernet, InvalidToken
+from django.core.files.uploadedfile import UploadedFile
+from django.db import transaction
+from django.utils import timezone
+from django.utils.crypto import salted_hmac
+from django.utils.translation import gettext as _
+from django.utils.translation import gettext_lazy
+from rest_framework.request import Request
+from rest_framework.response import Response
+from rest_framework.utils.encoders import JSONEncoder
+
+from evenhand.core.errors import Refusal
+from events.access import actor_of
+from events.models import KeptAnswer
+
+HEADER = "Idempotency-Key"
+KEY_PATTERN = r"^[!-~]{1,255}$"
+# Nothing but the key tells visitors apart, so theirs must be too long to guess.
+SHORTEST_VISITOR_KEY = 32
+SALT = "events.api.retries"  # Stored answers were sealed with it.
+KEPT_FOR = timedelta(hours=24)
+
+
+class KeyReused(Refusal):
+    status = 422
+    code = "idempotency_key_reused"
+    detail = gettext_lazy("This Idempotency-Key was used for another request, or another token.")
+
+
+def once(handler: Callable[..., Any], request: Request, **arguments: Any) -> Any:
+    """Run the handler and keep its answer in one transaction, or give the answer that was kept."""
+    key, fingerprint = _key(request), _fingerprint(request)
+    credentials = request.headers.get("Authorization") or request.session.session_key
+    seal = Fernet(urlsafe_b64encode(_derive("seal", key, credentials)))
+    digest = _derive("digest", key, actor_of(request.user)).hex()
+    with transaction.atomic():
+        # A simultaneous repeat waits here for the first one's transaction to end.
+        kept, is_first = KeptAnswer.objects.get_or_create(digest=digest)
+        if not is_first:
+            return _replay(kept, seal, fingerprint)
+        try:
+            response = handler(request, **arguments)
+        except Exception as error:
+            # Answered within the transaction, so that a refused try still counts towards limits.
+            response = request.parser_context["view"].handle_exception(error)
+        if isinstance(response, Response) and response.status_code < 400:
+            headers = {name: value for name, value in response.items() if name != "Content-Type"}
+            answer = [fingerprint, response.status_code, headers, response.data]
+            kept.sealed = seal.encrypt(json.dumps(answer, cls=JSONEncoder).encode())
+            kept.save(update_fields=["sealed"])
+        else:
+            kept.delete()
+    return response
+
+
+def forget_old_answers() -> None:
+    old = KeptAnswer.objects.filter(created_at__lt=timezone.now() - KEPT_FOR)
+    if old.exists():  # Looking first spares SQLite a write lock.
+        old.delete()
+
+
+def _replay(kept: KeptAnswer, seal: Fernet, fingerprint: str) -> Response:
+    try:
+        asked, status, headers, data = json.loads(seal.decrypt(bytes(kept.sealed)))
+    except InvalidToken:
+        raise KeyReused from None
+    if asked != fingerprint:
+        raise KeyReused
+    return Response(data, status=status, headers={**headers, "Idempotent-Replayed": "true"})
+
+
+def _key(request: Request) -> str:
+    key = request.headers[HEADER]
+    if not re.fullmatch(KEY_PATTERN, key):
+        message = _("An Idempotency-Key is 1 to 255 ASCII characters, with no spaces.")
+    elif request.user.is_anonymous and len(key) < SHORTEST_VISITOR_KEY:
+        message = _("Without an account, use a random Idempotency-Key, such as a UUID.")
+    else:
+        return key
+    raise Refusal(message, code="bad_idempotency_key")
+
+
+def _derive(purpose: str, *parts: str | None) -> bytes:
+    return salted_hmac(f"{SALT}.{purpose}", json.dumps(parts), algorithm="sha256").digest()
+
+
+def _fingerprint(request: Request) -> str:
+    # Clients choose a new boundary for each upload, so only its parts can be compared.
+    if request.content_type.startswith("multipart/"):
+        parts: Any = request.data
+        body: object = {name: list(map(_part, values)) for name, values in parts.lists()}
+    else:
+        body = hashlib.sha256(request.body).hexdigest()
+    return _derive("request", request.method, request.get_full_path(), repr(body)).hex()
+
+
+def _part(value: Any) -> str:
+    if not isinstance(value, UploadedFile):
+        return str(value)
+    digest = hashlib.sha256()
+    for chunk in value.chunks():
+        digest.update(chunk)
+    value.seek(0)
+    return digest.hexdigest()

@@ -1,0 +1,94 @@
+"""Builds the OpenAPI document from what the handlers declare."""
+
+import inspect
+import re
+from typing import Any
+
+from drf_spectacular.extensions import OpenApiAuthenticationExtension
+from drf_spectacular.openapi import AutoSchema
+from drf_spectacular.utils import OpenApiParameter
+from rest_framework.permissions import SAFE_METHODS
+
+from events.access import Permission
+from events.web.api import idempotency
+from events.web.api.base import takes_key
+from events.web.api.permissions import Who, allowed_by
+from events.web.api.problem_schema import problem_references
+from events.web.api.sections import section_of
+
+CALLERS = {
+    Permission.VIEW: "whoever can see the event",
+    Permission.ENTER: "participants",
+    Permission.JUDGE: "judges",
+    Permission.MANAGE: "organizers",
+    Who.ANYONE: "anyone",
+    Who.ACCOUNT: "any account",
+    Who.ORGANIZER: "organizers of any event",
+    Who.ADMIN: "site admins",
+}
+KEY = OpenApiParameter(
+    idempotency.HEADER,
+    location=OpenApiParameter.HEADER,
+    pattern=idempotency.KEY_PATTERN,
+    description="Such as a UUID. A repeat with the same key gets the first answer, for 24 hours.",
+)
+
+
+class DeclaredSchema(AutoSchema):
+    @property
+    def handler(self) -> Any:
+        return getattr(self.view, self.method.lower())
+
+    def _is_list_view(self, serializer: Any = None) -> bool:
+        return hasattr(self.handler, "paged")
+
+    def _is_create_operation(self) -> bool:
+        return hasattr(self.handler, "creates")
+
+    def get_operation_id(self) -> str:
+        return f"{self.method.lower()}{type(self.view).__name__}"
+
+    @property
+    def about(self) -> str:
+        return inspect.cleandoc(self.handler.__doc__ or type(self.view).__doc__ or "")
+
+    def get_summary(self) -> str:
+        return re.split(r"\.\s|\.$", self.about)[0]
+
+    def get_description(self) -> str:  # type: ignore[override]
+        callers = " and ".join(CALLERS[who] for who in allowed_by(self.view, self.method))
+        return f"{self.about}\n\nFor {callers}.".strip()
+
+    def get_tags(self) -> list[str]:
+        return [section_of(self.path)]
+
+    def get_auth(self) -> list[Any]:
+        public = {Permission.VIEW, Who.ANYONE} & set(allowed_by(self.view, self.method))
+        return [*super().get_auth(), *([{}] if public else [])]
+
+    def get_override_parameters(self) -> list[Any]:
+        if hasattr(self.handler, "filters"):
+            return [self.handler.filters(partial=True)]
+        return [KEY] if takes_key(self.handler, self.method) else []
+
+    def _map_basic_serializer(self, serializer: Any, direction: Any) -> Any:
+        """A read-only field is promised to everyone, unless it is listed in `withheld`."""
+        schema = super()._map_basic_serializer(serializer, direction)  # type: ignore[no-untyped-call]
+        for name in getattr(serializer, "withheld", ()):
+            if name in schema.get("required", []):
+                schema["required"].remove(name)
+        return schema
+
+    def _get_response_bodies(self, direction: Any = "response") -> dict[str, Any]:
+        statuses = [400, 401, 403, 404, 409, 429]
+        if self.method not in SAFE_METHODS:
+            statuses += [413, 415, 422]
+        return super()._get_response_bodies(direction) | problem_references(sorted(statuses))
+
+
+class BearerScheme(OpenApiAuthenticationExtension):
+    target_class = "events.accounts.authentication.BearerAuthentication"
+    name = "bearerAuth"
+
+    def get_security_definition(self, auto_schema: AutoSchema) -> dict[str, str]:
+        return {"type": "http", "scheme": "bearer"}

@@ -1,0 +1,33 @@
+"""Public pages are the same for every visitor, so each worker renders them once per change."""
+
+from functools import wraps
+
+from django.contrib.messages import get_messages
+from django.core.cache import caches
+from django.http import HttpRequest, HttpResponse, HttpResponseBase
+
+from evenhand.core.hashing import sha256
+from events.access import Access
+from events.web.pages import EventView
+
+
+def cached_for_visitors(view: EventView) -> EventView:
+    """Goes inside `event_page`, so that permission is still asked on every request.
+
+    The page may depend on its address, on audited writes and on whether submissions have closed.
+    """
+
+    @wraps(view)
+    def cached(request: HttpRequest, access: Access, **arguments: str | int) -> HttpResponseBase:
+        if access.user or request.method == "POST" or len(get_messages(request)):
+            return view(request, access, **arguments)
+        key = sha256(f"{access.edition} {request.get_full_path()}")
+        if kept := caches["pages"].get(key):
+            return HttpResponse(kept[0], headers=kept[1])
+        response = view(request, access, **arguments)
+        holds_a_token = request.META.get("CSRF_COOKIE_NEEDS_UPDATE")
+        if isinstance(response, HttpResponse) and response.status_code == 200 and not holds_a_token:
+            caches["pages"].set(key, (response.content, dict(response.headers)))
+        return response
+
+    return cached

@@ -1,0 +1,41 @@
+from collections.abc import Callable
+from functools import wraps
+from typing import Concatenate
+
+from django.http import HttpRequest, HttpResponseBase
+from django.utils import timezone
+from django.views.decorators.http import require_http_methods
+
+from events.access import Access, Permission, authorize
+
+EventView = Callable[Concatenate[HttpRequest, Access, ...], HttpResponseBase]
+View = Callable[..., HttpResponseBase]
+
+
+def enter(request: HttpRequest, slug: str, *any_of: Permission) -> Access:
+    """Authorize the request, and give its templates `access`, `event` and the event's zone."""
+    access = vars(request)["access"] = authorize(request.user, slug, *any_of)
+    timezone.activate(access.event.zone)
+    return access
+
+
+def event_context(request: HttpRequest) -> dict[str, object]:
+    access = getattr(request, "access", None)
+    return {"access": access, "event": access.event} if access else {}
+
+
+def event_page(*any_of: Permission, post: bool = False) -> Callable[[EventView], View]:
+    """Hand the view the viewer's access in place of the URL's slug."""
+
+    def decorate(view: EventView) -> View:
+        @wraps(view)
+        @require_http_methods(["GET", "HEAD", "POST"] if post else ["GET", "HEAD"])
+        def guarded(request: HttpRequest, slug: str, **arguments: str | int) -> HttpResponseBase:
+            return view(request, enter(request, slug, *any_of), **arguments)
+
+        return guarded
+
+    return decorate
+
+
+form_page = require_http_methods(["GET", "HEAD", "POST"])

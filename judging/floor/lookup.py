@@ -1,0 +1,41 @@
+"""Finds the project that a person means by a table, an id or a title."""
+
+from collections import defaultdict
+from collections.abc import Iterable
+
+from django.core.exceptions import NON_FIELD_ERRORS
+from django.utils.translation import gettext as _
+
+from evenhand.core.errors import Invalid
+from evenhand.core.tabular.reader import listed, quoted
+from evenhand.core.text import fold
+from judging.floor.models import bare_label
+
+
+class ProjectLookup:
+    def __init__(self, *kinds: Iterable[tuple[str, str]]) -> None:
+        """Each kind pairs names with projects' ids. An earlier kind goes before a later one."""
+        self._projects: dict[str, set[str]] = {}
+        for kind in reversed(kinds):
+            found = defaultdict(set)
+            for name, project in kind:
+                found[_plain(name)].add(project)
+            self._projects |= found
+        self._projects.pop("", None)
+
+    def project(self, name: str) -> str:
+        matches = sorted(self._projects.get(_plain(name), ()))
+        if len(matches) == 1:
+            return matches[0]
+        problem = (
+            _("%(name)s could be more than one project. Give its id: %(ids)s.")
+            if matches
+            else _("No project here goes by %(name)s.")
+        )
+        raise Invalid(
+            {NON_FIELD_ERRORS: [problem % {"name": quoted(name), "ids": listed(matches)}]}
+        )
+
+
+def _plain(name: str) -> str:
+    return fold(bare_label(name))

@@ -1,0 +1,75 @@
+"""Score sheets to print: the work that is left, shared out among the judges."""
+
+import math
+from collections import defaultdict
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, replace
+from itertools import islice
+from typing import Any
+
+import numpy as np
+
+from events.access import Access, Permission
+from events.models import Person
+from judging.floor.models import Tap
+from judging.floor.occupancy import occupancy_of
+from judging.floor.plan import LOOKING, Stand, plan_of
+from judging.floor.routing import choose_route
+from judging.models import Round
+
+MOST_ROWS = 14  # With two blank rows, they fill a page.
+
+
+@dataclass(frozen=True)
+class PaperSheet:
+    judge: str
+    name: str
+    stands: list[Stand]
+
+
+@dataclass(frozen=True)
+class PaperSheets(Sequence[PaperSheet]):
+    """For a paginator. A sheet depends on those before it, so only the later ones are spared."""
+
+    round: Round
+    panel: list[Person]
+
+    def __len__(self) -> int:
+        return len(self.panel)
+
+    def __getitem__(self, wanted: int | slice) -> Any:
+        end = wanted.stop if isinstance(wanted, slice) else None
+        return list(islice(_share_out(self.round, self.panel), end))[wanted]
+
+
+def score_sheets(access: Access, round: Round) -> PaperSheets:
+    """Printing reserves nothing, so the phones can carry on."""
+    access.require(Permission.MANAGE)
+    return PaperSheets(round, list(round.panel().order_by("name", "pk")))
+
+
+def _share_out(round: Round, panel: list[Person]) -> Iterator[PaperSheet]:
+    plan = plan_of(round)
+    hall, nobody = occupancy_of(round, plan), np.zeros(len(plan.stands), dtype=np.intp)
+    hall = replace(hall, present=nobody, expected=nobody)
+    tapped = defaultdict(list)
+    looks = round.taps.filter(kind__in=LOOKING, status=Tap.Status.COUNTED)
+    for judge, project in looks.values_list("judge__external_id", "project"):
+        if project in plan.by_key:
+            tapped[judge].append(plan.by_key[project])
+    reaches = [plan.reach(person.external_id) for person in panel]
+    judges_left = sum(reaches, nobody)  # For each project, the judges who could still take it.
+    for person, wanted in zip(panel, reaches, strict=True):
+        judge, missing = person.external_id, np.maximum(plan.wanted - hall.looks, 0)
+        share = math.ceil((missing[wanted] / judges_left[wanted]).sum())
+        judges_left = judges_left - wanted
+        seen = tapped[judge] + plan.seen_elsewhere(judge)
+        wanted[seen] = False
+        if not round.is_pairwise:
+            wanted &= missing > 0
+        spare = plan.capacity.get(judge, math.inf) - len(set(seen))
+        length = min(MOST_ROWS if round.is_pairwise else share, MOST_ROWS, spare)
+        rng = np.random.default_rng(person.pk)
+        route = choose_route(hall, wanted=wanted, trail=[], length=length, rng=rng)
+        hall.looks[route] += 1
+        yield PaperSheet(judge, str(person), [plan.stands[place] for place in route])

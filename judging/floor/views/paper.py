@@ -1,0 +1,111 @@
+"""Score sheets: printing them, and typing them back in."""
+
+from typing import Any
+
+from django import forms
+from django.contrib import messages
+from django.core.paginator import Paginator
+from django.http import HttpRequest, HttpResponse
+from django.shortcuts import redirect, render
+from django.template.loader import render_to_string
+from django.utils.html import format_html_join
+from django.utils.safestring import SafeString
+from django.utils.translation import gettext as _
+
+from events.access import Access, Permission
+from events.web.admin.base import admin_page
+from events.web.forms import Attempt, posted
+from events.web.pages import event_page
+from judging.floor.paper import MOST_ROWS, PaperSheet, score_sheets
+from judging.floor.services.paper import type_in
+from judging.models import Round
+from judging.selectors import rounds
+from judging.services.reviews import MAX_COMMENT
+from judging.services.rounds import require_unpublished
+
+SHEETS_PER_PAGE, SPARE_ROWS = 50, 2
+ROWS = MOST_ROWS + SPARE_ROWS
+
+
+class PaperSheetForm(forms.Form):
+    """A grid, with a field named `<row>.<column>` in each cell."""
+
+    def __init__(self, data: Any, *, round: Round) -> None:
+        super().__init__(data)
+        judges = [(judge.external_id, str(judge)) for judge in round.panel().order_by("name")]
+        self.fields["judge"] = forms.ChoiceField(label=_("Judge"), choices=[("", ""), *judges])
+        self.criteria = [] if round.is_pairwise else round.rubric.criteria
+        self.columns = (
+            {"project": _("The better table"), "beat": _("The other table")}
+            if round.is_pairwise
+            else {
+                "project": _("Table"),
+                **{f"marks.{c.key}": f"{c.label} ({c.low}–{c.high})" for c in self.criteria},
+                "feedback": _("Feedback for the team"),
+            }
+        )
+        for row in range(1, ROWS + 1):
+            for column in self.columns:
+                self.fields[f"{row}.{column}"] = (
+                    forms.IntegerField(required=False)
+                    if column.startswith("marks.")
+                    else forms.CharField(required=False, max_length=MAX_COMMENT)
+                )
+
+    def grid(self) -> list[list[tuple[str, forms.BoundField]]]:
+        return [
+            [(heading, self[f"{row}.{column}"]) for column, heading in self.columns.items()]
+            for row in range(1, ROWS + 1)
+        ]
+
+    def rows(self) -> list[dict[str, Any]]:
+        rows = []
+        for row in range(1, ROWS + 1):
+            cells = {column: self.cleaned_data[f"{row}.{column}"] for column in self.columns}
+            marks = {c.key: cells.pop(f"marks.{c.key}") for c in self.criteria}
+            rows.append({**cells, "marks": {k: m for k, m in marks.items() if m is not None}})
+        return rows
+
+
+@event_page(Permission.MANAGE)
+def printed_sheets(request: HttpRequest, access: Access, round_id: str) -> HttpResponse:
+    round = rounds.round(access, round_id)
+    page = Paginator(score_sheets(access, round), SHEETS_PER_PAGE).get_page(request.GET.get("page"))
+    criteria = [] if round.is_pairwise else round.rubric.criteria
+    boxes, about = (
+        2 if round.is_pairwise else len(criteria) + 1,
+        {"round": round, "criteria": criteria},
+    )
+    # Template loops over every cell of fifty sheets would cost more than the rest of the page.
+    context = {
+        "title": _("Score sheets"),
+        "page": page,
+        "head": render_to_string("floor/sheet_head.html", about),
+        "columns": render_to_string("floor/sheet_columns.html", about),
+        "sheets": [(sheet.name, _printed_rows(sheet, boxes)) for sheet in page],
+    }
+    return render(request, "floor/print_sheets.html", context)
+
+
+def _printed_rows(sheet: PaperSheet, boxes: int) -> SafeString:
+    row = "<tr><td><strong>{}</strong> {}</td><td>{}</td>" + "<td></td>" * boxes + "</tr>"
+    named = [(stand.table, stand.zone, stand.title) for stand in sheet.stands]
+    return format_html_join("", row, named + [("", "", "")] * SPARE_ROWS)
+
+
+@event_page(Permission.MANAGE, post=True)
+def typing(request: HttpRequest, access: Access, round_id: str) -> HttpResponse:
+    round = rounds.round(access, round_id)
+    form = PaperSheetForm(posted(request), round=round)
+    attempt = Attempt(request, form)
+    if form.is_bound:
+        with attempt:
+            require_unpublished(round)
+            judge = attempt.values()["judge"]
+            count = type_in(access, round_id=round_id, judge=judge, rows=form.rows())
+            messages.success(request, _("Rows typed in and marked as from paper: %d.") % count)
+            return redirect(request.path)
+    title = _("Type in a score sheet")
+    return admin_page(
+        request, "floor/typing.html", attempt.status, title=title, round=round, form=form
+    )

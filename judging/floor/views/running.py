@@ -1,0 +1,103 @@
+"""A round's floor in the admin."""
+
+from django.contrib import messages
+from django.core.paginator import Paginator
+from django.http import HttpRequest, HttpResponse
+from django.shortcuts import redirect
+from django.utils.html import format_html_join
+from django.utils.safestring import SafeString
+from django.utils.translation import gettext as _
+
+from events.access import Access, Permission
+from events.web.admin.base import admin_page, attempt
+from events.web.pages import event_page
+from judging.floor import selectors
+from judging.floor.live import Live, live_floor
+from judging.floor.models import Tap
+from judging.floor.services.running import restore_team, set_on_floor, settle_held
+from judging.selectors import rounds
+
+JUDGES_SHOWN, TABLES_PER_PAGE, TAPS_PER_PAGE = 20, 300, 100
+
+
+@event_page(Permission.MANAGE, post=True)
+def floor(request: HttpRequest, access: Access, round_id: str) -> HttpResponse:
+    if request.method == "POST":
+        return attempt(request, lambda: _press(request, access, round_id), back=request.path)
+    round = rounds.round(access, round_id)
+    live = live_floor(access, round)
+    page = Paginator(range(len(live.plan.stands)), TABLES_PER_PAGE).get_page(
+        request.GET.get("page")
+    )
+    return admin_page(
+        request,
+        "floor/live.html",
+        title=_("Floor"),
+        round=round,
+        live=live,
+        judges=live.judges[: None if "everyone" in request.GET else JUDGES_SHOWN],
+        page=page,
+        map=_map(live, list(page)),
+        has_badges=access.event.badges.exists(),
+    )
+
+
+def _press(request: HttpRequest, access: Access, round_id: str) -> HttpResponse:
+    if project_id := request.POST.get("restore"):
+        restore_team(access, round_id=round_id, project_id=project_id)
+        messages.success(request, _("Judges are sent to that table again."))
+    elif "on" in request.POST:
+        set_on_floor(access, round_id=round_id, on=request.POST["on"] == "yes")
+    return redirect(request.path)
+
+
+def _map(live: Live, places: list[int]) -> dict[str, SafeString]:
+    """Each zone's cells. A template loop over so many would cost more than the rest of the page."""
+    absent, zones = {team.stand.pk for team in live.absent}, dict[str, list[tuple[object, ...]]]()
+    looks, present = live.hall.looks.tolist(), live.hall.present.tolist()
+    for place in places:
+        stand, count = live.plan.stands[place], looks[place]
+        level = "unseen" if not count else "some" if count < live.hall.baseline else "enough"
+        state, sign = ("away", " ✕") if stand.pk in absent else ("", "")
+        state, sign = ("here", " ●") if present[place] else (state, sign)
+        cell = (level, state, stand.title, stand.table or "–", count, sign)
+        zones.setdefault(stand.zone, []).append(cell)
+    cell_html = '<li class="{} {}" title="{}"><b>{}</b> {}{}</li>'
+    return {zone: format_html_join("", cell_html, cells) for zone, cells in zones.items()}
+
+
+@event_page(Permission.MANAGE, post=True)
+def taps(request: HttpRequest, access: Access, round_id: str) -> HttpResponse:
+    """Those that an organizer may want to look into: held, not counted, or from paper."""
+    if request.method == "POST":
+        return attempt(request, lambda: _settle(request, access, round_id), back=request.path)
+    round = rounds.round(access, round_id)
+    stored, shown = selectors.taps(access, round), request.GET.get("show")
+    lists = {
+        "refused": stored.filter(status=Tap.Status.REFUSED),
+        "paper": stored.filter(on_paper=True),
+    }
+    shown = shown if shown in lists else "held"
+    rows = lists.get(shown, stored.filter(status=Tap.Status.HELD))
+    page = Paginator(rows, TAPS_PER_PAGE).get_page(request.GET.get("page"))
+    others = access.event.projects.filter(
+        external_id__in=[t.said.get("previous", "") for t in page]
+    )
+    titles = dict(others.values_list("external_id", "version__title"))
+    return admin_page(
+        request,
+        "floor/taps.html",
+        title=_("Late and paper marks"),
+        round=round,
+        shown=shown,
+        page=page,
+        rows=[(tap, titles.get(tap.said.get("previous"))) for tap in page],
+    )
+
+
+def _settle(request: HttpRequest, access: Access, round_id: str) -> HttpResponse:
+    chosen = [int(pk) for pk in request.POST.getlist("tap") if pk.isdecimal() and len(pk) < 18]
+    accept = "accept" in request.POST
+    settled = settle_held(access, round_id=round_id, taps=chosen, accept=accept)
+    messages.success(request, (_("Accepted: %d.") if accept else _("Declined: %d.")) % settled)
+    return redirect(request.path)

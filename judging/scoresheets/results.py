@@ -1,0 +1,109 @@
+"""A ranked sheet in each form that can be taken away: JSON, CSV and a page."""
+
+import json
+from collections.abc import Iterator
+from dataclasses import dataclass
+from functools import cached_property
+from pathlib import Path
+from typing import Any
+
+from django.contrib.staticfiles import finders
+from django.template.loader import render_to_string
+
+from evenhand.core.tabular.findings import abridged
+from evenhand.core.tabular.writer import csv_lines
+from judging.engine import (
+    StandingRow,
+    Tournament,
+    analyse,
+    analyse_comparisons,
+    compare_methods,
+)
+from judging.engine.pairwise import AnyReport
+from judging.report import MethodComparison, ResultsTable, evidence, method_comparison, standings
+from judging.report.charts import Excerpt
+from judging.scoresheets.sheet import Sheet
+
+STYLESHEETS = ("evenhand/tokens.css", "judging/report.css")
+CSV_COLUMNS = list(dict.fromkeys(["rank", "id", "title", *StandingRow.__annotations__]))
+MOST_PROJECTS = 500
+MOST_TRACKS = 30
+MOST_PER_TRACK = 20
+# Comparing fits every method, which beyond this would double a wait of several seconds.
+MOST_REVIEWS_COMPARED = 10_000
+
+
+@dataclass(frozen=True)
+class SheetResults:
+    sheet: Sheet
+    filename: str
+    method: str = "joint"
+    duplicates: str = "merge"
+    top: int = 3
+    seed: int = 0
+
+    @cached_property
+    def report(self) -> AnyReport:
+        if isinstance(self.sheet.panel, Tournament):
+            return analyse_comparisons(self.sheet.panel, **self._settings)
+        return analyse(self.sheet.panel, method=self.method, **self._settings)
+
+    @property
+    def _settings(self) -> dict[str, Any]:
+        return {"duplicates": self.duplicates, "top": self.top, "seed": self.seed}
+
+    def rows(self) -> list[dict[str, Any]]:
+        title = self.sheet.names.project
+        return [{"title": title(row["id"]), **row} for row in self.report["projects"]]
+
+    def as_json(self) -> str:
+        document = {**self.report, "projects": self.rows(), "warnings": self.sheet.warnings}
+        return json.dumps(document, allow_nan=False) + "\n"
+
+    def as_csv(self) -> str:
+        rows = ([row[column] for column in CSV_COLUMNS] for row in self.rows())
+        return "".join(csv_lines(CSV_COLUMNS, rows))
+
+    def as_html(self) -> str:
+        """One file that needs no network and no portal."""
+        css = (Path(str(finders.find(name))).read_text("utf-8") for name in STYLESHEETS)
+        context = self.context() | {"css": "\n".join(css)}
+        return render_to_string("judging/report/standalone.html", context)
+
+    def context(self) -> dict[str, Any]:
+        """For judging/report/sheet.html."""
+        names = self.sheet.names
+        overall = standings(self.report, names)
+        return {
+            "name": self.sheet.name or self.filename,
+            "reading": self.sheet.reading,
+            "warnings": abridged(self.sheet.warnings),
+            "model": self.report["model"],
+            "standings": overall,
+            "leaders": _leaders(overall, MOST_PROJECTS),
+            "tracks": Excerpt(list(self._tracks()), len(self.report["tracks"])),
+            "diagnostics": evidence(self.report, names),
+            "comparison": self._comparison(),
+        }
+
+    def _comparison(self) -> MethodComparison | None:
+        panel = self.sheet.panel
+        if isinstance(panel, Tournament) or len(panel.reviews) > MOST_REVIEWS_COMPARED:
+            return None
+        compared = compare_methods(panel, **self._settings)
+        return method_comparison(compared, self.sheet.names)
+
+    def _tracks(self) -> Iterator[dict[str, Any]]:
+        if len(self.report["tracks"]) < 2:
+            return
+        for track in list(self.report["tracks"])[:MOST_TRACKS]:
+            within = standings(self.report, self.sheet.names, track=track)
+            yield {
+                "name": self.sheet.names.track(track),
+                "headline": within.headline,
+                "leaders": _leaders(within, MOST_PER_TRACK),
+            }
+
+
+def _leaders(table: ResultsTable, limit: int) -> Excerpt[dict[str, Any]]:
+    return Excerpt(table.rows[:limit], len(table.rows))

@@ -1,0 +1,127 @@
+"""The scale and weight of each criterion: as chosen, else as headed, else as the marks lie."""
+
+import math
+from bisect import bisect_left
+from collections.abc import Mapping, Sequence
+
+from django.utils.translation import gettext as _
+
+from evenhand.core.errors import BadFile
+from evenhand.core.tabular.findings import Findings
+from evenhand.core.tabular.reader import listed, quoted
+from judging.engine import Criterion
+from judging.scoresheets.cells import LARGEST_MARK
+from judging.scoresheets.choices import Choices, per_criterion
+from judging.scoresheets.dogfood import MAX_CRITERIA
+from judging.scoresheets.headings import RANGE, read_heading
+
+USUAL_CEILINGS = (5, 10, 25, 100)
+Scale = tuple[float, float]
+
+
+def read_rubric(
+    marks: Mapping[str, Sequence[float]], choices: Choices, findings: Findings
+) -> dict[str, Criterion]:
+    """From each heading to its criterion, given the marks under it. Weight 0 leaves one out."""
+    if len(marks) > MAX_CRITERIA:
+        problem = _("{count} criteria is over the limit of {limit}. Check --criterion or --scores.")
+        raise BadFile([problem.format(count=len(marks), limit=MAX_CRITERIA)])
+    parsed = [read_heading(heading) for heading in marks]
+    keys = [heading.name for heading in parsed]
+    if len(set(keys)) < len(keys):
+        keys = list(marks)
+    headed = {key: heading.weight for key, heading in zip(keys, parsed, strict=True)}
+    weights = read_weights(choices.weights, headed, findings.warnings)
+    declared = {key: h.scale for key, h in zip(keys, parsed, strict=True) if h.scale} | {
+        key: _scale(text) for key, text in per_criterion(choices.scale, keys, "--scale").items()
+    }
+    counted = {key: heading for key, heading in zip(keys, marks, strict=True) if weights[key]}
+    if undeclared := {key: marks[counted[key]] for key in counted if key not in declared}:
+        declared |= dict.fromkeys(undeclared, _shared_scale(undeclared, declared, findings))
+    return {
+        heading: Criterion(key, weights[key], *declared[key]) for key, heading in counted.items()
+    }
+
+
+def read_weights(
+    text: str, headed: Mapping[str, float | None], warnings: list[str]
+) -> dict[str, float]:
+    """`headed` has each criterion, with the percentage in its heading if there is one."""
+    chosen = per_criterion(text, list(headed), "--weights")
+    weights = {key: share for key, share in headed.items() if share is not None and share >= 0}
+    weights |= {key: _weight(value) for key, value in chosen.items()}
+    if any(weights.values()) and (unnamed := [key for key in headed if key not in weights]):
+        warning = _("No weight is given for {names}, so each weighs 1. Set them with --weights.")
+        warnings.append(warning.format(names=listed(unnamed)))
+    weights = {key: weights.get(key, 1.0) for key in headed}
+    if not any(weights.values()):
+        raise BadFile([_("--weights: at least one criterion has to weigh more than 0.")])
+    return weights
+
+
+def describe_rubric(criteria: Sequence[Criterion]) -> str:
+    total = sum(criterion.weight for criterion in criteria)
+    each = _("{name} from {low:g} to {high:g}, weighing {share:.0%}")
+    parts = (
+        each.format(name=quoted(c.key), low=c.low, high=c.high, share=c.weight / total)
+        for c in criteria
+    )
+    return _("Criteria: {criteria}").format(criteria="; ".join(parts))
+
+
+def _weight(text: str) -> float:
+    try:
+        weight = float(text.removesuffix("%"))
+    except ValueError:
+        weight = math.nan
+    if not 0 <= weight <= LARGEST_MARK:
+        problem = _("--weights: {value} is not a weight. Write them as impact=2,design=1.5.")
+        raise BadFile([problem.format(value=quoted(text))])
+    return weight
+
+
+def _scale(text: str) -> Scale:
+    low, high = map(float, bounds.groups() if (bounds := RANGE.fullmatch(text)) else (0, 0))
+    if not -LARGEST_MARK <= low < high <= LARGEST_MARK:
+        problem = _("--scale: {value} is not a scale. Write it as 1-5, or as 1-5,impact=1-10.")
+        raise BadFile([problem.format(value=quoted(text))])
+    return low, high
+
+
+def _shared_scale(
+    undeclared: Mapping[str, Sequence[float]], declared: Mapping[str, Scale], findings: Findings
+) -> Scale:
+    """One scale for all that declare none, so that their marks are averaged as they stand."""
+    if len(scales := set(declared.values())) == 1:
+        return scales.pop()
+    if scales:
+        problem = _("The criteria differ in scale, and {names} has none. Give it with --scale.")
+        raise BadFile([problem.format(names=listed(undeclared))])
+    highest = [max(marks) for marks in undeclared.values() if marks] or [1]
+    if len({bisect_left(USUAL_CEILINGS, mark) for mark in highest}) > 1:
+        findings.warnings.append(
+            _(
+                "The highest mark is {least:g} on one criterion and {most:g} on another. They are "
+                "averaged as they stand; if their scales differ, give them with --scale."
+            ).format(least=min(highest), most=max(highest))
+        )
+    for key, marks in undeclared.items():
+        if strays := _strays(marks):
+            warning = _(
+                "{values} under {name} is far from the other marks, and counts as it stands. "
+                "Give the scale with --scale to have such marks found and left out."
+            )
+            values = listed(f"{mark:g}" for mark in strays)
+            findings.warnings.append(warning.format(values=values, name=quoted(key)))
+    low = math.floor(min([1, *(min(marks) for marks in undeclared.values() if marks)]))
+    return low, max(math.ceil(max(highest)), low + 1)
+
+
+def _strays(marks: Sequence[float]) -> list[float]:
+    """Slips of the finger, such as 44 for 4, on a scale that nobody declared."""
+    ordered, trimmed = sorted(marks), 1 + len(marks) // 20
+    if len(ordered) < 5:
+        return []
+    low, high = ordered[trimmed], ordered[-1 - trimmed]
+    margin = max(2 * (high - low), abs(high), 5)
+    return sorted({mark for mark in ordered if not low - margin <= mark <= high + margin})

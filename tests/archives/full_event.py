@@ -1,0 +1,149 @@
+"""A made-up event with a row in every table that an archive holds."""
+
+from datetime import timedelta
+
+from django.utils import timezone
+
+from audit.services import open_log
+from evenhand.certificates.issuing import issue_certificates
+from evenhand.results.awards import proposals
+from evenhand.results.services.awards import settle_tie
+from evenhand.results.services.publishing import publish
+from events.models import Role
+from events.services.events import set_logo
+from judging.floor.models import Absence, Floor, Table, Tap
+from judging.pairwise.comparing import record_comparison
+from judging.services.conflicts import settle_conflict
+from judging.services.exclusions import exclude
+from judging.services.reviews import save_review
+from judging.services.rounds import add_round
+from judging.services.rubrics import revise_rubric
+from judging.services.runs import rank_round
+from submissions.services.drafts import Seen, save_draft
+from submissions.services.eligibility import rule
+from submissions.services.entries import submit_draft
+from submissions.services.images import add_image
+from tests.factories import make_picture, make_project, make_review
+from tests.world import FULL_MARKS, World
+from voting.models import Ballot, Comment, Outcome, Poll, Verdict, Win
+
+DRAFT_TEXT = "For the team alone."
+UNSENT_TEXT = "Second thoughts, not sent."
+VOTER_KEY = "a-digest-of-the-voter"
+
+
+def full_event():
+    world = World()
+    organizer = world.access(world.organizer)
+    set_logo(organizer, upload=make_picture())
+    world.event.prizes.create(external_id="best", name="Best")
+    world.event.prizes.create(external_id="tide", name="Tide", kind="track", track=world.sea)
+    world.event.prizes.create(external_id="green", name="Grünster Preis 🌱", kind="opt_in")
+    world.event.questions.create(external_id="slides", name="Slides", kind="url")
+    _enter(world)
+    _judge(world)
+    _hold_a_final(world)
+    _publish(world)
+    _vote(world)
+    issue_certificates(world.access(world.organizer))
+    return world
+
+
+def _enter(world):
+    deadline = world.event.submissions_close
+    world.open_submissions()
+    team = world.access(world.participant)
+    values = {
+        "answers.slides": "https://example.org/\u200b",
+        "prizes": ["green"],
+        "tags": "wind, maps",
+    }
+    save_draft(team, values=values | {"description": "Line one\n\nخط دو\u2028three"}, seen=Seen())
+    add_image(team, upload=make_picture(), as_thumbnail=True)
+    submit_draft(team)
+    save_draft(team, values={"summary": DRAFT_TEXT}, seen=Seen(revision=2))
+    add_image(team, upload=make_picture(colour="red"))
+    world.change_event(submissions_close=deadline)
+    make_project(world.land, "loaf-again")
+    organizer = world.access(world.organizer)
+    rule(organizer, project_id="loaf-again", kind="merge", other_id="loaf", reason="The same")
+
+
+def _judge(world):
+    """The sea track's two projects end level."""
+    organizer, judge = world.access(world.organizer), world.access(world.judge)
+    raft = make_project(world.sea, "raft")
+    make_review(world.round, world.sea_judge, raft, [3, 3, 3])
+    second = world.person("second", Role.JUDGE, tracks=[world.sea], user=None)
+    for project in (raft, world.buoy):
+        make_review(world.round, second, project, [4, 3, 3])
+    kite = {"round_id": "main", "project_id": "kite", "marks": FULL_MARKS}
+    save_review(judge, **kite, feedback="Lovely")
+    save_review(judge, **kite, comment=UNSENT_TEXT, submit=False)
+    criteria = [{**vars(c), "weight": n + 0.5} for n, c in enumerate(world.round.rubric.criteria)]
+    revise_rubric(organizer, round_id="main", criteria=criteria, reason="As announced")
+    exclude(organizer, round_id="main", judge_id="peer", project_id="loaf", reason="A friend")
+    settle_conflict(organizer, judge_id="sea-judge", team_id="mend", reason="A colleague")
+
+
+def _hold_a_final(world):
+    organizer, now = world.access(world.organizer), timezone.now()
+    final = add_round(
+        organizer,
+        values={
+            "name": "Final",
+            "mode": "pairwise",
+            "scope": "shortlist",
+            "shortlist": ["kite", "loaf"],
+            "tracks": ["land"],
+            "prizes": ["green"],
+            "judges": ["judge"],
+        },
+    )
+    pair = {"round": final, "judge": world.judge}
+    with open_log(world.event.chain, actor="person:judge") as log:
+        record_comparison(log, **pair, winner=world.kite, loser=world.loaf, at=now)
+    world.event.excluded_spans.create(
+        round=final, starts_at=now - timedelta(hours=2), ends_at=now, reason="A fire drill"
+    )
+    Floor.objects.create(round=final)
+    Table.objects.create(project=world.kite, label="7", zone="Hall")
+    tap = Tap.objects.create(**pair, key="one", kind="absent", project=world.loaf, made_at=now)
+    said = {"marks": {"impact": 9}, "rubric": 1}
+    Tap.objects.create(
+        **pair,
+        key="two",
+        kind="score",
+        project=world.kite,
+        made_at=now,
+        said=said,
+        status="refused",
+    )
+    Absence.objects.create(round=final, project=world.loaf, tap=tap)
+    rank_round(organizer, round_id=final.external_id)
+
+
+def _publish(world):
+    organizer = world.access(world.organizer)
+    run = rank_round(organizer, round_id="main")
+    which = {"round_id": "main", "number": run.number}
+    while tie := next((found for found in proposals(organizer, run) if found.tied), None):
+        chosen = [tie.tied[0].id]
+        settle_tie(organizer, **which, prize_id=tie.prize.external_id, chosen=chosen, reason="Demo")
+    publish(organizer, **which)
+
+
+def _vote(world):
+    event = world.event
+    world.change_event(has_vote=True)
+    poll = Poll.objects.create(event=event, mode="link", closes_at=timezone.now())
+    verdict = Verdict.objects.create(event=event, kind="void", reason="A burst")
+    Ballot.objects.create(event=event, choices={"kite": 1, "loaf": 1}, key=VOTER_KEY, minute=7)
+    Ballot.objects.create(event=event, choices={"mend": 1}, verdict=verdict)
+    standings = [[1, "kite", "Kite", 1, 1, 0, 1], [1, "loaf", "Loaf", 1, 1, 1, 2]]
+    outcome = Outcome.objects.create(poll=poll, number=1, ballots=1, voided=1, standings=standings)
+    prize = event.prizes.create(external_id="people", name="People's choice", kind="community")
+    Win.objects.create(outcome=outcome, prize=prize, project=world.kite, title="Kite")
+    Comment.objects.create(
+        event=event, project=world.kite, author=world.stranger, author_name="Ola", text="<b>Hi</b>"
+    )
