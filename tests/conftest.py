@@ -1,13 +1,41 @@
+import gc
+import shutil
+
 import pytest
 from django.db import connection
 from hypothesis import settings as hypothesis_settings
 
 from audit import triggers
 from events.cache import clear_caches
+from tests.database import migrated_sqlite
 from tests.world import World
 
 hypothesis_settings.register_profile("seeded", derandomize=True, deadline=None, database=None)
 hypothesis_settings.load_profile("seeded")
+
+
+def pytest_itemcollected(item):
+    if "browser" in item.fixturenames:
+        item.add_marker(pytest.mark.browser)
+
+
+def pytest_collection_finish():
+    gc.freeze()  # As the server does: no search for cycles walks the imported modules again.
+
+
+@pytest.fixture(scope="session")
+def empty_sqlite(pytestconfig):
+    """A migrated database to copy. It is kept between runs, until `--cache-clear`."""
+    return migrated_sqlite(pytestconfig.cache.mkdir("databases"))
+
+
+@pytest.fixture(scope="session")
+def django_db_keepdb(request, django_db_modify_db_settings):
+    """Start from a copy on SQLite, since migrating takes longer than most test files."""
+    if connection.vendor != "sqlite":
+        return False
+    shutil.copy(request.getfixturevalue("empty_sqlite"), connection.settings_dict["TEST"]["NAME"])
+    return True
 
 
 @pytest.fixture(autouse=True)

@@ -1,9 +1,16 @@
 """The real settings, in a throwaway data directory, with cheap password hashing."""
 
 import atexit
+import gc
 import os
 import shutil
+import sys
 import tempfile
+
+# Without bytecode, every run and every server that a test starts compiles the whole source again.
+sys.dont_write_bytecode = False
+os.environ.pop("PYTHONDONTWRITEBYTECODE", None)
+gc.set_threshold(50_000)
 
 os.environ["EVENHAND_DATA_DIR"] = tempfile.mkdtemp(prefix="evenhand-test-")
 os.environ.pop("EVENHAND_URL", None)
