@@ -2,6 +2,7 @@ from typing import Any
 
 from django.db.models import QuerySet
 from django.http import StreamingHttpResponse
+from django_filters import rest_framework as filters
 from rest_framework import serializers
 from rest_framework.request import Request
 from rest_framework.response import Response
@@ -12,7 +13,8 @@ from evenhand.core.errors import Forbidden
 from events.access import Permission, Viewer, require_admin
 from events.models import Event
 from events.selectors import audit_entries
-from events.web.api.base import Endpoint, csv_download, filtered, paged
+from events.web.api.base import Endpoint, csv_download, paged
+from events.web.api.filters import IntegerFilter
 from events.web.api.permissions import Who, allow
 
 
@@ -27,58 +29,56 @@ class AuditEntrySerializer(serializers.ModelSerializer[Entry]):
         return str(self.context["sentences"][entry.pk])
 
 
-log_filters = filtered(
-    action=serializers.CharField(),
-    actor=serializers.CharField(),
-    after=serializers.IntegerField(source="number__gt", help_text="An entry's number."),
-)
+class LogFilter(filters.FilterSet):
+    after = IntegerFilter("number", "gt", help_text="An entry's number.")
+
+    class Meta:
+        model = Entry
+        fields = ["action", "actor"]
 
 
-class ShowsLog(Endpoint):
+class LogEndpoint(Endpoint):
     serializer_class = AuditEntrySerializer
+    filterset_class = LogFilter
 
     def log(self, rows: QuerySet[Entry], event: Event | None) -> Response:
-        entries: Any = self.paginate_queryset(self.narrowed(rows))
+        entries: Any = self.paginate_queryset(self.filter_queryset(rows))
         context = {"sentences": describe(entries, event)}
         return self.get_paginated_response(
             AuditEntrySerializer(entries, many=True, context=context).data
         )
 
 
-class AuditLog(ShowsLog):
+class AuditLog(LogEndpoint):
     @paged
-    @log_filters
     @allow(Permission.MANAGE)
     def get(self, request: Request, slug: str) -> Response:
         """Every write and refusal, oldest first."""
         return self.log(audit_entries(self.access), self.access.event)
 
 
-class AuditLogCsv(Endpoint):
+class AuditLogCsv(LogEndpoint):
     @csv_download
-    @log_filters
     @allow(Permission.MANAGE)
     def get(self, request: Request, slug: str) -> StreamingHttpResponse:
         """The log as a spreadsheet, with each entry's sentence and hash."""
-        return log_csv(self.narrowed(audit_entries(self.access)), self.access.event)
+        return log_csv(self.filter_queryset(audit_entries(self.access)), self.access.event)
 
 
-class SiteLog(ShowsLog):
+class SiteLog(LogEndpoint):
     @paged
-    @log_filters
     @allow(Who.ADMIN)
     def get(self, request: Request) -> Response:
         """Accounts, sign-ins, tokens, and refusals outside any event. Oldest first."""
         return self.log(_site_entries(request.user), event=None)
 
 
-class SiteLogCsv(Endpoint):
+class SiteLogCsv(LogEndpoint):
     @csv_download
-    @log_filters
     @allow(Who.ADMIN)
     def get(self, request: Request) -> StreamingHttpResponse:
         """The site's log as a spreadsheet."""
-        return log_csv(self.narrowed(_site_entries(request.user)), event=None)
+        return log_csv(self.filter_queryset(_site_entries(request.user)), event=None)
 
 
 def _site_entries(viewer: Viewer) -> QuerySet[Entry]:

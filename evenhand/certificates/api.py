@@ -2,8 +2,8 @@ from typing import Any
 
 from django.utils.http import content_disposition_header
 from django.utils.translation import gettext as _
+from django_filters import rest_framework as filters
 from drf_spectacular.utils import extend_schema
-from rest_framework.fields import ChoiceField
 from rest_framework.request import Request
 from rest_framework.response import Response
 
@@ -15,19 +15,22 @@ from evenhand.certificates.validity import ValidityChecker
 from evenhand.core.errors import NotFound
 from evenhand.results.api.results import ROUND, VERSION, Published
 from events.access import Permission
-from events.web.api.base import Endpoint, creates, filtered, id_of, paged, repeatable
+from events.web.api.base import Endpoint, creates, paged, repeatable
+from events.web.api.filters import IdFilter
 from events.web.api.permissions import Who, allow
+
+
+class CertificateFilter(filters.FilterSet):
+    kind = filters.ChoiceFilter(choices=Certificate.Kind.choices)
+    person = IdFilter("person")
+    project = IdFilter("project")
 
 
 class CertificateList(Endpoint):
     serializer_class = serializers.CertificateSerializer
+    filterset_class = CertificateFilter
 
     @paged
-    @filtered(
-        kind=ChoiceField(Certificate.Kind.choices),
-        person=id_of("person"),
-        project=id_of("project"),
-    )
     @allow(Permission.MANAGE)
     def get(self, request: Request, slug: str) -> Response:
         """Every certificate that was issued, with its link and whether it stands."""

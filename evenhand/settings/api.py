@@ -15,6 +15,7 @@ REST_FRAMEWORK = {
     "DEFAULT_PARSER_CLASSES": ["evenhand.core.api.BoundedJSONParser"],
     "DEFAULT_RENDERER_CLASSES": ["rest_framework.renderers.JSONRenderer"],
     "DEFAULT_CONTENT_NEGOTIATION_CLASS": "evenhand.core.api.IgnoreAccept",
+    "DEFAULT_FILTER_BACKENDS": ["events.web.api.filters.FilterBackend"],
     "DEFAULT_PAGINATION_CLASS": "evenhand.core.api.Pagination",
     "PAGE_SIZE": 50,
     "DEFAULT_SCHEMA_CLASS": "events.web.api.schema.DeclaredSchema",

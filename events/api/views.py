@@ -1,5 +1,6 @@
 from typing import Any
 
+from django_filters import rest_framework as filters
 from drf_spectacular.utils import extend_schema
 from rest_framework import serializers
 from rest_framework.parsers import MultiPartParser
@@ -12,8 +13,9 @@ from events.invitations import invitation_url
 from events.models import Event, Person, Role
 from events.services import events, people
 from events.signed_links import link_maker
-from events.web.api.base import Endpoint, IdField, creates, filtered, id_of, paged, repeatable
+from events.web.api.base import Endpoint, IdField, creates, paged, repeatable
 from events.web.api.columns import ColumnSerializer, Row
+from events.web.api.filters import BooleanFilter, IdFilter
 from events.web.api.permissions import Who, allow
 
 
@@ -158,16 +160,18 @@ class Registration(Endpoint):
         return self.one(people.register(self.access))
 
 
+class PersonFilter(filters.FilterSet):
+    role = filters.ChoiceFilter(choices=Role.choices)
+    email = filters.CharFilter(lookup_expr="iexact")
+    track = IdFilter("tracks")
+    invited = BooleanFilter("user", "isnull", help_text="Not yet joined.")
+
+
 class PersonList(Endpoint):
     serializer_class = PersonSerializer
+    filterset_class = PersonFilter
 
     @paged
-    @filtered(
-        role=serializers.ChoiceField(Role.choices),
-        email=serializers.CharField(source="email__iexact"),
-        track=id_of("tracks"),
-        invited=serializers.BooleanField(source="user__isnull", help_text="Not yet joined."),
-    )
     @allow(Permission.MANAGE)
     def get(self, request: Request, slug: str) -> Response:
         """Participants, judges and organizers."""

@@ -1,12 +1,13 @@
 from typing import Any
 
+from django_filters import rest_framework as filters
 from drf_spectacular.utils import extend_schema
 from rest_framework import serializers
 from rest_framework.request import Request
 from rest_framework.response import Response
 
 from events.access import Permission
-from events.web.api.base import CountSerializer, Endpoint, IdField, filtered, paged
+from events.web.api.base import CountSerializer, Endpoint, IdField, paged
 from events.web.api.permissions import allow
 from events.webhooks import selectors, services
 from events.webhooks.models import Delivery, Webhook
@@ -116,11 +117,16 @@ class WebhookTest(Endpoint):
         return self.one(services.send_test(self.access, webhook_id=webhook_id), status=202)
 
 
+class DeliveryFilter(filters.FilterSet):
+    state = filters.ChoiceFilter(choices=Delivery.State.choices)
+    type = filters.CharFilter()
+
+
 class DeliveryList(Endpoint):
     serializer_class = DeliverySerializer
+    filterset_class = DeliveryFilter
 
     @paged
-    @filtered(state=serializers.ChoiceField(Delivery.State.choices), type=serializers.CharField())
     @allow(Permission.MANAGE)
     def get(self, request: Request, slug: str, webhook_id: str) -> Response:
         """The last 30 days' messages, newest first."""

@@ -1,12 +1,14 @@
 from typing import Any
 
+from django_filters import rest_framework as filters
 from drf_spectacular.utils import extend_schema
 from rest_framework import serializers
 from rest_framework.request import Request
 from rest_framework.response import Response
 
 from events.access import Permission
-from events.web.api.base import Endpoint, IdField, filtered, id_of, paged
+from events.web.api.base import Endpoint, IdField, paged
+from events.web.api.filters import BooleanFilter, IdFilter
 from events.web.api.permissions import allow
 from judging.models import ConflictOfInterest
 from judging.selectors import conflicts
@@ -31,11 +33,17 @@ class NewConflictSerializer(serializers.Serializer[ConflictOfInterest]):
     reason = serializers.CharField(max_length=1000, allow_blank=True, default="")
 
 
+class ConflictFilter(filters.FilterSet):
+    judge = IdFilter("judge")
+    team = IdFilter("team")
+    cleared = BooleanFilter()
+
+
 class ConflictList(Endpoint):
     serializer_class = ConflictSerializer
+    filterset_class = ConflictFilter
 
     @paged
-    @filtered(judge=id_of("judge"), team=id_of("team"), cleared=serializers.BooleanField())
     @allow(Permission.MANAGE)
     def get(self, request: Request, slug: str) -> Response:
         """Conflicts of interest that have been declared or cleared."""

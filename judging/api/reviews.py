@@ -1,22 +1,21 @@
 from typing import Any
 
+from django_filters import rest_framework as filters
 from drf_spectacular.utils import extend_schema, extend_schema_field
 from rest_framework import serializers
 from rest_framework.request import Request
 from rest_framework.response import Response
 
 from events.access import Access, Permission
-from events.web.api.base import Endpoint, IdField, filtered, id_of, paged
+from events.web.api.base import Endpoint, IdField, paged
 from events.web.api.columns import ColumnSerializer, Row
+from events.web.api.filters import DateTimeFilter, IdFilter
 from events.web.api.permissions import allow
 from judging.models import Review, Revision
 from judging.selectors import reviews
 from judging.selectors.rounds import rounds
 from judging.services.conflicts import recuse
 from judging.services.reviews import MAX_COMMENT, practise, require_open, save_review
-
-WHERE = {"round": id_of("round"), "project": id_of("project"), "track": id_of("project__track")}
-SINCE = serializers.DateTimeField(source="submitted_at__gte", help_text="Submitted then or later.")
 
 
 @extend_schema_field({"type": "object", "additionalProperties": {"type": "number"}})
@@ -97,13 +96,27 @@ class PracticeSerializer(serializers.Serializer[Any]):
     score = serializers.FloatField(read_only=True)
 
 
+class ReviewFilter(filters.FilterSet):
+    round = IdFilter("round")
+    project = IdFilter("project")
+    track = IdFilter("project__track")
+
+
 class Reviews(Endpoint):
     serializer_class = ReviewSerializer
+    filterset_class = ReviewFilter
+
+
+class QueueFilter(ReviewFilter):
+    state = filters.ChoiceFilter(
+        choices=[(state, state) for state in ("assigned", "draft", "submitted")]
+    )
 
 
 class OwnQueue(Reviews):
+    filterset_class = QueueFilter
+
     @paged
-    @filtered(**WHERE, state=serializers.ChoiceField(["assigned", "draft", "submitted"]))
     @allow(Permission.JUDGE)
     def get(self, request: Request, slug: str) -> Response:
         """Everything assigned to you, started or not."""
@@ -112,7 +125,6 @@ class OwnQueue(Reviews):
 
 class OwnScores(Reviews):
     @paged
-    @filtered(**WHERE)
     @allow(Permission.JUDGE)
     def get(self, request: Request, slug: str) -> Response:
         """Your submitted reviews."""
@@ -158,16 +170,21 @@ class Practice(Endpoint):
 
 class JudgeScores(Reviews):
     @paged
-    @filtered(**WHERE)
     @allow(Permission.JUDGE, Permission.MANAGE)
     def get(self, request: Request, slug: str, judge_id: str) -> Response:
         """One judge's submitted reviews, for that judge and the organizers."""
         return self.page(reviews.scores_of(self.access, judge_id))
 
 
+class ScoreFilter(ReviewFilter):
+    judge = IdFilter("judge")
+    since = DateTimeFilter("submitted_at", "gte", help_text="Submitted then or later.")
+
+
 class AllScores(Reviews):
+    filterset_class = ScoreFilter
+
     @paged
-    @filtered(**WHERE, judge=id_of("judge"), since=SINCE)
     @allow(Permission.MANAGE)
     def get(self, request: Request, slug: str) -> Response:
         """Every submitted review."""

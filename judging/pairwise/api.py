@@ -3,13 +3,15 @@
 from typing import Any
 
 from django.http import StreamingHttpResponse
+from django_filters import rest_framework as filters
 from drf_spectacular.utils import extend_schema, extend_schema_field
 from rest_framework import serializers
 from rest_framework.request import Request
 from rest_framework.response import Response
 
 from events.access import Permission
-from events.web.api.base import Endpoint, IdField, csv_download, filtered, id_of, paged
+from events.web.api.base import Endpoint, IdField, csv_download, paged
+from events.web.api.filters import IdFilter
 from events.web.api.permissions import allow
 from events.web.api.typed import schema_of
 from judging.api.answers import Prospects
@@ -97,11 +99,16 @@ class RoundActivity(Endpoint):
         return self.one(vars(shown["activity"]) | shown)
 
 
+class ComparisonFilter(filters.FilterSet):
+    judge = IdFilter("judge")
+    standing = filters.ChoiceFilter(choices=ComparisonStatus.choices)
+
+
 class ComparisonList(Endpoint):
     serializer_class = ComparisonSerializer
+    filterset_class = ComparisonFilter
 
     @paged
-    @filtered(judge=id_of("judge"), standing=serializers.ChoiceField(ComparisonStatus.choices))
     @allow(Permission.MANAGE)
     def get(self, request: Request, slug: str, round_id: str) -> Response:
         """Every comparison, in the order of arrival."""

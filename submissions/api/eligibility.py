@@ -1,12 +1,14 @@
 from typing import Any
 
+from django_filters import rest_framework as filters
 from drf_spectacular.utils import extend_schema
 from rest_framework import serializers
 from rest_framework.request import Request
 from rest_framework.response import Response
 
 from events.access import Permission
-from events.web.api.base import Endpoint, IdField, filtered, id_of, paged
+from events.web.api.base import Endpoint, IdField, paged
+from events.web.api.filters import IdFilter
 from events.web.api.permissions import allow
 from submissions.models import Ruling
 from submissions.selectors import eligibility
@@ -47,11 +49,16 @@ class CaseList(Endpoint):
         return self.page(eligibility.open_cases(self.access))
 
 
+class RulingFilter(filters.FilterSet):
+    project = IdFilter("project")
+    kind = filters.ChoiceFilter(choices=Ruling.Kind.choices)
+
+
 class RulingList(Endpoint):
     serializer_class = RulingSerializer
+    filterset_class = RulingFilter
 
     @paged
-    @filtered(project=id_of("project"), kind=serializers.ChoiceField(Ruling.Kind.choices))
     @allow(Permission.MANAGE)
     def get(self, request: Request, slug: str) -> Response:
         """Rulings on eligibility, newest first."""

@@ -1,5 +1,6 @@
 from typing import Any
 
+from django_filters import rest_framework as filters
 from drf_spectacular.utils import extend_schema, extend_schema_field
 from rest_framework import serializers
 from rest_framework.request import Request
@@ -7,8 +8,9 @@ from rest_framework.response import Response
 
 from evenhand.core.times import arrival
 from events.access import Access, Permission
-from events.web.api.base import Endpoint, IdField, creates, filtered, id_of, paged
+from events.web.api.base import Endpoint, IdField, creates, paged
 from events.web.api.columns import ColumnSerializer, Row
+from events.web.api.filters import IdFilter
 from events.web.api.permissions import Who, allow
 from submissions.api.eligibility import RulingSerializer
 from submissions.models import Membership, Team
@@ -126,14 +128,16 @@ class Joining(Endpoint):
         return self.one(services.join_team(request.user, token=token))
 
 
+class TeamFilter(filters.FilterSet):
+    name = filters.CharFilter(lookup_expr="icontains", help_text="A part of it.")
+    member = IdFilter("members")
+
+
 class TeamList(Endpoint):
     serializer_class = TeamSerializer
+    filterset_class = TeamFilter
 
     @paged
-    @filtered(
-        name=serializers.CharField(source="name__icontains", help_text="A part of it."),
-        member=id_of("members"),
-    )
     @allow(Permission.MANAGE)
     def get(self, request: Request, slug: str) -> Response:
         """Every team, with its members."""

@@ -1,5 +1,6 @@
 import pytest
 
+from tests.api.document import document
 from tests.world import API, Api, refusal
 
 
@@ -36,6 +37,33 @@ def test_the_audit_log_can_be_followed_from_a_number(world):
     assert [row["number"] for row in rows] == [last]
 
 
-@pytest.mark.parametrize("query", ["people?role=king", "scores?since=soon", "audit?after=x"])
-def test_a_wrong_value_is_refused_and_not_ignored(world, query):
-    assert refusal(Api(world.organizer).get(f"{API}/{query}")) == (400, "invalid")
+@pytest.mark.parametrize(
+    ("path", "name", "value"),
+    [
+        ("people", "role", "king"),
+        ("people", "invited", "perhaps"),
+        ("people", "invited", "100%25"),
+        ("scores", "since", "soon"),
+        ("scores", "since", "0001-01-01T00:00:00%2B14:00"),
+        ("audit", "after", "1.5"),
+        ("audit.csv", "after", "x"),
+    ],
+)
+def test_a_wrong_value_is_refused_by_name_once_permission_is_given(world, path, name, value):
+    url = f"{API}/{path}?{name}={value}"
+    response = Api(world.organizer).get(url)
+    assert (refusal(response), list(response.json()["errors"])) == ((400, "invalid"), [name])
+    assert Api(world.judge).get(url).status_code == 403
+
+
+def test_every_documented_filter_can_be_applied_to_its_list(world):
+    client = Api(world.organizer)
+    values = {"boolean": "true", "integer": "1", "date-time": "2030-01-01T00:00Z", "string": "x"}
+    for path in ("people", "teams", "scores", "conflicts", "rulings", "certificates", "comments"):
+        for parameter in document()["paths"][f"/api/v1/events/{{slug}}/{path}"]["get"][
+            "parameters"
+        ]:
+            if parameter["in"] == "query":
+                schema = parameter["schema"]
+                value = schema.get("enum", [values[schema.get("format", schema["type"])]])[0]
+                assert client.get(f"{API}/{path}?{parameter['name']}={value}").status_code == 200

@@ -1,12 +1,14 @@
 from typing import Any
 
+from django_filters import rest_framework as filters
 from drf_spectacular.utils import extend_schema
 from rest_framework import serializers
 from rest_framework.request import Request
 from rest_framework.response import Response
 
 from events.access import Permission
-from events.web.api.base import Endpoint, IdField, creates, filtered, id_of, paged
+from events.web.api.base import Endpoint, IdField, creates, paged
+from events.web.api.filters import BooleanFilter, IdFilter
 from events.web.api.permissions import allow
 from submissions.selectors import projects
 from voting.models import Comment, Report
@@ -91,15 +93,17 @@ class CommentReporting(Endpoint):
         return Response(status=204)
 
 
+class CommentFilter(filters.FilterSet):
+    reported = BooleanFilter()
+    hidden = BooleanFilter()
+    project = IdFilter("project")
+
+
 class AllComments(Endpoint):
     serializer_class = ModeratedCommentSerializer
+    filterset_class = CommentFilter
 
     @paged
-    @filtered(
-        reported=serializers.BooleanField(),
-        hidden=serializers.BooleanField(),
-        project=id_of("project"),
-    )
     @allow(Permission.MANAGE)
     def get(self, request: Request, slug: str) -> Response:
         """Every comment in the event, with its open reports."""

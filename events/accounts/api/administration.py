@@ -2,6 +2,7 @@
 
 from uuid import UUID
 
+from django_filters import rest_framework as filters
 from rest_framework import serializers
 from rest_framework.request import Request
 from rest_framework.response import Response
@@ -12,7 +13,8 @@ from events.accounts import selectors
 from events.accounts.serializers import ProfileSerializer
 from events.accounts.services import update_account
 from events.models import User
-from events.web.api.base import Endpoint, filtered, paged
+from events.web.api.base import Endpoint, paged
+from events.web.api.filters import BooleanFilter
 from events.web.api.permissions import Who, allow
 
 
@@ -21,15 +23,17 @@ class AccountSerializer(ProfileSerializer):
     is_active = serializers.BooleanField(help_text="False stops all sign-ins and tokens.")
 
 
+class AccountFilter(filters.FilterSet):
+    email = filters.CharFilter(lookup_expr="icontains", help_text="A part of it.")
+    is_admin = BooleanFilter("is_superuser")
+    is_active = BooleanFilter()
+
+
 class AccountList(Endpoint):
     serializer_class = AccountSerializer
+    filterset_class = AccountFilter
 
     @paged
-    @filtered(
-        email=serializers.CharField(source="email__icontains", help_text="A part of it."),
-        is_admin=serializers.BooleanField(source="is_superuser"),
-        is_active=serializers.BooleanField(),
-    )
     @allow(Who.ADMIN)
     def get(self, request: Request) -> Response:
         """Every account, by address."""

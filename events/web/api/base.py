@@ -1,4 +1,4 @@
-from collections.abc import Callable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterator, Mapping
 from functools import partial
 from typing import Any
 
@@ -52,24 +52,14 @@ class Endpoint(GenericAPIView[Any]):
     def one(self, row: object, *, status: int = 200) -> Response:
         return Response(self.get_serializer(row).data, status=status)
 
-    def page(self, rows: QuerySet[Any] | Sequence[Any]) -> Response:
-        rows, shape = self.narrowed(rows), self.get_serializer_class()
+    def page(self, rows: Any) -> Response:
+        rows, shape = self.filter_queryset(rows), self.get_serializer_class()
         if isinstance(rows, QuerySet) and issubclass(shape, ColumnSerializer):
             return self.get_paginated_response(
                 self.paginate_queryset(ColumnRows(rows, shape, self.access))
             )
         page = self.paginate_queryset(rows)
         return self.get_paginated_response(self.get_serializer(page, many=True).data)
-
-    def narrowed(self, rows: Any) -> Any:
-        """The rows that pass the handler's `filtered` parameters."""
-        shape = getattr(self.handler, "filters", None)
-        given = {name: value for name, value in self.request.query_params.items() if value}
-        if shape is None or given.keys().isdisjoint(shape._declared_fields):
-            return rows
-        filters = shape(data=given, partial=True)
-        filters.is_valid(raise_exception=True)
-        return rows.filter(**filters.validated_data)
 
 
 def _unknown_fields(field: Any, given: Any, place: str = "") -> Iterator[str]:
@@ -95,21 +85,6 @@ def creates(handler: Handler) -> Handler:
     """Tells the OpenAPI document that this handler answers 201."""
     handler.creates = True  # type: ignore[attr-defined]
     return handler
-
-
-def filtered(**fields: serializers.Field[Any, Any, Any, Any]) -> Callable[[Handler], Handler]:
-    """Query parameters for `Endpoint.page`. Each field's `source` is its lookup in the rows."""
-
-    def mark(handler: Handler) -> Handler:
-        handler.filters = type("Filters", (serializers.Serializer,), dict(fields))  # type: ignore[attr-defined]
-        return handler
-
-    return mark
-
-
-def id_of(relation: str) -> serializers.CharField:
-    """For `filtered`: the rows that point at the one with this id."""
-    return serializers.CharField(source=f"{relation}__external_id", help_text="Its id.")
 
 
 def repeatable(handler: Handler) -> Handler:

@@ -2,8 +2,10 @@
 
 import inspect
 import re
+from functools import partial
 from typing import Any
 
+from drf_spectacular.contrib.django_filters import DjangoFilterExtension
 from drf_spectacular.extensions import OpenApiAuthenticationExtension
 from drf_spectacular.openapi import AutoSchema
 from drf_spectacular.utils import OpenApiParameter
@@ -12,6 +14,7 @@ from rest_framework.permissions import SAFE_METHODS
 from events.access import Permission
 from events.web.api import idempotency
 from events.web.api.base import takes_key
+from events.web.api.filters import FilterBackend
 from events.web.api.permissions import Who, allowed_by
 from events.web.api.problem_schema import problem_references
 from events.web.api.sections import section_of
@@ -66,9 +69,11 @@ class DeclaredSchema(AutoSchema):
         public = {Permission.VIEW, Who.ANYONE} & set(allowed_by(self.view, self.method))
         return [*super().get_auth(), *([{}] if public else [])]
 
+    def get_filter_backends(self) -> list[Any]:
+        filtered = self.method == "GET" and hasattr(self.view, "filterset_class")
+        return [FilterBackend] if filtered else []
+
     def get_override_parameters(self) -> list[Any]:
-        if hasattr(self.handler, "filters"):
-            return [self.handler.filters(partial=True)]
         return [KEY] if takes_key(self.handler, self.method) else []
 
     def _map_basic_serializer(self, serializer: Any, direction: Any) -> Any:
@@ -84,6 +89,22 @@ class DeclaredSchema(AutoSchema):
         if self.method not in SAFE_METHODS:
             statuses += [413, 415, 422]
         return super()._get_response_bodies(direction) | problem_references(sorted(statuses))
+
+
+class FilterParameters(DjangoFilterExtension):
+    """Describes a view's filters. Its rows come from a selector, so it has no queryset to read."""
+
+    target_class = "events.web.api.filters.FilterBackend"
+    priority = 1
+
+    def get_schema_operation_parameters(self, auto_schema: Any, *args: Any, **kwargs: Any) -> Any:
+        filterset = auto_schema.view.filterset_class
+        describe: Any = partial(self.resolve_filter_field, auto_schema, filterset._meta.model)
+        return [
+            parameter
+            for name, field in filterset.base_filters.items()
+            for parameter in describe(filterset, name, field)
+        ]
 
 
 class BearerScheme(OpenApiAuthenticationExtension):

@@ -2,13 +2,15 @@
 
 from typing import Any
 
+from django_filters import rest_framework as filters
 from drf_spectacular.utils import extend_schema
 from rest_framework import serializers
 from rest_framework.request import Request
 from rest_framework.response import Response
 
 from events.access import Permission
-from events.web.api.base import Endpoint, IdField, filtered, id_of, paged
+from events.web.api.base import Endpoint, IdField, paged
+from events.web.api.filters import BooleanFilter, IdFilter
 from events.web.api.permissions import allow
 from judging.floor import selectors
 from judging.floor.api.serializers import MarksField, StandSerializer, text
@@ -156,15 +158,17 @@ class FloorAbsence(Endpoint):
         return Response(status=204)
 
 
+class TapFilter(filters.FilterSet):
+    status = filters.ChoiceFilter(choices=Tap.Status.choices)
+    on_paper = BooleanFilter()
+    judge = IdFilter("judge")
+
+
 class FloorTaps(Endpoint):
     serializer_class = StoredTapSerializer
+    filterset_class = TapFilter
 
     @paged
-    @filtered(
-        status=serializers.ChoiceField(Tap.Status.choices),
-        on_paper=serializers.BooleanField(),
-        judge=id_of("judge"),
-    )
     @allow(Permission.MANAGE)
     def get(self, request: Request, slug: str, round_id: str) -> Response:
         """Everything that phones sent or that was typed in from paper, counted or not."""

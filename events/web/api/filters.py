@@ -1,0 +1,58 @@
+"""The filters of API lists. Where django-filter would ignore a bad value, these refuse it."""
+
+from typing import Any
+
+from django import forms
+from django.db.models import QuerySet
+from django_filters import rest_framework as filters
+from rest_framework import serializers
+
+
+class FilterBackend(filters.DjangoFilterBackend):
+    def filter_queryset(self, request: Any, queryset: QuerySet[Any], view: Any) -> Any:
+        """Filter the rows, building no form unless the request names a filter."""
+        filterset = getattr(view, "filterset_class", None)
+        if filterset is None or filterset.base_filters.keys().isdisjoint(request.query_params):
+            return queryset
+        return super().filter_queryset(request, queryset, view)
+
+
+class _ParsedField(forms.Field):
+    """A form field that reads a value as a request's body would be read."""
+
+    def __init__(self, parser: serializers.Field[Any, Any, Any, Any], **kwargs: Any) -> None:
+        super().__init__(**kwargs)
+        self.parser = parser
+
+    def to_python(self, value: Any) -> Any:
+        try:
+            return self.parser.run_validation(value) if value else None
+        except serializers.ValidationError as error:
+            raise forms.ValidationError(list(error.detail)) from None
+
+
+class BooleanFilter(filters.BooleanFilter):
+    field_class: Any = _ParsedField
+
+    def __init__(self, *args: Any, **kwargs: Any) -> None:
+        super().__init__(*args, parser=serializers.BooleanField(), widget=forms.TextInput, **kwargs)
+
+
+class DateTimeFilter(filters.IsoDateTimeFilter):
+    """Also refuses a time that is out of range once its offset is applied."""
+
+    field_class: Any = _ParsedField
+
+    def __init__(self, *args: Any, **kwargs: Any) -> None:
+        super().__init__(*args, parser=serializers.DateTimeField(), **kwargs)
+
+
+class IntegerFilter(filters.NumberFilter):
+    field_class: Any = forms.IntegerField
+
+
+class IdFilter(filters.CharFilter):
+    """Keeps the rows that point at the one with this id."""
+
+    def __init__(self, relation: str) -> None:
+        super().__init__(f"{relation}__external_id", help_text="Its id.")
