@@ -7,12 +7,12 @@ from django.utils.translation import gettext_lazy as _
 from django_stubs_ext import StrOrPromise
 
 
-class Shows(IntEnum):
+class Audience(IntEnum):
     """The widest circle for whom an action can change a page. Caches expire by it."""
 
-    TO_ITS_ACTOR = auto()
-    TO_ORGANIZERS = auto()
-    IN_PUBLIC = auto()
+    ACTOR = auto()
+    ORGANIZERS = auto()
+    PUBLIC = auto()
 
 
 @dataclass(frozen=True)
@@ -20,20 +20,20 @@ class Action:
     code: str
     # Follows the actor's name. Its placeholders are the keys of the entry's data.
     sentence: StrOrPromise
-    shows: Shows
+    audience: Audience
 
 
 ACTIONS: dict[str, Action] = {}
 
 
-def action(code: str, sentence: StrOrPromise, shows: Shows = Shows.IN_PUBLIC) -> Action:
-    ACTIONS[code] = Action(code, sentence, shows)
+def action(code: str, sentence: StrOrPromise, audience: Audience = Audience.PUBLIC) -> Action:
+    ACTIONS[code] = Action(code, sentence, audience)
     return ACTIONS[code]
 
 
-REFUSED = action("request.refused", _("was refused ({code})"), Shows.TO_ITS_ACTOR)
+REFUSED = action("request.refused", _("was refused ({code})"), Audience.ACTOR)
 REFUSALS_MUTED = action(
     "request.muted",
     _("was refused so often that the rest of this minute's refusals are left out"),
-    Shows.TO_ITS_ACTOR,
+    Audience.ACTOR,
 )

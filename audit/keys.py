@@ -39,7 +39,7 @@ def rotate_key(*, actor: str) -> SigningKey:
 
 
 @prepared
-def own_keys() -> QuerySet[SigningKey, str]:
+def own_public_keys() -> QuerySet[SigningKey, str]:
     """The public keys, newest first."""
     return SigningKey.objects.values_list("public_key", flat=True)
 

@@ -49,7 +49,7 @@ class Signer:
 
     @cached_property
     def public_key(self) -> str:
-        return spell_key(self.private_key.public_key())
+        return encode_key(self.private_key.public_key())
 
     def sign(self, facts: Mapping[str, object]) -> Signed:
         record = canonical_json(facts)
@@ -62,7 +62,7 @@ def key_id(public_key: str) -> str:
     return sha256(public_key)[:32]
 
 
-def spell_key(key: Ed25519PublicKey) -> str:
+def encode_key(key: Ed25519PublicKey) -> str:
     return b64encode(key.public_bytes_raw()).decode()
 
 

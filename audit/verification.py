@@ -7,29 +7,29 @@ from evenhand.core.hashing import sha256
 
 
 @dataclass(frozen=True)
-class Break:
+class ChainBreak:
     number: int
     cause: str
 
 
-def first_break(chain: Chain) -> Break | None:
+def first_break(chain: Chain) -> ChainBreak | None:
     """The first entry that is not as it was written, up to the head as `chain` was loaded."""
     number, previous = 0, GENESIS
     entries = chain.entries.filter(number__lte=chain.length).select_related("note")
     for number, entry in enumerate(entries.order_by("number").iterator(2000), start=1):
         if entry.number != number:
-            return Break(number, "it is missing")
+            return ChainBreak(number, "it is missing")
         if entry.hash != entry.expected_hash():
-            return Break(number, "its content does not match its hash")
+            return ChainBreak(number, "its content does not match its hash")
         if entry.previous != previous:
-            return Break(number, "it does not follow from the row before it")
+            return ChainBreak(number, "it does not follow from the row before it")
         if hasattr(entry, "note") and sha256(entry.note.text) != entry.data.get("note"):
-            return Break(number, "its note was altered")
+            return ChainBreak(number, "its note was altered")
         previous = entry.hash
     if number < chain.length:
-        return Break(number + 1, "it is missing")
+        return ChainBreak(number + 1, "it is missing")
     if previous != chain.head:
-        return Break(number, "it does not match the chain's head")
+        return ChainBreak(number, "it does not match the chain's head")
     if chain.entries.filter(number__gt=F("chain__length")).exists():
-        return Break(number + 1, "it lies beyond the chain's head")
+        return ChainBreak(number + 1, "it lies beyond the chain's head")
     return None

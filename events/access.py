@@ -11,11 +11,11 @@ from django.contrib.auth.models import AnonymousUser
 from django.db.models import OuterRef, QuerySet, Subquery
 from django.utils.translation import gettext as _
 
-from audit.actions import Shows
+from audit.actions import Audience
 from audit.services import OPERATOR, VISITOR, Log, open_log
 from evenhand.core.errors import Closed, Forbidden, Hidden, Refusal
 from evenhand.core.prepared import first, prepared
-from events.cache import last_change
+from events.cache import last_change_hash
 from events.models import Event, EventGrant, Person, User
 
 Viewer = User | AnonymousUser
@@ -59,11 +59,11 @@ class Access:
         return Permission.ENTER in self.permissions
 
     @cached_property
-    def edition(self) -> str:
+    def cache_version(self) -> str:
         """Differs whenever what the event shows in public may. Cached pages are kept under it."""
         event = self.event
         # The event was read before the log, so what hides things has to be part of the name.
-        change = last_change(event, Shows.IN_PUBLIC) or uuid4()
+        change = last_change_hash(event, Audience.PUBLIC) or uuid4()
         state = [event.slug, event.has_closed(), event.gallery_is_open, event.hides_teams]
         return f"{change} {state}"
 

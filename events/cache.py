@@ -7,7 +7,7 @@ from typing import TypeVar, cast
 from django.core.cache import caches
 from django.db.models import F, Q, QuerySet
 
-from audit.actions import ACTIONS, Shows
+from audit.actions import ACTIONS, Audience
 from audit.models import Entry
 from evenhand.core.prepared import first, prepared
 from events.models import Event
@@ -19,18 +19,18 @@ LOOK_BACK = 500
 NOTHING_ELSE = Q()
 
 
-def last_change(
-    event: Event, shows: Shows = Shows.TO_ORGANIZERS, also: Q = NOTHING_ELSE
+def last_change_hash(
+    event: Event, audience: Audience = Audience.ORGANIZERS, also: Q = NOTHING_ELSE
 ) -> str | None:
     """Names the latest write that shows at least so widely, or whose entry matches `also`."""
-    return first(_last_change(event.chain, shows=shows, also=also))
+    return first(_last_change_hash(event.chain, audience=audience, also=also))
 
 
 def until_next_write(
     event: Event,
     name: str,
     compute: Callable[[], Value],
-    shows: Shows = Shows.TO_ORGANIZERS,
+    audience: Audience = Audience.ORGANIZERS,
     also: Q = NOTHING_ELSE,
     revision: int = 0,
 ) -> Value:
@@ -38,7 +38,7 @@ def until_next_write(
 
     `revision` counts changes that the log leaves out.
     """
-    change, slot = last_change(event, shows, also), _slot(event.chain, name)
+    change, slot = last_change_hash(event, audience, also), _slot(event.chain, name)
     known_at, value = slot[0]
     if change is None or (change, revision) != known_at:
         slot[0] = (change, revision), (value := compute())
@@ -59,8 +59,8 @@ def _slot(chain: str, name: str) -> list[tuple[object, object]]:
 
 
 @prepared
-def _last_change(chain: str, *, shows: Shows, also: Q) -> QuerySet[Entry, str]:
-    unseen = [action.code for action in ACTIONS.values() if action.shows < shows]
+def _last_change_hash(chain: str, *, audience: Audience, also: Q) -> QuerySet[Entry, str]:
+    unseen = [action.code for action in ACTIONS.values() if action.audience < audience]
     entries = Entry.objects.alias(step=F("number") % LOOK_BACK).filter(chain=chain)
     changes = entries.filter(~Q(action__in=unseen) | Q(step=0) | also)
     return changes.order_by("-number").values_list("hash", flat=True)[:1]

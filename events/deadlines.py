@@ -4,8 +4,8 @@ from datetime import datetime
 from events.models import Event
 
 # Apps above this one add what they have against a deadline when they load.
-OBJECTIONS: list[Callable[[Event, datetime], str | None]] = []
+DEADLINE_CHECKS: list[Callable[[Event, datetime], str | None]] = []
 
 
-def objections_to(event: Event, deadline: datetime) -> list[str]:
-    return [text for objection in OBJECTIONS if (text := objection(event, deadline))]
+def deadline_errors(event: Event, deadline: datetime) -> list[str]:
+    return [text for objection in DEADLINE_CHECKS if (text := objection(event, deadline))]

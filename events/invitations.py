@@ -8,13 +8,13 @@ from django.utils.translation import gettext as _
 from evenhand.core.errors import Hidden
 from events.access import Viewer
 from events.models import Person
-from events.signed_links import link_maker, signed_lookup
+from events.signed_links import link_builder, signed_lookup
 
 
 def invitation_url(person: Person) -> str | None:
     if person.user_id:
         return None
-    return link_maker("invitation")(person.pk, person.invitation_number, person.external_id)
+    return link_builder("invitation")(person.pk, person.invitation_number, person.external_id)
 
 
 def invited_person(viewer: Viewer, token: str) -> Person:

@@ -7,7 +7,7 @@ from django.core import signing
 from django.urls import reverse
 
 
-def link_maker(route: str) -> Callable[[int, int, str], str]:
+def link_builder(route: str) -> Callable[[int, int, str], str]:
     """A function from a row's key, number and id to its link.
 
     The key alone would also fit some other row in a new database with the same secret key.

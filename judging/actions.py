@@ -1,17 +1,17 @@
 from django.utils.translation import gettext_lazy as _
 
-from audit.actions import Shows, action
+from audit.actions import Audience, action
 
 ROUND_CHANGED = action("round.changed", _("changed the round {round}: {fields}"))
 ROUND_REOPENED = action("round.reopened", _("reopened the round {round}"))
 RUBRIC_CHANGED = action("rubric.changed", _("made version {version} of the rubric of {round}"))
 ASSIGNED = action("reviews.assigned", _("assigned {count} more reviews in {round}"))
-REVIEW_SAVED = action("review.saved", _("saved a draft review of {project}"), Shows.TO_ITS_ACTOR)
+REVIEW_SAVED = action("review.saved", _("saved a draft review of {project}"), Audience.ACTOR)
 REVIEW_SUBMITTED = action(
-    "review.submitted", _("submitted a review of {project}: {marks}"), Shows.TO_ORGANIZERS
+    "review.submitted", _("submitted a review of {project}: {marks}"), Audience.ORGANIZERS
 )
 REVIEW_REVISED = action(
-    "review.revised", _("revised their review of {project}: {marks}"), Shows.TO_ORGANIZERS
+    "review.revised", _("revised their review of {project}: {marks}"), Audience.ORGANIZERS
 )
 JUDGE_EXCLUDED = action("judge.excluded", _("excluded all reviews by {person}"))
 JUDGE_RESTORED = action("judge.restored", _("counted the reviews by {person} again"))

@@ -7,10 +7,10 @@ class JudgingConfig(AppConfig):
     verbose_name = _("Judging")
 
     def ready(self) -> None:
-        from events.deadlines import OBJECTIONS
+        from events.deadlines import DEADLINE_CHECKS
         from events.grants import RULES
         from judging.deadlines import round_objection
         from judging.grants import ROUND_RULE
 
         RULES.append(ROUND_RULE)
-        OBJECTIONS.append(round_objection)
+        DEADLINE_CHECKS.append(round_objection)

@@ -7,7 +7,7 @@ from django.utils.translation import gettext as _
 from django.views.decorators.cache import never_cache
 
 from events.access import Access, Permission
-from events.web.forms import Attempt, keeps_unsent, posted, unsent_before_sign_in
+from events.web.forms import Attempt, pop_unsent_form, posted, saves_unsent_form
 from events.web.pages import event_page
 from judging.floor.selectors import phone_rounds
 from judging.forms import ReviewForm
@@ -47,7 +47,7 @@ def queue(request: HttpRequest, access: Access) -> HttpResponse:
 
 
 @never_cache  # Going back must not bring up old marks, which autosave would then store.
-@keeps_unsent
+@saves_unsent_form
 @event_page(Permission.JUDGE, post=True)
 def review(request: HttpRequest, access: Access, round_id: str, project_id: str) -> HttpResponse:
     own = reviews.own_review(
@@ -56,7 +56,7 @@ def review(request: HttpRequest, access: Access, round_id: str, project_id: str)
     if request.method == "HEAD":  # The page asks this before each submit, to check the session.
         return HttpResponse()
     said = own.unsent or {name: getattr(own, name) for name in ("marks", "feedback", "comment")}
-    rescued = unsent_before_sign_in(request)
+    rescued = pop_unsent_form(request)
     form = ReviewForm(
         rescued or posted(request), rubric=own.round.rubric, said={**said, "revision": own.revision}
     )

@@ -1,6 +1,6 @@
 from django.utils.translation import gettext_lazy as _
 
-from audit.actions import Shows, action
+from audit.actions import Audience, action
 
 QUESTION_ADDED = action("question.added", _("added the question “{question}”"))
 QUESTION_CHANGED = action("question.changed", _("changed the question “{question}”: {fields}"))
@@ -18,7 +18,7 @@ EXTENSION_ENDED = action("team.extension_ended", _("ended the extension of the t
 TEAM_WARNED = action("team.warned", _("warned the team {team} about its unsubmitted draft"))
 
 DRAFT_SAVED = action(
-    "draft.saved", _("saved the draft of the team {team}: {fields}"), Shows.TO_ITS_ACTOR
+    "draft.saved", _("saved the draft of the team {team}: {fields}"), Audience.ACTOR
 )
 PROJECT_SUBMITTED = action("project.submitted", _("submitted version {version} of {project}"))
 PROJECT_RETRACTED = action("project.retracted", _("took back their entry {project}"))

@@ -7,7 +7,7 @@ from django.http import StreamingHttpResponse
 from evenhand.core.tabular.writer import csv_response
 from events.access import Access, Permission
 from events.selectors import people
-from events.signed_links import link_maker
+from events.signed_links import link_builder
 from submissions.content import LINKS
 from submissions.models import Membership
 from submissions.selectors.teams import teams
@@ -18,7 +18,7 @@ ENTRY_FIELDS = ["title", "summary", "description", "track", "tags", "prizes", *L
 
 def registrations_csv(access: Access) -> StreamingHttpResponse:
     """Everybody in the event, with the invitation links of those who have not joined."""
-    everybody, link, no_links = people(access), link_maker("invitation"), access.by_read_token
+    everybody, link, no_links = people(access), link_builder("invitation"), access.by_read_token
     teams_of = defaultdict(list)
     memberships = Membership.objects.filter(team__event=access.event)
     for person, team in memberships.values_list("person", "team__external_id"):

@@ -1,6 +1,6 @@
 from django.utils.translation import gettext_lazy as _
 
-from audit.actions import Shows, action
+from audit.actions import Audience, action
 
 POLL_CREATED = action("vote.created", _("set up the community vote ({mode})"))
 POLL_CHANGED = action("vote.changed", _("changed the community vote: {fields}"))
@@ -11,21 +11,21 @@ PUBLISHED = action(
     _("published version {version} of the community vote, from {count} ballots ({digest})"),
 )
 CODES_ISSUED = action(
-    "vote.codes_issued", _("made {count} voting codes (batch {batch})"), Shows.TO_ORGANIZERS
+    "vote.codes_issued", _("made {count} voting codes (batch {batch})"), Audience.ORGANIZERS
 )
 CODES_CANCELLED = action(
-    "vote.codes_cancelled", _("cancelled the unused codes of batch {batch}"), Shows.TO_ORGANIZERS
+    "vote.codes_cancelled", _("cancelled the unused codes of batch {batch}"), Audience.ORGANIZERS
 )
 
 # Once per ballot, always by "a visitor" and with no data: an actor or a pseudonym beside a time
 # would tie the one to the other.
-BALLOT_CAST = action("ballot.cast", _("began a secret ballot"), Shows.TO_ITS_ACTOR)
-VOIDED = action("ballot.voided", _("voided {count} ballots ({verdict})"), Shows.TO_ORGANIZERS)
-KEPT = action("ballot.kept", _("checked and kept {count} ballots ({verdict})"), Shows.TO_ORGANIZERS)
+BALLOT_CAST = action("ballot.cast", _("began a secret ballot"), Audience.ACTOR)
+VOIDED = action("ballot.voided", _("voided {count} ballots ({verdict})"), Audience.ORGANIZERS)
+KEPT = action("ballot.kept", _("checked and kept {count} ballots ({verdict})"), Audience.ORGANIZERS)
 REVERSED = action(
     "ballot.verdict_reversed",
     _("reversed the decision on {count} ballots ({verdict})"),
-    Shows.TO_ORGANIZERS,
+    Audience.ORGANIZERS,
 )
 
 COMMENTED = action("comment.added", _("commented on {project} ({comment})"))
@@ -34,6 +34,6 @@ COMMENT_DELETED = action("comment.deleted", _("deleted a comment on {project} ({
 COMMENT_HIDDEN = action("comment.hidden", _("hid a comment on {project} ({comment})"))
 COMMENT_APPROVED = action("comment.approved", _("approved a comment on {project} ({comment})"))
 COMMENT_REPORTED = action(
-    "comment.reported", _("reported a comment on {project} ({comment})"), Shows.TO_ITS_ACTOR
+    "comment.reported", _("reported a comment on {project} ({comment})"), Audience.ACTOR
 )
 COMMENTS_ERASED = action("comment.erased", _("deleted the comments of an erased account"))

@@ -10,7 +10,7 @@ from django.core.validators import slug_re
 from django.utils.translation import gettext as _
 
 from evenhand.core.errors import Invalid, Refusal
-from voting.models import Choices, Outcome, Poll
+from voting.models import Choices, Poll, PublishedTally
 
 Z_95 = 1.96
 
@@ -57,7 +57,7 @@ def check_choices(poll: Poll, choices: Any) -> None:
         raise Refusal(message % {"cost": cost(choices), "budget": poll.budget}, code="over_budget")
 
 
-def check_outcome(outcome: Outcome) -> None:
+def check_standings(outcome: PublishedTally) -> None:
     """For standings that come from a file."""
     kinds = list(ProjectVotes.__annotations__.values())
     if not isinstance(outcome.standings, list) or not all(

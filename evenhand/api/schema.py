@@ -10,13 +10,13 @@ from rest_framework.renderers import JSONRenderer
 from rest_framework.request import Request
 
 from events.web.api.base import Endpoint
-from events.web.api.permissions import Who, allow
+from events.web.api.permissions import Caller, allow
 
 
 class Schema(Endpoint):
     schema = None
 
-    @allow(Who.ANYONE)
+    @allow(Caller.ANYONE)
     def get(self, request: Request) -> HttpResponse:
         return HttpResponse(document_as_json(), content_type="application/json")
 

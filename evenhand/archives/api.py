@@ -14,7 +14,7 @@ from evenhand.archives.dogfood import export_dogfood
 from evenhand.archives.exporting import Export
 from events.access import Permission
 from events.web.api.base import Endpoint, repeatable
-from events.web.api.permissions import Who, allow
+from events.web.api.permissions import Caller, allow
 
 
 class ArchiveUploadSerializer(serializers.Serializer[Any]):
@@ -62,7 +62,7 @@ class Restores(Endpoint):
 
     @extend_schema(request=ArchiveUploadSerializer, responses={202: RestoreSerializer})
     @repeatable
-    @allow(Who.ADMIN)
+    @allow(Caller.ADMIN)
     def post(self, request: Request) -> Response:
         """Begin to restore an archive as a new event."""
         values = self.body(ArchiveUploadSerializer)
@@ -72,7 +72,7 @@ class Restores(Endpoint):
 class RestoreProgress(Endpoint):
     serializer_class = RestoreSerializer
 
-    @allow(Who.ADMIN)
+    @allow(Caller.ADMIN)
     def get(self, request: Request, restore_id: str) -> Response:
         """How far a restore is, or how it ended."""
         return self.one(uploads.restore(request.user, restore_id))

@@ -18,7 +18,7 @@ from evenhand.archives.contents import TABLE_OF, TABLES
 from evenhand.archives.pictures import ArchivedPicture, pictures_of
 from evenhand.archives.table import ArchiveTable, Id, target_of
 from evenhand.archives.values import as_json
-from evenhand.core.progress import Progress, Steps, unwatched
+from evenhand.core.progress import Progress, StepCounter, no_progress
 from evenhand.core.snapshot import snapshot
 from events.access import Access, Permission
 from events.models import Event
@@ -39,7 +39,7 @@ class Export:
     """
 
     def __init__(
-        self, access: Access, *, as_organizer: bool = False, progress: Progress = unwatched
+        self, access: Access, *, as_organizer: bool = False, progress: Progress = no_progress
     ) -> None:
         access.require(Permission.MANAGE)
         self.access, self.progress = access, progress
@@ -69,7 +69,7 @@ class Export:
         with open_log(SITE_CHAIN, actor=actor) as log:
             log.record(actions.EXPORTED, event=self.access.event.slug)
 
-    def _write_tables(self, archive: zipfile.ZipFile) -> tuple[list[ArchivedPicture], Steps]:
+    def _write_tables(self, archive: zipfile.ZipFile) -> tuple[list[ArchivedPicture], StepCounter]:
         event = Event.objects.get(pk=self.access.event.pk)
         rows = {table.model: table.rows_of(event, organizer=self.organizer) for table in TABLES}
         # Ahead of any row, since one may refer to a table that comes after its own.
@@ -79,7 +79,7 @@ class Export:
         for image in images:
             image.event = event
         pictures = pictures_of(event, images)
-        steps = Steps(self.progress, sum(self.counts.values()) + len(pictures))
+        steps = StepCounter(self.progress, sum(self.counts.values()) + len(pictures))
         manifest = container.ArchiveManifest(
             format=container.FORMAT,
             version=container.VERSION,

@@ -17,14 +17,14 @@ from evenhand.archives.contents import TABLES
 from evenhand.archives.table import SINGLE, ArchiveTable, Id, Rows, target_of
 from evenhand.archives.values import reader_of
 from evenhand.core.errors import BadFile, Refusal
-from evenhand.core.progress import Steps
+from evenhand.core.progress import StepCounter
 from evenhand.core.tabular.reader import quoted
 
 MOST_PROBLEMS = 20
 ROWS_PER_STEP = 1000
 
 
-def read_rows(archive: Container, steps: Steps) -> Rows:
+def read_rows(archive: Container, steps: StepCounter) -> Rows:
     """Each stage counts on those before, so it runs only if that found nothing."""
     _refuse(_unknown_tables(archive))
     rows: dict[type[Model], dict[Id, Any]] = {}
@@ -67,7 +67,7 @@ def _unknown_tables(archive: Container) -> Iterator[str]:
 
 
 def _read_table(
-    archive: Container, table: ArchiveTable, rows: dict[Id, Any], steps: Steps
+    archive: Container, table: ArchiveTable, rows: dict[Id, Any], steps: StepCounter
 ) -> Iterator[str]:
     expected, reader, number = archive.manifest["rows"].get(table.name, 0), _RowReader(table), 0
     if table.model in SINGLE and expected > 1:

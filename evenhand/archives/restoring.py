@@ -22,7 +22,7 @@ from evenhand.archives.table import Rows, event_of
 from evenhand.archives.writing import write_rows
 from evenhand.core.errors import BadFile, Conflict
 from evenhand.core.models import validate
-from evenhand.core.progress import Progress, Steps, unwatched
+from evenhand.core.progress import Progress, StepCounter, no_progress
 from evenhand.core.tabular.reader import quoted
 from events.models import Event, User
 from judging.floor.models import Floor
@@ -47,7 +47,7 @@ def restore_event(
     slug: str | None = None,
     visibility: str | None = None,
     dry_run: bool = False,
-    progress: Progress = unwatched,
+    progress: Progress = no_progress,
 ) -> Restored:
     """For the operator, or a site admin. It touches no account and no other event."""
     archive = Container(file)
@@ -55,7 +55,7 @@ def restore_event(
     if earlier := earlier_restore(archive, slug=slug):
         return Restored(earlier, created=False, counts=counts)
     packed = [path for path in archive.members if path.startswith("pictures/")]
-    steps = Steps(progress, 2 * sum(counts.values()) + len(packed))
+    steps = StepCounter(progress, 2 * sum(counts.values()) + len(packed))
     rows = read_rows(archive, steps)
     event = event_of(rows)
     event.slug, event.visibility = slug or event.slug, visibility or event.visibility
@@ -91,7 +91,7 @@ def _storing(
     archive: Container,
     event: Event,
     packed: list[pictures.ArchivedPicture],
-    steps: Steps,
+    steps: StepCounter,
     *,
     dry_run: bool,
 ) -> Iterator[None]:
@@ -115,7 +115,7 @@ def _storing(
 
 
 @transaction.atomic
-def _write(rows: Rows, steps: Steps, *, actor: str, dry_run: bool) -> Event:
+def _write(rows: Rows, steps: StepCounter, *, actor: str, dry_run: bool) -> Event:
     write_rows(rows, steps)
     event = Event.objects.get(pk=event_of(rows).pk)
     chain, _is_new = Chain.objects.get_or_create(key=event.chain)

@@ -13,7 +13,7 @@ from django_tasks.exceptions import TaskResultDoesNotExist, TaskResultMismatch
 from evenhand.archives.container import Container
 from evenhand.archives.restoring import earlier_restore, restore_event
 from evenhand.core.errors import NotFound, Refusal
-from evenhand.core.job_progress import progress_file, read_progress
+from evenhand.core.progress import progress_file, read_progress
 from events.access import Viewer, require_admin
 from events.models import User, new_external_id
 

@@ -14,7 +14,7 @@ from django.utils.translation import gettext as _
 from evenhand.archives.contents import TABLES
 from evenhand.archives.table import ArchiveTable, Rows
 from evenhand.core.errors import BadFile
-from evenhand.core.progress import Steps
+from evenhand.core.progress import StepCounter
 
 ROWS_AT_ONCE = 1000
 # Their values go to the database as they are.
@@ -27,7 +27,7 @@ PLAIN = (
 )
 
 
-def write_rows(rows: Rows, steps: Steps) -> None:
+def write_rows(rows: Rows, steps: StepCounter) -> None:
     # Every key comes first, as tables refer to each other. Foreign keys are checked at the commit.
     for model, found in rows.items():
         if model._meta.auto_field:

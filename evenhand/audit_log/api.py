@@ -15,7 +15,7 @@ from events.models import Event
 from events.selectors import audit_entries
 from events.web.api.base import Endpoint, csv_download, paged
 from events.web.api.filters import IntegerFilter
-from events.web.api.permissions import Who, allow
+from events.web.api.permissions import Caller, allow
 
 
 class AuditEntrySerializer(serializers.ModelSerializer[Entry]):
@@ -67,7 +67,7 @@ class AuditLogCsv(LogEndpoint):
 
 class SiteLog(LogEndpoint):
     @paged
-    @allow(Who.ADMIN)
+    @allow(Caller.ADMIN)
     def get(self, request: Request) -> Response:
         """Accounts, sign-ins, tokens, and refusals outside any event. Oldest first."""
         return self.log(_site_entries(request.user), event=None)
@@ -75,7 +75,7 @@ class SiteLog(LogEndpoint):
 
 class SiteLogCsv(LogEndpoint):
     @csv_download
-    @allow(Who.ADMIN)
+    @allow(Caller.ADMIN)
     def get(self, request: Request) -> StreamingHttpResponse:
         """The site's log as a spreadsheet."""
         return log_csv(self.filter_queryset(_site_entries(request.user)), event=None)

@@ -10,7 +10,7 @@ from django.utils.text import Truncator
 from django.utils.translation import gettext_lazy as _
 from django.views.decorators.http import require_http_methods
 
-from audit.keys import own_keys
+from audit.keys import own_public_keys
 from audit.models import SigningKey
 from evenhand.certificates import issuing, results, selectors, services
 from evenhand.certificates.models import Certificate
@@ -33,7 +33,7 @@ class CertificateAdmin(ScopedAdmin[Certificate]):
     list_filter = ["kind", "ending"]
     list_only = True
     search_fields = ["name", "person__email", "=code", "=external_id"]
-    when_empty = _("No certificates yet.")
+    empty_message = _("No certificates yet.")
 
     def get_queryset(self, request: HttpRequest) -> QuerySet[Certificate]:
         return selectors.certificates(access_of(request))
@@ -102,7 +102,7 @@ def signed_results(request: HttpRequest, access: Access) -> HttpResponse:
         "admin/certificates/results.html",
         title=_("Signed results"),
         publications=publications(access).select_related("signed_results"),
-        own_keys=own_keys(),
+        own_keys=own_public_keys(),
     )
 
 

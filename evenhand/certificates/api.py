@@ -17,7 +17,7 @@ from evenhand.results.api.results import ROUND, VERSION, Published
 from events.access import Permission
 from events.web.api.base import Endpoint, creates, paged, repeatable
 from events.web.api.filters import IdFilter
-from events.web.api.permissions import Who, allow
+from events.web.api.permissions import Caller, allow
 
 
 class CertificateFilter(filters.FilterSet):
@@ -87,7 +87,7 @@ class CertificateRevocation(Endpoint):
 class CertificateCheck(Endpoint):
     serializer_class = serializers.CertificateVerdictSerializer
 
-    @allow(Who.ANYONE)
+    @allow(Caller.ANYONE)
     def get(self, request: Request, token: str) -> Response:
         """What the certificate with this code says, and whether it stands."""
         return self.one(verifying.look_up(request.user, verifying.code_in(token)))
@@ -96,7 +96,7 @@ class CertificateCheck(Endpoint):
 class CertificateFile(Endpoint):
     serializer_class = serializers.SignedSerializer
 
-    @allow(Who.ANYONE)
+    @allow(Caller.ANYONE)
     def get(self, request: Request, token: str) -> Response:
         """Its signed record, to keep or to check offline."""
         verdict = verifying.look_up(request.user, verifying.code_in(token))
@@ -108,7 +108,7 @@ class RecordVerification(Endpoint):
 
     @extend_schema(request=serializers.SignedSerializer)
     @repeatable
-    @allow(Who.ANYONE)
+    @allow(Caller.ANYONE)
     def post(self, request: Request) -> Response:
         """Check a signed certificate, or signed results, against this installation."""
         signed = Signed(**self.body(serializers.SignedSerializer))
@@ -119,14 +119,14 @@ class SigningKeys(Endpoint):
     serializer_class = serializers.SigningKeySerializer
 
     @paged
-    @allow(Who.ANYONE)
+    @allow(Caller.ANYONE)
     def get(self, request: Request) -> Response:
         """This installation's public keys, newest first."""
         return self.page(SigningKey.objects.all())
 
     @extend_schema(request=None)
     @creates
-    @allow(Who.ADMIN)
+    @allow(Caller.ADMIN)
     def post(self, request: Request) -> Response:
         """Sign with a new key from now on. What the old ones signed stays valid."""
         return self.one(services.rotate_signing_key(request.user), status=201)

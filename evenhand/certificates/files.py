@@ -11,7 +11,7 @@ from cryptography.hazmat.primitives.asymmetric.ed25519 import Ed25519PublicKey
 from cryptography.hazmat.primitives.serialization import load_pem_public_key
 from django.utils.translation import gettext as _
 
-from audit.signatures import Signed, Unverified, key_id, spell_key
+from audit.signatures import Signed, Unverified, encode_key, key_id
 from evenhand.core.commands import read_file
 from evenhand.core.errors import TooLarge
 
@@ -57,6 +57,6 @@ def _ids_in(path: Path) -> list[str]:
         keys = list(map(load_pem_public_key, PEM.findall(read_file(path, limit=MAX_RECORD_BYTES))))
     except (ValueError, UnsupportedAlgorithm):
         keys = []
-    if ids := [key_id(spell_key(key)) for key in keys if isinstance(key, Ed25519PublicKey)]:
+    if ids := [key_id(encode_key(key)) for key in keys if isinstance(key, Ed25519PublicKey)]:
         return ids
     raise Unverified(_("%s holds no Ed25519 public key in PEM form.") % path, code="not_a_key")

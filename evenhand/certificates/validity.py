@@ -8,7 +8,7 @@ from django.db import models
 from django.db.models import F, QuerySet
 from django.utils.translation import gettext_lazy as _
 
-from audit.keys import own_keys
+from audit.keys import own_public_keys
 from evenhand.certificates.models import Certificate
 from evenhand.results.winners import winners
 from events.access import Access
@@ -41,7 +41,7 @@ class ValidityChecker:
 
     @cached_property
     def own_keys(self) -> list[str]:
-        return own_keys()
+        return own_public_keys()
 
     @cached_property
     def settled(self) -> dict[tuple[int | None, int | None], bool]:

@@ -7,8 +7,8 @@ from dataclasses import dataclass
 from django.db.models import F, QuerySet
 from django.utils.translation import gettext as _
 
-from audit.actions import Shows
-from audit.keys import own_keys
+from audit.actions import Audience
+from audit.keys import own_public_keys
 from audit.signatures import Signed, Unverified
 from evenhand.certificates.models import Certificate, SignedResults
 from evenhand.certificates.records import CERTIFICATE, RESULTS, Facts, read_record, require_sound
@@ -55,7 +55,7 @@ def verify(viewer: Viewer, signed: Signed) -> Verification:
             return verdict
     elif verdict := _verify_results(viewer, signed, facts):
         return verdict
-    if signed.public_key in own_keys():
+    if signed.public_key in own_public_keys():
         return Verification(Validity.NOT_ON_RECORD, signed, facts, signed_here=True)
     return Verification(Validity.UNKNOWN_KEY, signed, facts, signed_here=False)
 
@@ -67,9 +67,9 @@ def check_results(access: Access, publication: Publication, signed: Signed) -> V
         access.event,
         f"departure-{sha256(signed.record)}",
         lambda: departure(facts, publication),
-        Shows.IN_PUBLIC,
+        Audience.PUBLIC,
     )
-    signed_here = signed.public_key in own_keys()
+    signed_here = signed.public_key in own_public_keys()
     if fault:
         standing = Validity.REWRITTEN
     elif publication.round.publications.filter(number__gt=publication.number).exists():
@@ -118,7 +118,7 @@ def _verify_results(viewer: Viewer, signed: Signed, facts: Facts) -> Verificatio
         return None
     # A copy under our own key counts even if its row has gone: that is what it was kept for.
     stored = SignedResults.objects.filter(publication=publication, **vars(signed))
-    if signed.public_key in own_keys() or stored.exists():
+    if signed.public_key in own_public_keys() or stored.exists():
         return check_results(access, publication, signed)
     return None
 

@@ -7,7 +7,7 @@ from django.utils import timezone
 from django.utils.translation import gettext_lazy as _
 from django.views.decorators.http import require_http_methods, require_safe
 
-from audit.keys import own_keys
+from audit.keys import own_public_keys
 from audit.models import SigningKey
 from audit.signatures import as_pem, key_id
 from evenhand.certificates import selectors, verifying
@@ -64,7 +64,7 @@ def verify(request: HttpRequest) -> HttpResponse:
 
 @require_safe
 def public_keys(request: HttpRequest) -> HttpResponse:
-    text = "".join(f"Key {key_id(key)}\n{as_pem(key)}" for key in own_keys())
+    text = "".join(f"Key {key_id(key)}\n{as_pem(key)}" for key in own_public_keys())
     return HttpResponse(text, content_type="text/plain; charset=utf-8")
 
 

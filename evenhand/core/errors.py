@@ -76,3 +76,9 @@ class BadFile(Refusal):
     def __init__(self, problems: list[str]) -> None:
         self.problems = problems
         super().__init__("\n".join(problems))
+
+
+class TooOften(Refusal):
+    status = 429
+    code = "too_often"
+    detail = _("That was too many tries. Wait a few minutes, then try again.")

@@ -5,7 +5,7 @@ import re
 
 from django.conf import settings
 
-from evenhand.core.outages import outage_behind
+from evenhand.core.outages import find_outage
 
 # What follows a slash in an address, but not in a traceback's `File "…"` line.
 ADDRESS = re.compile(r'(?P<file>^\s*File ".*)|/[^\s\'"]*', re.MULTILINE)
@@ -22,7 +22,7 @@ class RedactingFormatter(logging.Formatter):
         super().__init__("%(asctime)s %(levelname)s %(message)s", "%Y-%m-%dT%H:%M:%SZ")
 
     def format(self, record: logging.LogRecord) -> str:
-        if outage := outage_behind(record.exc_info[1] if record.exc_info else None):
+        if outage := find_outage(record.exc_info[1] if record.exc_info else None):
             # It fails every request alike, and tracebacks would bury it or fill the disk.
             cause = f"{record.getMessage()}: {' '.join(str(outage).split())}"
             record = logging.makeLogRecord(

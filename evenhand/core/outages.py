@@ -6,7 +6,7 @@ from botocore import exceptions as s3
 from django.db import InterfaceError, OperationalError
 
 
-def outage_behind(error: BaseException | None) -> BaseException | None:
+def find_outage(error: BaseException | None) -> BaseException | None:
     """The error, or whichever led to it, that will pass once the operator mends something."""
     while error and not _is_outage(error):
         error = error.__cause__ or error.__context__

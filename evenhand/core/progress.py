@@ -2,19 +2,21 @@
 
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
+from pathlib import Path
 
 import rich.progress
+from django.conf import settings
 from rich.console import Console
 
 # Called with the steps done so far, and the steps in all.
 Progress = Callable[[int, int], None]
 
 
-def unwatched(done: int, total: int) -> None:
+def no_progress(done: int, total: int) -> None:
     """For work that nobody is waiting on."""
 
 
-class Steps:
+class StepCounter:
     """Counts towards a known total."""
 
     def __init__(self, progress: Progress, total: int) -> None:
@@ -35,3 +37,32 @@ def progress_bar(description: str) -> Iterator[Progress]:
     ) as bar:
         task = bar.add_task(description, total=None)
         yield lambda done, total: bar.update(task, completed=done, total=total)
+
+
+@contextmanager
+def progress_file(name: str) -> Iterator[Progress]:
+    path = _path(name)
+    path.parent.mkdir(exist_ok=True)
+    path.write_bytes(b"")
+
+    def report(done: int, total: int) -> None:
+        # One byte, written in place, is never seen half-written.
+        with path.open("r+b") as file:
+            file.write(bytes([min(100 * done // max(total, 1), 100)]))
+
+    try:
+        yield report
+    finally:
+        path.unlink(missing_ok=True)
+
+
+def read_progress(name: str) -> int:
+    """In percent. A job that is not running is at 0."""
+    try:
+        return int.from_bytes(_path(name).read_bytes())
+    except FileNotFoundError:
+        return 0
+
+
+def _path(name: str) -> Path:
+    return Path(settings.DATA_DIR, "progress", name)

@@ -7,7 +7,7 @@ from contextlib import suppress
 from pathlib import Path
 
 
-def kept_secret(path: Path, *, size: int = 48) -> str:
+def get_or_create_secret(path: Path, *, size: int = 48) -> str:
     if not path.exists():
         path.parent.mkdir(mode=0o700, parents=True, exist_ok=True)
         # Linking a finished file means that processes starting together agree on one secret.
@@ -19,7 +19,7 @@ def kept_secret(path: Path, *, size: int = 48) -> str:
     return path.read_text().strip()
 
 
-def keep_secret(path: Path, secret: str) -> None:
+def write_secret(path: Path, secret: str) -> None:
     """In place of any that is there."""
     path.parent.mkdir(mode=0o700, parents=True, exist_ok=True)
     path.touch(mode=0o600)

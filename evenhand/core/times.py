@@ -1,7 +1,7 @@
 from collections.abc import Iterator
 from contextlib import contextmanager
 from contextvars import ContextVar
-from datetime import datetime
+from datetime import UTC, datetime
 
 from django.utils import timezone
 from django.utils.translation import gettext_lazy as _
@@ -12,7 +12,7 @@ from evenhand.core.errors import Invalid
 YEARS = range(1970, 2200)
 WRONG_YEAR = _("Give a year from 1970 to 2199.")
 
-_arrival: ContextVar[datetime | None] = ContextVar("arrival", default=None)
+_request_time: ContextVar[datetime | None] = ContextVar("request_time", default=None)
 
 
 def check_year(field: str, moment: datetime) -> None:
@@ -20,15 +20,19 @@ def check_year(field: str, moment: datetime) -> None:
         raise Invalid({field: [WRONG_YEAR]})
 
 
-def arrival() -> datetime:
+def request_time() -> datetime:
     """When the whole of this request had come in. Waiting in a rush must make nobody late."""
-    return _arrival.get() or timezone.now()
+    return _request_time.get() or timezone.now()
 
 
 @contextmanager
-def arriving(moment: datetime) -> Iterator[None]:
-    token = _arrival.set(moment)
+def override_request_time(moment: datetime) -> Iterator[None]:
+    token = _request_time.set(moment)
     try:
         yield
     finally:
-        _arrival.reset(token)
+        _request_time.reset(token)
+
+
+def format_utc(moment: datetime) -> str:
+    return moment.astimezone(UTC).strftime("%Y-%m-%d %H:%M:%S UTC")

@@ -10,7 +10,7 @@ from audit.models import SITE_CHAIN
 from audit.services import OPERATOR, open_log
 from evenhand.core.errors import Conflict
 from evenhand.core.hashing import sha256
-from evenhand.core.secrets import kept_secret
+from evenhand.core.secrets import get_or_create_secret
 from events.accounts.services import TOKEN_PREFIX
 from events.models import ApiToken, User
 
@@ -36,8 +36,10 @@ def demo_accounts() -> dict[str, DemoAccount]:
 
 
 def _sign_in(role: str) -> DemoAccount:
-    password = kept_secret(settings.DATA_DIR / "demo" / f"{role}.password", size=12)
-    token = TOKEN_PREFIX + kept_secret(settings.DATA_DIR / "demo" / f"{role}.token", size=32)
+    password = get_or_create_secret(settings.DATA_DIR / "demo" / f"{role}.password", size=12)
+    token = TOKEN_PREFIX + get_or_create_secret(
+        settings.DATA_DIR / "demo" / f"{role}.token", size=32
+    )
     email = f"{role.replace('_', '-')}@demo.example"
     with open_log(SITE_CHAIN, actor=OPERATOR) as log:
         user = User.objects.filter(email=email).first()

@@ -5,7 +5,7 @@ from django.utils.translation import gettext as _
 
 from audit.services import Log
 from evenhand.core.errors import BadFile, Conflict
-from evenhand.core.progress import Progress, unwatched
+from evenhand.core.progress import Progress, no_progress
 from evenhand.imports.actions import EVENT_IMPORTED, FILE_IMPORTED
 from evenhand.imports.batch import Batch
 from evenhand.imports.options import Options
@@ -40,7 +40,7 @@ def carry_out(
     options: Options,
     *,
     previewed: str = "",
-    progress: Progress = unwatched,
+    progress: Progress = no_progress,
 ) -> ImportReport:
     """`previewed` is the digest of a report that this import has to match."""
     with access.writing(Permission.MANAGE) as log:
@@ -64,7 +64,7 @@ def found_event(
     options: Options,
     *,
     dry_run: bool = False,
-    progress: Progress = unwatched,
+    progress: Progress = no_progress,
 ) -> ImportReport:
     """For the operator: store a new event with the batch in it."""
     access = Access.for_operator(event)

@@ -4,8 +4,7 @@ from django.db.models import QuerySet
 from django_tasks import task
 
 from evenhand.core.errors import BadFile, Refusal
-from evenhand.core.job_progress import progress_file
-from evenhand.core.progress import Progress
+from evenhand.core.progress import Progress, progress_file
 from evenhand.core.tabular.findings import abridged
 from evenhand.imports.excerpt import excerpt_of
 from evenhand.imports.importing import carry_out, preview, read_for

@@ -1,6 +1,6 @@
 from django.db.models import QuerySet
 
-from evenhand.core.job_progress import read_progress
+from evenhand.core.progress import read_progress
 from evenhand.imports.models import Arrival
 from events.access import Access, Permission
 from events.selectors import by_id

@@ -17,7 +17,7 @@ from evenhand.imports.models import Arrival
 from evenhand.imports.report import ChangeKind, ImportReport, Thing, changes_anything
 from events.access import Access, Permission
 from events.mail.messages import can_mail
-from events.web.admin.base import admin_page, attempt
+from events.web.admin.base import admin_page, run_action
 from events.web.admin.scoping import event_button
 from events.web.forms import Attempt, posted
 from events.web.pages import event_page
@@ -82,7 +82,7 @@ def detail(request: HttpRequest, access: Access, import_id: str) -> HttpResponse
 def confirm(request: HttpRequest, access: Access, import_id: str) -> HttpResponse:
     back = reverse("admin:import", args=[access.event.slug, import_id])
     digest = request.POST.get("digest", "")
-    attempt(
+    run_action(
         request, lambda: services.confirm(access, import_id=import_id, digest=digest), back=back
     )
     return redirect(back)

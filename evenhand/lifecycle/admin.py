@@ -18,7 +18,7 @@ from events.selectors import managed_events
 from events.services.events import set_logo, update_event
 from events.templatetags.formatting import when
 from events.web.admin.base import ServiceAdmin
-from events.web.admin.scoping import access_of, enter_event
+from events.web.admin.scoping import access_of, authorize_organizer
 
 DATES = ["submissions_open", "submissions_close"]
 GALLERY = ["early_gallery", "allow_comments"]
@@ -37,7 +37,7 @@ class EventForm(forms.ModelForm[Event]):
 
 @admin.register(Event)
 class EventAdmin(ServiceAdmin[Event]):
-    abilities = ("add", "change")
+    allowed_writes = ("add", "change")
     form = EventForm
 
     def get_fieldsets(self, request: HttpRequest, obj: Event | None = None) -> Any:
@@ -57,7 +57,7 @@ class EventAdmin(ServiceAdmin[Event]):
 
     def get_object(self, request: HttpRequest, *args: Any, **kwargs: Any) -> Event:
         event = super().get_object(request, *args, **kwargs)
-        enter_event(request, event.slug)
+        authorize_organizer(request, event.slug)
         return event
 
     def get_readonly_fields(self, request: HttpRequest, obj: Event | None = None) -> list[str]:

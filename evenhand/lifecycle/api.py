@@ -11,7 +11,7 @@ from events.access import Permission
 from events.api.views import EventSerializer
 from events.selectors import listed_events
 from events.web.api.base import Endpoint, paged
-from events.web.api.permissions import Who, allow
+from events.web.api.permissions import Caller, allow
 
 
 class NewEventSerializer(EventSerializer):
@@ -28,13 +28,13 @@ class EventList(Endpoint):
     serializer_class = EventSerializer
 
     @paged
-    @allow(Who.ANYONE)
+    @allow(Caller.ANYONE)
     def get(self, request: Request) -> Response:
         """Public events, and your own."""
         return self.page(listed_events(request.user))
 
     @extend_schema(request=NewEventSerializer, responses={201: EventSerializer})
-    @allow(Who.ADMIN)
+    @allow(Caller.ADMIN)
     def post(self, request: Request) -> Response:
         """Create an event, with one track and one round."""
         event = create_event(request.user, values=self.body(NewEventSerializer))

@@ -14,7 +14,7 @@ from django.db.migrations.recorder import MigrationRecorder
 from django.utils import timezone
 
 from evenhand.core.errors import Conflict
-from evenhand.core.progress import Progress, Steps, unwatched
+from evenhand.core.progress import Progress, StepCounter, no_progress
 from evenhand.core.snapshot import snapshot
 from evenhand.core.storage import flush
 from evenhand.ops import rows
@@ -39,7 +39,7 @@ class BackupManifest:
         return f"{sum(self.rows.values()):,} rows, {len(self.uploads):,} uploads and the keys"
 
 
-def back_up(path: Path, progress: Progress = unwatched) -> BackupManifest:
+def back_up(path: Path, progress: Progress = no_progress) -> BackupManifest:
     """It only reads, so it keeps nobody waiting, and works when the portal's disk is full."""
     if path.exists():
         raise Conflict(f"{path} is there already. Choose another name.")
@@ -81,7 +81,7 @@ def _write(archive: ZipFile, progress: Progress) -> BackupManifest:
         )
     apps = rows.apps_after(migrations)
     tables, copied = rows.tables_of(apps), set[str]()
-    steps = Steps(progress, len(tables))
+    steps = StepCounter(progress, len(tables))
     missing: set[str] = set()
     while True:
         with snapshot():
@@ -113,7 +113,7 @@ def _copy_upload(archive: ZipFile, name: str) -> bool:
     return True
 
 
-def _copy_rows(archive: ZipFile, name: str, table: rows.Table, steps: Steps) -> int:
+def _copy_rows(archive: ZipFile, name: str, table: rows.Table, steps: StepCounter) -> int:
     with archive.open(f"tables/{name}.jsonl", "w", force_zip64=True) as member:
         lines = sum(1 for _written in map(member.write, rows.dump(table)))
     steps.advance()

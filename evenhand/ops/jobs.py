@@ -14,7 +14,7 @@ from django_tasks import TaskResultStatus
 from django_tasks_db.management.commands.db_worker import Worker
 from django_tasks_db.models import DBTaskResult
 
-from evenhand.core.outages import outage_behind
+from evenhand.core.outages import find_outage
 
 LEASE = timedelta(seconds=30)
 KEPT = timedelta(days=7)
@@ -52,7 +52,7 @@ class QueueWorker(Worker):
         try:
             job.set_successful(job.task.call(*job.args_kwargs["args"], **job.args_kwargs["kwargs"]))
         except Exception as error:
-            if outage_behind(error):
+            if find_outage(error):
                 raise  # Its lease runs out, and it is queued again.
             logger.exception("The job %s failed", job.task_path)
             job.set_failed(error)

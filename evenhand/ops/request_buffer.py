@@ -13,7 +13,7 @@ from wsgiref.types import StartResponse, WSGIEnvironment
 
 from django.utils import timezone
 
-from evenhand.core.times import arriving
+from evenhand.core.times import override_request_time
 from events.web.middleware import MAX_REQUEST_BYTES
 
 # Each kind has its own line: reading never waits for the write lock, nor a review for pictures.
@@ -49,7 +49,7 @@ class RequestBuffer:
     ) -> Iterable[bytes]:
         """What is left to send, for which the database is no longer needed."""
         head: list[Any] = []
-        with arriving(arrival):
+        with override_request_time(arrival):
             response = self.application(environ, lambda *parts: head.extend(parts))
         write = start_response(*head)
         if isinstance(response, environ["wsgi.file_wrapper"]):

@@ -15,8 +15,8 @@ from django.db.migrations.recorder import MigrationRecorder
 from django.utils import timezone
 
 from evenhand.core.errors import BadFile, Conflict
-from evenhand.core.progress import Progress, Steps, unwatched
-from evenhand.core.secrets import keep_secret
+from evenhand.core.progress import Progress, StepCounter, no_progress
+from evenhand.core.secrets import write_secret
 from evenhand.ops import rows
 from evenhand.ops.backup import (
     FORMAT,
@@ -32,7 +32,7 @@ from evenhand.ops.jobs import worker_is_running
 SIGNS_OF_USE = ["events_user", "events_event"]
 
 
-def restore(path: Path, progress: Progress = unwatched) -> BackupManifest:
+def restore(path: Path, progress: Progress = no_progress) -> BackupManifest:
     """The rows go in together or not at all, so a restore that failed can be run again."""
     with _open_whole(path) as archive:
         manifest = _read_manifest(archive)
@@ -41,7 +41,7 @@ def restore(path: Path, progress: Progress = unwatched) -> BackupManifest:
         _clear_unused_database()
         _migrate_to(manifest.migrations)
         tables = rows.tables_of(rows.apps_after(manifest.migrations))
-        steps = Steps(progress, len(manifest.uploads) + len(tables))
+        steps = StepCounter(progress, len(manifest.uploads) + len(tables))
         for name in manifest.uploads:
             _restore_upload(name, archive.read(f"uploads/{name}"))
             steps.advance()
@@ -150,9 +150,9 @@ def _restore_keys(archive: ZipFile) -> None:
     if archive.read(SECRET_KEY).decode() != settings.SECRET_KEY:
         # Most likely it was made a moment ago, but a PostgreSQL elsewhere may depend on it.
         aside = f"secret_key.until-{timezone.now():%Y-%m-%d-%H%M%S}"
-        keep_secret(settings.DATA_DIR / aside, settings.SECRET_KEY)
+        write_secret(settings.DATA_DIR / aside, settings.SECRET_KEY)
     for member in map(PurePosixPath, archive.namelist()):
         if str(member) == SECRET_KEY or member.parent == PurePosixPath("keys/demo"):
             secret = archive.read(str(member)).decode()
-            keep_secret(settings.DATA_DIR / member.relative_to("keys"), secret)
+            write_secret(settings.DATA_DIR / member.relative_to("keys"), secret)
     settings.SECRET_KEY = archive.read(SECRET_KEY).decode()

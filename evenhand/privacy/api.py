@@ -9,7 +9,7 @@ from evenhand.privacy.erasure import erase_account
 from evenhand.privacy.export import AS_DOWNLOAD, export_account
 from events.accounts.authentication import signed_in_recently
 from events.web.api.base import Endpoint
-from events.web.api.permissions import Who, allow, token_of
+from events.web.api.permissions import Caller, allow, token_of
 
 
 class ErasureSerializer(serializers.Serializer[Any]):
@@ -23,7 +23,7 @@ class ErasureSerializer(serializers.Serializer[Any]):
 
 class AccountExport(Endpoint):
     @extend_schema(responses={200: dict})
-    @allow(Who.ACCOUNT)
+    @allow(Caller.ACCOUNT)
     def get(self, request: Request) -> Response:
         """Your account, places, teams, project versions, reviews, tokens and audit entries."""
         return Response(export_account(request.user), headers=AS_DOWNLOAD)
@@ -33,7 +33,7 @@ class AccountErasure(Endpoint):
     serializer_class = ErasureSerializer
 
     @extend_schema(responses={204: None})
-    @allow(Who.ACCOUNT)
+    @allow(Caller.ACCOUNT)
     def post(self, request: Request) -> Response:
         """Erase your account for good. Your entries and reviews stay, without your name."""
         recent = not token_of(request) and signed_in_recently(request)

@@ -9,14 +9,13 @@ from django.utils.translation import gettext as _
 
 from audit.models import SITE_CHAIN, Note
 from audit.services import SYSTEM, count_hit, open_log
-from evenhand.core.errors import Conflict, Invalid
+from evenhand.core.errors import Conflict, Invalid, TooOften
 from evenhand.privacy.selectors import entries_by
 from events.access import Viewer, require_account
 from events.accounts.actions import ACCOUNT_ERASED, PLACE_ERASED
 from events.accounts.services import own_account
 from events.mail.models import OutgoingMail
 from events.models import Person, User
-from events.web.refusals import TooOften
 from judging.models import ExcludedSpan, Exclusion
 from voting.services.comments import erase_comments
 

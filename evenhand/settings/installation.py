@@ -9,7 +9,7 @@ import django_stubs_ext
 import environ
 from django.core.exceptions import ImproperlyConfigured
 
-from evenhand.core.secrets import kept_secret
+from evenhand.core.secrets import get_or_create_secret
 from evenhand.settings import reading
 
 # Before numpy loads. On a busy server its threads wait on each other, and a ranking crawls.
@@ -37,7 +37,7 @@ if GIVEN_SECRET_KEY.startswith("$"):
     raise ImproperlyConfigured("EVENHAND_SECRET_KEY starts with $, like an unexpanded variable.")
 try:
     DATA_DIR.mkdir(mode=0o700, parents=True, exist_ok=True)
-    SECRET_KEY = GIVEN_SECRET_KEY or kept_secret(DATA_DIR / "secret_key")
+    SECRET_KEY = GIVEN_SECRET_KEY or get_or_create_secret(DATA_DIR / "secret_key")
 except OSError as error:
     raise ImproperlyConfigured(
         f"Cannot use the data directory {DATA_DIR}: {error.strerror}. "

@@ -14,7 +14,7 @@ DATES = ["joined_at", "verified_at", "last_login"]
 
 @admin.register(User)
 class AccountAdmin(ServiceAdmin[User]):
-    abilities = ("change",)
+    allowed_writes = ("change",)
     fields = ["email", "name", "is_active", "is_superuser", *DATES]
     readonly_fields = ["email", *DATES]
     list_display = ["email", "name", "is_active", "is_superuser", "last_login"]

@@ -12,7 +12,7 @@ from events.web.admin.scoping import ScopedAdmin, access_of
 
 
 class CatalogueAdmin(ScopedAdmin[Part]):
-    abilities = ("add", "change", "delete")
+    allowed_writes = ("add", "change", "delete")
     catalogue: Catalogue[Part]
 
     def create(self, request: HttpRequest, values: dict[str, Any]) -> Part:
@@ -38,7 +38,7 @@ class PrizeAdmin(CatalogueAdmin[Prize]):
     fields = ["name", "description", "kind", "track", "places"]
     list_display = ["name", "kind", "track", "places"]
     list_select_related = ["track"]
-    when_empty = _("No prizes yet. Add one, and it appears on the event's page.")
+    empty_message = _("No prizes yet. Add one, and it appears on the event's page.")
 
     def related_choices(self, request: HttpRequest) -> dict[str, QuerySet[Any]]:
         return {"track": access_of(request).event.tracks.all()}

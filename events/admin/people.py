@@ -20,7 +20,7 @@ class CoveredTrackFilter(TrackFilter):
 
 @admin.register(Person)
 class PersonAdmin(ScopedAdmin[Person]):
-    abilities = ("add", "change", "delete")
+    allowed_writes = ("add", "change", "delete")
     actions = ["mail_invitations", "reset_places"]
     csv_route = "api:registrations_csv"
     list_display = ["label", "email", "role", "track_names", "has_joined"]
@@ -28,7 +28,7 @@ class PersonAdmin(ScopedAdmin[Person]):
     ordering = ["pk"]
     related_pages = [(_("Judges from a file"), "admin:invite")]
     search_fields = ["name", "email", "external_id"]
-    when_empty = _("Nobody is here yet. Add a person, then send them their invitation link.")
+    empty_message = _("Nobody is here yet. Add a person, then send them their invitation link.")
 
     def get_queryset(self, request: HttpRequest) -> QuerySet[Person]:
         return super().get_queryset(request).prefetch_related("tracks")

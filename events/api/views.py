@@ -12,11 +12,11 @@ from events.access import Access, Permission
 from events.invitations import invitation_url
 from events.models import Event, Person, Role
 from events.services import events, people
-from events.signed_links import link_maker
+from events.signed_links import link_builder
 from events.web.api.base import Endpoint, IdField, creates, paged, repeatable
 from events.web.api.columns import ColumnSerializer, Row
 from events.web.api.filters import BooleanFilter, IdFilter
-from events.web.api.permissions import Who, allow
+from events.web.api.permissions import Caller, allow
 
 
 class EventSerializer(serializers.ModelSerializer[Event]):
@@ -80,7 +80,7 @@ class PersonSerializer(PersonChangeSerializer, ColumnSerializer[Person]):
 
     @classmethod
     def compute(cls, rows: list[Row], access: Access) -> None:
-        link, by_pk = link_maker("invitation"), {row["pk"]: row for row in rows}
+        link, by_pk = link_builder("invitation"), {row["pk"]: row for row in rows}
         for pk, row in by_pk.items():
             hidden, number = row["user"] or access.by_read_token, row["invitation_number"]
             row["invitation_url"] = None if hidden else link(pk, number, row["id"])
@@ -230,7 +230,7 @@ class Acceptance(Endpoint):
     serializer_class = AcceptanceSerializer
 
     @extend_schema(request=None)
-    @allow(Who.ACCOUNT)
+    @allow(Caller.ACCOUNT)
     def post(self, request: Request, token: str) -> Response:
         """Claim the place that an invitation link opens. `token` is the link's last part."""
         return self.one(people.accept_invitation(request.user, token=token))

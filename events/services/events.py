@@ -1,5 +1,4 @@
 from collections.abc import Mapping
-from datetime import UTC, datetime
 from typing import Any
 
 from django.core.files import File
@@ -10,9 +9,10 @@ from audit.services import open_log
 from evenhand.core.errors import Invalid
 from evenhand.core.images import read_picture
 from evenhand.core.models import save_changes
+from evenhand.core.times import format_utc
 from events import actions
 from events.access import Access, Permission
-from events.deadlines import objections_to
+from events.deadlines import deadline_errors
 from events.models import Event, new_external_id
 
 LOGO_SIZE = 400
@@ -26,10 +26,12 @@ def update_event(access: Access, *, changes: Mapping[str, Any]) -> Event:
         if changed := save_changes(event, changes):
             log.record(actions.EVENT_CHANGED, fields=changed)
         if event.submissions_close != deadline:
-            if objections := objections_to(event, event.submissions_close):
+            if objections := deadline_errors(event, event.submissions_close):
                 raise Invalid({"submissions_close": objections})
             log.record(
-                actions.DEADLINE_MOVED, old=for_log(deadline), new=for_log(event.submissions_close)
+                actions.DEADLINE_MOVED,
+                old=format_utc(deadline),
+                new=format_utc(event.submissions_close),
             )
     return event
 
@@ -55,7 +57,3 @@ def set_archived(access: Access, *, archived: bool) -> Event:
             save_changes(event, {"archived_at": timezone.now() if archived else None})
             log.record(actions.EVENT_ARCHIVED if archived else actions.EVENT_UNARCHIVED)
     return event
-
-
-def for_log(moment: datetime) -> str:
-    return moment.astimezone(UTC).strftime("%Y-%m-%d %H:%M:%S UTC")

@@ -8,7 +8,7 @@ from django.template.loader import render_to_string
 from django.utils.translation import gettext as _
 
 from evenhand.core.errors import NotFound, Refusal
-from evenhand.core.outages import outage_behind
+from evenhand.core.outages import find_outage
 from evenhand.core.problems import problem
 from events.web.refusals import refuse
 
@@ -29,7 +29,7 @@ def not_found(request: HttpRequest, exception: Exception) -> HttpResponse:
 
 
 def bad_request(request: HttpRequest, exception: Exception) -> HttpResponse:
-    if outage_behind(exception):  # Django blames the client for a session that it cannot save.
+    if find_outage(exception):  # Django blames the client for a session that it cannot save.
         return _unavailable(request)
     if isinstance(exception, DisallowedHost):
         detail = _("The portal is not set up for this address. Its operator can set EVENHAND_URL.")
@@ -38,7 +38,7 @@ def bad_request(request: HttpRequest, exception: Exception) -> HttpResponse:
 
 
 def server_error(request: HttpRequest) -> HttpResponse:
-    if outage_behind(sys.exception()):
+    if find_outage(sys.exception()):
         return _unavailable(request)
     detail = _("Something went wrong on the server. Go back and try again.")
     return _without_database(request, 500, "server_error", detail)

@@ -9,7 +9,7 @@ from evenhand.core.errors import Invalid, Refusal
 from events.web.pages import View
 from events.web.refusals import refuse_form
 
-MOST_KEPT = 200_000
+MAX_UNSENT_LENGTH = 200_000
 
 
 def posted(request: HttpRequest) -> QueryDict | None:
@@ -50,21 +50,21 @@ class Attempt:
         return JsonResponse({"problems": problems, **more}, status=status)
 
 
-def keeps_unsent(view: View) -> View:
+def saves_unsent_form(view: View) -> View:
     """If the session has expired, hold the form's text until its writer has signed in again."""
 
     @wraps(view)
     def keeping(request: HttpRequest, **arguments: Any) -> HttpResponseBase:
         if request.user.is_anonymous and request.method == "POST":
             unsent = request.POST.urlencode()
-            if len(unsent) <= MOST_KEPT:
+            if len(unsent) <= MAX_UNSENT_LENGTH:
                 request.session["unsent"] = [request.path, unsent]
         return view(request, **arguments)
 
     return keeping
 
 
-def unsent_before_sign_in(request: HttpRequest) -> QueryDict | None:
+def pop_unsent_form(request: HttpRequest) -> QueryDict | None:
     path, unsent = request.session.get("unsent", [None, ""])
     if path != request.path or request.method == "HEAD":
         return None

@@ -21,7 +21,7 @@ def cached_for_visitors(view: EventView) -> EventView:
     def cached(request: HttpRequest, access: Access, **arguments: str | int) -> HttpResponseBase:
         if access.user or request.method == "POST" or len(get_messages(request)):
             return view(request, access, **arguments)
-        key = sha256(f"{access.edition} {request.get_full_path()}")
+        key = sha256(f"{access.cache_version} {request.get_full_path()}")
         if kept := caches["pages"].get(key):
             return HttpResponse(kept[0], headers=kept[1])
         response = view(request, access, **arguments)

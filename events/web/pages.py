@@ -12,7 +12,7 @@ EventView = Callable[Concatenate[HttpRequest, Access, ...], HttpResponseBase]
 View = Callable[..., HttpResponseBase]
 
 
-def enter(request: HttpRequest, slug: str, *any_of: Permission) -> Access:
+def authorize_request(request: HttpRequest, slug: str, *any_of: Permission) -> Access:
     """Authorize the request, and give its templates `access`, `event` and the event's zone."""
     access = vars(request)["access"] = authorize(request.user, slug, *any_of)
     timezone.activate(access.event.zone)
@@ -31,7 +31,7 @@ def event_page(*any_of: Permission, post: bool = False) -> Callable[[EventView],
         @wraps(view)
         @require_http_methods(["GET", "HEAD", "POST"] if post else ["GET", "HEAD"])
         def guarded(request: HttpRequest, slug: str, **arguments: str | int) -> HttpResponseBase:
-            return view(request, enter(request, slug, *any_of), **arguments)
+            return view(request, authorize_request(request, slug, *any_of), **arguments)
 
         return guarded
 

@@ -5,11 +5,10 @@ from django.forms import BaseForm
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import render
 from django.utils.translation import gettext as _
-from django.utils.translation import gettext_lazy
 
 from audit.models import SITE_CHAIN
 from audit.services import record_refusal
-from evenhand.core.errors import BadFile, Forbidden, Hidden, Invalid, Refusal
+from evenhand.core.errors import BadFile, Forbidden, Hidden, Invalid, Refusal, TooOften
 from evenhand.core.forms import show_refusal
 from evenhand.core.problems import problem
 from events.access import access_to, actor_of
@@ -18,12 +17,6 @@ from events.access import access_to, actor_of
 AUDITED_STATUSES = {401, 403, 409, 429}
 # URL parameters that carry a link's secret, which has to stay out of the log.
 SECRET_PARAMETERS = {"token", "key"}
-
-
-class TooOften(Refusal):
-    status = 429
-    code = "too_often"
-    detail = gettext_lazy("That was too many tries. Wait a few minutes, then try again.")
 
 
 def too_many_requests(request: HttpRequest) -> HttpResponse:

@@ -1,12 +1,12 @@
 from django.utils.translation import gettext_lazy as _
 
-from audit.actions import Shows, action
+from audit.actions import Audience, action
 
-_SHOWS = Shows.TO_ITS_ACTOR
-ADDED = action("webhook.added", _("added the webhook {webhook}"), _SHOWS)
-CHANGED = action("webhook.changed", _("changed the webhook {webhook}: {fields}"), _SHOWS)
-REMOVED = action("webhook.removed", _("removed the webhook {webhook}"), _SHOWS)
-ROTATED = action("webhook.rotated", _("replaced the secret of the webhook {webhook}"), _SHOWS)
-TESTED = action("webhook.tested", _("sent a test to the webhook {webhook}"), _SHOWS)
-REPLAYED = action("webhook.replayed", _("sent {count} messages to {webhook} again"), _SHOWS)
-GONE = action("webhook.gone", _("paused the webhook {webhook}, which answered 410 Gone"), _SHOWS)
+_AUDIENCE = Audience.ACTOR
+ADDED = action("webhook.added", _("added the webhook {webhook}"), _AUDIENCE)
+CHANGED = action("webhook.changed", _("changed the webhook {webhook}: {fields}"), _AUDIENCE)
+REMOVED = action("webhook.removed", _("removed the webhook {webhook}"), _AUDIENCE)
+ROTATED = action("webhook.rotated", _("replaced the secret of the webhook {webhook}"), _AUDIENCE)
+TESTED = action("webhook.tested", _("sent a test to the webhook {webhook}"), _AUDIENCE)
+REPLAYED = action("webhook.replayed", _("sent {count} messages to {webhook} again"), _AUDIENCE)
+GONE = action("webhook.gone", _("paused the webhook {webhook}, which answered 410 Gone"), _AUDIENCE)

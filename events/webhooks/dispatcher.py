@@ -85,7 +85,7 @@ def collect() -> None:
                 Delivery.objects.bulk_create(deliveries)
 
 
-def forget_old_deliveries() -> None:
+def delete_old_deliveries() -> None:
     old = Delivery.objects.filter(happened_at__lt=timezone.now() - KEPT_FOR, due_at=None)
     if old.exists():  # Looking first spares SQLite a write lock.
         old.delete()

@@ -8,7 +8,7 @@ from django.shortcuts import redirect
 from django.utils.translation import gettext_lazy as _
 
 from events.access import Access, Permission
-from events.web.admin.base import admin_page, attempt
+from events.web.admin.base import admin_page, run_action
 from events.web.admin.scoping import event_button
 from events.web.forms import Attempt, posted
 from events.web.pages import event_page
@@ -107,7 +107,7 @@ def press(request: HttpRequest, access: Access, webhook_id: str) -> HttpResponse
                 return redirect("admin:webhooks", access.event.slug)
         return back
 
-    return attempt(request, act, back=back["Location"])
+    return run_action(request, act, back=back["Location"])
 
 
 def _back_to(access: Access, webhook_id: str) -> HttpResponse:

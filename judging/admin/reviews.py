@@ -42,7 +42,7 @@ class ReviewAdmin(ScopedAdmin[Review]):
     list_filter = ["state", ProjectTrackFilter, "on_paper"]
     ordering = ["project", "pk"]
     search_fields = ["judge__name", "judge__email", "project__version__title"]
-    when_empty = _("No reviews yet. Assign them from the overview once entries are in.")
+    empty_message = _("No reviews yet. Assign them from the overview once entries are in.")
 
     def get_queryset(self, request: HttpRequest) -> QuerySet[Review]:
         reviews = super().get_queryset(request).defer("project__version__description")
@@ -102,11 +102,11 @@ class ExclusionForm(forms.ModelForm[Exclusion]):
 
 @admin.register(Exclusion)
 class ExclusionAdmin(ScopedAdmin[Exclusion]):
-    abilities = ("add", "delete")
+    allowed_writes = ("add", "delete")
     form = ExclusionForm
     list_display = ["judge", "project", "reason", "created_at"]
     list_select_related = ["judge", "project__version"]
-    when_empty = _(
+    empty_message = _(
         "Every judge counts. To rank without one, or without what they said of one project, add "
         "an exclusion. Deleting it brings their work back."
     )

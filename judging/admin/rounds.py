@@ -40,7 +40,7 @@ class RoundForm(forms.ModelForm[Round]):
 
 @admin.register(Round)
 class RoundAdmin(ScopedAdmin[Round]):
-    abilities = ("add", "change", "delete")
+    allowed_writes = ("add", "change", "delete")
     form = RoundForm
     list_display = ["name", "opens_at", "closes_at", "mode", "published_at"]
 

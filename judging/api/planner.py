@@ -5,7 +5,7 @@ from rest_framework.response import Response
 
 from events.access import Permission
 from events.web.api.base import Endpoint
-from events.web.api.permissions import Who, allow
+from events.web.api.permissions import Caller, allow
 from events.web.api.typed import schema_of
 from judging.engine.allocation.planner import EventPlan
 from judging.planner import PlannerForm, plan
@@ -29,7 +29,7 @@ class Planner(Endpoint):
 
 class SitePlanner(Endpoint):
     @plans
-    @allow(Who.ORGANIZER)
+    @allow(Caller.ORGANIZER)
     def get(self, request: Request) -> Response:
         """What so much judging would find, before there is an event."""
         return Response(plan(request.query_params))

@@ -7,7 +7,7 @@ from dataclasses import dataclass
 import numpy as np
 from django.db.models import Max, Q
 
-from audit.actions import Shows
+from audit.actions import Audience
 from audit.services import SYSTEM, open_log
 from events.cache import until_next_write
 from judging.actions import REVIEW_SUBMITTED
@@ -103,7 +103,7 @@ def plan_of(round: Round) -> FloorPlan:
         with open_log(round.event.chain, actor=SYSTEM):  # So that its counts agree with `last_tap`.
             return FloorPlan(round)
 
-    return until_next_write(round.event, f"floor-{round.pk}", make, Shows.IN_PUBLIC, FROM_A_DESK)
+    return until_next_write(round.event, f"floor-{round.pk}", make, Audience.PUBLIC, FROM_A_DESK)
 
 
 def _stands(round: Round, workload: Workload) -> list[Stand]:

@@ -1,7 +1,7 @@
 from django.db.models import Q, QuerySet
 from django.http import StreamingHttpResponse
 
-from audit.actions import Shows
+from audit.actions import Audience
 from evenhand.core.errors import Forbidden
 from evenhand.core.prepared import prepared
 from evenhand.core.tabular.writer import csv_response
@@ -35,7 +35,7 @@ def tables(access: Access) -> list[dict[str, str]]:
         ]
         return in_walking_order(rows, lambda row: (row["table"], row["zone"]))
 
-    return until_next_write(access.event, "tables", read, Shows.IN_PUBLIC)
+    return until_next_write(access.event, "tables", read, Audience.PUBLIC)
 
 
 def tables_csv(access: Access) -> StreamingHttpResponse:

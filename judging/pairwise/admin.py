@@ -64,11 +64,11 @@ def exclude_burst(request: HttpRequest, access: Access, round_id: str) -> HttpRe
 
 @admin.register(ExcludedSpan)
 class ExcludedSpanAdmin(ScopedAdmin[ExcludedSpan]):
-    abilities = ("add", "delete")
+    allowed_writes = ("add", "delete")
     fields = ["round", "judge", "starts_at", "ends_at", "reason"]
     list_display = ["starts_at", "ends_at", "judge", "round", "reason"]
     list_select_related = ["judge", "round"]
-    when_empty = _(
+    empty_message = _(
         "To rank without the comparisons made between two times, by one judge or by all, add a "
         "span. Deleting it brings them back."
     )

@@ -9,7 +9,7 @@ from rest_framework.response import Response
 
 from evenhand.core.errors import TooLarge
 from events.web.api.base import Endpoint, repeatable
-from events.web.api.permissions import Who, allow
+from events.web.api.permissions import Caller, allow
 from events.web.api.typed import schema_of
 from judging.engine import DUPLICATE_POLICIES, METHODS
 from judging.engine.pairwise import AnyReport
@@ -49,7 +49,7 @@ class SheetRanking(Endpoint):
 
     @extend_schema(responses={200: schema_of(RankedSheet)})
     @repeatable
-    @allow(Who.ORGANIZER)
+    @allow(Caller.ORGANIZER)
     def post(self, request: Request) -> Response:
         """Rank a score sheet. Nothing is stored."""
         options = self.body()

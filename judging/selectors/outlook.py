@@ -6,7 +6,7 @@ from django.core.cache import cache
 from django_tasks import task
 
 from events.access import Access, Permission
-from events.cache import last_change
+from events.cache import last_change_hash
 from judging.engine.allocation import Outlook, outlook
 from judging.engine.pairwise import comparison_outlook
 from judging.inputs import (
@@ -26,7 +26,7 @@ KEPT_FOR, BETWEEN_JOBS = 7 * 86400, 60
 def prize_outlook(access: Access, round: Round, *, projects: int, judged: int) -> dict[str, Any]:
     """`prizes`, and whether they are `current`. A large round's are refreshed by a job."""
     access.require(Permission.MANAGE)
-    change, kept = last_change(access.event), cache.get(_key(round))
+    change, kept = last_change_hash(access.event), cache.get(_key(round))
     if kept and change and kept["change"] == change:
         return {"prizes": kept["prizes"], "current": True}
     if not is_large(projects, judged):
@@ -44,7 +44,7 @@ def refresh_outlook(round_id: int) -> None:
 
 def _refresh(workload: Workload) -> list[dict[str, Any]]:
     round = workload.round
-    change, inputs = last_change(round.event), gather_inputs(round)
+    change, inputs = last_change_hash(round.event), gather_inputs(round)
     titles = {project["id"]: project["title"] for project in inputs["projects"]}
     found = _outlooks(inputs, workload) if judgments(inputs) else []
     names = {prize.external_id: prize.name for prize in round.decided_prizes()}

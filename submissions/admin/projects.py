@@ -24,7 +24,7 @@ class ProjectAdmin(ScopedAdmin[Project]):
         (_("Import a file"), "admin:imports"),
     ]
     search_fields = ["version__title", "team__name", "external_id"]
-    when_empty = _("No entries yet. They appear here as teams submit them.")
+    empty_message = _("No entries yet. They appear here as teams submit them.")
 
     def get_queryset(self, request: HttpRequest) -> QuerySet[Project]:
         projects = super().get_queryset(request).select_related("version", "team", "track")
@@ -49,7 +49,7 @@ class QuestionAdmin(CatalogueAdmin[Question]):
     catalogue = QUESTIONS
     fields = ["name", "help", "kind", "choices", "required", "public"]
     list_display = ["name", "kind", "required", "public"]
-    when_empty = _(
+    empty_message = _(
         "Teams give a name, tagline, description, pictures, links and tags. "
         "Add a question to ask for anything else."
     )

@@ -12,14 +12,14 @@ from submissions.services.teams import correct_team_name, extend_deadline
 
 @admin.register(Team)
 class TeamAdmin(ScopedAdmin[Team]):
-    abilities = ("change",)
+    allowed_writes = ("change",)
     csv_route = "api:teams_csv"
     fields = ["name", "member_names", "extended_until", "extension_reason"]
     readonly_fields = ["member_names"]
     list_display = ["name", "member_names", "entry", "extended_until"]
     ordering = ["pk"]
     search_fields = ["name", "members__name", "members__email"]
-    when_empty = _("No teams yet. Share the event's page, where people register and form them.")
+    empty_message = _("No teams yet. Share the event's page, where people register and form them.")
 
     def get_queryset(self, request: HttpRequest) -> QuerySet[Team]:
         entered = Exists(Project.objects.submitted().filter(team=OuterRef("pk")))

@@ -6,12 +6,12 @@ from rest_framework import serializers
 from rest_framework.request import Request
 from rest_framework.response import Response
 
-from evenhand.core.times import arrival
+from evenhand.core.times import request_time
 from events.access import Access, Permission
 from events.web.api.base import Endpoint, IdField, creates, paged
 from events.web.api.columns import ColumnSerializer, Row
 from events.web.api.filters import IdFilter
-from events.web.api.permissions import Who, allow
+from events.web.api.permissions import Caller, allow
 from submissions.api.eligibility import RulingSerializer
 from submissions.models import Membership, Team
 from submissions.selectors import projects, teams
@@ -72,7 +72,7 @@ class ShowsOwnTeam(Endpoint):
     serializer_class = OwnTeamSerializer
 
     def body(self, shape: Any = None) -> dict[str, Any]:
-        require_in_time(self.access.event, teams.own_team(self.access), arrival())
+        require_in_time(self.access.event, teams.own_team(self.access), request_time())
         return super().body(shape)
 
 
@@ -122,7 +122,7 @@ class Joining(Endpoint):
     serializer_class = TeamSerializer
 
     @extend_schema(request=None)
-    @allow(Who.ACCOUNT)
+    @allow(Caller.ACCOUNT)
     def post(self, request: Request, token: str) -> Response:
         """Join a team. `token` is the last part of its invite link."""
         return self.one(services.join_team(request.user, token=token))

@@ -10,7 +10,7 @@ from django.db.models import F, Q, QuerySet
 from django.utils.translation import gettext as _
 from django.utils.translation import gettext_noop
 
-from audit.actions import Shows
+from audit.actions import Audience
 from evenhand.core.text import fold
 from events.access import Access, Permission
 from events.cache import until_next_write
@@ -40,7 +40,7 @@ def rulings(access: Access) -> QuerySet[Ruling]:
 def open_cases(access: Access) -> list[EligibilityCase]:
     """Likely duplicates, then incomplete entries, leaving out those checked and kept."""
     access.require(Permission.MANAGE)
-    return until_next_write(access.event, "cases", lambda: _open_cases(access), Shows.IN_PUBLIC)
+    return until_next_write(access.event, "cases", lambda: _open_cases(access), Audience.PUBLIC)
 
 
 def _open_cases(access: Access) -> list[EligibilityCase]:

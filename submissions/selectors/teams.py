@@ -6,7 +6,7 @@ from django.utils.translation import gettext as _
 from evenhand.core.errors import Conflict, Hidden
 from evenhand.core.prepared import first, prepared
 from events.access import Access, Permission
-from events.signed_links import link_maker, signed_lookup
+from events.signed_links import link_builder, signed_lookup
 from submissions.models import Draft, Membership, Project, Team
 
 
@@ -56,7 +56,7 @@ def leads(access: Access, members: list[Membership]) -> bool:
 
 
 def invite_url(team: Team) -> str:
-    return link_maker("team_invitation")(team.pk, team.invitation_number, team.external_id)
+    return link_builder("team_invitation")(team.pk, team.invitation_number, team.external_id)
 
 
 def inviting_team(token: str) -> Team:

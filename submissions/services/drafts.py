@@ -11,7 +11,7 @@ from django.utils.translation import gettext as _
 from audit.services import Log
 from evenhand.core.errors import Invalid
 from evenhand.core.hashing import canonical_json, sha256
-from evenhand.core.times import arrival
+from evenhand.core.times import request_time
 from events.access import Access
 from submissions import actions
 from submissions.content import cleaned, entry_fields
@@ -46,7 +46,7 @@ def save_draft(
     access: Access, *, values: Mapping[str, Any], seen: Seen, at: datetime | None = None
 ) -> Draft:
     """Store the values, unless that would overwrite something that the writer has not seen."""
-    with changing_entry(access, at or arrival()) as (log, team):
+    with changing_entry(access, at or request_time()) as (log, team):
         draft = draft_of(team)
         changes, theirs = {}, {}
         for name, value in cleaned(entry_fields(access.event), values, complete=False).items():

@@ -6,7 +6,7 @@ from django.utils.translation import gettext as _
 
 from evenhand.core.errors import Conflict, Invalid
 from evenhand.core.text import fold
-from evenhand.core.times import arrival
+from evenhand.core.times import request_time
 from events.access import Access, Permission
 from submissions import actions
 from submissions.content import cleaned, entry_fields
@@ -20,7 +20,7 @@ from submissions.services.window import changing_entry, require_open
 
 def submit_draft(access: Access, *, at: datetime | None = None) -> Project:
     """Make the team's draft the next immutable version. A repeat changes nothing."""
-    at = at or arrival()
+    at = at or request_time()
     with changing_entry(access, at) as (log, team):
         draft, project = draft_of(team), project_of(team)
         _require_no_ruling(project)
@@ -57,7 +57,7 @@ def submit_at_once(access: Access, *, values: Mapping[str, Any]) -> Project:
 
 def retract(access: Access) -> None:
     """Take the team's entry out of the event. Submitting again brings it back."""
-    with changing_entry(access, arrival()) as (log, team):
+    with changing_entry(access, request_time()) as (log, team):
         project = project_of(team)
         _require_no_ruling(project)
         if project and project.status == Status.SUBMITTED:

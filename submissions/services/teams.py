@@ -6,11 +6,10 @@ from audit.services import Log, open_log
 from evenhand.core.errors import Conflict, Forbidden, Invalid, NotFound
 from evenhand.core.models import save_changes, validate
 from evenhand.core.text import fold
-from evenhand.core.times import arrival
+from evenhand.core.times import format_utc, request_time
 from events.access import Access, Permission, Viewer, require_account, require_unarchived
-from events.deadlines import objections_to
+from events.deadlines import deadline_errors
 from events.selectors import by_id
-from events.services.events import for_log
 from events.services.people import as_participant
 from submissions import actions
 from submissions.models import Membership, Team
@@ -19,7 +18,7 @@ from submissions.services.window import changing_team, require_in_time
 
 
 def create_team(access: Access, *, name: str, at: datetime | None = None) -> Team:
-    at = at or arrival()
+    at = at or request_time()
     with access.writing(Permission.ENTER) as log:
         require_in_time(access.event, None, at)
         if current := teams.own_team(access):
@@ -36,7 +35,7 @@ def create_team(access: Access, *, name: str, at: datetime | None = None) -> Tea
 
 def join_team(viewer: Viewer, *, token: str) -> Team:
     """Follow a team's invite link, which also registers for the event."""
-    user, at = require_account(viewer), arrival()
+    user, at = require_account(viewer), request_time()
     event = teams.inviting_team(token).event
     require_unarchived(event)
     with open_log(event.chain, actor=user.actor) as log:
@@ -112,7 +111,7 @@ def extend_deadline(access: Access, *, team_id: str, until: datetime | None, rea
         team = by_id(teams.teams(access), team_id)
         if until and until <= access.event.submissions_close:
             raise Invalid({"extended_until": [_("Choose a time after the event's own deadline.")]})
-        if until and (objections := objections_to(access.event, until)):
+        if until and (objections := deadline_errors(access.event, until)):
             raise Invalid({"extended_until": objections})
         if until and not reason.strip():
             raise Invalid({"extension_reason": [_("Say why this team gets longer.")]})
@@ -120,7 +119,7 @@ def extend_deadline(access: Access, *, team_id: str, until: datetime | None, rea
             team, {"extended_until": until, "extension_reason": reason if until else ""}
         ):
             if until:
-                log.record(actions.EXTENDED, team=team_id, until=for_log(until), note=reason)
+                log.record(actions.EXTENDED, team=team_id, until=format_utc(until), note=reason)
             else:
                 log.record(actions.EXTENSION_ENDED, team=team_id)
     return team

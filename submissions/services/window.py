@@ -8,7 +8,7 @@ from django.utils.translation import gettext as _
 
 from audit.services import Log
 from evenhand.core.errors import Closed
-from evenhand.core.times import arrival
+from evenhand.core.times import request_time
 from events.access import Access, Permission
 from events.models import Event
 from submissions.models import Team
@@ -22,7 +22,7 @@ def require_in_time(event: Event, team: Team | None, at: datetime) -> None:
 
 def require_open(access: Access, at: datetime | None = None) -> datetime:
     """Check the role and the team's window for entries, and return the moment that counts."""
-    at = at or arrival()
+    at = at or request_time()
     access.require_writable(Permission.ENTER)
     require_in_time(access.event, own_team(access), at)
     _require_opened(access.event, at)
@@ -32,7 +32,7 @@ def require_open(access: Access, at: datetime | None = None) -> datetime:
 @contextmanager
 def changing_team(access: Access, at: datetime | None = None) -> Iterator[tuple[Log, Team]]:
     # Timed before the lock, so that waiting for it in a rush cannot make a team late.
-    at = at or arrival()
+    at = at or request_time()
     with access.writing(Permission.ENTER) as log:
         team = own_team(access)
         require_in_time(access.event, team, at)

@@ -9,7 +9,7 @@ from django.utils import timezone
 from django.utils.translation import gettext_lazy as _
 from django.views.decorators.http import require_http_methods
 
-from evenhand.core.times import arrival
+from evenhand.core.times import request_time
 from events.access import Access, Permission
 from events.web.forms import Attempt, posted
 from events.web.pages import event_page
@@ -61,7 +61,7 @@ def team(request: HttpRequest, access: Access) -> HttpResponse:
     attempt = Attempt(request, form)
     if form.is_bound:
         with attempt:
-            require_in_time(access.event, own, arrival())
+            require_in_time(access.event, own, request_time())
             values = attempt.values()
             ACTIONS[values["action"]](access, values)
             return redirect(request.path)

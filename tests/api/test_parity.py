@@ -136,7 +136,7 @@ def test_every_field_of_an_admin_form_can_be_set_through_the_api(world):
     targets, browser, missing = Targets(world), signed_in(world.admin), set()
     for model, model_admin in admin.site._registry.items():
         name = f"{model._meta.app_label}_{model._meta.model_name}"
-        for page in {"add", "change"}.intersection(model_admin.abilities):
+        for page in {"add", "change"}.intersection(model_admin.allowed_writes):
             path = targets.path(f"admin:{name}_{page}", ["object_id"] if page == "change" else [])
             fields = browser.get(path).context["adminform"].form.fields.keys()
             wanted = {FIELDS_RENAMED.get(field, field) for field in fields - FIELDS_WITH_A_ROUTE}

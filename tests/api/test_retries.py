@@ -9,7 +9,7 @@ from django.utils import timezone
 from evenhand.privacy.erasure import PASSWORD_TRIES
 from events.models import KeptAnswer, Role
 from events.services.people import remove_person
-from events.web.api.idempotency import forget_old_answers
+from events.web.api.idempotency import delete_old_responses
 from tests.concurrency import at_once
 from tests.world import API, Api, World, refusal
 
@@ -134,6 +134,6 @@ def test_answers_are_forgotten_after_a_day(world, freeze):
     now, left = timezone.now(), []
     for hours in (23, 25):
         freeze(now + timedelta(hours=hours))
-        forget_old_answers()
+        delete_old_responses()
         left.append(KeptAnswer.objects.count())
     assert left == [1, 0]

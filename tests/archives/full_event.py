@@ -25,7 +25,7 @@ from submissions.services.entries import submit_draft
 from submissions.services.images import add_image
 from tests.factories import make_picture, make_project, make_review
 from tests.world import FULL_MARKS, World
-from voting.models import Ballot, Comment, Outcome, Poll, Verdict, Win
+from voting.models import Ballot, Comment, Poll, PublishedTally, Verdict, Win
 
 DRAFT_TEXT = "For the team alone."
 UNSENT_TEXT = "Second thoughts, not sent."
@@ -141,7 +141,9 @@ def _vote(world):
     Ballot.objects.create(event=event, choices={"kite": 1, "loaf": 1}, key=VOTER_KEY, minute=7)
     Ballot.objects.create(event=event, choices={"mend": 1}, verdict=verdict)
     standings = [[1, "kite", "Kite", 1, 1, 0, 1], [1, "loaf", "Loaf", 1, 1, 1, 2]]
-    outcome = Outcome.objects.create(poll=poll, number=1, ballots=1, voided=1, standings=standings)
+    outcome = PublishedTally.objects.create(
+        poll=poll, number=1, ballots=1, voided=1, standings=standings
+    )
     prize = event.prizes.create(external_id="people", name="People's choice", kind="community")
     Win.objects.create(outcome=outcome, prize=prize, project=world.kite, title="Kite")
     Comment.objects.create(

@@ -8,7 +8,7 @@ from django.db import DatabaseError, connection, transaction
 from audit import actions, triggers
 from audit.models import Chain, Entry, Note
 from audit.services import REFUSALS_PER_MINUTE, count_hit, open_log, record_refusal
-from audit.verification import Break, first_break
+from audit.verification import ChainBreak, first_break
 from tests.concurrency import at_once
 
 NOON = datetime(2027, 1, 1, 12, tzinfo=UTC)
@@ -82,7 +82,7 @@ def test_a_row_rewritten_with_a_fitting_hash_breaks_the_next(five_rows):
         entry.actor = "forger"
         entry.hash = entry.expected_hash()
         entry.save()
-    assert broken() == Break(3, "it does not follow from the row before it")
+    assert broken() == ChainBreak(3, "it does not follow from the row before it")
 
 
 @pytest.mark.parametrize("number", [1, 3, 5])
@@ -90,14 +90,14 @@ def test_a_removed_row_is_missed_even_at_either_end(five_rows, number):
     with as_database_owner():
         Note.objects.filter(entry__number=number).delete()
         Entry.objects.filter(number=number).delete()
-    assert broken() == Break(number, "it is missing")
+    assert broken() == ChainBreak(number, "it is missing")
 
 
 def test_a_note_can_be_erased_but_not_altered(five_rows):
     Note.objects.filter(entry__number=2).delete()
     assert broken() is None
     Note.objects.filter(entry__number=4).update(text="something else")
-    assert broken() == Break(4, "its note was altered")
+    assert broken() == ChainBreak(4, "its note was altered")
 
 
 def test_a_failed_write_leaves_no_row(five_rows):

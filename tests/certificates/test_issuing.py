@@ -144,7 +144,7 @@ def test_the_peoples_choice_follows_the_newest_version_of_the_vote(world, award)
     prize = world.event.prizes.create(name="Crowd")
 
     def publish_vote(number, project):
-        outcome = poll.outcomes.create(number=number, ballots=9, voided=0, standings=[])
+        outcome = poll.tallies.create(number=number, ballots=9, voided=0, standings=[])
         outcome.wins.create(prize=prize, project=project, prize_name="Crowd", title="Title")
 
     publish_vote(1, world.loaf)

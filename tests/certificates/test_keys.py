@@ -4,7 +4,7 @@ from django.utils import timezone
 
 from audit.keys import current_signer
 from audit.models import SITE_CHAIN, Entry, SigningKey
-from audit.signatures import spell_key
+from audit.signatures import encode_key
 from tests.certificates.helpers import command, issue, standing
 from tests.concurrency import at_once
 from tests.factories import UserFactory
@@ -45,7 +45,7 @@ def test_rotating_keeps_old_records_valid_and_destroys_the_old_private_key(world
 
 def test_the_public_key_is_published_as_standard_pem(award, client):
     key = load_pem_public_key(client.get("/verify/keys.pem").content)
-    assert spell_key(key) == award.public_key
+    assert encode_key(key) == award.public_key
     assert award.signed.key_id in body(client.get("/verify/"))
 
 

@@ -4,7 +4,7 @@ import io
 import pytest
 
 from evenhand.core.markdown import render_markdown
-from evenhand.core.secrets import kept_secret
+from evenhand.core.secrets import get_or_create_secret
 from evenhand.core.tabular.writer import csv_lines
 from tests.concurrency import at_once
 
@@ -46,6 +46,6 @@ def test_markdown_runs_no_script_and_loads_nothing(text, html):
 
 def test_processes_that_start_together_agree_on_one_private_secret(tmp_path, committed):
     path = tmp_path / "new" / "key"
-    assert set(at_once(*[lambda: kept_secret(path)] * 6)) == {path.read_text()}
+    assert set(at_once(*[lambda: get_or_create_secret(path)] * 6)) == {path.read_text()}
     assert path.stat().st_mode & 0o777 == 0o600
     assert list(path.parent.iterdir()) == [path]

@@ -3,7 +3,7 @@ from datetime import timedelta
 import pytest
 from django.test import Client
 
-from events.cache import LOOK_BACK, last_change
+from events.cache import LOOK_BACK, last_change_hash
 from events.services.events import update_event
 from judging import actions
 from submissions.services.eligibility import rule
@@ -58,8 +58,8 @@ def test_the_gallery_opens_at_the_deadline_though_nothing_was_written(world, vis
 
 
 def test_the_search_for_a_change_is_bounded(world, visitor):
-    before = last_change(world.event)
+    before = last_change_hash(world.event)
     with world.access(world.judge).writing(*world.access(world.judge).permissions) as log:
         for _ in range(LOOK_BACK):
             log.record(actions.REVIEW_SAVED, round="main", project="mend")
-    assert before != last_change(world.event) == world.log()[LOOK_BACK - 1].hash
+    assert before != last_change_hash(world.event) == world.log()[LOOK_BACK - 1].hash

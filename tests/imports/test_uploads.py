@@ -8,7 +8,7 @@ from django.core.files.uploadedfile import SimpleUploadedFile
 from django.utils import timezone
 from django_tasks_db.models import DBTaskResult
 
-from evenhand.core.job_progress import read_progress
+from evenhand.core.progress import read_progress
 from evenhand.imports import importing, services
 from evenhand.imports.jobs import work_on
 from evenhand.imports.models import Arrival

@@ -7,7 +7,7 @@ from judging.floor.models import Tap
 from judging.services.rounds import add_round
 from tests.factories import make_review
 from tests.world import API, ROUND, Api, refusal
-from voting.models import Outcome, Poll, Win
+from voting.models import Poll, PublishedTally, Win
 
 
 @pytest.fixture
@@ -83,7 +83,7 @@ def test_a_prize_of_the_judges_cannot_go_to_the_vote_too(world, api, prize, clai
 def test_a_prize_that_the_vote_gave_cannot_go_to_the_judges_too(world, api, prize):
     assert api.patch(f"{API}/prizes/p", {"kind": "community", "track": None}).status_code == 200
     poll = Poll.objects.create(event=world.event, mode="link", closes_at=timezone.now())
-    outcome = Outcome.objects.create(poll=poll, number=1, ballots=1, voided=0, standings=[])
+    outcome = PublishedTally.objects.create(poll=poll, number=1, ballots=1, voided=0, standings=[])
     Win.objects.create(outcome=outcome, prize=prize, project=world.kite, title="Kite")
     assert refusal(api.patch(f"{API}/prizes/p", {"kind": "overall"})) == (400, "invalid")
     assert not world.round.decided_prizes().exists()

@@ -8,7 +8,7 @@ import pytest
 from django.http import HttpResponse, StreamingHttpResponse
 from django.utils import timezone
 
-from evenhand.core.times import arrival, arriving
+from evenhand.core.times import override_request_time, request_time
 from evenhand.ops.request_buffer import LARGE_ANSWER, SMALL_BODY, THREADS, RequestBuffer
 from tests.world import API, Api, refusal
 
@@ -100,17 +100,17 @@ def test_a_request_counts_from_its_arrival(freeze):
 
     def after_a_wait(environ):
         freeze(arrived + timedelta(minutes=1))
-        return HttpResponse(arrival().isoformat())
+        return HttpResponse(request_time().isoformat())
 
     assert receive(serving(after_a_wait))[1].decode() == arrived.isoformat()
 
 
 def test_an_entry_that_arrived_in_time_is_taken_after_the_deadline(world):
     api, deadline = Api(world.participant), world.event.submissions_close
-    with arriving(deadline - timedelta(seconds=1)):
+    with override_request_time(deadline - timedelta(seconds=1)):
         assert api.patch(f"{API}/my/draft", {"tags": ["late"]}).status_code == 200
         assert api.put(f"{API}/my/submission").status_code == 200
-    with arriving(deadline):
+    with override_request_time(deadline):
         assert refusal(api.put(f"{API}/my/submission")) == (403, "submissions_closed")
     assert world.kite.versions.count() == 2
 

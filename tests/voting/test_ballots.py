@@ -7,7 +7,7 @@ import pytest
 from django.utils import timezone
 from scipy.stats import chisquare
 
-from evenhand.core.times import arriving
+from evenhand.core.times import override_request_time
 from tests.concurrency import at_once
 from tests.factories import UserFactory, make_project
 from tests.voting.polling import BALLOT, PAGE, by_mail, cast, close_vote, open_vote, votes_of
@@ -185,7 +185,7 @@ def voting_for_kite(world, poll, user):
     voter = require_voter(access, poll, "")
 
     def vote():
-        with arriving(arrived):
+        with override_request_time(arrived):
             return ballots.change_ballot(access, voter, Origin(), votes={"kite": 1})
 
     return vote

@@ -185,7 +185,7 @@ def test_old_deliveries_are_forgotten_unless_they_are_waiting(world, webhook, re
     add_track(world, "Waiting")
     dispatcher.collect()
     freeze(timezone.now() + timedelta(days=31))
-    dispatcher.forget_old_deliveries()
+    dispatcher.delete_old_deliveries()
     assert [delivery.state for delivery in Delivery.objects.all()] == ["pending"]
 
 

@@ -73,7 +73,7 @@ def test_a_vote_changes_nothing_in_it_but_to_name_a_published_winner(world, clie
     poll = Poll.objects.create(event=world.event, mode="link", closes_at=timezone.now())
     world.event.ballots.create(choices={"buoy": 1})
     assert [client.get(path).content for path in (WIDGET, RESULTS)] == before
-    outcome = poll.outcomes.create(number=1, ballots=4321, voided=0, standings=[{"votes": 4321}])
+    outcome = poll.tallies.create(number=1, ballots=4321, voided=0, standings=[{"votes": 4321}])
     prize = world.event.prizes.create(name="Crowd")
     outcome.wins.create(
         prize=prize, project=world.buoy, prize_name="Crowd", title="Buoy", narrow=True

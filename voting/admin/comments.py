@@ -5,7 +5,7 @@ from django.utils.text import slugify
 from django.utils.translation import gettext as _
 
 from events.access import Access, Permission
-from events.web.admin.base import admin_page, attempt
+from events.web.admin.base import admin_page, run_action
 from events.web.pages import event_page
 from voting.selectors.comments import moderation_queue
 from voting.selectors.polls import find_poll
@@ -18,7 +18,7 @@ VIEWS = {"reported": {"reported": True}, "hidden": {"hidden": True}}
 @event_page(Permission.MANAGE, post=True)
 def moderation(request: HttpRequest, access: Access) -> HttpResponse:
     if request.method == "POST":
-        return attempt(request, lambda: _moderate(request, access), back=request.get_full_path())
+        return run_action(request, lambda: _moderate(request, access), back=request.get_full_path())
     comments, show = moderation_queue(access), request.GET.get("show", "")
     shown = comments.filter(**VIEWS.get(show, {}))
     return admin_page(

@@ -11,7 +11,7 @@ from events.web.api.base import Endpoint, IdField, creates, paged
 from events.web.api.filters import BooleanFilter, IdFilter
 from events.web.api.permissions import allow
 from submissions.selectors import projects
-from voting.models import Comment, Report
+from voting.models import Comment, CommentReport
 from voting.selectors.comments import comments_on, moderation_queue
 from voting.services import comments as services
 
@@ -27,9 +27,9 @@ class CommentSerializer(serializers.ModelSerializer[Comment]):
         read_only_fields = ["created_at", "edited_at", "hidden"]
 
 
-class CommentReportSerializer(serializers.ModelSerializer[Report]):
+class CommentReportSerializer(serializers.ModelSerializer[CommentReport]):
     class Meta:
-        model = Report
+        model = CommentReport
         fields = ["reason", "quoted"]
         read_only_fields = ["quoted"]
 

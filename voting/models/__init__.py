@@ -1,5 +1,15 @@
 from voting.models.ballots import Ballot, Choices, Code, Verdict
-from voting.models.comments import Comment, Report
-from voting.models.polls import Outcome, Poll, Win
+from voting.models.comments import Comment, CommentReport
+from voting.models.polls import Poll, PublishedTally, Win
 
-__all__ = ["Ballot", "Choices", "Code", "Comment", "Outcome", "Poll", "Report", "Verdict", "Win"]
+__all__ = [
+    "Ballot",
+    "Choices",
+    "Code",
+    "Comment",
+    "CommentReport",
+    "Poll",
+    "PublishedTally",
+    "Verdict",
+    "Win",
+]

@@ -33,7 +33,7 @@ class Comment(EventPart):
         return self.external_id
 
 
-class Report(models.Model):
+class CommentReport(models.Model):
     """A reader's complaint, until an organizer has dealt with it."""
 
     comment = models.ForeignKey(Comment, models.CASCADE, related_name="reports", db_index=False)
@@ -42,6 +42,7 @@ class Report(models.Model):
     quoted = models.TextField()  # As it then read: an edit does not cover it up.
 
     class Meta:
+        db_table = "voting_report"
         default_permissions = ()
         ordering = ["pk"]
         constraints = [

@@ -12,7 +12,7 @@ from django.utils.translation import gettext
 from django.utils.translation import gettext_lazy as _
 
 from evenhand.core.models import Immutable
-from evenhand.core.times import arrival
+from evenhand.core.times import request_time
 from events.models import Event, Prize
 from submissions.models import Project
 
@@ -110,7 +110,7 @@ class Poll(models.Model):
 
     @property
     def has_closed(self) -> bool:
-        return bool(self.sealed_at) or self.closes_at <= arrival()
+        return bool(self.sealed_at) or self.closes_at <= request_time()
 
     @property
     def is_open(self) -> bool:
@@ -130,10 +130,10 @@ class Poll(models.Model):
         return salted_hmac(kind, str(value), secret, algorithm="sha256").hexdigest()[:32]
 
 
-class Outcome(Immutable):
+class PublishedTally(Immutable):
     """One published version of the tally. Earlier versions stay."""
 
-    poll = models.ForeignKey(Poll, models.CASCADE, related_name="outcomes", db_index=False)
+    poll = models.ForeignKey(Poll, models.CASCADE, related_name="tallies", db_index=False)
     number = models.PositiveIntegerField()
     published_at = models.DateTimeField(default=timezone.now)
     reason = models.CharField(max_length=1000, blank=True)  # Why it replaces the one before.
@@ -142,6 +142,7 @@ class Outcome(Immutable):
     standings = models.JSONField(blank=True)  # Rows of voting.counting.Standing.
 
     class Meta:
+        db_table = "voting_outcome"
         default_permissions = ()
         constraints = [models.UniqueConstraint(fields=["poll", "number"], name="outcome_once")]
 
@@ -152,7 +153,7 @@ class Outcome(Immutable):
 class WinQuerySet(models.QuerySet["Win"]):
     def current(self) -> "WinQuerySet":
         """Those of each vote's newest version."""
-        newer = Outcome.objects.filter(
+        newer = PublishedTally.objects.filter(
             poll=OuterRef("outcome__poll"), number__gt=OuterRef("outcome__number")
         )
         return self.exclude(Exists(newer))
@@ -161,7 +162,7 @@ class WinQuerySet(models.QuerySet["Win"]):
 class Win(Immutable):
     """A people's-choice prize, as it was published."""
 
-    outcome = models.ForeignKey(Outcome, models.CASCADE, related_name="wins")
+    outcome = models.ForeignKey(PublishedTally, models.CASCADE, related_name="wins")
     prize = models.ForeignKey(Prize, models.PROTECT, related_name="wins")
     project = models.ForeignKey(Project, models.PROTECT, related_name="wins")
     prize_name = models.CharField(max_length=200)

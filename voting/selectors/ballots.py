@@ -63,7 +63,7 @@ class Lineup(Sequence[Any]):
             keys = gallery(access, q=q, track=track).values_list("pk", flat=True)
             return np.fromiter(keys, dtype=np.uint64)
 
-        name = sha256(f"lineup {access.edition} {hides_teams(access)} {track} {q}")
+        name = sha256(f"lineup {access.cache_version} {hides_teams(access)} {track} {q}")
         keys = cast(Keys, caches["template_fragments"].get_or_set(name, matching))
         self.access, self.keys = access, shuffled(keys, int(voter.key[:16], 16))
 

@@ -6,7 +6,7 @@ from evenhand.core.prepared import prepared
 from events.access import Access, Permission
 from events.models import User
 from submissions.models import Project
-from voting.models import Comment, Report
+from voting.models import Comment, CommentReport
 
 LATEST, REPORTS_SHOWN = 10, 5
 
@@ -33,9 +33,11 @@ def all_comments(access: Access) -> QuerySet[Comment]:
 
 
 def moderation_queue(access: Access) -> QuerySet[Comment]:
-    reports = Prefetch("reports", Report.objects.all()[:REPORTS_SHOWN], to_attr="first_reports")
+    reports = Prefetch(
+        "reports", CommentReport.objects.all()[:REPORTS_SHOWN], to_attr="first_reports"
+    )
     comments = all_comments(access).select_related("project__version").prefetch_related(reports)
-    return comments.annotate(reported=Exists(Report.objects.filter(comment=OuterRef("pk"))))
+    return comments.annotate(reported=Exists(CommentReport.objects.filter(comment=OuterRef("pk"))))
 
 
 def written_by(user: User) -> dict[str, list[Any]]:

@@ -8,13 +8,13 @@ from django.db.models import QuerySet
 from django.db.models.functions import Coalesce
 from django.utils.translation import gettext as _
 
-from audit.actions import Shows
+from audit.actions import Audience
 from evenhand.core.errors import Forbidden
 from events.access import Access, Permission
 from events.cache import until_next_write
 from events.models import Event, Prize
 from voting.counting import Count, ProjectVotes, counted_as
-from voting.models import Ballot, Choices, Outcome, Poll, Verdict, Win
+from voting.models import Ballot, Choices, Poll, PublishedTally, Verdict, Win
 from voting.selectors.polls import find_poll, poll_of
 
 Value = TypeVar("Value")
@@ -26,7 +26,7 @@ class Tally:
     voided: int
     standings: list[ProjectVotes]
     wins: list[Win]  # Not stored yet, unless this tally is a published one.
-    outcome: Outcome | None = None
+    outcome: PublishedTally | None = None
 
     @property
     def headline(self) -> str:
@@ -60,7 +60,7 @@ def live_tally(access: Access, poll: Poll) -> Tally:
 def published_tally(access: Access) -> Tally | None:
     def read() -> Tally | None:
         poll = find_poll(access)
-        outcome = poll.outcomes.order_by("number").last() if poll else None
+        outcome = poll.tallies.order_by("number").last() if poll else None
         if outcome is None:
             return None
         standings, outcome.standings = list(map(ProjectVotes._make, outcome.standings)), []
@@ -70,11 +70,11 @@ def published_tally(access: Access) -> Tally | None:
     access.require(Permission.VIEW)
     if not access.event.has_vote:
         return None
-    return until_next_write(access.event, "published-tally", read, Shows.IN_PUBLIC)
+    return until_next_write(access.event, "published-tally", read, Audience.PUBLIC)
 
 
-def versions(poll: Poll) -> QuerySet[Outcome]:
-    return poll.outcomes.defer("standings").order_by("number")
+def versions(poll: Poll) -> QuerySet[PublishedTally]:
+    return poll.tallies.defer("standings").order_by("number")
 
 
 def until_next_ballot(access: Access, poll: Poll, name: str, compute: Callable[[], Value]) -> Value:

@@ -8,10 +8,9 @@ from django.utils.translation import gettext as _
 
 from audit.services import count_hit
 from evenhand.core import mailboxes
-from evenhand.core.errors import Conflict, Invalid
+from evenhand.core.errors import Conflict, Invalid, TooOften
 from events.access import Access, Permission
 from events.mail.messages import can_mail, send_template
-from events.web.refusals import TooOften
 from voting.models import Poll
 from voting.selectors.ballots import stored_choices
 from voting.selectors.polls import poll_of, require_open

@@ -6,10 +6,9 @@ from django.utils import timezone
 from django.utils.translation import gettext as _
 
 from audit.services import Log, count_hit
-from evenhand.core.errors import Conflict, Invalid, Refusal
+from evenhand.core.errors import Conflict, Invalid, Refusal, TooOften
 from evenhand.core.prepared import prepared
 from events.access import Access, Permission
-from events.web.refusals import TooOften
 from submissions.models import Project
 from voting import actions
 from voting.counting import check_choices

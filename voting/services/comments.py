@@ -3,16 +3,15 @@ from django.utils.translation import gettext as _
 
 from audit.actions import Action
 from audit.services import SYSTEM, Log, count_hit, open_log
-from evenhand.core.errors import Closed, Forbidden
+from evenhand.core.errors import Closed, Forbidden, TooOften
 from evenhand.core.models import save_changes, validate
 from events.access import Access, Permission, require_unarchived
 from events.models import Event, User
 from events.selectors import by_id
-from events.web.refusals import TooOften
 from submissions.models import Project
 from submissions.selectors import projects
 from voting import actions
-from voting.models import Comment, Report
+from voting.models import Comment, CommentReport
 from voting.selectors.comments import all_comments, comments_on
 
 # Writing, editing and reporting together, for one account in all events.
@@ -81,7 +80,9 @@ def report_comment(access: Access, *, project_id: str, comment_id: str, reason: 
         comment = readable_comment(access, project_id, comment_id)
         if comment.reports.filter(reporter=user).exists():
             return
-        report = Report(comment=comment, reporter=user, reason=reason.strip(), quoted=comment.text)
+        report = CommentReport(
+            comment=comment, reporter=user, reason=reason.strip(), quoted=comment.text
+        )
         validate(report, constraints=False)
         _count(user)
         report.save()

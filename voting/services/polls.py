@@ -9,12 +9,11 @@ from django.utils.translation import gettext as _
 from audit.services import Log
 from evenhand.core.errors import Closed, Conflict, Invalid
 from evenhand.core.models import save_changes, validate
-from evenhand.core.times import arrival
+from evenhand.core.times import format_utc, request_time
 from events.access import Access, Permission
 from events.mail.messages import can_mail
 from events.models import Event, Prize
 from events.services.catalogue import PRIZES
-from events.services.events import for_log
 from voting import actions
 from voting.models import Code, Poll
 from voting.models.polls import new_secret
@@ -54,7 +53,7 @@ def close_poll(access: Access) -> Poll:
         poll = poll_of(access)
         if not poll.is_open:
             return poll
-        return set_up_poll(access, changes={"closes_at": arrival()})
+        return set_up_poll(access, changes={"closes_at": request_time()})
 
 
 def issue_codes(access: Access, *, size: int) -> int:
@@ -113,7 +112,7 @@ def _change(log: Log, poll: Poll, changes: Mapping[str, Any]) -> Poll:
         save_changes(poll, {"secret": new_secret()})
     if "closes_at" in changed:
         save_changes(poll, {"moves": poll.moves + voted})
-        log.record(actions.CLOSE_MOVED, old=for_log(close), new=for_log(poll.closes_at))
+        log.record(actions.CLOSE_MOVED, old=format_utc(close), new=format_utc(poll.closes_at))
     return poll
 
 

@@ -9,14 +9,16 @@ from evenhand.core.models import save_changes, validate
 from events.access import Access, Permission
 from submissions.models import Membership
 from voting import actions
-from voting.models import Outcome, Poll, Win
+from voting.models import Poll, PublishedTally, Win
 from voting.models.polls import new_secret
 from voting.selectors.polls import poll_of
 from voting.selectors.tally import Tally, count_now, published_tally
 from voting.voters import account_digest, mailbox_digest
 
 
-def publish_tally(access: Access, *, share_narrow: bool = False, reason: str = "") -> Outcome:
+def publish_tally(
+    access: Access, *, share_narrow: bool = False, reason: str = ""
+) -> PublishedTally:
     """Seal the ballots and make the count public. Publishing again makes a new version."""
     with access.writing(Permission.MANAGE) as log:
         poll, earlier = poll_of(access), published_tally(access)
@@ -29,9 +31,9 @@ def publish_tally(access: Access, *, share_narrow: bool = False, reason: str = "
             return earlier.outcome
         if earlier and not reason.strip():
             raise Invalid({"reason": [_("Say why the result changes. The results will show it.")]})
-        outcome = Outcome(
+        outcome = PublishedTally(
             poll=poll,
-            number=poll.outcomes.count() + 1,
+            number=poll.tallies.count() + 1,
             reason=reason.strip(),
             ballots=tally.ballots,
             voided=tally.voided,

@@ -21,7 +21,7 @@ LEFT_OUT = {
     "They are secret.": """events.ApiToken events.KeptAnswer sessions.Session audit.SigningKey
         floor.Badge voting.Code""",
     "Their addresses are secret, and a copy must not send.": "webhooks.Webhook webhooks.Delivery",
-    "It names the reader who complained.": "voting.Report",
+    "It names the reader who complained.": "voting.CommentReport",
     "They are derived from roles, as people claim their places.": """events.EventGrant
         events.EventGroupGrant events.TrackGrant events.TrackGroupGrant judging.RoundGrant
         judging.RoundGroupGrant guardian.UserObjectPermission guardian.GroupObjectPermission""",

@@ -8,8 +8,8 @@ from django.utils.translation import gettext as _
 
 from evenhand.archives.table import ArchiveTable, Ids, Rows
 from events.models import Event
-from voting.counting import check_choices, check_outcome
-from voting.models import Ballot, Choices, Comment, Outcome, Poll, Verdict, Win
+from voting.counting import check_choices, check_standings
+from voting.models import Ballot, Choices, Comment, Poll, PublishedTally, Verdict, Win
 
 
 def seal(line: dict[str, Any], ids: Ids) -> None:
@@ -61,11 +61,11 @@ TABLES = [
     ),
     ArchiveTable(
         "vote_outcomes",
-        Outcome,
+        PublishedTally,
         "poll number published_at reason ballots voided standings",
         within="poll__event",
         shapes={"standings": list[list[str | int]]},
-        check=lambda outcome, rows: check_outcome(outcome),
+        check=lambda outcome, rows: check_standings(outcome),
     ),
     ArchiveTable(
         "vote_awards",

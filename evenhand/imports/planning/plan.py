@@ -9,7 +9,7 @@ from django.db.models import Model
 
 from audit.services import Log
 from evenhand.core.hashing import canonical_json, sha256
-from evenhand.core.progress import Progress, Steps
+from evenhand.core.progress import Progress, StepCounter
 from evenhand.core.tabular.findings import Findings, abridged
 from evenhand.imports.report import Change, ChangeCounts, ChangeKind, ImportReport, Thing
 from events.access import Access
@@ -109,7 +109,7 @@ class ImportPlan:
 
     def save(self, log: Log, progress: Progress) -> None:
         rows = [*self._new.values(), *self._changed.values()]
-        steps = Steps(progress, sum(map(len, rows)))
+        steps = StepCounter(progress, sum(map(len, rows)))
         for step in self.beforehand:
             step(log)
         for model in ORDER:

@@ -15,7 +15,7 @@ from events.accounts.services import update_account
 from events.models import User
 from events.web.api.base import Endpoint, paged
 from events.web.api.filters import BooleanFilter
-from events.web.api.permissions import Who, allow
+from events.web.api.permissions import Caller, allow
 
 
 class AccountSerializer(ProfileSerializer):
@@ -34,7 +34,7 @@ class AccountList(Endpoint):
     filterset_class = AccountFilter
 
     @paged
-    @allow(Who.ADMIN)
+    @allow(Caller.ADMIN)
     def get(self, request: Request) -> Response:
         """Every account, by address."""
         return self.page(selectors.accounts(request.user).order_by("email"))
@@ -43,12 +43,12 @@ class AccountList(Endpoint):
 class AccountDetail(Endpoint):
     serializer_class = AccountSerializer
 
-    @allow(Who.ADMIN)
+    @allow(Caller.ADMIN)
     def get(self, request: Request, account_id: str) -> Response:
         """One account."""
         return self.one(_account(request.user, account_id))
 
-    @allow(Who.ADMIN)
+    @allow(Caller.ADMIN)
     def patch(self, request: Request, account_id: str) -> Response:
         """Rename it, switch it off, or make it a site admin."""
         pk = _account(request.user, account_id).pk

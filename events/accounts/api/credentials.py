@@ -16,7 +16,7 @@ from rest_framework import serializers
 from rest_framework.request import Request
 from rest_framework.response import Response
 
-from evenhand.core.errors import Conflict, Invalid, Refusal
+from evenhand.core.errors import Conflict, Invalid, Refusal, TooOften
 from events.access import require_account
 from events.accounts.addresses import claim_waiting_places, verify_by_link
 from events.accounts.api.profile import issued
@@ -27,8 +27,7 @@ from events.accounts.services import change_password, issue_token, recover_accou
 from events.accounts.verification import can_verify
 from events.models import ApiToken, User
 from events.web.api.base import Endpoint, repeatable
-from events.web.api.permissions import Who, allow, token_of
-from events.web.refusals import TooOften
+from events.web.api.permissions import Caller, allow, token_of
 
 gives_token = extend_schema(responses={201: IssuedTokenSerializer})
 gives_nothing = extend_schema(responses={204: None})
@@ -65,7 +64,7 @@ class SignUp(Endpoint):
 
     @gives_token
     @repeatable
-    @allow(Who.ANYONE)
+    @allow(Caller.ANYONE)
     def post(self, request: Request) -> Response:
         """Create an account, and get a token for a day. If the answer is lost, sign in."""
         _count_try(request, "signup")
@@ -80,7 +79,7 @@ class SignIn(Endpoint):
 
     @gives_token
     @repeatable
-    @allow(Who.ANYONE)
+    @allow(Caller.ANYONE)
     def post(self, request: Request) -> Response:
         """Get a token for a day. To sign out, revoke it."""
         user = _authenticated(request, **self.body())
@@ -95,7 +94,7 @@ class Password(Endpoint):
 
     @gives_nothing
     @repeatable
-    @allow(Who.ACCOUNT)
+    @allow(Caller.ACCOUNT)
     def put(self, request: Request) -> Response:
         """Change your password. Other sessions end, and tokens stay."""
         user, body, in_session = require_account(request.user), self.body(), not token_of(request)
@@ -115,7 +114,7 @@ class PasswordResets(Endpoint):
     serializer_class = AddressSerializer
 
     @gives_nothing
-    @allow(Who.ANYONE)
+    @allow(Caller.ANYONE)
     def post(self, request: Request) -> Response:
         """Mail a link that sets a new password. It does not say whether the account exists."""
         _require_mail()
@@ -130,7 +129,7 @@ class PasswordReset(Endpoint):
     serializer_class = NewPasswordSerializer
 
     @gives_nothing
-    @allow(Who.ANYONE)
+    @allow(Caller.ANYONE)
     def put(self, request: Request, key: str) -> Response:
         """Set a new password, and end all sessions and tokens. `key` is the link's last part."""
         link = UserTokenForm(dict(zip(("uidb36", "key"), key.split("-", 1), strict=False)))
@@ -142,7 +141,7 @@ class PasswordReset(Endpoint):
 
 class AddressLink(Endpoint):
     @extend_schema(request=None, responses={204: None})
-    @allow(Who.ACCOUNT)
+    @allow(Caller.ACCOUNT)
     def post(self, request: Request) -> Response:
         """Mail a link that verifies your address, unless it is verified."""
         _require_mail()
@@ -154,7 +153,7 @@ class AddressLink(Endpoint):
 
 class AddressProof(Endpoint):
     @extend_schema(request=None, responses={204: None})
-    @allow(Who.ACCOUNT)
+    @allow(Caller.ACCOUNT)
     def put(self, request: Request, key: str) -> Response:
         """Verify your address, and claim the places that wait for it. `key` ends the link."""
         verify_by_link(request.user, key=key)

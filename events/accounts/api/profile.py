@@ -6,7 +6,7 @@ from events.accounts import selectors, serializers
 from events.accounts.services import issue_token, revoke_token, update_profile
 from events.models import ApiToken
 from events.web.api.base import Endpoint, paged
-from events.web.api.permissions import Who, allow, token_of
+from events.web.api.permissions import Caller, allow, token_of
 
 
 def issued(token: ApiToken, secret: str) -> Response:
@@ -17,12 +17,12 @@ def issued(token: ApiToken, secret: str) -> Response:
 class Profile(Endpoint):
     serializer_class = serializers.ProfileSerializer
 
-    @allow(Who.ACCOUNT)
+    @allow(Caller.ACCOUNT)
     def get(self, request: Request) -> Response:
         """Your account."""
         return self.one(request.user)
 
-    @allow(Who.ACCOUNT)
+    @allow(Caller.ACCOUNT)
     def patch(self, request: Request) -> Response:
         """Change your name."""
         return self.one(update_profile(request.user, changes=self.body()))
@@ -32,7 +32,7 @@ class OwnPlaces(Endpoint):
     serializer_class = serializers.PlaceSerializer
 
     @paged
-    @allow(Who.ACCOUNT)
+    @allow(Caller.ACCOUNT)
     def get(self, request: Request) -> Response:
         """Your events, with your role in each."""
         return self.page(selectors.own_places(request.user))
@@ -42,7 +42,7 @@ class TokenList(Endpoint):
     serializer_class = serializers.TokenSerializer
 
     @paged
-    @allow(Who.ACCOUNT)
+    @allow(Caller.ACCOUNT)
     def get(self, request: Request) -> Response:
         """Your API tokens, without their secrets."""
         return self.page(selectors.own_tokens(request.user))
@@ -51,7 +51,7 @@ class TokenList(Endpoint):
         request=serializers.TokenRequestSerializer,
         responses={201: serializers.IssuedTokenSerializer},
     )
-    @allow(Who.ACCOUNT)
+    @allow(Caller.ACCOUNT)
     def post(self, request: Request) -> Response:
         """A token that another one issues expires no later than it, and is revoked with it."""
         wanted = self.body(serializers.TokenRequestSerializer)
@@ -61,7 +61,7 @@ class TokenList(Endpoint):
 class TokenDetail(Endpoint):
     serializer_class = serializers.TokenSerializer
 
-    @allow(Who.ACCOUNT)
+    @allow(Caller.ACCOUNT)
     def delete(self, request: Request, token_id: str) -> Response:
         """Revoke a token, and those that it issued."""
         revoke_token(request.user, token_id=token_id)

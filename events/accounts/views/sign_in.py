@@ -11,13 +11,13 @@ from django.shortcuts import redirect, render
 from django.utils.translation import gettext as _
 from django.views.decorators.http import require_http_methods, require_POST
 
-from evenhand.core.errors import Forbidden
+from evenhand.core.errors import Forbidden, TooOften
 from events.access import require_account
 from events.accounts.addresses import verify_by_link
 from events.accounts.authentication import announce_places, offer_verification
 from events.accounts.verification import can_verify, require_own_link
 from events.web.pages import View
-from events.web.refusals import TooOften, audit_refusal
+from events.web.refusals import audit_refusal
 
 
 def needs_mail(view: View) -> View:

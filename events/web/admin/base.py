@@ -21,13 +21,13 @@ Row = TypeVar("Row", bound=models.Model)
 
 
 class ServiceAdmin(admin.ModelAdmin[Row]):
-    """Read-only unless a subclass lists `abilities` and hands each write to a service."""
+    """Read-only unless a subclass lists `allowed_writes` and hands each write to a service."""
 
-    abilities: tuple[str, ...] = ()
+    allowed_writes: tuple[str, ...] = ()
     list_only = False
     csv_route = ""
     related_pages: Sequence[tuple[StrOrPromise, str]] = ()  # Labels and routes, above the list.
-    when_empty: StrOrPromise = ""  # What an empty list tells the organizer to do.
+    empty_message: StrOrPromise = ""  # What an empty list tells the organizer to do.
     list_per_page = 50
     show_facets = admin.ShowFacets.NEVER
     show_full_result_count = False
@@ -58,7 +58,7 @@ class ServiceAdmin(admin.ModelAdmin[Row]):
     def _may(self, request: HttpRequest, ability: str) -> bool:
         access = getattr(request, "access", None)
         archived = access and access.event.archived_at
-        return ability in self.abilities and not archived and self.has_view_permission(request)
+        return ability in self.allowed_writes and not archived and self.has_view_permission(request)
 
     def get_urls(self) -> list[URLPattern]:
         # The audit log is the history, and Django's own would keep names that cannot be erased.
@@ -128,14 +128,14 @@ class ServiceAdmin(admin.ModelAdmin[Row]):
 
     def response_action(self, request: HttpRequest, *args: Any, **kwargs: Any) -> Any:
         action = partial(super().response_action, request, *args, **kwargs)
-        return attempt(request, transaction.atomic(action), back=request.get_full_path())
+        return run_action(request, transaction.atomic(action), back=request.get_full_path())
 
     def delete_view(self, request: HttpRequest, *args: Any, **kwargs: Any) -> HttpResponse:
         stock = super().delete_view
-        return attempt(request, lambda: stock(request, *args, **kwargs), back="../change/")
+        return run_action(request, lambda: stock(request, *args, **kwargs), back="../change/")
 
 
-def attempt(
+def run_action(
     request: HttpRequest, action: Callable[[], Answer], *, back: str
 ) -> Answer | HttpResponse:
     """Run a button's action. If it is refused, go back and say why."""

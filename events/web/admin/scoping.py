@@ -18,8 +18,8 @@ from evenhand.core.errors import Forbidden
 from events.access import Access, Permission
 from events.models import Event
 from events.selectors import managed_events
-from events.web.admin.base import Row, ServiceAdmin, attempt
-from events.web.pages import EventView, View, enter
+from events.web.admin.base import Row, ServiceAdmin, run_action
+from events.web.pages import EventView, View, authorize_request
 
 
 class ScopedAdmin(ServiceAdmin[Row]):
@@ -40,7 +40,7 @@ class ScopedAdmin(ServiceAdmin[Row]):
         self, request: HttpRequest, object_id: str, from_field: str | None = None
     ) -> Row:
         row = super().get_object(request, object_id)
-        enter_event(request, self.slug_of(row))
+        authorize_organizer(request, self.slug_of(row))
         return row
 
     def slug_of(self, row: Row) -> str:
@@ -67,7 +67,7 @@ class ScopedAdmin(ServiceAdmin[Row]):
     def changelist_view(self, request: HttpRequest, extra_context: Any = None) -> HttpResponse:
         if "event" not in request.GET:
             return _with_last_event(request, lambda slug: {"event": slug})
-        enter_event(request, request.GET["event"])
+        authorize_organizer(request, request.GET["event"])
         return super().changelist_view(request, extra_context)
 
     def add_view(self, request: HttpRequest, *args: Any, **kwargs: Any) -> HttpResponse:
@@ -77,7 +77,7 @@ class ScopedAdmin(ServiceAdmin[Row]):
         slug = QueryDict(request.GET.get("_changelist_filters")).get("event")
         if not slug:
             return _with_last_event(request, lambda slug: {"_changelist_filters": f"event={slug}"})
-        enter_event(request, slug)
+        authorize_organizer(request, slug)
         return super().add_view(request, *args, **kwargs)
 
 
@@ -103,8 +103,8 @@ class TrackFilter(admin.SimpleListFilter):
         return queryset.filter(**chosen)
 
 
-def enter_event(request: HttpRequest, slug: str) -> Access:
-    access = enter(request, slug, Permission.MANAGE)
+def authorize_organizer(request: HttpRequest, slug: str) -> Access:
+    access = authorize_request(request, slug, Permission.MANAGE)
     remember_event(request, slug)
     return access
 
@@ -121,10 +121,10 @@ def event_button(action: EventView) -> View:
     @wraps(action)
     @require_POST
     def pressed(request: HttpRequest, slug: str, **arguments: str | int) -> HttpResponseBase:
-        access = enter_event(request, slug)
+        access = authorize_organizer(request, slug)
         within = [slug, arguments["round_id"]] if "round_id" in arguments else [slug]
         back = reverse("admin:round" if len(within) > 1 else "admin:overview", args=within)
-        return attempt(request, lambda: action(request, access, **arguments), back=back)
+        return run_action(request, lambda: action(request, access, **arguments), back=back)
 
     return pressed
 

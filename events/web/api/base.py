@@ -33,7 +33,7 @@ class Endpoint(GenericAPIView[Any]):
         super().initial(request, *args, **kwargs)
         if idempotency.HEADER in request.headers and takes_key(self.handler, request.method):
             # Only now, so that a repeat needs the permission too.
-            vars(self)[str(request.method).lower()] = partial(idempotency.once, self.handler)
+            vars(self)[str(request.method).lower()] = partial(idempotency.run_once, self.handler)
 
     def body(self, shape: type[serializers.Serializer[Any]] | None = None) -> dict[str, Any]:
         """The validated request. Nothing is parsed before this is called."""

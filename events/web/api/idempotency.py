@@ -37,7 +37,7 @@ class KeyReused(Refusal):
     detail = gettext_lazy("This Idempotency-Key was used for another request, or another token.")
 
 
-def once(handler: Callable[..., Any], request: Request, **arguments: Any) -> Any:
+def run_once(handler: Callable[..., Any], request: Request, **arguments: Any) -> Any:
     """Run the handler and keep its answer in one transaction, or give the answer that was kept."""
     key, fingerprint = _key(request), _fingerprint(request)
     credentials = request.headers.get("Authorization") or request.session.session_key
@@ -63,7 +63,7 @@ def once(handler: Callable[..., Any], request: Request, **arguments: Any) -> Any
     return response
 
 
-def forget_old_answers() -> None:
+def delete_old_responses() -> None:
     old = KeptAnswer.objects.filter(created_at__lt=timezone.now() - KEPT_FOR)
     if old.exists():  # Looking first spares SQLite a write lock.
         old.delete()

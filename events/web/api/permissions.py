@@ -18,7 +18,7 @@ from events.models import ApiToken
 Handler = TypeVar("Handler", bound=Callable[..., Any])
 
 
-class Who(Enum):
+class Caller(Enum):
     """For operations outside any event."""
 
     ANYONE = auto()
@@ -27,7 +27,7 @@ class Who(Enum):
     ADMIN = auto()
 
 
-def allow(*any_of: Permission | Who) -> Callable[[Handler], Handler]:
+def allow(*any_of: Permission | Caller) -> Callable[[Handler], Handler]:
     def mark(handler: Handler) -> Handler:
         handler.allowed = any_of  # type: ignore[attr-defined]
         return handler
@@ -50,7 +50,7 @@ class DeclaredPermission(BasePermission):
             raise MethodNotAllowed(method)
         allowed, token = allowed_by(view, method), token_of(request)
         if token and token.event and token.event.slug != view.kwargs.get("slug"):
-            if allowed != (Who.ANYONE,):
+            if allowed != (Caller.ANYONE,):
                 raise Forbidden(_("This token is confined to one event."), code="confined_token")
             # Such operations add the viewer's own events to what everybody sees.
             request.user = AnonymousUser()
@@ -58,14 +58,14 @@ class DeclaredPermission(BasePermission):
         match allowed:
             case ():
                 raise Forbidden
-            case (Who.ANYONE,):
+            case (Caller.ANYONE,):
                 pass
-            case (Who.ACCOUNT,):
+            case (Caller.ACCOUNT,):
                 require_account(request.user)
-            case (Who.ORGANIZER,):
+            case (Caller.ORGANIZER,):
                 if not require_account(request.user).is_staff:
                     raise Forbidden
-            case (Who.ADMIN,):
+            case (Caller.ADMIN,):
                 require_admin(request.user)
             case permissions:
                 access = authorize(request.user, view.kwargs["slug"], *permissions)

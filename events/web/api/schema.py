@@ -15,7 +15,7 @@ from events.access import Permission
 from events.web.api import idempotency
 from events.web.api.base import takes_key
 from events.web.api.filters import FilterBackend
-from events.web.api.permissions import Who, allowed_by
+from events.web.api.permissions import Caller, allowed_by
 from events.web.api.problem_schema import problem_references
 from events.web.api.sections import section_of
 
@@ -24,10 +24,10 @@ CALLERS = {
     Permission.ENTER: "participants",
     Permission.JUDGE: "judges",
     Permission.MANAGE: "organizers",
-    Who.ANYONE: "anyone",
-    Who.ACCOUNT: "any account",
-    Who.ORGANIZER: "organizers of any event",
-    Who.ADMIN: "site admins",
+    Caller.ANYONE: "anyone",
+    Caller.ACCOUNT: "any account",
+    Caller.ORGANIZER: "organizers of any event",
+    Caller.ADMIN: "site admins",
 }
 KEY = OpenApiParameter(
     idempotency.HEADER,
@@ -66,7 +66,7 @@ class DeclaredSchema(AutoSchema):
         return [section_of(self.path)]
 
     def get_auth(self) -> list[Any]:
-        public = {Permission.VIEW, Who.ANYONE} & set(allowed_by(self.view, self.method))
+        public = {Permission.VIEW, Caller.ANYONE} & set(allowed_by(self.view, self.method))
         return [*super().get_auth(), *([{}] if public else [])]
 
     def get_filter_backends(self) -> list[Any]:

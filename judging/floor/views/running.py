@@ -9,7 +9,7 @@ from django.utils.safestring import SafeString
 from django.utils.translation import gettext as _
 
 from events.access import Access, Permission
-from events.web.admin.base import admin_page, attempt
+from events.web.admin.base import admin_page, run_action
 from events.web.pages import event_page
 from judging.floor import selectors
 from judging.floor.live import Live, live_floor
@@ -23,7 +23,7 @@ JUDGES_SHOWN, TABLES_PER_PAGE, TAPS_PER_PAGE = 20, 300, 100
 @event_page(Permission.MANAGE, post=True)
 def floor(request: HttpRequest, access: Access, round_id: str) -> HttpResponse:
     if request.method == "POST":
-        return attempt(request, lambda: _press(request, access, round_id), back=request.path)
+        return run_action(request, lambda: _press(request, access, round_id), back=request.path)
     round = rounds.round(access, round_id)
     live = live_floor(access, round)
     page = Paginator(range(len(live.plan.stands)), TABLES_PER_PAGE).get_page(
@@ -70,7 +70,7 @@ def _map(live: Live, places: list[int]) -> dict[str, SafeString]:
 def taps(request: HttpRequest, access: Access, round_id: str) -> HttpResponse:
     """Those that an organizer may want to look into: held, not counted, or from paper."""
     if request.method == "POST":
-        return attempt(request, lambda: _settle(request, access, round_id), back=request.path)
+        return run_action(request, lambda: _settle(request, access, round_id), back=request.path)
     round = rounds.round(access, round_id)
     stored, shown = selectors.taps(access, round), request.GET.get("show")
     lists = {

@@ -3,7 +3,7 @@ from datetime import timedelta
 from django.utils import timezone
 
 from tests.isolation.roles import ACCOUNTS, EVERYONE, ORGANIZERS
-from voting.models import Ballot, Comment, Report
+from voting.models import Ballot, Comment, CommentReport
 from voting.services.comments import add_comment, moderate_comment, report_comment
 from voting.services.polls import set_up_poll
 from voting.services.verdicts import decide
@@ -79,6 +79,6 @@ def grow(world, judge, project):
     event = world.event
     Ballot.objects.create(event=event, choices={project.external_id: 1})
     comment = Comment.objects.create(event=event, project=world.kite, author=judge.user, text="Hi")
-    Report.objects.create(comment=comment, reporter=judge.user, quoted="Hi")
+    CommentReport.objects.create(comment=comment, reporter=judge.user, quoted="Hi")
     event.verdicts.create(kind="keep", reason="Fine")
     event.codes.create(batch=judge.pk, text=f"CODE{judge.pk}")

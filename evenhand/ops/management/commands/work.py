@@ -12,8 +12,8 @@ from django.core.management import call_command
 from django.core.management.base import BaseCommand
 
 from evenhand.ops import jobs
-from events.web.api.idempotency import forget_old_answers
-from events.webhooks.dispatcher import WebhookDispatcher, forget_old_deliveries
+from events.web.api.idempotency import delete_old_responses
+from events.webhooks.dispatcher import WebhookDispatcher, delete_old_deliveries
 from submissions.services.reminders import warn_about_unsubmitted_drafts
 
 PARTING_SECONDS = 5
@@ -68,6 +68,6 @@ def _housekeeping() -> None:
         warn_about_unsubmitted_drafts()
     jobs.forget_old_jobs()
     jobs.refresh_statistics()
-    forget_old_answers()
-    forget_old_deliveries()
+    delete_old_responses()
+    delete_old_deliveries()
     call_command("clearsessions")
