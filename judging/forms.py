@@ -6,7 +6,7 @@ from django.utils.translation import gettext_lazy as _
 
 from judging.models import Rubric
 from judging.services.reviews import MAX_COMMENT
-from submissions.content import LongText
+from submissions.fields import LongTextField
 
 # Beyond this many marks, a row of buttons is harder to use than a number field.
 MOST_BUTTONS = 11
@@ -18,14 +18,14 @@ class ReviewForm(forms.Form):
     project_version = forms.IntegerField(min_value=1, max_value=2**31 - 1, required=False)
     revision = forms.IntegerField(required=False, widget=forms.HiddenInput)
     editor = forms.SlugField(required=False, max_length=32, widget=forms.HiddenInput)
-    feedback = LongText(
+    feedback = LongTextField(
         label=_("Feedback for the team"),
         help_text=_("They read it without your name, once the results are out."),
         required=False,
         max_length=MAX_COMMENT,
         widget=forms.Textarea({"rows": 3}),
     )
-    comment = LongText(
+    comment = LongTextField(
         label=_("Private note"),
         help_text=_("For you and the organizers."),
         required=False,

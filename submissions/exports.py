@@ -8,12 +8,12 @@ from evenhand.core.tabular.writer import csv_response
 from events.access import Access, Permission
 from events.selectors import people
 from events.signed_links import link_builder
-from submissions.content import LINKS
+from submissions.fields import INPUT_FIELDS, LINK_FIELDS
 from submissions.models import Membership
 from submissions.selectors.teams import teams
 
 CHUNK = 1000
-ENTRY_FIELDS = ["title", "summary", "description", "track", "tags", "prizes", *LINKS]
+PROJECT_COLUMNS = [*(name for name in INPUT_FIELDS if name not in LINK_FIELDS), *LINK_FIELDS]
 
 
 def registrations_csv(access: Access) -> StreamingHttpResponse:
@@ -58,7 +58,7 @@ def entries_csv(access: Access) -> StreamingHttpResponse:
     """The latest submitted version of every entry. Drafts are the teams' own."""
     access.require(Permission.MANAGE)
     questions = list(access.event.questions.all())
-    keys = [*ENTRY_FIELDS, *(question.key for question in questions)]
+    keys = [*PROJECT_COLUMNS, *(question.key for question in questions)]
     projects = access.event.projects.select_related("version", "team", "duplicate_of").order_by(
         "pk"
     )
@@ -76,7 +76,7 @@ def entries_csv(access: Access) -> StreamingHttpResponse:
         for project in projects.iterator(CHUNK)
     )
     header = ["id", "status", "duplicate_of", "team", "team_name", "version", "submitted_at"]
-    header += [*ENTRY_FIELDS, *(question.name for question in questions)]
+    header += [*PROJECT_COLUMNS, *(question.name for question in questions)]
     return csv_response(f"{access.event.slug}-entries.csv", header, rows)
 
 

@@ -4,8 +4,9 @@ from django import forms
 from django.utils.crypto import get_random_string
 from django.utils.translation import gettext as _
 
-from submissions.content import entry_fields
-from submissions.history import in_words
+from submissions.content import form_fields
+from submissions.fields import IMAGE_FIELDS
+from submissions.history import display_value
 from submissions.models import Content, Draft
 from submissions.services.drafts import EditConflict, Seen, fingerprint
 
@@ -17,12 +18,9 @@ class EntryForm(forms.Form):
 
     seen = forms.JSONField(widget=forms.HiddenInput, required=False)
     editor = forms.SlugField(widget=forms.HiddenInput, required=False, max_length=32)
-    # The view reads the files itself, so that a wrong one cannot hold up the text.
-    thumbnail = forms.Field(required=False)
-    images = forms.Field(required=False)
 
     def __init__(self, data: Any, *, draft: Draft) -> None:
-        self.entry = entry_fields(draft.team.event)
+        self.entry = form_fields(draft.team.event)
         shown = {name: fingerprint(draft.content.get(name)) for name in self.entry}
         initial = {**draft.content, "seen": shown, "editor": get_random_string(16)}
         super().__init__(data, initial=initial)
@@ -33,7 +31,8 @@ class EntryForm(forms.Form):
         self.needed = {name for name, field in self.entry.items() if field.required}
         for field in self.entry.values():
             field.required = False
-        self.fields |= self.entry
+        # The view reads the files itself, so that a wrong one cannot hold up the text.
+        self.fields |= {name: forms.Field(required=False) for name in IMAGE_FIELDS} | self.entry
 
     def entry_rows(self) -> list[tuple[forms.BoundField, bool]]:
         return [(self[name], name in self.needed) for name in self.entry]
@@ -59,6 +58,6 @@ class EntryForm(forms.Form):
         """Put the teammate's text beside the writer's. Saving again is then a knowing choice."""
         self.has_now_seen(conflict.theirs)
         for name, value in conflict.theirs.items():
-            theirs = in_words(self.entry, name, value)
+            theirs = display_value(self.entry, name, value)
             message = _("A teammate changed this to “%s”. Edit yours and save again to replace it.")
             self.add_error(name, message % theirs)

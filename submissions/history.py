@@ -7,7 +7,8 @@ from typing import Any
 
 from django.utils.translation import gettext as _
 
-from submissions.content import Fields
+from submissions.content import FormFields
+from submissions.fields import IMAGE_FIELDS
 from submissions.models import Content
 
 
@@ -18,22 +19,24 @@ class Difference:
     of_pictures: bool = False
 
 
-def in_words(fields: Fields, name: str, value: Any) -> str:
+def display_value(fields: FormFields, name: str, value: Any) -> str:
     labels = dict(getattr(fields.get(name), "choices", ()))
     if isinstance(value, bool):
         return _("Yes") if value else ""
     return ", ".join(str(labels.get(one, one)) for one in _as_list(value))
 
 
-def differences(fields: Fields, before: Content, after: Content) -> Iterator[Difference]:
+def differences(fields: FormFields, before: Content, after: Content) -> Iterator[Difference]:
     for name, field in fields.items():
         if before.get(name) != after.get(name):
-            old, new = (in_words(fields, name, c.get(name)).splitlines() for c in (before, after))
+            old, new = (
+                display_value(fields, name, c.get(name)).splitlines() for c in (before, after)
+            )
             yield Difference(str(field.label), _changed_lines(old, new))
-    for name, label in {"thumbnail": _("Thumbnail"), "images": _("Images")}.items():
+    for name, image_field in IMAGE_FIELDS.items():
         if before.get(name) != after.get(name):
             old, new = (_as_list(content.get(name)) for content in (before, after))
-            yield Difference(label, _changed_lines(old, new), of_pictures=True)
+            yield Difference(str(image_field.label), _changed_lines(old, new), of_pictures=True)
 
 
 def _as_list(value: Any) -> list[Any]:

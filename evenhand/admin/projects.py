@@ -5,7 +5,7 @@ from django.http import HttpRequest, HttpResponse
 from events.access import Access, Permission
 from events.web.admin.base import admin_page
 from events.web.pages import event_page
-from submissions.content import entry_fields
+from submissions.content import form_fields
 from submissions.history import differences
 from submissions.models import Content
 from submissions.selectors import projects
@@ -14,7 +14,7 @@ from submissions.selectors import projects
 @event_page(Permission.MANAGE)
 def project(request: HttpRequest, access: Access, project_id: str) -> HttpResponse:
     """An entry's versions, newest first, with what changed and who scored each."""
-    found, fields = projects.project(access, project_id), entry_fields(access.event)
+    found, fields = projects.project(access, project_id), form_fields(access.event)
     reviews = defaultdict(list)
     for review in found.reviews.submitted().select_related("judge"):
         reviews[review.project_version_id].append(review)

@@ -2,7 +2,7 @@
 
 from collections.abc import Mapping
 from datetime import datetime
-from typing import Any
+from typing import Any, cast
 
 from django.core.exceptions import ValidationError
 from django.core.validators import ProhibitNullCharactersValidator
@@ -22,6 +22,12 @@ class Immutable(models.Model):
         if not self._state.adding:
             raise TypeError(f"A {self._meta.verbose_name} cannot be changed.")
         super().save(*args, **kwargs)
+
+
+def max_length(model: type[models.Model], name: str) -> int:
+    """Return a text column's limit, for a form, serializer or importer to share."""
+    field: Any = model._meta.get_field(name)
+    return cast(int, field.max_length)
 
 
 def validate(row: models.Model, *, constraints: bool = True) -> None:

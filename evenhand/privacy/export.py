@@ -15,7 +15,7 @@ from events.actions import PLACE_RESET
 from events.models import Person, User
 from judging.api.reviews import ReviewSerializer
 from judging.selectors.reviews import own_reviews
-from submissions.api.serializers import nested
+from submissions.api.serializers import content_to_api
 from submissions.models import ProjectVersion
 from submissions.selectors.teams import draft_of
 from voting.selectors.comments import written_by
@@ -46,7 +46,11 @@ def _place(user: User, place: Person) -> Record:
     return {
         **PlaceSerializer(place).data,
         "teams": [
-            {"id": team.external_id, "name": team.name, "draft": nested(draft_of(team).content)}
+            {
+                "id": team.external_id,
+                "name": team.name,
+                "draft": content_to_api(draft_of(team).content),
+            }
             for team in place.teams.all()
         ],
         "project_versions": _project_versions(access) if access and access.enters else [],
@@ -74,7 +78,7 @@ def _project_versions(access: Access) -> list[Record]:
             "project": version.project.external_id,
             "number": version.number,
             "created_at": version.created_at,
-            **nested(version.content),
+            **content_to_api(version.content),
         }
         for version in versions.select_related("project").order_by("project", "number")
     ]

@@ -15,14 +15,14 @@ from judging.admin.rounds import reason_field
 from judging.selectors import rounds
 from judging.services.rounds import require_unpublished
 from judging.services.rubrics import MAX_CRITERIA, preview_rubric, revise_rubric
-from submissions.content import LongText
+from submissions.fields import LongTextField
 
 
 class CriterionForm(forms.Form):
     key = forms.CharField(required=False, max_length=64, strip=False, widget=forms.HiddenInput)
     label = forms.CharField(label=_("Criterion"), max_length=200)
     description = forms.CharField(label=_("What judges look for"), required=False, max_length=1000)
-    levels = LongText(
+    levels = LongTextField(
         label=_("What each mark means"),
         required=False,
         max_length=5000,

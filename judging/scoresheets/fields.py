@@ -24,6 +24,7 @@ from judging.scoresheets.headings import (
     PROJECT_NAME,
     says,
 )
+from submissions.fields import INPUT_FIELDS, LINK_FIELDS
 
 
 class Kind(TextChoices):
@@ -42,6 +43,7 @@ class Field:
 
 
 LINK = "(url|link)s?"
+SYNONYMS = {"project": PROJECT, "project_name": PROJECT_NAME, "link": LINK}
 EMAIL = r"(\w+ ){0,3}e? ?mail( address)?|address"
 TEAM = f"{ENTRANT}( name)?|(what is )?your team( s)? name|group"
 MEMBERS = "(team )?(member|participant|author)s( e ?mails| names)?"
@@ -49,29 +51,33 @@ NAME_PARTS = {
     "first_name": Field(_("First name"), "(first|given) ?name"),
     "last_name": Field(_("Last name"), "(last|family) ?name|surname"),
 }
+
+
+def _declared(*names: str) -> dict[str, Field]:
+    """Return the columns of these fields of a project, as submissions.fields declares them."""
+    columns = {}
+    for field in map(INPUT_FIELDS.__getitem__, names):
+        patterns = (heading.format(**SYNONYMS) for heading in field.headings)
+        columns[field.name] = Field(field.column_label, *patterns, required=field.required)
+    return columns
+
+
 FIELDS = {
     Kind.PROJECTS: {
         "id": Field(_("Id"), f"{PROJECT} {KEY}|id|ref|reference"),
-        "title": Field(_("Title"), f"{PROJECT} (name|title)", PROJECT_NAME, "name", required=True),
-        "summary": Field(_("Tagline"), f"({PROJECT} )?(tagline|summary|pitch)|short description"),
-        "description": Field(
-            _("Description"), f"about the project|(plain |{PROJECT} )?description|abstract"
-        ),
+        **_declared("title", "summary", "description"),
         "table": Field(
             _("Table"), f"(table|booth)( {KEY})?|location", r".*\b(table|booth) (number|no)\b.*"
         ),
-        "prizes": Field(_("Prizes"), "(opt in |desired )?prizes|challenge ?list|challenges"),
+        **_declared("prizes"),
         "prize": Field(_("Prize, with a row for each"), "opt in prize"),
-        "track": Field(_("Track"), "track( name)?", "category", r"(which|what) .*\btrack\b.*"),
+        **_declared("track"),
         "team": Field(_("Team"), TEAM),
         "members": Field(_("Members"), MEMBERS),
         "email": Field(_("A member's address"), "(contact )?e ?mail( address)?"),
         "member_count": Field(_("Further members, counted"), "additional team member count"),
         "page": Field(_("Its page"), f"(submission|devpost) {LINK}", f"({PROJECT} )?{LINK}"),
-        "repo_url": Field(_("Repository"), f"(repo|repository|git ?hub|source code)( {LINK})?"),
-        "live_url": Field(_("Live demo"), f"((live )?demo|live|try( it out)?|website)( ?{LINK})?"),
-        "video_url": Field(_("Video"), f"(demo )?video( demo)?( ?{LINK})?"),
-        "tags": Field(_("Tags"), "tags|built with|keywords"),
+        **_declared(*LINK_FIELDS, *INPUT_FIELDS),  # Those named above keep their places.
         "status": Field(_("Status"), f"{PROJECT} status", "status|active"),
         "submitted_at": Field(
             _("Submitted"), f"({PROJECT} )?submitted( at| on)?|timestamp", f"{PROJECT} created at"

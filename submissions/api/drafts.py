@@ -9,7 +9,7 @@ from events.api.views import UploadSerializer
 from events.web.api.base import Endpoint, repeatable
 from events.web.api.permissions import allow
 from submissions.api.projects import ShowsProject
-from submissions.api.serializers import ContentSerializer, flat, nested
+from submissions.api.serializers import ContentSerializer, content_from_api, content_to_api
 from submissions.models import Draft
 from submissions.selectors.teams import draft_of, required_team
 from submissions.services import entries, images
@@ -33,7 +33,7 @@ class ShowsDraft(Endpoint):
 
     def draft(self, draft: Draft) -> Response:
         state = {"revision": draft.revision, "submitted": draft.is_submitted}
-        return self.one(nested(draft.content) | state)
+        return self.one(content_to_api(draft.content) | state)
 
 
 class OwnDraft(ShowsDraft):
@@ -46,7 +46,7 @@ class OwnDraft(ShowsDraft):
     def patch(self, request: Request, slug: str) -> Response:
         """Change the draft. Judges see it only once it is submitted."""
         require_open(self.access)
-        values = flat(self.body())
+        values = content_from_api(self.body())
         seen = Seen(revision=values.pop("revision", None))
         return self.draft(save_draft(self.access, values=values, seen=seen))
 

@@ -10,7 +10,7 @@ from events.access import Permission
 from events.api.catalogue import CatalogueDetail, CatalogueList
 from events.web.api.base import Endpoint, IdField, paged
 from events.web.api.permissions import allow
-from submissions.api.serializers import ContentSerializer, flat, nested
+from submissions.api.serializers import ContentSerializer, content_from_api, content_to_api
 from submissions.models import Project, ProjectVersion, Question
 from submissions.selectors import projects
 from submissions.services.entries import submit_at_once
@@ -58,7 +58,7 @@ class VersionSerializer(serializers.Serializer[ProjectVersion]):
 
     @extend_schema_field(ContentSerializer)
     def get_content(self, version: ProjectVersion) -> dict[str, Any]:
-        return nested(version.content)
+        return content_to_api(version.content)
 
 
 class ShowsProject(Endpoint):
@@ -68,7 +68,7 @@ class ShowsProject(Endpoint):
         version, private = project.latest, projects.is_insider(self.access, project.team)
         answers = projects.answers(self.access, version, private=private)
         hidden = projects.hides_teams(self.access) and not private
-        shown = nested(version.content) | {
+        shown = content_to_api(version.content) | {
             "answers": {question.external_id: answer for question, answer in answers},
             "id": project.external_id,
             "status": project.status,
@@ -103,7 +103,7 @@ class ProjectList(ShowsProject):
     def post(self, request: Request, slug: str) -> Response:
         """Submit a first entry in one step. To change one, edit the draft and submit that."""
         require_open(self.access)
-        values = flat(self.body(ContentSerializer))
+        values = content_from_api(self.body(ContentSerializer))
         return self.project(submit_at_once(self.access, values=values), status=201)
 
 

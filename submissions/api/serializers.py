@@ -1,4 +1,4 @@
-"""An entry's content as the API spells it: answers nested, and no field left out."""
+"""A project's content in the API: answers are nested, and no field is left out."""
 
 from typing import Any
 
@@ -6,11 +6,9 @@ from drf_spectacular.utils import extend_schema_field
 from rest_framework import serializers
 
 from events.web.api.typed import schema_of
+from submissions.fields import IMAGE, IMAGE_FIELDS, INPUT_FIELDS, PROJECT_FIELDS, FieldKind
 from submissions.models import Content
-
-
-def text() -> serializers.CharField:
-    return serializers.CharField(required=False, allow_blank=True)
+from submissions.models.questions import ANSWER_PREFIX
 
 
 @extend_schema_field(schema_of(dict[str, str | bool]))
@@ -19,18 +17,13 @@ class AnswersField(serializers.DictField):
 
 
 class ContentSerializer(serializers.Serializer[Any]):
-    title = text()
-    summary = text()
-    description = text()
-    track = text()
-    tags = serializers.ListField(child=serializers.CharField(), required=False, max_length=100)
-    repo_url = text()
-    live_url = text()
-    video_url = text()
-    prizes = serializers.ListField(child=serializers.CharField(), required=False, max_length=200)
-    answers = AnswersField(required=False, help_text="Text or true, by question id.")
-    thumbnail = serializers.CharField(read_only=True, help_text="An image's id, or empty.")
-    images = serializers.ListField(child=serializers.CharField(), read_only=True)
+    def get_fields(self) -> dict[str, Any]:
+        return {
+            **{name: _serializer_field(field.kind) for name, field in INPUT_FIELDS.items()},
+            "answers": AnswersField(required=False, help_text="Text or true, by question id."),
+            **{name: _serializer_field(field.kind) for name, field in IMAGE_FIELDS.items()},
+            **super().get_fields(),
+        }
 
     def validate_answers(self, answers: dict[str, Any]) -> dict[str, Any]:
         if not all(isinstance(answer, str | bool) for answer in answers.values()):
@@ -41,20 +34,28 @@ class ContentSerializer(serializers.Serializer[Any]):
         return answers
 
 
-def flat(body: dict[str, Any]) -> Content:
+def _serializer_field(kind: FieldKind) -> Any:
+    """Return a field that checks only the type. The services check the rest, as for the form."""
+    options: dict[str, Any] = {"required": False, "read_only": not kind.form_class}
+    if kind == IMAGE:
+        return serializers.CharField(help_text="An image's id, or empty.", **options)
+    if kind.value_type is str:
+        return serializers.CharField(allow_blank=True, **options)
+    return serializers.ListField(
+        child=serializers.CharField(), max_length=kind.max_items, **options
+    )
+
+
+def content_from_api(body: dict[str, Any]) -> Content:
     answers = body.pop("answers", {})
-    return body | {f"answers.{question}": answer for question, answer in answers.items()}
+    return body | {ANSWER_PREFIX + question: answer for question, answer in answers.items()}
 
 
-def nested(content: Content) -> dict[str, Any]:
-    lists = {"tags", "prizes", "images"}
-    shaped = {
-        name: content.get(name, [] if name in lists else "")
-        for name in ContentSerializer._declared_fields
-    }
-    shaped["answers"] = {
-        name.removeprefix("answers."): value
+def content_to_api(content: Content) -> dict[str, Any]:
+    answers = {
+        name.removeprefix(ANSWER_PREFIX): value
         for name, value in content.items()
-        if name.startswith("answers.")
+        if name.startswith(ANSWER_PREFIX)
     }
-    return shaped
+    values = {name: content.get(name, f.kind.value_type()) for name, f in PROJECT_FIELDS.items()}
+    return {name: values[name] for name in INPUT_FIELDS} | {"answers": answers} | values

@@ -12,7 +12,7 @@ from evenhand.core.text import fold
 from events.models import Event, EventPart, Prize, Track
 from submissions.models.teams import Team
 
-# An entry's values by field name, as submissions.content defines them. Empty ones are left out.
+# A project's values by field name, as submissions.fields declares them. Empty ones are left out.
 Content = dict[str, Any]
 
 

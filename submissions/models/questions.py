@@ -5,6 +5,8 @@ from django.utils.translation import gettext_lazy as _
 
 from events.models import EventPart
 
+ANSWER_PREFIX = "answers."
+
 
 class Question(EventPart):
     """Something that the organizer adds to the entry form."""
@@ -49,5 +51,5 @@ class Question(EventPart):
 
     @property
     def key(self) -> str:
-        """Its answer's name in an entry's content."""
-        return f"answers.{self.external_id}"
+        """Return the name of its answer in a project's content."""
+        return ANSWER_PREFIX + self.external_id

@@ -14,7 +14,7 @@ from audit.actions import Audience
 from evenhand.core.text import fold
 from events.access import Access, Permission
 from events.cache import until_next_write
-from submissions.content import LINKS
+from submissions.fields import LINK_FIELDS
 from submissions.models import Membership, Question, Ruling
 
 
@@ -99,7 +99,7 @@ def _gaps(row: Any, size: int, largest: int, required: list[Question]) -> Iterat
             "size": size,
             "largest": largest,
         }
-    if not row["described"] and row["details"].keys().isdisjoint(LINKS):
+    if not row["described"] and row["details"].keys().isdisjoint(LINK_FIELDS):
         yield _("No description and no link")
     for question in required:
         if question.key not in row["details"]:

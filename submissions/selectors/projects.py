@@ -19,6 +19,7 @@ from submissions.models import (
 )
 from submissions.models.drafts import image_ids
 from submissions.models.projects import competing_for
+from submissions.models.questions import ANSWER_PREFIX
 
 MAX_SEARCH_WORDS = 10
 
@@ -83,7 +84,7 @@ def versions(access: Access, project_id: str) -> QuerySet[ProjectVersion]:
 def answers(
     access: Access, version: ProjectVersion, *, private: bool
 ) -> list[tuple[Question, object]]:
-    if not any(name.startswith("answers.") for name in version.details):
+    if not any(name.startswith(ANSWER_PREFIX) for name in version.details):
         return []
     questions = (
         access.event.questions.all() if private else access.event.questions.filter(public=True)

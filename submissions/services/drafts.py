@@ -14,7 +14,7 @@ from evenhand.core.hashing import canonical_json, sha256
 from evenhand.core.times import request_time
 from events.access import Access
 from submissions import actions
-from submissions.content import cleaned, entry_fields
+from submissions.content import clean_content, form_fields
 from submissions.models import Content, Draft, Status
 from submissions.selectors.teams import draft_of, project_of
 from submissions.services.window import changing_entry
@@ -49,7 +49,7 @@ def save_draft(
     with changing_entry(access, at or request_time()) as (log, team):
         draft = draft_of(team)
         changes, theirs = {}, {}
-        for name, value in cleaned(entry_fields(access.event), values, complete=False).items():
+        for name, value in clean_content(form_fields(access.event), values, complete=False).items():
             mine, stored = fingerprint(value), fingerprint(draft.content.get(name))
             own_last_word = bool(seen.editor) and draft.editors.get(name) == seen.editor
             up_to_date = own_last_word or seen.revision == draft.revision

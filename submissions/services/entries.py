@@ -9,7 +9,8 @@ from evenhand.core.text import fold
 from evenhand.core.times import request_time
 from events.access import Access, Permission
 from submissions import actions
-from submissions.content import cleaned, entry_fields
+from submissions.content import clean_content, form_fields
+from submissions.fields import IMAGE_FIELDS
 from submissions.models import Content, Draft, Project, ProjectVersion, Ruling, Status
 from submissions.models.projects import search_text
 from submissions.selectors.teams import draft_of, own_team, project_of
@@ -73,14 +74,14 @@ def retract(access: Access) -> None:
 
 def _submittable(access: Access, draft: Draft) -> Content:
     """The draft, held to the form as it is today: a question or a prize may have gone since."""
-    fields = entry_fields(access.event)
+    fields = form_fields(access.event)
     values = {name: value for name, value in draft.content.items() if name in fields}
     offered = dict(fields["prizes"].choices)  # type: ignore[attr-defined]
     values["prizes"] = [prize for prize in values.get("prizes", []) if prize in offered]
     if not fields["track"].required:
         values["track"] = access.event.tracks.get().external_id
-    pictures = {name: draft.content.get(name) for name in ("thumbnail", "images")}
-    content = cleaned(fields, values, complete=True) | pictures
+    pictures = {name: draft.content.get(name) for name in IMAGE_FIELDS}
+    content = clean_content(fields, values, complete=True) | pictures
     return {name: value for name, value in content.items() if value}
 
 

@@ -15,7 +15,8 @@ from evenhand.core.markdown import render_markdown
 from events.access import Access, Permission
 from events.web.forms import Attempt, posted
 from events.web.pages import event_page
-from submissions.content import entry_fields
+from submissions.content import form_fields
+from submissions.fields import IMAGE_FIELDS, MAX_TEXT_LENGTH
 from submissions.forms import EntryForm
 from submissions.history import differences
 from submissions.selectors import projects, teams
@@ -81,7 +82,7 @@ def _save_images(request: HttpRequest, access: Access, form: EntryForm, at: date
     ]
     steps += [
         partial(images.add_image, upload=upload, as_thumbnail=name == "thumbnail")
-        for name in ("thumbnail", "images")
+        for name in IMAGE_FIELDS
         for upload in request.FILES.getlist(name)
     ]
     for step in steps:
@@ -94,13 +95,13 @@ def _save_images(request: HttpRequest, access: Access, form: EntryForm, at: date
 
 @event_page(Permission.ENTER, post=True)
 def preview(request: HttpRequest, access: Access) -> HttpResponse:
-    return HttpResponse(render_markdown(request.POST.get("description", "")[:50_000]))
+    return HttpResponse(render_markdown(request.POST.get("description", "")[:MAX_TEXT_LENGTH]))
 
 
 @event_page(Permission.ENTER, Permission.MANAGE)
 def receipt(request: HttpRequest, access: Access, project_id: str, number: int) -> HttpResponse:
     for version in projects.versions(access, project_id).filter(number=number):
-        content = differences(entry_fields(access.event), {}, version.content)
+        content = differences(form_fields(access.event), {}, version.content)
         context = {"version": version, "content": content, "now": timezone.now()}
         return render(request, "submissions/receipt.html", context)
     raise NotFound

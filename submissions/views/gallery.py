@@ -14,7 +14,7 @@ from events.models import Prize
 from events.selectors import tracks
 from events.web.page_cache import cached_for_visitors
 from events.web.pages import event_page
-from submissions.content import LINKS
+from submissions.fields import LINK_FIELDS
 from submissions.models import Project
 from submissions.selectors import projects
 from submissions.services.images import SIZES
@@ -77,9 +77,7 @@ def entry_context(access: Access, project: Project, *, private: bool) -> dict[st
         "team": None if projects.hides_teams(access) else project.team,
         "members": projects.member_names(project.team),
         "links": [
-            (label, version.details[name])
-            for name, label in LINKS.items()
-            if name in version.details
+            (f.label, url) for n, f in LINK_FIELDS.items() if (url := version.details.get(n))
         ],
         "answers": projects.answers(access, version, private=private),
         "prizes": project.prizes.all() if "prizes" in version.details else [],

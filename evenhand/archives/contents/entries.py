@@ -7,7 +7,7 @@ from evenhand.archives.shapes import conforms_to
 from evenhand.archives.table import ArchiveTable, Rows, by_role, event_of
 from evenhand.core.tabular.reader import quoted
 from events.models import Event, Role
-from submissions.content import LINKS
+from submissions.fields import LINK, MAX_TEXT_LENGTH, PROJECT_FIELDS, QUESTION_KINDS, FieldKind
 from submissions.models import (
     Content,
     Draft,
@@ -20,33 +20,35 @@ from submissions.models import (
     Team,
 )
 from submissions.models.drafts import image_ids
+from submissions.models.questions import ANSWER_PREFIX
 
 CONTENT = dict[str, str | bool | list[str]]
-LONGEST_TEXT = 50_000
-FIELD_SHAPES: dict[str, object] = {
-    **dict.fromkeys([*ProjectVersion.COLUMNS, "track", *LINKS], str),
-    **dict.fromkeys(["tags", "prizes", "images"], list[str]),
-}
 
 
 def check_content(content: Content, team: Team, rows: Rows) -> Iterator[str]:
-    """Today's form is no guide: its questions and choices may have changed since."""
+    """Check each value by its kind alone, as the form's choices may have changed since."""
     problems: list[str] = []
     for name, value in content.items():
-        question = name.startswith("answers.") and rows[Question].get(name.partition(".")[2])
-        shape = FIELD_SHAPES.get(name, str | bool if question else None)
-        if not shape or not conforms_to(shape)(value):
+        kind = _kind_of(name, rows)
+        if not kind or not conforms_to(kind.value_type)(value):
             problems.append(_("%s is no field of an entry, or of another kind.") % quoted(name))
-        elif name in LINKS or (question and question.kind == Question.Kind.URL):
+        elif kind == LINK:
             # No stricter than the form and every importer, or one link would strand an event.
-            if not str(value).lower().startswith(("http://", "https://")):
+            if not value.lower().startswith(("http://", "https://")):
                 problems.append(_("%s is not an http or https address.") % quoted(name))
-        elif isinstance(value, str) and len(value) > LONGEST_TEXT:
+        elif isinstance(value, str) and len(value) > MAX_TEXT_LENGTH:
             problems.append(_("%s is too long.") % quoted(name))
     yield from problems
     for image in [] if problems else image_ids(content):
         if image not in rows[Image] or rows[Image][image].team is not team:
             yield _("Its team has no image %s.") % quoted(image)
+
+
+def _kind_of(name: str, rows: Rows) -> FieldKind | None:
+    if name.startswith(ANSWER_PREFIX):
+        question = rows[Question].get(name.removeprefix(ANSWER_PREFIX))
+        return QUESTION_KINDS[question.kind] if question else None
+    return PROJECT_FIELDS[name].kind if name in PROJECT_FIELDS else None
 
 
 def check_draft(draft: Draft, rows: Rows) -> Iterator[str]:
@@ -55,10 +57,10 @@ def check_draft(draft: Draft, rows: Rows) -> Iterator[str]:
 
 def check_version(version: ProjectVersion, rows: Rows) -> Iterator[str]:
     yield from check_content(version.content, version.project.team, rows)
-    again = ProjectVersion.of(
+    rebuilt = ProjectVersion.of(
         version.content, event=event_of(rows), number=version.number, at=version.created_at
     )
-    if (again.receipt, again.details) != (version.receipt, version.details):
+    if (rebuilt.receipt, rebuilt.details) != (version.receipt, version.details):
         yield _("It does not match its receipt.")
 
 
@@ -70,7 +72,7 @@ def check_project(project: Project, rows: Rows) -> Iterator[str]:
 
 
 def submitted_images(event: Event) -> Q:
-    """Those that only a draft holds are as private as the draft."""
+    """Filter out the images that only a draft holds, which are as private as the draft."""
     versions = ProjectVersion.objects.filter(project__team__in=event.images.values("team"))
     shown = versions.values_list("thumbnail", "details__images")
     used = {image for thumbnail, images in shown for image in [thumbnail, *(images or [])]}

@@ -1,4 +1,4 @@
-"""A row's texts, links and tags, as an entry stores them."""
+"""Reads a row's texts, links and tags into a project's content."""
 
 import re
 
@@ -6,53 +6,52 @@ from django.core.exceptions import ValidationError
 from django.utils.translation import gettext as _
 
 from evenhand.core.tabular.reader import quoted
-from evenhand.core.text import fold
-from judging.scoresheets.dogfood import MAX_SUMMARY
 from judging.scoresheets.fields import Cells
-from submissions.content import LINKS, MAX_TAG_LENGTH, MAX_TAGS, Link
+from submissions import fields
+from submissions.fields import INPUT_FIELDS, LINK_FIELDS, MAX_TAG_LENGTH, MAX_TAGS
 from submissions.models import Content
 
-MAX_DESCRIPTION = 50_000
 CODE_HOST = re.compile(r"https?://(www\.)?(git(hub|lab)?|bitbucket|codeberg)\.", re.IGNORECASE)
-LINK_FIELD = Link()
+clean_link = fields.LinkField().clean
 
 
 def read_content(number: int, cells: Cells, warnings: list[str]) -> Content:
-    """Only what the file has a column for. What an entry has no room for is told, and left."""
-    content: Content = {name: cells[name] for name in ("summary", "description") if name in cells}
-    if len(summary := content.get("summary", "")) > MAX_SUMMARY:
-        description = f"{summary}\n\n{content.get('description', '')}".strip()
-        content |= {"summary": "", "description": description}
-    elif summary:
-        content["summary"] = " ".join(summary.split())
-    links, spare = _links(number, cells, warnings)
+    """Return the fields that the file has a column for, and warn of whatever does not fit."""
+    cells = dict(cells)
+    if len(cells.get("summary", "")) > INPUT_FIELDS["summary"].max_length:
+        description = f"{cells['summary']}\n\n{cells.get('description', '')}".strip()
+        cells |= {"summary": "", "description": description}
+    links, spare = _read_links(number, cells, warnings)
     if spare:
         more = "\n".join(f"- <{link}>" for link in spare)
-        content["description"] = f"{content.get('description', '')}\n\n{more}".strip()
-    if len(content.get("description", "")) > MAX_DESCRIPTION:
-        content["description"] = content["description"][:MAX_DESCRIPTION]
-        warning = _("Row {row}: the description is cut to {limit:,} characters.")
-        warnings.append(warning.format(row=number, limit=MAX_DESCRIPTION))
-    if "tags" in cells:
-        typed = (" ".join(tag.split()) for tag in re.split("[,;]", cells["tags"]))
-        tags = list({fold(tag): tag for tag in typed if tag}.values())
-        content["tags"] = [tag for tag in tags if len(tag) <= MAX_TAG_LENGTH][:MAX_TAGS]
-        if content["tags"] != tags:
-            warning = _("Row {row}: only {count} of {total} tags fit.")
-            warnings.append(warning.format(row=number, count=len(content["tags"]), total=len(tags)))
+        cells["description"] = f"{cells.get('description', '')}\n\n{more}".strip()
+    content: Content = {}
+    for name, field in INPUT_FIELDS.items():
+        if name in cells and field.kind in (fields.TEXT, fields.LONG_TEXT):
+            text = " ".join(cells[name].split()) if field.kind == fields.TEXT else cells[name]
+            content[name] = text[: (limit := field.max_length)]
+            if len(text) > limit:
+                warning = _("Row {row}: the {field} is cut to {limit:,} characters.")
+                warnings.append(warning.format(row=number, field=field.label.lower(), limit=limit))
+        elif name in cells and field.kind == fields.TAGS:
+            tags = fields.split_tags(cells[name].replace(";", ","))
+            content[name] = kept = [tag for tag in tags if len(tag) <= MAX_TAG_LENGTH][:MAX_TAGS]
+            if kept != tags:
+                warning = _("Row {row}: only {count} of {total} tags fit.")
+                warnings.append(warning.format(row=number, count=len(kept), total=len(tags)))
     return content | links
 
 
-def _links(number: int, cells: Cells, warnings: list[str]) -> tuple[dict[str, str], list[str]]:
-    """A link for each field that the file can fill, and those that are left over."""
-    sources = {name: name for name in LINKS if name in cells}
+def _read_links(number: int, cells: Cells, warnings: list[str]) -> tuple[Content, list[str]]:
+    """Return a link for each field that the file can fill, and those that are left over."""
+    sources = {name: name for name in LINK_FIELDS if name in cells}
     if "page" in cells:
         sources["page"] = "live_url"
     links, spare = dict.fromkeys(sources.values(), ""), []
     for column, name in sources.items():
         for text in filter(None, re.split(r"[,;]\s+|\n|[,;](?=https?://)", cells[column])):
             try:
-                link = LINK_FIELD.clean(text)
+                link = clean_link(text)
             except ValidationError:
                 warning = _("Row {row}: {text} is not a web address. The rest of the row counts.")
                 warnings.append(warning.format(row=number, text=quoted(text)))

@@ -102,7 +102,7 @@ class ProjectReader:
         if title.startswith(("=", "+", "-", "@")):
             warning = _("Row {row}: {title} looks like a formula. It stays text, in exports too.")
             self.findings.warnings.append(warning.format(row=number, title=quoted(title)))
-        said, status = dict(cells), fold(cells.get("status", ""))
+        said, status = {**cells, "title": title}, fold(cells.get("status", ""))
         if self.program == DEVPOST:
             said.pop("page", None)
         elif self.program in (GAVEL, JURY) and "description" in said:

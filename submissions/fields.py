@@ -1,0 +1,163 @@
+"""The one declaration of a project's fields.
+
+The form, the API, the CSV export, the archive and the import are all derived from it.
+"""
+
+from typing import Any, NamedTuple
+
+from django import forms
+from django.core.exceptions import ValidationError
+from django.core.validators import URLValidator
+from django.utils.translation import gettext_lazy as _
+from django_stubs_ext import StrOrPromise
+
+from evenhand.core.models import max_length
+from evenhand.core.text import fold
+from submissions.models import ProjectVersion, Question
+
+MAX_TEXT_LENGTH, MAX_ANSWER_LENGTH, MAX_LINK_LENGTH = 50_000, 5000, 500
+MAX_TAGS, MAX_TAG_LENGTH = 10, 40
+
+
+class LongTextField(forms.CharField):
+    widget = forms.Textarea
+
+    def to_python(self, value: Any) -> str:
+        # Browsers send CRLF, which would make untouched text look edited.
+        return (super().to_python(value) or "").replace("\r\n", "\n")
+
+
+class LinkField(forms.URLField):
+    widget = forms.TextInput({"inputmode": "url"})
+    default_validators = [URLValidator(["http", "https"])]
+    default_error_messages = {"invalid": _("Give a web address, such as https://example.org/demo.")}
+
+    def __init__(self, **kwargs: Any) -> None:
+        super().__init__(max_length=MAX_LINK_LENGTH, assume_scheme="https", **kwargs)
+
+
+class TagsField(forms.CharField):
+    def prepare_value(self, value: Any) -> Any:
+        return ", ".join(value) if isinstance(value, list) else value
+
+    def clean(self, value: Any) -> list[str]:
+        tags = split_tags(super().clean(self.prepare_value(value)))
+        if len(tags) > MAX_TAGS or any(len(tag) > MAX_TAG_LENGTH for tag in tags):
+            message = _("Give up to {count} tags of up to {length} characters, between commas.")
+            raise ValidationError(message.format(count=MAX_TAGS, length=MAX_TAG_LENGTH))
+        return tags
+
+
+def split_tags(text: str) -> list[str]:
+    """Return each tag between the commas once, whatever its case and accents."""
+    tags = (" ".join(tag.split()) for tag in text.split(","))
+    return list({fold(tag): tag for tag in tags if fold(tag)}.values())
+
+
+class FieldKind(NamedTuple):
+    """The type of a field's stored value, and the form field that cleans it."""
+
+    value_type: Any
+    form_class: Any = None  # An upload has none.
+    max_items: int | None = None  # Of a list in a request, before repeats are dropped.
+
+
+TEXT, LONG_TEXT = FieldKind(str, forms.CharField), FieldKind(str, LongTextField)
+LINK, TAGS = FieldKind(str, LinkField), FieldKind(list[str], TagsField, 100)
+CHOICE, CHECKBOX = FieldKind(str, forms.ChoiceField), FieldKind(bool, forms.BooleanField)
+CHOICES = FieldKind(list[str], forms.MultipleChoiceField, 200)
+IMAGE, IMAGES = FieldKind(str), FieldKind(list[str])
+QUESTION_KINDS: dict[str, FieldKind] = {
+    Question.Kind.TEXT: LONG_TEXT,
+    Question.Kind.CHOICE: CHOICE,
+    Question.Kind.URL: LINK,
+    Question.Kind.CHECKBOX: CHECKBOX,
+}
+
+
+class ProjectField:
+    """One value in a project's content. `options` are its form field's arguments.
+
+    An import finds its column by `headings`, surest first, or else by its name. They are regular
+    expressions, in which `{project}`, `{project_name}` and `{link}` match those words' synonyms.
+    """
+
+    def __init__(
+        self,
+        name: str,
+        label: StrOrPromise,
+        kind: FieldKind,
+        *headings: str,
+        required: bool = False,
+        column_label: StrOrPromise | None = None,
+        **options: Any,
+    ) -> None:
+        self.name, self.label, self.kind, self.required = name, label, kind, required
+        self.headings = headings or (name.replace("_", " "),)
+        self.column_label = label if column_label is None else column_label
+        self.options = {"label": label, "required": required, **options}
+        self.max_length: int = options.get("max_length", MAX_TEXT_LENGTH)
+
+    def formfield(self, **overrides: Any) -> Any:
+        return self.kind.form_class(**self.options | overrides)
+
+
+_DECLARED = [
+    ProjectField(
+        "title",
+        _("Name"),
+        TEXT,
+        "{project} (name|title)",
+        "{project_name}",
+        "name",
+        column_label=_("Title"),
+        required=True,
+        max_length=max_length(ProjectVersion, "title"),
+    ),
+    ProjectField(
+        "summary",
+        _("Tagline"),
+        TEXT,
+        "({project} )?(tagline|summary|pitch)|short description",
+        max_length=max_length(ProjectVersion, "summary"),
+    ),
+    ProjectField(
+        "description",
+        _("Description"),
+        LONG_TEXT,
+        "about the project|(plain |{project} )?description|abstract",
+        max_length=MAX_TEXT_LENGTH,
+        help_text=_("Markdown works here."),
+    ),
+    ProjectField(
+        "track", _("Track"), CHOICE, "track( name)?", "category", r"(which|what) .*\btrack\b.*"
+    ),
+    ProjectField(
+        "tags",
+        _("Tags"),
+        TAGS,
+        "tags|built with|keywords",
+        help_text=_("Between commas: python, maps"),
+    ),
+    ProjectField(
+        "repo_url", _("Repository"), LINK, "(repo|repository|git ?hub|source code)( {link})?"
+    ),
+    ProjectField(
+        "live_url", _("Live demo"), LINK, "((live )?demo|live|try( it out)?|website)( ?{link})?"
+    ),
+    ProjectField("video_url", _("Video"), LINK, "(demo )?video( demo)?( ?{link})?"),
+    ProjectField(
+        "prizes",
+        _("Also compete for"),
+        CHOICES,
+        "(opt in |desired )?prizes|challenge ?list|challenges",
+        column_label=_("Prizes"),
+        widget=forms.CheckboxSelectMultiple,
+    ),
+    ProjectField("thumbnail", _("Thumbnail"), IMAGE),
+    ProjectField("images", _("Images"), IMAGES),
+]
+PROJECT_FIELDS = {field.name: field for field in _DECLARED}
+INPUT_FIELDS = {field.name: field for field in _DECLARED if field.kind.form_class}
+IMAGE_FIELDS = {field.name: field for field in _DECLARED if field.kind in (IMAGE, IMAGES)}
+LINK_FIELDS = {field.name: field for field in _DECLARED if field.kind == LINK}
