@@ -8,7 +8,9 @@ from django.http import StreamingHttpResponse
 
 from evenhand.core.tabular.writer import csv_response
 from events.access import Access, Permission
+from judging.access import live_reviews
 from judging.models import Exclusion, RankingRun, Review, Round
+from judging.modes import mode_of
 from judging.selectors import reviews, rounds, runs
 
 RESULT_COLUMNS = [
@@ -32,7 +34,7 @@ RESULT_COLUMNS = [
 def scores_csv(access: Access) -> StreamingHttpResponse:
     """A row per submitted review, with a column per criterion."""
     scores = reviews.all_scores(access).annotate(excluded=Exists(Exclusion.covering_outer_review()))
-    all_rounds = [round for round in rounds.rounds(access) if not round.is_pairwise]
+    all_rounds = [round for round in rounds.rounds(access) if mode_of(round).criteria]
     keys = list(dict.fromkeys(c.key for round in all_rounds for c in round.rubric.criteria))
     columns = {
         "round": "round__external_id",
@@ -98,7 +100,7 @@ def results_csv(access: Access, run: RankingRun) -> StreamingHttpResponse:
 
 def _state_or_lapsed(round: Round) -> Case:
     """Work lapses when its judge loses the track or the round, or its project is ruled out."""
-    standing = Review.objects.standing(round).values("pk")
+    standing = live_reviews(round).values("pk")
     lapsed = Q(state__in=[Review.State.ASSIGNED, Review.State.DRAFT]) & ~Q(pk__in=standing)
     return Case(When(lapsed, then=Value("lapsed")), default="state")
 

@@ -1,14 +1,10 @@
 """Everything that a ranking depends on, as one document that can be stored and hashed."""
 
-from dataclasses import asdict
-from operator import itemgetter
 from typing import Any, NotRequired, TypedDict
 
 from judging import engine
 from judging.engine import pairwise
 from judging.engine.allocation import fit_panel
-from judging.models import Round
-from judging.pairwise.counting import ComparisonStatus, with_standing
 
 # Fixed, so that nobody can rank again and again until a close call falls their way.
 SEED = 0
@@ -36,56 +32,6 @@ class Inputs(TypedDict):
     # Only in a pairwise round, which has no criteria and no reviews: judge, winner, loser, weight.
     comparisons: NotRequired[list[tuple[str, str, str, float]]]
     tie_break: NotRequired[bool]
-
-
-def gather_inputs(round: Round) -> Inputs:
-    """Call this under the event's lock, so that the parts agree with each other."""
-    projects = round.projects().values_list(
-        "external_id",
-        "version__title",
-        "version__number",
-        "track__external_id",
-        "duplicate_of__external_id",
-        "submitted_at",
-    )
-    inputs = Inputs(
-        engine_version=engine.ENGINE_VERSION,
-        seed=SEED,
-        method=round.ranking_method,
-        duplicates=round.duplicates,
-        top=round.top,
-        criteria=[],
-        projects=[
-            ProjectInput(id=id, title=title, version=version, track=track, duplicate_of=original)
-            for id, title, version, track, original, _at in sorted(
-                projects, key=lambda project: (project[-1], project[0])
-            )
-        ],
-        reviews=[],
-        excluded_reviews=0,
-    )
-    (_add_comparisons if round.is_pairwise else _add_reviews)(inputs, round)
-    return inputs
-
-
-def _add_reviews(inputs: Inputs, round: Round) -> None:
-    submitted = round.reviews.submitted().filter(project__in=round.projects())
-    reviews = submitted.not_excluded().rows_with_marks("judge__external_id", "project__external_id")
-    # Sorted here because databases disagree about the order of text.
-    counted = sorted(reviews, key=itemgetter(0, 1))
-    keys = {criterion.key for criterion in round.rubric.criteria}
-    inputs["criteria"] = [asdict(criterion.for_engine()) for criterion in round.rubric.criteria]
-    inputs["reviews"] = [review for review in counted if not keys.isdisjoint(review[2])]
-    inputs["excluded_reviews"] = submitted.count() - len(counted)
-
-
-def _add_comparisons(inputs: Inputs, round: Round) -> None:
-    rows = with_standing(round).values_list(
-        "judge__external_id", "winner__external_id", "loser__external_id", "weight", "standing"
-    )
-    inputs["comparisons"] = sorted(row[:4] for row in rows if row[4] == ComparisonStatus.COUNTS)
-    inputs["excluded_reviews"] = sum(row[4] == ComparisonStatus.EXCLUDED for row in rows)
-    inputs["tie_break"] = round.tie_break_for_id is not None
 
 
 def panel_of(inputs: Inputs) -> engine.Panel:

@@ -12,6 +12,7 @@ from events.web.pages import event_page
 from judging.floor.selectors import phone_rounds
 from judging.forms import ReviewForm
 from judging.models import Review
+from judging.modes import require_rubric
 from judging.selectors import reviews, rounds
 from judging.selectors.reviews import QueueRow
 from judging.services.conflicts import recuse
@@ -117,7 +118,7 @@ def recusal(request: HttpRequest, access: Access, round_id: str, project_id: str
 @event_page(Permission.JUDGE, post=True)
 def practice(request: HttpRequest, access: Access, round_id: str) -> HttpResponse:
     round, score = rounds.round(access, round_id), None
-    rounds.require_rubric(round)
+    require_rubric(round)
     form = ReviewForm(posted(request), rubric=round.rubric)
     attempt = Attempt(request, form)
     if form.is_bound:

@@ -1,6 +1,7 @@
 """A round's projects, judges and reviews, in the form that the engine plans with."""
 
 from collections import Counter, defaultdict
+from collections.abc import Iterable
 from dataclasses import replace
 from functools import cached_property
 from typing import Any, NamedTuple
@@ -9,8 +10,10 @@ from django.db.models import Count, Q
 from django.db.models.functions import Coalesce
 
 from events.models import Prize, Role
+from judging.access import live_reviews, tracks_by_judge
 from judging.conflicts import barred_teams
 from judging.engine.allocation import Contest, Rules
+from judging.engine.duplicates import apply_policy
 from judging.models import Review, Round
 from judging.models.reviews import ReviewQuerySet
 from submissions.models.projects import competing_for
@@ -45,19 +48,17 @@ class Workload:
         for row in stored:
             copies[row[-1] or row[0]].append(row)
         # Of an entry sent in twice, judges get the copy that the round's policy will rank.
-        chosen = -1 if round.duplicates == Round.Duplicates.DROP_EARLIER else 0
         self.tracks: dict[Any, Any] = {}
         self.entry_of: dict[int, str] = {}
         self.counts_for: dict[int, str] = {}
         self._entries_of_team = defaultdict(set)
         for group in copies.values():
-            kept, entry, track, *_rest = group[chosen]
+            (_pk, entry, track, *_rest), heard = apply_policy(group, round.duplicates)
+            self.counts_for |= {row[0]: entry for row in heard}
             self.tracks[entry] = track
             for pk, _project, _track, team, _original in group:
                 self.entry_of[pk] = entry
                 self._entries_of_team[team].add(entry)
-                if pk == kept or round.duplicates == Round.Duplicates.MERGE:
-                    self.counts_for[pk] = entry
 
     @cached_property
     def judges(self) -> dict[int, str]:
@@ -67,7 +68,7 @@ class Workload:
     @cached_property
     def work(self) -> list[Work]:
         """Every review that counts or still can."""
-        reviews = self._own(Review.objects.standing(self.round).not_excluded())
+        reviews = self._own(live_reviews(self.round).not_excluded())
         stored = reviews.values_list("judge", "project", "state", "is_focus", "rubric")
         met = self.round.rubric.versions_that_meet_it()
         judges, entries, submitted = self.judges, self.counts_for, Review.State.SUBMITTED.value
@@ -84,6 +85,11 @@ class Workload:
         return dict(limited.values_list("external_id", "capacity"))
 
     @cached_property
+    def excluded_judges(self) -> set[str]:
+        whole = self.round.exclusions.filter(project=None)
+        return set(whole.values_list("judge__external_id", flat=True))
+
+    @cached_property
     def conflicts(self) -> set[Pair]:
         among = None if self._is_whole else list(self._entries_of_team)
         return {
@@ -96,24 +102,13 @@ class Workload:
     @cached_property
     def rules(self) -> Rules:
         round = self.round
-        excluded = round.exclusions.filter(project=None).values("judge")
-        panel = round.panel().exclude(pk__in=excluded)
         panels: dict[Any, list[Any]] = defaultdict(list)
-        if round.spans_tracks:
-            everyone = list(panel.values_list("external_id", flat=True))
-            panels = dict.fromkeys(set(self.tracks.values()), everyone)
-        else:
-            for judge, track in panel.filter(tracks__isnull=False).values_list(
-                "external_id", "tracks"
-            ):
+        for judge, tracks in tracks_by_judge(round).items():
+            for track in () if judge in self.excluded_judges else tracks:
                 panels[track].append(judge)
         held = {(work.judge, work.project) for work in self.work}
         # Whoever recused, was relieved or was excluded does not get the project again.
-        earlier = {
-            (self.judges[judge], self.counts_for[project])
-            for judge, project in self._own(round.reviews.all()).values_list("judge", "project")
-            if project in self.counts_for
-        }
+        earlier = self.named(self._own(round.reviews.all()).values_list("judge", "project"))
         # A judge whose work was handed on gets no more in this round, except by hand.
         stalled = round.reviews.filter(state=Review.State.REASSIGNED)
         full = dict.fromkeys(stalled.values_list("judge__external_id", flat=True), 0)
@@ -121,6 +116,11 @@ class Workload:
         return Rules(
             self.tracks, dict(panels), barred, self.capacity | full, held, self._other_work()
         )
+
+    def named(self, pairs: Iterable[tuple[int, int]]) -> set[Pair]:
+        """Turn keys of judges and projects into ids, leaving out projects that do not count."""
+        judges, entries = self.judges, self.counts_for
+        return {(judges[judge], entries[project]) for judge, project in pairs if project in entries}
 
     def one_more_each(self) -> Rules:
         """Rules under which wanting one review gives each project one more than it has."""
@@ -165,7 +165,7 @@ class Workload:
     def _other_work(self) -> dict[str, int]:
         if self._is_whole:
             return {}
-        others = Review.objects.standing(self.round).not_excluded()
+        others = live_reviews(self.round).not_excluded()
         counts = (
             others.exclude(project__in=self.entry_of).values_list("judge").annotate(n=Count("*"))
         )

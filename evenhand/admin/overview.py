@@ -13,6 +13,7 @@ from events.web.admin.base import admin_page
 from events.web.admin.scoping import remember_event
 from events.web.pages import event_page
 from judging.models import Phase
+from judging.modes import mode_of
 from judging.selectors import dashboard, rounds
 from submissions.models import Draft
 from submissions.selectors.eligibility import open_cases
@@ -34,10 +35,10 @@ def overview(request: HttpRequest, access: Access) -> HttpResponse:
     published = round.phase == Phase.PUBLISHED
     vetting = event.has_closed() and not published
     cases = len(open_cases(access)) if vetting else 0
-    walked = round.is_pairwise or hasattr(round, "floor")
+    walked = mode_of(round).is_pulled(at_tables=hasattr(round, "floor"))
     # On the floor, reviews exist only once they are written.
     wanted = progress.projects * round.reviews_per_project if walked else 0
-    expected = progress.assigned if round.is_pairwise else max(progress.assigned, wanted)
+    expected = max(progress.assigned, wanted)
     scored = 0 < expected <= progress.submitted
     poll = Poll.objects.filter(event=event).first() if event.has_vote else None
     done = {

@@ -7,7 +7,8 @@ from typing import Any
 from evenhand.results.models import Publication, Scorecard
 from evenhand.results.selectors import publications
 from events.access import Access, Permission
-from judging.models import Review
+from judging.access import live_reviews
+from judging.modes import mode_of
 from judging.selectors import runs
 from judging.workload import Workload
 
@@ -19,9 +20,7 @@ def record_scorecards(publication: Publication) -> None:
     """Part of publishing, inside that transaction."""
     round, workload = publication.round, Workload(publication.round)
     latest = {}
-    counted = (
-        Review.objects.standing(round).not_excluded().submitted().order_by("project__submitted_at")
-    )
+    counted = live_reviews(round).not_excluded().submitted().order_by("project__submitted_at")
     for judge, project, given, feedback in counted.values_list(
         "judge", "project", "marks", "feedback"
     ):
@@ -49,8 +48,7 @@ def record_scorecards(publication: Publication) -> None:
                     "mean": means.get((entry, c.key)),
                     "everyone": means.get((None, c.key)),
                 }
-                for c in round.rubric.criteria
-                if not round.is_pairwise
+                for c in mode_of(round).criteria
             ],
         )
         for project, entry in workload.entry_of.items()

@@ -11,6 +11,7 @@ from events.web.admin.base import admin_page
 from events.web.admin.scoping import event_button, remember_event
 from events.web.pages import event_page
 from judging.models import Phase
+from judging.modes import mode_of
 from judging.selectors import rounds, runs
 from judging.selectors.overview import figures, pairwise_figures
 from judging.services.assignments import relieve_judge
@@ -25,7 +26,7 @@ JUDGES_SHOWN, PROJECTS_SHOWN = 40, 15
 def home(request: HttpRequest, access: Access, round_id: str) -> HttpResponse:
     remember_event(request, access.event.slug)
     round = rounds.round(access, round_id)
-    if round.is_pairwise:
+    if not mode_of(round).has_reviews:
         template, shown = "dashboard_pairwise.html", pairwise_figures(access, round)
         judges, short = shown["activity"].judges, shown["activity"].under_seen[:PROJECTS_SHOWN]
     else:

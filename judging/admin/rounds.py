@@ -13,6 +13,7 @@ from events.web.admin.scoping import ScopedAdmin, access_of
 from judging.admin.assigning import Picker
 from judging.models import Round
 from judging.models.rounds import FIRST_ROUND, judged_prizes
+from judging.modes import mode_of
 from judging.selectors import runs
 from judging.services.rounds import add_round, remove_round, update_round
 
@@ -54,7 +55,7 @@ class RoundAdmin(ScopedAdmin[Round]):
             (_("Projects and prizes"), {"fields": ["scope", "prizes", "tracks", "shortlisted"]})
         ]
         # Hidden for a pairwise round, which has no use for them.
-        scored = not (obj and obj.is_pairwise)
+        scored = not obj or mode_of(obj).has_reviews
         focus = ["focus_budget", "focus_by_itself"] * scored
         ranking = [*["method"] * scored, "duplicates", *(["places", "reason"] if obj else [])]
         practice = [(_("Practice"), {"fields": ["practice_entry"], "classes": ["collapse"]})]
@@ -77,7 +78,7 @@ class RoundAdmin(ScopedAdmin[Round]):
         form.base_fields["shortlisted"] = picker = deepcopy(form.base_fields["shortlisted"])
         if not (obj and obj.is_first):
             picker.offer_projects(access_of(request).event.projects.submitted())
-        if obj and obj.is_pairwise:
+        if obj and not mode_of(obj).has_reviews:
             baseline = form.base_fields.get("reviews_per_project", forms.Field())
             baseline.label = _("Judges per project")
             baseline.help_text = _("After that, judges go wherever a prize is in doubt.")

@@ -12,6 +12,7 @@ from events.web.admin.base import admin_page
 from events.web.forms import Attempt, posted
 from events.web.pages import event_page
 from judging.admin.rounds import reason_field
+from judging.modes import require_rubric
 from judging.selectors import rounds
 from judging.services.rounds import require_unpublished
 from judging.services.rubrics import MAX_CRITERIA, preview_rubric, revise_rubric
@@ -46,7 +47,7 @@ class RevisionForm(forms.Form):
 @event_page(Permission.MANAGE, post=True)
 def rubric(request: HttpRequest, access: Access, round_id: str) -> HttpResponse:
     round = rounds.round(access, round_id)
-    rounds.require_rubric(round)
+    require_rubric(round)
     rows = CriterionFormSet(posted(request), initial=[asdict(c) for c in round.rubric.criteria])
     form = RevisionForm(posted(request), initial={"based_on": round.rubric.number})
     scoring_began = round.reviews.started().exists()

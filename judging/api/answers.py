@@ -3,7 +3,8 @@
 from datetime import datetime
 from typing import TypedDict
 
-from judging.selectors.dashboard import Coverage, Pace, Progress
+from judging.modes import Progress
+from judging.selectors.dashboard import Coverage, Pace
 from judging.selectors.overview import Budget
 
 

@@ -1,14 +1,16 @@
 """Projects submitted more than once, and the three policies for ranking each only once."""
 
 from collections import defaultdict
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
 from statistics import fmean
+from typing import TypeVar
 
 from .panel import Panel, Review, Rubric
 from .report import Duplicate, SelfDisagreement
 
 DUPLICATE_POLICIES = ("merge", "drop-earlier", "unrank-later")
+Copy = TypeVar("Copy")
 
 
 @dataclass(frozen=True)
@@ -30,12 +32,12 @@ def resolve(panel: Panel, rubric: Rubric, policy: str) -> Resolved:
     duplicates, unranked = [], []
     for copies in families(panel.duplicates):
         given = [review for copy in copies for review in by_project.get(copy, [])]
-        kept = copies[-1] if policy == "drop-earlier" else copies[0]
+        kept, heard = apply_policy(copies, policy)
         if policy == "unrank-later":
             counted, moved = given, 0
             unranked += copies[1:]
         else:
-            counted = _latest(given) if policy == "merge" else by_project.get(kept, [])
+            counted = _latest([review for review in given if review.project in heard])
             moved = sum(review.project != kept for review in counted)
             for copy in copies:
                 by_project.pop(copy, None)
@@ -54,6 +56,12 @@ def resolve(panel: Panel, rubric: Rubric, policy: str) -> Resolved:
         )
     reviews = [review for reviews in by_project.values() for review in reviews]
     return Resolved(reviews, list(by_project), unranked, duplicates)
+
+
+def apply_policy(copies: Sequence[Copy], policy: str) -> tuple[Copy, Sequence[Copy]]:
+    """Return the copy that is ranked, and those whose reviews count for it. Earliest first."""
+    kept = copies[-1] if policy == "drop-earlier" else copies[0]
+    return kept, copies if policy == "merge" else [kept]
 
 
 def require_policy(policy: str) -> None:

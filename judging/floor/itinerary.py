@@ -15,6 +15,7 @@ from judging.floor.occupancy import absent_teams
 from judging.floor.plan import LOOKING, FloorPlan
 from judging.floor.routing import Occupancy, choose_route
 from judging.models import Round
+from judging.modes import mode_of
 from judging.pairwise.guide import pair_values
 
 ROUTE_LENGTH = 5  # This table, and those for when the network fails.
@@ -47,7 +48,7 @@ class Itinerary:
 
     def __init__(self, round: Round, plan: FloorPlan, judge: Person) -> None:
         self.round, self.plan, self.judge = round, plan, judge
-        self.reach = plan.reach(judge.external_id)
+        self.reach = plan.reach(judge)
         # In every round, as keys are unique across them.
         self.said = {row[1]: Said(*row) for row in _taps(judge.pk)}
 
@@ -83,7 +84,7 @@ class Itinerary:
         plan, left = self.plan, self.open_to_them()
         more_to_come = left.any() and plan.focus_left > 0
         wanted, worth = left & ~self._put_off(), None
-        if self.round.is_pairwise:
+        if not mode_of(self.round).has_reviews:
             previous, worth = self.previous(), np.zeros(len(wanted))
             with_key = None if previous is None else plan.stands[previous].pk
             worth[wanted] = pair_values(self.round, with_key, plan.keys[wanted].tolist())

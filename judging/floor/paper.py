@@ -11,11 +11,13 @@ import numpy as np
 
 from events.access import Access, Permission
 from events.models import Person
+from judging.access import tracks_by_judge
 from judging.floor.models import Tap
 from judging.floor.occupancy import occupancy_of
 from judging.floor.plan import LOOKING, Stand, plan_of
 from judging.floor.routing import choose_route
 from judging.models import Round
+from judging.modes import mode_of
 
 MOST_ROWS = 14  # With two blank rows, they fill a page.
 
@@ -57,7 +59,8 @@ def _share_out(round: Round, panel: list[Person]) -> Iterator[PaperSheet]:
     for judge, project in looks.values_list("judge__external_id", "project"):
         if project in plan.by_key:
             tapped[judge].append(plan.by_key[project])
-    reaches = [plan.reach(person.external_id) for person in panel]
+    tracks, is_capped = tracks_by_judge(round), mode_of(round).has_reviews
+    reaches = [plan.reach(person, tracks[person.external_id]) for person in panel]
     judges_left = sum(reaches, nobody)  # For each project, the judges who could still take it.
     for person, wanted in zip(panel, reaches, strict=True):
         judge, missing = person.external_id, np.maximum(plan.wanted - hall.looks, 0)
@@ -65,10 +68,10 @@ def _share_out(round: Round, panel: list[Person]) -> Iterator[PaperSheet]:
         judges_left = judges_left - wanted
         seen = tapped[judge] + plan.seen_elsewhere(judge)
         wanted[seen] = False
-        if not round.is_pairwise:
+        if is_capped:
             wanted &= missing > 0
         spare = plan.capacity.get(judge, math.inf) - len(set(seen))
-        length = min(MOST_ROWS if round.is_pairwise else share, MOST_ROWS, spare)
+        length = min(share if is_capped else MOST_ROWS, MOST_ROWS, spare)
         rng = np.random.default_rng(person.pk)
         route = choose_route(hall, wanted=wanted, trail=[], length=length, rng=rng)
         hall.looks[route] += 1

@@ -1,7 +1,7 @@
 """What seldom changes about a round's floor, kept in memory so that a tap need not read it."""
 
 from collections import Counter, defaultdict
-from collections.abc import Iterable
+from collections.abc import Sequence
 from dataclasses import dataclass
 
 import numpy as np
@@ -10,11 +10,13 @@ from django.db.models import Max, Q
 from audit.actions import Audience
 from audit.services import SYSTEM, open_log
 from events.cache import until_next_write
+from events.models import Person
+from judging.access import reached_tracks
 from judging.actions import REVIEW_SUBMITTED
 from judging.engine.arrays import Ints, Mask
 from judging.floor.models import Floor, Tap, in_walking_order
 from judging.models import Review, Round
-from judging.pairwise.counting import ComparisonStatus, with_standing
+from judging.modes import mode_of
 from judging.workload import Pair, Workload
 
 LOOKING = (Tap.Kind.SCORE, Tap.Kind.COMPARE, Tap.Kind.SEEN)
@@ -56,14 +58,13 @@ class FloorPlan:
         rules = workload.rules
         self.capacity = workload.capacity
         self._tracks = np.array([rules.tracks[stand.project] for stand in self.stands])
-        self._tracks_of = defaultdict(list)
-        for track, panel in rules.panels.items():
-            for judge in panel:
-                self._tracks_of[judge].append(track)
+        self._round, self._excluded = round.pk, workload.excluded_judges
         self.out_of_reach = sum(not rules.panels.get(track) for track in rules.tracks.values())
         self._barred = self._by_judge(set(rules.barred))
 
-        tapped, seen, counted = _looks(round, workload)
+        taps = round.taps.filter(kind__in=LOOKING, status=Tap.Status.COUNTED, on_paper=False)
+        tapped = workload.named(taps.values_list("judge", "project"))
+        seen, counted = mode_of(round).visits(workload, tapped)
         self.looks = self._count([project for _judge, project in counted])
         zone_of = {stand.project: stand.zone for stand in self.stands}
         self.looks_in_zone = Counter((judge, zone_of[project]) for judge, project in counted)
@@ -73,12 +74,14 @@ class FloorPlan:
         self.wanted = np.maximum(round.reviews_per_project, self.looks + self._count(assigned))
         self.focus_left = max(round.focus_budget - sum(w.is_focus for w in workload.work), 0)
 
-    def reach(self, judge: str) -> Mask:
-        """The projects in the judge's tracks with which they have no conflict."""
-        reach = np.zeros(len(self.stands), dtype=bool)
-        for track in self._tracks_of.get(judge, ()):
-            reach |= self._tracks == track
-        reach[self._barred.get(judge, [])] = False
+    def reach(self, judge: Person, tracks: Sequence[int] | None = None) -> Mask:
+        """Mark the projects that the judge reaches, and with which they have no conflict.
+
+        Their tracks are asked afresh unless given, since a plan outlives a request.
+        """
+        tracks = reached_tracks(judge.pk, self._round) if tracks is None else tracks
+        reach: Mask = np.isin(self._tracks, tracks) & (judge.external_id not in self._excluded)
+        reach[self._barred.get(judge.external_id, [])] = False
         return reach
 
     def seen_elsewhere(self, judge: str) -> list[int]:
@@ -127,24 +130,3 @@ def _stands(round: Round, workload: Workload) -> list[Stand]:
         if row[1] in workload.tracks
     ]
     return in_walking_order(stands, lambda stand: (stand.table, stand.zone))
-
-
-def _looks(round: Round, workload: Workload) -> tuple[set[Pair], set[Pair], set[Pair]]:
-    """Which judges have seen which projects: by phone, in any way, and in a way that counts."""
-
-    def named(pairs: Iterable[tuple[int, int]]) -> set[Pair]:
-        judges, entries = workload.judges, workload.counts_for
-        return {(judges[judge], entries[project]) for judge, project in pairs if project in entries}
-
-    taps = round.taps.filter(kind__in=LOOKING, status=Tap.Status.COUNTED, on_paper=False)
-    tapped = named(taps.values_list("judge", "project"))
-    if not round.is_pairwise:
-        done = {(w.judge, w.project) for w in workload.work if w.state == Review.State.SUBMITTED}
-        return tapped, done, done
-    counted, left_out = set[tuple[int, int]](), set[tuple[int, int]]()
-    rows = with_standing(round).values_list("judge", "winner", "loser", "standing")
-    for judge, winner, loser, standing in rows:
-        ends = counted if standing == ComparisonStatus.COUNTS else left_out
-        ends.update([(judge, winner), (judge, loser)])
-    seen = tapped | named(counted | left_out)
-    return tapped, seen, seen - named(left_out - counted)

@@ -8,6 +8,7 @@ from evenhand.core.tabular.writer import csv_response
 from events.access import Access, Permission
 from events.cache import until_next_write
 from events.models import Person, Role
+from judging.access import rounds_of
 from judging.floor.models import Badge, Tap, in_walking_order
 from judging.floor.plan import plan_of
 from judging.models import Round
@@ -70,14 +71,14 @@ def held_count(round: Round) -> int:
 
 def phone_rounds(access: Access) -> list[Round]:
     """The judge's unpublished rounds in which they pull their work, the newest first."""
-    return _phone_rounds(access.event.pk, access.member(Permission.JUDGE).pk)
+    return _phone_rounds(access.member(Permission.JUDGE).pk)
 
 
 def offered_entry(access: Access, round: Round, project_id: str) -> Project:
     """One that the judge was sent to, and may still judge."""
     judge, plan = access.member(Permission.JUDGE), plan_of(round)
     place = plan.by_id.get(project_id)
-    if place is not None and plan.reach(judge.external_id)[place]:
+    if place is not None and plan.reach(judge)[place]:
         key = plan.stands[place].pk
         if any(key in walk.offered for walk in judge.walks.filter(round=round)):
             return access.event.projects.select_related("version", "team", "track").get(pk=key)
@@ -90,8 +91,7 @@ def _held(round: int) -> QuerySet[Tap, int]:
 
 
 @prepared
-def _phone_rounds(event_id: int, judge_id: int) -> QuerySet[Round]:
-    on_it = Q(all_judges=True) | Q(judges=judge_id)
+def _phone_rounds(judge: int) -> QuerySet[Round]:
     pulled = Q(mode=Round.Mode.PAIRWISE) | Q(floor__isnull=False)
-    rounds = Round.objects.filter(on_it, pulled, event=event_id, published_at=None)
-    return rounds.distinct().order_by("-pk")
+    rounds = Round.objects.filter(pulled, pk__in=rounds_of(judge), published_at=None)
+    return rounds.order_by("-pk")

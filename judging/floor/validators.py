@@ -3,11 +3,13 @@
 from django.utils.translation import gettext as _
 
 from evenhand.core.errors import Conflict, Invalid
+from judging.engine.arrays import Mask
 from judging.floor.itinerary import Itinerary
 from judging.floor.models import Tap
 from judging.floor.plan import LOOKING, FloorPlan
 from judging.floor.services.counting import rubric_of
 from judging.models import Phase
+from judging.modes import mode_of
 from judging.services.reviews import check_marks
 
 NEEDS: dict[str, list[str]] = {
@@ -20,12 +22,13 @@ WEIGHTY = (Tap.Kind.SCORE, Tap.Kind.COMPARE, Tap.Kind.CONFLICT)
 REACH_CHANGING = (Tap.Kind.CONFLICT, Tap.Kind.UNDO)
 
 
-def validate_tap(plan: FloorPlan, tap: Tap) -> None:
+def validate_tap(plan: FloorPlan, tap: Tap, reach: Mask) -> None:
+    """Refuse a tap that can never count. `reach` is its judge's."""
     if missing := [name for name in NEEDS.get(tap.kind, []) if name not in tap.said]:
         raise Invalid({name: [_("This field is required.")] for name in missing})
     if tap.kind == Tap.Kind.UNDO:
         return
-    if tap.kind in LOOKING and (tap.kind == Tap.Kind.SCORE) == tap.round.is_pairwise:
+    if tap.kind in LOOKING and tap.kind not in mode_of(tap.round).tap_kinds:
         raise Conflict(_("This round is not judged in that way."), code="wrong_mode")
     named = [tap.project.external_id]
     if tap.kind == Tap.Kind.SCORE:
@@ -36,7 +39,6 @@ def validate_tap(plan: FloorPlan, tap: Tap) -> None:
         named.append(tap.said["previous"])
         if tap.said["winner"] not in named:
             raise Invalid({"winner": [_("The winner has to be one of the two projects.")]})
-    reach = plan.reach(tap.judge.external_id)
     if not all(project in plan.by_id and reach[plan.by_id[project]] for project in named):
         message = _("A project is out of the round or the judge's tracks, or there is a conflict.")
         raise Conflict(message, code="out_of_reach")

@@ -15,7 +15,7 @@ from evenhand.core.models import Immutable
 from events.models import EventPart, Person
 from judging.models.rounds import Round
 from judging.models.rubrics import Rubric
-from submissions.models import Project, ProjectVersion, Status, Team
+from submissions.models import Project, ProjectVersion, Team
 
 
 def random_position() -> int:
@@ -51,21 +51,6 @@ class ReviewQuerySet(models.QuerySet["Review"]):
         marks = cache(json.loads)
         rows = self.values_list(*columns, Cast("marks", models.TextField()))
         return [(*row[:-1], marks(row[-1])) for row in rows]
-
-    def standing(self, round: Round) -> "ReviewQuerySet":
-        """The round's reviews that are in, or that their judge is still able to write.
-
-        Taking a track from a judge deletes nothing: the work drops out here, and so comes back
-        with the track.
-        """
-        able = Q(judge__in=round.panel())
-        if not round.spans_tracks:
-            covers = Person.tracks.through.objects.filter(
-                person=OuterRef("judge"), track=OuterRef("project__track")
-            )
-            able &= Q(Exists(covers))
-        reviews = self.active().filter(round=round, project__status=Status.SUBMITTED)
-        return reviews.filter(Q(state=Review.State.SUBMITTED) | able)
 
 
 class Review(models.Model):

@@ -12,14 +12,11 @@ from guardian.models import GroupObjectPermissionBase, UserObjectPermissionBase
 
 from evenhand.core.models import Immutable
 from events.models import Event, EventPart, Person, Prize, Role, Track
-from judging.engine import pairwise
 from judging.models.rubrics import Rubric
 from submissions.models import Project
 from submissions.models.projects import ProjectQuerySet, competing_for
 
 FIRST_ROUND = "main"
-# A visit makes two comparisons, so a pairwise round needs fewer visits than a rubric needs reviews.
-PAIRWISE_BASELINE = 2
 USUAL_PLACES, MOST_PLACES = 3, 100
 
 
@@ -199,17 +196,9 @@ class Round(EventPart):
     def is_open(self) -> bool:
         return self.phase == Phase.OPEN
 
-    @property
-    def is_pairwise(self) -> bool:
-        return self.mode == self.Mode.PAIRWISE
-
-    @property
-    def ranking_method(self) -> str:
-        return pairwise.METHOD if self.is_pairwise else self.method
-
     def has_begun(self) -> bool:
-        """Whether any judge has given a mark or made a comparison."""
-        return (self.comparisons if self.is_pairwise else self.reviews.started()).exists()
+        """Return whether any judge has given a mark or made a comparison."""
+        return self.reviews.started().exists() or self.comparisons.exists()
 
     @property
     def is_first(self) -> bool:

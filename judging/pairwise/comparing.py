@@ -14,9 +14,9 @@ from evenhand.core.errors import Invalid
 from evenhand.core.prepared import first, prepared
 from events.models import Person
 from judging.models import Comparison, Round
+from judging.modes import require_pairwise
 from judging.pairwise import actions
 from judging.pairwise.guide import refresh_when_due
-from judging.selectors.rounds import require_pairwise
 from submissions.models import Project
 
 

@@ -12,8 +12,9 @@ from evenhand.core.hashing import sha256
 from evenhand.core.prepared import first, prepared
 from judging.engine.arrays import Floats, Ints
 from judging.engine.pairwise import Guide, guide_for, refit_interval
-from judging.inputs import gather_inputs, tournament_of
+from judging.inputs import tournament_of
 from judging.models import Comparison, PairingGuide, Round
+from judging.modes import gather_inputs
 from judging.workload import Workload
 
 

@@ -13,9 +13,9 @@ from events.access import Access, Permission
 from events.cache import until_next_write
 from events.models import Person
 from judging.models import ExcludedSpan, Round
+from judging.modes import require_pairwise
 from judging.pairwise.bursts import Burst, bursts
 from judging.pairwise.counting import ComparisonStatus, with_standing
-from judging.selectors.rounds import require_pairwise
 from judging.workload import Workload
 
 

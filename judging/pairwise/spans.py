@@ -10,8 +10,8 @@ from events.access import Access
 from events.models import Role
 from events.selectors import by_id
 from judging.models import ExcludedSpan
+from judging.modes import require_pairwise
 from judging.pairwise import actions
-from judging.selectors.rounds import require_pairwise
 from judging.services.rounds import changing
 
 

@@ -1,10 +1,8 @@
 """How a round is going."""
 
 from collections import Counter
-from collections.abc import Iterable
 from dataclasses import dataclass
 from datetime import datetime, timedelta
-from operator import attrgetter, itemgetter
 
 from django.db.models import Count, Max, Min, TextChoices
 from django.utils import timezone
@@ -14,8 +12,8 @@ from events.access import Access, Permission
 from events.cache import until_next_write
 from events.models import Person
 from judging.models import Review, Round
-from judging.pairwise.selectors import activity
-from judging.workload import Work, Workload
+from judging.modes import Progress, judges_per_project, mode_of
+from judging.workload import Workload
 
 RECENT = timedelta(hours=2)
 # Behind means this much less of one's queue done than the panel as a whole.
@@ -29,14 +27,6 @@ class Pace(TextChoices):
     ON_TRACK = "on_track", _("On track")
     DONE = "done", _("Done")
     IDLE = "idle", _("Nothing assigned")
-
-
-@dataclass(frozen=True)
-class Progress:
-    projects: int
-    short: int  # Projects with fewer judges assigned than the round asks for.
-    assigned: int
-    submitted: int
 
 
 @dataclass(frozen=True)
@@ -60,32 +50,16 @@ class Coverage:
 
 
 def progress(access: Access, round: Round) -> Progress:
-    """In a pairwise round, every visit that the baseline asks for counts as assigned."""
     access.require(Permission.MANAGE)
-    if round.is_pairwise:
-        found, wanted = activity(access, round), round.reviews_per_project
-        missing = sum(wanted - row.judges for row in found.under_seen)
-        visits = found.projects * wanted
-        return Progress(found.projects, short=0, assigned=visits, submitted=visits - missing)
     return until_next_write(
-        access.event, f"progress-{round.pk}", lambda: progress_of(Workload(round))
-    )
-
-
-def progress_of(workload: Workload) -> Progress:
-    wanted, assigned = workload.round.reviews_per_project, _judges_of_each(workload.work)
-    return Progress(
-        projects=len(workload.tracks),
-        short=sum(assigned[project] < wanted for project in workload.tracks),
-        assigned=len(workload.work),
-        submitted=sum(work.is_done for work in workload.work),
+        access.event, f"progress-{round.pk}", lambda: mode_of(round).progress(Workload(round))
     )
 
 
 def under_reviewed(workload: Workload) -> list[Coverage]:
     """Projects that lack some of their baseline reviews, the worst off first."""
-    assigned = _judges_of_each(workload.work)
-    submitted = _judges_of_each(work for work in workload.work if work.is_submitted)
+    assigned = judges_per_project({(work.judge, work.project) for work in workload.work})
+    submitted = judges_per_project({(w.judge, w.project) for w in workload.work if w.is_submitted})
     wanted = workload.round.reviews_per_project
     rows = [
         Coverage(p, assigned[p], submitted[p]) for p in workload.tracks if submitted[p] < wanted
@@ -134,8 +108,3 @@ def forecast(access: Access, round: Round, *, left: int) -> datetime | None:
             finish: datetime = now + (now - pace["first"]) / pace["count"] * left
             return finish
     return None
-
-
-def _judges_of_each(work: Iterable[Work]) -> Counter[str]:
-    """A judge who has two copies of an entry counts once."""
-    return Counter(map(itemgetter(1), set(map(attrgetter("judge", "project"), work))))

@@ -7,17 +7,9 @@ from django_tasks import task
 
 from events.access import Access, Permission
 from events.cache import last_change_hash
-from judging.engine.allocation import Outlook, outlook
-from judging.engine.pairwise import comparison_outlook
-from judging.inputs import (
-    Inputs,
-    comparison_ranking_of,
-    gather_inputs,
-    is_large,
-    judgments,
-    ranking_of,
-)
+from judging.inputs import is_large, judgments
 from judging.models import Round
+from judging.modes import gather_inputs, mode_of
 from judging.workload import Workload
 
 KEPT_FOR, BETWEEN_JOBS = 7 * 86400, 60
@@ -46,7 +38,7 @@ def _refresh(workload: Workload) -> list[dict[str, Any]]:
     round = workload.round
     change, inputs = last_change_hash(round.event), gather_inputs(round)
     titles = {project["id"]: project["title"] for project in inputs["projects"]}
-    found = _outlooks(inputs, workload) if judgments(inputs) else []
+    found = mode_of(round).outlooks(inputs, workload) if judgments(inputs) else []
     names = {prize.external_id: prize.name for prize in round.decided_prizes()}
     prizes = [
         {
@@ -64,14 +56,6 @@ def _refresh(workload: Workload) -> list[dict[str, Any]]:
     ]
     cache.set(_key(round), {"change": change, "prizes": prizes}, KEPT_FOR)
     return prizes
-
-
-def _outlooks(inputs: Inputs, workload: Workload) -> list[Outlook]:
-    if workload.round.is_pairwise:
-        return comparison_outlook(comparison_ranking_of(inputs), workload.contests())
-    step = max(len(workload.tracks) // 4, 5)
-    extra = (step, 2 * step, 4 * step)
-    return outlook(ranking_of(inputs), workload.contests(), rules=workload.rules, extra=extra)
 
 
 def _key(round: Round) -> str:

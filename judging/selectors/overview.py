@@ -6,10 +6,10 @@ from typing import Any
 from events.access import Access
 from events.cache import until_next_write
 from judging.models import Round
+from judging.modes import mode_of, require_rubric
 from judging.pairwise.selectors import activity
 from judging.selectors import dashboard
 from judging.selectors.outlook import prize_outlook
-from judging.selectors.rounds import require_rubric
 from judging.workload import Workload
 
 SMALLEST_BATCH = 4
@@ -48,7 +48,7 @@ def figures(access: Access, round: Round) -> dict[str, Any]:
     def count() -> dict[str, Any]:
         workload = Workload(round)
         return {
-            "progress": dashboard.progress_of(workload),
+            "progress": mode_of(round).progress(workload),
             "judges": dashboard.judges_progress(access, workload),
             "under_reviewed": dashboard.under_reviewed(workload),
             "focus": Budget.of(workload),

@@ -6,8 +6,8 @@ from django.db.models import BooleanField, ExpressionWrapper, Prefetch, Q, Query
 from evenhand.core.errors import Forbidden
 from evenhand.core.prepared import prepared
 from events.access import Access, Permission
-from events.models import TrackGrant
 from events.selectors import person
+from judging.access import reaches
 from judging.models import Review, Round
 from judging.models.reviews import ReviewQuerySet
 from submissions.models import Status
@@ -33,12 +33,12 @@ class QueueRow:
 
 
 def own_reviews(access: Access) -> ReviewQuerySet:
-    return _with_context(_reachable(*_judge(access)))
+    return _with_context(_reachable(_judge(access)))
 
 
 def own_review(access: Access, *, round_id: str, project_id: str, to_show: bool = False) -> Review:
     """`to_show` also fetches what only the console displays."""
-    for review in _own_review(*_judge(access), round_id, project_id, to_show=to_show):
+    for review in _own_review(_judge(access), round_id, project_id, to_show=to_show):
         review.round.event, review.judge = access.event, access.member(Permission.JUDGE)
         return review
     raise Forbidden
@@ -46,17 +46,17 @@ def own_review(access: Access, *, round_id: str, project_id: str, to_show: bool 
 
 def own_queue(access: Access) -> list[QueueRow]:
     """The judge's work in every round, in their own order."""
-    return [QueueRow(*row) for row in _queue(*_judge(access))]
+    return [QueueRow(*row) for row in _queue(_judge(access))]
 
 
 def locked_count(access: Access) -> int:
     """Reviews that the judge began in a track or round that has since been taken from them."""
-    return len(_locked(*_judge(access)))
+    return len(_locked(_judge(access)))
 
 
 def next_project_id(access: Access, after: Review) -> str | None:
     """The next project still to review, going round the queue so that a skipped one comes last."""
-    waiting = _waiting(*_judge(access), after.round_id, after.pk)
+    waiting = _waiting(_judge(access), after.round_id, after.pk)
     return min(waiting, key=lambda row: row[0] < after.position, default=(0, None))[1]
 
 
@@ -83,17 +83,13 @@ def all_scores(access: Access) -> ReviewQuerySet:
     return _with_context(reviews.submitted())
 
 
-def _judge(access: Access) -> tuple[int, int]:
-    judge = access.member(Permission.JUDGE)
-    return judge.pk, judge.user_id or 0
+def _judge(access: Access) -> int:
+    return access.member(Permission.JUDGE).pk
 
 
-def _reachable(judge: int, user: int) -> ReviewQuerySet:
-    """The judge's work that their grants reach now. Judges share tracks, hence the owner filter."""
-    own = _all_own(judge).filter(round__grants__user=user)
-    tracks = TrackGrant.objects.filter(user=user).values("content_object")
-    covered = own.filter(Q(round__spans_tracks=True) | Q(project__track__in=tracks))
-    return covered.order_by("round_id", "position", "pk")
+def _reachable(judge: int) -> ReviewQuerySet:
+    """Return the judge's own reviews that they reach now, in the order of their queue."""
+    return _all_own(judge).filter(reaches(judge)).order_by("round_id", "position", "pk")
 
 
 def _all_own(judge: int) -> ReviewQuerySet:
@@ -101,19 +97,17 @@ def _all_own(judge: int) -> ReviewQuerySet:
 
 
 @prepared
-def _own_review(
-    judge: int, user: int, round_id: str, project_id: str, *, to_show: bool
-) -> QuerySet[Review]:
+def _own_review(judge: int, round_id: str, project_id: str, *, to_show: bool) -> QuerySet[Review]:
     shown = ["project__team", "project__track"] if to_show else []
-    matching = _reachable(judge, user).filter(
+    matching = _reachable(judge).filter(
         round__external_id=round_id, project__external_id=project_id
     )
     return matching.select_related("round__rubric", "project__version", *shown)
 
 
 @prepared
-def _queue(judge: int, user: int) -> QuerySet[Review, tuple[Any, ...]]:
-    return _reachable(judge, user).values_list(
+def _queue(judge: int) -> QuerySet[Review, tuple[Any, ...]]:
+    return _reachable(judge).values_list(
         "round",
         "project__external_id",
         "project__version__title",
@@ -125,14 +119,14 @@ def _queue(judge: int, user: int) -> QuerySet[Review, tuple[Any, ...]]:
 
 
 @prepared
-def _locked(judge: int, user: int) -> QuerySet[Review, int]:
+def _locked(judge: int) -> QuerySet[Review, int]:
     begun = _all_own(judge).started()
-    return begun.exclude(pk__in=_reachable(judge, user).values("pk")).values_list("pk", flat=True)
+    return begun.exclude(reaches(judge)).values_list("pk", flat=True)
 
 
 @prepared
-def _waiting(judge: int, user: int, round: int, but: int) -> QuerySet[Review, tuple[int, str]]:
-    waiting = _reachable(judge, user).filter(round=round).exclude(state=Review.State.SUBMITTED)
+def _waiting(judge: int, round: int, but: int) -> QuerySet[Review, tuple[int, str]]:
+    waiting = _reachable(judge).filter(round=round).exclude(state=Review.State.SUBMITTED)
     return waiting.exclude(pk=but).values_list("position", "project__external_id")
 
 

@@ -1,7 +1,6 @@
 from django.db.models import QuerySet
-from django.utils.translation import gettext as _
 
-from evenhand.core.errors import Conflict, Forbidden
+from evenhand.core.errors import Forbidden
 from evenhand.core.prepared import prepared
 from events.access import Access, Permission
 from events.selectors import by_id
@@ -34,17 +33,6 @@ def round(access: Access, round_id: str) -> Round:
 def exclusions(access: Access, round: Round) -> QuerySet[Exclusion]:
     access.require(Permission.MANAGE)
     return round.exclusions.select_related("judge", "project__version")
-
-
-def require_rubric(round: Round) -> None:
-    if round.is_pairwise:
-        message = _("This round is judged by comparing projects, so it has no rubric or reviews.")
-        raise Conflict(message, code="not_rubric")
-
-
-def require_pairwise(round: Round) -> None:
-    if not round.is_pairwise:
-        raise Conflict(_("This round is scored against a rubric."), code="not_pairwise")
 
 
 @prepared

@@ -14,8 +14,9 @@ from events.cache import until_next_write
 from events.models import Role
 from judging import engine, report
 from judging.engine.pairwise import AnyReport
-from judging.inputs import Inputs, gather_inputs, is_large, is_pairwise, ordering_of, panel_of
+from judging.inputs import Inputs, is_large, is_pairwise, ordering_of, panel_of
 from judging.models import RankingRun, Round
+from judging.modes import gather_inputs
 from judging.report import Names
 from judging.selectors import rounds
 

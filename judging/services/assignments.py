@@ -10,9 +10,10 @@ from evenhand.core.errors import Conflict, Invalid
 from events.access import Access, Permission
 from events.selectors import person
 from judging import actions
+from judging.access import live_reviews
 from judging.engine.allocation import Plan, plan_assignments
 from judging.models import Review, Round
-from judging.selectors.rounds import require_rubric
+from judging.modes import require_rubric
 from judging.services.rounds import changing
 from judging.workload import Pair, Workload
 
@@ -66,9 +67,7 @@ def relieve_judge(access: Access, *, round_id: str, judge_id: str) -> tuple[int,
     """
     with changing(access, round_id) as (log, round):
         judge = person(access, judge_id)
-        waiting = (
-            Review.objects.standing(round).filter(judge=judge).exclude(state=Review.State.SUBMITTED)
-        )
+        waiting = live_reviews(round).filter(judge=judge).exclude(state=Review.State.SUBMITTED)
         moved = replace_reviews(log, round, list(waiting))
         Review.objects.filter(pk__in=[review.pk for review in moved]).update(
             state=Review.State.REASSIGNED

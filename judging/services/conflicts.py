@@ -8,6 +8,7 @@ from events.access import Access, Permission
 from events.models import Person, Role
 from events.selectors import by_id
 from judging import actions
+from judging.access import live_reviews
 from judging.models import ConflictOfInterest, Phase, Review, Round
 from judging.selectors.reviews import own_review
 from judging.services.assignments import replace_reviews
@@ -79,7 +80,7 @@ def enforce_conflicts(log: Log, round: Round) -> None:
 
 def _recuse(log: Log, round: Round, judge: int, team: int) -> None:
     touched = Q(judge=judge, project__team=team)
-    replace_reviews(log, round, list(Review.objects.standing(round).filter(touched)))
+    replace_reviews(log, round, list(live_reviews(round).filter(touched)))
     round.reviews.active().filter(touched).update(state=Review.State.RECUSED)
 
 

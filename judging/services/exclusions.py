@@ -1,4 +1,3 @@
-from django.db.models import Q
 from django.utils.translation import gettext as _
 
 from audit.actions import Action
@@ -10,6 +9,7 @@ from events.models import Person
 from events.selectors import by_id
 from judging import actions
 from judging.models import Exclusion, Round
+from judging.modes import mode_of
 from judging.selectors.rounds import exclusions
 from judging.services.rounds import changing
 from submissions.models import Project
@@ -44,11 +44,7 @@ def restore(access: Access, *, round_id: str, exclusion_id: str) -> None:
 
 
 def _has_judged(round: Round, judge: Person, project: Project | None) -> bool:
-    if round.is_pairwise:
-        about = Q(winner=project) | Q(loser=project) if project else Q()
-        return round.comparisons.filter(about, judge=judge).exists()
-    about = Q(project=project) if project else Q()
-    return round.reviews.submitted().filter(about, judge=judge).exists()
+    return mode_of(round).judgments(project).filter(judge=judge).exists()
 
 
 def _record(log: Log, action: Action, exclusion: Exclusion, note: str = "") -> None:

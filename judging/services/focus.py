@@ -1,5 +1,9 @@
 """Spends a round's focus budget on the reviews that do most to settle its prizes."""
 
+from collections.abc import Callable
+from dataclasses import replace
+from itertools import product
+
 from django.utils.translation import gettext as _
 from django_tasks import task
 
@@ -8,10 +12,12 @@ from evenhand.core.errors import Conflict, Refusal
 from events.access import Access, Permission
 from judging import actions
 from judging.engine.allocation import next_reviews
-from judging.inputs import gather_inputs, is_large, ranking_of
+from judging.floor.occupancy import absent_teams, occupancy_of
+from judging.floor.plan import plan_of
+from judging.inputs import is_large, ranking_of
 from judging.models import Review, Round
+from judging.modes import gather_inputs, require_rubric
 from judging.selectors.overview import Budget
-from judging.selectors.rounds import require_rubric
 from judging.services.assignments import objections
 from judging.services.rounds import changing, editable_round
 from judging.workload import Pair, Workload
@@ -21,37 +27,50 @@ def send_focus_batch(access: Access, *, round_id: str) -> int | None:
     """Bring the focus reviews under way up to one batch. None means that a job is doing it."""
     round = editable_round(access, round_id)
     access.require_writable(Permission.MANAGE)
-    workload = Workload(round)
+    workload = _open_workload(access, round)
     _wanted(workload)
     if is_large(len(workload.tracks), len(workload.work)):
         focus_in_background.enqueue(round.pk)
         return None
-    return send_planned_batch(access, workload)
+    return _send_batch(access, workload)
 
 
-def focus_when_due(review: Review) -> None:
-    """Called as a judge submits. Their queue running dry is the moment to look for more."""
-    round = review.round
-    if round.focus_by_itself and round.focus_budget:
-        waiting = (
-            round.reviews.active()
-            .filter(judge=review.judge_id)
-            .exclude(state=Review.State.SUBMITTED)
-        )
-        if not waiting.exists():
-            focus_in_background.enqueue(round.pk)
+def focus_when_due(round: Round, is_due: Callable[[], bool]) -> None:
+    """Queue the next batch if the round sends them by itself and a judge is about to be idle."""
+    if round.focus_by_itself and round.focus_budget and is_due():
+        focus_in_background.enqueue(round.pk)
 
 
 @task()
 def focus_in_background(round_id: int) -> None:
     for round in Round.objects.filter(pk=round_id).select_related("event", "rubric"):
+        access = Access.for_operator(round.event, actor=SYSTEM)
         try:
-            send_planned_batch(Access.for_operator(round.event, actor=SYSTEM), Workload(round))
+            _send_batch(access, _open_workload(access, round))
         except Refusal:
             return  # Not due, or overtaken: the next judge to finish asks again.
 
 
-def send_planned_batch(access: Access, workload: Workload) -> int:
+def _open_workload(access: Access, round: Round) -> Workload:
+    """Return the round's workload, barring on the floor the projects that focus must avoid.
+
+    A review of a team that is away would hold up every later batch, and judges are sent to a
+    project that is short of its baseline anyway.
+    """
+    if not hasattr(round, "floor"):
+        return Workload(round)
+    with access.writing(Permission.MANAGE):
+        plan, away = plan_of(round), absent_teams(round)
+        round.reviews.filter(project__in=away, is_focus=True, state=Review.State.ASSIGNED).delete()
+        short = occupancy_of(round, plan).looks < round.reviews_per_project
+    holes = [s.project for s, few in zip(plan.stands, short, strict=True) if few or s.pk in away]
+    workload = Workload(round)
+    barred = {*workload.rules.barred, *product(workload.judges.values(), holes)}
+    workload.rules = replace(workload.rules, barred=barred)
+    return workload
+
+
+def _send_batch(access: Access, workload: Workload) -> int:
     # Asked before the fit, since most judges who finish find no batch due.
     round, count = workload.round, _wanted(workload)
     pairs: list[Pair] = next_reviews(

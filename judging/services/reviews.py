@@ -9,8 +9,9 @@ from evenhand.core.errors import Closed, Conflict, Invalid
 from events.access import Access, Permission, require_unarchived
 from judging import actions
 from judging.models import Phase, Review, Round, Rubric
+from judging.modes import require_rubric
 from judging.selectors import rounds
-from judging.selectors.reviews import own_review
+from judging.selectors.reviews import next_project_id, own_review
 from judging.services.focus import focus_when_due
 from judging.services.rounds import require_unpublished
 from submissions.models import Project, ProjectVersion
@@ -64,7 +65,7 @@ def save_review(
             editor=editor,
         )
         if submit and not was_in:
-            focus_when_due(review)
+            focus_when_due(review.round, lambda: next_project_id(access, review) is None)
     return review
 
 
@@ -125,7 +126,7 @@ def practise(access: Access, *, round_id: str, marks: Mapping[str, int]) -> floa
     """The score that these marks would give. Nothing is stored, so it can never count."""
     access.require(Permission.JUDGE)
     round = rounds.round(access, round_id)
-    rounds.require_rubric(round)
+    require_rubric(round)
     rubric = round.rubric
     check_marks(rubric, marks, complete=True)
     return rubric.scores([marks])[0]

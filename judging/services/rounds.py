@@ -15,7 +15,8 @@ from events.grants import sync_grants
 from events.models import Event, Role
 from judging import actions
 from judging.models import Amendment, Criterion, Phase, Round, Rubric
-from judging.models.rounds import FIRST_ROUND, PAIRWISE_BASELINE, judged_prizes, places_of
+from judging.models.rounds import FIRST_ROUND, judged_prizes, places_of
+from judging.modes import MODES, RubricMode, mode_of
 from judging.selectors import rounds
 
 MAX_ROUNDS = 50
@@ -162,7 +163,7 @@ def amend(round: Round, kind: str, *, before: str = "", after: str = "", reason:
 
 def _declared(round: Round) -> dict[str, str]:
     return {
-        Amendment.Kind.METHOD: round.ranking_method,
+        Amendment.Kind.METHOD: mode_of(round).method,
         Amendment.Kind.DUPLICATES: round.duplicates,
     }
 
@@ -211,8 +212,7 @@ def _require_unused_name(round: Round) -> None:
 
 def _with_baseline(values: Mapping[str, Any]) -> dict[str, Any]:
     """Choosing a mode brings its usual effort, unless the effort is chosen along with it."""
-    pairwise = values.get("mode") == Round.Mode.PAIRWISE
-    usual = PAIRWISE_BASELINE if pairwise else Round().reviews_per_project
+    usual = MODES.get(values.get("mode", ""), RubricMode).usual_baseline
     return {"reviews_per_project": usual, **values}
 
 

@@ -10,9 +10,9 @@ from django.utils.translation import gettext as _
 from evenhand.core.errors import Conflict, Invalid
 from events.access import Access
 from judging import actions
-from judging.inputs import Inputs, gather_inputs, ranking_of
+from judging.inputs import Inputs, ranking_of
 from judging.models import Amendment, Criterion, Round, Rubric
-from judging.selectors.rounds import require_rubric
+from judging.modes import gather_inputs, require_rubric
 from judging.services.rounds import amend, changing, editable_round
 
 MAX_CRITERIA = 50

@@ -6,8 +6,9 @@ from audit.services import SYSTEM, open_log
 from evenhand.core.hashing import canonical_json, sha256
 from events.access import Access, Permission
 from judging import actions
-from judging.inputs import analyse, gather_inputs, is_large, judgments
+from judging.inputs import analyse, is_large, judgments
 from judging.models import RankingRun
+from judging.modes import gather_inputs
 from judging.selectors import rounds
 
 

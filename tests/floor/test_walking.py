@@ -13,12 +13,12 @@ from events.access import Access, Permission
 from events.models import Role
 from events.services.people import update_person
 from judging.floor.api.serializers import DirectionsSerializer
-from judging.floor.services.focus import focus_on_the_floor
 from judging.floor.services.running import set_on_floor
 from judging.floor.services.tables import number_tables, set_tables
 from judging.floor.services.walking import walk_on
 from judging.services.assignments import assign_reviews
 from judging.services.conflicts import settle_conflict
+from judging.services.focus import focus_in_background
 from judging.services.rounds import add_round, update_round
 from tests.concurrency import at_once
 from tests.factories import make_project, make_review
@@ -194,10 +194,10 @@ def test_focus_follows_the_baseline_within_its_budget_and_avoids_absent_teams(ex
     first.finish()
     assert not DBTaskResult.objects.exists()
     Phone(expo, expo.peer).finish()
-    assert DBTaskResult.objects.filter(task_path__endswith="focus_on_the_floor").exists()
+    assert DBTaskResult.objects.filter(task_path__endswith="focus_in_background").exists()
     late = Phone(expo, expo.walk_in)
     assert late.state == "waiting"
-    focus_on_the_floor.call(expo.round.pk)
+    focus_in_background.call(expo.round.pk)
     late.send()
     assert len(late.finish()) >= 2
     Phone(expo, expo.sea_judge).finish()

@@ -168,7 +168,7 @@ def test_the_list_and_the_file_hold_every_comparison(expo):
 def test_a_clone_is_pairwise_too(expo):
     values = {"slug": "next", "name": "Next", "submissions_close": "2031-01-01T00:00Z"}
     assert Api(expo.organizer).post(f"{API}/clone", values).status_code == 201
-    assert Event.objects.get(slug="next").rounds.get().is_pairwise
+    assert Event.objects.get(slug="next").rounds.get().mode == "pairwise"
 
 
 def test_a_job_keeps_the_guide_and_a_request_only_reads_it(expo, django_assert_num_queries):

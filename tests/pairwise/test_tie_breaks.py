@@ -32,7 +32,7 @@ def test_a_tie_break_settles_the_prize_and_the_public_is_told(tied):
     assert refusal(tied.api.post(f"{TIE_BREAK}/decision")) == (409, "no_tie_break")
     round = hold(tied)
     assert hold(tied) == round
-    assert (round.is_pairwise, round.is_open, round.places) == (True, True, 1)
+    assert (round.mode, round.is_open, round.places) == ("pairwise", True, 1)
     assert set(round.projects()) == {tied.kite, tied.loaf}
     assert not round.comparisons.exists()  # No mark is ever turned into a comparison.
     assert "Best" not in body(Api().get(f"{API}/rounds"))

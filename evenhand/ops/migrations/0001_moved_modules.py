@@ -10,7 +10,7 @@ JOBS = {
     "evenhand.portal.arrivals.services.forget": "evenhand.imports.services.forget",
     "evenhand.portal.certificates.issuing.continue_issuing": "evenhand.certificates.issuing.continue_issuing",
     "events.outbox.deliver": "events.mail.outbox.deliver",
-    "judging.floor.services.focusing.focus_on_the_floor": "judging.floor.services.focus.focus_on_the_floor",
+    "judging.floor.services.focusing.focus_on_the_floor": "judging.services.focus.focus_in_background",
     "judging.selectors.prospects.refresh_prospects": "judging.selectors.outlook.refresh_outlook",
 }
 OLD_BACKEND = "events.authentication.PasswordBackend"

@@ -4,7 +4,7 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from typing import NamedTuple
 
-from ..duplicates import families, require_policy
+from ..duplicates import apply_policy, families, require_policy
 
 
 class Duel(NamedTuple):
@@ -32,11 +32,13 @@ class Tournament:
         require_policy(policy)
         if policy == "unrank-later" or not self.duplicates:
             return self
-        if policy == "merge":
-            gone, duels = set(self.duplicates), self._merged()
-        else:
-            gone = {copy for copies in families(self.duplicates) for copy in copies[:-1]}
-            duels = [duel for duel in self.duels if gone.isdisjoint(duel.pair)]
+        copies_of = families(self.duplicates)
+        gone = {c for copies in copies_of for c in copies if c != apply_policy(copies, policy)[0]}
+        duels = (
+            self._merged()
+            if policy == "merge"
+            else [d for d in self.duels if gone.isdisjoint(d.pair)]
+        )
         projects = [project for project in self.projects if project not in gone]
         return replace(self, duels=duels, projects=projects, duplicates={})
 

@@ -22,6 +22,7 @@ from judging.floor.api import serializers
 from judging.floor.badges import access_by_badge
 from judging.floor.plan import Stand
 from judging.floor.services.walking import Directions, own_round, walk_on
+from judging.modes import mode_of
 from submissions.views.gallery import entry_context
 
 CARD = [name for name in Stand.__slots__ if name != "pk"]
@@ -113,15 +114,15 @@ def _as_data(directions: Directions) -> dict[str, Any]:
     def card(place: int) -> dict[str, Any]:
         return {name: getattr(stands[place], name) for name in CARD} | hidden
 
-    previous = itinerary.previous() if round.is_pairwise else None
-    criteria = [] if round.is_pairwise else round.rubric.criteria
+    mode = mode_of(round)
+    previous = None if mode.has_reviews else itinerary.previous()
     return {
         "state": directions.state,
         "phase": round.phase,
-        "pairwise": round.is_pairwise,
+        "pairwise": not mode.has_reviews,
         "at_tables": itinerary.plan.at_tables,
         "rubric": round.rubric.number,
-        "criteria": [{name: getattr(each, name) for name in CRITERION} for each in criteria],
+        "criteria": [{name: getattr(each, name) for name in CRITERION} for each in mode.criteria],
         "route": [card(place) for place in directions.route],
         "previous": None if previous is None else card(previous),
         "seen": len(itinerary.seen()),

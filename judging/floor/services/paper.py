@@ -18,6 +18,7 @@ from judging.floor.plan import FloorPlan, plan_of
 from judging.floor.services.counting import count_tap, project_named
 from judging.floor.validators import validate_tap
 from judging.models import Round
+from judging.modes import mode_of
 from judging.services.rounds import changing
 
 SheetRow = Mapping[str, Any]
@@ -35,12 +36,13 @@ def type_in(access: Access, *, round_id: str, judge: str, rows: Sequence[SheetRo
             raise Invalid({"judge": [_("This round has no such judge.")]})
         plan, problems = plan_of(round), []
         names, taps = _names(plan), dict[frozenset[str], Tap]()
+        reach = plan.reach(person)
         for number, row in enumerate(rows, start=1):
             if not any(row.values()):
                 continue
             try:
                 tap = _read(round, person, names, row)
-                validate_tap(plan, tap)
+                validate_tap(plan, tap, reach)
                 about = frozenset({tap.project.external_id, tap.said.get("previous", "")})
                 if taps.setdefault(about, tap) is not tap:
                     raise Invalid({NON_FIELD_ERRORS: [_("An earlier row is about the same.")]})
@@ -70,19 +72,14 @@ def _names(plan: FloorPlan) -> ProjectLookup:
 
 def _read(round: Round, judge: Person, names: ProjectLookup, row: SheetRow) -> Tap:
     project = names.project(row.get("project", ""))
-    if round.is_pairwise:
-        kind = Tap.Kind.COMPARE
-        said = {"winner": project, "previous": names.project(row.get("beat", ""))}
-    else:
-        kind = Tap.Kind.SCORE
-        said = {"marks": row.get("marks", {}), "feedback": row.get("feedback", "")}
+    mode = mode_of(round)
     return Tap(
         round=round,
         judge=judge,
         key=uuid4().hex,
-        kind=kind,
+        kind=mode.tap_kinds[0],
         project=project_named(round.event_id, project),
-        said=said,
+        said=mode.read_paper_row(row, names.project),
         on_paper=True,
         made_at=timezone.now(),
     )
@@ -91,7 +88,7 @@ def _read(round: Round, judge: Person, names: ProjectLookup, row: SheetRow) -> T
 def _is_in_already(tap: Tap) -> bool:
     """A sheet may correct an earlier typing of it, but never what the judge sent in person."""
     round, said = tap.round, tap.said
-    if round.is_pairwise:
+    if tap.kind == Tap.Kind.COMPARE:
         pair = [said["winner"], said["previous"]]
         comparisons = round.comparisons.filter(
             judge=tap.judge, winner__external_id__in=pair, loser__external_id__in=pair

@@ -61,7 +61,7 @@ def _accept(log: Log, round: Round, taps: list[Tap]) -> None:
     plan = plan_of(round)
     for tap in taps:
         try:
-            validate_tap(plan, tap)
+            validate_tap(plan, tap, plan.reach(tap.judge))
             count_tap(log, tap)
         except Refusal as refusal:
             raise Invalid({NON_FIELD_ERRORS: [f"{tap.judge}, {tap.project}: {refusal}"]}) from None

@@ -10,21 +10,26 @@ from django.db.models import QuerySet
 from django.utils import timezone
 from django.utils.translation import gettext as _
 
-from audit.services import Log
+from audit.services import Log, count_hit
 from evenhand.core.errors import Conflict, Forbidden, Refusal
 from evenhand.core.prepared import first, prepared
 from events.access import Access, Permission
+from judging.access import rounds_of
 from judging.floor import actions
 from judging.floor.itinerary import Itinerary, Said, State
 from judging.floor.models import Tap, Walk
 from judging.floor.occupancy import occupancy_of
-from judging.floor.plan import plan_of
+from judging.floor.plan import FloorPlan, plan_of
+from judging.floor.routing import Occupancy
 from judging.floor.services.counting import about, count_tap, project_named
-from judging.floor.services.focus import focus_when_due
 from judging.floor.validators import REACH_CHANGING, reason_to_hold, validate_tap
 from judging.models import Round
+from judging.modes import mode_of
+from judging.selectors.overview import BASELINE_NEEDED
+from judging.services.focus import focus_when_due
 
 MOST_TAPS = 5000  # For one judge in one event.
+FOCUS_SECONDS = 20  # Between two requests for a batch.
 TAP_COLUMNS = ("key", "kind", "project", "age")
 
 
@@ -75,7 +80,7 @@ def walk_on(
             said: Said = itinerary.said[sent["key"]]
             receipts.append(Receipt(said.key, said.status, said.problem))
         route: list[int] = []
-        if not (round.is_open and (round.is_pairwise or itinerary.plan.at_tables)):
+        if not (round.is_open and mode_of(round).is_pulled(at_tables=itinerary.plan.at_tables)):
             state = State.CLOSED
         elif resting:
             state = State.RESTING
@@ -86,8 +91,8 @@ def walk_on(
 
 
 def own_round(access: Access, round_id: str) -> Round:
-    access.require(Permission.JUDGE)
-    for round in _rounds(access.event.pk, round_id):
+    """Return the round, provided that the judge is on it."""
+    for round in _rounds(access.member(Permission.JUDGE).pk, round_id):
         round.event = access.event
         return round
     raise Forbidden
@@ -119,7 +124,7 @@ def _made_at(itinerary: Itinerary, *, age: float) -> datetime:
 def _take(log: Log, itinerary: Itinerary, tap: Tap) -> Itinerary:
     """Count, hold or refuse it. It is stored in every case, so that no mark is ever lost."""
     try:
-        validate_tap(itinerary.plan, tap)
+        validate_tap(itinerary.plan, tap, itinerary.reach)
         if reason := reason_to_hold(itinerary, tap):
             _set_aside(log, tap, Tap.Status.HELD, reason)
         else:
@@ -144,7 +149,7 @@ def _go_on(
 ) -> tuple[State, list[int]]:
     round, plan = itinerary.round, itinerary.plan
     hall = occupancy_of(round, plan, apart_from=walk.judge_id)
-    focus_when_due(round, plan, hall)
+    focus_when_due(round, lambda: _needs_focus(round, plan, hall))
     # A judge who has walked to a table keeps it. One who was only sent there may have lost it.
     claimed = plan.by_id.get(at)
     starts = [claimed] if claimed is not None and plan.stands[claimed].pk in walk.offered else []
@@ -155,6 +160,14 @@ def _go_on(
     return itinerary.route(hall, start=start)
 
 
+def _needs_focus(round: Round, plan: FloorPlan, hall: Occupancy) -> bool:
+    if not (mode_of(round).has_reviews and plan.focus_left and plan.stands):
+        return False
+    baseline_in = hall.looks.clip(max=hall.baseline).mean() / hall.baseline
+    key = f"floor-focus:{round.pk}"
+    return bool(baseline_in >= BASELINE_NEEDED and count_hit(key, seconds=FOCUS_SECONDS) == 1)
+
+
 def _remember(walk: Walk, route: list[int]) -> None:
     walk.route, walk.heard_at = route, timezone.now()
     walk.offered += [project for project in route if project not in walk.offered]
@@ -163,8 +176,9 @@ def _remember(walk: Walk, route: list[int]) -> None:
 
 
 @prepared
-def _rounds(event: int, round_id: str) -> QuerySet[Round]:
-    return Round.objects.filter(event=event, external_id=round_id).select_related("rubric")
+def _rounds(judge: int, round_id: str) -> QuerySet[Round]:
+    rounds = Round.objects.filter(pk__in=rounds_of(judge), external_id=round_id)
+    return rounds.select_related("rubric")
 
 
 @prepared

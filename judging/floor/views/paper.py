@@ -19,6 +19,7 @@ from events.web.pages import event_page
 from judging.floor.paper import MOST_ROWS, PaperSheet, score_sheets
 from judging.floor.services.paper import type_in
 from judging.models import Round
+from judging.modes import mode_of
 from judging.selectors import rounds
 from judging.services.reviews import MAX_COMMENT
 from judging.services.rounds import require_unpublished
@@ -34,16 +35,7 @@ class PaperSheetForm(forms.Form):
         super().__init__(data)
         judges = [(judge.external_id, str(judge)) for judge in round.panel().order_by("name")]
         self.fields["judge"] = forms.ChoiceField(label=_("Judge"), choices=[("", ""), *judges])
-        self.criteria = [] if round.is_pairwise else round.rubric.criteria
-        self.columns = (
-            {"project": _("The better table"), "beat": _("The other table")}
-            if round.is_pairwise
-            else {
-                "project": _("Table"),
-                **{f"marks.{c.key}": f"{c.label} ({c.low}–{c.high})" for c in self.criteria},
-                "feedback": _("Feedback for the team"),
-            }
-        )
+        self.criteria, self.columns = mode_of(round).criteria, mode_of(round).paper_columns()
         for row in range(1, ROWS + 1):
             for column in self.columns:
                 self.fields[f"{row}.{column}"] = (
@@ -71,11 +63,9 @@ class PaperSheetForm(forms.Form):
 def printed_sheets(request: HttpRequest, access: Access, round_id: str) -> HttpResponse:
     round = rounds.round(access, round_id)
     page = Paginator(score_sheets(access, round), SHEETS_PER_PAGE).get_page(request.GET.get("page"))
-    criteria = [] if round.is_pairwise else round.rubric.criteria
-    boxes, about = (
-        2 if round.is_pairwise else len(criteria) + 1,
-        {"round": round, "criteria": criteria},
-    )
+    mode = mode_of(round)
+    boxes = len(mode.criteria) + 1 if mode.criteria else len(mode.paper_columns())
+    about = {"round": round, "criteria": mode.criteria}
     # Template loops over every cell of fifty sheets would cost more than the rest of the page.
     context = {
         "title": _("Score sheets"),
