@@ -1,4 +1,4 @@
-"""Which projects a judge may reach. The desk, the floor, paper and the planners all ask here.
+"""Decides which projects a judge may reach, at the desk, on the floor and in planning.
 
 A judge reaches a project while they are on its round and either cover its track or the round spans
 tracks. A judge with an account also needs django-guardian's grant on that round and that track,

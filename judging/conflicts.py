@@ -1,4 +1,4 @@
-"""Which judges must not review which teams."""
+"""Detects conflicts of interest between judges and teams."""
 
 import re
 from collections import defaultdict
@@ -25,26 +25,26 @@ RARE_SHARE, RARE_COUNT = 0.1, 1
 
 
 @dataclass(frozen=True)
-class Detected:
+class DetectedConflict:
     judge: int
     team: int
     reason: str
 
 
 def barred_teams(event: Event, among: Collection[int] | None = None) -> dict[int, set[int]]:
-    """For each judge's key, the teams' keys: declared, or detected and not cleared."""
+    """Return each judge's barred teams, by key: declared, or detected and not cleared."""
     barred = defaultdict(set)
     declared = event.conflicts.filter(cleared=False).values_list("judge", "team")
     for judge, team in [
         *declared,
-        *((found.judge, found.team) for found in detected(event, among)),
+        *((found.judge, found.team) for found in detect_conflicts(event, among)),
     ]:
         barred[judge].add(team)
     return barred
 
 
-def detected(event: Event, among: Collection[int] | None = None) -> list[Detected]:
-    """Likely conflicts that no organizer has confirmed or cleared, with all teams or some."""
+def detect_conflicts(event: Event, among: Collection[int] | None = None) -> list[DetectedConflict]:
+    """Return the likely conflicts that no organizer has ruled on, with all teams or some."""
     teams: dict[tuple[str, str], set[int]] = defaultdict(set)
     members = Membership.objects.filter(
         Q(team__event=event) if among is None else Q(team__in=among)
@@ -62,10 +62,10 @@ def detected(event: Event, among: Collection[int] | None = None) -> list[Detecte
     domains = {value for _judge, (kind, value) in shared if kind == "domain"}
     common = {("domain", domain) for domain in _common(event, domains)}
     settled = set(event.conflicts.values_list("judge", "team"))
-    found: dict[tuple[int, int], Detected] = {}
+    found: dict[tuple[int, int], DetectedConflict] = {}
     for judge, mark in shared:
         for team in () if mark in common else teams[mark]:
-            found.setdefault((judge, team), Detected(judge, team, _reason(*mark)))
+            found.setdefault((judge, team), DetectedConflict(judge, team, _reason(*mark)))
     return [conflict for pair, conflict in sorted(found.items()) if pair not in settled]
 
 

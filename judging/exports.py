@@ -32,7 +32,7 @@ RESULT_COLUMNS = [
 
 
 def scores_csv(access: Access) -> StreamingHttpResponse:
-    """A row per submitted review, with a column per criterion."""
+    """Export a row per submitted review, with a column per criterion."""
     scores = reviews.all_scores(access).annotate(excluded=Exists(Exclusion.covering_outer_review()))
     all_rounds = [round for round in rounds.rounds(access) if mode_of(round).criteria]
     keys = list(dict.fromkeys(c.key for round in all_rounds for c in round.rubric.criteria))
@@ -68,7 +68,7 @@ def scores_csv(access: Access) -> StreamingHttpResponse:
 
 
 def assignments_csv(access: Access) -> StreamingHttpResponse:
-    """Who has which project, in every round, and how far they are."""
+    """Export who has which project, in every round, and how far they are."""
     access.require(Permission.MANAGE)
     columns = {
         "round": "round__external_id",
@@ -92,14 +92,14 @@ def assignments_csv(access: Access) -> StreamingHttpResponse:
 
 
 def results_csv(access: Access, run: RankingRun) -> StreamingHttpResponse:
-    """The rows of the results page, so that the file hides what the page hides."""
+    """Export the rows of the results page, so that the file hides what the page hides."""
     table = runs.standings(access, run).rows
     rows = ([_rounded(row[column]) for column in RESULT_COLUMNS] for row in table)
     return csv_response(f"{access.event.slug}-results.csv", RESULT_COLUMNS, rows)
 
 
 def _state_or_lapsed(round: Round) -> Case:
-    """Work lapses when its judge loses the track or the round, or its project is ruled out."""
+    """Return a review's state, or "lapsed" if its judge can no longer write it."""
     standing = live_reviews(round).values("pk")
     lapsed = Q(state__in=[Review.State.ASSIGNED, Review.State.DRAFT]) & ~Q(pk__in=standing)
     return Case(When(lapsed, then=Value("lapsed")), default="state")

@@ -43,7 +43,7 @@ class ReviewForm(forms.Form):
             self.fields[name] = forms.IntegerField(label=criterion.label, required=False)
 
     def shown(self) -> list[tuple[object, object]]:
-        """All that the rows of marks depend on, besides the rubric."""
+        """Return all that the rows of marks depend on, besides the rubric."""
         fields = [self[f"marks.{criterion.key}"] for criterion in self.rubric.criteria]
         return [(field.value(), self.errors.get(field.name)) for field in fields]
 

@@ -61,12 +61,12 @@ def is_pairwise(inputs: Inputs) -> bool:
 
 
 def judgments(inputs: Inputs) -> int:
-    """How many reviews or comparisons count."""
+    """Return how many reviews or comparisons count."""
     return len(inputs["comparisons"] if is_pairwise(inputs) else inputs["reviews"])
 
 
 def is_large(projects: int, reviews: int) -> bool:
-    """Whether the engine will take more than about a second, and so belongs in a job."""
+    """Return whether the engine will take more than about a second, and so belongs in a job."""
     return projects + reviews > LARGEST_AT_ONCE
 
 
@@ -86,12 +86,12 @@ def comparison_ranking_of(inputs: Inputs) -> pairwise.ComparisonRanking:
 
 
 def ordering_of(inputs: Inputs) -> engine.Ordering:
-    """For whoever needs only what both kinds of ranking can say."""
+    """Fit the inputs as reviews or as comparisons, whichever they hold."""
     return comparison_ranking_of(inputs) if is_pairwise(inputs) else ranking_of(inputs)
 
 
 def analyse(inputs: Inputs) -> pairwise.AnyReport:
-    """A run's result from its inputs. It reads no database."""
+    """Compute a run's result from its inputs, without the database."""
     rules: dict[str, Any] = {name: inputs[name] for name in ("duplicates", "top", "seed")}
     if is_pairwise(inputs):
         return engine.analyse_comparisons(tournament_of(inputs), **rules)

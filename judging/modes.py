@@ -16,7 +16,7 @@ from judging.engine import pairwise
 from judging.engine.allocation import Outlook, outlook
 from judging.inputs import SEED, Inputs, ProjectInput, comparison_ranking_of, ranking_of
 from judging.models import Criterion, Round
-from judging.pairwise.counting import ComparisonStatus, with_standing
+from judging.pairwise.counting import ComparisonStatus, with_status
 from judging.workload import Pair, Workload
 from submissions.models import Project
 
@@ -146,7 +146,7 @@ class PairwiseMode(Mode):
 
     def visits(self, workload: Workload, tapped: set[Pair]) -> tuple[set[Pair], set[Pair]]:
         counted, left_out = set[tuple[int, int]](), set[tuple[int, int]]()
-        rows = with_standing(self.round).values_list("judge", "winner", "loser", "standing")
+        rows = with_status(self.round).values_list("judge", "winner", "loser", "standing")
         for judge, winner, loser, status in rows:
             ends = counted if status == ComparisonStatus.COUNTS else left_out
             ends.update([(judge, winner), (judge, loser)])
@@ -170,7 +170,7 @@ class PairwiseMode(Mode):
         return {"winner": find(row.get("project", "")), "previous": find(row.get("beat", ""))}
 
     def add_judgments(self, inputs: Inputs) -> None:
-        rows = with_standing(self.round).values_list(
+        rows = with_status(self.round).values_list(
             "judge__external_id", "winner__external_id", "loser__external_id", "weight", "standing"
         )
         inputs["comparisons"] = sorted(r[:4] for r in rows if r[4] == ComparisonStatus.COUNTS)

@@ -1,4 +1,4 @@
-"""One page of a run's ranking, as the public results and the organizer's preview both show it."""
+"""Builds one page of a run's ranking, for the public results and the organizer's preview."""
 
 from typing import Any
 

@@ -31,7 +31,7 @@ class Work(NamedTuple):
 
 
 class Workload:
-    """Read it under the event's lock if anything is to be written from it.
+    """A round's work, for planning. Read it under the event's lock if it leads to a write.
 
     With `only`, it holds just the matching projects and their copies, which is far quicker.
     """
@@ -44,14 +44,14 @@ class Workload:
             rows = rows.filter(Q(pk__in=originals) | Q(duplicate_of__in=originals))
         stored = list(rows.values_list("pk", "external_id", "track", "team", "duplicate_of"))
         self.project_keys = {project: pk for pk, project, *_rest in stored}
-        copies = defaultdict(list)
+        copies: dict[int, list[Any]] = defaultdict(list)
         for row in stored:
             copies[row[-1] or row[0]].append(row)
         # Of an entry sent in twice, judges get the copy that the round's policy will rank.
         self.tracks: dict[Any, Any] = {}
         self.entry_of: dict[int, str] = {}
         self.counts_for: dict[int, str] = {}
-        self._entries_of_team = defaultdict(set)
+        self._entries_of_team: dict[int, set[str]] = defaultdict(set)
         for group in copies.values():
             (_pk, entry, track, *_rest), heard = apply_policy(group, round.duplicates)
             self.counts_for |= {row[0]: entry for row in heard}
@@ -123,18 +123,18 @@ class Workload:
         return {(judges[judge], entries[project]) for judge, project in pairs if project in entries}
 
     def one_more_each(self) -> Rules:
-        """Rules under which wanting one review gives each project one more than it has."""
+        """Return rules under which wanting one review gives each project one more than it has."""
         rules = self.rules
         barred = {*rules.barred, *rules.held}
         return replace(rules, barred=barred, held=(), other_work=self.loads())
 
     def loads(self) -> Counter[Any]:
-        """How many reviews each judge has in the whole round."""
+        """Return how many reviews each judge has in the whole round."""
         here = Counter(judge for judge, _project in self.rules.held)
         return here + Counter(self.rules.other_work)
 
     def contests(self) -> list[Contest]:
-        """The prize lines that the round decides or, with no prizes, that of its top places."""
+        """Return the prize lines that the round decides, or else that of its top places."""
         contests, overall_places = [], 0
         for prize in self.round.decided_prizes():
             places = prize.places

@@ -21,7 +21,7 @@ from evenhand.imports.dogfood import import_event
 from events.access import Access
 from judging.floor.badges import token_of
 from judging.floor.services.badges import issue_badges
-from judging.floor.services.running import set_on_floor
+from judging.floor.services.supervision import set_on_floor
 from judging.floor.services.tables import number_tables
 from judging.pairwise.guide import refresh_guide
 from judging.scoresheets.dogfood import read_dogfood

@@ -27,8 +27,10 @@ def trails(way: str, rng: np.random.Generator) -> list[list[int]]:
         wanted = (looks + present < REVIEWS) & ~np.isin(np.arange(PROJECTS), walked[judge])
         if way == WAYS[2]:
             wanted &= judge % ZONES == ZONE_OF
-        hall = Occupancy(None if way == WAYS[1] else ZONE_OF, REVIEWS, looks, present, expected)
-        if route := choose_route(hall, wanted=wanted, trail=walked[judge], length=5, rng=rng):
+        occupancy = Occupancy(
+            None if way == WAYS[1] else ZONE_OF, REVIEWS, looks, present, expected
+        )
+        if route := choose_route(occupancy, wanted=wanted, trail=walked[judge], length=5, rng=rng):
             routes[judge] = route
     return walked
 

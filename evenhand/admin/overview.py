@@ -33,8 +33,8 @@ def overview(request: HttpRequest, access: Access) -> HttpResponse:
         participants=Count("pk", filter=Q(role=Role.PARTICIPANT)),
     )
     published = round.phase == Phase.PUBLISHED
-    vetting = event.has_closed() and not published
-    cases = len(open_cases(access)) if vetting else 0
+    checking_eligibility = event.has_closed() and not published
+    cases = len(open_cases(access)) if checking_eligibility else 0
     walked = mode_of(round).is_pulled(at_tables=hasattr(round, "floor"))
     # On the floor, reviews exist only once they are written.
     wanted = progress.projects * round.reviews_per_project if walked else 0
@@ -66,7 +66,7 @@ def overview(request: HttpRequest, access: Access) -> HttpResponse:
         expected=expected,
         people=people,
         tracks=selectors.tracks(access),
-        vetting=vetting,
+        checking_eligibility=checking_eligibility,
         cases=cases,
         unsent=Draft.objects.filter(team__event=event, is_submitted=False).count(),
         prizes=event.prizes.count(),

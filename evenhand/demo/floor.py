@@ -7,7 +7,7 @@ from events.models import User
 from judging.floor.badges import badge_url
 from judging.floor.models import Badge
 from judging.floor.services.badges import MOST_DAYS, issue_badges
-from judging.floor.services.running import set_on_floor
+from judging.floor.services.supervision import set_on_floor
 from judging.floor.services.tables import number_tables
 from judging.models.rounds import FIRST_ROUND
 from judging.services.rounds import add_round

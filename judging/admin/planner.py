@@ -28,7 +28,7 @@ def planner(request: HttpRequest) -> HttpResponse:
 
 
 def _chart(answer: dict[str, Any]) -> dict[str, Any]:
-    """Geometry as text, so that no locale respells the numbers."""
+    """Return the chart's geometry as text, so that no locale respells the numbers."""
     curve = answer["curve"]
     most = max(point["reviews_per_project"] for point in curve)
 

@@ -97,7 +97,7 @@ class ExclusionForm(forms.ModelForm[Exclusion]):
     )
 
     def validate_unique(self) -> None:
-        """The service treats a repeat as already done."""
+        """Skip the check, since the service treats a repeat as already done."""
 
 
 @admin.register(Exclusion)

@@ -10,7 +10,7 @@ from django.utils.translation import gettext_lazy as _
 
 from events.models import Prize, Role
 from events.web.admin.scoping import ScopedAdmin, access_of
-from judging.admin.assigning import Picker
+from judging.admin.assignments import Picker
 from judging.models import Round
 from judging.models.rounds import FIRST_ROUND, judged_prizes
 from judging.modes import mode_of
@@ -96,7 +96,7 @@ class RoundAdmin(ScopedAdmin[Round]):
         }
 
     def get_changeform_initial_data(self, request: HttpRequest) -> dict[str, Any]:
-        """A final is proposed from a ranking. Any other round is most likely a sponsor's."""
+        """Propose a final from a ranking, or else a sponsor's round."""
         access, number = access_of(request), request.GET.get("run", "")
         if not number.isdecimal():
             return {"scope": Round.Scope.PRIZES, "spans_tracks": True, "all_judges": False}

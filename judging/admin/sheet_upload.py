@@ -31,7 +31,7 @@ DOWNLOADS = {
 
 @require_http_methods(["GET", "HEAD", "POST"])
 def rank_sheet(request: HttpRequest) -> HttpResponse:
-    """Stores nothing. Whoever mounts it decides who may come."""
+    """Rank an uploaded sheet, storing nothing. Whoever mounts it decides who may come."""
     if "upload" in request.POST:
         return _proceed(request, SheetForm(request.POST), request.POST.get("show", ""))
     upload = UploadForm(request.POST, request.FILES) if request.method == "POST" else UploadForm()

@@ -2,7 +2,7 @@ from django.contrib import admin
 from django.urls import include, path
 
 from evenhand.core.routes import Patterns
-from judging.admin import assigning, dashboard, planner, rubric, runs, sheet_upload
+from judging.admin import assignments, dashboard, planner, rubric, runs, sheet_upload
 
 in_round = [
     path("", dashboard.home, name="round"),
@@ -11,8 +11,8 @@ in_round = [
     path("focus/", dashboard.focus, name="focus"),
     path("remind/", dashboard.remind, name="remind"),
     path("judges/<slug:judge_id>/relieve/", dashboard.relieve, name="relieve"),
-    path("assignments/", assigning.preview, name="assignments"),
-    path("assign/", assigning.assign, name="assign"),
+    path("assignments/", assignments.preview, name="assignments"),
+    path("assign/", assignments.assign, name="assign"),
     path("rank/", runs.rank, name="rank"),
     path("runs/<int:number>/", runs.run, name="run"),
     path("runs/<int:number>/evidence/", runs.diagnostics, name="run_diagnostics"),
@@ -20,8 +20,8 @@ in_round = [
 ]
 
 in_event: Patterns = [
-    path("conflicts/", assigning.conflict_list, name="conflicts"),
-    path("conflicts/<slug:conflict_id>/forget/", assigning.forget, name="forget_conflict"),
+    path("conflicts/", assignments.conflict_list, name="conflicts"),
+    path("conflicts/<slug:conflict_id>/forget/", assignments.forget, name="forget_conflict"),
     path("rounds/<slug:round_id>/", include(in_round)),
 ]
 

@@ -11,7 +11,7 @@ from events.access import Permission
 from events.web.api.base import CountSerializer, Endpoint
 from events.web.api.permissions import allow
 from events.web.api.typed import schema_of
-from judging.api.answers import Relieved
+from judging.api.responses import Relieved
 from judging.selectors import rounds
 from judging.services import assignments
 from judging.services.rounds import editable_round

@@ -8,7 +8,7 @@ from events.access import Permission
 from events.web.api.base import CountSerializer, Endpoint
 from events.web.api.permissions import allow
 from events.web.api.typed import schema_of
-from judging.api.answers import RoundFigures
+from judging.api.responses import RoundFigures
 from judging.selectors import rounds
 from judging.selectors.overview import figures
 from judging.services import reminders

@@ -10,7 +10,7 @@ from events.api.views import IdList
 from events.web.api.base import Endpoint, IdField, creates, paged
 from events.web.api.permissions import allow
 from events.web.api.typed import schema_of
-from judging.api.answers import RubricEffect
+from judging.api.responses import RubricEffect
 from judging.models import Exclusion, Phase, Round, Rubric
 from judging.selectors import rounds
 from judging.services import exclusions

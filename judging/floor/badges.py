@@ -19,13 +19,13 @@ def token_of(badge: Badge) -> str:
 
 
 def badge_url(badge: Badge) -> str:
-    """Browsers never send what follows the #, so the token is in no log and no Referer header."""
+    """Return the badge's link. Its token follows the #, which browsers never send."""
     fragment = urlencode({"event": badge.event.slug, "badge": token_of(badge)})
     return f"{settings.BASE_URL}{reverse('floor')}#{fragment}"
 
 
 def access_by_badge(slug: str, token: str) -> Access | None:
-    """It has no user, so nothing that asks for an account or a grant will open to it."""
+    """Return a valid badge's access. It has no user, so it opens no account's pages."""
     for badge in _badges(slug, token.partition(".")[0]):
         judge, event = badge.judge, badge.event
         switched_off = judge.user and not judge.user.may_sign_in

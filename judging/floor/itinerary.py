@@ -12,7 +12,7 @@ from events.models import Person
 from judging.engine.arrays import Mask
 from judging.floor.models import Tap
 from judging.floor.occupancy import absent_teams
-from judging.floor.plan import LOOKING, FloorPlan
+from judging.floor.plan import VISIT_KINDS, FloorPlan
 from judging.floor.routing import Occupancy, choose_route
 from judging.models import Round
 from judging.modes import mode_of
@@ -31,7 +31,7 @@ class State(TextChoices):
     CLOSED = "closed"
 
 
-class Said(NamedTuple):
+class TapSummary(NamedTuple):
     """A tap, in brief."""
 
     round_id: int
@@ -44,23 +44,23 @@ class Said(NamedTuple):
 
 
 class Itinerary:
-    """Projects are named by their places in the plan."""
+    """One judge's taps and route in a round. Projects go by their places in the plan."""
 
     def __init__(self, round: Round, plan: FloorPlan, judge: Person) -> None:
         self.round, self.plan, self.judge = round, plan, judge
         self.reach = plan.reach(judge)
         # In every round, as keys are unique across them.
-        self.said = {row[1]: Said(*row) for row in _taps(judge.pk)}
+        self.sent = {row[1]: TapSummary(*row) for row in _taps(judge.pk)}
 
     def note(self, tap: Tap) -> None:
-        self.said[tap.key] = Said(*(getattr(tap, name) for name in Said._fields))
+        self.sent[tap.key] = TapSummary(*(getattr(tap, name) for name in TapSummary._fields))
 
-    def taps(self) -> list[Said]:
-        return [tap for tap in self.said.values() if tap.round_id == self.round.pk]
+    def taps(self) -> list[TapSummary]:
+        return [tap for tap in self.sent.values() if tap.round_id == self.round.pk]
 
     def trail(self) -> list[int]:
-        """What the judge has seen from their phone, in order."""
-        looks = (tap for tap in self.taps() if tap.kind in LOOKING and tap.status in STANDING)
+        """Return what the judge has seen from their phone, in order."""
+        looks = (tap for tap in self.taps() if tap.kind in VISIT_KINDS and tap.status in STANDING)
         places = self.plan.by_key
         return [places[tap.project_id] for tap in looks if tap.project_id in places]
 
@@ -68,7 +68,7 @@ class Itinerary:
         return {*self.trail(), *self.plan.seen_elsewhere(self.judge.external_id)}
 
     def previous(self) -> int | None:
-        """What the next project is compared with."""
+        """Return the project with which the next one is compared."""
         return next((place for place in reversed(self.trail()) if self.reach[place]), None)
 
     def open_to_them(self) -> Mask:
@@ -78,29 +78,29 @@ class Itinerary:
         return unseen
 
     def route(
-        self, hall: Occupancy, *, start: int | None = None, length: int = ROUTE_LENGTH
+        self, occupancy: Occupancy, *, start: int | None = None, length: int = ROUTE_LENGTH
     ) -> tuple[State, list[int]]:
-        """The next tables, or whether there can be any more."""
+        """Return the judge's state and their next tables."""
         plan, left = self.plan, self.open_to_them()
         more_to_come = left.any() and plan.focus_left > 0
-        wanted, worth = left & ~self._put_off(), None
+        wanted, values = left & ~self._put_off(), None
         if not mode_of(self.round).has_reviews:
-            previous, worth = self.previous(), np.zeros(len(wanted))
+            previous, values = self.previous(), np.zeros(len(wanted))
             with_key = None if previous is None else plan.stands[previous].pk
-            worth[wanted] = pair_values(self.round, with_key, plan.keys[wanted].tolist())
+            values[wanted] = pair_values(self.round, with_key, plan.keys[wanted].tolist())
         else:
-            left &= hall.looks < plan.wanted
-            wanted &= hall.looks + hall.present < plan.wanted
+            left &= occupancy.looks < plan.wanted
+            wanted &= occupancy.looks + occupancy.present < plan.wanted
         # The same until the next tap, so that asking again and again shows nothing new.
-        rng = np.random.default_rng([self.judge.pk, len(self.said)])
+        rng = np.random.default_rng([self.judge.pk, len(self.sent)])
         route = choose_route(
-            hall,
+            occupancy,
             wanted=wanted,
             trail=self.trail(),
             length=length,
             rng=rng,
             start=start,
-            worth=worth,
+            values=values,
         )
         if route:
             return State.JUDGING, route
@@ -124,4 +124,4 @@ class Itinerary:
 @prepared
 def _taps(judge: int) -> QuerySet[Tap, tuple[Any, ...]]:
     taps = Tap.objects.filter(judge=judge, on_paper=False)
-    return taps.order_by("pk").values_list(*Said._fields)
+    return taps.order_by("pk").values_list(*TapSummary._fields)

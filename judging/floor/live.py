@@ -25,7 +25,7 @@ class AbsentTeam:
 
 
 @dataclass(frozen=True)
-class Walker:
+class JudgePosition:
     judge: str
     name: str
     at: Stand | None
@@ -43,25 +43,25 @@ class Zone:
 
 
 @dataclass(frozen=True)
-class Live:
+class FloorStatus:
     plan: FloorPlan
-    hall: Occupancy
+    occupancy: Occupancy
     absent: list[AbsentTeam]
-    judges: list[Walker]
+    judges: list[JudgePosition]
     zones: list[Zone]
     held: int
 
     @property
     def baseline_in(self) -> int:
-        return int(np.minimum(self.hall.looks, self.hall.baseline).sum())
+        return int(np.minimum(self.occupancy.looks, self.occupancy.baseline).sum())
 
     @property
     def baseline(self) -> int:
-        return self.hall.baseline * len(self.plan.stands)
+        return self.occupancy.baseline * len(self.plan.stands)
 
     @property
     def unseen(self) -> int:
-        return int((self.hall.looks == 0).sum())
+        return int((self.occupancy.looks == 0).sum())
 
     @property
     def judging_now(self) -> int:
@@ -72,24 +72,26 @@ class Live:
         return sum(not stand.table for stand in self.plan.stands)
 
 
-def live_floor(access: Access, round: Round) -> Live:
+def floor_status(access: Access, round: Round) -> FloorStatus:
     access.require(Permission.MANAGE)
     plan = plan_of(round)
-    hall, seen, judges_in = occupancy_of(round, plan), Counter[str](), defaultdict(set)
+    occupancy, seen, judges_in = occupancy_of(round, plan), Counter[str](), defaultdict(set)
     for (judge, zone), looks in _looks_in_zone(round, plan).items():
         seen[judge] += looks
         judges_in[zone].add(judge)
     absent = [
-        AbsentTeam(plan.stands[place], int(hall.looks[place]), away.times, away.last, away.retry_at)
+        AbsentTeam(
+            plan.stands[place], int(occupancy.looks[place]), away.times, away.last, away.retry_at
+        )
         for project, away in absent_teams(round).items()
         if (place := plan.by_key.get(project)) is not None
     ]
-    return Live(
+    return FloorStatus(
         plan=plan,
-        hall=hall,
+        occupancy=occupancy,
         absent=sorted(absent, key=lambda team: (-team.times, team.last_at)),
-        judges=_walkers(round, plan, seen),
-        zones=_zones(plan, hall, judges_in),
+        judges=_positions(round, plan, seen),
+        zones=_zones(plan, occupancy, judges_in),
         held=held_count(round),
     )
 
@@ -102,22 +104,22 @@ def _looks_in_zone(round: Round, plan: FloorPlan) -> Counter[tuple[str, str]]:
     return +looks
 
 
-def _walkers(round: Round, plan: FloorPlan, seen: Counter[str]) -> list[Walker]:
+def _positions(round: Round, plan: FloorPlan, seen: Counter[str]) -> list[JudgePosition]:
     walks = round.walks.order_by("-heard_at").values_list(
         "judge__external_id", "judge__name", "route", "heard_at"
     )
-    since, walkers = timezone.now() - LEASE, []
+    since, positions = timezone.now() - LEASE, []
     for judge, name, route, heard_at in walks:
         place = plan.by_key.get(route[0]) if route and heard_at > since else None
         at = None if place is None else plan.stands[place]
-        walkers.append(Walker(judge, name or judge, at, seen[judge], heard_at))
-    return walkers
+        positions.append(JudgePosition(judge, name or judge, at, seen[judge], heard_at))
+    return positions
 
 
-def _zones(plan: FloorPlan, hall: Occupancy, judges_in: dict[str, set[str]]) -> list[Zone]:
+def _zones(plan: FloorPlan, occupancy: Occupancy, judges_in: dict[str, set[str]]) -> list[Zone]:
     zones_of = Counter(judge for judges in judges_in.values() for judge in judges)
     looks = defaultdict(list)
-    for stand, count in zip(plan.stands, hall.looks.tolist(), strict=True):
+    for stand, count in zip(plan.stands, occupancy.looks.tolist(), strict=True):
         looks[stand.zone].append(count)
     return [
         Zone(

@@ -14,7 +14,7 @@ from judging.floor.models import bare_label
 
 class ProjectLookup:
     def __init__(self, *kinds: Iterable[tuple[str, str]]) -> None:
-        """Each kind pairs names with projects' ids. An earlier kind goes before a later one."""
+        """Index each kind of (name, project id) pairs. An earlier kind takes precedence."""
         self._projects: dict[str, set[str]] = {}
         for kind in reversed(kinds):
             found = defaultdict(set)

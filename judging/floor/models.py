@@ -17,12 +17,12 @@ Placed = TypeVar("Placed")
 
 
 def bare_label(text: str) -> str:
-    """Pages put the word "Table" before a label themselves."""
+    """Strip the word "Table" from a label, since pages add it themselves."""
     return re.sub(r"(?i)^table(\b[ #:]*|(?=\d))(?=[^ #:])", "", " ".join(text.split()))
 
 
 def in_walking_order(things: Iterable[Placed], place: Callable[[Placed], Place]) -> list[Placed]:
-    """Zone by zone, from the one with the lowest table, and with table 9 before table 10."""
+    """Sort by zone, from the one with the lowest table, and with table 9 before table 10."""
     zones: dict[str, list[Placed]] = {}
     for thing in sorted(things, key=lambda thing: list(map(_numbers_apart, place(thing)))):
         zones.setdefault(place(thing)[1], []).append(thing)
@@ -49,7 +49,7 @@ class Table(models.Model):
 
 
 class Floor(models.Model):
-    """Says that a round is judged at the tables."""
+    """The mark that a round is judged at the tables."""
 
     round = models.OneToOneField(Round, models.CASCADE, related_name="floor")
 
@@ -61,7 +61,7 @@ class Floor(models.Model):
 
 
 class Badge(EventPart):
-    """Its token is its id, signed, so it can be printed again and no secret is stored."""
+    """A judge's pass for the floor. Its token is its signed id, so no secret is stored."""
 
     judge = models.OneToOneField(Person, models.CASCADE, related_name="badge")
     # The judge's own number when it was issued: whatever cancels their links cancels this too.
@@ -145,7 +145,7 @@ class Tap(models.Model):
 
 
 class Absence(models.Model):
-    """A judge found nobody at the table. A review there, or an organizer, clears them all."""
+    """A report that nobody was at a table. A review there, or an organizer, clears it."""
 
     round = models.ForeignKey(Round, models.CASCADE, related_name="absences")
     project = models.ForeignKey(Project, models.CASCADE, related_name="+", db_index=False)

@@ -1,4 +1,4 @@
-"""What changes by the minute on a round's floor: who is where, and which teams are away."""
+"""Reads where a round's judges are now, and which teams are away."""
 
 import json
 from collections import defaultdict
@@ -24,7 +24,7 @@ RETRIES = [timedelta(minutes=minutes) for minutes in (5, 10, 20)]
 
 
 @dataclass(frozen=True)
-class Away:
+class AbsenceReports:
     times: int
     last: datetime
 
@@ -34,12 +34,12 @@ class Away:
 
 
 def occupancy_of(round: Round, plan: FloorPlan, *, apart_from: int = 0) -> Occupancy:
-    """As it is for the judge with this key, who is in nobody's way but their own."""
+    """Count each table's visits and judges, leaving out the judge `apart_from`."""
     looks = plan.looks.copy()
     for project, change in _looks_since(round.pk, plan.last_tap):
         if project in plan.by_key:
             looks[plan.by_key[project]] += change
-    texts = _routes(apart_from, timezone.now() - LEASE, rounds=plan.rounds_in_hall)
+    texts = _routes(apart_from, timezone.now() - LEASE, rounds=plan.rounds_on_floor)
     routes = json.loads(f"[{','.join(texts)}]")  # Django would call the decoder for each judge.
     return Occupancy(
         zones=plan.zones if plan.at_tables else None,
@@ -50,12 +50,14 @@ def occupancy_of(round: Round, plan: FloorPlan, *, apart_from: int = 0) -> Occup
     )
 
 
-def absent_teams(round: Round) -> dict[int, Away]:
-    """By the project's key."""
+def absent_teams(round: Round) -> dict[int, AbsenceReports]:
+    """Return the teams that are reported away, by their project's key."""
     times = defaultdict(list)
     for project, at in _absences(round.pk):
         times[project].append(at)
-    return {project: Away(len(moments), max(moments)) for project, moments in times.items()}
+    return {
+        project: AbsenceReports(len(moments), max(moments)) for project, moments in times.items()
+    }
 
 
 def _count(plan: FloorPlan, projects: list[int]) -> Ints:

@@ -14,7 +14,7 @@ from events.models import Person
 from judging.access import tracks_by_judge
 from judging.floor.models import Tap
 from judging.floor.occupancy import occupancy_of
-from judging.floor.plan import LOOKING, Stand, plan_of
+from judging.floor.plan import VISIT_KINDS, Stand, plan_of
 from judging.floor.routing import choose_route
 from judging.models import Round
 from judging.modes import mode_of
@@ -31,7 +31,7 @@ class PaperSheet:
 
 @dataclass(frozen=True)
 class PaperSheets(Sequence[PaperSheet]):
-    """For a paginator. A sheet depends on those before it, so only the later ones are spared."""
+    """The panel's sheets for a paginator. Each depends on those before it."""
 
     round: Round
     panel: list[Person]
@@ -45,17 +45,17 @@ class PaperSheets(Sequence[PaperSheet]):
 
 
 def score_sheets(access: Access, round: Round) -> PaperSheets:
-    """Printing reserves nothing, so the phones can carry on."""
+    """Return the sheets to print. They reserve nothing, so the phones can carry on."""
     access.require(Permission.MANAGE)
     return PaperSheets(round, list(round.panel().order_by("name", "pk")))
 
 
 def _share_out(round: Round, panel: list[Person]) -> Iterator[PaperSheet]:
     plan = plan_of(round)
-    hall, nobody = occupancy_of(round, plan), np.zeros(len(plan.stands), dtype=np.intp)
-    hall = replace(hall, present=nobody, expected=nobody)
+    occupancy, nobody = occupancy_of(round, plan), np.zeros(len(plan.stands), dtype=np.intp)
+    occupancy = replace(occupancy, present=nobody, expected=nobody)
     tapped = defaultdict(list)
-    looks = round.taps.filter(kind__in=LOOKING, status=Tap.Status.COUNTED)
+    looks = round.taps.filter(kind__in=VISIT_KINDS, status=Tap.Status.COUNTED)
     for judge, project in looks.values_list("judge__external_id", "project"):
         if project in plan.by_key:
             tapped[judge].append(plan.by_key[project])
@@ -63,7 +63,7 @@ def _share_out(round: Round, panel: list[Person]) -> Iterator[PaperSheet]:
     reaches = [plan.reach(person, tracks[person.external_id]) for person in panel]
     judges_left = sum(reaches, nobody)  # For each project, the judges who could still take it.
     for person, wanted in zip(panel, reaches, strict=True):
-        judge, missing = person.external_id, np.maximum(plan.wanted - hall.looks, 0)
+        judge, missing = person.external_id, np.maximum(plan.wanted - occupancy.looks, 0)
         share = math.ceil((missing[wanted] / judges_left[wanted]).sum())
         judges_left = judges_left - wanted
         seen = tapped[judge] + plan.seen_elsewhere(judge)
@@ -73,6 +73,6 @@ def _share_out(round: Round, panel: list[Person]) -> Iterator[PaperSheet]:
         spare = plan.capacity.get(judge, math.inf) - len(set(seen))
         length = min(share if is_capped else MOST_ROWS, MOST_ROWS, spare)
         rng = np.random.default_rng(person.pk)
-        route = choose_route(hall, wanted=wanted, trail=[], length=length, rng=rng)
-        hall.looks[route] += 1
+        route = choose_route(occupancy, wanted=wanted, trail=[], length=length, rng=rng)
+        occupancy.looks[route] += 1
         yield PaperSheet(judge, str(person), [plan.stands[place] for place in route])

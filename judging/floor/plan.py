@@ -1,4 +1,4 @@
-"""What seldom changes about a round's floor, kept in memory so that a tap need not read it."""
+"""A round's tables and past visits, cached so that a tap need not read them."""
 
 from collections import Counter, defaultdict
 from collections.abc import Sequence
@@ -19,7 +19,7 @@ from judging.models import Review, Round
 from judging.modes import mode_of
 from judging.workload import Pair, Workload
 
-LOOKING = (Tap.Kind.SCORE, Tap.Kind.COMPARE, Tap.Kind.SEEN)
+VISIT_KINDS = (Tap.Kind.SCORE, Tap.Kind.COMPARE, Tap.Kind.SEEN)
 # Taps are added to a plan as they come. A review without one needs a new plan.
 FROM_A_DESK = Q(action=REVIEW_SUBMITTED.code) & ~Q(data__has_key="via")
 
@@ -40,14 +40,14 @@ class Stand:
 
 
 class FloorPlan:
-    """Its arrays have an entry for each of `stands`. Threads share it, so nothing may change it."""
+    """A round's floor as arrays with an entry per stand. Threads share it, so it is read-only."""
 
     def __init__(self, round: Round) -> None:
         workload = Workload(round)
         floors = Floor.objects.filter(round__event=round.event_id).values_list("round", flat=True)
         self.at_tables = round.pk in floors
         # A table takes one judge at a time, whichever round they are on.
-        self.rounds_in_hall = tuple(sorted(floors)) if self.at_tables else (round.pk,)
+        self.rounds_on_floor = tuple(sorted(floors)) if self.at_tables else (round.pk,)
         self.stands = _stands(round, workload)
         self.keys = np.array([stand.pk for stand in self.stands], dtype=np.intp)
         self.by_key = {stand.pk: place for place, stand in enumerate(self.stands)}
@@ -62,7 +62,7 @@ class FloorPlan:
         self.out_of_reach = sum(not rules.panels.get(track) for track in rules.tracks.values())
         self._barred = self._by_judge(set(rules.barred))
 
-        taps = round.taps.filter(kind__in=LOOKING, status=Tap.Status.COUNTED, on_paper=False)
+        taps = round.taps.filter(kind__in=VISIT_KINDS, status=Tap.Status.COUNTED, on_paper=False)
         tapped = workload.named(taps.values_list("judge", "project"))
         seen, counted = mode_of(round).visits(workload, tapped)
         self.looks = self._count([project for _judge, project in counted])
@@ -85,7 +85,7 @@ class FloorPlan:
         return reach
 
     def seen_elsewhere(self, judge: str) -> list[int]:
-        """What the judge has judged without their phone: at a desk, on paper or in a file."""
+        """Return what the judge has judged at a desk, on paper or in a file."""
         return self._seen_elsewhere.get(judge, [])
 
     def _count(self, projects: list[str]) -> Ints:
@@ -100,7 +100,7 @@ class FloorPlan:
 
 
 def plan_of(round: Round) -> FloorPlan:
-    """Made again after any write that could change it, all of which are in the audit log."""
+    """Return the round's plan, cached until the audit log shows a write that could change it."""
 
     def make() -> FloorPlan:
         with open_log(round.event.chain, actor=SYSTEM):  # So that its counts agree with `last_tap`.

@@ -1,7 +1,7 @@
 """Chooses a judge's next tables. Arrays in and out, with one entry per project in walking order.
 
 The least seen projects go first, until all have their baseline. Among those that are needed
-equally, it takes the most worth for the least bother. Under a rubric, all are worth the same.
+equally, it takes the most value for the least cost. Under a rubric, all are worth the same.
 """
 
 from dataclasses import dataclass
@@ -10,12 +10,12 @@ import numpy as np
 
 from judging.engine.arrays import Floats, Ints, Mask
 
-# Bother: of a table so many places away or more, and of one in another zone.
+# Cost: of a table so many places away or more, and of one in another zone.
 FAR, FAR_IN_ZONE, OTHER_ZONE = 30, 0.3, 0.4
 # After this many tables in one zone a judge moves on. Zones that shared no judge could not be
 # compared, since a generous panel and a strong zone would look alike.
 STINT = 4
-LOT = 0.03  # Enough chance that judges do not follow each other from table to table.
+JITTER = 0.03  # Enough chance that judges do not follow each other from table to table.
 EXPECTED = 0.02  # For each other judge who has the table among their next few.
 
 
@@ -29,25 +29,27 @@ class Occupancy:
 
 
 def choose_route(
-    hall: Occupancy,
+    occupancy: Occupancy,
     *,
     wanted: Mask,
     trail: list[int],
     length: int,
     rng: np.random.Generator,
     start: int | None = None,
-    worth: Floats | None = None,
+    values: Floats | None = None,
 ) -> list[int]:
-    """Up to `length` of the `wanted` tables, after those in `trail`, or none if all are taken.
+    """Choose up to `length` of the `wanted` tables to follow `trail`, or none if all are taken.
 
     Only the first has to be free. The rest are chosen again unless the network fails, and keep
     clear of other judges' routes as far as they can, since it then fails for those judges too.
     """
-    level = np.where(wanted, np.minimum(hall.looks + hall.present, hall.baseline), np.inf)
-    first = level if hall.zones is None else np.where(hall.present > 0, np.inf, level)
-    later = level + hall.expected
-    bother = 1 + LOT * rng.random(len(wanted)) + EXPECTED * hall.expected
-    worth = np.ones(len(wanted)) if worth is None else worth
+    level = np.where(
+        wanted, np.minimum(occupancy.looks + occupancy.present, occupancy.baseline), np.inf
+    )
+    first = level if occupancy.zones is None else np.where(occupancy.present > 0, np.inf, level)
+    later = level + occupancy.expected
+    cost = 1 + JITTER * rng.random(len(wanted)) + EXPECTED * occupancy.expected
+    values = np.ones(len(wanted)) if values is None else values
     route = [] if start is None else [start]
     while len(route) < length:
         later[route] = np.inf
@@ -55,7 +57,7 @@ def choose_route(
         if (least := need.min(initial=np.inf)) == np.inf:
             break
         pool = np.flatnonzero(need == least)
-        value = worth[pool] / (bother[pool] + _walk(hall.zones, trail + route, pool))
+        value = values[pool] / (cost[pool] + _walk(occupancy.zones, trail + route, pool))
         route.append(int(pool[value.argmax()]))
     return route
 

@@ -25,7 +25,7 @@ TABLE_COLUMNS = {
 
 
 def tables(access: Access) -> list[dict[str, str]]:
-    """Every standing project, in walking order, with those that have no table first."""
+    """Return every standing project, in walking order, with those that have no table first."""
     access.require(Permission.MANAGE)
 
     def read() -> list[dict[str, str]]:
@@ -40,7 +40,7 @@ def tables(access: Access) -> list[dict[str, str]]:
 
 
 def tables_csv(access: Access) -> StreamingHttpResponse:
-    """Each project with its table and zone, in the form that the import reads."""
+    """Export each project with its table and zone, in the form that the import reads."""
     rows = (list(row.values()) for row in tables(access))
     return csv_response(f"{access.event.slug}-tables.csv", ["id", *list(TABLE_COLUMNS)[1:]], rows)
 
@@ -52,7 +52,7 @@ def judges_with_badges(access: Access) -> QuerySet[Person]:
 
 
 def badge_of(judge: Person) -> Badge | None:
-    """The one that works now."""
+    """Return the judge's badge, if it works now."""
     badge: Badge | None = getattr(judge, "badge", None)
     if badge is None or not badge.is_valid:
         return None
@@ -70,12 +70,12 @@ def held_count(round: Round) -> int:
 
 
 def phone_rounds(access: Access) -> list[Round]:
-    """The judge's unpublished rounds in which they pull their work, the newest first."""
+    """Return the judge's unpublished rounds in which they pull their work, the newest first."""
     return _phone_rounds(access.member(Permission.JUDGE).pk)
 
 
 def offered_entry(access: Access, round: Round, project_id: str) -> Project:
-    """One that the judge was sent to, and may still judge."""
+    """Return a project that the judge was sent to, and may still judge."""
     judge, plan = access.member(Permission.JUDGE), plan_of(round)
     place = plan.by_id.get(project_id)
     if place is not None and plan.reach(judge)[place]:

@@ -3,23 +3,25 @@ from django.urls import include, path
 from evenhand.core.routes import Routes
 from events.web.api.base import csv_view
 from judging.floor.api import phone as phone_api
-from judging.floor.api import running as running_api
 from judging.floor.api import setup as setup_api
+from judging.floor.api import supervision as supervision_api
 from judging.floor.selectors import tables_csv
-from judging.floor.views import paper, phone, running, setup
+from judging.floor.views import paper, phone, setup, supervision
 
 round_api = [
     path("walk", phone_api.FloorWalk.as_view(), name="floor_walk"),
     path("entries/<slug:project_id>", phone_api.FloorEntry.as_view(), name="floor_entry"),
-    path("judges", running_api.FloorJudges.as_view(), name="floor_judges"),
-    path("absences/<slug:project_id>", running_api.FloorAbsence.as_view(), name="floor_absence"),
-    path("taps", running_api.FloorTaps.as_view(), name="floor_taps"),
-    path("held", running_api.HeldTaps.as_view(), name="floor_held"),
-    path("sheets", running_api.ScoreSheets.as_view(), name="floor_sheets"),
+    path("judges", supervision_api.FloorJudges.as_view(), name="floor_judges"),
+    path(
+        "absences/<slug:project_id>", supervision_api.FloorAbsence.as_view(), name="floor_absence"
+    ),
+    path("taps", supervision_api.FloorTaps.as_view(), name="floor_taps"),
+    path("held", supervision_api.HeldTaps.as_view(), name="floor_held"),
+    path("sheets", supervision_api.ScoreSheets.as_view(), name="floor_sheets"),
 ]
 round_admin = [
-    path("", running.floor, name="floor"),
-    path("marks/", running.taps, name="floor_taps"),
+    path("", supervision.floor, name="floor"),
+    path("marks/", supervision.taps, name="floor_taps"),
     path("sheets/", paper.printed_sheets, name="floor_sheets"),
     path("type-in/", paper.typing, name="floor_typing"),
 ]
@@ -39,7 +41,7 @@ routes = Routes(
         path("tables/import", setup_api.TableImport.as_view(), name="table_import"),
         path("badges", setup_api.Badges.as_view(), name="badges"),
         path("badges/<slug:judge_id>", setup_api.OneBadge.as_view(), name="badge"),
-        path("rounds/<slug:round_id>/floor", running_api.RoundFloor.as_view(), name="floor"),
+        path("rounds/<slug:round_id>/floor", supervision_api.RoundFloor.as_view(), name="floor"),
         path("rounds/<slug:round_id>/floor/", include(round_api)),
     ],
     event_admin=[

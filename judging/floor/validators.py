@@ -1,4 +1,4 @@
-"""Whether a tap can count at all, and whether an organizer should look at it first."""
+"""Checks whether a tap can count, and whether an organizer should look at it first."""
 
 from django.utils.translation import gettext as _
 
@@ -6,29 +6,29 @@ from evenhand.core.errors import Conflict, Invalid
 from judging.engine.arrays import Mask
 from judging.floor.itinerary import Itinerary
 from judging.floor.models import Tap
-from judging.floor.plan import LOOKING, FloorPlan
+from judging.floor.plan import VISIT_KINDS, FloorPlan
 from judging.floor.services.counting import rubric_of
 from judging.models import Phase
 from judging.modes import mode_of
 from judging.services.reviews import check_marks
 
-NEEDS: dict[str, list[str]] = {
+REQUIRED_FIELDS: dict[str, list[str]] = {
     Tap.Kind.SCORE: ["marks"],
     Tap.Kind.COMPARE: ["previous", "winner"],
     Tap.Kind.UNDO: ["undoes"],
 }
 # These change a ranking, so they count only while the round is open.
-WEIGHTY = (Tap.Kind.SCORE, Tap.Kind.COMPARE, Tap.Kind.CONFLICT)
+RANKING_KINDS = (Tap.Kind.SCORE, Tap.Kind.COMPARE, Tap.Kind.CONFLICT)
 REACH_CHANGING = (Tap.Kind.CONFLICT, Tap.Kind.UNDO)
 
 
 def validate_tap(plan: FloorPlan, tap: Tap, reach: Mask) -> None:
     """Refuse a tap that can never count. `reach` is its judge's."""
-    if missing := [name for name in NEEDS.get(tap.kind, []) if name not in tap.said]:
+    if missing := [name for name in REQUIRED_FIELDS.get(tap.kind, []) if name not in tap.said]:
         raise Invalid({name: [_("This field is required.")] for name in missing})
     if tap.kind == Tap.Kind.UNDO:
         return
-    if tap.kind in LOOKING and tap.kind not in mode_of(tap.round).tap_kinds:
+    if tap.kind in VISIT_KINDS and tap.kind not in mode_of(tap.round).tap_kinds:
         raise Conflict(_("This round is not judged in that way."), code="wrong_mode")
     named = [tap.project.external_id]
     if tap.kind == Tap.Kind.SCORE:
@@ -45,14 +45,14 @@ def validate_tap(plan: FloorPlan, tap: Tap, reach: Mask) -> None:
 
 
 def reason_to_hold(itinerary: Itinerary, tap: Tap) -> str:
-    """Empty if the tap can count at once."""
+    """Return why an organizer has to rule on the tap, or "" if it can count at once."""
     kind = tap.kind
     if kind == Tap.Kind.UNDO:
-        undone = itinerary.said.get(tap.said["undoes"])
+        undone = itinerary.sent.get(tap.said["undoes"])
         kind = undone.kind if undone and undone.status == Tap.Status.COUNTED else ""
-    if kind in WEIGHTY and tap.round.phase == Phase.PAUSED:
+    if kind in RANKING_KINDS and tap.round.phase == Phase.PAUSED:
         return _("It arrived while judging was paused.")
-    if kind in WEIGHTY and not tap.round.is_open:
+    if kind in RANKING_KINDS and not tap.round.is_open:
         return _("It arrived after judging had closed.")
     if tap.kind in (Tap.Kind.SCORE, Tap.Kind.COMPARE):
         places = itinerary.plan.by_id

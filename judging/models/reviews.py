@@ -28,7 +28,7 @@ def protect_started(
     reviews: "ReviewQuerySet",
     using: str,
 ) -> None:
-    """Assignments go with their judge, but work that was begun is never deleted."""
+    """Delete assignments with their judge, but protect work that was begun."""
     started: Sequence[Review] = list(reviews.started())
     (models.PROTECT if started else models.CASCADE)(collector, field, reviews, using)
 
@@ -47,7 +47,7 @@ class ReviewQuerySet(models.QuerySet["Review"]):
         return self.exclude(Exists(Exclusion.covering_outer_review()))
 
     def rows_with_marks(self, *columns: str) -> list[tuple[Any, ...]]:
-        """Like `values_list(*columns, "marks")`, but a round's few sets of marks are read once."""
+        """Return `values_list(*columns, "marks")`, parsing each distinct set of marks once."""
         marks = cache(json.loads)
         rows = self.values_list(*columns, Cast("marks", models.TextField()))
         return [(*row[:-1], marks(row[-1])) for row in rows]

@@ -214,7 +214,7 @@ class Round(EventPart):
         return judged_prizes(self.event).filter(Q(rounds=self) | unclaimed)
 
     def projects(self) -> ProjectQuerySet:
-        """The standing entries in its scope, with their merged copies."""
+        """Return the standing entries in its scope, with their merged copies."""
         standing = self.event.projects.submitted()
         match self.scope:
             case self.Scope.TRACKS:

@@ -61,21 +61,21 @@ class Rubric(Immutable):
         return [(criterion, 100 * criterion.weight / total) for criterion in self.criteria]
 
     def history(self) -> Iterator["Rubric"]:
-        """This version, and then each one before it."""
+        """Yield this version, and then each one before it."""
         version: Rubric | None = self
         while version:
             yield version
             version = version.previous
 
     def versions_that_meet_it(self) -> set[int]:
-        """The keys of the versions on which a complete review has every mark needed today."""
+        """Return the keys of the versions whose complete reviews have every mark needed today."""
         return {v.pk for v in self.history() if self.is_met_by({c.key for c in v.criteria})}
 
     def is_met_by(self, marks: Container[str]) -> bool:
         return all(criterion.key in marks for criterion in self.criteria)
 
     def scores(self, marks: Sequence[Mapping[str, int]]) -> list[float | None]:
-        """Each review's weighted mean, or None if it has no mark for any of these criteria."""
+        """Return each review's weighted mean, or None if it marks none of these criteria."""
         reviews = [engine.Review("", "", given) for given in marks]
         scorable = [review for review in reviews if self._weighing.can_score(review)]
         scores = iter(self._weighing.scores(self._weighing.marks(scorable)).tolist())

@@ -14,7 +14,7 @@ from events.web.api.base import Endpoint, IdField, csv_download, paged
 from events.web.api.filters import IdFilter
 from events.web.api.permissions import allow
 from events.web.api.typed import schema_of
-from judging.api.answers import Prospects
+from judging.api.responses import RoundOutlook
 from judging.models import Comparison, ExcludedSpan
 from judging.pairwise import selectors, spans
 from judging.pairwise.counting import ComparisonStatus
@@ -74,7 +74,7 @@ class HasteSerializer(serializers.Serializer[Any]):
     seconds_each = serializers.FloatField()
 
 
-@extend_schema_field(schema_of(Prospects))
+@extend_schema_field(schema_of(RoundOutlook))
 class ProspectsField(serializers.JSONField):
     pass
 

@@ -14,7 +14,7 @@ SHORTEST_BURST = 3
 
 @dataclass(frozen=True)
 class Burst:
-    """Excluding the span from `starts_at` to `ends_at` leaves out just these comparisons."""
+    """A run of too-fast comparisons, which excluding its span of time leaves out."""
 
     judge: Person
     starts_at: datetime
@@ -24,7 +24,7 @@ class Burst:
 
 
 def bursts(judge: Person, times: Sequence[datetime]) -> Iterator[Burst]:
-    """The first of a run followed a proper look, so it is not part of the burst."""
+    """Yield the judge's bursts. The first comparison of a run followed a proper look."""
     steps = pairwise(sorted(times))
     for is_fast, group in groupby(steps, key=lambda step: step[1] - step[0] < TOO_FAST):
         if is_fast and len(run := list(group)) >= SHORTEST_BURST:

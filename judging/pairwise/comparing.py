@@ -30,7 +30,7 @@ def record_comparison(
     at: datetime,
     on_paper: bool = False,
 ) -> Comparison:
-    """A judge has one say on a pair. A repeat changes nothing, and a later choice replaces it."""
+    """Store a judge's choice. A repeat changes nothing, and a later choice replaces it."""
     require_pairwise(round)
     if winner.pk == loser.pk:
         raise Invalid({"loser": [_("A project cannot be compared with itself.")]})

@@ -1,4 +1,4 @@
-"""Which of a round's comparisons count. Nothing is deleted, so every reason can be undone."""
+"""Works out which comparisons count. Nothing is deleted, so every reason can be undone."""
 
 from typing import Any
 
@@ -15,8 +15,8 @@ class ComparisonStatus(TextChoices):
     EXCLUDED = "excluded", _("Excluded")
 
 
-def with_standing(round: Round) -> QuerySet[Any]:
-    """The round's comparisons, each with its `standing`."""
+def with_status(round: Round) -> QuerySet[Any]:
+    """Return the round's comparisons, each with its `standing`."""
     entries = round.projects().values("pk")
     conflicts = round.event.conflicts.filter(
         Q(team=OuterRef("winner__team")) | Q(team=OuterRef("loser__team")),

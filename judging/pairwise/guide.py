@@ -1,4 +1,4 @@
-"""Which pairs are worth a judge's time. A job fits the round, and requests only look things up."""
+"""Values pairs for judges to compare. A job fits the round, and requests look it up."""
 
 import json
 from collections.abc import Sequence
@@ -19,7 +19,7 @@ from judging.workload import Workload
 
 
 def pair_values(round: Round, previous: int | None, candidates: Sequence[int]) -> Floats:
-    """What comparing each candidate with the previous project is worth. Both are primary keys."""
+    """Return the value of comparing each candidate with the previous project, by their keys."""
     digest, _due_at = first(_stamp(round.pk)) or ("", 0)
     if not digest:
         return np.ones(len(candidates))
@@ -32,7 +32,7 @@ def pair_values(round: Round, previous: int | None, candidates: Sequence[int]) -
 
 
 def refresh_when_due(comparison: Comparison) -> None:
-    """Called as a comparison is stored, under the event's lock."""
+    """Queue a new fit if this comparison makes one due. Call it under the event's lock."""
     round = comparison.round
     _digest, due_at = first(_stamp(round.pk)) or ("", 0)
     if comparison.pk >= due_at:

@@ -15,7 +15,7 @@ from events.models import Person
 from judging.models import ExcludedSpan, Round
 from judging.modes import require_pairwise
 from judging.pairwise.bursts import Burst, bursts
-from judging.pairwise.counting import ComparisonStatus, with_standing
+from judging.pairwise.counting import ComparisonStatus, with_status
 from judging.workload import Workload
 
 
@@ -55,7 +55,7 @@ def activity(access: Access, round: Round) -> Activity:
 
 def comparisons(access: Access, round: Round) -> QuerySet[Any]:
     access.require(Permission.MANAGE)
-    return with_standing(round).order_by("pk")
+    return with_status(round).order_by("pk")
 
 
 def excluded_spans(access: Access, round: Round) -> QuerySet[ExcludedSpan]:
@@ -64,7 +64,7 @@ def excluded_spans(access: Access, round: Round) -> QuerySet[ExcludedSpan]:
 
 
 def comparisons_csv(access: Access, round: Round) -> StreamingHttpResponse:
-    """A row per comparison, with those that do not count marked by their `standing`."""
+    """Export a row per comparison, with its `standing` to say whether it counts."""
     columns = {
         "judge": "judge__external_id",
         "winner": "winner__external_id",
@@ -84,7 +84,7 @@ def _activity(round: Round) -> Activity:
     made, counted = Counter[int](), Counter[int]()
     latest: dict[int, datetime] = {}
     tapped, seen_by = defaultdict(list), defaultdict(set)
-    for judge, winner, loser, at, on_paper, imported, standing in with_standing(round).values_list(
+    for judge, winner, loser, at, on_paper, imported, standing in with_status(round).values_list(
         "judge", "winner", "loser", "made_at", "on_paper", "imported", "standing"
     ):
         made[judge] += 1

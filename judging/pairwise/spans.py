@@ -12,7 +12,7 @@ from events.selectors import by_id
 from judging.models import ExcludedSpan
 from judging.modes import require_pairwise
 from judging.pairwise import actions
-from judging.services.rounds import changing
+from judging.services.rounds import changing_round
 
 
 def exclude_span(
@@ -24,8 +24,8 @@ def exclude_span(
     judge_id: str | None = None,
     reason: str,
 ) -> ExcludedSpan:
-    """One judge's or, with none named, everybody's. It covers those that arrive later too."""
-    with changing(access, round_id) as (log, round):
+    """Exclude one judge's or everybody's comparisons in a span, those that arrive later too."""
+    with changing_round(access, round_id) as (log, round):
         require_pairwise(round)
         judges = access.event.people.filter(role=Role.JUDGE)
         judge = judges.filter(external_id=judge_id).first() if judge_id else None
@@ -42,7 +42,7 @@ def exclude_span(
 
 
 def restore_span(access: Access, *, round_id: str, span_id: str) -> None:
-    with changing(access, round_id) as (log, round):
+    with changing_round(access, round_id) as (log, round):
         span = by_id(round.excluded_spans.all(), span_id)
         span.delete()
         log.record(actions.SPAN_RESTORED, **_about(span))

@@ -3,7 +3,7 @@ from typing import Any
 from django.db.models import QuerySet
 
 from events.access import Access, Permission
-from judging.conflicts import detected
+from judging.conflicts import detect_conflicts
 from judging.models import ConflictOfInterest
 
 
@@ -14,7 +14,7 @@ def conflicts(access: Access) -> QuerySet[ConflictOfInterest]:
 
 def detected_conflicts(access: Access) -> list[dict[str, Any]]:
     access.require(Permission.MANAGE)
-    found = detected(access.event)
+    found = detect_conflicts(access.event)
     judges = access.event.people.in_bulk({conflict.judge for conflict in found})
     teams = access.event.teams.in_bulk({conflict.team for conflict in found})
     return [{"judge": judges[c.judge], "team": teams[c.team], "reason": c.reason} for c in found]

@@ -1,4 +1,4 @@
-"""How a round is going."""
+"""Reads a round's progress, by judge and by project."""
 
 from collections import Counter
 from dataclasses import dataclass
@@ -57,7 +57,7 @@ def progress(access: Access, round: Round) -> Progress:
 
 
 def under_reviewed(workload: Workload) -> list[Coverage]:
-    """Projects that lack some of their baseline reviews, the worst off first."""
+    """Return projects that lack some of their baseline reviews, the worst off first."""
     assigned = judges_per_project({(work.judge, work.project) for work in workload.work})
     submitted = judges_per_project({(w.judge, w.project) for w in workload.work if w.is_submitted})
     wanted = workload.round.reviews_per_project
@@ -68,7 +68,7 @@ def under_reviewed(workload: Workload) -> list[Coverage]:
 
 
 def judges_progress(access: Access, workload: Workload) -> list[JudgeProgress]:
-    """Those who most need a word come first."""
+    """Return each judge's progress, those who most need a reminder first."""
     access.require(Permission.MANAGE)
     assigned = Counter(work.judge for work in workload.work)
     waiting = Review.State.ASSIGNED.value
@@ -96,7 +96,7 @@ def judges_progress(access: Access, workload: Workload) -> list[JudgeProgress]:
 
 
 def forecast(access: Access, round: Round, *, left: int) -> datetime | None:
-    """When the rest will be in at the pace of the last two hours, or else of the whole round."""
+    """Estimate when the rest will be in, at the last two hours' pace or else the whole round's."""
     access.require(Permission.MANAGE)
     now = timezone.now()
     for since in (now - RECENT, round.start):

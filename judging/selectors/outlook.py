@@ -1,4 +1,4 @@
-"""Which prizes are settled, and what more reviews would buy."""
+"""Estimates which prizes are settled, and what more reviews would buy."""
 
 from typing import Any
 
@@ -16,7 +16,7 @@ KEPT_FOR, BETWEEN_JOBS = 7 * 86400, 60
 
 
 def prize_outlook(access: Access, round: Round, *, projects: int, judged: int) -> dict[str, Any]:
-    """`prizes`, and whether they are `current`. A large round's are refreshed by a job."""
+    """Return `prizes`, and whether they are `current`. A job refreshes a large round's."""
     access.require(Permission.MANAGE)
     change, kept = last_change_hash(access.event), cache.get(_key(round))
     if kept and change and kept["change"] == change:

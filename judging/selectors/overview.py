@@ -18,7 +18,7 @@ BASELINE_NEEDED = 0.8
 
 
 @dataclass(frozen=True)
-class Budget:
+class FocusBudget:
     total: int
     spent: int
     waiting: int  # Focus reviews that are not submitted yet.
@@ -26,7 +26,7 @@ class Budget:
     baseline_is_in: bool
 
     @classmethod
-    def of(cls, workload: Workload) -> "Budget":
+    def of(cls, workload: Workload) -> "FocusBudget":
         focus = [work.is_submitted for work in workload.work if work.is_focus]
         baseline = [work.is_submitted for work in workload.work if not work.is_focus]
         return cls(
@@ -51,7 +51,7 @@ def figures(access: Access, round: Round) -> dict[str, Any]:
             "progress": mode_of(round).progress(workload),
             "judges": dashboard.judges_progress(access, workload),
             "under_reviewed": dashboard.under_reviewed(workload),
-            "focus": Budget.of(workload),
+            "focus": FocusBudget.of(workload),
         }
 
     counted = until_next_write(access.event, f"dashboard-{round.pk}", count)

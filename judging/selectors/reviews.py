@@ -37,7 +37,7 @@ def own_reviews(access: Access) -> ReviewQuerySet:
 
 
 def own_review(access: Access, *, round_id: str, project_id: str, to_show: bool = False) -> Review:
-    """`to_show` also fetches what only the console displays."""
+    """Return the judge's review. `to_show` also fetches what only its page displays."""
     for review in _own_review(_judge(access), round_id, project_id, to_show=to_show):
         review.round.event, review.judge = access.event, access.member(Permission.JUDGE)
         return review
@@ -45,23 +45,23 @@ def own_review(access: Access, *, round_id: str, project_id: str, to_show: bool 
 
 
 def own_queue(access: Access) -> list[QueueRow]:
-    """The judge's work in every round, in their own order."""
+    """Return the judge's work in every round, in their own order."""
     return [QueueRow(*row) for row in _queue(_judge(access))]
 
 
 def locked_count(access: Access) -> int:
-    """Reviews that the judge began in a track or round that has since been taken from them."""
+    """Count the reviews that the judge began, and can no longer reach."""
     return len(_locked(_judge(access)))
 
 
 def next_project_id(access: Access, after: Review) -> str | None:
-    """The next project still to review, going round the queue so that a skipped one comes last."""
+    """Return the next project to review, going round so that a skipped one comes last."""
     waiting = _waiting(_judge(access), after.round_id, after.pk)
     return min(waiting, key=lambda row: row[0] < after.position, default=(0, None))[1]
 
 
 def marks_so_far(access: Access, round: Round) -> list[tuple[QueueRow, float | None]]:
-    """Each project that the judge has submitted, with its score, best first."""
+    """Return each project that the judge has submitted, with its score, best first."""
     rows = [row for row in own_queue(access) if row.round_id == round.pk and row.is_submitted]
     scores = round.rubric.scores([row.marks for row in rows])
     return sorted(zip(rows, scores, strict=True), key=lambda scored: -(scored[1] or 0))
@@ -131,7 +131,7 @@ def _waiting(judge: int, round: int, but: int) -> QuerySet[Review, tuple[int, st
 
 
 def _with_context(reviews: ReviewQuerySet) -> ReviewQuerySet:
-    """For lists. They share each round and its parsed rubric, and need no project's long text."""
+    """Fetch what a list of reviews shows, without the projects' long texts."""
     texts = [
         f"{v}__{c}"
         for v in ("project__version", "project_version")

@@ -8,13 +8,13 @@ from judging.models import Exclusion, Round
 
 
 def rounds(access: Access) -> QuerySet[Round]:
-    """A round's window and rubric are as public as its event."""
+    """Return the event's rounds. Their windows and rubrics are as public as the event."""
     access.require(Permission.VIEW)
     return access.event.rounds.select_related("rubric")
 
 
 def listed(access: Access) -> list[Round]:
-    """`rounds`, for the pages that everybody opens."""
+    """Return `rounds` by a prepared query, for the pages that everybody opens."""
     access.require(Permission.VIEW)
     found = _rounds(access.event.pk)
     for round in found:

@@ -63,7 +63,7 @@ def require_current(run: RankingRun) -> None:
 
 
 def looks_current(run: RankingRun) -> bool:
-    """For a page. Anything that writes uses `require_current`."""
+    """Return `is_current` from the cache, for a page. Writes use `require_current`."""
     return until_next_write(run.round.event, f"run-{run.pk}", lambda: is_current(run))
 
 
@@ -81,7 +81,7 @@ def _documents(pk: int, *hashes: str) -> RunDocuments:
 
 
 def ordering(run: RankingRun) -> engine.Ordering:
-    """The run's fit again, for questions that its report does not answer."""
+    """Fit the run again, for questions that its report does not answer."""
     return _ordering(run.pk, run.inputs_hash, run.result_hash)
 
 
@@ -109,7 +109,7 @@ def ranks_any(run: RankingRun) -> bool:
 
 
 def contenders(run: RankingRun) -> list[str]:
-    """A shortlist: whoever has a real chance of a place, and at least twice as many as places."""
+    """Return those with a real chance of a place, and at least twice as many as places."""
     stored = documents(run)
     ranked = [row for row in stored.report["projects"] if row["rank"]][:MOST_FINALISTS]
     least = 2 * stored.inputs["top"]
@@ -140,7 +140,7 @@ def organizer_names(access: Access, run: RankingRun) -> Names:
 
 
 def methods_compared(access: Access, run: RankingRun) -> Comparison | None:
-    """The run's inputs under every method. None means that a job is still at it."""
+    """Rank the run's inputs by every method. None means that a job is still at it."""
     access.require(Permission.MANAGE)
     key, inputs = _methods_key(run), documents(run).inputs
     if is_pairwise(inputs):

@@ -14,12 +14,12 @@ from judging.access import live_reviews
 from judging.engine.allocation import Plan, plan_assignments
 from judging.models import Review, Round
 from judging.modes import require_rubric
-from judging.services.rounds import changing
+from judging.services.rounds import changing_round
 from judging.workload import Pair, Workload
 
 
 def preview_assignments(access: Access, workload: Workload) -> Plan:
-    """The plan is seeded, so assigning then does just what this showed."""
+    """Plan the assignments. The plan is seeded, so assigning does just what this showed."""
     access.require(Permission.MANAGE)
     round = workload.round
     require_rubric(round)
@@ -28,7 +28,7 @@ def preview_assignments(access: Access, workload: Workload) -> Plan:
 
 def assign_reviews(access: Access, *, round_id: str) -> Plan:
     """Top every project up to the round's number of reviews, moving nothing."""
-    with changing(access, round_id) as (log, round):
+    with changing_round(access, round_id) as (log, round):
         workload = Workload(round)
         plan = preview_assignments(access, workload)
         _add(log, workload, plan.pairs)
@@ -36,13 +36,13 @@ def assign_reviews(access: Access, *, round_id: str) -> Plan:
 
 
 def assign_by_hand(access: Access, *, round_id: str, pairs: Sequence[Pair]) -> int:
-    """All or none. Pairs that exist already are fine, and are not counted."""
-    with changing(access, round_id) as (log, round):
+    """Assign all of the pairs or none, and count those that are new."""
+    with changing_round(access, round_id) as (log, round):
         require_rubric(round)
         workload = Workload(round, only=Q(external_id__in={project for _judge, project in pairs}))
         held = set(workload.rules.held)
         new = [pair for pair in dict.fromkeys(pairs) if pair not in held]
-        if refused := list(islice(objections(workload, new), 20)):
+        if refused := list(islice(assignment_problems(workload, new), 20)):
             problems = (text % _names(round, *pair) for pair, text in refused)
             raise Invalid({NON_FIELD_ERRORS: list(dict.fromkeys(problems))})
         _add(log, workload, new)
@@ -50,7 +50,7 @@ def assign_by_hand(access: Access, *, round_id: str, pairs: Sequence[Pair]) -> i
 
 
 def unassign(access: Access, *, round_id: str, judge_id: str, project_id: str) -> None:
-    with changing(access, round_id) as (log, round):
+    with changing_round(access, round_id) as (log, round):
         for review in round.reviews.filter(
             judge__external_id=judge_id, project__external_id=project_id
         ):
@@ -65,7 +65,7 @@ def relieve_judge(access: Access, *, round_id: str, judge_id: str) -> tuple[int,
 
     Their drafts are kept but will not count, and the round plans no more for them.
     """
-    with changing(access, round_id) as (log, round):
+    with changing_round(access, round_id) as (log, round):
         judge = person(access, judge_id)
         waiting = live_reviews(round).filter(judge=judge).exclude(state=Review.State.SUBMITTED)
         moved = replace_reviews(log, round, list(waiting))
@@ -92,8 +92,8 @@ def replace_reviews(log: Log, round: Round, reviews: list[Review]) -> list[Revie
     return [by_entry[project] for _judge, project in pairs]
 
 
-def objections(workload: Workload, pairs: Sequence[Pair]) -> Iterator[tuple[Pair, str]]:
-    """The new pairs that break a rule, each with a sentence to put their names in."""
+def assignment_problems(workload: Workload, pairs: Sequence[Pair]) -> Iterator[tuple[Pair, str]]:
+    """Yield the new pairs that break a rule, each with a sentence to put their names in."""
     rules = workload.rules
     taken, loads = {*rules.barred, *rules.held}, workload.loads()
     for pair in pairs:

@@ -17,7 +17,7 @@ from submissions.models import Team
 
 
 def recuse(access: Access, *, round_id: str, project_id: str, reason: str = "") -> None:
-    """A judge steps back from a team, in every round, and others take their place."""
+    """Recuse the judge from a team in every round, and have others take their place."""
     with access.writing(Permission.JUDGE) as log:
         review = own_review(access, round_id=round_id, project_id=project_id)
         require_unpublished(review.round)
@@ -85,7 +85,7 @@ def _recuse(log: Log, round: Round, judge: int, team: int) -> None:
 
 
 def _restore_reviews(conflict: ConflictOfInterest) -> None:
-    """The marks were kept, so a mistaken recusal costs nothing."""
+    """Bring back the reviews that the conflict had recused, with their marks."""
     recused = conflict.judge.reviews.filter(
         state=Review.State.RECUSED, project__team=conflict.team, round__published_at=None
     )

@@ -11,7 +11,7 @@ from judging import actions
 from judging.models import Exclusion, Round
 from judging.modes import mode_of
 from judging.selectors.rounds import exclusions
-from judging.services.rounds import changing
+from judging.services.rounds import changing_round
 from submissions.models import Project
 
 
@@ -19,7 +19,7 @@ def exclude(
     access: Access, *, round_id: str, judge_id: str, project_id: str | None = None, reason: str
 ) -> Exclusion:
     """Rank without what a judge said of one project or, with none named, of any."""
-    with changing(access, round_id) as (log, round):
+    with changing_round(access, round_id) as (log, round):
         judge = access.event.people.filter(external_id=judge_id).first()
         project = access.event.projects.filter(external_id=project_id or None).first()
         if judge is None or (project_id and not project) or not _has_judged(round, judge, project):
@@ -36,7 +36,7 @@ def exclude(
 
 
 def restore(access: Access, *, round_id: str, exclusion_id: str) -> None:
-    with changing(access, round_id) as (log, round):
+    with changing_round(access, round_id) as (log, round):
         exclusion = by_id(exclusions(access, round), exclusion_id)
         exclusion.delete()
         action = actions.REVIEW_RESTORED if exclusion.project else actions.JUDGE_RESTORED

@@ -17,9 +17,9 @@ from judging.floor.plan import plan_of
 from judging.inputs import is_large, ranking_of
 from judging.models import Review, Round
 from judging.modes import gather_inputs, require_rubric
-from judging.selectors.overview import Budget
-from judging.services.assignments import objections
-from judging.services.rounds import changing, editable_round
+from judging.selectors.overview import FocusBudget
+from judging.services.assignments import assignment_problems
+from judging.services.rounds import changing_round, editable_round
 from judging.workload import Pair, Workload
 
 
@@ -81,9 +81,9 @@ def _send_batch(access: Access, workload: Workload) -> int:
         seed=len(workload.work),
     )
     # Planning takes too long to hold the lock, so the plan is checked against the present.
-    with changing(access, round.external_id) as (log, round):
+    with changing_round(access, round.external_id) as (log, round):
         workload = Workload(round)
-        refused = {pair for pair, _text in objections(workload, pairs)}
+        refused = {pair for pair, _text in assignment_problems(workload, pairs)}
         pairs = [pair for pair in pairs if pair not in refused][: _wanted(workload)]
         if pairs:
             workload.add(pairs, is_focus=True)
@@ -93,7 +93,7 @@ def _send_batch(access: Access, workload: Workload) -> int:
 
 def _wanted(workload: Workload) -> int:
     require_rubric(workload.round)
-    budget = Budget.of(workload)
+    budget = FocusBudget.of(workload)
     if not budget.left:
         raise Conflict(_("No focus budget is left. You can raise it."), code="no_budget")
     if not budget.baseline_is_in:

@@ -1,4 +1,4 @@
-"""Reminding the judges who have work left."""
+"""Mails the judges who have work left."""
 
 from django.conf import settings
 from django.urls import reverse
@@ -11,13 +11,13 @@ from events.invitations import invitation_url
 from events.mail.messages import can_mail, send_template
 from judging import actions
 from judging.selectors.dashboard import judges_progress
-from judging.services.rounds import changing
+from judging.services.rounds import changing_round
 from judging.workload import Workload
 
 
 def remind_judges(access: Access, *, round_id: str) -> int:
     """Mail each judge who has reviews left, at most once an hour. Returns how many were mailed."""
-    with changing(access, round_id) as (log, round):
+    with changing_round(access, round_id) as (log, round):
         if not can_mail(access.event):
             message = _("No mail can be sent from here. Copy the addresses below instead.")
             raise Conflict(message, code="no_mail_server")

@@ -83,7 +83,7 @@ def store_review(
     editor: str = "",
     via: Literal["", "phone", "paper"] = "",
 ) -> None:
-    """The write itself, for a caller who has settled whether this review may be written now."""
+    """Write a review. The caller has settled that it may be written now."""
     check_marks(rubric, marks, complete=submit)
     current, revising = {criterion.key for criterion in rubric.criteria}, review.is_submitted
     retired = {key: mark for key, mark in review.marks.items() if key not in current}
@@ -123,7 +123,7 @@ def store_review(
 
 
 def practise(access: Access, *, round_id: str, marks: Mapping[str, int]) -> float | None:
-    """The score that these marks would give. Nothing is stored, so it can never count."""
+    """Return the score that these marks would give. Nothing is stored, so it can never count."""
     access.require(Permission.JUDGE)
     round = rounds.round(access, round_id)
     require_rubric(round)

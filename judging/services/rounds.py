@@ -23,7 +23,7 @@ MAX_ROUNDS = 50
 
 
 def create_first_round(event: Event, criteria: Sequence[Criterion] = (), **settings: Any) -> Round:
-    """Part of creating an event, inside that transaction."""
+    """Create a new event's round and rubric, inside the event's transaction."""
     criteria = criteria or [
         Criterion("impact", _("Impact"), _("Does it solve a problem that somebody really has?")),
         Criterion("execution", _("Execution"), _("Does it work, and is it well made?")),
@@ -35,7 +35,7 @@ def create_first_round(event: Event, criteria: Sequence[Criterion] = (), **setti
 
 
 def add_round(access: Access, *, values: Mapping[str, Any]) -> Round:
-    """A further round, starting from a copy of the first one's rubric."""
+    """Add a round, starting from a copy of the first one's rubric."""
     with access.writing(Permission.MANAGE) as log:
         existing = access.event.rounds
         if existing.count() >= MAX_ROUNDS:
@@ -59,7 +59,7 @@ def add_round(access: Access, *, values: Mapping[str, Any]) -> Round:
 
 
 def remove_round(access: Access, *, round_id: str) -> None:
-    with changing(access, round_id) as (log, round):
+    with changing_round(access, round_id) as (log, round):
         if round.is_first or round.has_begun():
             message = _("Only a further round that nobody has scored can be removed.")
             raise Conflict(message, code="in_use")
@@ -75,7 +75,7 @@ def remove_round(access: Access, *, round_id: str) -> None:
 
 
 def conclude_if_all_published(event: Event) -> None:
-    """This ends blind judging. Tie-breaks need not be published."""
+    """End blind judging once every round but the tie-breaks is published."""
     if not event.rounds.filter(published_at=None, tie_break_for=None).exists():
         save_changes(event, event.rounds.aggregate(concluded_at=Max("published_at")))
 
@@ -96,8 +96,8 @@ def editable_round(access: Access, round_id: str) -> Round:
 
 
 @contextmanager
-def changing(access: Access, round_id: str) -> Iterator[tuple[Log, Round]]:
-    """An organizer's audited change to a round that is not published."""
+def changing_round(access: Access, round_id: str) -> Iterator[tuple[Log, Round]]:
+    """Open an organizer's audited transaction on a round that is not published."""
     with access.writing(Permission.MANAGE) as log:
         yield log, editable_round(access, round_id)
 
@@ -105,7 +105,7 @@ def changing(access: Access, round_id: str) -> Iterator[tuple[Log, Round]]:
 def update_round(
     access: Access, *, round_id: str, changes: Mapping[str, Any], reason: str = ""
 ) -> Round:
-    with changing(access, round_id) as (log, round):
+    with changing_round(access, round_id) as (log, round):
         declared, relations = _declared(round), _choices(access.event)
         if changes.get("judges"):
             changes = {"all_judges": False, **changes}
@@ -131,7 +131,7 @@ def update_round(
 
 def set_phase(access: Access, *, round_id: str, phase: str) -> Round:
     """Open, pause or close now, whatever the schedule said."""
-    with changing(access, round_id) as (log, round):
+    with changing_round(access, round_id) as (log, round):
         now = timezone.now()
         if round.phase == phase:
             return round
@@ -150,7 +150,7 @@ def set_phase(access: Access, *, round_id: str, phase: str) -> Round:
 
 
 def amend(round: Round, kind: str, *, before: str = "", after: str = "", reason: str) -> None:
-    """Rules are free to change until the first mark. After that, the public is told why."""
+    """Record a change of rules with its reason, for the public, if scoring has begun."""
     if not round.has_begun():
         return
     if not reason.strip():
@@ -211,7 +211,7 @@ def _require_unused_name(round: Round) -> None:
 
 
 def _with_baseline(values: Mapping[str, Any]) -> dict[str, Any]:
-    """Choosing a mode brings its usual effort, unless the effort is chosen along with it."""
+    """Add the mode's usual reviews per project, unless the values give their own."""
     usual = MODES.get(values.get("mode", ""), RubricMode).usual_baseline
     return {"reviews_per_project": usual, **values}
 

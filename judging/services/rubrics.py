@@ -13,7 +13,7 @@ from judging import actions
 from judging.inputs import Inputs, ranking_of
 from judging.models import Amendment, Criterion, Round, Rubric
 from judging.modes import gather_inputs, require_rubric
-from judging.services.rounds import amend, changing, editable_round
+from judging.services.rounds import amend, changing_round, editable_round
 
 MAX_CRITERIA = 50
 MAX_STEPS = 100
@@ -28,7 +28,7 @@ def revise_rubric(
     reason: str = "",
 ) -> Rubric:
     """Make a new version. A criterion keeps its marks by keeping its `key`; none are deleted."""
-    with changing(access, round_id) as (log, round):
+    with changing_round(access, round_id) as (log, round):
         require_rubric(round)
         old = round.rubric
         revised = list(_with_keys(criteria, old))
@@ -39,7 +39,7 @@ def revise_rubric(
                 _("Somebody else has changed the rubric meanwhile. Reload to see their version."),
                 code="stale_version",
             )
-        _require_sound(revised, round)
+        _validate_criteria(revised, round)
         definition = [asdict(criterion) for criterion in revised]
         round.rubric = Rubric.objects.create(
             previous=old, number=old.number + 1, definition=definition
@@ -60,11 +60,11 @@ def revise_rubric(
 def preview_rubric(
     access: Access, *, round_id: str, criteria: Sequence[Mapping[str, Any]]
 ) -> dict[str, Any]:
-    """What the change would do to the leading places and to the reviews. Nothing is stored."""
+    """Return what the change would do to the leading places and the reviews, unsaved."""
     round = editable_round(access, round_id)
     require_rubric(round)
     revised = list(_with_keys(criteria, round.rubric))
-    _require_sound(revised, round)
+    _validate_criteria(revised, round)
     before = gather_inputs(round)
     round.rubric = Rubric(definition=[asdict(criterion) for criterion in revised])
     after = gather_inputs(round)
@@ -88,7 +88,7 @@ def _places(inputs: Inputs) -> dict[Any, int | None]:
     return {**places, **dict.fromkeys(ranking.unranked)}
 
 
-def _require_sound(criteria: Sequence[Criterion], round: Round) -> None:
+def _validate_criteria(criteria: Sequence[Criterion], round: Round) -> None:
     if problems := list(_problems(criteria, round)):
         raise Invalid({NON_FIELD_ERRORS: problems})
 
@@ -108,7 +108,7 @@ def _with_keys(criteria: Sequence[Mapping[str, Any]], rubric: Rubric) -> Iterato
 
 
 def _earlier_criteria(rubric: Rubric) -> dict[str, Criterion]:
-    """Every criterion up to this version, as it last was."""
+    """Return every criterion up to this version, as it last was."""
     return {c.key: c for version in reversed(list(rubric.history())) for c in version.criteria}
 
 

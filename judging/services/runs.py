@@ -13,7 +13,7 @@ from judging.selectors import rounds
 
 
 def rank_round(access: Access, *, round_id: str) -> RankingRun:
-    """The run for the scores as they are now. Asking again gives the same run."""
+    """Rank the scores as they are now. Asking again gives the same run."""
     with access.writing(Permission.MANAGE) as log:
         round = rounds.round(access, round_id)
         inputs = gather_inputs(round)

@@ -1,7 +1,7 @@
 import pytest
 
 from events.models import Role
-from judging.floor.services.running import set_on_floor
+from judging.floor.services.supervision import set_on_floor
 from judging.floor.services.tables import number_tables
 from judging.services.rounds import update_round
 from tests.factories import make_project

@@ -10,9 +10,9 @@ from judging.floor.routing import Occupancy, choose_route
 def test_a_route_starts_at_a_free_least_seen_table_and_repeats_none(seed, size, pairwise):
     rng = np.random.default_rng(seed)
     looks, present, expected = rng.integers(0, [[5], [2], [3]], (3, size))
-    hall = Occupancy(np.sort(rng.integers(0, 3, size)), 3, looks, present, expected)
-    wanted, worth = rng.random(size) < 0.6, rng.random(size) ** 20 if pairwise else None
-    route = choose_route(hall, wanted=wanted, trail=[], length=5, rng=rng, worth=worth)
+    occupancy = Occupancy(np.sort(rng.integers(0, 3, size)), 3, looks, present, expected)
+    wanted, values = rng.random(size) < 0.6, rng.random(size) ** 20 if pairwise else None
+    route = choose_route(occupancy, wanted=wanted, trail=[], length=5, rng=rng, values=values)
     free = wanted & (present == 0)
     assert len(set(route)) == len(route) == (min(5, wanted.sum()) if free.any() else 0)
     assert wanted[route].all()
@@ -23,12 +23,14 @@ def test_a_route_starts_at_a_free_least_seen_table_and_repeats_none(seed, size, 
 
 def test_a_judge_walks_to_tables_nearby_and_changes_zone_after_four():
     nobody = np.zeros(200, dtype=np.intp)
-    hall, rng = (
+    occupancy, rng = (
         Occupancy(np.arange(200) // 100, 3, nobody, nobody, nobody),
         np.random.default_rng(0),
     )
-    route = np.array(choose_route(hall, wanted=nobody == 0, trail=[], length=9, rng=rng, start=50))
-    assert hall.zones[route].tolist() == [0, 0, 0, 0, 1, 1, 1, 1, 0]
+    route = np.array(
+        choose_route(occupancy, wanted=nobody == 0, trail=[], length=9, rng=rng, start=50)
+    )
+    assert occupancy.zones[route].tolist() == [0, 0, 0, 0, 1, 1, 1, 1, 0]
     assert np.abs(np.diff(route))[[0, 1, 2, 4, 5, 6]].max() <= 4
 
 

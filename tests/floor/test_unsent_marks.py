@@ -6,9 +6,9 @@ from django.utils import timezone
 
 from evenhand.results.services.publishing import publish, reopen
 from events.services.people import update_person
-from judging.floor.services.running import set_on_floor
+from judging.floor.services.supervision import set_on_floor
 from judging.floor.services.tables import number_tables
-from judging.floor.services.walking import walk_on
+from judging.floor.services.walking import sync_phone
 from judging.models import Rubric
 from judging.services.rounds import set_phase
 from judging.services.runs import rank_round
@@ -44,7 +44,7 @@ def test_the_same_tap_from_several_tabs_at_once_counts_once(committed):
     world = World()
     number_tables(world.access(world.organizer))
     set_on_floor(world.access(world.organizer), round_id="main", on=True)
-    walk = partial(walk_on, world.access(world.peer), round_id="main")
+    walk = partial(sync_phone, world.access(world.peer), round_id="main")
     walk()
     answers = at_once(*[partial(walk, taps=[tap("score", "mend")])] * 4)
     assert [answer.receipts[0].status for answer in answers] == ["counted"] * 4

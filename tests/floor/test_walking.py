@@ -13,9 +13,9 @@ from events.access import Access, Permission
 from events.models import Role
 from events.services.people import update_person
 from judging.floor.api.serializers import DirectionsSerializer
-from judging.floor.services.running import set_on_floor
+from judging.floor.services.supervision import set_on_floor
 from judging.floor.services.tables import number_tables, set_tables
-from judging.floor.services.walking import walk_on
+from judging.floor.services.walking import sync_phone
 from judging.services.assignments import assign_reviews
 from judging.services.conflicts import settle_conflict
 from judging.services.focus import focus_in_background
@@ -113,7 +113,7 @@ def test_judges_of_two_rounds_do_not_meet_at_a_table(expo):
     values = {"name": "Sponsor", "scope": "shortlist", "shortlist": ["buoy"]}
     sponsor = add_round(expo.boss, values=values).external_id
     set_on_floor(expo.boss, round_id=sponsor, on=True)
-    phone, ask = Phone(expo, expo.sea_judge), partial(walk_on, expo.access(expo.peer))
+    phone, ask = Phone(expo, expo.sea_judge), partial(sync_phone, expo.access(expo.peer))
     assert ask(round_id=sponsor).state == "waiting"
     phone.say("score")
     assert ask(round_id=sponsor).state == "judging"
@@ -284,7 +284,7 @@ def test_fifty_judges_at_once_are_never_sent_to_the_same_table(committed, mode):
     taps = [[] for _judge in judges]
     for _wave in range(2):
         asking = zip(accesses, taps, strict=True)
-        answers = at_once(*(partial(walk_on, a, round_id="main", taps=t) for a, t in asking))
+        answers = at_once(*(partial(sync_phone, a, round_id="main", taps=t) for a, t in asking))
         tables = [a.itinerary.plan.stands[a.route[0]].project for a in answers]
         assert len(set(tables)) == 50
         taps = [[tap("score" if mode == "rubric" else "seen", table)] for table in tables]

@@ -13,7 +13,7 @@ from events.access import Access
 from events.models import Prize
 from judging.models import Phase, RankingRun
 from judging.selectors import runs
-from judging.services.rounds import changing, set_phase
+from judging.services.rounds import changing_round, set_phase
 
 
 def settle_tie(
@@ -26,7 +26,7 @@ def settle_tie(
     reason: str = "",
 ) -> None:
     """Choose among the tied projects. More of them than there are places makes a shared prize."""
-    with changing(access, round_id) as (log, _round):
+    with changing_round(access, round_id) as (log, _round):
         run = runs.finished_run(access, round_id, number)
         proposal = current_proposal(access, run, prize_id)
         if proposal.decision and set(proposal.decision.chosen) == set(chosen):
@@ -57,7 +57,7 @@ def settle_tie(
 
 
 def unsettle_tie(access: Access, *, round_id: str, number: int, prize_id: str) -> None:
-    with changing(access, round_id) as (log, _round):
+    with changing_round(access, round_id) as (log, _round):
         run = runs.finished_run(access, round_id, number)
         if run.decisions.filter(prize__external_id=prize_id).delete()[0]:
             log.record(actions.TIE_REOPENED, prize=prize_id, run=number)

@@ -18,13 +18,13 @@ from judging.models import Round
 from judging.report.figures import chance
 from judging.report.headline import LIKELY
 from judging.selectors import runs
-from judging.services.rounds import add_round, changing
+from judging.services.rounds import add_round, changing_round
 from judging.services.runs import compute_run, rank_round
 
 
 def hold_tie_break(access: Access, *, round_id: str, number: int, prize_id: str) -> Round:
     """It opens now, for the same judges. Asking again gives the same one."""
-    with changing(access, round_id) as (_log, round):
+    with changing_round(access, round_id) as (_log, round):
         proposal = _tied(access, round_id, number, prize_id)
         if proposal.tie_break:
             return proposal.tie_break
@@ -50,7 +50,7 @@ def hold_tie_break(access: Access, *, round_id: str, number: int, prize_id: str)
 
 def settle_by_tie_break(access: Access, *, round_id: str, number: int, prize_id: str) -> None:
     """Close the tie-break and give the contested places to its leaders, if it has clear ones."""
-    with changing(access, round_id):
+    with changing_round(access, round_id):
         proposal = _tied(access, round_id, number, prize_id)
         if proposal.tie_break is None:
             raise Conflict(_("No tie-break has been held for this tie."), code="no_tie_break")

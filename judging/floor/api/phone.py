@@ -21,7 +21,7 @@ from judging.floor import selectors
 from judging.floor.api import serializers
 from judging.floor.badges import access_by_badge
 from judging.floor.plan import Stand
-from judging.floor.services.walking import Directions, own_round, walk_on
+from judging.floor.services.walking import Directions, own_round, sync_phone
 from judging.modes import mode_of
 from submissions.views.gallery import entry_context
 
@@ -89,7 +89,7 @@ class FloorWalk(PhoneEndpoint):
     @allow(Permission.JUDGE)
     def post(self, request: Request, slug: str, round_id: str) -> Response:
         """Send what you have to say, if anything, and get your next tables."""
-        return Response(_as_data(walk_on(self.access, round_id=round_id, **self.body())))
+        return Response(_as_data(sync_phone(self.access, round_id=round_id, **self.body())))
 
 
 class FloorEntry(PhoneEndpoint):

@@ -16,7 +16,7 @@ USUAL_DAYS, MOST_DAYS = 3, 90
 
 
 def issue_badges(access: Access, *, judges: Collection[str] = (), days: int = USUAL_DAYS) -> int:
-    """For these judges, cancelling their old badges, or else for all who have none that works."""
+    """Issue new badges to these judges, or else to all who have none that works."""
     with access.writing(Permission.MANAGE) as log:
         if not 1 <= days <= MOST_DAYS:
             raise Invalid({"days": [_("Give a number from 1 to %d.") % MOST_DAYS]})

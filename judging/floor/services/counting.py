@@ -13,7 +13,7 @@ from events.access import Access
 from judging.floor import actions
 from judging.floor.models import Absence, Tap
 from judging.floor.occupancy import absent_teams
-from judging.floor.plan import LOOKING
+from judging.floor.plan import VISIT_KINDS
 from judging.models import Review, Rubric
 from judging.pairwise.comparing import record_comparison, take_back_comparison
 from judging.services.conflicts import forget_conflict, settle_conflict
@@ -22,8 +22,8 @@ from submissions.models import Project
 
 
 def count_tap(log: Log, tap: Tap) -> None:
-    """Also saves the tap. Call it in a savepoint if a refusal is not to end the transaction."""
-    tap.status, tap.problem, tap.looks = Tap.Status.COUNTED, "", int(tap.kind in LOOKING)
+    """Apply and save a tap. Use a savepoint if a refusal is not to end the transaction."""
+    tap.status, tap.problem, tap.looks = Tap.Status.COUNTED, "", int(tap.kind in VISIT_KINDS)
     match tap.kind:
         case Tap.Kind.SCORE:
             _score(log, tap)
@@ -39,7 +39,7 @@ def count_tap(log: Log, tap: Tap) -> None:
     if tap.kind == Tap.Kind.ABSENT:
         if not tap.round.taps.filter(project=tap.project, looks=1, made_at__gt=tap.made_at):
             Absence.objects.create(round=tap.round, project=tap.project, tap=tap)
-    elif tap.kind in LOOKING and tap.project_id in absent_teams(tap.round):
+    elif tap.kind in VISIT_KINDS and tap.project_id in absent_teams(tap.round):
         tap.round.absences.filter(project=tap.project, tap__made_at__lte=tap.made_at).delete()
 
 
@@ -48,7 +48,7 @@ def about(tap: Tap) -> dict[str, str]:
 
 
 def rubric_of(tap: Tap) -> Rubric:
-    """The version that the judge saw, which may have been replaced while they were offline."""
+    """Return the rubric that the judge saw, which may have been replaced since."""
     number = tap.said.get("rubric", tap.round.rubric.number)
     for rubric in tap.round.rubric.history():
         if rubric.number == number:
@@ -134,7 +134,7 @@ def _undo(log: Log, tap: Tap) -> None:
 
 
 def _withdraw_review(tap: Tap) -> None:
-    """It becomes a request again, for any judge. Its marks stay in the tap and the audit log."""
+    """Turn the review back into an open request. Its marks stay in the tap and the log."""
     review = tap.round.reviews.submitted().filter(judge=tap.judge, project=tap.project)
     for row in review.filter(history=None):
         kept = {name: getattr(row, name) for name in ("pk", "position", "is_focus")}
@@ -154,7 +154,7 @@ def _withdraw_conflict(access: Access, tap: Tap) -> None:
 
 
 def _on_behalf(log: Log, tap: Tap) -> Access:
-    """For the judge's own conflict alone. `recuse` will not do, as nothing here is assigned."""
+    """Return access to record the judge's own conflict. `recuse` needs an assignment."""
     return Access.for_operator(tap.round.event, actor=log.actor)
 
 

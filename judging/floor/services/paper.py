@@ -1,4 +1,4 @@
-"""An organizer types in what a judge wrote on a score sheet."""
+"""Records the score sheets that organizers type in from paper."""
 
 from collections.abc import Mapping, Sequence
 from typing import Any
@@ -19,18 +19,20 @@ from judging.floor.services.counting import count_tap, project_named
 from judging.floor.validators import validate_tap
 from judging.models import Round
 from judging.modes import mode_of
-from judging.services.rounds import changing
+from judging.services.rounds import changing_round
 
 SheetRow = Mapping[str, Any]
 
 
-def type_in(access: Access, *, round_id: str, judge: str, rows: Sequence[SheetRow]) -> int:
-    """All rows or none, even after the round has closed. Returns how many were new or corrected.
+def enter_score_sheet(
+    access: Access, *, round_id: str, judge: str, rows: Sequence[SheetRow]
+) -> int:
+    """Record all rows or none, even after the close, and count the new or corrected ones.
 
     A row has a `project` with its `marks` and `feedback` or, in a pairwise round, the better
     `project` and the one that it `beat`. Empty rows are passed over.
     """
-    with changing(access, round_id) as (log, round):
+    with changing_round(access, round_id) as (log, round):
         person = round.panel().filter(external_id=judge).first()
         if person is None:
             raise Invalid({"judge": [_("This round has no such judge.")]})
@@ -86,7 +88,7 @@ def _read(round: Round, judge: Person, names: ProjectLookup, row: SheetRow) -> T
 
 
 def _is_in_already(tap: Tap) -> bool:
-    """A sheet may correct an earlier typing of it, but never what the judge sent in person."""
+    """Return whether the row is stored already. Refuse to replace what a judge sent in person."""
     round, said = tap.round, tap.said
     if tap.kind == Tap.Kind.COMPARE:
         pair = [said["winner"], said["previous"]]

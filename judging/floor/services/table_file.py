@@ -18,12 +18,12 @@ HEADINGS = {
     "id": r"(project )?id|project number",
     "title": r"project|(project |submission )?(title|name)",
     "table": r"(table|booth|stand)( (number|no|nr))?|location",
-    "zone": r"zone|room|hall|area",
+    "zone": r"zone|room|occupancy|area",
 }
 
 
 def import_tables(access: Access, *, data: bytes) -> int:
-    """All rows or none. A row without a table changes nothing. Returns how many projects moved."""
+    """Apply all rows or none, and count the projects moved. A row without a table is skipped."""
     access.require_writable(Permission.MANAGE)
     if len(data) > MAX_FILE_BYTES:
         raise BadFile([_("The file is larger than 2 MB.")])

@@ -1,4 +1,4 @@
-"""Says where each project stands."""
+"""Assigns projects to tables."""
 
 from collections.abc import Mapping, Sequence
 from itertools import count

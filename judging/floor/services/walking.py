@@ -1,4 +1,4 @@
-"""The one call that a judge's phone makes: here is what I said, where do I go next?"""
+"""Takes the taps that a judge's phone sends, and answers with their next tables."""
 
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
@@ -16,7 +16,7 @@ from evenhand.core.prepared import first, prepared
 from events.access import Access, Permission
 from judging.access import rounds_of
 from judging.floor import actions
-from judging.floor.itinerary import Itinerary, Said, State
+from judging.floor.itinerary import Itinerary, State, TapSummary
 from judging.floor.models import Tap, Walk
 from judging.floor.occupancy import occupancy_of
 from judging.floor.plan import FloorPlan, plan_of
@@ -48,7 +48,7 @@ class Directions:
     receipts: list[Receipt]
 
 
-def walk_on(
+def sync_phone(
     access: Access,
     *,
     round_id: str,
@@ -70,14 +70,14 @@ def walk_on(
         itinerary, receipts = Itinerary(round, plan_of(round), person), []
         staying = walk.route[:1]
         for sent in taps:
-            if sent["key"] not in itinerary.said:
+            if sent["key"] not in itinerary.sent:
                 if not (tap := _read(itinerary, walk, sent)):
                     problem = _("You were not sent to this project.")
                     receipts.append(Receipt(sent["key"], Tap.Status.REFUSED, problem))
                     continue
                 itinerary = _take(log, itinerary, tap)
                 staying = [tap.project_id] if tap.kind == Tap.Kind.UNDO else []
-            said: Said = itinerary.said[sent["key"]]
+            said: TapSummary = itinerary.sent[sent["key"]]
             receipts.append(Receipt(said.key, said.status, said.problem))
         route: list[int] = []
         if not (round.is_open and mode_of(round).is_pulled(at_tables=itinerary.plan.at_tables)):
@@ -85,8 +85,8 @@ def walk_on(
         elif resting:
             state = State.RESTING
         else:
-            state, route = _go_on(itinerary, walk, at=at, staying=staying)
-        _remember(walk, [itinerary.plan.stands[place].pk for place in route])
+            state, route = _next_route(itinerary, walk, at=at, staying=staying)
+        _save_walk(walk, [itinerary.plan.stands[place].pk for place in route])
     return Directions(itinerary, state, route, receipts)
 
 
@@ -99,7 +99,7 @@ def own_round(access: Access, round_id: str) -> Round:
 
 
 def _read(itinerary: Itinerary, walk: Walk, sent: Mapping[str, Any]) -> Tap | None:
-    if len(itinerary.said) >= MOST_TAPS:
+    if len(itinerary.sent) >= MOST_TAPS:
         raise Conflict(_("A judge can send at most %d taps.") % MOST_TAPS, code="too_many")
     project = project_named(itinerary.round.event_id, sent["project"])
     if project is None or project.pk not in walk.offered:
@@ -116,8 +116,8 @@ def _read(itinerary: Itinerary, walk: Walk, sent: Mapping[str, Any]) -> Tap | No
 
 
 def _made_at(itinerary: Itinerary, *, age: float) -> datetime:
-    """From the tap's age, as a phone's clock may be wrong. Ages cannot reorder a judge's taps."""
-    earlier = (tap.made_at for tap in itinerary.said.values())
+    """Date a tap by its age, as a phone's clock may be wrong, and never before earlier taps."""
+    earlier = (tap.made_at for tap in itinerary.sent.values())
     return max([timezone.now() - timedelta(seconds=age), *earlier])
 
 
@@ -144,31 +144,31 @@ def _set_aside(log: Log, tap: Tap, status: str, problem: str) -> None:
     log.record(actions.NOT_COUNTED, **about(tap), status=str(status))
 
 
-def _go_on(
+def _next_route(
     itinerary: Itinerary, walk: Walk, *, at: str, staying: list[int]
 ) -> tuple[State, list[int]]:
     round, plan = itinerary.round, itinerary.plan
-    hall = occupancy_of(round, plan, apart_from=walk.judge_id)
-    focus_when_due(round, lambda: _needs_focus(round, plan, hall))
+    occupancy = occupancy_of(round, plan, apart_from=walk.judge_id)
+    focus_when_due(round, lambda: _needs_focus(round, plan, occupancy))
     # A judge who has walked to a table keeps it. One who was only sent there may have lost it.
     claimed = plan.by_id.get(at)
     starts = [claimed] if claimed is not None and plan.stands[claimed].pk in walk.offered else []
     for place in map(plan.by_key.get, staying):
-        if place is not None and not (plan.at_tables and hall.present[place]):
+        if place is not None and not (plan.at_tables and occupancy.present[place]):
             starts.append(place)
     start = next((place for place in starts if itinerary.open_to_them()[place]), None)
-    return itinerary.route(hall, start=start)
+    return itinerary.route(occupancy, start=start)
 
 
-def _needs_focus(round: Round, plan: FloorPlan, hall: Occupancy) -> bool:
+def _needs_focus(round: Round, plan: FloorPlan, occupancy: Occupancy) -> bool:
     if not (mode_of(round).has_reviews and plan.focus_left and plan.stands):
         return False
-    baseline_in = hall.looks.clip(max=hall.baseline).mean() / hall.baseline
+    baseline_in = occupancy.looks.clip(max=occupancy.baseline).mean() / occupancy.baseline
     key = f"floor-focus:{round.pk}"
     return bool(baseline_in >= BASELINE_NEEDED and count_hit(key, seconds=FOCUS_SECONDS) == 1)
 
 
-def _remember(walk: Walk, route: list[int]) -> None:
+def _save_walk(walk: Walk, route: list[int]) -> None:
     walk.route, walk.heard_at = route, timezone.now()
     walk.offered += [project for project in route if project not in walk.offered]
     if walk.offered:

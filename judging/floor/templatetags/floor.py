@@ -8,5 +8,5 @@ register = template.Library()
 
 @register.inclusion_tag("floor/held_notice.html")
 def held_marks(round: Round) -> dict[str, object]:
-    """For organizers' pages, above all where they are about to publish without those marks."""
+    """Show how many marks are held, above all where organizers are about to publish."""
     return {"round": round, "held": held_count(round)}

@@ -17,7 +17,7 @@ from events.web.admin.base import admin_page
 from events.web.forms import Attempt, posted
 from events.web.pages import event_page
 from judging.floor.paper import MOST_ROWS, PaperSheet, score_sheets
-from judging.floor.services.paper import type_in
+from judging.floor.services.paper import enter_score_sheet
 from judging.models import Round
 from judging.modes import mode_of
 from judging.selectors import rounds
@@ -92,7 +92,7 @@ def typing(request: HttpRequest, access: Access, round_id: str) -> HttpResponse:
         with attempt:
             require_unpublished(round)
             judge = attempt.values()["judge"]
-            count = type_in(access, round_id=round_id, judge=judge, rows=form.rows())
+            count = enter_score_sheet(access, round_id=round_id, judge=judge, rows=form.rows())
             messages.success(request, _("Rows typed in and marked as from paper: %d.") % count)
             return redirect(request.path)
     title = _("Type in a score sheet")

@@ -50,7 +50,7 @@ def asset(request: HttpRequest, version: str, file: str) -> HttpResponse:
 
 @require_safe
 def worker(request: HttpRequest) -> HttpResponse:
-    """Its text changes with the version, which is what makes a browser install it again."""
+    """Serve the service worker. Its text changes with the version, so browsers reinstall it."""
     files = [reverse("floor"), *(reverse("floor_asset", args=[_version(), f]) for f in _assets())]
     script = f"const FILES = {json.dumps(files)};\n{_read('floor/worker.js')}"
     return HttpResponse(script, content_type="text/javascript")

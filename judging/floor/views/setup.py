@@ -31,7 +31,7 @@ ROWS_PER_PAGE, BADGES_PER_PAGE, CARDS_PER_PAGE = 50, 48, 200
 class TablesForm(forms.Form):
     zones = forms.CharField(
         label=gettext_lazy("Zones, if there are several"),
-        help_text=gettext_lazy("With commas between, such as: Main hall, Library"),
+        help_text=gettext_lazy("With commas between, such as: Main occupancy, Library"),
         required=False,
     )
     file = forms.FileField(
@@ -82,7 +82,7 @@ def tables(request: HttpRequest, access: Access) -> HttpResponse:
 
 
 def _edited(request: HttpRequest) -> dict[str, Place]:
-    """Only what was changed on this page, so that it cannot undo a colleague's change."""
+    """Return only what was changed on this page, so as not to undo a colleague's change."""
     columns = map(request.POST.getlist, ["project", "table", "zone", "old_table", "old_zone"])
     return {
         project: (table, zone)

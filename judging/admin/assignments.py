@@ -1,4 +1,4 @@
-"""Judges' conflicts, and giving them projects."""
+"""Admin pages for assigning reviews and for judges' conflicts."""
 
 from collections import Counter
 from itertools import product

@@ -12,9 +12,9 @@ from events.access import Access, Permission
 from events.web.admin.base import admin_page, run_action
 from events.web.pages import event_page
 from judging.floor import selectors
-from judging.floor.live import Live, live_floor
+from judging.floor.live import FloorStatus, floor_status
 from judging.floor.models import Tap
-from judging.floor.services.running import restore_team, set_on_floor, settle_held
+from judging.floor.services.supervision import restore_team, set_on_floor, settle_held
 from judging.selectors import rounds
 
 JUDGES_SHOWN, TABLES_PER_PAGE, TAPS_PER_PAGE = 20, 300, 100
@@ -25,7 +25,7 @@ def floor(request: HttpRequest, access: Access, round_id: str) -> HttpResponse:
     if request.method == "POST":
         return run_action(request, lambda: _press(request, access, round_id), back=request.path)
     round = rounds.round(access, round_id)
-    live = live_floor(access, round)
+    live = floor_status(access, round)
     page = Paginator(range(len(live.plan.stands)), TABLES_PER_PAGE).get_page(
         request.GET.get("page")
     )
@@ -51,13 +51,13 @@ def _press(request: HttpRequest, access: Access, round_id: str) -> HttpResponse:
     return redirect(request.path)
 
 
-def _map(live: Live, places: list[int]) -> dict[str, SafeString]:
-    """Each zone's cells. A template loop over so many would cost more than the rest of the page."""
+def _map(live: FloorStatus, places: list[int]) -> dict[str, SafeString]:
+    """Render each zone's cells. A template loop would cost more than the rest of the page."""
     absent, zones = {team.stand.pk for team in live.absent}, dict[str, list[tuple[object, ...]]]()
-    looks, present = live.hall.looks.tolist(), live.hall.present.tolist()
+    looks, present = live.occupancy.looks.tolist(), live.occupancy.present.tolist()
     for place in places:
         stand, count = live.plan.stands[place], looks[place]
-        level = "unseen" if not count else "some" if count < live.hall.baseline else "enough"
+        level = "unseen" if not count else "some" if count < live.occupancy.baseline else "enough"
         state, sign = ("away", " ✕") if stand.pk in absent else ("", "")
         state, sign = ("here", " ●") if present[place] else (state, sign)
         cell = (level, state, stand.title, stand.table or "–", count, sign)
@@ -68,7 +68,7 @@ def _map(live: Live, places: list[int]) -> dict[str, SafeString]:
 
 @event_page(Permission.MANAGE, post=True)
 def taps(request: HttpRequest, access: Access, round_id: str) -> HttpResponse:
-    """Those that an organizer may want to look into: held, not counted, or from paper."""
+    """List the taps that are held, not counted, or from paper."""
     if request.method == "POST":
         return run_action(request, lambda: _settle(request, access, round_id), back=request.path)
     round = rounds.round(access, round_id)

@@ -1,4 +1,4 @@
-"""What an organizer decides while a round is on the floor."""
+"""Organizers' actions while a round is on the floor."""
 
 from collections.abc import Collection
 
@@ -15,11 +15,11 @@ from judging.floor.plan import plan_of
 from judging.floor.services.counting import count_tap
 from judging.floor.validators import REACH_CHANGING, validate_tap
 from judging.models import Round
-from judging.services.rounds import changing
+from judging.services.rounds import changing_round
 
 
 def set_on_floor(access: Access, *, round_id: str, on: bool) -> None:
-    with changing(access, round_id) as (log, round):
+    with changing_round(access, round_id) as (log, round):
         floor = Floor.objects.filter(round=round)
         if floor.exists() == on:
             return
@@ -33,8 +33,8 @@ def set_on_floor(access: Access, *, round_id: str, on: bool) -> None:
 
 
 def restore_team(access: Access, *, round_id: str, project_id: str) -> None:
-    """The team is back, so the next judge nearby may be sent at once."""
-    with changing(access, round_id) as (log, round):
+    """Clear a team's absences, so that the next judge nearby may be sent at once."""
+    with changing_round(access, round_id) as (log, round):
         project = by_id(access.event.projects.all(), project_id)
         cleared, _by_model = round.absences.filter(project=project).delete()
         if cleared:
@@ -43,7 +43,7 @@ def restore_team(access: Access, *, round_id: str, project_id: str) -> None:
 
 def settle_held(access: Access, *, round_id: str, taps: Collection[int], accept: bool) -> int:
     """Count or decline held taps, in the order of their arrival. Either all of them, or none."""
-    with changing(access, round_id) as (log, round):
+    with changing_round(access, round_id) as (log, round):
         held = round.taps.filter(status=Tap.Status.HELD, pk__in=taps)
         if accept:
             chosen = list(held.select_related("judge", "project__version").order_by("pk"))

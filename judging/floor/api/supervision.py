@@ -15,11 +15,11 @@ from events.web.api.permissions import allow
 from judging.floor import selectors
 from judging.floor.api.serializers import MarksField, StandSerializer, text
 from judging.floor.api.setup import FloorCountSerializer, counts
-from judging.floor.live import live_floor
+from judging.floor.live import floor_status
 from judging.floor.models import Tap
 from judging.floor.paper import score_sheets
-from judging.floor.services.paper import type_in
-from judging.floor.services.running import restore_team, set_on_floor, settle_held
+from judging.floor.services.paper import enter_score_sheet
+from judging.floor.services.supervision import restore_team, set_on_floor, settle_held
 from judging.selectors import rounds
 from judging.services.rounds import editable_round
 
@@ -122,7 +122,7 @@ class RoundFloor(Endpoint):
     @allow(Permission.MANAGE)
     def get(self, request: Request, slug: str, round_id: str) -> Response:
         """Progress, zones and absent teams, as of now."""
-        return self.one(live_floor(self.access, rounds.round(self.access, round_id)))
+        return self.one(floor_status(self.access, rounds.round(self.access, round_id)))
 
     @extend_schema(request=None)
     @allow(Permission.MANAGE)
@@ -145,7 +145,7 @@ class FloorJudges(Endpoint):
     @allow(Permission.MANAGE)
     def get(self, request: Request, slug: str, round_id: str) -> Response:
         """Where each judge is, those last heard from first."""
-        return self.page(live_floor(self.access, rounds.round(self.access, round_id)).judges)
+        return self.page(floor_status(self.access, rounds.round(self.access, round_id)).judges)
 
 
 class FloorAbsence(Endpoint):
@@ -200,5 +200,5 @@ class ScoreSheets(Endpoint):
     def post(self, request: Request, slug: str, round_id: str) -> Response:
         """Type in a judge's paper sheet. What it adds is marked `on_paper`."""
         editable_round(self.access, round_id)
-        changed = type_in(self.access, round_id=round_id, **self.body(PaperSerializer))
+        changed = enter_score_sheet(self.access, round_id=round_id, **self.body(PaperSerializer))
         return Response({"changed": changed})

@@ -5,7 +5,7 @@ from typing import TypedDict
 
 from judging.modes import Progress
 from judging.selectors.dashboard import Coverage, Pace
-from judging.selectors.overview import Budget
+from judging.selectors.overview import FocusBudget
 
 
 class JudgePace(TypedDict):
@@ -28,7 +28,7 @@ class WithMore(TypedDict):
     confidence: float
 
 
-class PrizeProspect(TypedDict):
+class PrizeOutlook(TypedDict):
     prize: str | None
     name: str
     settled: bool
@@ -37,8 +37,8 @@ class PrizeProspect(TypedDict):
     with_more: list[WithMore]
 
 
-class Prospects(TypedDict):
-    prizes: list[PrizeProspect]
+class RoundOutlook(TypedDict):
+    prizes: list[PrizeOutlook]
     current: bool
 
 
@@ -46,9 +46,9 @@ class RoundFigures(TypedDict):
     progress: Progress
     judges: list[JudgePace]
     under_reviewed: list[Coverage]
-    focus: Budget
+    focus: FocusBudget
     finishes_at: datetime | None
-    prospects: Prospects
+    prospects: RoundOutlook
 
 
 class Relieved(TypedDict):
