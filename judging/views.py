@@ -17,7 +17,7 @@ from judging.selectors import reviews, rounds
 from judging.selectors.reviews import QueueRow
 from judging.services.conflicts import recuse
 from judging.services.reviews import practise, require_open, save_review
-from submissions.views.gallery import entry_context
+from submissions.views.gallery import project_context
 
 
 @event_page(Permission.JUDGE)
@@ -87,7 +87,7 @@ def review(request: HttpRequest, access: Access, round_id: str, project_id: str)
         "form": form,
         "rescued": bool(rescued),
         "so_far": reviews.marks_so_far(access, own.round),
-        **entry_context(access, own.project, private=True),
+        **project_context(access, own.project, private=True),
     }
     return render(request, "judging/review.html", context, status=attempt.status)
 

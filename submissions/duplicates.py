@@ -1,4 +1,4 @@
-"""Which entries are certainly the same one, sent in twice."""
+"""Detection of projects that were certainly submitted twice."""
 
 from collections.abc import Iterable
 from dataclasses import dataclass
@@ -10,23 +10,25 @@ UNDATED = datetime.max.replace(tzinfo=UTC)
 
 
 @dataclass(frozen=True)
-class Candidate:
+class DuplicateCandidate:
     id: str
     team: str | None
     title: str
     submitted_at: datetime | None
 
 
-def find_duplicates(entries: Iterable[Candidate]) -> dict[str, str]:
+def find_duplicates(projects: Iterable[DuplicateCandidate]) -> dict[str, str]:
     """Map each later copy to the earliest, in order of submission.
 
     Only one team using one title twice is certain enough to act on without asking.
     """
     earliest: dict[tuple[str, str], str] = {}
     copies = {}
-    for entry in sorted(entries, key=lambda entry: (entry.submitted_at or UNDATED, entry.id)):
-        if entry.team:
-            first = earliest.setdefault((entry.team, fold(entry.title)), entry.id)
-            if first != entry.id:
-                copies[entry.id] = first
+    for project in sorted(
+        projects, key=lambda project: (project.submitted_at or UNDATED, project.id)
+    ):
+        if project.team:
+            first = earliest.setdefault((project.team, fold(project.title)), project.id)
+            if first != project.id:
+                copies[project.id] = first
     return copies

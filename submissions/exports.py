@@ -12,7 +12,7 @@ from submissions.fields import INPUT_FIELDS, LINK_FIELDS
 from submissions.models import Membership
 from submissions.selectors.teams import teams
 
-CHUNK = 1000
+CHUNK_SIZE = 1000
 PROJECT_COLUMNS = [*(name for name in INPUT_FIELDS if name not in LINK_FIELDS), *LINK_FIELDS]
 
 
@@ -28,7 +28,7 @@ def registrations_csv(access: Access) -> StreamingHttpResponse:
     )
     rows = (
         [key, *cells, _cell(teams_of[pk]), "" if user or no_links else link(pk, number, key)]
-        for pk, user, number, key, *cells in stored.iterator(CHUNK)
+        for pk, user, number, key, *cells in stored.iterator(CHUNK_SIZE)
     )
     header = ["id", "role", "name", "email", "team", "invitation_url"]
     return csv_response(f"{access.event.slug}-registrations.csv", header, rows)
@@ -38,17 +38,15 @@ def teams_csv(access: Access) -> StreamingHttpResponse:
     """Every team, with its members' addresses and any extension."""
     stored = teams(access).prefetch_related(None)
     members = defaultdict(list)
-    for team, *names in (
-        Membership.objects.filter(team__event=access.event)
-        .order_by("pk")
-        .values_list("team", "person__email", "person__name", "person__external_id")
-    ):
+    memberships = Membership.objects.filter(team__event=access.event)
+    columns = ("team", "person__email", "person__name", "person__external_id")
+    for team, *names in memberships.values_list(*columns):
         members[team].append(next(filter(None, names)))
     rows = (
         [team_id, name, _cell(members[pk]), until and until.isoformat(), reason]
         for pk, team_id, name, until, reason in stored.values_list(
             "pk", "external_id", "name", "extended_until", "extension_reason"
-        ).iterator(CHUNK)
+        ).iterator(CHUNK_SIZE)
     )
     header = ["id", "name", "members", "extended_until", "extension_reason"]
     return csv_response(f"{access.event.slug}-teams.csv", header, rows)
@@ -59,9 +57,7 @@ def entries_csv(access: Access) -> StreamingHttpResponse:
     access.require(Permission.MANAGE)
     questions = list(access.event.questions.all())
     keys = [*PROJECT_COLUMNS, *(question.key for question in questions)]
-    projects = access.event.projects.select_related("version", "team", "duplicate_of").order_by(
-        "pk"
-    )
+    projects = access.event.projects.select_related("version", "team", "duplicate_of")
     rows = (
         [
             project.external_id,
@@ -73,7 +69,7 @@ def entries_csv(access: Access) -> StreamingHttpResponse:
             project.latest.created_at.isoformat(),
             *map(_cell, map(project.latest.content.get, keys)),
         ]
-        for project in projects.iterator(CHUNK)
+        for project in projects.order_by("pk").iterator(CHUNK_SIZE)
     )
     header = ["id", "status", "duplicate_of", "team", "team_name", "version", "submitted_at"]
     header += [*PROJECT_COLUMNS, *(question.name for question in questions)]

@@ -8,11 +8,11 @@ from submissions.content import form_fields
 from submissions.fields import IMAGE_FIELDS
 from submissions.history import display_value
 from submissions.models import Content, Draft
-from submissions.services.drafts import EditConflict, Seen, fingerprint
+from submissions.services.drafts import EditConflict, SeenState, fingerprint
 
 
-class EntryForm(forms.Form):
-    """The draft's fields, with a record of what this page was showing."""
+class DraftForm(forms.Form):
+    """A draft's fields, with fingerprints of the values that the page showed."""
 
     use_required_attribute = False
 
@@ -20,44 +20,52 @@ class EntryForm(forms.Form):
     editor = forms.SlugField(widget=forms.HiddenInput, required=False, max_length=32)
 
     def __init__(self, data: Any, *, draft: Draft) -> None:
-        self.entry = form_fields(draft.team.event)
-        shown = {name: fingerprint(draft.content.get(name)) for name in self.entry}
+        self.content_fields = form_fields(draft.team.event)
+        shown = {name: fingerprint(draft.content.get(name)) for name in self.content_fields}
         initial = {**draft.content, "seen": shown, "editor": get_random_string(16)}
         super().__init__(data, initial=initial)
-        if not self.entry["track"].required:
-            del self.entry["track"]
-        if not self.entry["prizes"].choices:  # type: ignore[attr-defined]
-            del self.entry["prizes"]
-        self.needed = {name for name, field in self.entry.items() if field.required}
-        for field in self.entry.values():
+        if not self.content_fields["track"].required:
+            del self.content_fields["track"]
+        if not self.content_fields["prizes"].choices:  # type: ignore[attr-defined]
+            del self.content_fields["prizes"]
+        self.needed = {name for name, field in self.content_fields.items() if field.required}
+        for field in self.content_fields.values():
             field.required = False
         # The view reads the files itself, so that a wrong one cannot hold up the text.
-        self.fields |= {name: forms.Field(required=False) for name in IMAGE_FIELDS} | self.entry
+        self.fields |= {
+            name: forms.Field(required=False) for name in IMAGE_FIELDS
+        } | self.content_fields
 
-    def entry_rows(self) -> list[tuple[forms.BoundField, bool]]:
-        return [(self[name], name in self.needed) for name in self.entry]
+    def content_rows(self) -> list[tuple[forms.BoundField, bool]]:
+        return [(self[name], name in self.needed) for name in self.content_fields]
 
-    def sound_values(self) -> Content:
-        """A half-typed link must not stop everything else from being saved."""
+    def valid_values(self) -> Content:
+        """Return the fields that are valid, so that a half-typed link blocks no others."""
         self.is_valid()
-        return {name: self.cleaned_data[name] for name in self.entry if name in self.cleaned_data}
+        return {
+            name: self.cleaned_data[name]
+            for name in self.content_fields
+            if name in self.cleaned_data
+        }
 
-    def what_was_seen(self) -> Seen:
+    def seen_state(self) -> SeenState:
         seen = self.cleaned_data.get("seen")
         fingerprints = seen if isinstance(seen, dict) else {}
-        return Seen(fingerprints=fingerprints, editor=self.cleaned_data.get("editor", ""))
+        return SeenState(fingerprints=fingerprints, editor=self.cleaned_data.get("editor", ""))
 
-    def has_now_seen(self, values: Content) -> None:
-        seen = {**self.what_was_seen().fingerprints}
+    def mark_seen(self, values: Content) -> None:
+        seen = {**self.seen_state().fingerprints}
         seen |= {name: fingerprint(value) for name, value in values.items()}
         self.cleaned_data["seen"] = seen
         self.data = self.data.copy()  # type: ignore[attr-defined]
         self.data["seen"] = self.fields["seen"].prepare_value(seen)
 
-    def show_conflict(self, conflict: EditConflict) -> None:
-        """Put the teammate's text beside the writer's. Saving again is then a knowing choice."""
-        self.has_now_seen(conflict.theirs)
+    def show_conflict(self, conflict: EditConflict, *, reveal: bool) -> None:
+        """Mark each field in conflict. Once a teammate's text is revealed, saving replaces it."""
+        message = _("A teammate has changed this too. Press Save draft to compare.")
+        revealed = _("A teammate changed this to “%s”. Edit yours and save again to replace it.")
+        if reveal:
+            self.mark_seen(conflict.theirs)
         for name, value in conflict.theirs.items():
-            theirs = display_value(self.entry, name, value)
-            message = _("A teammate changed this to “%s”. Edit yours and save again to replace it.")
-            self.add_error(name, message % theirs)
+            theirs = display_value(self.content_fields, name, value)
+            self.add_error(name, revealed % theirs if reveal else message)

@@ -1,4 +1,4 @@
-"""An entry's content in words, and what changed between two versions."""
+"""A project's content as text, and the differences between two versions."""
 
 from collections.abc import Iterator
 from dataclasses import dataclass
@@ -16,7 +16,7 @@ from submissions.models import Content
 class Difference:
     label: str
     lines: list[tuple[str, str]]  # "+", "-" or " ", and the text or a picture's id.
-    of_pictures: bool = False
+    of_pictures: bool
 
 
 def display_value(fields: FormFields, name: str, value: Any) -> str:
@@ -27,22 +27,18 @@ def display_value(fields: FormFields, name: str, value: Any) -> str:
 
 
 def differences(fields: FormFields, before: Content, after: Content) -> Iterator[Difference]:
-    for name, field in fields.items():
+    every_field: dict[str, Any] = {**fields, **IMAGE_FIELDS}
+    for name, field in every_field.items():
         if before.get(name) != after.get(name):
-            old, new = (
-                display_value(fields, name, c.get(name)).splitlines() for c in (before, after)
-            )
-            yield Difference(str(field.label), _changed_lines(old, new))
-    for name, image_field in IMAGE_FIELDS.items():
-        if before.get(name) != after.get(name):
-            old, new = (_as_list(content.get(name)) for content in (before, after))
-            yield Difference(str(image_field.label), _changed_lines(old, new), of_pictures=True)
+            old, new = (_lines(fields, name, content.get(name)) for content in (before, after))
+            changes = list(unified_diff(old, new, n=1, lineterm=""))[2:]
+            lines = [(line[0], line[1:]) for line in changes if line[0] != "@"]
+            yield Difference(str(field.label), lines, of_pictures=name in IMAGE_FIELDS)
+
+
+def _lines(fields: FormFields, name: str, value: Any) -> list[str]:
+    return display_value(fields, name, value).splitlines() if name in fields else _as_list(value)
 
 
 def _as_list(value: Any) -> list[Any]:
     return value if isinstance(value, list) else [value] if value else []
-
-
-def _changed_lines(old: list[str], new: list[str]) -> list[tuple[str, str]]:
-    changes = list(unified_diff(old, new, n=1, lineterm=""))[2:]
-    return [(line[0], line[1:]) for line in changes if line[0] != "@"]

@@ -5,6 +5,7 @@ from django.http import HttpRequest, HttpResponse
 from events.access import Access, Permission
 from events.web.admin.base import admin_page
 from events.web.pages import event_page
+from submissions.admin.eligibility import RulingForm
 from submissions.content import form_fields
 from submissions.history import differences
 from submissions.models import Content
@@ -29,6 +30,7 @@ def project(request: HttpRequest, access: Access, project_id: str) -> HttpRespon
         "admin/project.html",
         title=str(found),
         project=found,
+        form=RulingForm(),
         history=history[::-1],
         rulings=projects.rulings_for(access, found.team),
     )

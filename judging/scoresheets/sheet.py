@@ -19,7 +19,7 @@ from judging.scoresheets.fields import Kind
 from judging.scoresheets.layouts import GAVEL, FileLayout, known_layout, open_rows
 from judging.scoresheets.rubric import describe_rubric, read_weights
 from judging.scoresheets.scores import read_scores
-from submissions.duplicates import Candidate, find_duplicates
+from submissions.duplicates import DuplicateCandidate, find_duplicates
 
 # An opening brace, in any Unicode encoding. A comment or code fence above it is a fault in a JSON
 # file, and is best reported as one.
@@ -123,7 +123,7 @@ def _from_event(data: bytes, choices: Choices) -> Sheet:
         projects=[project.id for project in file.projects],
         tracks={project.id: project.track for project in file.projects},
         duplicates=find_duplicates(
-            Candidate(p.id, p.team, p.title, p.submitted_at) for p in file.projects
+            DuplicateCandidate(p.id, p.team, p.title, p.submitted_at) for p in file.projects
         ),
     )
     names = Names(

@@ -14,7 +14,15 @@ from submissions.services.questions import QUESTIONS
 @admin.register(Project)
 class ProjectAdmin(ScopedAdmin[Project]):
     csv_route = "api:entries_csv"
-    list_display = ["title", "external_id", "team", "track", "standing", "number", "submitted_at"]
+    list_display = [
+        "title",
+        "external_id",
+        "team",
+        "track",
+        "status_label",
+        "number",
+        "submitted_at",
+    ]
     list_display_links = None
     list_filter = [TrackFilter, "status"]
     list_only = True
@@ -36,7 +44,7 @@ class ProjectAdmin(ScopedAdmin[Project]):
         return format_html('<a href="{}">{}</a>', url, project)
 
     @admin.display(description=_("status"), ordering="status")
-    def standing(self, project: Project) -> str:
+    def status_label(self, project: Project) -> str:
         return str(_("Merged copy") if project.duplicate_of_id else project.get_status_display())
 
     @admin.display(description=_("version"))

@@ -24,7 +24,7 @@ class TeamAdmin(ScopedAdmin[Team]):
     def get_queryset(self, request: HttpRequest) -> QuerySet[Team]:
         entered = Exists(Project.objects.submitted().filter(team=OuterRef("pk")))
         teams = super().get_queryset(request).prefetch_related("members")
-        return teams.annotate(entered=entered, draft_is_in=F("draft__is_submitted"))
+        return teams.annotate(entered=entered, draft_is_submitted=F("draft__is_submitted"))
 
     def update(self, request: HttpRequest, row: Team, changes: dict[str, Any]) -> None:
         if "name" in changes:
@@ -43,7 +43,9 @@ class TeamAdmin(ScopedAdmin[Team]):
 
     @admin.display(description=_("entry"), ordering="entered")
     def entry(self, team: Any) -> str:
-        unsent = team.draft_is_in is False
+        has_changes = team.draft_is_submitted is False
         if team.entered:
-            return str(_("Submitted, with later changes in draft") if unsent else _("Submitted"))
-        return str(_("Draft, not submitted") if unsent else _("None"))
+            return str(
+                _("Submitted, with later changes in draft") if has_changes else _("Submitted")
+            )
+        return str(_("Draft, not submitted") if has_changes else _("None"))

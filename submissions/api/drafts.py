@@ -8,12 +8,13 @@ from events.access import Permission
 from events.api.views import UploadSerializer
 from events.web.api.base import Endpoint, repeatable
 from events.web.api.permissions import allow
-from submissions.api.projects import ShowsProject
+from submissions.api.projects import ProjectEndpoint
 from submissions.api.serializers import ContentSerializer, content_from_api, content_to_api
 from submissions.models import Draft
-from submissions.selectors.teams import draft_of, required_team
-from submissions.services import entries, images
-from submissions.services.drafts import Seen, save_draft
+from submissions.selectors.teams import draft_of, require_team
+from submissions.services import images
+from submissions.services.drafts import SeenState, save_draft
+from submissions.services.projects import retract_project, submit_draft
 from submissions.services.window import require_open
 
 
@@ -28,7 +29,7 @@ class ImageUploadSerializer(UploadSerializer):
     thumbnail = serializers.BooleanField(default=False)
 
 
-class ShowsDraft(Endpoint):
+class DraftEndpoint(Endpoint):
     serializer_class = DraftSerializer
 
     def draft(self, draft: Draft) -> Response:
@@ -36,22 +37,22 @@ class ShowsDraft(Endpoint):
         return self.one(content_to_api(draft.content) | state)
 
 
-class OwnDraft(ShowsDraft):
+class OwnDraft(DraftEndpoint):
     @allow(Permission.ENTER)
     def get(self, request: Request, slug: str) -> Response:
         """Your team's draft."""
-        return self.draft(draft_of(required_team(self.access)))
+        return self.draft(draft_of(require_team(self.access)))
 
     @allow(Permission.ENTER)
     def patch(self, request: Request, slug: str) -> Response:
         """Change the draft. Judges see it only once it is submitted."""
         require_open(self.access)
         values = content_from_api(self.body())
-        seen = Seen(revision=values.pop("revision", None))
+        seen = SeenState(revision=values.pop("revision", None))
         return self.draft(save_draft(self.access, values=values, seen=seen))
 
 
-class DraftImages(ShowsDraft):
+class DraftImages(DraftEndpoint):
     parser_classes = [MultiPartParser]
 
     @extend_schema(request=ImageUploadSerializer)
@@ -66,7 +67,7 @@ class DraftImages(ShowsDraft):
         )
 
 
-class DraftImage(ShowsDraft):
+class DraftImage(DraftEndpoint):
     @allow(Permission.ENTER)
     def delete(self, request: Request, slug: str, image_id: str) -> Response:
         """Take a picture out of the draft."""
@@ -74,15 +75,15 @@ class DraftImage(ShowsDraft):
         return Response(status=204)
 
 
-class Submission(ShowsProject):
+class Submission(ProjectEndpoint):
     @extend_schema(request=None)
     @allow(Permission.ENTER)
     def put(self, request: Request, slug: str) -> Response:
         """Submit the draft as the entry's next version."""
-        return self.project(entries.submit_draft(self.access))
+        return self.project(submit_draft(self.access))
 
     @allow(Permission.ENTER)
     def delete(self, request: Request, slug: str) -> Response:
         """Take the entry back. The draft and the versions stay."""
-        entries.retract(self.access)
+        retract_project(self.access)
         return Response(status=204)

@@ -6,13 +6,14 @@ from rest_framework import serializers
 from rest_framework.request import Request
 from rest_framework.response import Response
 
+from evenhand.core.models import max_length
 from events.access import Permission
 from events.web.api.base import Endpoint, IdField, paged
 from events.web.api.filters import IdFilter
 from events.web.api.permissions import allow
 from submissions.models import Ruling
 from submissions.selectors import eligibility
-from submissions.services.eligibility import reverse_ruling, rule
+from submissions.services.eligibility import create_ruling, reverse_ruling
 
 
 class CaseSerializer(serializers.Serializer[Any]):
@@ -36,7 +37,9 @@ class NewRulingSerializer(serializers.Serializer[Any]):
     project = serializers.CharField(source="project_id")
     kind = serializers.ChoiceField(Ruling.Kind.choices)
     other = serializers.CharField(source="other_id", required=False, help_text="For a pair.")
-    reason = serializers.CharField(max_length=1000, help_text="The team sees this.")
+    reason = serializers.CharField(
+        max_length=max_length(Ruling, "reason"), help_text="The team sees this."
+    )
 
 
 class CaseList(Endpoint):
@@ -68,7 +71,7 @@ class RulingList(Endpoint):
     @allow(Permission.MANAGE)
     def post(self, request: Request, slug: str) -> Response:
         """Keep, merge, withdraw or disqualify an entry."""
-        return self.one(rule(self.access, **self.body(NewRulingSerializer)), status=201)
+        return self.one(create_ruling(self.access, **self.body(NewRulingSerializer)), status=201)
 
 
 class RulingDetail(Endpoint):

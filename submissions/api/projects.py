@@ -13,12 +13,12 @@ from events.web.api.permissions import allow
 from submissions.api.serializers import ContentSerializer, content_from_api, content_to_api
 from submissions.models import Project, ProjectVersion, Question
 from submissions.selectors import projects
-from submissions.services.entries import submit_at_once
+from submissions.services.projects import submit_new_project
 from submissions.services.questions import QUESTIONS
 from submissions.services.window import require_open
 from submissions.views.gallery import FILTERS
 
-CARD = {
+CARD_COLUMNS = {
     "id": "external_id",
     "title": "version__title",
     "summary": "version__summary",
@@ -61,11 +61,14 @@ class VersionSerializer(serializers.Serializer[ProjectVersion]):
         return content_to_api(version.content)
 
 
-class ShowsProject(Endpoint):
+class ProjectEndpoint(Endpoint):
     serializer_class = ProjectSerializer
 
     def project(self, project: Project, *, status: int = 200) -> Response:
-        version, private = project.latest, projects.is_insider(self.access, project.team)
+        version, private = (
+            project.latest,
+            projects.is_member_or_organizer(self.access, project.team),
+        )
         answers = projects.answers(self.access, version, private=private)
         hidden = projects.hides_teams(self.access) and not private
         shown = content_to_api(version.content) | {
@@ -82,7 +85,7 @@ class ShowsProject(Endpoint):
         return self.one(shown, status=status)
 
 
-class ProjectList(ShowsProject):
+class ProjectList(ProjectEndpoint):
     @extend_schema(
         parameters=[OpenApiParameter(name) for name in FILTERS], responses=CardSerializer
     )
@@ -93,10 +96,12 @@ class ProjectList(ShowsProject):
         filters = {name: request.query_params.get(name, "") for name in FILTERS}
         cards: Any = PagedValues(
             projects.gallery(self.access, **filters),
-            *projects.card_columns(self.access, *CARD.values()),
+            *projects.card_columns(self.access, *CARD_COLUMNS.values()),
         )
         page = self.paginate_queryset(cards) or []
-        return self.get_paginated_response([dict(zip(CARD, card, strict=True)) for card in page])
+        return self.get_paginated_response(
+            [dict(zip(CARD_COLUMNS, card, strict=True)) for card in page]
+        )
 
     @extend_schema(request=ContentSerializer, responses={201: ProjectSerializer})
     @allow(Permission.ENTER)
@@ -104,10 +109,10 @@ class ProjectList(ShowsProject):
         """Submit a first entry in one step. To change one, edit the draft and submit that."""
         require_open(self.access)
         values = content_from_api(self.body(ContentSerializer))
-        return self.project(submit_at_once(self.access, values=values), status=201)
+        return self.project(submit_new_project(self.access, values=values), status=201)
 
 
-class ProjectDetail(ShowsProject):
+class ProjectDetail(ProjectEndpoint):
     @allow(Permission.VIEW)
     def get(self, request: Request, slug: str, project_id: str) -> Response:
         """An entry's latest version."""

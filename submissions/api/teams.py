@@ -6,6 +6,7 @@ from rest_framework import serializers
 from rest_framework.request import Request
 from rest_framework.response import Response
 
+from evenhand.core.models import max_length
 from evenhand.core.times import request_time
 from events.access import Access, Permission
 from events.web.api.base import Endpoint, IdField, creates, paged
@@ -27,7 +28,7 @@ class MemberSerializer(serializers.Serializer[Membership]):
 
 class TeamSerializer(ColumnSerializer[Team]):
     id = IdField()
-    name = serializers.CharField(max_length=200)
+    name = serializers.CharField(max_length=max_length(Team, "name"))
     members = MemberSerializer(source="memberships", many=True, read_only=True)
     deadline = serializers.DateTimeField(read_only=True)
     extension_reason = serializers.CharField(read_only=True)
@@ -65,10 +66,12 @@ class CaptainSerializer(serializers.Serializer[Any]):
 
 class ExtensionSerializer(serializers.Serializer[Any]):
     until = serializers.DateTimeField(allow_null=True, help_text="Null ends the extension.")
-    reason = serializers.CharField(max_length=1000, allow_blank=True, default="")
+    reason = serializers.CharField(
+        max_length=max_length(Team, "extension_reason"), allow_blank=True, default=""
+    )
 
 
-class ShowsOwnTeam(Endpoint):
+class OwnTeamEndpoint(Endpoint):
     serializer_class = OwnTeamSerializer
 
     def body(self, shape: Any = None) -> dict[str, Any]:
@@ -76,11 +79,11 @@ class ShowsOwnTeam(Endpoint):
         return super().body(shape)
 
 
-class OwnTeam(ShowsOwnTeam):
+class OwnTeam(OwnTeamEndpoint):
     @allow(Permission.ENTER)
     def get(self, request: Request, slug: str) -> Response:
         """Your team, with its invite link."""
-        return self.one(teams.required_team(self.access))
+        return self.one(teams.require_team(self.access))
 
     @creates
     @allow(Permission.ENTER)
@@ -94,7 +97,7 @@ class OwnTeam(ShowsOwnTeam):
         return self.one(services.rename_team(self.access, **self.body()))
 
 
-class InviteLink(ShowsOwnTeam):
+class InviteLink(OwnTeamEndpoint):
     @extend_schema(request=None)
     @allow(Permission.ENTER)
     def post(self, request: Request, slug: str) -> Response:
@@ -102,15 +105,15 @@ class InviteLink(ShowsOwnTeam):
         return self.one(services.replace_invite_link(self.access))
 
 
-class Captain(ShowsOwnTeam):
+class Captain(OwnTeamEndpoint):
     @extend_schema(request=CaptainSerializer)
     @allow(Permission.ENTER)
     def put(self, request: Request, slug: str) -> Response:
         """Make another member the captain."""
-        return self.one(services.hand_over(self.access, **self.body(CaptainSerializer)))
+        return self.one(services.transfer_captaincy(self.access, **self.body(CaptainSerializer)))
 
 
-class Member(ShowsOwnTeam):
+class Member(OwnTeamEndpoint):
     @allow(Permission.ENTER)
     def delete(self, request: Request, slug: str, member_id: str) -> Response:
         """Leave, with your own id; or, as captain, remove somebody."""

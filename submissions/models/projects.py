@@ -27,12 +27,12 @@ class ProjectQuerySet(models.QuerySet["Project"]):
         return self.filter(status=Status.SUBMITTED)
 
     def in_judging(self) -> "ProjectQuerySet":
-        """Each standing entry once: what the gallery lists and judges are assigned."""
+        """Return the submitted projects, without merged copies."""
         return self.submitted().filter(duplicate_of=None)
 
 
 class Project(EventPart):
-    """An entry, from its first submission on."""
+    """A team's entry, from its first submission on."""
 
     team = models.ForeignKey(Team, models.PROTECT, verbose_name=_("team"))
     track = models.ForeignKey(Track, models.PROTECT, verbose_name=_("track"))
@@ -76,6 +76,9 @@ class Project(EventPart):
         assert self.version is not None
         return self.version
 
+    def is_submitted_as(self, content: Content) -> bool:
+        return self.status == Status.SUBMITTED and self.latest.content == content
+
 
 def competing_for(prize: Prize) -> Q:
     if prize.kind == Prize.Kind.OPT_IN:
@@ -84,7 +87,7 @@ def competing_for(prize: Prize) -> Q:
 
 
 def search_text(version: "ProjectVersion") -> str:
-    """What the gallery searches: the words, then each tag on a line of its own."""
+    """Return what the gallery searches: the words, then each tag on a line of its own."""
     words = fold(f"{version.title} {version.summary}")
     return "".join(f"{line}\n" for line in [words, *map(fold, version.details.get("tags", []))])
 

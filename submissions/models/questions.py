@@ -9,7 +9,7 @@ ANSWER_PREFIX = "answers."
 
 
 class Question(EventPart):
-    """Something that the organizer adds to the entry form."""
+    """A question that the organizer adds to the entry form."""
 
     class Kind(models.TextChoices):
         TEXT = "text", _("Text")

@@ -37,7 +37,7 @@ class Team(EventPart):
 
 
 def protect_last_member(collector: Collector, field: Any, memberships: Any, using: str) -> None:
-    """A submitted entry is never left with nobody behind it."""
+    """Cascade a person's deletion, unless it leaves a submitted project with no member."""
     teams = Team.objects.filter(pk__in=memberships.values("team"), projects__status="submitted")
     stranded = any(team.memberships.count() == 1 for team in teams)
     (models.PROTECT if stranded else models.CASCADE)(collector, field, memberships, using)

@@ -1,4 +1,4 @@
-"""Entries that an organizer should look at before judging. Nothing here decides anything."""
+"""The eligibility queue: projects that an organizer should look at before judging."""
 
 from collections import defaultdict
 from collections.abc import Hashable, Iterator
@@ -19,7 +19,7 @@ from submissions.models import Membership, Question, Ruling
 
 
 @dataclass(frozen=True)
-class Listed:
+class CaseProject:
     id: str
     title: str
     team: str
@@ -27,8 +27,8 @@ class Listed:
 
 @dataclass(frozen=True)
 class EligibilityCase:
-    project: Listed
-    earlier: Listed | None  # The entry that it may repeat. Without one, it is incomplete.
+    project: CaseProject
+    earlier: CaseProject | None  # The entry that it may repeat. Without one, it is incomplete.
     reasons: list[str] = field(default_factory=list)
 
 
@@ -38,7 +38,7 @@ def rulings(access: Access) -> QuerySet[Ruling]:
 
 
 def open_cases(access: Access) -> list[EligibilityCase]:
-    """Likely duplicates, then incomplete entries, leaving out those checked and kept."""
+    """Return likely duplicates, then incomplete projects, without those checked and kept."""
     access.require(Permission.MANAGE)
     return until_next_write(access.event, "cases", lambda: _open_cases(access), Audience.PUBLIC)
 
@@ -49,9 +49,8 @@ def _open_cases(access: Access) -> list[EligibilityCase]:
         kept.values_list("project__external_id", "other__external_id")
     )
     members = defaultdict(list)
-    for team_id, person in Membership.objects.filter(team__event=access.event).values_list(
-        "team", "person"
-    ):
+    memberships = Membership.objects.filter(team__event=access.event)
+    for team_id, person in memberships.values_list("team", "person"):
         members[team_id].append(person)
     required = list(access.event.questions.filter(required=True))
     projects = access.event.projects.in_judging().order_by("submitted_at", "external_id")
@@ -63,42 +62,40 @@ def _open_cases(access: Access) -> list[EligibilityCase]:
         details=F("version__details"),
         described=~Q(version__description=""),
     )
-    first: dict[Hashable, Listed] = {}
+    first: dict[Hashable, CaseProject] = {}
     pairs: dict[tuple[str, str], EligibilityCase] = {}
     incomplete = []
     for row in rows:
-        entry, team = (
-            Listed(row["external_id"], row["title"], row["team_name"]),
-            members[row["team"]],
-        )
-        for mark, reason in _marks(row, team):
-            earlier = first.setdefault(mark, entry)
-            if earlier is not entry and (pair := (entry.id, earlier.id)) not in settled:
-                reasons = pairs.setdefault(pair, EligibilityCase(entry, earlier)).reasons
+        project = CaseProject(row["external_id"], row["title"], row["team_name"])
+        team = members[row["team"]]
+        for key, reason in _duplicate_keys(row, team):
+            earlier = first.setdefault(key, project)
+            if earlier is not project and (pair := (project.id, earlier.id)) not in settled:
+                reasons = pairs.setdefault(pair, EligibilityCase(project, earlier)).reasons
                 reasons += [_(reason)] * (_(reason) not in reasons)
-        gaps = list(_gaps(row, len(team), access.event.max_team_size, required))
-        if gaps and (entry.id, None) not in settled:
-            incomplete.append(EligibilityCase(entry, None, gaps))
+        gaps = list(_incomplete_reasons(row, len(team), access.event.max_team_size, required))
+        if gaps and (project.id, None) not in settled:
+            incomplete.append(EligibilityCase(project, None, gaps))
     return [*pairs.values(), *incomplete]
 
 
-def _marks(row: Any, members: list[int]) -> Iterator[tuple[Hashable, str]]:
-    """Things that no two entries should share."""
+def _duplicate_keys(row: Any, members: list[int]) -> Iterator[tuple[Hashable, str]]:
+    """Yield each value that no two projects should share, with the reason to show."""
     yield ("title", row["team"], fold(row["title"])), gettext_noop("Same team and title")
     if repository := row["details"].get("repo_url"):
-        yield ("repository", _bare_address(repository)), gettext_noop("Same repository")
-    for mark in [("team", row["team"]), *(("person", person) for person in members)]:
-        yield mark, gettext_noop("Shared members")
+        yield ("repository", _normalize_url(repository)), gettext_noop("Same repository")
+    for key in [("team", row["team"]), *(("person", person) for person in members)]:
+        yield key, gettext_noop("Shared members")
 
 
-def _gaps(row: Any, size: int, largest: int, required: list[Question]) -> Iterator[str]:
+def _incomplete_reasons(
+    row: Any, size: int, largest: int, required: list[Question]
+) -> Iterator[str]:
     if size == 0:
         yield _("The team has no members")
     if size > largest:
-        yield _("The team has %(size)d members, and the limit is %(largest)d") % {
-            "size": size,
-            "largest": largest,
-        }
+        message = _("The team has %(size)d members, and the limit is %(largest)d")
+        yield message % {"size": size, "largest": largest}
     if not row["described"] and row["details"].keys().isdisjoint(LINK_FIELDS):
         yield _("No description and no link")
     for question in required:
@@ -106,7 +103,7 @@ def _gaps(row: Any, size: int, largest: int, required: list[Question]) -> Iterat
             yield _("No answer to “%s”") % question.name
 
 
-def _bare_address(url: str) -> str:
+def _normalize_url(url: str) -> str:
     parts = urlsplit(url.lower())
     path = parts.path.rstrip("/").removesuffix(".git")
     return f"{parts.netloc.removeprefix('www.')}{path}?{parts.query}"

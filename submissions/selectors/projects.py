@@ -27,7 +27,7 @@ MAX_SEARCH_WORDS = 10
 def gallery(
     access: Access, *, q: str = "", track: str = "", tag: str = "", prize: str = ""
 ) -> QuerySet[Project]:
-    """`q` finds every word in the name, tagline, team or tags, whatever its case and accents."""
+    """Return the gallery's projects. `q` searches names, taglines, teams and tags."""
     access.require(Permission.VIEW)
     if not (access.event.gallery_is_open or access.manages):
         raise Hidden(_("Entries appear when submissions close."), code="gallery_not_open")
@@ -50,17 +50,17 @@ def hides_teams(access: Access) -> bool:
 
 
 def card_columns(access: Access, *columns: str) -> list[Any]:
-    """The columns, with those about the team left empty under blind judging."""
+    """Return the columns, with those about the team left empty under blind judging."""
     hidden = hides_teams(access)
     return [Value("") if hidden and name.startswith("team") else name for name in columns]
 
 
 def project(access: Access, project_id: str) -> Project:
     access.require(Permission.VIEW)
-    for found in _project(access.event.pk, project_id):
-        found.event = access.event
-        if _is_public(access, found) or is_insider(access, found.team):
-            return found
+    for row in _project(access.event.pk, project_id):
+        row.event = access.event
+        if _is_public(access, row) or is_member_or_organizer(access, row.team):
+            return row
     raise NotFound if access.manages else Hidden
 
 
@@ -68,16 +68,16 @@ def member_names(team: Team) -> list[str]:
     return [name for _id, name in _members(team.pk) if name]
 
 
-def is_insider(access: Access, team: Team) -> bool:
-    """Whether the viewer may see all that the team has submitted."""
+def is_member_or_organizer(access: Access, team: Team) -> bool:
+    """Return whether the viewer may see all that the team has submitted."""
     return access.manages or _is_member(access, team)
 
 
 def versions(access: Access, project_id: str) -> QuerySet[ProjectVersion]:
     access.require(Permission.ENTER, Permission.MANAGE)
-    for found in access.event.projects.filter(external_id=project_id).select_related("team"):
-        if is_insider(access, found.team):
-            return found.versions.all()
+    for row in access.event.projects.filter(external_id=project_id).select_related("team"):
+        if is_member_or_organizer(access, row.team):
+            return row.versions.all()
     raise NotFound if access.manages else Forbidden
 
 
@@ -86,28 +86,26 @@ def answers(
 ) -> list[tuple[Question, object]]:
     if not any(name.startswith(ANSWER_PREFIX) for name in version.details):
         return []
-    questions = (
-        access.event.questions.all() if private else access.event.questions.filter(public=True)
-    )
+    questions = access.event.questions.filter(Q() if private else Q(public=True))
     return [(q, version.details[q.key]) for q in questions if q.key in version.details]
 
 
 def rulings_for(access: Access, team: Team) -> QuerySet[Ruling]:
-    if not is_insider(access, team):
+    if not is_member_or_organizer(access, team):
         raise Forbidden
     rulings = access.event.rulings.filter(Q(project__team=team) | Q(other__team=team))
     return rulings.select_related("project__version")
 
 
 def image(access: Access, image_id: str) -> Image:
-    """An image is as visible as the draft or the version that holds it."""
+    """Return an image, if the viewer may see a draft or version that holds it."""
     access.require(Permission.VIEW)
-    for found in access.event.images.filter(external_id=image_id).select_related("team"):
-        if _is_member(access, found.team) or any(
+    for row in access.event.images.filter(external_id=image_id).select_related("team"):
+        if _is_member(access, row.team) or any(
             image_id in image_ids(version.content)
-            for version in _visible_versions(access, found.team)
+            for version in _visible_versions(access, row.team)
         ):
-            return found
+            return row
     raise Hidden
 
 

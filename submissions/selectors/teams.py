@@ -1,5 +1,3 @@
-from datetime import datetime
-
 from django.db.models import Prefetch, QuerySet
 from django.utils.translation import gettext as _
 
@@ -11,24 +9,20 @@ from submissions.models import Draft, Membership, Project, Team
 
 
 def own_team(access: Access) -> Team | None:
-    """An import can put somebody in several teams. They work in the first."""
+    """Return the viewer's team: the first, if an import has put them in several."""
     if team := first(_teams_of(access.member(Permission.ENTER).pk)):
         team.event = access.event
     return team
 
 
-def required_team(access: Access) -> Team:
+def require_team(access: Access) -> Team:
     if team := own_team(access):
         return team
     raise Conflict(_("Start or join a team first."), code="no_team")
 
 
-def own_deadline(access: Access, team: Team | None) -> datetime:
-    return team.deadline if team else access.event.submissions_close
-
-
 def project_of(team: Team) -> Project | None:
-    """The entry that the team edits: of several imported ones, the first that is not a copy."""
+    """Return the project that the team edits: the first of theirs that is not a copy."""
     projects = _projects_of(team.pk)
     for project in projects:
         project.team = team
@@ -36,7 +30,7 @@ def project_of(team: Team) -> Project | None:
 
 
 def draft_of(team: Team) -> Draft:
-    """Until the team first saves, their draft is whatever was imported for them."""
+    """Return the team's draft or, until they first save, one of their imported project."""
     for draft in _draft_of(team.pk):
         draft.team = team
         return draft
@@ -50,8 +44,8 @@ def memberships(team: Team) -> list[Membership]:
     return list(team.memberships.select_related("person"))
 
 
-def leads(access: Access, members: list[Membership]) -> bool:
-    """In a team without a captain, such as an imported one, every member does."""
+def acts_as_captain(access: Access, members: list[Membership]) -> bool:
+    """Return whether the viewer is the captain, or the team has none, as after an import."""
     return all(member.person == access.person for member in members if member.is_captain)
 
 
@@ -59,7 +53,7 @@ def invite_url(team: Team) -> str:
     return link_builder("team_invitation")(team.pk, team.invitation_number, team.external_id)
 
 
-def inviting_team(token: str) -> Team:
+def team_by_invitation(token: str) -> Team:
     for team in Team.objects.filter(**signed_lookup("team_invitation", token)):
         return team
     raise Hidden(

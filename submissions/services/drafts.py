@@ -2,7 +2,6 @@
 
 from collections.abc import Mapping
 from dataclasses import dataclass, field
-from datetime import datetime
 from typing import Any
 
 from django.utils import timezone
@@ -11,18 +10,17 @@ from django.utils.translation import gettext as _
 from audit.services import Log
 from evenhand.core.errors import Invalid
 from evenhand.core.hashing import canonical_json, sha256
-from evenhand.core.times import request_time
 from events.access import Access
 from submissions import actions
 from submissions.content import clean_content, form_fields
-from submissions.models import Content, Draft, Status
+from submissions.models import Content, Draft
 from submissions.selectors.teams import draft_of, project_of
-from submissions.services.window import changing_entry
+from submissions.services.window import changing_project
 
 
 @dataclass(frozen=True)
-class Seen:
-    """What the writer knew of the draft: one whole revision, or each field's fingerprint."""
+class SeenState:
+    """The draft as its writer last saw it: a revision, or each field's fingerprint."""
 
     revision: int | None = None
     fingerprints: Mapping[str, str] = field(default_factory=dict)
@@ -42,17 +40,15 @@ def fingerprint(value: Any) -> str:
     return sha256(canonical_json(value))[:16] if value else ""
 
 
-def save_draft(
-    access: Access, *, values: Mapping[str, Any], seen: Seen, at: datetime | None = None
-) -> Draft:
+def save_draft(access: Access, *, values: Mapping[str, Any], seen: SeenState) -> Draft:
     """Store the values, unless that would overwrite something that the writer has not seen."""
-    with changing_entry(access, at or request_time()) as (log, team):
+    with changing_project(access) as (log, team):
         draft = draft_of(team)
         changes, theirs = {}, {}
         for name, value in clean_content(form_fields(access.event), values, complete=False).items():
             mine, stored = fingerprint(value), fingerprint(draft.content.get(name))
-            own_last_word = bool(seen.editor) and draft.editors.get(name) == seen.editor
-            up_to_date = own_last_word or seen.revision == draft.revision
+            wrote_last = bool(seen.editor) and draft.editors.get(name) == seen.editor
+            up_to_date = wrote_last or seen.revision == draft.revision
             known = stored if up_to_date else seen.fingerprints.get(name)
             if mine in (stored, known):
                 continue
@@ -75,9 +71,7 @@ def store_changes(log: Log, draft: Draft, changes: Content, *, editor: str = "")
     draft.editors |= dict.fromkeys(changes, editor)
     draft.revision += 1
     draft.saved_at = timezone.now()
-    draft.is_submitted = bool(
-        project and project.status == Status.SUBMITTED and project.latest.content == content
-    )
+    draft.is_submitted = bool(project and project.is_submitted_as(content))
     draft.save()
     fields = sorted({name.partition(".")[0] for name in changes})
     log.record(actions.DRAFT_SAVED, team=draft.team.external_id, fields=fields)

@@ -6,7 +6,7 @@ from submissions import actions
 from submissions.models import Draft, ProjectVersion, Question
 
 
-class Questions(Catalogue[Question]):
+class QuestionCatalogue(Catalogue[Question]):
     model = Question
     added = actions.QUESTION_ADDED
     changed = actions.QUESTION_CHANGED
@@ -32,4 +32,4 @@ def _is_answered(question: Question) -> bool:
     )
 
 
-QUESTIONS = Questions()
+QUESTIONS = QuestionCatalogue()

@@ -13,9 +13,9 @@ from events.mail.messages import send_template
 from submissions import actions
 from submissions.models import Draft
 
-NOTICE = [timedelta(hours=24), timedelta(hours=2)]
+NOTICE_PERIODS = [timedelta(hours=24), timedelta(hours=2)]
 # Somebody who is typing sees the warning on the page.
-QUIET = timedelta(minutes=10)
+IDLE_TIME = timedelta(minutes=10)
 
 
 def warn_about_unsubmitted_drafts() -> None:
@@ -23,22 +23,22 @@ def warn_about_unsubmitted_drafts() -> None:
     now, close = timezone.now(), "team__event__submissions_close"
     waiting = Draft.objects.filter(
         is_submitted=False,
-        saved_at__lt=now - QUIET,
+        saved_at__lt=now - IDLE_TIME,
         team__event__archived_at=None,
         team__event__is_demo=False,
     ).annotate(deadline=Greatest(close, Coalesce("team__extended_until", close)))
-    for notice in NOTICE:
+    for notice in NOTICE_PERIODS:
         due = waiting.filter(deadline__gt=now, deadline__lte=now + notice).filter(
             Q(warned_at=None) | Q(warned_at__lt=F("deadline") - notice)
         )
         for draft in due.select_related("team__event"):
             with open_log(draft.team.event.chain, actor=SYSTEM) as log:
                 if due.filter(pk=draft.pk).update(warned_at=now):
-                    _mail(draft)
+                    _send_reminder(draft)
                     log.record(actions.TEAM_WARNED, team=draft.team.external_id)
 
 
-def _mail(draft: Draft) -> None:
+def _send_reminder(draft: Draft) -> None:
     team, event = draft.team, draft.team.event
     context = {
         "team": team,

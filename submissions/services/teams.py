@@ -17,14 +17,14 @@ from submissions.selectors import teams
 from submissions.services.window import changing_team, require_in_time
 
 
-def create_team(access: Access, *, name: str, at: datetime | None = None) -> Team:
-    at = at or request_time()
+def create_team(access: Access, *, name: str) -> Team:
+    at = request_time()
     with access.writing(Permission.ENTER) as log:
         require_in_time(access.event, None, at)
         if current := teams.own_team(access):
             if current.name == name:
                 return current
-            raise _second_team()
+            raise _already_in_team_error()
         team = Team(event=access.event, name=name)
         validate(team, constraints=False)
         team.save()
@@ -36,16 +36,16 @@ def create_team(access: Access, *, name: str, at: datetime | None = None) -> Tea
 def join_team(viewer: Viewer, *, token: str) -> Team:
     """Follow a team's invite link, which also registers for the event."""
     user, at = require_account(viewer), request_time()
-    event = teams.inviting_team(token).event
+    event = teams.team_by_invitation(token).event
     require_unarchived(event)
     with open_log(event.chain, actor=user.actor) as log:
-        team = teams.inviting_team(token)
+        team = teams.team_by_invitation(token)
         require_in_time(event, team, at)
         person = as_participant(log, event, user)
         if team.memberships.filter(person=person).exists():
             return team
         if person.memberships.exists():
-            raise _second_team()
+            raise _already_in_team_error()
         if team.memberships.count() >= team.event.max_team_size:
             raise Conflict(_("This team is full."), code="team_full")
         team.memberships.create(person=person)
@@ -61,7 +61,7 @@ def rename_team(access: Access, *, name: str) -> Team:
 
 
 def correct_team_name(access: Access, *, team_id: str, name: str) -> Team:
-    """An organizer can do it after the deadline too, since the name goes on certificates."""
+    """Rename a team as an organizer, after the deadline too: the name goes on certificates."""
     with access.writing(Permission.MANAGE) as log:
         team = by_id(teams.teams(access), team_id)
         _rename(log, team, name)
@@ -75,10 +75,10 @@ def replace_invite_link(access: Access) -> Team:
     return team
 
 
-def hand_over(access: Access, *, person_id: str) -> Team:
+def transfer_captaincy(access: Access, *, person_id: str) -> Team:
     with changing_team(access) as (log, team):
         _require_captain(access, team)
-        _make_captain(log, _member(team, person_id))
+        _make_captain(log, _get_member(team, person_id))
     return team
 
 
@@ -88,7 +88,7 @@ def remove_member(access: Access, *, person_id: str) -> None:
         leaving = person_id == access.member(Permission.ENTER).external_id
         if not leaving:
             _require_captain(access, team)
-        member = _member(team, person_id)
+        member = _get_member(team, person_id)
         member.delete()
         action = actions.TEAM_LEFT if leaving else actions.MEMBER_REMOVED
         log.record(action, team=team.external_id, person=person_id)
@@ -132,11 +132,11 @@ def _rename(log: Log, team: Team, name: str) -> None:
 
 
 def _require_captain(access: Access, team: Team) -> None:
-    if not teams.leads(access, teams.memberships(team)):
+    if not teams.acts_as_captain(access, teams.memberships(team)):
         raise Forbidden(_("Only the team's captain can do this."), code="not_captain")
 
 
-def _member(team: Team, person_id: str) -> Membership:
+def _get_member(team: Team, person_id: str) -> Membership:
     for member in team.memberships.filter(person__external_id=person_id):
         return member
     raise NotFound(_("Your team has no such member."))
@@ -156,5 +156,5 @@ def _replace_link(log: Log, team: Team) -> None:
     log.record(actions.LINK_REPLACED, team=team.external_id)
 
 
-def _second_team() -> Conflict:
+def _already_in_team_error() -> Conflict:
     return Conflict(_("You are already in a team. Leave it first."), code="already_in_team")

@@ -1,4 +1,4 @@
-"""The deadline. Every change to a team or its entry passes through here."""
+"""The submission deadline. Every change to a team or its project passes through here."""
 
 from collections.abc import Iterator
 from contextlib import contextmanager
@@ -8,11 +8,11 @@ from django.utils.translation import gettext as _
 
 from audit.services import Log
 from evenhand.core.errors import Closed
-from evenhand.core.times import request_time
+from evenhand.core.times import override_request_time, request_time
 from events.access import Access, Permission
 from events.models import Event
 from submissions.models import Team
-from submissions.selectors.teams import own_team, required_team
+from submissions.selectors.teams import own_team, require_team
 
 
 def require_in_time(event: Event, team: Team | None, at: datetime) -> None:
@@ -20,9 +20,9 @@ def require_in_time(event: Event, team: Team | None, at: datetime) -> None:
         raise Closed(_("Submissions have closed."), code="submissions_closed")
 
 
-def require_open(access: Access, at: datetime | None = None) -> datetime:
-    """Check the role and the team's window for entries, and return the moment that counts."""
-    at = at or request_time()
+def require_open(access: Access) -> datetime:
+    """Check the role and the team's window for submissions, and return the time that counts."""
+    at = request_time()
     access.require_writable(Permission.ENTER)
     require_in_time(access.event, own_team(access), at)
     _require_opened(access.event, at)
@@ -30,20 +30,20 @@ def require_open(access: Access, at: datetime | None = None) -> datetime:
 
 
 @contextmanager
-def changing_team(access: Access, at: datetime | None = None) -> Iterator[tuple[Log, Team]]:
+def changing_team(access: Access) -> Iterator[tuple[Log, Team]]:
+    """Lock the event for a change to the viewer's team, if it is in time."""
     # Timed before the lock, so that waiting for it in a rush cannot make a team late.
-    at = at or request_time()
-    with access.writing(Permission.ENTER) as log:
+    with override_request_time(request_time()), access.writing(Permission.ENTER) as log:
         team = own_team(access)
-        require_in_time(access.event, team, at)
-        yield log, team or required_team(access)
+        require_in_time(access.event, team, request_time())
+        yield log, team or require_team(access)
 
 
 @contextmanager
-def changing_entry(access: Access, at: datetime) -> Iterator[tuple[Log, Team]]:
-    """Teams can form before submissions open, but entries have to wait."""
-    with changing_team(access, at) as (log, team):
-        _require_opened(access.event, at)
+def changing_project(access: Access) -> Iterator[tuple[Log, Team]]:
+    """Do as `changing_team` does, but only once submissions have opened."""
+    with changing_team(access) as (log, team):
+        _require_opened(access.event, request_time())
         yield log, team
 
 

@@ -1,9 +1,4 @@
-from collections.abc import Callable
-from datetime import datetime
-from functools import partial
-
 from django.contrib import messages
-from django.core.exceptions import ValidationError
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect, render
 from django.utils import timezone
@@ -11,17 +6,20 @@ from django.utils.translation import gettext as _
 from django.views.decorators.cache import never_cache
 
 from evenhand.core.errors import Invalid, NotFound
+from evenhand.core.images import MAX_BYTES
 from evenhand.core.markdown import render_markdown
+from evenhand.core.times import override_request_time
 from events.access import Access, Permission
 from events.web.forms import Attempt, posted
 from events.web.pages import event_page
 from submissions.content import form_fields
 from submissions.fields import IMAGE_FIELDS, MAX_TEXT_LENGTH
-from submissions.forms import EntryForm
+from submissions.forms import DraftForm
 from submissions.history import differences
 from submissions.selectors import projects, teams
-from submissions.services import entries, images
+from submissions.services import images
 from submissions.services.drafts import EditConflict, save_draft
+from submissions.services.projects import submit_draft
 from submissions.services.window import require_open
 from submissions.views.teams import team_context
 
@@ -35,62 +33,49 @@ def entry(request: HttpRequest, access: Access) -> HttpResponse:
     if team is None:
         messages.info(request, _("Start or join a team first. A team of one is fine."))
         return redirect("team", access.event.slug)
-    form = EntryForm(posted(request), draft=teams.draft_of(team))
+    form = DraftForm(posted(request), draft=teams.draft_of(team))
     attempt, action = Attempt(request, form), request.POST.get("action")
     if form.is_bound:
-        with attempt:
-            # One moment for every step, so that resizing pictures cannot make the team late.
-            at = require_open(access)
-            _save_text(access, form, at, reveal_conflicts=action != "autosave")
-            _save_images(request, access, form, at)
+        # One time for every step, so that resizing pictures cannot make the team late.
+        with attempt, override_request_time(require_open(access)):
+            _save_text(access, form, reveal_conflicts=action != "autosave")
+            _save_images(request, access, form)
             attempt.values()
             if action == "submit":
-                project = entries.submit_draft(access, at=at)
-                return redirect(
-                    "receipt", access.event.slug, project.external_id, project.latest.number
-                )
+                project = submit_draft(access)
+                number = project.latest.number
+                return redirect("receipt", access.event.slug, project.external_id, number)
             if action != "autosave":
                 messages.success(request, _("Your draft is saved."))
                 return redirect(request.path)
         if action == "autosave":
             submitted = teams.draft_of(team).is_submitted
             return attempt.autosave_report(seen=form.data.get("seen"), submitted=submitted)
-    context = {"form": form, **team_context(access, team)}
+    limits = {"max_images": images.MAX_IMAGES, "max_megabytes": MAX_BYTES // 2**20}
+    context = {"form": form, **limits, **team_context(access, team)}
     return render(request, "submissions/entry.html", context, status=attempt.status)
 
 
-def _save_text(access: Access, form: EntryForm, at: datetime, *, reveal_conflicts: bool) -> None:
-    values = form.sound_values()
+def _save_text(access: Access, form: DraftForm, *, reveal_conflicts: bool) -> None:
+    values = form.valid_values()
     try:
-        save_draft(access, values=values, seen=form.what_was_seen(), at=at)
+        save_draft(access, values=values, seen=form.seen_state())
     except EditConflict as conflict:
         values = {name: value for name, value in values.items() if name not in conflict.theirs}
-        save_draft(access, values=values, seen=form.what_was_seen(), at=at)
-        if reveal_conflicts:
-            form.show_conflict(conflict)
-        else:
-            for name in conflict.theirs:
-                form.add_error(
-                    name, _("A teammate has changed this too. Press Save draft to compare.")
-                )
-    form.has_now_seen(values)
+        save_draft(access, values=values, seen=form.seen_state())
+        form.show_conflict(conflict, reveal=reveal_conflicts)
+    form.mark_seen(values)
 
 
-def _save_images(request: HttpRequest, access: Access, form: EntryForm, at: datetime) -> None:
-    steps: list[Callable[..., object]] = [
-        partial(images.remove_image, image_id=image) for image in request.POST.getlist("remove")
-    ]
-    steps += [
-        partial(images.add_image, upload=upload, as_thumbnail=name == "thumbnail")
-        for name in IMAGE_FIELDS
-        for upload in request.FILES.getlist(name)
-    ]
-    for step in steps:
-        try:
-            step(access, at=at)
-        except Invalid as refusal:
-            for name, texts in refusal.errors.items():
-                form.add_error(name, ValidationError(texts))
+def _save_images(request: HttpRequest, access: Access, form: DraftForm) -> None:
+    for image_id in request.POST.getlist("remove"):
+        images.remove_image(access, image_id=image_id)
+    for name in IMAGE_FIELDS:
+        for upload in request.FILES.getlist(name):
+            try:
+                images.add_image(access, upload=upload, as_thumbnail=name == "thumbnail")
+            except Invalid as refusal:
+                form.add_error(None, dict(refusal.errors))
 
 
 @event_page(Permission.ENTER, post=True)

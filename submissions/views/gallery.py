@@ -20,6 +20,7 @@ from submissions.selectors import projects
 from submissions.services.images import SIZES
 
 PROJECTS_PER_PAGE = 48
+CARD_COLUMNS = ("external_id", "version__title", "version__summary", "version__thumbnail")
 FILTERS = ("q", "track", "tag", "prize")
 
 
@@ -29,18 +30,8 @@ def gallery(request: HttpRequest, access: Access) -> HttpResponse:
     if not (access.event.gallery_is_open or access.manages):
         return render(request, "submissions/gallery_closed.html")
     filters = {name: request.GET.get(name, "") for name in FILTERS}
-    cards = PagedValues(
-        projects.gallery(access, **filters),
-        *projects.card_columns(
-            access,
-            "external_id",
-            "version__title",
-            "version__summary",
-            "version__thumbnail",
-            "team__name",
-            "track__name",
-        ),
-    )
+    columns = projects.card_columns(access, *CARD_COLUMNS, "team__name", "track__name")
+    cards = PagedValues(projects.gallery(access, **filters), *columns)
     # Nothing is read until the template finds that it has not kept this list.
     page: Any = SimpleLazyObject(
         lambda: Paginator(cards, PROJECTS_PER_PAGE).get_page(request.GET.get("page"))
@@ -60,16 +51,14 @@ def gallery(request: HttpRequest, access: Access) -> HttpResponse:
 @event_page(Permission.VIEW)
 @cached_for_visitors
 def project(request: HttpRequest, access: Access, project_id: str) -> HttpResponse:
-    found = projects.project(access, project_id)
-    context = {
-        **entry_context(access, found, private=projects.is_insider(access, found.team)),
-        "base_url": settings.BASE_URL,
-    }
+    row = projects.project(access, project_id)
+    private = projects.is_member_or_organizer(access, row.team)
+    context = {**project_context(access, row, private=private), "base_url": settings.BASE_URL}
     return render(request, "submissions/project.html", context)
 
 
-def entry_context(access: Access, project: Project, *, private: bool) -> dict[str, Any]:
-    """For submissions/content.html. `private` adds the answers that are not for the public."""
+def project_context(access: Access, project: Project, *, private: bool) -> dict[str, Any]:
+    """Return the context of submissions/content.html. `private` adds non-public answers."""
     version = project.latest
     return {
         "project": project,

@@ -9,35 +9,38 @@ from django.utils import timezone
 from django.utils.translation import gettext_lazy as _
 from django.views.decorators.http import require_http_methods
 
+from evenhand.core.models import max_length
 from evenhand.core.times import request_time
 from events.access import Access, Permission
 from events.web.forms import Attempt, posted
 from events.web.pages import event_page
 from submissions.models import Team
 from submissions.selectors import projects, teams
-from submissions.services import entries
 from submissions.services import teams as services
+from submissions.services.projects import retract_project
 from submissions.services.window import require_in_time
 
 ACTIONS: dict[str, Callable[[Access, dict[str, Any]], object]] = {
     "create": lambda access, data: services.create_team(access, name=data["name"]),
     "rename": lambda access, data: services.rename_team(access, name=data["name"]),
     "new_link": lambda access, data: services.replace_invite_link(access),
-    "hand_over": lambda access, data: services.hand_over(access, person_id=data["person"]),
+    "hand_over": lambda access, data: services.transfer_captaincy(access, person_id=data["person"]),
     "remove": lambda access, data: services.remove_member(access, person_id=data["person"]),
-    "retract": lambda access, data: entries.retract(access),
+    "retract": lambda access, data: retract_project(access),
 }
 
 
 class TeamForm(forms.Form):
     action = forms.ChoiceField(choices=[(name, name) for name in ACTIONS])
-    name = forms.CharField(label=_("Team name"), max_length=200, required=False)
+    name = forms.CharField(
+        label=_("Team name"), max_length=max_length(Team, "name"), required=False
+    )
     person = forms.CharField(required=False)
 
 
 def team_context(access: Access, team: Team | None) -> dict[str, Any]:
-    """Where a participant stands, for every page that shows it."""
-    deadline = teams.own_deadline(access, team)
+    """Return a participant's team, deadline, draft and project, for the pages that show them."""
+    deadline = team.deadline if team else access.event.submissions_close
     seconds_left = (deadline - timezone.now()).total_seconds()
     context: dict[str, Any] = {
         "team": team,
@@ -70,7 +73,7 @@ def team(request: HttpRequest, access: Access) -> HttpResponse:
         members = teams.memberships(own)
         context |= {
             "members": members,
-            "leads": teams.leads(access, members),
+            "acts_as_captain": teams.acts_as_captain(access, members),
             "invite_url": teams.invite_url(own),
         }
     return render(request, "submissions/team.html", context, status=attempt.status)
@@ -82,4 +85,4 @@ def team_invitation(request: HttpRequest, token: str) -> HttpResponse:
         joined = services.join_team(request.user, token=token)
         messages.success(request, _("You are in the team %s.") % joined)
         return redirect("team", joined.event.slug)
-    return render(request, "submissions/join.html", {"team": teams.inviting_team(token)})
+    return render(request, "submissions/join.html", {"team": teams.team_by_invitation(token)})

@@ -19,10 +19,10 @@ from judging.services.reviews import save_review
 from judging.services.rounds import add_round
 from judging.services.rubrics import revise_rubric
 from judging.services.runs import rank_round
-from submissions.services.drafts import Seen, save_draft
-from submissions.services.eligibility import rule
-from submissions.services.entries import submit_draft
+from submissions.services.drafts import SeenState, save_draft
+from submissions.services.eligibility import create_ruling
 from submissions.services.images import add_image
+from submissions.services.projects import submit_draft
 from tests.factories import make_picture, make_project, make_review
 from tests.world import FULL_MARKS, World
 from voting.models import Ballot, Comment, Poll, PublishedTally, Verdict, Win
@@ -58,15 +58,19 @@ def _enter(world):
         "prizes": ["green"],
         "tags": "wind, maps",
     }
-    save_draft(team, values=values | {"description": "Line one\n\nخط دو\u2028three"}, seen=Seen())
+    save_draft(
+        team, values=values | {"description": "Line one\n\nخط دو\u2028three"}, seen=SeenState()
+    )
     add_image(team, upload=make_picture(), as_thumbnail=True)
     submit_draft(team)
-    save_draft(team, values={"summary": DRAFT_TEXT}, seen=Seen(revision=2))
+    save_draft(team, values={"summary": DRAFT_TEXT}, seen=SeenState(revision=2))
     add_image(team, upload=make_picture(colour="red"))
     world.change_event(submissions_close=deadline)
     make_project(world.land, "loaf-again")
     organizer = world.access(world.organizer)
-    rule(organizer, project_id="loaf-again", kind="merge", other_id="loaf", reason="The same")
+    create_ruling(
+        organizer, project_id="loaf-again", kind="merge", other_id="loaf", reason="The same"
+    )
 
 
 def _judge(world):

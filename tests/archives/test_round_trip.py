@@ -21,7 +21,7 @@ from events.models import Event, EventGrant, Person, Role, Track, User
 from judging.models import RankingRun
 from judging.selectors.runs import is_current
 from submissions.models import Team
-from submissions.selectors.teams import invite_url, inviting_team
+from submissions.selectors.teams import invite_url, team_by_invitation
 from tests.archives.full_event import DRAFT_TEXT, UNSENT_TEXT, VOTER_KEY, full_event
 from tests.archives.zips import elsewhere, export, members, packed, restore, tables, with_values
 from tests.concurrency import at_once
@@ -100,7 +100,7 @@ def test_a_link_from_the_old_database_opens_nothing_under_the_same_secret_key(sa
         invitation, joining = (
             url.split("/")[-2] for url in [invitation_url(person), invite_url(team)]
         )
-        assert (invited_person(world.stranger, invitation), inviting_team(joining)) == (
+        assert (invited_person(world.stranger, invitation), team_by_invitation(joining)) == (
             person,
             team,
         )
@@ -111,7 +111,7 @@ def test_a_link_from_the_old_database_opens_nothing_under_the_same_secret_key(sa
     with pytest.raises(Hidden):
         invited_person(UserFactory(), invitation)
     with pytest.raises(Hidden):
-        inviting_team(joining)
+        team_by_invitation(joining)
 
 
 def test_only_the_operator_gets_drafts_and_nobody_gets_secrets(db):

@@ -12,7 +12,7 @@ from events.mail.models import OutgoingMail
 from events.models import Role
 from judging.models import Comparison
 from judging.services.rounds import add_round
-from submissions.services.eligibility import rule
+from submissions.services.eligibility import create_ruling
 from tests.certificates.helpers import (
     ISSUANCE,
     command,
@@ -135,7 +135,9 @@ def test_republishing_the_same_winner_keeps_the_certificate(world, award):
 
 
 def test_a_disqualified_entrys_certificates_stop_holding_at_once(world, award):
-    rule(world.access(world.organizer), project_id="kite", kind="disqualify", reason="Copied")
+    create_ruling(
+        world.access(world.organizer), project_id="kite", kind="disqualify", reason="Copied"
+    )
     assert {standing(own) for own in world.participant.certificates.all()} == {"lapsed"}
 
 

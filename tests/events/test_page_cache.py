@@ -6,7 +6,7 @@ from django.test import Client
 from events.cache import LOOK_BACK, last_change_hash
 from events.services.events import update_event
 from judging import actions
-from submissions.services.eligibility import rule
+from submissions.services.eligibility import create_ruling
 from tests.world import FULL_MARKS, ROUND, Api, body, signed_in
 
 GALLERY = "/events/hack/projects/"
@@ -28,7 +28,9 @@ def test_a_review_does_not_cost_visitors_their_copy(world, visitor, django_asser
 
 
 def test_a_public_change_shows_at_once(world, visitor):
-    rule(world.access(world.organizer), project_id="kite", kind="disqualify", reason="Late")
+    create_ruling(
+        world.access(world.organizer), project_id="kite", kind="disqualify", reason="Late"
+    )
     assert "Kite" not in body(visitor.get(GALLERY))
 
 

@@ -11,7 +11,7 @@ from hypothesis import strategies as st
 from evenhand.imports.planning.matching import pair_up
 from evenhand.imports.reading.prizes import split_prizes
 from events.models import Event
-from submissions.services.drafts import Seen, save_draft
+from submissions.services.drafts import SeenState, save_draft
 from tests.factories import UserFactory
 from tests.imports.files import DEVPOST, PAGE, VISIBLE, load, outline, projects, said, tally
 from tests.scoresheets.samples import workbook
@@ -203,7 +203,7 @@ def test_a_list_of_teams_fills_the_teams_that_projects_name(sheet):
 
 def test_a_file_neither_speaks_for_a_team_that_works_here_nor_joins_it(world):
     world.open_submissions()
-    save_draft(world.access(world.participant), values={"description": "Ours"}, seen=Seen())
+    save_draft(world.access(world.participant), values={"description": "Ours"}, seen=SeenState())
     world.kite.team.memberships.update(imported=True)
     before = world.kite.latest.content
 

@@ -11,10 +11,10 @@ from judging.services.exclusions import exclude
 from judging.services.rounds import add_round
 from judging.services.runs import rank_round
 from submissions.selectors.teams import invite_url
-from submissions.services.drafts import Seen, save_draft
-from submissions.services.eligibility import rule
-from submissions.services.entries import submit_draft
+from submissions.services.drafts import SeenState, save_draft
+from submissions.services.eligibility import create_ruling
 from submissions.services.images import add_image
+from submissions.services.projects import submit_draft
 from tests.factories import make_picture
 from tests.isolation.account_routes import account_arguments
 from tests.isolation.features import call_each
@@ -56,11 +56,11 @@ class Targets:
         prize = world.event.prizes.create(external_id="land", name="Best", kind="opt_in")
         question = world.event.questions.create(external_id="land", name="Anything private?")
         team = world.access(world.participant)
-        save_draft(team, values={question.key: PRIVATE_ANSWER}, seen=Seen())
+        save_draft(team, values={question.key: PRIVATE_ANSWER}, seen=SeenState())
         submit_draft(team)
-        save_draft(team, values={"description": DRAFT_TEXT}, seen=Seen())
+        save_draft(team, values={"description": DRAFT_TEXT}, seen=SeenState())
         draft = add_image(team, upload=make_picture())
-        ruling = rule(organizer, project_id="kite", kind="keep", reason=RULING_REASON)
+        ruling = create_ruling(organizer, project_id="kite", kind="keep", reason=RULING_REASON)
         final = add_round(
             organizer, values={"name": "Final", "scope": "shortlist", "shortlist": ["kite"]}
         )

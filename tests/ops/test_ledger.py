@@ -4,8 +4,8 @@ from django.core.files.storage import default_storage
 
 from benchmarks.load import ledger
 from submissions.models import Image
-from submissions.services.entries import submit_draft
 from submissions.services.images import add_image
+from submissions.services.projects import submit_draft
 from tests.factories import make_picture
 
 

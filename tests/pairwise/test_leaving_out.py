@@ -3,7 +3,7 @@ from datetime import UTC, datetime, timedelta
 import pytest
 
 from judging.pairwise.bursts import bursts
-from submissions.services.eligibility import rule
+from submissions.services.eligibility import create_ruling
 from tests.pairwise.duels import agree, compare, counted, ranked
 from tests.world import API, ROUND, Api, body, refusal, signed_in
 
@@ -69,7 +69,9 @@ def test_the_results_say_how_many_were_left_out_and_then_none_can_be(three):
 def test_conflicts_and_rulings_reach_both_sides_of_a_comparison(three):
     organizer = Api(three.organizer)
     conflict = organizer.post(f"{API}/conflicts", {"judge": "judge", "team": "loaf"}).json()
-    rule(three.access(three.organizer), project_id="buoy", kind="disqualify", reason="Copied")
+    create_ruling(
+        three.access(three.organizer), project_id="buoy", kind="disqualify", reason="Copied"
+    )
     listed = organizer.get(f"{ROUND}/comparisons").json()["results"]
     assert [row["standing"] for row in listed] == ["conflict", "conflict", "project_gone"]
     assert counted(three) == 0

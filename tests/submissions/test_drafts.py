@@ -1,7 +1,7 @@
 import pytest
 
 from submissions.models import Draft
-from submissions.services.drafts import EditConflict, Seen, save_draft
+from submissions.services.drafts import EditConflict, SeenState, save_draft
 from tests.concurrency import at_once
 from tests.world import API, Api, World, body, refusal, signed_in
 
@@ -97,7 +97,10 @@ def test_of_simultaneous_edits_to_one_field_exactly_one_is_stored(committed):
     world.open_submissions()
     access = world.access(world.participant)
     results = at_once(
-        *[lambda t=title: save_draft(access, values={"title": t}, seen=Seen(0)) for title in "ABCD"]
+        *[
+            lambda t=title: save_draft(access, values={"title": t}, seen=SeenState(0))
+            for title in "ABCD"
+        ]
     )
     (winner,) = [result for result in results if not isinstance(result, EditConflict)]
     assert stored("title") == [winner.content["title"]]

@@ -3,7 +3,7 @@ from urllib.parse import urljoin
 import pytest
 
 from events.models import Role
-from submissions.services.entries import submit_at_once
+from submissions.services.projects import submit_new_project
 from tests.concurrency import at_once
 from tests.world import API, Api, World, body, refusal, signed_in
 
@@ -45,7 +45,7 @@ def test_a_double_click_makes_one_entry(committed):
     world = World()
     world.open_submissions()
     access = world.access(world.person("newcomer", Role.PARTICIPANT))
-    assert len(set(at_once(*[lambda: submit_at_once(access, values=ENTRY)] * 4))) == 1
+    assert len(set(at_once(*[lambda: submit_new_project(access, values=ENTRY)] * 4))) == 1
     assert world.actions() == ["team.formed", "draft.saved", "project.submitted"]
 
 

@@ -124,7 +124,7 @@ def own_comment(access: Access, project_id: str, comment_id: str) -> Comment:
 def _badge(access: Access, project: Project) -> str:
     if access.manages:
         return Comment.Badge.ORGANIZER
-    return Comment.Badge.TEAM if projects.is_insider(access, project.team) else ""
+    return Comment.Badge.TEAM if projects.is_member_or_organizer(access, project.team) else ""
 
 
 def _tidy(text: str) -> str:

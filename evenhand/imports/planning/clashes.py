@@ -63,7 +63,9 @@ def _merge_copies(
         entry.project.external_id: row.id or _("Row %d") % row.number for row, entry in rows.items()
     }
     copies = duplicates.find_duplicates(
-        duplicates.Candidate(names.get(key, key), p.team.external_id, v.title, p.submitted_at)
+        duplicates.DuplicateCandidate(
+            names.get(key, key), p.team.external_id, v.title, p.submitted_at
+        )
         for key, (p, v, _table) in standing.items()
     )
     projects = {names.get(key, key): entry.project for key, entry in standing.items()}

@@ -23,7 +23,7 @@ from judging.floor.badges import access_by_badge
 from judging.floor.plan import Stand
 from judging.floor.services.walking import Directions, own_round, sync_phone
 from judging.modes import mode_of
-from submissions.views.gallery import entry_context
+from submissions.views.gallery import project_context
 
 CARD = [name for name in Stand.__slots__ if name != "pk"]
 CRITERION = ["key", "label", "description", "low", "high", "meanings"]
@@ -100,7 +100,7 @@ class FloorEntry(PhoneEndpoint):
         """The whole entry of a project that you were sent to."""
         access = self.access
         project = selectors.offered_entry(access, own_round(access, round_id), project_id)
-        context = {"event": access.event, **entry_context(access, project, private=True)}
+        context = {"event": access.event, **project_context(access, project, private=True)}
         return self.one({"html": render_to_string("submissions/content.html", context)})
 
 

@@ -1,6 +1,5 @@
 import { autosave, formData } from "../evenhand/autosave.js";
 
-const LARGEST_PICTURE = 15 * 2 ** 20;
 const form = document.getElementById("entry");
 
 if (form) {
@@ -21,7 +20,7 @@ if (form) {
 
   for (const input of form.querySelectorAll("[type=file]")) {
     input.addEventListener("change", () => {
-      const tooLarge = [...input.files].some((file) => file.size > LARGEST_PICTURE);
+      const tooLarge = [...input.files].some((file) => file.size > form.dataset.maxMegabytes * 2 ** 20);
       input.setCustomValidity(tooLarge ? form.dataset.tooLarge : "");
       if (input.reportValidity()) {
         form.setAttribute("action", "#pictures");

@@ -1,12 +1,11 @@
 from collections.abc import Mapping
-from datetime import datetime
 from typing import Any
 
 from django.utils.translation import gettext as _
 
 from evenhand.core.errors import Conflict, Invalid
 from evenhand.core.text import fold
-from evenhand.core.times import request_time
+from evenhand.core.times import override_request_time, request_time
 from events.access import Access, Permission
 from submissions import actions
 from submissions.content import clean_content, form_fields
@@ -14,25 +13,22 @@ from submissions.fields import IMAGE_FIELDS
 from submissions.models import Content, Draft, Project, ProjectVersion, Ruling, Status
 from submissions.models.projects import search_text
 from submissions.selectors.teams import draft_of, own_team, project_of
-from submissions.services.drafts import Seen, save_draft
+from submissions.services.drafts import SeenState, save_draft
 from submissions.services.teams import create_team
-from submissions.services.window import changing_entry, require_open
+from submissions.services.window import changing_project, require_open
 
 
-def submit_draft(access: Access, *, at: datetime | None = None) -> Project:
+def submit_draft(access: Access) -> Project:
     """Make the team's draft the next immutable version. A repeat changes nothing."""
-    at = at or request_time()
-    with changing_entry(access, at) as (log, team):
+    with changing_project(access) as (log, team):
         draft, project = draft_of(team), project_of(team)
         _require_no_ruling(project)
-        content = _submittable(access, draft)
-        if not (
-            project and project.status == Status.SUBMITTED and project.latest.content == content
-        ):
-            number = project.latest.number + 1 if project else 1
+        content = _clean_draft(access, draft)
+        if not (project and project.is_submitted_as(content)):
+            number, at = project.latest.number + 1 if project else 1, request_time()
             version = ProjectVersion.of(content, event=access.event, number=number, at=at)
             project = project or Project(event=access.event, team=team, submitted_at=at)
-            _make_latest(project, version)
+            _save_version(project, version)
             log.record(
                 actions.PROJECT_SUBMITTED,
                 project=project.external_id,
@@ -44,26 +40,25 @@ def submit_draft(access: Access, *, at: datetime | None = None) -> Project:
     return project
 
 
-def submit_at_once(access: Access, *, values: Mapping[str, Any]) -> Project:
-    """A first entry in one step, forming a team of one if need be. It overwrites nothing."""
-    at = require_open(access)
-    with access.writing(Permission.ENTER):
+def submit_new_project(access: Access, *, values: Mapping[str, Any]) -> Project:
+    """Submit a first project in one step, forming a team of one if need be."""
+    with override_request_time(require_open(access)), access.writing(Permission.ENTER):
         if own_team(access) is None:
             if not values.get("title"):
                 raise Invalid({"title": [_("This field is required.")]})
-            create_team(access, name=values["title"], at=at)
-        save_draft(access, values=values, seen=Seen(), at=at)
-        return submit_draft(access, at=at)
+            create_team(access, name=values["title"])
+        save_draft(access, values=values, seen=SeenState())
+        return submit_draft(access)
 
 
-def retract(access: Access) -> None:
-    """Take the team's entry out of the event. Submitting again brings it back."""
-    with changing_entry(access, request_time()) as (log, team):
+def retract_project(access: Access) -> None:
+    """Take the team's project out of the event. Submitting again brings it back."""
+    with changing_project(access) as (log, team):
         project = project_of(team)
         _require_no_ruling(project)
         if project and project.status == Status.SUBMITTED:
             if project.copies.exists():
-                raise _ruled_on()
+                raise _ruled_on_error()
             project.status = Status.WITHDRAWN
             project.save(update_fields=["status"])
             draft = draft_of(team)
@@ -72,8 +67,8 @@ def retract(access: Access) -> None:
             log.record(actions.PROJECT_RETRACTED, project=project.external_id)
 
 
-def _submittable(access: Access, draft: Draft) -> Content:
-    """The draft, held to the form as it is today: a question or a prize may have gone since."""
+def _clean_draft(access: Access, draft: Draft) -> Content:
+    """Validate the draft against today's form, dropping questions and prizes that have gone."""
     fields = form_fields(access.event)
     values = {name: value for name, value in draft.content.items() if name in fields}
     offered = dict(fields["prizes"].choices)  # type: ignore[attr-defined]
@@ -85,7 +80,7 @@ def _submittable(access: Access, draft: Draft) -> Content:
     return {name: value for name, value in content.items() if value}
 
 
-def _make_latest(project: Project, version: ProjectVersion) -> None:
+def _save_version(project: Project, version: ProjectVersion) -> None:
     project.track = project.event.tracks.get(external_id=version.details["track"])
     project.status = Status.SUBMITTED
     project.search_text = search_text(version)
@@ -95,15 +90,14 @@ def _make_latest(project: Project, version: ProjectVersion) -> None:
     version.save()
     project.version = version
     project.save(update_fields=["version"])
-    project.prizes.set(
-        project.event.prizes.filter(external_id__in=version.details.get("prizes", []))
-    )
+    prize_ids = version.details.get("prizes", [])
+    project.prizes.set(project.event.prizes.filter(external_id__in=prize_ids))
 
 
 def _require_no_ruling(project: Project | None) -> None:
     if project and project.rulings.exclude(kind=Ruling.Kind.KEEP).exists():
-        raise _ruled_on()
+        raise _ruled_on_error()
 
 
-def _ruled_on() -> Conflict:
+def _ruled_on_error() -> Conflict:
     return Conflict(_("The organizers have ruled on this entry. Talk to them."), code="ruled_on")
