@@ -27,7 +27,7 @@ class Inputs(TypedDict):
     top: int
     criteria: list[dict[str, Any]]
     projects: list[ProjectInput]
-    reviews: list[tuple[str, str, dict[str, int]]]  # Judge, project, marks.
+    reviews: list[tuple[str, str, dict[str, float]]]  # Judge, project, marks.
     excluded_reviews: int  # Or comparisons.
     # Only in a pairwise round, which has no criteria and no reviews: judge, winner, loser, weight.
     comparisons: NotRequired[list[tuple[str, str, str, float]]]

@@ -11,10 +11,11 @@ from contextlib import contextmanager
 from typing import IO, Any, Literal, TypedDict
 
 from django.utils.translation import gettext as _
+from pydantic import NonNegativeInt
 
-from evenhand.archives.shapes import conforms_to
 from evenhand.core.errors import BadFile, TooLarge
 from evenhand.core.tabular.reader import quoted
+from evenhand.core.typed_json import is_valid
 
 FORMAT, VERSION = "evenhand-event", 1
 MANIFEST, README = "manifest.json", "README.txt"
@@ -39,7 +40,7 @@ class ArchiveManifest(TypedDict):
     version: int
     made_for: Literal["operator", "organizer"]
     event: str
-    rows: dict[str, int]
+    rows: dict[str, NonNegativeInt]
 
 
 class Container:
@@ -88,10 +89,7 @@ class Container:
             raise BadFile(
                 [message % {"its": quoted(str(manifest.get("version"))), "ours": VERSION}]
             )
-        if (
-            not conforms_to(ArchiveManifest)(manifest)
-            or min(manifest["rows"].values(), default=0) < 0
-        ):
+        if not is_valid(manifest, ArchiveManifest):
             raise BadFile([_("manifest.json is damaged.")])
         if sum(manifest["rows"].values()) > MAX_ROWS:
             raise TooLarge(_("The archive has more than %d million rows.") % (MAX_ROWS // 10**6))

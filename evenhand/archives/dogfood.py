@@ -15,6 +15,7 @@ from events.models import Event, Person, Role
 from judging.models import Round
 from judging.modes import mode_of
 from judging.scoresheets import dogfood
+from judging.scoresheets.dogfood_values import HIGHEST_MARK, LOWEST_MARK
 from judging.selectors import rounds
 from submissions.models import Membership
 
@@ -42,7 +43,7 @@ def export_dogfood(access: Access, *, round_id: str) -> bytes:
 
 
 def obstacle(round: Round) -> str | None:
-    scale = range(dogfood.LOWEST_MARK, dogfood.HIGHEST_MARK + 1)
+    scale = range(LOWEST_MARK, HIGHEST_MARK + 1)
     if not mode_of(round).has_reviews:
         return _("A DOGFOOD file has no place for a pairwise round's comparisons.")
     if any(criterion.marks != scale for criterion in round.rubric.criteria):

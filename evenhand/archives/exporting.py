@@ -4,6 +4,7 @@ import io
 import json
 import zipfile
 from collections.abc import Iterator
+from datetime import UTC, datetime
 from itertools import islice
 from typing import Any
 
@@ -17,7 +18,6 @@ from evenhand.archives import actions, container
 from evenhand.archives.contents import TABLE_OF, TABLES
 from evenhand.archives.pictures import ArchivedPicture, pictures_of
 from evenhand.archives.table import ArchiveTable, Id, target_of
-from evenhand.archives.values import as_json
 from evenhand.core.progress import Progress, StepCounter, no_progress
 from evenhand.core.snapshot import snapshot
 from events.access import Access, Permission
@@ -30,6 +30,14 @@ README = """This is an event from Evenhand. To restore it, run: evenhand import_
 Each line of a file in tables/ is one row, as JSON. A column that refers to another row holds that
 row's "id". Times are in UTC. The file holds names, addresses and scores: keep it private.
 """
+# One spelling for each value, whichever database it came from.
+as_json = json.JSONEncoder(
+    sort_keys=True,
+    separators=(",", ":"),
+    ensure_ascii=False,
+    allow_nan=False,
+    default=lambda v: v.astimezone(UTC).isoformat() if isinstance(v, datetime) else str(v),
+).encode
 
 
 class Export:

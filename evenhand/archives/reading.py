@@ -4,24 +4,30 @@ A reference is looked up among the archive's own rows and nowhere else, so none 
 another event or to an account.
 """
 
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
+from datetime import datetime
+from functools import cache
 from itertools import islice
-from typing import Any
+from typing import Any, Literal, NotRequired
 
+import pydantic
 from django.core.exceptions import ValidationError
-from django.db.models import Model
+from django.db.models import BooleanField, FloatField, IntegerField, Model
 from django.utils.translation import gettext as _
 
 from evenhand.archives.container import Container, parsed
-from evenhand.archives.contents import TABLES
-from evenhand.archives.table import SINGLE, ArchiveTable, Id, Rows, target_of
-from evenhand.archives.values import reader_of
+from evenhand.archives.contents import TABLE_OF, TABLES
+from evenhand.archives.table import SINGLE, ArchiveTable, Column, Id, Rows, target_of
 from evenhand.core.errors import BadFile, Refusal
 from evenhand.core.progress import StepCounter
 from evenhand.core.tabular.reader import quoted
+from evenhand.core.times import WRONG_YEAR, YEARS
+from evenhand.core.typed_json import object_type, validate
 
 MOST_PROBLEMS = 20
 ROWS_PER_STEP = 1000
+# Any other field is written as text.
+JSON_TYPES = {BooleanField: bool, IntegerField: int, FloatField: float}
 
 
 def read_rows(archive: Container, steps: StepCounter) -> Rows:
@@ -40,7 +46,7 @@ def read_rows(archive: Container, steps: StepCounter) -> Rows:
 def first_row(archive: Container, table: ArchiveTable) -> Any:
     for line in archive.lines(table.path, limit=table.longest_line):
         try:
-            return _RowReader(table).read(parsed(line, table.path))[1]
+            return _row_reader(table.model).read(parsed(line, table.path))[1]
         except ValidationError as error:
             raise BadFile([_at(table, 1, error.messages[0])]) from None
     raise BadFile([_("%s is missing or empty.") % table.path])
@@ -69,7 +75,11 @@ def _unknown_tables(archive: Container) -> Iterator[str]:
 def _read_table(
     archive: Container, table: ArchiveTable, rows: dict[Id, Any], steps: StepCounter
 ) -> Iterator[str]:
-    expected, reader, number = archive.manifest["rows"].get(table.name, 0), _RowReader(table), 0
+    expected, reader, number = (
+        archive.manifest["rows"].get(table.name, 0),
+        _row_reader(table.model),
+        0,
+    )
     if table.model in SINGLE and expected > 1:
         yield _("%s has more than one row.") % table.path
     for number, line in enumerate(archive.lines(table.path, limit=table.longest_line), start=1):
@@ -91,49 +101,70 @@ def _read_table(
 
 
 class _RowReader:
-    """Until the rows are linked, a foreign key holds the archive's id."""
+    """Makes unsaved rows from lines. Until they are linked, foreign keys hold archive ids."""
 
-    def __init__(self, table: ArchiveTable) -> None:
-        self.table = table
-        self.readers: dict[str, Callable[[Any], Any]] = {
-            column.name: _reference if column.is_relation else reader_of(column, shape)
-            for column in table.fields
-            for shape in [table.shapes.get(column.name)]
-        }
-        fields = {column.name: column for column in table.model._meta.fields}
-        self.key = "external_id" if table.has_own_ids else ""
-        self.read_id = reader_of(fields[self.key]) if self.key else _reference
+    def __init__(self, model: type[Model]) -> None:
+        self.model, table = model, TABLE_OF[model]
+        fields = {column.name: column for column in model._meta.fields}
         self.defaults = [(name, column.get_default) for name, column in fields.items()]
-        # An older release, or an organizer's archive, may lack any of the others.
-        self.required = {"id"} | {
-            column.name
-            for column in table.fields
-            if not (column.has_default() or column.null or column.blank)
-        }
+        self.cleaned = {column.name: column for column in table.fields if not column.is_relation}
+        if table.has_own_ids:
+            self.cleaned["id"] = fields["external_id"]
+        members = {column.name: _json_type(table, column) for column in table.fields}
+        self.line_type = object_type({"id": str if table.has_own_ids else Id, **members})
 
     def read(self, line: Any) -> tuple[Id, Model]:
-        if type(line) is not dict:
-            raise ValidationError(_("It is not an object."))
-        if missing := [name for name in self.required if line.get(name) is None]:
-            raise ValidationError(_("It has no %s.") % ", ".join(sorted(missing)))
-        values, name = {}, "id"
         try:
-            key = values[self.key] = self.read_id(line.pop("id"))
-            for name, written in line.items():
-                if name not in self.readers:
-                    raise ValidationError(_("This release has no such column. A newer one may."))
-                values[name] = self.readers[name](written)
-        except ValidationError as error:
-            raise ValidationError(f"{quoted(name)}: {error.messages[0]}") from None
+            validate(line, self.line_type)
+        except pydantic.ValidationError as error:
+            raise ValidationError(_explain(error.errors()[0])) from None
+        for name, value in line.items():
+            if value is not None and name in self.cleaned:
+                try:
+                    line[name] = _clean(self.cleaned[name], value)
+                except ValidationError as error:
+                    raise ValidationError(f"{quoted(name)}: {error.messages[0]}") from None
+        key = line["external_id"] = line.pop("id")
         # By position, which is the quick way to make a row.
-        arguments = [values[name] if name in values else make() for name, make in self.defaults]
-        return key, self.table.model(*arguments)
+        return key, self.model(*[line[n] if n in line else make() for n, make in self.defaults])
 
 
-def _reference(written: Any) -> Any:
-    if type(written) not in (str, int) and written is not None:
-        raise ValidationError(_("It is not an id."))
-    return written
+_row_reader = cache(_RowReader)
+
+
+def _json_type(table: ArchiveTable, column: Column) -> Any:
+    hint: Any = next((kind for field, kind in JSON_TYPES.items() if isinstance(column, field)), str)
+    if choices := [choice for choice, _label in column.flatchoices]:
+        hint = Literal[*choices, ""] if column.blank else Literal[*choices]
+    hint = Id if column.is_relation else table.json_types.get(column.name, hint)
+    if column.null:
+        return NotRequired[hint | None]
+    # An older release, or an organizer's archive, may lack any column that can do without.
+    return NotRequired[hint] if column.has_default() or column.blank else hint
+
+
+def _explain(error: Any) -> str:
+    if not error["loc"]:
+        return _("It is not an object.")
+    problem, name = _("It is not the kind of value that belongs here."), error["loc"][0]
+    if error["type"] == "extra_forbidden" and len(error["loc"]) == 1:
+        problem = _("This release has no such column. A newer one may.")
+    elif len(error["loc"]) == 1 and (error["type"] == "missing" or error["input"] is None):
+        return _("It has no %s.") % str(name)
+    elif error["type"] == "literal_error":
+        problem = _("It is not one of this column's choices.")
+    return f"{quoted(name)}: {problem}"
+
+
+def _clean(column: Column, written: Any) -> Any:
+    """Return the field's value. Unlike Field.clean, allow the blanks that an erasure leaves."""
+    value = column.to_python(written)
+    if isinstance(value, datetime) and (value.tzinfo is None or value.year not in YEARS):
+        raise ValidationError(WRONG_YEAR if value.tzinfo else _("The time has no zone."))
+    if value != "" or not column.blank:
+        for validator in column.validators:
+            validator(value)
+    return value
 
 
 def _link(table: ArchiveTable, rows: Rows) -> Iterator[str]:

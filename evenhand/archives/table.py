@@ -36,8 +36,7 @@ class ArchiveTable:
     order: str = "pk"
     # The fields that stay behind, each with the reason. They are restored with their defaults.
     left_out: Mapping[str, str] = field(default_factory=dict)
-    # The type of each JSON column.
-    shapes: Mapping[str, Any] = field(default_factory=dict)
+    json_types: Mapping[str, Any] = field(default_factory=dict)
     # An organizer's archive lacks these columns, and holds only the rows that pass the filter.
     private: str = ""
     for_organizers: Callable[[Event], Q] = lambda event: Q()

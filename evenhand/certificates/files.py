@@ -2,7 +2,6 @@
 
 import json
 import re
-from dataclasses import fields
 from pathlib import Path
 from typing import Any
 
@@ -10,6 +9,7 @@ from cryptography.exceptions import UnsupportedAlgorithm
 from cryptography.hazmat.primitives.asymmetric.ed25519 import Ed25519PublicKey
 from cryptography.hazmat.primitives.serialization import load_pem_public_key
 from django.utils.translation import gettext as _
+from pydantic import TypeAdapter, ValidationError
 
 from audit.signatures import Signed, Unverified, encode_key, key_id
 from evenhand.core.commands import read_file
@@ -33,11 +33,12 @@ def read_document(data: bytes, *, limit: int = MAX_RECORD_BYTES) -> dict[str, An
 
 
 def signed_in(document: dict[str, Any]) -> Signed:
-    names = [field.name for field in fields(Signed)]
-    if missing := [name for name in names if not isinstance(document.get(name), str)]:
-        message = _("This is not a signed record: it has no %s.") % ", ".join(missing)
-        raise Unverified(message, code="not_a_record")
-    return Signed(*map(document.__getitem__, names))
+    try:
+        return TypeAdapter(Signed).validate_python(document)
+    except ValidationError as error:
+        missing = ", ".join(str(each["loc"][0]) for each in error.errors())
+        message = _("This is not a signed record: it has no %s.") % missing
+        raise Unverified(message, code="not_a_record") from None
 
 
 def read_signed(path: Path) -> Signed:

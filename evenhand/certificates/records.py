@@ -1,69 +1,71 @@
 """What signed records say. A format never changes once it is released: a change is a new one."""
 
-from datetime import datetime
-from typing import Any
+from datetime import UTC, date, datetime
+from typing import Annotated, Any, NotRequired, TypedDict
+from uuid import UUID
 
 from django.conf import settings
 from django.utils.translation import gettext as _
-from rest_framework import serializers
+from pydantic import AwareDatetime, Field, Strict, ValidationError
 
 from audit.signatures import Signed, Unverified
 from evenhand.certificates.models import Certificate, SignedResults
+from evenhand.core.times import YEARS
+from evenhand.core.typed_json import validate
 from events.models import Event
 
 CERTIFICATE, RESULTS = "evenhand.certificate/1", "evenhand.results/1"
 
 Facts = dict[str, Any]
 
-
-def _text(**options: Any) -> serializers.CharField:
-    return serializers.CharField(max_length=300, allow_blank=True, trim_whitespace=False, **options)
-
-
-def _hash() -> serializers.RegexField:
-    return serializers.RegexField(r"^[0-9a-f]{64}\Z")
-
-
-class Record(serializers.Serializer[Any]):
-    format = serializers.CharField()
-    issuer = _text(help_text="The address that the signing installation had.")
-    signed_at = serializers.DateTimeField()
-    event = _text()
-    event_uid = serializers.UUIDField()
+MAX_TEXT, MAX_COUNT = 300, 10**9
+Text = Annotated[str, Field(max_length=MAX_TEXT)]
+Hash = Annotated[str, Field(pattern=r"^[0-9a-f]{64}$")]
+Count = Annotated[int, Field(ge=1, le=MAX_COUNT)]
+FIRST_TIME, LAST_TIME = (datetime(year, 1, 1, tzinfo=UTC) for year in (YEARS.start, YEARS.stop))
+Time = Annotated[AwareDatetime, Field(strict=False, ge=FIRST_TIME, lt=LAST_TIME)]
 
 
-class CertificateRecordSerializer(Record):
-    code = serializers.SlugField(max_length=20)
-    kind = serializers.ChoiceField(Certificate.Kind.choices)
-    name = _text()
-    held_on = serializers.DateField(help_text="The day on which submissions closed.")
-    project = _text(required=False)
-    team = _text(required=False, help_text="Absent when it is made out to the team itself.")
-    prize = _text(required=False)
-    shared = serializers.BooleanField(required=False)
-    projects_judged = serializers.IntegerField(min_value=1, max_value=10**9, required=False)
+class Record(TypedDict):
+    format: str
+    issuer: Text
+    signed_at: Time
+    event: Text
+    event_uid: Annotated[UUID, Strict(False)]
 
 
-class SignedAward(serializers.Serializer[Any]):
-    prize = _text()
-    project = _text()
-    title = _text()
-    shared = serializers.BooleanField()
+class CertificateRecord(Record):
+    code: Annotated[str, Field(pattern=r"^[-a-zA-Z0-9_]{1,20}$")]
+    kind: Annotated[Certificate.Kind, Strict(False)]
+    name: Text
+    held_on: Annotated[date, Strict(False)]
+    project: NotRequired[Text]
+    team: NotRequired[Text]
+    prize: NotRequired[Text]
+    shared: NotRequired[bool]
+    projects_judged: NotRequired[Count]
+
+
+class SignedAward(TypedDict):
+    prize: Text
+    project: Text
+    title: Text
+    shared: bool
 
 
 class ResultsRecord(Record):
-    round = _text()
-    version = serializers.IntegerField(min_value=1, max_value=10**9)
-    published_at = serializers.DateTimeField()
-    awards = SignedAward(many=True)
-    inputs_hash = _hash()
-    result_hash = _hash()
-    evidence_hash = _hash()
-    audit_length = serializers.IntegerField(min_value=1, max_value=10**18)
-    audit_head = _hash()
+    round: Text
+    version: Count
+    published_at: Time
+    awards: list[SignedAward]
+    inputs_hash: Hash
+    result_hash: Hash
+    evidence_hash: Hash
+    audit_length: Annotated[int, Field(ge=1, le=10**18)]
+    audit_head: Hash
 
 
-SHAPES = {CERTIFICATE: CertificateRecordSerializer(), RESULTS: ResultsRecord()}
+RECORD_TYPES = {CERTIFICATE: CertificateRecord, RESULTS: ResultsRecord}
 
 
 def heading(format: str, event: Event, now: datetime) -> Facts:
@@ -79,14 +81,15 @@ def heading(format: str, event: Event, now: datetime) -> Facts:
 
 def read_record(signed: Signed, *formats: str) -> Facts:
     """Anybody can sign anything with a key of their own, so the shape is checked as well."""
-    record, formats = signed.verified(), formats or tuple(SHAPES)
+    record, formats = signed.verified(), formats or tuple(RECORD_TYPES)
     if not isinstance(record, dict) or record.get("format") not in formats:
         message = _("This record is not in the format %s.") % _(" or ").join(formats)
         raise Unverified(message, code="unknown_format")
     try:
-        return dict(SHAPES[record["format"]].run_validation(record))
-    except serializers.ValidationError as error:
-        message = _("The record is malformed in: %s.") % ", ".join(error.detail)  # type: ignore[arg-type]
+        return dict(validate(record, RECORD_TYPES[record["format"]], extra="ignore"))
+    except ValidationError as error:
+        names = dict.fromkeys(str(each["loc"][0]) for each in error.errors())
+        message = _("The record is malformed in: %s.") % ", ".join(names)
         raise Unverified(message, code="malformed_record") from None
 
 

@@ -1,14 +1,17 @@
 """What the API takes and gives."""
 
+from functools import partial
 from typing import Any
 
 from rest_framework import serializers
 
 from evenhand.certificates.files import MAX_RECORD_BYTES
 from evenhand.certificates.models import Certificate
-from evenhand.certificates.records import CertificateRecordSerializer
+from evenhand.certificates.records import MAX_COUNT, MAX_TEXT
 from evenhand.certificates.validity import Validity
 from events.web.api.base import IdField
+
+_text = partial(serializers.CharField, max_length=MAX_TEXT, allow_blank=True)
 
 
 class CertificateSerializer(serializers.Serializer[Certificate]):
@@ -52,6 +55,23 @@ class VerdictSerializer(serializers.Serializer[Any]):
     signed_here = serializers.BooleanField()
     key_id = serializers.CharField(source="signed.key_id")
     fault = serializers.CharField(help_text="With `rewritten`, what has changed.")
+
+
+class CertificateRecordSerializer(serializers.Serializer[Any]):
+    format = serializers.CharField()
+    issuer = _text(help_text="The address that the signing installation had.")
+    signed_at = serializers.DateTimeField()
+    event = _text()
+    event_uid = serializers.UUIDField()
+    code = serializers.SlugField(max_length=20)
+    kind = serializers.ChoiceField(Certificate.Kind.choices)
+    name = _text()
+    held_on = serializers.DateField(help_text="The day on which submissions closed.")
+    project = _text(required=False)
+    team = _text(required=False, help_text="Absent when it is made out to the team itself.")
+    prize = _text(required=False)
+    shared = serializers.BooleanField(required=False)
+    projects_judged = serializers.IntegerField(min_value=1, max_value=MAX_COUNT, required=False)
 
 
 class CertificateVerdictSerializer(VerdictSerializer):

@@ -1,6 +1,5 @@
 """The doctor's visit to the portal's own address, through whatever stands in front of it."""
 
-import json
 from collections.abc import Iterator
 from contextlib import closing
 from http.client import HTTPConnection, HTTPException, HTTPSConnection
@@ -8,6 +7,7 @@ from urllib.parse import urlsplit
 
 from django.conf import settings
 from django.urls import reverse
+from pydantic import TypeAdapter, ValidationError
 
 from evenhand.ops.findings import Finding, fault, note, ok
 from evenhand.ops.probe import ProbeResult, probe_headers
@@ -37,8 +37,8 @@ def address() -> Iterator[Finding]:
         )
     else:
         try:
-            seen = ProbeResult(**json.loads(body))
-        except (ValueError, TypeError):
+            seen = TypeAdapter(ProbeResult).validate_json(body)
+        except ValidationError:
             yield fault(f"{url} answers with {status}, and not as a running portal does.")
         else:
             yield from (_host(seen), _https(seen), _proxies(seen))

@@ -17,6 +17,7 @@ from django.utils import timezone
 from evenhand.core.errors import BadFile, Conflict
 from evenhand.core.progress import Progress, StepCounter, no_progress
 from evenhand.core.secrets import write_secret
+from evenhand.core.typed_json import validate
 from evenhand.ops import rows
 from evenhand.ops.backup import (
     FORMAT,
@@ -72,9 +73,8 @@ def _open_whole(path: Path) -> ZipFile:
 
 def _read_manifest(archive: ZipFile) -> BackupManifest:
     try:
-        facts = json.loads(archive.read(MANIFEST))
-        manifest = BackupManifest(**facts | {"migrations": [*map(tuple, facts["migrations"])]})
-    except (KeyError, TypeError, ValueError):
+        manifest = BackupManifest(**validate(json.loads(archive.read(MANIFEST)), BackupManifest))
+    except (KeyError, ValueError):
         raise BadFile([f"{archive.filename} was not made by `backup`."]) from None
     if manifest.format != FORMAT:
         raise BadFile([f"It has the format {manifest.format}, and this release reads {FORMAT}."])

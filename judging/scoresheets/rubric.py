@@ -12,8 +12,8 @@ from evenhand.core.tabular.reader import listed, quoted
 from judging.engine import Criterion
 from judging.scoresheets.cells import LARGEST_MARK
 from judging.scoresheets.choices import Choices, per_criterion
-from judging.scoresheets.dogfood import MAX_CRITERIA
 from judging.scoresheets.headings import RANGE, read_heading
+from judging.services.rubrics import MAX_CRITERIA
 
 USUAL_CEILINGS = (5, 10, 25, 100)
 Scale = tuple[float, float]

@@ -14,7 +14,8 @@ from judging.report import Names
 from judging.scoresheets.choices import SCORE_CHOICES, TABLE_CHOICES, Choices
 from judging.scoresheets.columns import HeadedTable, describe, find_table
 from judging.scoresheets.comparisons import NO_LISTS, Lists, read_preferences
-from judging.scoresheets.dogfood import HIGHEST_MARK, LOWEST_MARK, read_dogfood
+from judging.scoresheets.dogfood import read_dogfood
+from judging.scoresheets.dogfood_values import HIGHEST_MARK, LOWEST_MARK
 from judging.scoresheets.fields import Kind
 from judging.scoresheets.layouts import GAVEL, FileLayout, known_layout, open_rows
 from judging.scoresheets.rubric import describe_rubric, read_weights

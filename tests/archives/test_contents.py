@@ -20,4 +20,4 @@ def test_every_column_is_either_archived_or_left_out_with_a_reason(table):
     keys = {"id", "external_id"} if table.has_own_ids else {"id"} & {meta.pk.name}
     declared = [column.name for column in table.fields + table.implied] + list(table.left_out)
     assert sorted([*keys, *declared]) == sorted(column.name for column in meta.fields)
-    assert set(table.shapes) == {c.name for c in table.fields if isinstance(c, JSONField)}
+    assert set(table.json_types) == {c.name for c in table.fields if isinstance(c, JSONField)}

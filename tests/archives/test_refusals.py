@@ -197,6 +197,13 @@ def test_what_the_services_would_refuse_is_refused(sample, refused):
     assert [(message, why) for message, why in said if why not in message] == []
 
 
+def test_a_ranking_of_marks_that_are_not_whole_is_restored(sample):
+    inputs = json.loads(tables(sample)["runs"][0]["inputs"])
+    inputs["reviews"] = [["judge", "kite", {"impact": 3.5}]]
+    text = json.dumps(inputs)
+    assert restore(with_values(sample, "runs", inputs=text, inputs_hash=sha256(text))).created
+
+
 def test_only_plain_pictures_come_in(sample, refused):
     def webp(**options):
         buffer = io.BytesIO()

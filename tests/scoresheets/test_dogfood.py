@@ -8,6 +8,7 @@ from hypothesis import strategies as st
 
 from evenhand.core.errors import BadFile
 from evenhand.core.tabular import reader
+from evenhand.imports.dogfood import event_of
 from judging.scoresheets.dogfood import Judge, Score, read_dogfood
 from tests.scoresheets.samples import EVENT
 from tests.shared import shared_file
@@ -42,6 +43,20 @@ def test_a_sound_file_is_read_into_typed_rows():
     assert file.scores[0] == Score("j1", "p1", {"craft": 5, "idea": 4}, "Neat.")
     assert file.criteria == ["craft", "idea"]
     assert file.warnings == []
+
+
+def test_a_file_has_the_hash_that_release_0_2_0_stored_for_it():
+    respelt = changed(
+        event__submissions_close="2026-05-01T20:00:00+02:00",
+        scores__0__criteria__craft=5.0,
+        projects__0__summary=...,
+        judges__0__email=" Ines@Example.org ",
+    )
+
+    assert [event_of(read_dogfood(data)).source_hash for data in (changed(), respelt)] == [
+        "adce32eeefd167245580dce31ea9f9283b13a18ffaa7c62c50e1e5fbfbb2913c",
+        "52dc9f286378513c0ee5ecb2a17adc5b457ef0350e53b6bc9f8e7b652e3e70af",
+    ]
 
 
 def test_the_published_sample_event_is_read_whole():
@@ -92,11 +107,13 @@ def test_a_fault_is_named_once_with_its_place(path, value, problem):
 
 
 def test_every_problem_is_reported_together():
-    found = problems(changed(event__name=..., teams__0__name=3, scores__2__criteria__craft=0))
+    faults = {"teams__0__name": 3, "projects__0__team": "nobody", "scores__2__criteria__craft": 0}
+    found = problems(changed(event__name=..., **faults))
 
     assert [problem.partition(":")[0] for problem in found] == [
         "event.name",
         "teams[0].name",
+        "projects[0].team",
         "scores[2].criteria.craft",
     ]
 

@@ -12,9 +12,9 @@ from django.utils.translation import gettext as _
 
 from audit.actions import ACTIONS
 from audit.models import Chain, Entry, Note
-from evenhand.archives.shapes import FACTS
 from evenhand.archives.table import ArchiveTable, Rows, event_of
 from evenhand.core.tabular.reader import quoted
+from evenhand.core.typed_json import OpenObject
 
 UUID = r"[0-9a-f]{8}(-[0-9a-f]{4}){3}-[0-9a-f]{12}"
 ACTOR = re.compile(rf"operator|system|visitor|person:[\w-]+|user:{UUID}")
@@ -59,7 +59,7 @@ TABLES = [
         "number at actor action data previous hash",
         within=lambda event: Q(chain=event.chain),
         order="number",
-        shapes={"data": FACTS},
+        json_types={"data": OpenObject},
         check=check_entry,
     ),
     ArchiveTable(

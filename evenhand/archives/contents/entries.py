@@ -3,9 +3,9 @@ from collections.abc import Iterator
 from django.db.models import Q
 from django.utils.translation import gettext as _
 
-from evenhand.archives.shapes import conforms_to
 from evenhand.archives.table import ArchiveTable, Rows, by_role, event_of
 from evenhand.core.tabular.reader import quoted
+from evenhand.core.typed_json import is_valid
 from events.models import Event, Role
 from submissions.fields import LINK, MAX_TEXT_LENGTH, PROJECT_FIELDS, QUESTION_KINDS, FieldKind
 from submissions.models import (
@@ -30,7 +30,7 @@ def check_content(content: Content, team: Team, rows: Rows) -> Iterator[str]:
     problems: list[str] = []
     for name, value in content.items():
         kind = _kind_of(name, rows)
-        if not kind or not conforms_to(kind.value_type)(value):
+        if not kind or not is_valid(value, kind.value_type):
             problems.append(_("%s is no field of an entry, or of another kind.") % quoted(name))
         elif kind == LINK:
             # No stricter than the form and every importer, or one link would strand an event.
@@ -97,7 +97,7 @@ TABLES = [
         "team content revision is_submitted saved_at warned_at",
         within="team__event",
         left_out={"editors": "It names pages that are open on this installation."},
-        shapes={"content": CONTENT},
+        json_types={"content": CONTENT},
         for_organizers=lambda event: Q(pk=None),
         check=check_draft,
     ),
@@ -115,7 +115,7 @@ TABLES = [
         ProjectVersion,
         "project number created_at title summary thumbnail description details receipt",
         within="project__event",
-        shapes={"details": CONTENT},
+        json_types={"details": CONTENT},
         check=check_version,
     ),
     ArchiveTable("rulings", Ruling, "project kind other reason created_at"),

@@ -1,5 +1,5 @@
-from evenhand.archives.shapes import FACTS
 from evenhand.archives.table import ArchiveTable, by_role
+from evenhand.core.typed_json import OpenObject
 from events.models import Role
 from judging.floor import models as floor
 
@@ -11,7 +11,7 @@ TABLES = [
         floor.Tap,
         "round judge key kind project said status problem looks on_paper made_at received_at",
         within="round__event",
-        shapes={"said": FACTS},
+        json_types={"said": OpenObject},
         check=by_role("judge", Role.JUDGE),
     ),
     ArchiveTable("floor_absences", floor.Absence, "round project tap", within="round__event"),

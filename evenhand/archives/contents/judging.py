@@ -75,7 +75,7 @@ TABLES = [
         Rubric,
         "previous number definition created_at",
         within=rubrics_of,
-        shapes={"definition": list[Criterion]},
+        json_types={"definition": list[Criterion]},
         check=check_rubric,
     ),
     ArchiveTable(
@@ -108,7 +108,7 @@ TABLES = [
         within="round__event",
         private="unsent",
         left_out={"editor": "It names a page that is open on this installation."},
-        shapes={"marks": MARKS, "unsent": Unsent},
+        json_types={"marks": MARKS, "unsent": Unsent},
         check=check_review,
     ),
     ArchiveTable(
@@ -116,7 +116,7 @@ TABLES = [
         Revision,
         "review marks feedback comment submitted_at",
         within="review__round__event",
-        shapes={"marks": MARKS},
+        json_types={"marks": MARKS},
     ),
     ArchiveTable(
         "comparisons",

@@ -4,11 +4,11 @@ from typing import Any, TypedDict
 from django.utils.translation import gettext as _
 
 from evenhand.archives.container import MB, parsed
-from evenhand.archives.shapes import conforms_to
 from evenhand.archives.table import ArchiveTable, Ids, Rows
 from evenhand.certificates.models import Certificate, SignedResults
 from evenhand.certificates.records import require_sound
 from evenhand.core.hashing import sha256
+from evenhand.core.typed_json import is_valid
 from evenhand.results.models import Award, Decision, Publication, Scorecard
 from events.models import Track
 from judging.engine.pairwise import AnyReport
@@ -24,14 +24,12 @@ class CriterionMeans(TypedDict):
 
 
 def check_run(run: RankingRun, rows: Rows) -> Iterator[str]:
-    documents: dict[str, object] = {"inputs": Inputs} | (
-        {"result": AnyReport} if run.is_done else {}
-    )
-    for name, shape in documents.items():
+    hints = {"inputs": Inputs, "result": AnyReport} if run.is_done else {"inputs": Inputs}
+    for name, hint in hints.items():
         text = getattr(run, name)
         if sha256(text) != getattr(run, f"{name}_hash"):
             yield _("The column %s does not match its hash.") % name
-        elif not conforms_to(shape)(parsed(text.encode(), _("A ranking run"))):
+        elif not is_valid(parsed(text.encode(), _("A ranking run")), hint):
             yield _("The column %s is not as the engine writes it.") % name
 
 
@@ -78,7 +76,7 @@ TABLES = [
         Decision,
         "run prize terms winners chosen reason",
         within="prize__event",
-        shapes={"winners": list[str], "chosen": list[str]},
+        json_types={"winners": list[str], "chosen": list[str]},
         check=check_decision,
         outgoing=terms_by_id,
         incoming=terms_by_key,
@@ -101,7 +99,7 @@ TABLES = [
         Scorecard,
         "publication project ranked_as criteria feedback",
         within="project__event",
-        shapes={"criteria": list[CriterionMeans], "feedback": list[str]},
+        json_types={"criteria": list[CriterionMeans], "feedback": list[str]},
     ),
     ArchiveTable(
         "signed_results",

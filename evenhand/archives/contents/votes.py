@@ -55,7 +55,7 @@ TABLES = [
             "It says something about the voter.",
         ),
         order="external_id",
-        shapes={"choices": Choices},
+        json_types={"choices": Choices},
         for_organizers=once_closed,
         check=check_ballot,
     ),
@@ -64,7 +64,7 @@ TABLES = [
         PublishedTally,
         "poll number published_at reason ballots voided standings",
         within="poll__event",
-        shapes={"standings": list[list[str | int]]},
+        json_types={"standings": list[list[str | int]]},
         check=lambda outcome, rows: check_standings(outcome),
     ),
     ArchiveTable(

@@ -9,7 +9,8 @@ from evenhand.imports.batch import (
     ImportedTeam,
 )
 from judging.models import Criterion
-from judging.scoresheets.dogfood import HIGHEST_MARK, LOWEST_MARK, DogfoodFile
+from judging.scoresheets.dogfood import DogfoodFile
+from judging.scoresheets.dogfood_values import HIGHEST_MARK, LOWEST_MARK
 from submissions.models import Content
 
 
