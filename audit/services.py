@@ -8,6 +8,7 @@ from django.utils import timezone
 
 from audit import actions
 from audit.models import Chain, Entry, Note
+from evenhand.core.errors import TooOften
 from evenhand.core.hashing import sha256
 from evenhand.core.prepared import prepared
 
@@ -90,6 +91,12 @@ def count_hit(key: str, *, seconds: int) -> int:
         )
         hits: int = cursor.fetchone()[0]
     return hits
+
+
+def throttle(key: str, *, limit: int, seconds: int) -> None:
+    """Count a hit, and refuse it if the window is full."""
+    if count_hit(key, seconds=seconds) > limit:
+        raise TooOften
 
 
 def record_refusal(chain: str, *, actor: str, code: str, request_line: str) -> None:

@@ -23,10 +23,8 @@ def missing(connection: BaseDatabaseWrapper) -> list[str]:
     if connection.vendor == "sqlite":
         wanted, present = set(SQLITE), "SELECT name FROM sqlite_master WHERE type = 'trigger'"
     else:
-        wanted, present = (
-            {POSTGRESQL},
-            "SELECT tgname FROM pg_trigger WHERE tgenabled IN ('O', 'A')",
-        )
+        wanted = {POSTGRESQL}
+        present = "SELECT tgname FROM pg_trigger WHERE tgenabled IN ('O', 'A')"
     with connection.cursor() as cursor:
         cursor.execute(present)
         return sorted(wanted - {name for (name,) in cursor.fetchall()})

@@ -3,6 +3,7 @@ from django.utils.translation import gettext_lazy as _
 from audit.actions import action
 
 EVENT_CREATED = action("event.created", _("created the event"))
+EVENT_CLONED = action("event.cloned", _("created the event as a copy of {source}"))
 EVENT_CHANGED = action("event.changed", _("changed the event: {fields}"))
 EVENT_ARCHIVED = action("event.archived", _("archived the event"))
 EVENT_UNARCHIVED = action("event.unarchived", _("took the event out of the archive"))

@@ -16,11 +16,11 @@ Value = TypeVar("Value")
 
 # Every so many entries count as a change whatever they are, which bounds the search for one.
 LOOK_BACK = 500
-NOTHING_ELSE = Q()
+NO_ENTRIES = Q()
 
 
 def last_change_hash(
-    event: Event, audience: Audience = Audience.ORGANIZERS, also: Q = NOTHING_ELSE
+    event: Event, audience: Audience = Audience.ORGANIZERS, also: Q = NO_ENTRIES
 ) -> str | None:
     """Names the latest write that shows at least so widely, or whose entry matches `also`."""
     return first(_last_change_hash(event.chain, audience=audience, also=also))
@@ -31,7 +31,7 @@ def until_next_write(
     name: str,
     compute: Callable[[], Value],
     audience: Audience = Audience.ORGANIZERS,
-    also: Q = NOTHING_ELSE,
+    also: Q = NO_ENTRIES,
     revision: int = 0,
 ) -> Value:
     """The value is shared between requests and not copied, so treat it as read-only.

@@ -2,9 +2,9 @@
 
 from collections.abc import Callable
 
-from django.conf import settings
 from django.core import signing
-from django.urls import reverse
+
+from evenhand.core.routes import absolute_url
 
 
 def link_builder(route: str) -> Callable[[int, int, str], str]:
@@ -12,7 +12,7 @@ def link_builder(route: str) -> Callable[[int, int, str], str]:
 
     The key alone would also fit some other row in a new database with the same secret key.
     """
-    signer, pattern = _signer(route), settings.BASE_URL + reverse(route, args=["TOKEN"])
+    signer, pattern = _signer(route), absolute_url(route, "TOKEN")
     return lambda pk, number, id: pattern.replace("TOKEN", signer.sign(f"{pk}-{number}-{id}"))
 
 

@@ -5,7 +5,7 @@ import colorsys
 Rgb = tuple[float, float, float]
 
 # The least favourable grounds that tokens.css puts the accent on.
-LIGHT_GROUND, DARK_GROUND = "eeefea", "242a31"
+LIGHT_BACKGROUND, DARK_BACKGROUND = "eeefea", "242a31"
 MIN_CONTRAST = 4.6
 
 
@@ -21,7 +21,7 @@ def accent_stylesheet(colour: str) -> str:
         return next(s for s in shades if all(contrast(s, g) >= MIN_CONTRAST for g in grounds))
 
     pale, deep = shade(0.94, 0.6), shade(0.13, 0.5)
-    on_light, on_dark = readable(0, LIGHT_GROUND, pale), readable(1, DARK_GROUND, deep)
+    on_light, on_dark = readable(0, LIGHT_BACKGROUND, pale), readable(1, DARK_BACKGROUND, deep)
     return (
         f":root {{ --accent: light-dark(#{on_light}, #{on_dark}); "
         f"--accent-soft: light-dark(#{pale}, #{deep}); --on-accent: var(--surface); }}\n"

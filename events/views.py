@@ -3,7 +3,7 @@ from django.http import HttpRequest, HttpResponse, HttpResponseBase
 from django.shortcuts import redirect, render
 from django.utils.translation import gettext as _
 from django.views.decorators.cache import cache_control
-from django.views.decorators.http import require_http_methods, require_safe
+from django.views.decorators.http import require_safe
 
 from evenhand.core.errors import NotFound
 from evenhand.core.images import picture_response
@@ -11,10 +11,10 @@ from events.access import Access, Permission
 from events.invitations import invited_person
 from events.services import people
 from events.theme import accent_stylesheet
-from events.web.pages import event_page
+from events.web.pages import event_page, form_page
 
 
-@require_http_methods(["GET", "HEAD", "POST"])
+@form_page
 def invitation(request: HttpRequest, token: str) -> HttpResponse:
     if request.method == "POST":
         person = people.accept_invitation(request.user, token=token)

@@ -73,7 +73,7 @@ def find_clusters(ballots: Sequence[BallotTraits]) -> list[Cluster]:
         before = len(found)
         for detect in detectors:
             taken: set[str] = set()
-            for cluster in sorted(detect(ballots), key=_largest):
+            for cluster in sorted(detect(ballots), key=_largest_first):
                 own = [ballot for ballot in cluster.ballots if ballot.id not in taken]
                 if len(own) >= SMALLEST:
                     found.append(cluster._replace(ballots=own))
@@ -81,7 +81,7 @@ def find_clusters(ballots: Sequence[BallotTraits]) -> list[Cluster]:
             ballots = [ballot for ballot in ballots if ballot.id not in taken]
         if len(found) == before:
             break
-    return sorted(found, key=_largest)
+    return sorted(found, key=_largest_first)
 
 
 def surprise(backers: int, size: int, usual: float) -> float:
@@ -161,7 +161,7 @@ def _bursts(
             backing[project].append(ballot)
     for project, backers in backing.items():
         theirs = list(map(_minute, backers))
-        if len(theirs) >= SMALLEST and (span := _oddest_span(theirs, minutes, agreement)):
+        if len(theirs) >= SMALLEST and (span := _most_surprising_span(theirs, minutes, agreement)):
             yield Cluster(project, backers[span], burst=True)
 
 
@@ -184,7 +184,9 @@ def _during(burst: Cluster, ballots: Iterable[BallotTraits]) -> list[BallotTrait
     return [ballot for ballot in ballots if first <= _minute(ballot) <= last]
 
 
-def _oddest_span(theirs: Sequence[int], everybody: Sequence[int], agreement: float) -> slice | None:
+def _most_surprising_span(
+    theirs: Sequence[int], everybody: Sequence[int], agreement: float
+) -> slice | None:
     """Of the backers' minutes, those in which they most outnumber their usual share."""
     best, found = float(VERY_SURPRISING), None
     for start in sorted(set(theirs)):
@@ -215,5 +217,5 @@ def _minute(ballot: BallotTraits) -> int:
     return ballot.minute or 0
 
 
-def _largest(cluster: Cluster) -> tuple[int, str]:
+def _largest_first(cluster: Cluster) -> tuple[int, str]:
     return -len(cluster.ballots), cluster.project

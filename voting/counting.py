@@ -57,11 +57,11 @@ def check_choices(poll: Poll, choices: Any) -> None:
         raise Refusal(message % {"cost": cost(choices), "budget": poll.budget}, code="over_budget")
 
 
-def check_standings(outcome: PublishedTally) -> None:
+def check_standings(published: PublishedTally) -> None:
     """For standings that come from a file."""
     kinds = list(ProjectVotes.__annotations__.values())
-    if not isinstance(outcome.standings, list) or not all(
-        isinstance(row, list) and list(map(type, row)) == kinds for row in outcome.standings
+    if not isinstance(published.standings, list) or not all(
+        isinstance(row, list) and list(map(type, row)) == kinds for row in published.standings
     ):
         raise Invalid({"standings": [_("These are not the rows of a tally.")]})
 
@@ -75,7 +75,7 @@ def counted_as(choices: Choices, originals: Mapping[str, str]) -> Choices:
     return counted
 
 
-class Count:
+class VoteCount:
     def __init__(self, ballots: Iterable[Choices]) -> None:
         self.support: dict[str, dict[int, int]] = defaultdict(dict)
         for number, choices in enumerate(ballots):

@@ -39,7 +39,7 @@ class BallotBurst(NamedTuple):
     minutes: int
 
 
-READINGS: dict[Sign, Callable[[BallotTraits], Hashable]] = {
+TRAIT_GETTERS: dict[Sign, Callable[[BallotTraits], Hashable]] = {
     Sign.IDENTICAL: signature,
     Sign.LOOK_ALIKE: attrgetter("family"),
     Sign.DOMAIN: attrgetter("domain"),
@@ -52,12 +52,12 @@ READINGS: dict[Sign, Callable[[BallotTraits], Hashable]] = {
 class Electorate:
     def __init__(self, ballots: Sequence[BallotTraits]) -> None:
         self.size, self.backers = len(ballots), backers_of(ballots)
-        self.counts = {sign: Counter(map(read, ballots)) for sign, read in READINGS.items()}
+        self.counts = {sign: Counter(map(read, ballots)) for sign, read in TRAIT_GETTERS.items()}
 
     def evidence(self, cluster: Cluster) -> Iterator[Evidence]:
         size = len(cluster.ballots)
         yield Evidence(Sign.SUPPORT.value, size, self.backers[cluster.project] - size)
-        for sign, read in READINGS.items():
+        for sign, read in TRAIT_GETTERS.items():
             [(value, here)] = Counter(map(read, cluster.ballots)).most_common(1)
             elsewhere = self.counts[sign][value] - here
             # What is true of most voters, such as the venue's address, is no evidence.

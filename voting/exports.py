@@ -13,7 +13,8 @@ from voting.selectors.tally import tally_for
 CHUNK = 1000
 
 
-def tally_csv(access: Access) -> StreamingHttpResponse:
+def vote_tally_csv(access: Access) -> StreamingHttpResponse:
+    """The tally as a spreadsheet, for those who may see it."""
     rows = ([*standing, standing.clear] for standing in tally_for(access).standings)
     header = ["rank", "project", "title", "votes", "voters", "lead", "margin", "clear"]
     return csv_response(f"{access.event.slug}-tally.csv", header, rows)

@@ -1,7 +1,15 @@
+from typing import Any
+
 from django import forms
+from django.utils.html import format_html
 from django.utils.translation import gettext_lazy as _
 
+from evenhand.core.forms import LocalDateTimeField, form_field
+from events.models import User
+from voting.models import CommentReport, Poll, PublishedTally, Verdict
 from voting.models.comments import MAX_LENGTH
+from voting.services.admission import MAX_ATTEMPT, MAX_TYPED_CODE, MIN_ATTEMPT
+from voting.services.polls import MAX_BATCH, SETTINGS
 
 
 class ChoiceForm(forms.Form):
@@ -11,20 +19,18 @@ class ChoiceForm(forms.Form):
 
 
 class AddressForm(forms.Form):
-    email = forms.EmailField(
-        label=_("Email address"),
-        max_length=254,
-        widget=forms.EmailInput({"autocomplete": "email"}),
-    )
+    email = form_field(User, "email", widget=forms.EmailInput({"autocomplete": "email"}))
 
 
 class CodeForm(forms.Form):
     code = forms.CharField(
         label=_("The code on your slip"),
-        max_length=40,
+        max_length=MAX_TYPED_CODE,
         widget=forms.TextInput({"autocomplete": "off", "autocapitalize": "characters"}),
     )
-    attempt = forms.CharField(min_length=16, max_length=200, widget=forms.HiddenInput)
+    attempt = forms.CharField(
+        min_length=MIN_ATTEMPT, max_length=MAX_ATTEMPT, widget=forms.HiddenInput
+    )
 
 
 class CommentForm(forms.Form):
@@ -34,4 +40,35 @@ class CommentForm(forms.Form):
 
 
 class ReportForm(forms.Form):
-    reason = forms.CharField(label=_("What is wrong with it?"), max_length=300, required=False)
+    reason = form_field(CommentReport, "reason", label=_("What is wrong with it?"))
+
+
+class PollForm(forms.Form):
+    """Only parses. The service validates, as it does for the API."""
+
+    def __init__(self, *args: Any, **kwargs: Any) -> None:
+        super().__init__(*args, **kwargs)
+        times = dict.fromkeys(["opens_at", "closes_at"], LocalDateTimeField)
+        self.fields = forms.fields_for_model(Poll, SETTINGS, field_classes=times)
+        label = '<span>{}<span class="muted small">{}</span></span>'
+        modes = [(m, format_html(label, m.label, text)) for m, text in Poll.CANNOT_STOP.items()]
+        self.fields["mode"].widget = forms.RadioSelect(choices=modes)
+        self.fields["method"].widget = forms.RadioSelect(choices=Poll.Method.choices)
+        for field in self.fields.values():
+            # So that a form left open does not undo a colleague's change.
+            field.show_hidden_initial = True
+
+
+class PublishForm(forms.Form):
+    share_narrow = forms.BooleanField(required=False)
+    reason = form_field(PublishedTally, "reason", label=_("Why the result changes"))
+
+
+class VerdictForm(forms.Form):
+    kind = forms.ChoiceField(choices=Verdict.Kind.choices)
+    ballots = forms.CharField()
+    reason = form_field(Verdict, "reason")
+
+
+class BatchForm(forms.Form):
+    size = forms.IntegerField(label=_("How many"), min_value=1, max_value=MAX_BATCH, initial=100)

@@ -1,6 +1,7 @@
 from django.urls import path
 
 from evenhand.core.routes import Routes
+from events.access import Permission
 from events.web.api.base import csv_view
 from voting import exports
 from voting.admin import codes as codes_admin
@@ -20,7 +21,7 @@ routes = Routes(
     event_pages=[
         path("vote/", ballot.ballot, name="ballot"),
         path("vote/results/", ballot.results, name="vote_results"),
-        path("vote/enter/", admission.door, name="vote_door"),
+        path("vote/enter/", admission.admit, name="vote_admission"),
         path("vote/link/<token>/", admission.mailed_link, name="ballot_link"),
         path("vote/leave/", admission.leave, name="ballot_leave"),
         path(f"{COMMENTS}/", comments.comments, name="comments"),
@@ -40,7 +41,7 @@ routes = Routes(
         path("my/ballot", ballots_api.OwnBallot.as_view(), name="ballot"),
         path("my/ballot/projects", ballots_api.BallotProjects.as_view(), name="ballot_projects"),
         path("tally", vote_api.VoteTally.as_view(), name="tally"),
-        path("tally.csv", vote_api.VoteTallyCsv.as_view(), name="tally_csv"),
+        path("tally.csv", csv_view(exports.vote_tally_csv, Permission.VIEW), name="tally_csv"),
         path("ballots.csv", csv_view(exports.ballots_csv), name="ballots_csv"),
         path(COMMENTS, comments_api.Comments.as_view(), name="comments"),
         path(COMMENT, comments_api.OwnComment.as_view(), name="comment"),

@@ -17,11 +17,10 @@ from rest_framework.throttling import BaseThrottle
 
 from audit.services import VISITOR
 from evenhand.core import mailboxes
-from evenhand.core.errors import Forbidden
+from evenhand.core.errors import Closed, Forbidden
 from events.access import Access
 from events.models import User
 from voting.models import Poll
-from voting.selectors.polls import require_unsealed
 
 FRESH_FOR = timedelta(hours=1)
 
@@ -52,7 +51,7 @@ class Origin:
     browser: str = ""
 
 
-def identify(access: Access, poll: Poll, ballot_pass: str) -> Voter | None:
+def identify_voter(access: Access, poll: Poll, ballot_pass: str) -> Voter | None:
     if ballot_pass and (voter := from_pass(poll, ballot_pass)):
         return voter
     user = access.user
@@ -70,8 +69,9 @@ def identify(access: Access, poll: Poll, ballot_pass: str) -> Voter | None:
 
 
 def require_voter(access: Access, poll: Poll, ballot_pass: str) -> Voter:
-    require_unsealed(poll)
-    if voter := identify(access, poll, ballot_pass):
+    if poll.sealed_at:  # Sealing ends every pass, and "closed" is a better answer than "unknown".
+        raise Closed(_("Voting has closed, and the ballots are sealed."), code="voting_closed")
+    if voter := identify_voter(access, poll, ballot_pass):
         return voter
     if poll.mode in (Poll.Mode.ACCOUNT, Poll.Mode.PARTICIPANTS):
         raise Forbidden
@@ -92,7 +92,7 @@ def from_address(poll: Poll, address: str) -> Voter:
     return Voter(poll, mailbox, mailbox, family, poll.digest("domain", mailboxes.provider(address)))
 
 
-def newcomer(poll: Poll) -> Voter:
+def anonymous_voter(poll: Poll) -> Voter:
     return Voter(poll, secrets.token_hex(16))
 
 
@@ -108,7 +108,7 @@ def mailbox_digest(poll: Poll, address: str) -> str:
     return poll.digest("mailbox", mailboxes.mailbox(address))
 
 
-def unnamed(access: Access) -> Access:
+def as_visitor(access: Access) -> Access:
     """The audit log must not say who voted when: the organizers can watch the tally move."""
     return replace(access, actor=VISITOR)
 

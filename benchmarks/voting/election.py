@@ -23,7 +23,7 @@ from events.access import Access, Permission
 from events.models import Event, User
 from judging.scoresheets.dogfood import read_dogfood
 from voting.models import Poll
-from voting.selectors.review import codes, review
+from voting.selectors.review import codes, review_queue
 from voting.services.admission import admit_by_link, mail_link, spend_code
 from voting.services.ballots import change_ballot
 from voting.services.polls import issue_codes, set_up_poll
@@ -66,7 +66,7 @@ def hold(mode: str, crowd: Crowd, attempts: Sequence[Attempt], *, networks: bool
         with patch.object(timezone, "now", partial(add, start, timedelta(minutes=attempt.minute))):
             try:
                 access, voter = door.admit(attempt, origin)
-                change_ballot(access, voter, origin, votes=attempt.votes, whole=True)
+                change_ballot(access, voter, origin, votes=attempt.votes, replace=True)
             except Refusal:
                 voter = None
         # An attempt that lands on an earlier one's ballot has gained nothing either.
@@ -75,7 +75,7 @@ def hold(mode: str, crowd: Crowd, attempts: Sequence[Attempt], *, networks: bool
         else:
             styles[voter.key] = attempt.style
     poll.refresh_from_db()
-    flagged = {id for case in review(door.organizer, poll).cases for id in case.ballots}
+    flagged = {id for case in review_queue(door.organizer, poll).cases for id in case.ballots}
     for key, id in poll.event.ballots.values_list("key", "external_id"):
         fates[styles[key or ""]]["flagged" if id in flagged else "counted"] += 1
     transaction.set_rollback(True)

@@ -19,7 +19,7 @@ def vote_at_the_venue(mode: str, people: Sequence[Attempt]) -> int:
     """Returns how many ballots have a vote."""
     poll = new_event(mode=mode)
     slug, slips = poll.event.slug, Door(poll, len(people))
-    door, ballot = reverse("vote_door", args=[slug]), reverse("ballot", args=[slug])
+    door, ballot = reverse("vote_admission", args=[slug]), reverse("ballot", args=[slug])
     for person in people:
         browser = Client(REMOTE_ADDR=VENUE, HTTP_HOST="localhost")
         match mode:

@@ -110,10 +110,10 @@ def add_examples(result: dict[str, Any], **kwargs: Any) -> dict[str, Any]:
     """A drf-spectacular hook."""
     for name, schema in result["components"]["schemas"].items():
         if not name.endswith("Request"):
-            for field, shape in schema.get("properties", {}).items():
-                fits = field in FIELDS and JSON_TYPES[type(FIELDS[field])] == shape.get("type")
-                if fits and (field == "email" or shape.get("format", "double") == "double"):
-                    shape.setdefault("example", FIELDS[field])
+            for field, spec in schema.get("properties", {}).items():
+                fits = field in FIELDS and JSON_TYPES[type(FIELDS[field])] == spec.get("type")
+                if fits and (field == "email" or spec.get("format", "double") == "double"):
+                    spec.setdefault("example", FIELDS[field])
         elif example := REQUESTS.get(request_name(name)):
             schema["example"] = example
     return result

@@ -17,7 +17,7 @@ from evenhand.core.tabular.writer import csv_response
 from events.models import Event, User
 
 Names = dict[str, dict[str, str]]
-ENTRIES_AT_ONCE = 2000
+BATCH_SIZE = 2000
 
 
 def describe(entries: Sequence[Entry], event: Event | None) -> dict[int, str]:
@@ -46,7 +46,7 @@ def log_csv(entries: QuerySet[Entry], event: Event | None) -> StreamingHttpRespo
 
 def _described(entries: QuerySet[Entry], event: Event | None) -> Iterator[tuple[Entry, str]]:
     last = 0
-    while batch := list(entries.filter(number__gt=last).order_by("number")[:ENTRIES_AT_ONCE]):
+    while batch := list(entries.filter(number__gt=last).order_by("number")[:BATCH_SIZE]):
         yield from zip(batch, describe(batch, event).values(), strict=True)
         last = batch[-1].number
 

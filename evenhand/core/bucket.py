@@ -9,5 +9,5 @@ from storages.backends.s3 import S3Storage
 class BucketStorage(S3Storage):
     def get_default_settings(self) -> dict[str, Any]:
         # By default a store that has gone away would hold each request for five minutes.
-        patience = Config(connect_timeout=3, read_timeout=15, retries={"total_max_attempts": 2})
-        return {**super().get_default_settings(), "client_config": patience}
+        timeouts = Config(connect_timeout=3, read_timeout=15, retries={"total_max_attempts": 2})
+        return {**super().get_default_settings(), "client_config": timeouts}

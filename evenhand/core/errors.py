@@ -14,9 +14,9 @@ class Refusal(Exception):
     code = "refused"
     detail: StrOrPromise = ""
 
-    def __init__(self, detail: StrOrPromise | None = None, *, code: str | None = None) -> None:
+    def __init__(self, detail: StrOrPromise = "", *, code: str = "", status: int = 0) -> None:
         self.detail = str(detail or self.detail)
-        self.code = code or self.code
+        self.code, self.status = code or self.code, status or self.status
         super().__init__(self.detail)
 
 

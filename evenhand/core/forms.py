@@ -3,12 +3,19 @@ from typing import Any
 
 from django import forms
 from django.core.exceptions import ValidationError
+from django.db.models import Model
 from django.utils import timezone
 from django.utils.html import format_html
 from django.utils.safestring import SafeString
 
 from evenhand.core.errors import Invalid, Refusal
 from evenhand.core.times import WRONG_YEAR, YEARS
+
+
+def form_field(model: type[Model], name: str, **options: Any) -> Any:
+    """Return a model field's form field, for a form that leaves validation to a service."""
+    field: Any = model._meta.get_field(name)
+    return field.formfield(**options)
 
 
 def show_refusal(form: forms.BaseForm, refusal: Refusal) -> None:

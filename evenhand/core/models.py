@@ -58,3 +58,14 @@ def save_changes(row: models.Model, changes: Mapping[str, Any]) -> list[str]:
         validate(row)
         row.save(update_fields=changed)
     return changed
+
+
+def max_length_of(model: type[models.Model], name: str) -> int:
+    """Return a model field's limit, for a serializer that is not made from the model."""
+    return int(vars(model._meta.get_field(name))["max_length"])
+
+
+def as_records(rows: models.QuerySet[Any], *same: str, **renamed: str) -> list[dict[str, Any]]:
+    """Return the rows as dicts. Unlike in `values`, a column may take a field's name."""
+    columns = renamed | {name: name for name in same}
+    return [dict(zip(columns, row, strict=True)) for row in rows.values_list(*columns.values())]

@@ -11,9 +11,9 @@ from events.access import Access, Permission
 from events.models import Event
 from voting.counting import cost
 from voting.models import Choices, Comment, Poll
-from voting.services.ballots import begin_ballot
+from voting.services.ballots import create_ballot
 from voting.services.polls import set_up_poll
-from voting.voters import Origin, from_address, unnamed
+from voting.voters import Origin, as_visitor, from_address
 
 SITES = ["example.org", "example.com", "example.net"]
 
@@ -24,10 +24,10 @@ def invite_audience(event: Event, spec: dict[str, Any]) -> None:
     projects = {project.external_id: project for project in event.projects.order_by("pk")}
     appeal = {id: chance.lognormvariate(0, 0.6) for id in projects}
     minute = int(now.timestamp()) // 60
-    with unnamed(operator).writing(Permission.VIEW) as log:
+    with as_visitor(operator).writing(Permission.VIEW) as log:
         for _number in range(spec["voters"]):
             address = f"{''.join(chance.sample('abcdefghiklmnoprstu', 8))}@{chance.choice(SITES)}"
-            begin_ballot(
+            create_ballot(
                 log,
                 from_address(poll, address),
                 Origin(browser=str(chance.randrange(12))),
@@ -35,7 +35,7 @@ def invite_audience(event: Event, spec: dict[str, Any]) -> None:
                 minute=minute - chance.randrange(20 * 60),
             )
         for number in range(spec["stuffed"]):
-            begin_ballot(
+            create_ballot(
                 log,
                 from_address(poll, f"fan{number}@stuffer.example"),
                 Origin(browser="a script"),

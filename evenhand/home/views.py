@@ -2,7 +2,6 @@ from functools import cache
 from typing import Any
 
 from django.conf import settings
-from django.core.paginator import Paginator
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import render
 from django.utils import timezone
@@ -13,7 +12,7 @@ from events.access import Access, Permission
 from events.models import Role
 from events.selectors import listed_events, tracks
 from events.services.catalogue import PRIZES
-from events.web.pages import event_page
+from events.web.pages import event_page, paginate
 from judging.selectors import rounds
 from submissions.selectors.teams import own_team
 from submissions.views.teams import team_context
@@ -23,9 +22,7 @@ EVENTS_PER_PAGE = 24
 
 @require_safe
 def home(request: HttpRequest) -> HttpResponse:
-    page = Paginator(selectors.with_stage(listed_events(request.user)), EVENTS_PER_PAGE).get_page(
-        request.GET.get("page")
-    )
+    page = paginate(request, selectors.with_stage(listed_events(request.user)), EVENTS_PER_PAGE)
     roles = (
         request.user.places.values_list("event", "role") if request.user.is_authenticated else []
     )

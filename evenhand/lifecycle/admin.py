@@ -83,10 +83,12 @@ class EventAdmin(ServiceAdmin[Event]):
         upload, remove = changes.pop("logo_file", None), changes.pop("remove_logo", False)
         event = update_event(access_of(request), changes=changes)
         if "time_zone" in changes:
-            told = _(
+            message = _(
                 "Times that you did not edit are the same moments as before. The deadline is {}."
             )
-            messages.warning(request, format_html(str(told), when(event.submissions_close, event)))
+            messages.warning(
+                request, format_html(str(message), when(event.submissions_close, event))
+            )
         if upload or remove:
             set_logo(access_of(request), upload=upload)
 

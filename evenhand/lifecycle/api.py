@@ -5,22 +5,23 @@ from rest_framework import serializers
 from rest_framework.request import Request
 from rest_framework.response import Response
 
-from evenhand.lifecycle.cloning import clone_event
-from evenhand.lifecycle.services import create_event
+from evenhand.core.models import max_length_of
+from evenhand.lifecycle.services import clone_event, create_event
 from events.access import Permission
 from events.api.views import EventSerializer
+from events.models import Event
 from events.selectors import listed_events
 from events.web.api.base import Endpoint, paged
 from events.web.api.permissions import Caller, allow
 
 
 class NewEventSerializer(EventSerializer):
-    slug = serializers.SlugField(max_length=64)
+    slug = serializers.SlugField(max_length=max_length_of(Event, "slug"))
 
 
 class CloneSerializer(serializers.Serializer[Any]):
-    slug = serializers.SlugField(max_length=64)
-    name = serializers.CharField(max_length=200)
+    slug = serializers.SlugField(max_length=max_length_of(Event, "slug"))
+    name = serializers.CharField(max_length=max_length_of(Event, "name"))
     submissions_close = serializers.DateTimeField()
 
 
@@ -48,4 +49,5 @@ class Cloning(Endpoint):
     @allow(Permission.MANAGE)
     def post(self, request: Request, slug: str) -> Response:
         """A new draft with this event's set-up. An archived event can be cloned too."""
-        return self.one(clone_event(self.access, **self.validated(CloneSerializer)), status=201)
+        values = self.body(CloneSerializer, allow_archived=True)
+        return self.one(clone_event(self.access, **values), status=201)

@@ -1,15 +1,20 @@
 from collections.abc import Mapping
-from typing import Any
+from datetime import datetime
+from typing import Any, TypeVar
 
 from django.db import IntegrityError
+from django.db.models import Model
+from django.forms import model_to_dict
 from django.utils.translation import gettext as _
 
 from audit.services import open_log
 from evenhand.core.errors import Invalid
 from evenhand.core.models import validate
+from evenhand.core.times import check_year
 from events import actions
-from events.access import Viewer, require_admin
-from events.models import Event, Track
+from events.access import Access, Permission, Viewer, require_admin
+from events.grants import sync_grants
+from events.models import Event, Role, Track
 from judging.services.rounds import create_first_round
 
 
@@ -32,3 +37,60 @@ def save_new_event(event: Event) -> None:
     except IntegrityError:
         # A new event has a lock of its own, so another request may have just taken the name.
         raise Invalid({"slug": [_("Another event already has this short name.")]}) from None
+
+
+Row = TypeVar("Row", bound=Model)
+ROUND_SETTINGS = [
+    "name",
+    "mode",
+    "spans_tracks",
+    "reviews_per_project",
+    "places",
+    "method",
+    "duplicates",
+    "focus_budget",
+    "focus_by_itself",
+    "practice_entry",
+]
+
+
+def clone_event(access: Access, *, slug: str, name: str, submissions_close: datetime) -> Event:
+    """A draft with the same set-up, its dates moved along, and nobody in it but its maker."""
+    access.require(Permission.MANAGE)
+    source, user = access.event, access.user
+    check_year("submissions_close", submissions_close)
+    # Within one zone Python counts by the wall clock, so noon stays noon across summer time.
+    zone = source.zone
+    shift = submissions_close.astimezone(zone) - source.submissions_close.astimezone(zone)
+
+    def moved(moment: datetime | None) -> datetime | None:
+        return moment and moment.astimezone(zone) + shift
+
+    event = Event(**model_to_dict(source, exclude=["id", "visibility"]), logo=source.logo)
+    event.slug, event.name, event.is_demo = slug, name, bool(user and user.is_demo)
+    event.submissions_open = moved(source.submissions_open)
+    event.submissions_close = submissions_close
+    with open_log(event.chain, actor=user.actor if user else access.actor) as log:
+        save_new_event(event)
+        tracks = {track.pk: _copy(track, event=event) for track in source.tracks.all()}
+        for prize in source.prizes.all():
+            _copy(prize, event=event, track=prize.track_id and tracks[prize.track_id])
+        for question in source.questions.all():
+            _copy(question, event=event)
+        first = source.rounds.earliest("pk")
+        create_first_round(
+            event,
+            first.rubric.criteria,
+            opens_at=moved(first.opens_at),
+            closes_at=moved(first.closes_at),
+            **model_to_dict(first, ROUND_SETTINGS),
+        )
+        if user and access.person:
+            event.people.create(role=Role.ORGANIZER, user=user, name=user.name, email=user.email)
+            sync_grants(event)
+        log.record(actions.EVENT_CLONED, source=source.slug)
+    return event
+
+
+def _copy(row: Row, **changes: Any) -> Row:
+    return type(row)._default_manager.create(**model_to_dict(row, exclude=["id"]) | changes)

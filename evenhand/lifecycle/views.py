@@ -6,22 +6,19 @@ from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect
 from django.utils.translation import gettext_lazy as _
 
-from evenhand.core.forms import LocalDateTimeField
-from evenhand.lifecycle.cloning import clone_event
+from evenhand.core.forms import LocalDateTimeField, form_field
+from evenhand.lifecycle.services import clone_event
 from events.access import Access, Permission
 from events.models import Event
 from events.services.events import set_archived, update_event
-from events.web.admin.base import admin_page
 from events.web.admin.scoping import event_button
 from events.web.forms import Attempt, posted
 from events.web.pages import event_page
 
 
 class CloneForm(forms.Form):
-    name = forms.CharField(label=_("Name"), max_length=200)
-    slug = forms.SlugField(
-        label=_("Short name"), max_length=64, help_text=_("Part of every link. Permanent.")
-    )
+    name = form_field(Event, "name")
+    slug = form_field(Event, "slug")
     submissions_close = LocalDateTimeField(
         label=_("Submissions close"), help_text=_("The other dates move along with this one.")
     )
@@ -29,16 +26,13 @@ class CloneForm(forms.Form):
 
 @event_page(Permission.MANAGE, post=True)
 def clone(request: HttpRequest, access: Access) -> HttpResponse:
-    form = CloneForm(posted(request))
-    attempt = Attempt(request, form)
-    if form.is_bound:
+    attempt = Attempt(request, CloneForm(posted(request)))
+    if attempt.form.is_bound:
         with attempt:
             event = clone_event(access, **attempt.values())
             messages.success(request, _("The copy is a draft. Open it when it is ready."))
             return redirect("admin:overview", event.slug)
-    return admin_page(
-        request, "admin/lifecycle/clone.html", attempt.status, title=_("Clone"), form=form
-    )
+    return attempt.render_admin("admin/lifecycle/clone.html", title=_("Clone"))
 
 
 @event_button

@@ -8,8 +8,8 @@ from django.db.models import F, Q, QuerySet
 from django.utils.translation import gettext as _
 
 from audit.models import SITE_CHAIN, Note
-from audit.services import SYSTEM, count_hit, open_log
-from evenhand.core.errors import Conflict, Invalid, TooOften
+from audit.services import SYSTEM, open_log, throttle
+from evenhand.core.errors import Conflict, Invalid
 from evenhand.privacy.selectors import entries_by
 from events.access import Viewer, require_account
 from events.accounts.actions import ACCOUNT_ERASED, PLACE_ERASED
@@ -29,7 +29,7 @@ def erase_account(viewer: Viewer, *, password: str = "", just_signed_in: bool = 
         require_erasable(user)
         places = list(_places_of(user).select_related("event").order_by("event", "pk"))
         for place in places:
-            _blank(place, user)
+            _anonymize(place, user)
         erase_comments(user)
         Note.objects.filter(
             Q(entry__in=entries_by(user, places))
@@ -56,8 +56,7 @@ def require_erasable(user: User) -> None:
 def _require_password(user: User, password: str) -> None:
     if not password:
         raise Invalid({"password": [_("Give your password, or sign in again first.")]})
-    if count_hit(f"erasure:{user.uid}", seconds=300) > PASSWORD_TRIES:
-        raise TooOften
+    throttle(f"erasure:{user.uid}", limit=PASSWORD_TRIES, seconds=300)
     if not user.check_password(password):
         raise Invalid({"password": [_("This is not your password.")]})
 
@@ -70,7 +69,7 @@ def _places_of(user: User) -> QuerySet[Person]:
     return Person.objects.filter(theirs)
 
 
-def _blank(place: Person, user: User) -> None:
+def _anonymize(place: Person, user: User) -> None:
     with open_log(place.event.chain, actor=SYSTEM) as log:
         # Filtered again under the lock. The new number cancels the place's invitation link.
         still_theirs = _places_of(user).filter(pk=place.pk)

@@ -7,6 +7,7 @@ from django.db.models import Q
 
 from audit.models import Entry
 from evenhand.certificates.selectors import exported
+from evenhand.core.models import as_records
 from evenhand.privacy.selectors import entries_by
 from events.access import Access, Viewer, access_to, require_account
 from events.accounts import selectors
@@ -18,10 +19,11 @@ from judging.selectors.reviews import own_reviews
 from submissions.api.serializers import content_to_api
 from submissions.models import ProjectVersion
 from submissions.selectors.teams import draft_of
-from voting.selectors.comments import written_by
+from voting.selectors.comments import export_comments
 
 Record = dict[str, Any]
 
+TAP_FIELDS = ["kind", "said", "status", "made_at"]
 AS_DOWNLOAD = {
     "Content-Disposition": 'attachment; filename="evenhand-account.json"',
     "Cache-Control": "no-store",
@@ -36,13 +38,15 @@ def export_account(viewer: Viewer) -> Record:
         "places": [_place(user, place) for place in places],
         "tokens": TokenSerializer(selectors.own_tokens(user), many=True).data,
         "audit": _audit_entries(user, places),
-        **written_by(user),
+        **export_comments(user),
     }
 
 
 def _place(user: User, place: Person) -> Record:
     access = access_to(user, place.event.slug)
     reviews: Any = own_reviews(access).started() if access and access.judges else []
+    comparisons, taps = place.comparisons.order_by("pk"), place.taps.order_by("pk")
+    sides = {"winner": "winner__external_id", "loser": "loser__external_id"}
     return {
         **PlaceSerializer(place).data,
         "teams": [
@@ -55,18 +59,8 @@ def _place(user: User, place: Person) -> Record:
         ],
         "project_versions": _project_versions(access) if access and access.enters else [],
         "reviews": ReviewSerializer(reviews, many=True).data,
-        "comparisons": [
-            {"winner": winner, "loser": loser, "made_at": at}
-            for winner, loser, at in place.comparisons.order_by("pk").values_list(
-                "winner__external_id", "loser__external_id", "made_at"
-            )
-        ],
-        "floor": [
-            {"project": project, "kind": kind, "said": said, "status": status, "made_at": at}
-            for project, kind, said, status, at in place.taps.order_by("pk").values_list(
-                "project__external_id", "kind", "said", "status", "made_at"
-            )
-        ],
+        "comparisons": as_records(comparisons, "made_at", **sides),
+        "floor": as_records(taps, *TAP_FIELDS, project="project__external_id"),
         "certificates": exported(place),
     }
 

@@ -16,7 +16,7 @@ PASSWORD_RESET_TIMEOUT = 24 * 60 * 60
 ACCOUNT_ADAPTER = "events.accounts.authentication.AccountAdapter"
 ACCOUNT_EMAIL_SUBJECT_PREFIX = ""
 ACCOUNT_EMAIL_UNKNOWN_ACCOUNTS = False
-# allauth's link would verify an address for whoever signed up with it. See events.verification.
+# allauth's link would verify an address for whoever signed up with it. See accounts.links.
 ACCOUNT_EMAIL_VERIFICATION = "none"
 ACCOUNT_FORMS = {
     "signup": "events.accounts.forms.SignupForm",

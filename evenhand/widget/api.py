@@ -5,7 +5,7 @@ from rest_framework import serializers
 from rest_framework.request import Request
 from rest_framework.response import Response
 
-from evenhand.widget.options import MOST_PER_PAGE, SHOWS, THEMES, WidgetForm, embedding
+from evenhand.widget.options import CONTENTS, MAX_PER_PAGE, THEMES, WidgetForm, embedding
 from events.access import Permission
 from events.web.api.base import Endpoint
 from events.web.api.permissions import allow
@@ -22,11 +22,11 @@ class WidgetEmbedding(Endpoint):
 
     @extend_schema(
         parameters=[
-            OpenApiParameter("show", enum=list(dict(SHOWS))),
+            OpenApiParameter("show", enum=list(dict(CONTENTS))),
             OpenApiParameter("track"),
             OpenApiParameter("round"),
             OpenApiParameter("theme", enum=list(dict(THEMES))),
-            OpenApiParameter("size", int, description=f"Projects on a page: 1 to {MOST_PER_PAGE}."),
+            OpenApiParameter("size", int, description=f"Projects on a page: 1 to {MAX_PER_PAGE}."),
         ]
     )
     @allow(Permission.VIEW)

@@ -8,10 +8,10 @@ from django import forms
 from django.conf import settings
 from django.http import QueryDict
 from django.templatetags.static import static
-from django.urls import reverse
 from django.utils.translation import gettext_lazy as _
 
 from evenhand.core.errors import Invalid
+from evenhand.core.routes import absolute_url
 from events.models import Event
 
 DEFAULTS: dict[str, Any] = {
@@ -21,17 +21,17 @@ DEFAULTS: dict[str, Any] = {
     "theme": "auto",
     "size": 12,
 }
-SHOWS = [("gallery", _("The gallery")), ("results", _("The published results"))]
+CONTENTS = [("gallery", _("The gallery")), ("results", _("The published results"))]
 THEMES = [("auto", _("As the visitor's device")), ("light", _("Light")), ("dark", _("Dark"))]
-MOST_PER_PAGE = 48
+MAX_PER_PAGE = 48
 
 
 class WidgetForm(forms.Form):
-    show = forms.ChoiceField(label=_("Show"), choices=SHOWS)
+    show = forms.ChoiceField(label=_("Show"), choices=CONTENTS)
     track = forms.SlugField(label=_("Track"), required=False, widget=forms.Select)
     round = forms.SlugField(label=_("Round of the results"), required=False, widget=forms.Select)
     theme = forms.ChoiceField(label=_("Colours"), choices=THEMES)
-    size = forms.IntegerField(label=_("Projects on a page"), min_value=1, max_value=MOST_PER_PAGE)
+    size = forms.IntegerField(label=_("Projects on a page"), min_value=1, max_value=MAX_PER_PAGE)
 
     def __init__(self, query: QueryDict) -> None:
         super().__init__(DEFAULTS | {name: value for name, value in query.items() if value})
@@ -50,7 +50,7 @@ class Embedding(NamedTuple):
 
 def embedding(event: Event, options: dict[str, Any]) -> Embedding:
     chosen = urlencode({name: value for name, value in options.items() if value != DEFAULTS[name]})
-    url = f"{settings.BASE_URL}{reverse('widget', args=[event.slug])}?{chosen}".removesuffix("?")
+    url = f"{absolute_url('widget', event.slug)}?{chosen}".removesuffix("?")
     loader = settings.BASE_URL + static("widget/embed.js")
     source, title = escape(url), escape(event.name)
     return Embedding(

@@ -6,7 +6,6 @@ from typing import Any
 from csp.constants import NONE
 from csp.decorators import csp_replace
 from django.contrib.auth.models import AnonymousUser
-from django.core.paginator import Paginator
 from django.http import HttpRequest, HttpResponse, HttpResponseBase
 from django.shortcuts import render
 from django.utils.translation import gettext as _
@@ -20,6 +19,7 @@ from evenhand.results.winners import winners
 from evenhand.widget.options import WidgetForm
 from events.access import Access, Permission, authorize
 from events.web.page_cache import cached_for_visitors
+from events.web.pages import paginate
 from judging.selectors import runs
 from submissions.selectors import projects
 
@@ -53,7 +53,7 @@ def _widget(request: HttpRequest, access: Access) -> HttpResponse:
     if (track := options["track"]) and not access.event.tracks.filter(external_id=track).exists():
         raise Invalid({"track": [_("This event has no such track.")]})
     context = {"gallery": _gallery, "results": _results}[options["show"]](access, options)
-    page = Paginator(context.pop("rows", []), options["size"]).get_page(request.GET.get("page"))
+    page = paginate(request, context.pop("rows", []), options["size"])
     context |= {"event": access.event, "theme": options["theme"], "page": page}
     context["illustrated"] = options["show"] == "gallery" and any(card[3] for card in page)
     return render(request, f"widget/{options['show']}.html", context)

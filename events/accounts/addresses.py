@@ -9,8 +9,8 @@ from audit.services import open_log
 from evenhand.core.errors import Conflict
 from events.access import Viewer, require_account
 from events.accounts.actions import ADDRESS_VERIFIED
+from events.accounts.links import require_own_link
 from events.accounts.services import own_account, recover_account
-from events.accounts.verification import require_own_link
 from events.models import Person, User
 from events.services.people import claim_place
 

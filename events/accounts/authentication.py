@@ -24,9 +24,8 @@ from evenhand.core.hashing import sha256
 from evenhand.core.prepared import first, prepared
 from events.accounts import actions
 from events.accounts.addresses import claim_waiting_places, verify_by_code
-from events.accounts.reset_links import reset_url
+from events.accounts.links import can_verify, reset_url, send_verification
 from events.accounts.services import change_password
-from events.accounts.verification import can_verify, send_verification
 from events.models import ApiToken, Person, User
 
 SIGNED_IN_AT = "signed_in_at"

@@ -6,14 +6,16 @@ from allauth.account import forms as allauth
 from django import forms
 from django.utils.translation import gettext_lazy as _
 
-from events.accounts.services import LONGEST_TOKEN_DAYS, recover_account
-from events.models import ApiToken, Event
+from evenhand.core.forms import form_field
+from events.accounts.services import DEFAULT_TOKEN_DAYS, MAX_TOKEN_DAYS, recover_account
+from events.models import ApiToken, Event, User
 
 
 class ProfileForm(forms.Form):
-    name = forms.CharField(
-        label=_("Name"),
-        max_length=200,
+    name = form_field(
+        User,
+        "name",
+        required=True,
         widget=forms.TextInput({"autocomplete": "name"}),
         help_text=_("Events that you join from now on know you by this name."),
     )
@@ -35,11 +37,14 @@ class ResetForm(allauth.ResetPasswordKeyForm):
 class TokenForm(forms.Form):
     # Reloading the page that shows the secret sends the form again.
     uid = forms.UUIDField(initial=uuid4, widget=forms.HiddenInput, required=False)
-    name = forms.CharField(label=_("Name"), max_length=100, help_text=_("What will use it?"))
+    name = form_field(ApiToken, "name", help_text=_("What will use it?"))
     scope = forms.ChoiceField(label=_("Access"), choices=ApiToken.Scope.choices)
     event = forms.ChoiceField(label=_("Event"), required=False)
     days = forms.IntegerField(
-        label=_("Days until it expires"), initial=30, min_value=1, max_value=LONGEST_TOKEN_DAYS
+        label=_("Days until it expires"),
+        initial=DEFAULT_TOKEN_DAYS,
+        min_value=1,
+        max_value=MAX_TOKEN_DAYS,
     )
 
     def __init__(self, data: Any = None, *, events: Iterable[Event]) -> None:

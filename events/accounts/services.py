@@ -21,7 +21,7 @@ from events.accounts import actions, selectors
 from events.models import ApiToken, User
 
 TOKEN_PREFIX = "evh_"
-LONGEST_TOKEN_DAYS = 365
+DEFAULT_TOKEN_DAYS, MAX_TOKEN_DAYS = 30, 365
 
 
 def update_account(viewer: Viewer, *, account_id: int, changes: Mapping[str, Any]) -> User:
@@ -102,8 +102,8 @@ def issue_token(
     with own_account(viewer) as (log, user):
         if parent and not _full_tokens(user).filter(pk=parent.pk).exists():
             raise Forbidden
-        if not 1 <= days <= LONGEST_TOKEN_DAYS:
-            raise Invalid({"days": [_("A token lasts from 1 to %d days.") % LONGEST_TOKEN_DAYS]})
+        if not 1 <= days <= MAX_TOKEN_DAYS:
+            raise Invalid({"days": [_("A token lasts from 1 to %d days.") % MAX_TOKEN_DAYS]})
         if uid and ApiToken.objects.filter(uid=uid).exists():
             raise Conflict(_("This token has been created already."), code="token_exists")
         expires_at = timezone.now() + timedelta(days=days)

@@ -2,17 +2,16 @@ from allauth.account import views as allauth
 from django.urls import include, path, re_path
 
 from evenhand.core.routes import Routes
-from events.accounts.api import administration, credentials
-from events.accounts.api import profile as profile_api
-from events.accounts.views import profile, sign_in
-from events.accounts.views.sign_in import ConfirmCode, needs_mail
+from events.accounts import views
+from events.accounts.api import administration, credentials, profile
+from events.accounts.views import ConfirmCode, needs_mail
 
 pages = [
-    path("", profile.profile, name="profile"),
-    path("tokens/", profile.tokens, name="tokens"),
-    path("tokens/<slug:token_id>/revoke/", profile.revoke_token, name="revoke_token"),
-    path("verify/", sign_in.request_verification, name="request_verification"),
-    path("verify/<key>/", sign_in.verify_address, name="verify_address"),
+    path("", views.profile, name="profile"),
+    path("tokens/", views.tokens, name="tokens"),
+    path("tokens/<slug:token_id>/revoke/", views.revoke_token, name="revoke_token"),
+    path("verify/", views.request_verification, name="request_verification"),
+    path("verify/<key>/", views.verify_address, name="verify_address"),
     path("signup/", allauth.signup, name="account_signup"),
     path("login/", allauth.login, name="account_login"),
     path("logout/", allauth.logout, name="account_logout"),
@@ -45,10 +44,10 @@ routes = Routes(
         path(
             "password-resets/<str:key>", credentials.PasswordReset.as_view(), name="password_reset"
         ),
-        path("me", profile_api.Profile.as_view(), name="profile"),
-        path("me/places", profile_api.OwnPlaces.as_view(), name="my_places"),
-        path("me/tokens", profile_api.TokenList.as_view(), name="tokens"),
-        path("me/tokens/<slug:token_id>", profile_api.TokenDetail.as_view(), name="token"),
+        path("me", profile.Profile.as_view(), name="profile"),
+        path("me/places", profile.OwnPlaces.as_view(), name="my_places"),
+        path("me/tokens", profile.TokenList.as_view(), name="tokens"),
+        path("me/tokens/<slug:token_id>", profile.TokenDetail.as_view(), name="token"),
         path("me/password", credentials.Password.as_view(), name="password"),
         path("me/verification", credentials.AddressLink.as_view(), name="request_verification"),
         path(

@@ -66,8 +66,8 @@ class PersonAdmin(ScopedAdmin[Person]):
         if "_save" not in request.POST:
             return super().response_add(request, obj, *args)
         mailed = can_mail(obj.event)
-        told = _("%s gets the link below by mail.") if mailed else _("Now send %s the link below.")
-        messages.success(request, told % obj)
+        text = _("%s gets the link below by mail.") if mailed else _("Now send %s the link below.")
+        messages.success(request, text % obj)
         return redirect("admin:events_person_change", obj.pk)
 
     @admin.action(description=_("Mail their invitation links"), permissions=["mail"])

@@ -7,10 +7,12 @@ from rest_framework.parsers import MultiPartParser
 from rest_framework.request import Request
 from rest_framework.response import Response
 
+from evenhand.core.images import MAX_BYTES
+from evenhand.core.models import max_length_of
 from events import selectors
 from events.access import Access, Permission
 from events.invitations import invitation_url
-from events.models import Event, Person, Role
+from events.models import Event, Person, Role, Track
 from events.services import events, people
 from events.signed_links import link_builder
 from events.web.api.base import Endpoint, IdField, creates, paged, repeatable
@@ -47,31 +49,35 @@ class EventSerializer(serializers.ModelSerializer[Event]):
 
 
 class UploadSerializer(serializers.Serializer[Any]):
-    file = serializers.FileField(help_text="A JPEG, PNG, WebP or GIF of up to 15 MB.")
+    file = serializers.FileField(
+        help_text=f"A JPEG, PNG, WebP or GIF of up to {MAX_BYTES >> 20} MB."
+    )
 
 
 class IdList(serializers.ListField):
-    child = serializers.CharField(max_length=64)
+    child = serializers.CharField(max_length=max_length_of(Track, "external_id"))
 
     def to_representation(self, rows: Any) -> list[str]:
         return [row.external_id for row in rows.all()]
 
 
-class PersonChangeSerializer(serializers.Serializer[Person]):
-    name = serializers.CharField(max_length=200, allow_blank=True, required=False)
-    email = serializers.EmailField(max_length=254)
-    capacity = serializers.IntegerField(
-        required=False, allow_null=True, min_value=0, max_value=10_000
-    )
+class PersonChangeSerializer(serializers.ModelSerializer[Person]):
     tracks = IdList(required=False, max_length=1000)
+
+    class Meta:
+        model = Person
+        fields = ["name", "email", "capacity", "tracks"]
+        extra_kwargs = {"email": {"required": True, "allow_blank": False}}
 
 
 class PersonSerializer(PersonChangeSerializer, ColumnSerializer[Person]):
     id = IdField()
-    role = serializers.ChoiceField(Role.choices)
     invitation_url = serializers.SerializerMethodField(
         help_text="Null once the place is claimed, and for a token that can only read."
     )
+
+    class Meta(PersonChangeSerializer.Meta):
+        fields = [*PersonChangeSerializer.Meta.fields, "id", "role", "invitation_url"]
 
     def get_invitation_url(self, person: Person) -> str | None:
         return None if self.context["view"].access.by_read_token else invitation_url(person)

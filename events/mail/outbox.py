@@ -38,9 +38,9 @@ def deliver(mail_id: int, failures: int = 0) -> None:
     if mail is None:
         return
     try:
-        _hand_over(mail)
+        _send(mail)
     except (OSError, ValueError) as error:
-        retry = failures < len(RETRY_DELAYS) and not _is_final(error)
+        retry = failures < len(RETRY_DELAYS) and not _is_permanent(error)
         # Logged and not raised: the job table would keep the text, which may hold the address.
         logger.warning("Mail %d %s: %r", mail_id, "is delayed" if retry else "was given up", error)
         if retry:
@@ -67,7 +67,7 @@ def _queue(message: EmailMessage) -> bool:
     return bool(addresses)
 
 
-def _hand_over(mail: OutgoingMail) -> None:
+def _send(mail: OutgoingMail) -> None:
     sender, recipient = (sanitize_address(a, "utf-8") for a in (mail.sender, mail.recipient))
     backend = smtp.EmailBackend()
     try:
@@ -80,7 +80,7 @@ def _hand_over(mail: OutgoingMail) -> None:
         backend.close()
 
 
-def _is_final(error: Exception) -> bool:
+def _is_permanent(error: Exception) -> bool:
     """The server will never take this recipient. The operator can mend anything else."""
     return isinstance(error, smtplib.SMTPRecipientsRefused) and all(
         code >= 500 for code, _text in error.recipients.values()

@@ -20,6 +20,7 @@ from django.utils.translation import gettext_lazy as _
 from events.accounts.models import User
 
 DEFAULT_ACCENT = "#0b665c"
+MAX_TEXT = 50_000
 
 
 def new_external_id() -> str:
@@ -47,10 +48,10 @@ class Event(models.Model):
     description = models.TextField(
         _("description"),
         blank=True,
-        validators=[MaxLengthValidator(50_000)],
+        validators=[MaxLengthValidator(MAX_TEXT)],
         help_text=_("Markdown works here."),
     )
-    rules = models.TextField(_("rules"), blank=True, validators=[MaxLengthValidator(50_000)])
+    rules = models.TextField(_("rules"), blank=True, validators=[MaxLengthValidator(MAX_TEXT)])
     logo = models.CharField(max_length=100, blank=True, editable=False)  # Its name in storage.
     accent = models.CharField(
         _("accent colour"),

@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Mapping
 from copy import copy
+from dataclasses import dataclass, field
 from typing import Any, Generic
 
 from django.db.models import ProtectedError, QuerySet
@@ -18,26 +19,25 @@ from events.selectors import Part, by_id
 MAX_ROWS = 200
 
 
+@dataclass
 class Catalogue(Generic[Part]):
-    model: type[Part]
+    queryset: QuerySet[Part]
     added: Action
     changed: Action
     removed: Action
-
-    def __init__(self) -> None:
-        # Apps above this one add theirs when they load. Each gets the row before and after, or
-        # None for a removal, and raises to refuse.
-        self.guards: list[Callable[[Part, Part | None], None]] = []
+    # Each gets the row before and after, or None for a removal, and raises to refuse. Apps above
+    # this one add theirs when they load.
+    guards: list[Callable[[Part, Part | None], None]] = field(default_factory=list)
 
     def rows(self, access: Access) -> QuerySet[Part]:
         access.require(Permission.VIEW)
-        return self.model._default_manager.filter(event=access.event)
+        return self.queryset.filter(event=access.event)
 
     def add(self, access: Access, *, values: Mapping[str, Any]) -> Part:
         with access.writing(Permission.MANAGE) as log:
             if self.rows(access).count() >= MAX_ROWS:
                 raise Conflict(_("An event has at most %d of these.") % MAX_ROWS, code="too_many")
-            row = self.model(event=access.event, **self._resolved(access, values))
+            row = self.queryset.model(event=access.event, **self._resolved(access, values))
             validate(row)
             self._require_unused_name(access, row)
             row.save()
@@ -50,7 +50,6 @@ class Catalogue(Generic[Part]):
             before = copy(row)
             if fields := save_changes(row, self._resolved(access, changes)):
                 self._require_unused_name(access, row)
-                self.check_change(before, row)
                 for guard in self.guards:
                     guard(before, row)
                 log.record(self.changed, fields=fields, **self._reference(row))
@@ -59,7 +58,6 @@ class Catalogue(Generic[Part]):
     def remove(self, access: Access, *, row_id: str) -> None:
         with access.writing(Permission.MANAGE) as log:
             row = by_id(self.rows(access), row_id)
-            self.check_removal(row)
             for guard in self.guards:
                 guard(row, None)
             try:
@@ -69,12 +67,6 @@ class Catalogue(Generic[Part]):
                 message = _("It cannot go while there are %s that use it.") % ", ".join(users)
                 raise Conflict(message, code="in_use") from None
             log.record(self.removed, **self._reference(row))
-
-    def check_change(self, before: Part, after: Part) -> None:
-        """Raise to refuse, which also undoes the change."""
-
-    def check_removal(self, row: Part) -> None:
-        """Raise to refuse."""
 
     def _reference(self, row: Part) -> dict[str, Any]:
         return {str(row._meta.model_name): row.external_id}
@@ -91,21 +83,21 @@ class Catalogue(Generic[Part]):
         raise Invalid({"track": [_("This event has no track %s.") % track_id]})
 
 
-class Tracks(Catalogue[Track]):
-    model = Track
-    added, changed, removed = actions.TRACK_ADDED, actions.TRACK_CHANGED, actions.TRACK_REMOVED
-
-    def check_removal(self, row: Track) -> None:
-        if row.event.tracks.count() == 1:
-            raise Conflict(_("An event needs at least one track."), code="last_track")
+def _guard_last_track(before: Track, after: Track | None) -> None:
+    if after is None and before.event.tracks.count() == 1:
+        raise Conflict(_("An event needs at least one track."), code="last_track")
 
 
-class Prizes(Catalogue[Prize]):
-    model = Prize
-    added, changed, removed = actions.PRIZE_ADDED, actions.PRIZE_CHANGED, actions.PRIZE_REMOVED
-
-    def rows(self, access: Access) -> QuerySet[Prize]:
-        return super().rows(access).select_related("track")
-
-
-TRACKS, PRIZES = Tracks(), Prizes()
+TRACKS = Catalogue(
+    Track.objects.all(),
+    actions.TRACK_ADDED,
+    actions.TRACK_CHANGED,
+    actions.TRACK_REMOVED,
+    [_guard_last_track],
+)
+PRIZES = Catalogue(
+    Prize.objects.select_related("track"),
+    actions.PRIZE_ADDED,
+    actions.PRIZE_CHANGED,
+    actions.PRIZE_REMOVED,
+)

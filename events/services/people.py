@@ -73,7 +73,7 @@ def mail_invitations(access: Access, *, person_ids: Collection[str]) -> int:
 
 def remove_person(access: Access, *, person_id: str) -> None:
     with access.writing(Permission.MANAGE) as log:
-        person = _somebody_else(access, person_id)
+        person = _other_person(access, person_id)
         try:
             person.delete()
         except ProtectedError:
@@ -88,7 +88,7 @@ def remove_person(access: Access, *, person_id: str) -> None:
 def reset_place(access: Access, *, person_id: str) -> Person:
     """Shut out the account that holds the place and replace its link. Their work stays."""
     with access.writing(Permission.MANAGE) as log:
-        person = _somebody_else(access, person_id)
+        person = _other_person(access, person_id)
         holder = person.user_id
         save_changes(person, {"user": None, "invitation_number": person.invitation_number + 1})
         sync_grants(access.event, [holder])
@@ -122,7 +122,7 @@ def as_participant(log: Log, event: Event, user: User) -> Person:
         raise Forbidden
     for person in event.people.filter(user=user):
         if person.role != Role.PARTICIPANT:
-            raise _second_role()
+            raise _second_role_error()
         return person
     if event.people.filter(email=user.email).exists():
         raise Conflict(
@@ -141,19 +141,19 @@ def claim_place(log: Log, person: Person, user: User) -> Person:
     if user.is_demo and not person.event.is_demo:
         raise Forbidden
     if person.event.people.filter(user=user).exists():
-        raise _second_role()
+        raise _second_role_error()
     save_changes(person, {"user": user, "name": person.name or user.name})
     sync_grants(person.event, [user.pk])
     log.record(actions.PLACE_CLAIMED, person=person.external_id, role=person.role)
     return person
 
 
-def _second_role() -> Conflict:
+def _second_role_error() -> Conflict:
     message = _("You already have a role in this event, and nobody can have two.")
     return Conflict(message, code="already_in_event")
 
 
-def _somebody_else(access: Access, person_id: str) -> Person:
+def _other_person(access: Access, person_id: str) -> Person:
     person = selectors.person(access, person_id)
     if person == access.person:
         raise Conflict(_("Ask another organizer to do this for you."), code="own_place")

@@ -20,12 +20,12 @@ register.filter("markdown", render_markdown)
 def when(moment: datetime, event: Event | None = None) -> SafeString:
     """A time in the event's zone, with the zone named."""
     local = timezone.localtime(moment, event.zone if event else None)
-    spelled = _spelled(local.isoformat(timespec="minutes"), local.tzname(), get_language())
-    return format_html('<time datetime="{}">{}</time>', local.isoformat(), spelled)
+    text = _formatted(local.isoformat(timespec="minutes"), local.tzname(), get_language())
+    return format_html('<time datetime="{}">{}</time>', local.isoformat(), text)
 
 
 @lru_cache(maxsize=4096)  # Formatting is slow, and lists repeat their minutes.
-def _spelled(minute: str, zone_name: str, language: str) -> str:
+def _formatted(minute: str, zone_name: str, language: str) -> str:
     # With a fixed offset, as Django would not name the zone in the hour that comes twice.
     moment = datetime.fromisoformat(minute)
     zone = fixed_zone(moment.utcoffset() or timedelta(), zone_name)

@@ -16,12 +16,8 @@ RETRY_SECONDS = 5
 
 
 def csrf_failure(request: HttpRequest, reason: str = "") -> HttpResponse:
-    refusal = Refusal(
-        _("This form has expired. Go back, copy what you typed, reload and send it again."),
-        code="csrf_failed",
-    )
-    refusal.status = 403
-    return refuse(request, refusal)
+    detail = _("This form has expired. Go back, copy what you typed, reload and send it again.")
+    return refuse(request, Refusal(detail, code="csrf_failed", status=403))
 
 
 def not_found(request: HttpRequest, exception: Exception) -> HttpResponse:

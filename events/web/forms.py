@@ -1,13 +1,15 @@
 from functools import wraps
-from types import TracebackType
 from typing import Any
 
+from django.contrib import admin
 from django.forms import BaseForm
-from django.http import HttpRequest, HttpResponseBase, JsonResponse, QueryDict
+from django.http import HttpRequest, HttpResponse, HttpResponseBase, JsonResponse, QueryDict
+from django.shortcuts import render
 
-from evenhand.core.errors import Invalid, Refusal
+from evenhand.core.errors import Forbidden, Invalid, Refusal
+from evenhand.core.forms import show_refusal
 from events.web.pages import View
-from events.web.refusals import refuse_form
+from events.web.refusals import audit_refusal
 
 MAX_UNSENT_LENGTH = 200_000
 
@@ -32,12 +34,20 @@ class Attempt:
     def __enter__(self) -> None:
         pass
 
-    def __exit__(
-        self, kind: object, error: BaseException | None, trace: TracebackType | None
-    ) -> bool:
-        if isinstance(error, Refusal):
-            self.status = refuse_form(self.request, self.form, error)
-        return isinstance(error, Refusal)
+    def __exit__(self, kind: object, error: BaseException | None, trace: object) -> bool:
+        if not isinstance(error, Refusal) or isinstance(error, Forbidden):
+            return False
+        audit_refusal(self.request, error)
+        show_refusal(self.form, error)
+        self.status = error.status
+        return True
+
+    def render(self, template: str, **context: Any) -> HttpResponse:
+        """Render the form's page, with the refusal's status if there was one."""
+        return render(self.request, template, {"form": self.form, **context}, status=self.status)
+
+    def render_admin(self, template: str, **context: Any) -> HttpResponse:
+        return self.render(template, **admin.site.each_context(self.request) | context)
 
     def autosave_report(self, **more: object) -> JsonResponse:
         """The answer that autosave.js expects. Typing that is merely unfinished is no failure."""
@@ -54,14 +64,14 @@ def saves_unsent_form(view: View) -> View:
     """If the session has expired, hold the form's text until its writer has signed in again."""
 
     @wraps(view)
-    def keeping(request: HttpRequest, **arguments: Any) -> HttpResponseBase:
+    def wrapper(request: HttpRequest, **arguments: Any) -> HttpResponseBase:
         if request.user.is_anonymous and request.method == "POST":
             unsent = request.POST.urlencode()
             if len(unsent) <= MAX_UNSENT_LENGTH:
                 request.session["unsent"] = [request.path, unsent]
         return view(request, **arguments)
 
-    return keeping
+    return wrapper
 
 
 def pop_unsent_form(request: HttpRequest) -> QueryDict | None:

@@ -9,7 +9,8 @@ from evenhand.core.errors import Forbidden, Refusal, TooLarge
 from events.web.refusals import refuse
 
 # Django bounds other bodies, but writes uploads of any size to disk.
-MAX_REQUEST_BYTES = 150 * 2**20
+MAX_REQUEST_MB = 150
+MAX_REQUEST_BYTES = MAX_REQUEST_MB * 2**20
 
 
 class PortalMiddleware:
@@ -21,7 +22,7 @@ class PortalMiddleware:
         if "\0" in request.path or "%00" in request.META.get("QUERY_STRING", ""):
             return refuse(request, Refusal(_("The address holds a NUL byte."), code="bad_url"))
         if int(request.META.get("CONTENT_LENGTH") or 0) > MAX_REQUEST_BYTES:
-            return refuse(request, TooLarge(_("The upload is larger than 150 MB.")))
+            return refuse(request, TooLarge(_("The upload is larger than %d MB.") % MAX_REQUEST_MB))
         # A view may switch to its event's zone, and the next request must not inherit that.
         with timezone.override(None):
             response = self.get_response(request)

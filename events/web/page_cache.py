@@ -22,8 +22,8 @@ def cached_for_visitors(view: EventView) -> EventView:
         if access.user or request.method == "POST" or len(get_messages(request)):
             return view(request, access, **arguments)
         key = sha256(f"{access.cache_version} {request.get_full_path()}")
-        if kept := caches["pages"].get(key):
-            return HttpResponse(kept[0], headers=kept[1])
+        if stored := caches["pages"].get(key):
+            return HttpResponse(stored[0], headers=stored[1])
         response = view(request, access, **arguments)
         holds_a_token = request.META.get("CSRF_COOKIE_NEEDS_UPDATE")
         if isinstance(response, HttpResponse) and response.status_code == 200 and not holds_a_token:

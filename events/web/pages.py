@@ -1,7 +1,8 @@
 from collections.abc import Callable
 from functools import wraps
-from typing import Concatenate
+from typing import Any, Concatenate
 
+from django.core.paginator import Page, Paginator
 from django.http import HttpRequest, HttpResponseBase
 from django.utils import timezone
 from django.views.decorators.http import require_http_methods
@@ -39,3 +40,8 @@ def event_page(*any_of: Permission, post: bool = False) -> Callable[[EventView],
 
 
 form_page = require_http_methods(["GET", "HEAD", "POST"])
+
+
+def paginate(request: HttpRequest, rows: Any, per_page: int) -> Page[Any]:
+    """Return the page of rows that the request asks for."""
+    return Paginator(rows, per_page).get_page(request.GET.get("page"))

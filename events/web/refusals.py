@@ -1,7 +1,6 @@
 """Logs refused requests and turns them into answers, the same way for pages and the API."""
 
 from django.contrib.auth.views import redirect_to_login
-from django.forms import BaseForm
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import render
 from django.utils.translation import gettext as _
@@ -9,7 +8,6 @@ from django.utils.translation import gettext as _
 from audit.models import SITE_CHAIN
 from audit.services import record_refusal
 from evenhand.core.errors import BadFile, Forbidden, Hidden, Invalid, Refusal, TooOften
-from evenhand.core.forms import show_refusal
 from evenhand.core.problems import problem
 from events.access import access_to, actor_of
 
@@ -36,15 +34,6 @@ def refuse(request: HttpRequest, refusal: Refusal) -> HttpResponse:
     # Without its event, the page is the same for a real target and an invented one.
     vars(request).pop("access", None)
     return render(request, "refused.html", context, status=status)
-
-
-def refuse_form(request: HttpRequest, form: BaseForm, refusal: Refusal) -> int:
-    """Show the refusal on the form, so that what was typed survives. Returns the status."""
-    if isinstance(refusal, Forbidden):
-        raise refusal
-    audit_refusal(request, refusal)
-    show_refusal(form, refusal)
-    return refusal.status
 
 
 def audit_refusal(request: HttpRequest, refusal: Refusal) -> None:

@@ -47,8 +47,8 @@ def validate_destination(url: str) -> None:
     except ValueError:
         return
     if not is_allowed(address):
-        raise ValidationError(private_address())
+        raise ValidationError(private_address_message())
 
 
-def private_address() -> str:
+def private_address_message() -> str:
     return _("This address is private. The operator can allow it in EVENHAND_WEBHOOK_NETWORKS.")

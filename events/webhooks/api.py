@@ -11,7 +11,7 @@ from events.web.api.base import CountSerializer, Endpoint, IdField, paged
 from events.web.api.permissions import allow
 from events.webhooks import selectors, services
 from events.webhooks.models import Delivery, Webhook
-from events.webhooks.types import OFFERED
+from events.webhooks.types import MESSAGE_TYPES
 
 NO_STORE = {"Cache-Control": "no-store"}
 
@@ -19,9 +19,9 @@ NO_STORE = {"Cache-Control": "no-store"}
 class WebhookSerializer(serializers.ModelSerializer[Webhook]):
     id = IdField()
     types = serializers.ListField(
-        child=serializers.ChoiceField(list(OFFERED)),
+        child=serializers.ChoiceField(list(MESSAGE_TYPES)),
         required=False,
-        max_length=len(OFFERED),
+        max_length=len(MESSAGE_TYPES),
         help_text="Empty means all.",
     )
 

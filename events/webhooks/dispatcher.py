@@ -16,7 +16,7 @@ from audit.services import SYSTEM, open_log
 from events.webhooks import actions
 from events.webhooks.models import Delivery, Webhook
 from events.webhooks.sending import SendResult, send
-from events.webhooks.types import OFFERED, TEST
+from events.webhooks.types import MESSAGE_TYPES, TEST
 
 # The specification's schedule, which ends after about three days.
 RETRY_DELAYS = [
@@ -25,59 +25,59 @@ RETRY_DELAYS = [
     *(timedelta(hours=hours) for hours in (2, 5, 10, 14, 20, 24)),
 ]
 LEASE = timedelta(seconds=30)
-KEPT_FOR = timedelta(days=30)
-KEPT_ATTEMPTS = 20
-ENTRIES_AT_ONCE = 1000
+RETENTION = timedelta(days=30)
+MAX_LOGGED_ATTEMPTS = 20
+BATCH_SIZE = 1000
 
 
 class WebhookDispatcher:
     """Each webhook has one message under way, in a thread that waits for its receiver alone."""
 
     def __init__(self) -> None:
-        self.under_way: set[int] = set()
-        self.outcomes: SimpleQueue[tuple[Delivery, SendResult]] = SimpleQueue()
+        self.in_flight: set[int] = set()
+        self.results: SimpleQueue[tuple[Delivery, SendResult]] = SimpleQueue()
 
     def work(self, seconds: float = 1) -> None:
         """Until nothing is left to do, or for this long. The next turn takes up what is slow."""
-        collect()
+        queue_deliveries()
         end, failing = time.monotonic() + seconds, set[int]()
         while (left := end - time.monotonic()) > 0:
-            for delivery in _claim_due(besides=self.under_way | failing):
+            for delivery in _claim_due(excluding=self.in_flight | failing):
                 self._start(delivery)
-            if not self.under_way:
+            if not self.in_flight:
                 return
             try:
-                delivery, outcome = self.outcomes.get(timeout=left)
+                delivery, result = self.results.get(timeout=left)
             except Empty:
                 return
-            self.under_way.remove(delivery.webhook_id)
-            _record(delivery, outcome)
-            if not outcome.succeeded:  # So that a receiver in trouble gets no flood.
+            self.in_flight.remove(delivery.webhook_id)
+            _record(delivery, result)
+            if not result.succeeded:  # So that a receiver in trouble gets no flood.
                 failing.add(delivery.webhook_id)
 
     def _start(self, delivery: Delivery) -> None:
         url, secrets = delivery.webhook.url, delivery.webhook.signing_secrets()
 
-        def carry() -> None:
-            outcome = send(url, message_id=delivery.message_id, body=delivery.body, secrets=secrets)
-            self.outcomes.put((delivery, outcome))
+        def post() -> None:
+            result = send(url, message_id=delivery.message_id, body=delivery.body, secrets=secrets)
+            self.results.put((delivery, result))
 
-        Thread(target=carry, daemon=True).start()
-        self.under_way.add(delivery.webhook_id)
+        Thread(target=post, daemon=True).start()
+        self.in_flight.add(delivery.webhook_id)
 
 
-def collect() -> None:
+def queue_deliveries() -> None:
     webhooks = list(Webhook.objects.filter(is_active=True).select_related("event"))
     chains = Chain.objects.in_bulk({webhook.event.chain for webhook in webhooks})
     for webhook in webhooks:
         # Entries commit in the order of their numbers, so none can turn up behind the cursor.
-        until = min(chains[webhook.event.chain].length, webhook.cursor + ENTRIES_AT_ONCE)
+        until = min(chains[webhook.event.chain].length, webhook.cursor + BATCH_SIZE)
         if until <= webhook.cursor:
             continue
         entries = Entry.objects.filter(
             chain=webhook.event.chain,
             number__range=(webhook.cursor + 1, until),
-            action__in=webhook.types or list(OFFERED),
+            action__in=webhook.types or list(MESSAGE_TYPES),
         )
         deliveries = [_delivery_of(webhook, entry) for entry in entries.order_by("number")]
         with transaction.atomic():
@@ -86,13 +86,13 @@ def collect() -> None:
 
 
 def delete_old_deliveries() -> None:
-    old = Delivery.objects.filter(happened_at__lt=timezone.now() - KEPT_FOR, due_at=None)
+    old = Delivery.objects.filter(happened_at__lt=timezone.now() - RETENTION, due_at=None)
     if old.exists():  # Looking first spares SQLite a write lock.
         old.delete()
 
 
 def _delivery_of(webhook: Webhook, entry: Entry) -> Delivery:
-    facts = {name: entry.data[name] for name in OFFERED[entry.action] if name in entry.data}
+    facts = {name: entry.data[name] for name in MESSAGE_TYPES[entry.action] if name in entry.data}
     return Delivery(
         webhook=webhook,
         type=entry.action,
@@ -102,11 +102,11 @@ def _delivery_of(webhook: Webhook, entry: Entry) -> Delivery:
     )
 
 
-def _claim_due(*, besides: set[int]) -> list[Delivery]:
+def _claim_due(*, excluding: set[int]) -> list[Delivery]:
     """Each webhook's next one. Should this worker die, they are due again when the lease ends."""
     now = timezone.now()
     due = Delivery.objects.filter(webhook=OuterRef("pk"), due_at__lte=now).order_by("due_at", "pk")
-    idle = Webhook.objects.filter(is_active=True).exclude(pk__in=besides)
+    idle = Webhook.objects.filter(is_active=True).exclude(pk__in=excluding)
     firsts = idle.annotate(first=Subquery(due.values("pk")[:1])).values("first")
     claimed = []
     for delivery in list(Delivery.objects.filter(pk__in=firsts).select_related("webhook__event")):
@@ -118,29 +118,29 @@ def _claim_due(*, besides: set[int]) -> list[Delivery]:
     return claimed
 
 
-def _record(claimed: Delivery, outcome: SendResult) -> None:
+def _record(claimed: Delivery, result: SendResult) -> None:
     now = timezone.now()
-    attempt = {"at": now.isoformat(), **vars(outcome)}
+    attempt = {"at": now.isoformat(), **vars(result)}
     del attempt["retry_after"]
     with transaction.atomic():
         for delivery in Delivery.objects.select_for_update().filter(pk=claimed.pk):
-            delivery.attempts = [*delivery.attempts, attempt][-KEPT_ATTEMPTS:]
+            delivery.attempts = [*delivery.attempts, attempt][-MAX_LOGGED_ATTEMPTS:]
             if delivery.due_at == claimed.due_at:  # Otherwise it has been replayed meanwhile.
-                _move_on(delivery, outcome)
+                _reschedule(delivery, result)
             delivery.save()
-    if outcome.status == HTTPStatus.GONE:
+    if result.status == HTTPStatus.GONE:
         _pause(claimed.webhook)
 
 
-def _move_on(delivery: Delivery, outcome: SendResult) -> None:
-    if outcome.succeeded:
+def _reschedule(delivery: Delivery, result: SendResult) -> None:
+    if result.succeeded:
         delivery.state, delivery.due_at = Delivery.State.DELIVERED, None
         return
     delivery.failures += 1
     if delivery.type == TEST or delivery.failures > len(RETRY_DELAYS):
         delivery.state, delivery.due_at = Delivery.State.FAILED, None
         return
-    asked = min(timedelta(seconds=outcome.retry_after), RETRY_DELAYS[-1])
+    asked = min(timedelta(seconds=result.retry_after), RETRY_DELAYS[-1])
     delay = RETRY_DELAYS[delivery.failures - 1] * random.uniform(1, 1.1)
     delivery.due_at = timezone.now() + max(delay, asked)
 

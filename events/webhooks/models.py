@@ -12,13 +12,13 @@ from django.utils.translation import gettext_lazy as _
 from evenhand.core.hashing import canonical_json
 from events.models import EventPart
 from events.webhooks.addresses import validate_destination
-from events.webhooks.types import OFFERED
+from events.webhooks.types import MESSAGE_TYPES
 
 SECRETS_OVERLAP = timedelta(hours=24)
 
 
 def validate_types(types: Any) -> None:
-    if unknown := sorted(set(types) - OFFERED.keys()):
+    if unknown := sorted(set(types) - MESSAGE_TYPES.keys()):
         raise ValidationError(_("There is no such type: %s.") % ", ".join(unknown))
 
 

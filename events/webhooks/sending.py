@@ -15,7 +15,7 @@ from django.utils.encoding import iri_to_uri
 from django.utils.translation import gettext as _
 from standardwebhooks import Webhook as Signer
 
-from events.webhooks.addresses import allowed_addresses, private_address
+from events.webhooks.addresses import allowed_addresses, private_address_message
 
 TIME_LIMIT: float = 15
 
@@ -46,7 +46,7 @@ def send(url: str, *, message_id: str, body: str, secrets: list[str]) -> SendRes
     try:
         response = _post(urlsplit(url), headers, body.encode(), deadline=start + TIME_LIMIT)
         status, wait = response.status, response.getheader("Retry-After", "")
-    except Exception as failure:  # Whatever it is, the courier waits for an outcome.
+    except Exception as failure:  # Whatever it is, the dispatcher waits for a result.
         error = _explain(failure, late=time.monotonic() >= start + TIME_LIMIT)
     milliseconds = round((time.monotonic() - start) * 1000)
     return SendResult(milliseconds, status, error, int(wait[:9]) if wait.isdecimal() else 0)
@@ -108,7 +108,7 @@ def _explain(failure: Exception, *, late: bool) -> str:
         return _("No answer within %d seconds.") % TIME_LIMIT
     match failure:
         case PrivateAddress():
-            return private_address()
+            return private_address_message()
         case socket.gaierror() | UnicodeError():
             return _("The host's name was not found.")
         case ssl.SSLCertVerificationError():

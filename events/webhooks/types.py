@@ -32,7 +32,7 @@ _BY_FACTS = {
         comment.approved""",
     "certificate": "certificate.revoked certificate.reinstated",
 }
-OFFERED = dict(
+MESSAGE_TYPES = dict(
     sorted((code, facts.split()) for facts, codes in _BY_FACTS.items() for code in codes.split())
 )
 TEST = "webhook.test"

@@ -21,6 +21,6 @@ routes = Routes(
     event_admin=[
         path("webhooks/", views.webhooks, name="webhooks"),
         path("webhooks/<slug:webhook_id>/", views.webhook, name="webhook"),
-        path("webhooks/<slug:webhook_id>/press/", views.press, name="webhook_button"),
+        path("webhooks/<slug:webhook_id>/press/", views.webhook_action, name="webhook_button"),
     ],
 )

@@ -2,32 +2,30 @@
 
 from django import forms
 from django.contrib import messages
-from django.core.paginator import Paginator
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect
 from django.utils.translation import gettext_lazy as _
 
+from evenhand.core.forms import form_field
 from events.access import Access, Permission
-from events.web.admin.base import admin_page, run_action
+from events.web.admin.base import run_action
 from events.web.admin.scoping import event_button
 from events.web.forms import Attempt, posted
-from events.web.pages import event_page
+from events.web.pages import event_page, paginate
 from events.webhooks import selectors, services
-from events.webhooks.types import OFFERED
+from events.webhooks.models import Webhook
+from events.webhooks.types import MESSAGE_TYPES
 
 ROWS_SHOWN = 25
+EXAMPLE_URL = "https://example.org/hook"
 
 
 class WebhookForm(forms.Form):
-    url = forms.CharField(
-        label=_("Address"),
-        max_length=2000,
-        widget=forms.URLInput({"placeholder": "https://example.org/hook"}),
-    )
-    description = forms.CharField(label=_("Description"), max_length=200, required=False)
+    url = form_field(Webhook, "url", widget=forms.URLInput({"placeholder": EXAMPLE_URL}))
+    description = form_field(Webhook, "description")
     types = forms.MultipleChoiceField(
         label=_("Types"),
-        choices=[(code, code) for code in OFFERED],
+        choices=[(code, code) for code in MESSAGE_TYPES],
         required=False,
         widget=forms.CheckboxSelectMultiple,
         help_text=_("With none ticked, every type is sent."),
@@ -36,19 +34,15 @@ class WebhookForm(forms.Form):
 
 @event_page(Permission.MANAGE, post=True)
 def webhooks(request: HttpRequest, access: Access) -> HttpResponse:
-    form = WebhookForm(posted(request))
-    adding = Attempt(request, form)
-    if form.is_bound:
-        with adding:
-            webhook = services.add_webhook(access, values=adding.values())
+    attempt = Attempt(request, WebhookForm(posted(request)))
+    if attempt.form.is_bound:
+        with attempt:
+            webhook = services.add_webhook(access, values=attempt.values())
             messages.success(request, _("Added. Give the receiver its secret, then send a test."))
             return _back_to(access, webhook.external_id)
-    return admin_page(
-        request,
+    return attempt.render_admin(
         "admin/webhooks/list.html",
-        adding.status,
         title=_("Webhooks"),
-        form=form,
         rows=selectors.webhooks_with_failures(access),
     )
 
@@ -57,21 +51,17 @@ def webhooks(request: HttpRequest, access: Access) -> HttpResponse:
 def webhook(request: HttpRequest, access: Access, webhook_id: str) -> HttpResponse:
     shown = selectors.webhook(access, webhook_id)
     form = WebhookForm(posted(request), initial=vars(shown))
-    changing = Attempt(request, form)
+    attempt = Attempt(request, form)
     if form.is_bound:
-        with changing:
-            services.change_webhook(access, webhook_id=webhook_id, changes=changing.values())
+        with attempt:
+            services.change_webhook(access, webhook_id=webhook_id, changes=attempt.values())
             messages.success(request, _("Saved."))
             return _back_to(access, webhook_id)
-    log = Paginator(shown.deliveries.order_by("-pk"), ROWS_SHOWN)
-    page = log.get_page(request.GET.get("page"))
-    response = admin_page(
-        request,
+    page = paginate(request, shown.deliveries.order_by("-pk"), ROWS_SHOWN)
+    response = attempt.render_admin(
         "admin/webhooks/detail.html",
-        changing.status,
         title=str(shown),
         webhook=shown,
-        form=form,
         page=page,
         failing=shown.deliveries.failing().exists(),
         watched=(watched := request.GET.get("watch")),
@@ -84,7 +74,7 @@ def webhook(request: HttpRequest, access: Access, webhook_id: str) -> HttpRespon
 
 
 @event_button
-def press(request: HttpRequest, access: Access, webhook_id: str) -> HttpResponse:
+def webhook_action(request: HttpRequest, access: Access, webhook_id: str) -> HttpResponse:
     back = _back_to(access, webhook_id)
 
     def act() -> HttpResponse:

@@ -74,9 +74,9 @@ class ExtensionSerializer(serializers.Serializer[Any]):
 class OwnTeamEndpoint(Endpoint):
     serializer_class = OwnTeamSerializer
 
-    def body(self, shape: Any = None) -> dict[str, Any]:
+    def body(self, *args: Any, **kwargs: Any) -> dict[str, Any]:
         require_in_time(self.access.event, teams.own_team(self.access), request_time())
-        return super().body(shape)
+        return super().body(*args, **kwargs)
 
 
 class OwnTeam(OwnTeamEndpoint):

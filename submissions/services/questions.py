@@ -6,21 +6,14 @@ from submissions import actions
 from submissions.models import Draft, ProjectVersion, Question
 
 
-class QuestionCatalogue(Catalogue[Question]):
-    model = Question
-    added = actions.QUESTION_ADDED
-    changed = actions.QUESTION_CHANGED
-    removed = actions.QUESTION_REMOVED
-
-    def check_change(self, before: Question, after: Question) -> None:
-        if after.public and not before.public and _is_answered(before):
-            raise Invalid({"public": [_("Teams answered this in private. Add a new question.")]})
-        if after.kind != before.kind and _is_answered(before):
-            raise Invalid({"kind": [_("Teams have answered this already. Add a new question.")]})
-
-    def check_removal(self, row: Question) -> None:
-        if _is_answered(row):
+def _guard_answers(before: Question, after: Question | None) -> None:
+    if after is None:
+        if _is_answered(before):
             raise Conflict(_("Teams have answered this. Make it optional instead."), code="in_use")
+    elif after.public and not before.public and _is_answered(before):
+        raise Invalid({"public": [_("Teams answered this in private. Add a new question.")]})
+    elif after.kind != before.kind and _is_answered(before):
+        raise Invalid({"kind": [_("Teams have answered this already. Add a new question.")]})
 
 
 def _is_answered(question: Question) -> bool:
@@ -32,4 +25,10 @@ def _is_answered(question: Question) -> bool:
     )
 
 
-QUESTIONS = QuestionCatalogue()
+QUESTIONS = Catalogue(
+    Question.objects.all(),
+    actions.QUESTION_ADDED,
+    actions.QUESTION_CHANGED,
+    actions.QUESTION_REMOVED,
+    guards=[_guard_answers],
+)

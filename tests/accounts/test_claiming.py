@@ -7,8 +7,8 @@ from django.utils import timezone
 from audit.models import Note
 from evenhand.core.errors import Forbidden
 from events.accounts.addresses import claim_waiting_places, verify_by_code
+from events.accounts.links import verification_url
 from events.accounts.services import change_password, issue_token
-from events.accounts.verification import verification_url
 from events.models import Event, Role, User
 from events.services.people import reset_place
 from tests.accounts.helpers import (

@@ -49,7 +49,7 @@ def test_the_log_filters_by_topic_person_and_project(world):
 
 
 def test_the_csv_has_the_sentences_and_can_be_checked_by_itself(world, monkeypatch):
-    monkeypatch.setattr("evenhand.audit_log.sentences.ENTRIES_AT_ONCE", 3)
+    monkeypatch.setattr("evenhand.audit_log.sentences.BATCH_SIZE", 3)
     organizer = busy_day(world)
     rows = list(csv.DictReader(io.StringIO(body(organizer.get(f"{API}/audit.csv")))))
     listed = organizer.get(f"{API}/audit").json()["results"]

@@ -12,9 +12,8 @@ from django.core.files.storage import default_storage
 from django.db import OperationalError, connection
 
 from evenhand.core.logs import RedactingFormatter, without_secrets
-from events.accounts.reset_links import issue_reset_link
+from events.accounts.links import issue_reset_link, verification_url
 from events.accounts.services import issue_token
-from events.accounts.verification import verification_url
 from events.invitations import invitation_url
 from events.models import Role
 from submissions.models import Image

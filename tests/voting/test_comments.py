@@ -4,7 +4,7 @@ from django.utils import timezone
 
 from tests.factories import PASSWORD, UserFactory
 from tests.world import API, Api, body, refusal, signed_in
-from voting.services.comments import MOST_WRITES
+from voting.services.comments import MAX_WRITES
 
 COMMENTS, PROJECT = f"{API}/projects/kite/comments", "/events/hack/projects/kite/"
 
@@ -54,8 +54,8 @@ def test_badges_come_from_roles_and_not_from_names(world):
 def test_a_repeat_is_one_comment_and_a_flood_is_refused(world, freeze):
     freeze(timezone.now())
     assert comment(world.rival).json() == comment(world.rival).json()
-    statuses = [comment(world.rival, str(n)).status_code for n in range(MOST_WRITES)]
-    assert statuses == [201] * (MOST_WRITES - 1) + [429]
+    statuses = [comment(world.rival, str(n)).status_code for n in range(MAX_WRITES)]
+    assert statuses == [201] * (MAX_WRITES - 1) + [429]
     kept = signed_in(world.rival).post(f"{PROJECT}comments/", {"text": "Not lost"})
     assert (kept.status_code, "Not lost" in body(kept)) == (429, True)
     assert comment(world.stranger).status_code == 201

@@ -10,7 +10,7 @@ from submissions.models import Membership
 from tests.factories import UserFactory
 from tests.voting.polling import PAGE, TALLY, VOTE, cast, close_vote, open_vote, stuff
 from tests.world import API, Api, body, refusal
-from voting.counting import Count
+from voting.counting import VoteCount
 
 
 def published(world, **options):
@@ -58,21 +58,21 @@ def test_equally_liked_projects_seem_apart_one_time_in_twenty_at_most(most):
     chance = random.Random(most)
 
     def apart():
-        count = Count({chance.choice("ab"): chance.randint(1, most)} for _ in range(100))
+        count = VoteCount({chance.choice("ab"): chance.randint(1, most)} for _ in range(100))
         return count.is_clear(*count.order)
 
     assert 0.02 < sum(apart() for _ in range(2000)) / 2000 <= 0.055
 
 
 def test_prizes_go_down_the_order():
-    count = Count([{"a": 9, "b": 5, "c": 5, "d": 2, "e": 1}])
+    count = VoteCount([{"a": 9, "b": 5, "c": 5, "d": 2, "e": 1}])
     assert [p[:3] for p in count.placings([2, 1])] == [
         (0, "a", True),
         (0, "b", True),
         (0, "c", True),
         (1, "d", False),
     ]
-    assert list(Count([]).placings([1])) == []
+    assert list(VoteCount([]).placings([1])) == []
 
 
 def test_a_correction_is_a_new_version_with_its_reason(world, client):

@@ -10,7 +10,7 @@ from django.utils import timezone
 from audit.actions import ACTIONS
 from audit.models import Entry
 from events.cache import clear_caches
-from events.webhooks.types import OFFERED
+from events.webhooks.types import MESSAGE_TYPES
 from submissions.models import Membership
 from tests.factories import PASSWORD, UserFactory
 from tests.isolation.matrix import allowed
@@ -83,8 +83,8 @@ def test_nothing_that_an_admin_sees_depends_on_who_cast_which_ballot(world, free
 
 def test_no_webhook_follows_a_ballot_or_a_verdict():
     about_ballots = [code for code in ACTIONS if code.startswith("ballot.")]
-    assert (len(about_ballots), OFFERED.keys() & about_ballots) == (4, set())
-    assert OFFERED["vote.published"] == ["version"]
+    assert (len(about_ballots), MESSAGE_TYPES.keys() & about_ballots) == (4, set())
+    assert MESSAGE_TYPES["vote.published"] == ["version"]
 
 
 def test_organizers_cannot_find_a_ballot_by_having_its_votes_struck_out(world):

@@ -94,7 +94,7 @@ def test_a_receiver_can_ask_for_a_longer_wait(world, webhook, receiver, freeze):
     assert Delivery.objects.get().due_at == now + timedelta(minutes=10)
 
 
-def test_a_message_that_was_under_way_when_its_worker_died_is_sent_again(
+def test_a_message_that_was_in_flight_when_its_worker_died_is_sent_again(
     world, webhook, receiver, freeze
 ):
     receiver.may_answer.clear()
@@ -183,7 +183,7 @@ def test_old_deliveries_are_forgotten_unless_they_are_waiting(world, webhook, re
     add_track(world)
     work()
     add_track(world, "Waiting")
-    dispatcher.collect()
+    dispatcher.queue_deliveries()
     freeze(timezone.now() + timedelta(days=31))
     dispatcher.delete_old_deliveries()
     assert [delivery.state for delivery in Delivery.objects.all()] == ["pending"]

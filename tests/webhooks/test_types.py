@@ -4,7 +4,7 @@ from pathlib import Path
 from django.urls import get_resolver
 
 from audit.actions import ACTIONS
-from events.webhooks.types import OFFERED
+from events.webhooks.types import MESSAGE_TYPES
 from tests.isolation.routes import Targets
 
 WITHHELD = {
@@ -35,18 +35,18 @@ WITHHELD = {
 
 def test_every_audit_action_is_either_a_type_or_withheld_for_a_reason():
     assert get_resolver().url_patterns  # Loads every app's actions.
-    assert sorted([*OFFERED, *" ".join(WITHHELD.values()).split()]) == sorted(ACTIONS)
+    assert sorted([*MESSAGE_TYPES, *" ".join(WITHHELD.values()).split()]) == sorted(ACTIONS)
 
 
 def test_the_log_has_the_facts_that_each_type_promises(world):
     Targets(world)
-    sent = [entry for entry in world.log() if entry.action in OFFERED]
+    sent = [entry for entry in world.log() if entry.action in MESSAGE_TYPES]
     assert len({entry.action for entry in sent}) > 12
-    assert [e.action for e in sent if not e.data.keys() >= set(OFFERED[e.action])] == []
+    assert [e.action for e in sent if not e.data.keys() >= set(MESSAGE_TYPES[e.action])] == []
 
 
 def test_the_manual_lists_each_type_with_its_facts():
     manual = (Path(__file__).parents[2] / "docs" / "webhooks.md").read_text()
     rows = re.findall(r"^\| (`\w+\..*) \| (.*) \|$", manual.partition("## Types")[2], re.MULTILINE)
     quoted = re.compile(r"`(.+?)`").findall
-    assert {code: quoted(facts) for codes, facts in rows for code in quoted(codes)} == OFFERED
+    assert {code: quoted(facts) for codes, facts in rows for code in quoted(codes)} == MESSAGE_TYPES

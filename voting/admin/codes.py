@@ -1,17 +1,15 @@
-from django.conf import settings
-from django.core.paginator import Paginator
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect
-from django.urls import reverse
 from django.utils.translation import gettext as _
 
 from evenhand.core.qr import qr_svg
+from evenhand.core.routes import absolute_url
 from events.access import Access, Permission
 from events.web.admin.base import admin_page
 from events.web.admin.scoping import event_button
 from events.web.forms import Attempt, posted
-from events.web.pages import event_page
-from voting.admin.forms import BatchForm
+from events.web.pages import event_page, paginate
+from voting.forms import BatchForm
 from voting.selectors.polls import poll_of
 from voting.selectors.review import code_batches, codes
 from voting.services.polls import cancel_codes, issue_codes
@@ -27,31 +25,25 @@ def batches(request: HttpRequest, access: Access) -> HttpResponse:
         with attempt:
             batch = issue_codes(access, **attempt.values())
             return redirect("admin:vote_slips", access.event.slug, batch)
-    return admin_page(
-        request,
+    return attempt.render_admin(
         "admin/voting/codes.html",
-        attempt.status,
         title=_("Community vote"),
         poll=poll,
-        form=form,
         batches=code_batches(access),
     )
 
 
 @event_page(Permission.MANAGE)
 def slips(request: HttpRequest, access: Access, batch: int) -> HttpResponse:
-    page = Paginator(codes(access, batch), SLIPS_PER_PAGE).get_page(request.GET.get("page"))
-    door, ballot = (
-        settings.BASE_URL + reverse(route, args=[access.event.slug])
-        for route in ("vote_door", "ballot")
-    )
+    page = paginate(request, codes(access, batch), SLIPS_PER_PAGE)
+    admission = absolute_url("vote_admission", access.event.slug)
     return admin_page(
         request,
         "admin/voting/slips.html",
         title=_("Voting codes, batch %d") % batch,
         page=page,
-        address=ballot.partition("://")[2],
-        slips=[(code, qr_svg(f"{door}?code={code}")) for code in page],
+        address=absolute_url("ballot", access.event.slug).partition("://")[2],
+        slips=[(code, qr_svg(f"{admission}?code={code}")) for code in page],
     )
 
 

@@ -1,4 +1,3 @@
-from django.core.paginator import Paginator
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect
 from django.utils.text import slugify
@@ -6,13 +5,13 @@ from django.utils.translation import gettext as _
 
 from events.access import Access, Permission
 from events.web.admin.base import admin_page, run_action
-from events.web.pages import event_page
+from events.web.pages import event_page, paginate
 from voting.selectors.comments import moderation_queue
 from voting.selectors.polls import find_poll
 from voting.services.comments import moderate_comment
 
 COMMENTS_PER_PAGE = 25
-VIEWS = {"reported": {"reported": True}, "hidden": {"hidden": True}}
+FILTERS = {"reported": {"reported": True}, "hidden": {"hidden": True}}
 
 
 @event_page(Permission.MANAGE, post=True)
@@ -20,15 +19,15 @@ def moderation(request: HttpRequest, access: Access) -> HttpResponse:
     if request.method == "POST":
         return run_action(request, lambda: _moderate(request, access), back=request.get_full_path())
     comments, show = moderation_queue(access), request.GET.get("show", "")
-    shown = comments.filter(**VIEWS.get(show, {}))
+    shown = comments.filter(**FILTERS.get(show, {}))
     return admin_page(
         request,
         "admin/voting/comments.html",
         title=_("Comments"),
         poll=find_poll(access),
         show=show,
-        reported=comments.filter(**VIEWS["reported"]).count(),
-        page=Paginator(shown, COMMENTS_PER_PAGE).get_page(request.GET.get("page")),
+        reported=comments.filter(**FILTERS["reported"]).count(),
+        page=paginate(request, shown, COMMENTS_PER_PAGE),
     )
 
 

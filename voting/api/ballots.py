@@ -10,16 +10,25 @@ from rest_framework.request import Request
 from rest_framework.response import Response
 
 from evenhand.core.errors import Invalid
+from evenhand.core.models import max_length_of
 from events.access import Permission
+from events.models import User
 from events.web.api.base import Endpoint, paged, repeatable
 from events.web.api.permissions import allow
 from voting.models import Poll
 from voting.models.polls import MAX_BUDGET
-from voting.selectors.ballots import Lineup, own_paper
+from voting.selectors.ballots import ShuffledProjects, own_ballot
 from voting.selectors.polls import poll_of, require_open
-from voting.services.admission import admit_by_link, mail_link, spend_code
+from voting.services.admission import (
+    MAX_ATTEMPT,
+    MAX_TYPED_CODE,
+    MIN_ATTEMPT,
+    admit_by_link,
+    mail_link,
+    spend_code,
+)
 from voting.services.ballots import change_ballot
-from voting.voters import Voter, origin_of, require_voter, unnamed
+from voting.voters import Voter, as_visitor, origin_of, require_voter
 
 PASS = OpenApiParameter(
     "Ballot-Pass", location="header", description="For voters who are not known by an account."
@@ -46,13 +55,15 @@ class BallotCardSerializer(serializers.Serializer[Any]):
 
 
 class BallotPassSerializer(serializers.Serializer[Any]):
-    email = serializers.EmailField(required=False, write_only=True, max_length=254)
-    code = serializers.CharField(required=False, write_only=True, max_length=40)
+    email = serializers.EmailField(
+        required=False, write_only=True, max_length=max_length_of(User, "email")
+    )
+    code = serializers.CharField(required=False, write_only=True, max_length=MAX_TYPED_CODE)
     attempt = serializers.CharField(
         required=False,
         write_only=True,
-        min_length=16,
-        max_length=200,
+        min_length=MIN_ATTEMPT,
+        max_length=MAX_ATTEMPT,
         help_text="A random secret. With the same one, a code whose answer was lost works again.",
     )
     ballot_pass = serializers.CharField(read_only=True)
@@ -61,7 +72,7 @@ class BallotPassSerializer(serializers.Serializer[Any]):
 class VoterEndpoint(Endpoint):
     def initial(self, request: Request, *args: Any, **kwargs: Any) -> None:
         super().initial(request, *args, **kwargs)
-        self.access = vars(request._request)["access"] = unnamed(self.access)
+        self.access = vars(request._request)["access"] = as_visitor(self.access)
 
     def voter(self) -> Voter:
         ballot_pass = self.request.headers.get(PASS.name, "")
@@ -75,25 +86,25 @@ class OwnBallot(VoterEndpoint):
     @allow(Permission.VIEW)
     def get(self, request: Request, slug: str) -> Response:
         """The caller's own ballot, until the result is published."""
-        return self.one(own_paper(self.voter()))
+        return self.one(own_ballot(self.voter()))
 
     @repeatable
     @allow(Permission.VIEW)
     def put(self, request: Request, slug: str) -> Response:
         """Replace the whole ballot."""
-        return self.change(whole=True)
+        return self.change(replace=True)
 
     @repeatable
     @allow(Permission.VIEW)
     def patch(self, request: Request, slug: str) -> Response:
         """Set the votes of the projects named, where 0 takes them back."""
-        return self.change(whole=False)
+        return self.change(replace=False)
 
-    def change(self, *, whole: bool) -> Response:
+    def change(self, *, replace: bool) -> Response:
         voter, origin = self.voter(), origin_of(self.request)
         require_open(voter.poll)
         votes = self.body().get("votes", {})
-        return self.one(change_ballot(self.access, voter, origin, votes=votes, whole=whole))
+        return self.one(change_ballot(self.access, voter, origin, votes=votes, replace=replace))
 
 
 class BallotProjects(VoterEndpoint):
@@ -107,7 +118,7 @@ class BallotProjects(VoterEndpoint):
         voter = self.voter()
         require_open(voter.poll)
         filters = {name: request.query_params.get(name, "") for name in ("q", "track")}
-        return self.page(Lineup(self.access, voter, **filters))
+        return self.page(ShuffledProjects(self.access, voter, **filters))
 
 
 class BallotPasses(VoterEndpoint):

@@ -68,16 +68,16 @@ class OwnComment(Endpoint):
     serializer_class = CommentSerializer
 
     @allow(Permission.VIEW)
-    def put(self, request: Request, slug: str, **which: str) -> Response:
+    def put(self, request: Request, slug: str, **ids: str) -> Response:
         """Edit one's own comment."""
-        services.own_comment(self.access, **which)
+        services.own_comment(self.access, **ids)
         services.require_open_to_comments(self.access)
-        return self.one(services.edit_comment(self.access, **which, **self.body()))
+        return self.one(services.edit_comment(self.access, **ids, **self.body()))
 
     @allow(Permission.VIEW)
-    def delete(self, request: Request, slug: str, **which: str) -> Response:
+    def delete(self, request: Request, slug: str, **ids: str) -> Response:
         """Delete one's own comment."""
-        services.delete_comment(self.access, **which)
+        services.delete_comment(self.access, **ids)
         return Response(status=204)
 
 
@@ -86,10 +86,10 @@ class CommentReporting(Endpoint):
 
     @extend_schema(responses={204: None})
     @allow(Permission.VIEW)
-    def post(self, request: Request, slug: str, **which: str) -> Response:
+    def post(self, request: Request, slug: str, **ids: str) -> Response:
         """Report a comment to the organizers."""
-        services.readable_comment(self.access, **which)
-        services.report_comment(self.access, **which, **self.body())
+        services.readable_comment(self.access, **ids)
+        services.report_comment(self.access, **ids, **self.body())
         return Response(status=204)
 
 

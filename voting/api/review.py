@@ -17,7 +17,7 @@ from voting.models import Code, Verdict
 from voting.selectors import review
 from voting.selectors.polls import poll_of
 from voting.services.polls import MAX_BATCH, cancel_codes, issue_codes
-from voting.services.verdicts import MOST_AT_ONCE, decide, reverse_verdict
+from voting.services.verdicts import MAX_BALLOTS, record_verdict, reverse_verdict
 
 
 class TallyPlaceSerializer(serializers.Serializer[Any]):
@@ -58,7 +58,7 @@ class BallotReviewSerializer(serializers.Serializer[Any]):
 class BallotVerdictSerializer(serializers.ModelSerializer[Verdict]):
     id = IdField()
     ballots = serializers.ListField(
-        child=serializers.CharField(), write_only=True, min_length=1, max_length=MOST_AT_ONCE
+        child=serializers.CharField(), write_only=True, min_length=1, max_length=MAX_BALLOTS
     )
     size = serializers.IntegerField(read_only=True)
 
@@ -84,7 +84,7 @@ class BallotReview(Endpoint):
     @allow(Permission.MANAGE)
     def get(self, request: Request, slug: str) -> Response:
         """Suspicious clusters of ballots, with the evidence and the tally without them."""
-        return self.one(review.review(self.access, poll_of(self.access)))
+        return self.one(review.review_queue(self.access, poll_of(self.access)))
 
 
 class BallotVerdicts(Endpoint):
@@ -100,7 +100,7 @@ class BallotVerdicts(Endpoint):
     @allow(Permission.MANAGE)
     def post(self, request: Request, slug: str) -> Response:
         """Void ballots, or keep them and take them off the queue."""
-        return self.one(decide(self.access, **self.body()), status=201)
+        return self.one(record_verdict(self.access, **self.body()), status=201)
 
 
 class BallotVerdict(Endpoint):

@@ -2,16 +2,14 @@
 
 from typing import Any
 
-from django.http import StreamingHttpResponse
 from drf_spectacular.utils import OpenApiParameter, extend_schema
 from rest_framework import serializers
 from rest_framework.request import Request
 from rest_framework.response import Response
 
 from events.access import Permission
-from events.web.api.base import Endpoint, IdField, csv_download
+from events.web.api.base import Endpoint, IdField
 from events.web.api.permissions import allow
-from voting.exports import tally_csv
 from voting.models import Poll, Win
 from voting.selectors.polls import poll_of
 from voting.selectors.tally import tally_for
@@ -52,7 +50,7 @@ class WinSerializer(serializers.Serializer[Win]):
 
 class TallyHeadSerializer(serializers.Serializer[Any]):
     version = serializers.IntegerField(
-        source="outcome.number", allow_null=True, help_text="Null for the count as it stands."
+        source="published.number", allow_null=True, help_text="Null for the count as it stands."
     )
     headline = serializers.CharField()
     ballots = serializers.IntegerField()
@@ -121,14 +119,6 @@ class VoteTally(Endpoint):
         """For organizers the count as it stands, and for others the published one, if any."""
         tally = tally_for(self.access)
         return Response({**TallyHeadSerializer(tally).data, **self.page(tally.standings).data})
-
-
-class VoteTallyCsv(Endpoint):
-    @csv_download
-    @allow(Permission.VIEW)
-    def get(self, request: Request, slug: str) -> StreamingHttpResponse:
-        """The tally as a spreadsheet, for those who may see it."""
-        return tally_csv(self.access)
 
 
 class VotePublishing(Endpoint):

@@ -139,7 +139,7 @@ class PublishedTally(Immutable):
     reason = models.CharField(max_length=1000, blank=True)  # Why it replaces the one before.
     ballots = models.PositiveIntegerField()
     voided = models.PositiveIntegerField()
-    standings = models.JSONField(blank=True)  # Rows of voting.counting.Standing.
+    standings = models.JSONField(blank=True)  # Rows of voting.counting.ProjectVotes.
 
     class Meta:
         db_table = "voting_outcome"

@@ -19,7 +19,7 @@ from voting.shuffle import Keys, shuffled
 from voting.voters import Voter
 
 
-class Card(NamedTuple):
+class BallotCard(NamedTuple):
     id: str
     title: str
     summary: str
@@ -36,7 +36,7 @@ class Choice(NamedTuple):
 
 
 @dataclass(frozen=True)
-class Paper:
+class VoterBallot:
     """A ballot as its voter sees it. That is the same whether or not it has been voided."""
 
     poll: Poll
@@ -55,7 +55,7 @@ class Paper:
         return [Choice(id, titles.get(id, ""), votes) for id, votes in sorted(self.votes.items())]
 
 
-class Lineup(Sequence[Any]):
+class ShuffledProjects(Sequence[Any]):
     """The projects in one voter's order, for a paginator. Only the page shown is read."""
 
     def __init__(self, access: Access, voter: Voter, *, q: str = "", track: str = "") -> None:
@@ -63,7 +63,7 @@ class Lineup(Sequence[Any]):
             keys = gallery(access, q=q, track=track).values_list("pk", flat=True)
             return np.fromiter(keys, dtype=np.uint64)
 
-        name = sha256(f"lineup {access.cache_version} {hides_teams(access)} {track} {q}")
+        name = sha256(f"ballot projects {access.cache_version} {hides_teams(access)} {track} {q}")
         keys = cast(Keys, caches["template_fragments"].get_or_set(name, matching))
         self.access, self.keys = access, shuffled(keys, int(voter.key[:16], 16))
 
@@ -74,14 +74,14 @@ class Lineup(Sequence[Any]):
         keys, person = self.keys[part].tolist(), self.access.person
         own, blind = _teams_of(person.pk) if person else [], hides_teams(self.access)
         cards = {
-            key: Card._make([*words, "" if blind else team_name, team in own])
+            key: BallotCard._make([*words, "" if blind else team_name, team in own])
             for key, team, team_name, *words in (_cards(*keys) if keys else [])
         }
         return [cards[key] for key in keys]
 
 
-def own_paper(voter: Voter) -> Paper:
-    return Paper(voter.poll, stored_choices(voter) or {})
+def own_ballot(voter: Voter) -> VoterBallot:
+    return VoterBallot(voter.poll, stored_choices(voter) or {})
 
 
 def stored_choices(voter: Voter) -> Choices | None:

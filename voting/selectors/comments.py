@@ -2,6 +2,7 @@ from typing import Any
 
 from django.db.models import Exists, OuterRef, Prefetch, Q, QuerySet
 
+from evenhand.core.models import as_records
 from evenhand.core.prepared import prepared
 from events.access import Access, Permission
 from events.models import User
@@ -11,7 +12,7 @@ from voting.models import Comment, CommentReport
 LATEST, REPORTS_SHOWN = 10, 5
 
 
-def held_back(access: Access) -> bool:
+def are_withheld(access: Access) -> bool:
     """Under blind judging a comment could name the team or sway a judge. A judge can sign out, so
     until the results are out nobody reads it but its author and the organizers."""
     return access.event.hides_teams and not access.manages
@@ -19,12 +20,12 @@ def held_back(access: Access) -> bool:
 
 def comments_on(access: Access, project: Project) -> QuerySet[Comment]:
     """Newest first. `project` is one that the viewer may see."""
-    return _readable(project.pk, _user_id(access), **_rights(access))
+    return _readable(project.pk, _user_id(access), **_visibility(access))
 
 
 def latest_on(access: Access, project: Project) -> list[Comment]:
     """One more than a project's page shows, so that it knows whether there are others."""
-    return _latest(project.pk, _user_id(access), **_rights(access))
+    return _latest(project.pk, _user_id(access), **_visibility(access))
 
 
 def all_comments(access: Access) -> QuerySet[Comment]:
@@ -40,26 +41,25 @@ def moderation_queue(access: Access) -> QuerySet[Comment]:
     return comments.annotate(reported=Exists(CommentReport.objects.filter(comment=OuterRef("pk"))))
 
 
-def written_by(user: User) -> dict[str, list[Any]]:
+def export_comments(user: User) -> dict[str, list[Any]]:
     """For an account's export. Ballots are not in it: they do not know whose they are."""
-    comments = user.comments.order_by("pk").values_list(
-        "event__slug", "project__external_id", "text", "created_at", "hidden"
-    )
-    reports = user.reports.values_list("comment__event__slug", "comment__external_id", "reason")
-    names = ["event", "project", "text", "created_at", "hidden"]
-    return {
-        "comments": [dict(zip(names, row, strict=True)) for row in comments],
-        "reports": [dict(zip(["event", "comment", "reason"], row, strict=True)) for row in reports],
-    }
+    on_project = {"event": "event__slug", "project": "project__external_id"}
+    on_comment = {"event": "comment__event__slug", "comment": "comment__external_id"}
+    written = user.comments.order_by("pk")
+    comments = as_records(written, "text", "created_at", "hidden", **on_project)
+    return {"comments": comments, "reports": as_records(user.reports.all(), "reason", **on_comment)}
 
 
 def _user_id(access: Access) -> int:
     return access.user.pk if access.user else 0
 
 
-def _rights(access: Access) -> dict[str, bool]:
+def _visibility(access: Access) -> dict[str, bool]:
     access.require(Permission.VIEW)
-    return {"manages": access.manages, "held": held_back(access) or not access.event.allow_comments}
+    return {
+        "manages": access.manages,
+        "held": are_withheld(access) or not access.event.allow_comments,
+    }
 
 
 def _readable(project_id: int, user_id: int, *, manages: bool, held: bool) -> QuerySet[Comment]:

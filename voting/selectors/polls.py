@@ -35,12 +35,6 @@ def require_open(poll: Poll) -> None:
         raise Closed(_("Voting opens on %s.") % start, code="voting_not_open")
 
 
-def require_unsealed(poll: Poll) -> None:
-    """Sealing ends every pass, and "closed" is then a better answer than "unknown"."""
-    if poll.sealed_at:
-        raise Closed(_("Voting has closed, and the ballots are sealed."), code="voting_closed")
-
-
 def default_mode(event: Event) -> Poll.Mode:
     """The widest that tells people apart."""
     return Poll.Mode.EMAIL if can_mail(event) else Poll.Mode.PARTICIPANTS

@@ -13,12 +13,12 @@ from voting.clusters import SMALLEST, BallotTraits, find_clusters
 from voting.counting import counted_as
 from voting.evidence import BallotBurst, Electorate, Evidence, burst_of
 from voting.models import Code, Poll, Verdict
-from voting.selectors.tally import originals_in, standing_ballots, titles_in, until_next_ballot
+from voting.selectors.tally import originals_in, titles_in, until_next_ballot, valid_ballots
 
 LEADERS_SHOWN = 5
 
 
-class Place(NamedTuple):
+class RankedProject(NamedTuple):
     id: str
     title: str
     votes: int
@@ -31,9 +31,9 @@ class ClusterCase:
     others: int  # The ballots that it is compared with.
     evidence: list[Evidence]
     burst: BallotBurst | None
-    project: Place
-    without: Place  # The same project, were these ballots void.
-    leaders_without: list[Place]
+    project: RankedProject
+    without: RankedProject  # The same project, were these ballots void.
+    leaders_without: list[RankedProject]
 
 
 @dataclass(frozen=True)
@@ -41,15 +41,15 @@ class ReviewQueue:
     cases: list[ClusterCase]
     ballots: int
     known_networks: int  # The ballots whose real network address is known.
-    leaders_without: list[Place]  # Were every case voided.
+    leaders_without: list[RankedProject]  # Were every case voided.
 
     @property
     def flagged(self) -> int:
         return sum(len(case.ballots) for case in self.cases)
 
 
-def review(access: Access, poll: Poll) -> ReviewQueue:
-    return until_next_ballot(access, poll, "review", lambda: _review(access.event))
+def review_queue(access: Access, poll: Poll) -> ReviewQueue:
+    return until_next_ballot(access, poll, "review", lambda: _build_queue(access.event))
 
 
 def verdicts(access: Access) -> QuerySet[Verdict]:
@@ -69,9 +69,9 @@ def codes(access: Access, batch: int) -> QuerySet[Code]:
     return access.event.codes.filter(batch=batch).order_by("pk")
 
 
-def _review(event: Event) -> ReviewQueue:
+def _build_queue(event: Event) -> ReviewQueue:
     originals, titles = originals_in(event), titles_in(event)
-    rows = standing_ballots(event).values_list("verdict", "external_id", *BallotTraits._fields[1:])
+    rows = valid_ballots(event).values_list("verdict", "external_id", *BallotTraits._fields[1:])
     ballots, kept = [], set()
     for verdict, id, choices, *traits in rows.order_by("external_id"):
         if counted := counted_as(choices, originals):
@@ -92,8 +92,8 @@ def _review(event: Event) -> ReviewQueue:
                 others=len(ballots) - len(cluster.ballots),
                 evidence=list(electorate.evidence(cluster)),
                 burst=burst_of(cluster),
-                project=_place(cluster.project, votes, titles),
-                without=_place(cluster.project, without, titles),
+                project=_ranked(cluster.project, votes, titles),
+                without=_ranked(cluster.project, without, titles),
                 leaders_without=_leaders(without, titles),
             )
         )
@@ -109,10 +109,10 @@ def _votes(ballots: Iterable[BallotTraits]) -> Counter[str]:
     return votes
 
 
-def _leaders(votes: Counter[str], titles: Mapping[str, str]) -> list[Place]:
-    return [_place(project, votes, titles) for project, _n in votes.most_common(LEADERS_SHOWN)]
+def _leaders(votes: Counter[str], titles: Mapping[str, str]) -> list[RankedProject]:
+    return [_ranked(project, votes, titles) for project, _n in votes.most_common(LEADERS_SHOWN)]
 
 
-def _place(project: str, votes: Counter[str], titles: Mapping[str, str]) -> Place:
+def _ranked(project: str, votes: Counter[str], titles: Mapping[str, str]) -> RankedProject:
     own = votes[project]
-    return Place(project, titles[project], own, 1 + sum(n > own for n in votes.values()))
+    return RankedProject(project, titles[project], own, 1 + sum(n > own for n in votes.values()))

@@ -1,6 +1,6 @@
 """Counts. Organizers see them as they stand, and everybody else only once they are published."""
 
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable
 from dataclasses import dataclass
 from typing import TypeVar
 
@@ -13,8 +13,8 @@ from evenhand.core.errors import Forbidden
 from events.access import Access, Permission
 from events.cache import until_next_write
 from events.models import Event, Prize
-from voting.counting import Count, ProjectVotes, counted_as
-from voting.models import Ballot, Choices, Poll, PublishedTally, Verdict, Win
+from voting.counting import ProjectVotes, VoteCount, counted_as
+from voting.models import Ballot, Poll, PublishedTally, Verdict, Win
 from voting.selectors.polls import find_poll, poll_of
 
 Value = TypeVar("Value")
@@ -26,7 +26,7 @@ class Tally:
     voided: int
     standings: list[ProjectVotes]
     wins: list[Win]  # Not stored yet, unless this tally is a published one.
-    outcome: PublishedTally | None = None
+    published: PublishedTally | None = None
 
     @property
     def headline(self) -> str:
@@ -54,18 +54,18 @@ def tally_for(access: Access) -> Tally:
 
 
 def live_tally(access: Access, poll: Poll) -> Tally:
-    return until_next_ballot(access, poll, "tally", lambda: count_now(access.event))
+    return until_next_ballot(access, poll, "tally", lambda: count_ballots(access.event))
 
 
 def published_tally(access: Access) -> Tally | None:
     def read() -> Tally | None:
         poll = find_poll(access)
-        outcome = poll.tallies.order_by("number").last() if poll else None
-        if outcome is None:
+        published = poll.tallies.order_by("number").last() if poll else None
+        if published is None:
             return None
-        standings, outcome.standings = list(map(ProjectVotes._make, outcome.standings)), []
-        wins = list(outcome.wins.select_related("prize", "project__team"))
-        return Tally(outcome.ballots, outcome.voided, standings, wins, outcome)
+        standings, published.standings = list(map(ProjectVotes._make, published.standings)), []
+        wins = list(published.wins.select_related("prize", "project__team"))
+        return Tally(published.ballots, published.voided, standings, wins, published)
 
     access.require(Permission.VIEW)
     if not access.event.has_vote:
@@ -73,7 +73,7 @@ def published_tally(access: Access) -> Tally | None:
     return until_next_write(access.event, "published-tally", read, Audience.PUBLIC)
 
 
-def versions(poll: Poll) -> QuerySet[PublishedTally]:
+def published_versions(poll: Poll) -> QuerySet[PublishedTally]:
     return poll.tallies.defer("standings").order_by("number")
 
 
@@ -82,10 +82,11 @@ def until_next_ballot(access: Access, poll: Poll, name: str, compute: Callable[[
     return until_next_write(access.event, name, compute, revision=poll.revision)
 
 
-def count_now(event: Event, *, share_narrow: bool = False) -> Tally:
-    stored = standing_ballots(event).values_list("choices", flat=True)
-    ballots = [choices for choices in as_counted(event, stored) if choices]
-    count = Count(ballots)
+def count_ballots(event: Event, *, share_narrow: bool = False) -> Tally:
+    stored = valid_ballots(event).values_list("choices", flat=True)
+    originals = originals_in(event)
+    ballots = [counted for choices in stored if (counted := counted_as(choices, originals))]
+    count = VoteCount(ballots)
     standings = list(count.standings(titles_in(event)))
     titles = {standing.id: standing.title for standing in standings}
     prizes = list(event.prizes.filter(kind=Prize.Kind.COMMUNITY))
@@ -107,13 +108,8 @@ def count_now(event: Event, *, share_narrow: bool = False) -> Tally:
     return Tally(len(ballots), voided, standings, wins)
 
 
-def standing_ballots(event: Event) -> QuerySet[Ballot]:
+def valid_ballots(event: Event) -> QuerySet[Ballot]:
     return event.ballots.exclude(verdict__kind=Verdict.Kind.VOID)
-
-
-def as_counted(event: Event, ballots: Iterable[Choices]) -> Iterator[Choices]:
-    originals = originals_in(event)
-    return (counted_as(choices, originals) for choices in ballots)
 
 
 def originals_in(event: Event) -> dict[str, str]:

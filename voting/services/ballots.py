@@ -5,17 +5,17 @@ from django.db.models import F, QuerySet
 from django.utils import timezone
 from django.utils.translation import gettext as _
 
-from audit.services import Log, count_hit
-from evenhand.core.errors import Conflict, Invalid, Refusal, TooOften
+from audit.services import Log, throttle
+from evenhand.core.errors import Conflict, Invalid, Refusal
 from evenhand.core.prepared import prepared
 from events.access import Access, Permission
 from submissions.models import Project
 from voting import actions
 from voting.counting import check_choices
 from voting.models import Ballot, Poll
-from voting.selectors.ballots import Paper, stored_choices
+from voting.selectors.ballots import VoterBallot, stored_choices
 from voting.selectors.polls import poll_of, require_open
-from voting.voters import Origin, Voter, mailbox_digest, unnamed
+from voting.voters import Origin, Voter, as_visitor, mailbox_digest
 
 CHANGES_PER_MINUTE = 120
 # A whole venue shares one address, so this only bounds a flood.
@@ -24,17 +24,17 @@ TEN_MINUTES = 600
 
 
 def change_ballot(
-    access: Access, voter: Voter, origin: Origin, *, votes: Mapping[str, int], whole: bool = False
-) -> Paper:
-    """Set these projects' votes, where 0 takes them back. With `whole`, drop all the others.
+    access: Access, voter: Voter, origin: Origin, *, votes: Mapping[str, int], replace: bool = False
+) -> VoterBallot:
+    """Set these projects' votes, where 0 takes them back. With `replace`, drop all the others.
 
     The numbers are totals and not steps, so a repeated request changes nothing.
     """
-    with unnamed(access).writing(Permission.VIEW) as log:
-        poll = open_poll(access, voter)
+    with as_visitor(access).writing(Permission.VIEW) as log:
+        poll = require_still_open(access, voter)
         stored = stored_choices(voter)
         before = stored or {}
-        wanted = {**({} if whole else before), **votes}
+        wanted = {**({} if replace else before), **votes}
         # Sorted, so that not even the order of the clicks is kept.
         choices = {project: n for project, n in sorted(wanted.items()) if n != 0}
         if choices != before:
@@ -42,18 +42,17 @@ def change_ballot(
             _require_eligible(
                 access, voter, [p for p, n in choices.items() if n > before.get(p, 0)]
             )
-            if count_hit(f"ballot:{voter.key}", seconds=60) > CHANGES_PER_MINUTE:
-                raise TooOften
+            throttle(f"ballot:{voter.key}", limit=CHANGES_PER_MINUTE, seconds=60)
             change = {"choices": choices, "minute": int(timezone.now().timestamp()) // 60}
             if stored is None:
-                begin_ballot(log, voter, origin, **change)
+                create_ballot(log, voter, origin, **change)
             else:
                 Ballot.objects.filter(key=voter.key).update(**change)
             Poll.objects.filter(pk=poll.pk).update(revision=F("revision") + 1)
-    return Paper(poll, choices)
+    return VoterBallot(poll, choices)
 
 
-def open_poll(access: Access, voter: Voter) -> Poll:
+def require_still_open(access: Access, voter: Voter) -> Poll:
     """The vote as it is under the lock, provided that it still admits this voter."""
     poll = poll_of(access)
     require_open(poll)
@@ -62,14 +61,14 @@ def open_poll(access: Access, voter: Voter) -> Poll:
     return poll
 
 
-def begin_ballot(log: Log, voter: Voter, origin: Origin, **fields: Any) -> None:
+def create_ballot(log: Log, voter: Voter, origin: Origin, **fields: Any) -> None:
     poll = voter.poll
     if voter.mailbox and _with_mailbox(voter.mailbox):
         message = _("Another account with the same mailbox has a ballot. Sign in to that one.")
         raise Conflict(message, code="mailbox_has_voted")
     network = origin.network and poll.digest("network", origin.network)
-    if network and count_hit(f"ballots:{network}", seconds=TEN_MINUTES) > BALLOTS_PER_NETWORK:
-        raise TooOften
+    if network:
+        throttle(f"ballots:{network}", limit=BALLOTS_PER_NETWORK, seconds=TEN_MINUTES)
     Ballot.objects.create(
         event=poll.event,
         key=voter.key,

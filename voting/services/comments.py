@@ -2,8 +2,8 @@ from django.utils import timezone
 from django.utils.translation import gettext as _
 
 from audit.actions import Action
-from audit.services import SYSTEM, Log, count_hit, open_log
-from evenhand.core.errors import Closed, Forbidden, TooOften
+from audit.services import SYSTEM, Log, open_log, throttle
+from evenhand.core.errors import Closed, Forbidden
 from evenhand.core.models import save_changes, validate
 from events.access import Access, Permission, require_unarchived
 from events.models import Event, User
@@ -15,10 +15,10 @@ from voting.models import Comment, CommentReport
 from voting.selectors.comments import all_comments, comments_on
 
 # Writing, editing and reporting together, for one account in all events.
-MOST_WRITES, WITHIN_SECONDS = 10, 300
+MAX_WRITES, WITHIN_SECONDS = 10, 300
 
 
-def commenter(access: Access) -> User:
+def require_commenter(access: Access) -> User:
     access.require(Permission.VIEW)
     if access.user is None or (access.user.is_demo and not access.event.is_demo):
         raise Forbidden
@@ -26,7 +26,7 @@ def commenter(access: Access) -> User:
 
 
 def require_open_to_comments(access: Access) -> User:
-    user = commenter(access)
+    user = require_commenter(access)
     require_unarchived(access.event)
     if not access.event.allow_comments:
         raise Closed(_("This event takes no comments."), code="comments_off")
@@ -35,7 +35,7 @@ def require_open_to_comments(access: Access) -> User:
 
 def add_comment(access: Access, *, project_id: str, text: str) -> Comment:
     """The same text twice in a row is one comment."""
-    user, text = require_open_to_comments(access), _tidy(text)
+    user, text = require_open_to_comments(access), _normalize(text)
     with access.writing(Permission.VIEW) as log:
         project = projects.project(access, project_id)
         comment = Comment(
@@ -49,7 +49,7 @@ def add_comment(access: Access, *, project_id: str, text: str) -> Comment:
         validate(comment, constraints=False)
         if (last := project.comments.filter(author=user).last()) and last.text == text:
             return last
-        _count(user)
+        _throttle(user)
         comment.save()
         _record(log, actions.COMMENTED, comment)
     return comment
@@ -59,8 +59,8 @@ def edit_comment(access: Access, *, project_id: str, comment_id: str, text: str)
     user = require_open_to_comments(access)
     with access.writing(Permission.VIEW) as log:
         comment = own_comment(access, project_id, comment_id)
-        if save_changes(comment, {"text": _tidy(text)}):
-            _count(user)
+        if save_changes(comment, {"text": _normalize(text)}):
+            _throttle(user)
             save_changes(comment, {"edited_at": timezone.now()})
             _record(log, actions.COMMENT_EDITED, comment)
     return comment
@@ -75,7 +75,7 @@ def delete_comment(access: Access, *, project_id: str, comment_id: str) -> None:
 
 def report_comment(access: Access, *, project_id: str, comment_id: str, reason: str = "") -> None:
     """Puts it before the organizers. No number of reports hides a comment by itself."""
-    user = commenter(access)
+    user = require_commenter(access)
     with access.writing(Permission.VIEW) as log:
         comment = readable_comment(access, project_id, comment_id)
         if comment.reports.filter(reporter=user).exists():
@@ -84,7 +84,7 @@ def report_comment(access: Access, *, project_id: str, comment_id: str, reason: 
             comment=comment, reporter=user, reason=reason.strip(), quoted=comment.text
         )
         validate(report, constraints=False)
-        _count(user)
+        _throttle(user)
         report.save()
         _record(log, actions.COMMENT_REPORTED, comment)
 
@@ -108,7 +108,7 @@ def erase_comments(user: User) -> None:
 
 
 def readable_comment(access: Access, project_id: str, comment_id: str) -> Comment:
-    commenter(access)
+    require_commenter(access)
     readable = comments_on(access, projects.project(access, project_id))
     for comment in readable.filter(external_id=comment_id):
         return comment
@@ -116,7 +116,11 @@ def readable_comment(access: Access, project_id: str, comment_id: str) -> Commen
 
 
 def own_comment(access: Access, project_id: str, comment_id: str) -> Comment:
-    if not commenter(access).comments.filter(event=access.event, external_id=comment_id).exists():
+    if (
+        not require_commenter(access)
+        .comments.filter(event=access.event, external_id=comment_id)
+        .exists()
+    ):
         raise Forbidden
     return readable_comment(access, project_id, comment_id)
 
@@ -127,13 +131,12 @@ def _badge(access: Access, project: Project) -> str:
     return Comment.Badge.TEAM if projects.is_member_or_organizer(access, project.team) else ""
 
 
-def _tidy(text: str) -> str:
+def _normalize(text: str) -> str:
     return text.replace("\r\n", "\n").strip()
 
 
-def _count(user: User) -> None:
-    if count_hit(f"comments:{user.uid}", seconds=WITHIN_SECONDS) > MOST_WRITES:
-        raise TooOften
+def _throttle(user: User) -> None:
+    throttle(f"comments:{user.uid}", limit=MAX_WRITES, seconds=WITHIN_SECONDS)
 
 
 def _record(log: Log, action: Action, comment: Comment) -> None:

@@ -23,7 +23,7 @@ SETTINGS = ["mode", "domains", "method", "budget", "opens_at", "closes_at"]
 # What voters have agreed to by casting a ballot.
 RULES = {"mode", "method", "budget", "opens_at"}
 MAX_BATCH, MAX_CODES = 5000, 100_000
-# No two of these are easily mistaken for each other on paper.
+# No two of these are easily mistaken for each other on ballot.
 CODE_ALPHABET = "ABCDEFGHJKMNPQRTWXY34679"
 
 
@@ -44,7 +44,7 @@ def remove_poll(access: Access) -> None:
             raise Conflict(_("People have voted, so the vote stays."), code="has_ballots")
         poll.delete()
         access.event.codes.all().delete()
-        _mark(access.event, has_vote=False)
+        _set_has_vote(access.event, has_vote=False)
         log.record(actions.POLL_REMOVED)
 
 
@@ -86,9 +86,9 @@ def _create(access: Access, log: Log, values: Mapping[str, Any]) -> Poll:
     event = access.event
     poll = Poll(event=event, **{"mode": default_mode(event), **values})
     validate(poll)
-    _check(poll, {"mode", "closes_at"})
+    _validate_settings(poll, {"mode", "closes_at"})
     poll.save()
-    _mark(event, has_vote=True)
+    _set_has_vote(event, has_vote=True)
     log.record(actions.POLL_CREATED, mode=str(poll.mode))
     name, kind = _("People's choice"), Prize.Kind.COMMUNITY
     if not (event.prizes.filter(kind=kind) | event.prizes.filter(name__iexact=name)).exists():
@@ -106,7 +106,7 @@ def _change(log: Log, poll: Poll, changes: Mapping[str, Any]) -> Poll:
     voted = poll.event.ballots.exists()
     if voted and (fixed := RULES.intersection(changed)):
         raise Invalid({name: [_("People have voted, so this stays as it is.")] for name in fixed})
-    _check(poll, set(changed))
+    _validate_settings(poll, set(changed))
     log.record(actions.POLL_CHANGED, fields=changed)
     if "mode" in changed:  # Passes that were given out the old way end with the old secret.
         save_changes(poll, {"secret": new_secret()})
@@ -116,7 +116,7 @@ def _change(log: Log, poll: Poll, changes: Mapping[str, Any]) -> Poll:
     return poll
 
 
-def _check(poll: Poll, changed: set[str]) -> None:
+def _validate_settings(poll: Poll, changed: set[str]) -> None:
     by_mail = poll.mode == Poll.Mode.EMAIL
     if by_mail and "mode" in changed and not can_mail(poll.event):
         raise Invalid({"mode": [_("This site sends no mail, so it cannot verify addresses.")]})
@@ -127,6 +127,6 @@ def _check(poll: Poll, changed: set[str]) -> None:
         raise Invalid({"closes_at": [message]})
 
 
-def _mark(event: Event, *, has_vote: bool) -> None:
+def _set_has_vote(event: Event, *, has_vote: bool) -> None:
     event.has_vote = has_vote
     event.save(update_fields=["has_vote"])

@@ -12,7 +12,7 @@ from voting import actions
 from voting.models import Poll, PublishedTally, Win
 from voting.models.polls import new_secret
 from voting.selectors.polls import poll_of
-from voting.selectors.tally import Tally, count_now, published_tally
+from voting.selectors.tally import Tally, count_ballots, published_tally
 from voting.voters import account_digest, mailbox_digest
 
 
@@ -26,12 +26,12 @@ def publish_tally(
             raise Conflict(_("Voting has to close before it is published."), code="voting_open")
         if not poll.sealed_at:
             _seal(poll)
-        tally = count_now(access.event, share_narrow=share_narrow)
-        if earlier and earlier.outcome and _substance(earlier) == _substance(tally):
-            return earlier.outcome
+        tally = count_ballots(access.event, share_narrow=share_narrow)
+        if earlier and earlier.published and _comparable(earlier) == _comparable(tally):
+            return earlier.published
         if earlier and not reason.strip():
             raise Invalid({"reason": [_("Say why the result changes. The results will show it.")]})
-        outcome = PublishedTally(
+        published = PublishedTally(
             poll=poll,
             number=poll.tallies.count() + 1,
             reason=reason.strip(),
@@ -39,29 +39,29 @@ def publish_tally(
             voided=tally.voided,
             standings=list(map(list, tally.standings)),
         )
-        validate(outcome)
-        outcome.save()
+        validate(published)
+        published.save()
         for win in tally.wins:
-            win.outcome = outcome
+            win.outcome = published
         Win.objects.bulk_create(tally.wins)
         log.record(
             actions.PUBLISHED,
-            version=outcome.number,
+            version=published.number,
             count=tally.ballots,
-            digest=sha256(canonical_json(outcome.standings)),
-            note=outcome.reason,
+            digest=sha256(canonical_json(published.standings)),
+            note=published.reason,
         )
-    return outcome
+    return published
 
 
 def _seal(poll: Poll) -> None:
     """Without the old secret, no address or account leads to a ballot."""
-    _strike_own_teams(poll)
+    _remove_own_team_votes(poll)
     poll.event.ballots.update(key=None, mailbox=None)
     save_changes(poll, {"secret": new_secret(), "sealed_at": timezone.now()})
 
 
-def _strike_own_teams(poll: Poll) -> None:
+def _remove_own_team_votes(poll: Poll) -> None:
     """Catches those who joined a team after voting for it.
 
     Only what a voter did themselves counts. If organizers could have votes struck out, by an
@@ -86,6 +86,6 @@ def _strike_own_teams(poll: Poll) -> None:
             ballots.filter(pk=pk).update(choices=others)
 
 
-def _substance(tally: Tally) -> object:
+def _comparable(tally: Tally) -> object:
     wins = [(win.prize_id, win.prize_name, win.project_id, win.shared) for win in tally.wins]
     return tally.voided, tally.standings, wins

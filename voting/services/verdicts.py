@@ -11,23 +11,23 @@ from events.selectors import by_id
 from voting import actions
 from voting.models import Verdict
 from voting.selectors.review import verdicts
-from voting.selectors.tally import standing_ballots
+from voting.selectors.tally import valid_ballots
 
-MOST_AT_ONCE = 30_000
+MAX_BALLOTS = 30_000
 
 
-def decide(access: Access, *, kind: str, ballots: Sequence[str], reason: str) -> Verdict:
+def record_verdict(access: Access, *, kind: str, ballots: Sequence[str], reason: str) -> Verdict:
     """`ballots` are pseudonyms. Those already voided stay with their earlier verdict."""
     with access.writing(Permission.MANAGE) as log:
         verdict = Verdict(event=access.event, kind=kind, reason=reason.strip())
         validate(verdict)
-        if len(ballots) > MOST_AT_ONCE:
-            raise Invalid({"ballots": [_("Give at most %d at a time.") % MOST_AT_ONCE]})
+        if len(ballots) > MAX_BALLOTS:
+            raise Invalid({"ballots": [_("Give at most %d at a time.") % MAX_BALLOTS]})
         known = access.event.ballots.filter(external_id__in=ballots)
         if unknown := set(ballots) - set(known.values_list("external_id", flat=True)):
             raise Invalid({"ballots": [_("No ballot has the pseudonym %s.") % min(unknown)]})
         verdict.save()
-        undecided = standing_ballots(access.event).exclude(verdict__kind=kind)
+        undecided = valid_ballots(access.event).exclude(verdict__kind=kind)
         if not (count := undecided.filter(external_id__in=ballots).update(verdict=verdict)):
             raise Conflict(_("These ballots have been decided on."), code="already_decided")
         action = actions.VOIDED if kind == Verdict.Kind.VOID else actions.KEPT

@@ -4,7 +4,7 @@ from django import template
 
 from events.access import Access
 from submissions.models import Project
-from voting.selectors.comments import LATEST, held_back, latest_on
+from voting.selectors.comments import LATEST, are_withheld, latest_on
 
 register = template.Library()
 
@@ -19,5 +19,5 @@ def latest_comments(access: Access, project: Project) -> dict[str, Any]:
         "project": project,
         "comments": comments[:LATEST],
         "more": len(comments) > LATEST,
-        "held": held_back(access),
+        "held": are_withheld(access),
     }

@@ -1,4 +1,3 @@
-from django.core.paginator import Paginator
 from django.http import HttpRequest, HttpResponse, HttpResponseBase
 from django.shortcuts import redirect, render
 
@@ -6,16 +5,16 @@ from events.access import Access, Permission
 from events.selectors import tracks
 from events.web.forms import Attempt
 from events.web.page_cache import cached_for_visitors
-from events.web.pages import event_page
+from events.web.pages import event_page, paginate
 from voting.forms import ChoiceForm
 from voting.models import Poll
-from voting.selectors.ballots import Lineup, own_paper
+from voting.selectors.ballots import ShuffledProjects, own_ballot
 from voting.selectors.polls import poll_of, require_open
-from voting.selectors.tally import published_tally, versions
+from voting.selectors.tally import published_tally, published_versions
 from voting.services.ballots import change_ballot
-from voting.views.admission import door_page
-from voting.views.passes import keep_pass, kept_pass, voting_page
-from voting.voters import Voter, identify, newcomer, origin_of, require_voter
+from voting.views.admission import admission_page
+from voting.views.passes import get_pass, set_pass, voting_page
+from voting.voters import Voter, anonymous_voter, identify_voter, origin_of, require_voter
 
 PROJECTS_PER_PAGE = 24
 STANDINGS_PER_PAGE = 50
@@ -28,12 +27,12 @@ def ballot(request: HttpRequest, access: Access) -> HttpResponseBase:
         return _change(request, access, poll)
     if poll.sealed_at and published_tally(access):
         return redirect("vote_results", access.event.slug)
-    if voter := identify(access, poll, kept_pass(request)):
+    if voter := identify_voter(access, poll, get_pass(request)):
         return _ballot_page(request, access, voter)
     if poll.mode == Poll.Mode.LINK and poll.is_open:
-        voter = newcomer(poll)
-        return keep_pass(_ballot_page(request, access, voter), voter)
-    return door_page(request, poll)
+        voter = anonymous_voter(poll)
+        return set_pass(_ballot_page(request, access, voter), voter)
+    return admission_page(request, poll)
 
 
 @event_page(Permission.VIEW)
@@ -45,32 +44,32 @@ def results(request: HttpRequest, access: Access) -> HttpResponse:
     context = {
         "poll": poll,
         "tally": tally,
-        "versions": versions(poll),
-        "page": Paginator(tally.standings, STANDINGS_PER_PAGE).get_page(request.GET.get("page")),
+        "versions": published_versions(poll),
+        "page": paginate(request, tally.standings, STANDINGS_PER_PAGE),
     }
     return render(request, "voting/results.html", context)
 
 
 def _change(request: HttpRequest, access: Access, poll: Poll) -> HttpResponse:
     """With ballot.js, the answer is only the parts of the page that change."""
-    voter, form = require_voter(access, poll, kept_pass(request)), ChoiceForm(request.POST)
+    voter, form = require_voter(access, poll, get_pass(request)), ChoiceForm(request.POST)
     attempt, in_place = Attempt(request, form), "Ballot-Parts" in request.headers
-    paper, project = None, ""
+    ballot, project = None, ""
     with attempt:
         require_open(poll)
         project, votes = attempt.values()["set"].split()
-        paper = change_ballot(access, voter, origin_of(request), votes={project: int(votes)})
+        ballot = change_ballot(access, voter, origin_of(request), votes={project: int(votes)})
         if not in_place:
             return redirect(f"{request.get_full_path()}#title-{project}")
     problems = [text for texts in form.errors.values() for text in texts]
     if not in_place:
         return _ballot_page(request, access, voter, attempt.status, problems=problems)
-    paper = paper or own_paper(voter)
+    ballot = ballot or own_ballot(voter)
     context = {
-        "paper": paper,
+        "ballot": ballot,
         "problems": problems,
         "id": project,
-        "n": paper.votes.get(project, 0),
+        "n": ballot.votes.get(project, 0),
     }
     return render(request, "voting/ballot_parts.html", context, status=attempt.status)
 
@@ -78,20 +77,20 @@ def _change(request: HttpRequest, access: Access, poll: Poll) -> HttpResponse:
 def _ballot_page(
     request: HttpRequest, access: Access, voter: Voter, status: int = 200, **more: object
 ) -> HttpResponse:
-    poll, paper = voter.poll, own_paper(voter)
-    context = {"poll": poll, "paper": paper, **more}
+    poll, ballot = voter.poll, own_ballot(voter)
+    context = {"poll": poll, "ballot": ballot, **more}
     if not poll.is_open or access.event.archived_at:
-        return render(request, "voting/shut.html", context, status=status)
+        return render(request, "voting/not_open.html", context, status=status)
     q, track = request.GET.get("q", ""), request.GET.get("track", "")
-    lineup = Lineup(access, voter, q=q, track=track)
-    page = Paginator(lineup, PROJECTS_PER_PAGE).get_page(request.GET.get("page"))
+    projects = ShuffledProjects(access, voter, q=q, track=track)
+    page = paginate(request, projects, PROJECTS_PER_PAGE)
     context |= {
         "page": page,
-        "cards": [(*card, paper.votes.get(card.id, 0)) for card in page],
+        "cards": [(*card, ballot.votes.get(card.id, 0)) for card in page],
         "illustrated": any(card.thumbnail for card in page),
         "q": q,
         "track_id": track,
         "tracks": tracks(access),
-        "can_leave": poll.mode in (Poll.Mode.EMAIL, Poll.Mode.CODE) and kept_pass(request),
+        "can_leave": poll.mode in (Poll.Mode.EMAIL, Poll.Mode.CODE) and get_pass(request),
     }
     return render(request, "voting/ballot.html", context, status=status)

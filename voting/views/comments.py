@@ -1,17 +1,16 @@
 from django.contrib import messages
-from django.core.paginator import Paginator
 from django.http import HttpRequest, HttpResponse
-from django.shortcuts import redirect, render
+from django.shortcuts import redirect
 from django.urls import reverse
 from django.utils.translation import gettext as _
 
 from events.access import Access, Permission
 from events.web.forms import Attempt, pop_unsent_form, posted, saves_unsent_form
 from events.web.page_cache import cached_for_visitors
-from events.web.pages import event_page
+from events.web.pages import event_page, paginate
 from submissions.selectors import projects
 from voting.forms import CommentForm, ReportForm
-from voting.selectors.comments import comments_on, held_back
+from voting.selectors.comments import are_withheld, comments_on
 from voting.services import comments as services
 
 COMMENTS_PER_PAGE = 50
@@ -30,43 +29,40 @@ def comments(request: HttpRequest, access: Access, project_id: str) -> HttpRespo
             services.add_comment(access, project_id=project_id, **attempt.values())
             return _back(access, project_id)
     project = projects.project(access, project_id)
-    page = Paginator(comments_on(access, project), COMMENTS_PER_PAGE).get_page(
-        request.GET.get("page")
+    page = paginate(request, comments_on(access, project), COMMENTS_PER_PAGE)
+    return attempt.render(
+        "voting/comments.html", project=project, page=page, held=are_withheld(access)
     )
-    context = {"project": project, "page": page, "form": form, "held": held_back(access)}
-    return render(request, "voting/comments.html", context, status=attempt.status)
 
 
 @event_page(Permission.VIEW, post=True)
 def edit(request: HttpRequest, access: Access, project_id: str, comment_id: str) -> HttpResponse:
     comment = services.own_comment(access, project_id, comment_id)
     form = CommentForm(posted(request), initial={"text": comment.text})
-    attempt, which = Attempt(request, form), {"project_id": project_id, "comment_id": comment_id}
+    attempt, ids = Attempt(request, form), {"project_id": project_id, "comment_id": comment_id}
     if form.is_bound:
         with attempt:
             if "delete" in request.POST:
-                services.delete_comment(access, **which)
+                services.delete_comment(access, **ids)
                 messages.success(request, _("Your comment is deleted."))
             else:
                 services.require_open_to_comments(access)
-                services.edit_comment(access, **which, **attempt.values())
+                services.edit_comment(access, **ids, **attempt.values())
             return _back(access, project_id)
-    context = {"form": form, "project_id": project_id}
-    return render(request, "voting/comment_edit.html", context, status=attempt.status)
+    return attempt.render("voting/comment_edit.html", project_id=project_id)
 
 
 @event_page(Permission.VIEW, post=True)
 def report(request: HttpRequest, access: Access, project_id: str, comment_id: str) -> HttpResponse:
     comment = services.readable_comment(access, project_id, comment_id)
     form = ReportForm(posted(request))
-    attempt, which = Attempt(request, form), {"project_id": project_id, "comment_id": comment_id}
+    attempt, ids = Attempt(request, form), {"project_id": project_id, "comment_id": comment_id}
     if form.is_bound:
         with attempt:
-            services.report_comment(access, **which, **attempt.values())
+            services.report_comment(access, **ids, **attempt.values())
             messages.success(request, _("Thank you. The organizers will look at it."))
             return redirect("project", access.event.slug, project_id)
-    context = {"form": form, "comment": comment, "project_id": project_id}
-    return render(request, "voting/comment_report.html", context, status=attempt.status)
+    return attempt.render("voting/comment_report.html", comment=comment, project_id=project_id)
 
 
 def _back(access: Access, project_id: str) -> HttpResponse:

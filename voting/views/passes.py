@@ -10,7 +10,7 @@ from django.utils.cache import patch_cache_control
 
 from events.access import Access, Permission
 from events.web.pages import EventView, View, event_page
-from voting.voters import Voter, unnamed
+from voting.voters import Voter, as_visitor
 
 COOKIE = "ballot"
 COOKIE_LIFE = timedelta(days=180)
@@ -22,7 +22,7 @@ def voting_page(view: EventView) -> View:
     @event_page(Permission.VIEW, post=True)
     @wraps(view)
     def page(request: HttpRequest, access: Access, **arguments: str) -> HttpResponseBase:
-        access = vars(request)["access"] = unnamed(access)
+        access = vars(request)["access"] = as_visitor(access)
         response = view(request, access, **arguments)
         patch_cache_control(response, private=True, no_store=True)
         return response
@@ -30,11 +30,11 @@ def voting_page(view: EventView) -> View:
     return page
 
 
-def kept_pass(request: HttpRequest) -> str:
+def get_pass(request: HttpRequest) -> str:
     return request.COOKIES.get(COOKIE, "")
 
 
-def keep_pass(response: HttpResponseBase, voter: Voter) -> HttpResponseBase:
+def set_pass(response: HttpResponseBase, voter: Voter) -> HttpResponseBase:
     response.set_cookie(
         COOKIE,
         voter.ballot_pass,

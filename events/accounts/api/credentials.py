@@ -17,20 +17,21 @@ from rest_framework.request import Request
 from rest_framework.response import Response
 
 from evenhand.core.errors import Conflict, Invalid, Refusal, TooOften
+from evenhand.core.models import max_length_of
 from events.access import require_account
 from events.accounts.addresses import claim_waiting_places, verify_by_link
-from events.accounts.api.profile import issued
+from events.accounts.api.profile import issued_token_response
 from events.accounts.authentication import offer_verification, signed_in_recently
 from events.accounts.forms import SignupForm
+from events.accounts.links import can_verify
 from events.accounts.serializers import IssuedTokenSerializer
 from events.accounts.services import change_password, issue_token, recover_account
-from events.accounts.verification import can_verify
 from events.models import ApiToken, User
 from events.web.api.base import Endpoint, repeatable
 from events.web.api.permissions import Caller, allow, token_of
 
-gives_token = extend_schema(responses={201: IssuedTokenSerializer})
-gives_nothing = extend_schema(responses={204: None})
+returns_token = extend_schema(responses={201: IssuedTokenSerializer})
+returns_nothing = extend_schema(responses={204: None})
 
 
 def password_field(**options: Any) -> serializers.CharField:
@@ -38,7 +39,7 @@ def password_field(**options: Any) -> serializers.CharField:
 
 
 class AddressSerializer(serializers.Serializer[Any]):
-    email = serializers.EmailField(max_length=254)
+    email = serializers.EmailField(max_length=max_length_of(User, "email"))
 
 
 class SignInSerializer(AddressSerializer):
@@ -46,7 +47,7 @@ class SignInSerializer(AddressSerializer):
 
 
 class SignUpSerializer(SignInSerializer):
-    name = serializers.CharField(max_length=200)
+    name = serializers.CharField(max_length=max_length_of(User, "name"))
 
 
 class NewPasswordSerializer(serializers.Serializer[Any]):
@@ -62,12 +63,12 @@ class PasswordChangeSerializer(NewPasswordSerializer):
 class SignUp(Endpoint):
     serializer_class = SignUpSerializer
 
-    @gives_token
+    @returns_token
     @repeatable
     @allow(Caller.ANYONE)
     def post(self, request: Request) -> Response:
         """Create an account, and get a token for a day. If the answer is lost, sign in."""
-        _count_try(request, "signup")
+        _throttle(request, "signup")
         body = self.body()
         form = SignupForm({**body, "password1": body["password"]})
         _require_valid(form)
@@ -77,7 +78,7 @@ class SignUp(Endpoint):
 class SignIn(Endpoint):
     serializer_class = SignInSerializer
 
-    @gives_token
+    @returns_token
     @repeatable
     @allow(Caller.ANYONE)
     def post(self, request: Request) -> Response:
@@ -92,7 +93,7 @@ class SignIn(Endpoint):
 class Password(Endpoint):
     serializer_class = PasswordChangeSerializer
 
-    @gives_nothing
+    @returns_nothing
     @repeatable
     @allow(Caller.ACCOUNT)
     def put(self, request: Request) -> Response:
@@ -113,14 +114,14 @@ class Password(Endpoint):
 class PasswordResets(Endpoint):
     serializer_class = AddressSerializer
 
-    @gives_nothing
+    @returns_nothing
     @allow(Caller.ANYONE)
     def post(self, request: Request) -> Response:
         """Mail a link that sets a new password. It does not say whether the account exists."""
         _require_mail()
         form = ResetPasswordForm(self.body())
         _require_valid(form)
-        _count_try(request, "reset_password", key=form.cleaned_data["email"].lower())
+        _throttle(request, "reset_password", key=form.cleaned_data["email"].lower())
         form.save(request._request)
         return Response(status=204)
 
@@ -128,7 +129,7 @@ class PasswordResets(Endpoint):
 class PasswordReset(Endpoint):
     serializer_class = NewPasswordSerializer
 
-    @gives_nothing
+    @returns_nothing
     @allow(Caller.ANYONE)
     def put(self, request: Request, key: str) -> Response:
         """Set a new password, and end all sessions and tokens. `key` is the link's last part."""
@@ -161,7 +162,9 @@ class AddressProof(Endpoint):
 
 
 def _token_for(user: User) -> Response:
-    return issued(*issue_token(user, name=_("Sign-in"), scope=ApiToken.Scope.WRITE, days=1))
+    return issued_token_response(
+        *issue_token(user, name=_("Sign-in"), scope=ApiToken.Scope.WRITE, days=1)
+    )
 
 
 def _authenticated(request: Request, *, email: str, password: str) -> User | None:
@@ -174,7 +177,7 @@ def _authenticated(request: Request, *, email: str, password: str) -> User | Non
     return user
 
 
-def _count_try(request: Request, action: str, key: str | None = None) -> None:
+def _throttle(request: Request, action: str, key: str | None = None) -> None:
     if not ratelimit.consume(request._request, action=action, key=key):
         raise TooOften
 

@@ -9,7 +9,7 @@ from events.web.api.base import Endpoint, paged
 from events.web.api.permissions import Caller, allow, token_of
 
 
-def issued(token: ApiToken, secret: str) -> Response:
+def issued_token_response(token: ApiToken, secret: str) -> Response:
     shown = {**serializers.TokenSerializer(token).data, "secret": secret}
     return Response(shown, status=201, headers={"Cache-Control": "no-store"})
 
@@ -55,7 +55,7 @@ class TokenList(Endpoint):
     def post(self, request: Request) -> Response:
         """A token that another one issues expires no later than it, and is revoked with it."""
         wanted = self.body(serializers.TokenRequestSerializer)
-        return issued(*issue_token(request.user, parent=token_of(request), **wanted))
+        return issued_token_response(*issue_token(request.user, parent=token_of(request), **wanted))
 
 
 class TokenDetail(Endpoint):

@@ -3,7 +3,7 @@ from typing import Any
 from django.core.management.base import CommandParser
 
 from evenhand.core import commands
-from events.accounts.reset_links import issue_reset_link
+from events.accounts.links import issue_reset_link
 
 
 class Command(commands.Command):

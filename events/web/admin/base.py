@@ -16,7 +16,7 @@ from evenhand.core.errors import Forbidden, Refusal
 from evenhand.core.forms import LocalDateTimeField, show_refusal
 from events.web.refusals import audit_refusal
 
-Answer = TypeVar("Answer")
+Result = TypeVar("Result")
 Row = TypeVar("Row", bound=models.Model)
 
 
@@ -43,9 +43,6 @@ class ServiceAdmin(admin.ModelAdmin[Row]):
     def has_view_permission(self, request: HttpRequest, obj: Row | None = None) -> bool:
         return bool(request.user.is_staff)
 
-    def has_module_permission(self, request: HttpRequest) -> bool:
-        return self.has_view_permission(request)
-
     def has_add_permission(self, request: HttpRequest) -> bool:
         return self._may(request, "add")
 
@@ -55,10 +52,10 @@ class ServiceAdmin(admin.ModelAdmin[Row]):
     def has_delete_permission(self, request: HttpRequest, obj: Row | None = None) -> bool:
         return self._may(request, "delete")
 
-    def _may(self, request: HttpRequest, ability: str) -> bool:
+    def _may(self, request: HttpRequest, write: str) -> bool:
         access = getattr(request, "access", None)
         archived = access and access.event.archived_at
-        return ability in self.allowed_writes and not archived and self.has_view_permission(request)
+        return write in self.allowed_writes and not archived and self.has_view_permission(request)
 
     def get_urls(self) -> list[URLPattern]:
         # The audit log is the history, and Django's own would keep names that cannot be erased.
@@ -136,8 +133,8 @@ class ServiceAdmin(admin.ModelAdmin[Row]):
 
 
 def run_action(
-    request: HttpRequest, action: Callable[[], Answer], *, back: str
-) -> Answer | HttpResponse:
+    request: HttpRequest, action: Callable[[], Result], *, back: str
+) -> Result | HttpResponse:
     """Run a button's action. If it is refused, go back and say why."""
     try:
         return action()

@@ -120,13 +120,13 @@ def event_button(action: EventView) -> View:
 
     @wraps(action)
     @require_POST
-    def pressed(request: HttpRequest, slug: str, **arguments: str | int) -> HttpResponseBase:
+    def view(request: HttpRequest, slug: str, **arguments: str | int) -> HttpResponseBase:
         access = authorize_organizer(request, slug)
         within = [slug, arguments["round_id"]] if "round_id" in arguments else [slug]
         back = reverse("admin:round" if len(within) > 1 else "admin:overview", args=within)
         return run_action(request, lambda: action(request, access, **arguments), back=back)
 
-    return pressed
+    return view
 
 
 def access_of(request: HttpRequest) -> Access:

@@ -15,8 +15,10 @@ from rest_framework.response import Response
 from evenhand.core.errors import Invalid
 from events.access import Access, Permission, require_unarchived
 from events.web.api import idempotency
-from events.web.api.columns import ColumnRows, ColumnSerializer
+from events.web.api.columns import ColumnSerializer
 from events.web.api.permissions import Handler, allow
+
+Export = Callable[[Access], StreamingHttpResponse]
 
 
 class Endpoint(GenericAPIView[Any]):
@@ -35,15 +37,14 @@ class Endpoint(GenericAPIView[Any]):
             # Only now, so that a repeat needs the permission too.
             vars(self)[str(request.method).lower()] = partial(idempotency.run_once, self.handler)
 
-    def body(self, shape: type[serializers.Serializer[Any]] | None = None) -> dict[str, Any]:
-        """The validated request. Nothing is parsed before this is called."""
-        if hasattr(self, "access"):
+    def body(self, serializer_class: Any = None, *, allow_archived: bool = False) -> dict[str, Any]:
+        """Parse and validate the request's body, after refusing a write to an archived event."""
+        if hasattr(self, "access") and not allow_archived:
             require_unarchived(self.access.event)
-        return self.validated(shape or self.get_serializer_class())
-
-    def validated(self, shape: type[serializers.BaseSerializer[Any]]) -> dict[str, Any]:
-        """As `body`, but in an archived event too."""
-        serializer: Any = shape(data=self.request.data, partial=self.request.method == "PATCH")
+        serializer_class = serializer_class or self.get_serializer_class()
+        serializer = serializer_class(
+            data=self.request.data, partial=self.request.method == "PATCH"
+        )
         serializer.is_valid(raise_exception=True)
         if unknown := sorted(_unknown_fields(serializer, self.request.data)):
             raise Invalid({name: [_("There is no such field.")] for name in unknown})
@@ -53,11 +54,11 @@ class Endpoint(GenericAPIView[Any]):
         return Response(self.get_serializer(row).data, status=status)
 
     def page(self, rows: Any) -> Response:
-        rows, shape = self.filter_queryset(rows), self.get_serializer_class()
-        if isinstance(rows, QuerySet) and issubclass(shape, ColumnSerializer):
-            return self.get_paginated_response(
-                self.paginate_queryset(ColumnRows(rows, shape, self.access))
-            )
+        rows, serializer = self.filter_queryset(rows), self.get_serializer_class()
+        if isinstance(rows, QuerySet) and issubclass(serializer, ColumnSerializer):
+            values: Any = serializer.paged_values(rows)
+            page: Any = self.paginate_queryset(values)
+            return self.get_paginated_response(serializer.represent(page, self.access))
         page = self.paginate_queryset(rows)
         return self.get_paginated_response(self.get_serializer(page, many=True).data)
 
@@ -101,11 +102,11 @@ def takes_key(handler: Any, method: str | None) -> bool:
 csv_download: Callable[[Any], Any] = extend_schema(responses={(200, "text/csv"): str})
 
 
-def csv_view(export: Callable[[Access], StreamingHttpResponse]) -> Callable[..., Any]:
-    """An organizer's download."""
+def csv_view(export: Export, permission: Permission = Permission.MANAGE) -> Any:
+    """Return a download view, which takes its name and description from `export`."""
 
     @csv_download
-    @allow(Permission.MANAGE)
+    @allow(permission)
     def get(self: Endpoint, request: Request, slug: str) -> StreamingHttpResponse:
         return export(self.access)
 

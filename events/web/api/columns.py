@@ -1,13 +1,17 @@
-"""Cheap lists. Making model instances, then taking them apart field by field, costs several times
-as much as reading a page."""
+"""Serializers that read a list's fields straight from columns, several times faster than from
+model instances.
 
-from collections.abc import Sequence
+Fields that are not columns are listed in `computed`. `compute` sets them for a whole page, and
+finds the columns named in `needs` in its rows too.
+"""
+
 from functools import cache
 from typing import Any, ClassVar, TypeVar
 
 from django.db.models import QuerySet
 from rest_framework import serializers
 
+from evenhand.core.paging import PagedValues
 from events.access import Access
 
 Instance = TypeVar("Instance")
@@ -15,12 +19,7 @@ Row = dict[str, Any]
 
 
 class ColumnSerializer(serializers.Serializer[Instance]):
-    """`Endpoint.page` reads each field straight from the column that its `source` names.
-
-    Fields that are not columns are listed in `computed`. `compute` sets them for a whole page, and
-    finds the columns named in `needs` in its rows too.
-    """
-
+    # No docstring, which subclasses would inherit as their description in the OpenAPI document.
     computed: ClassVar[tuple[str, ...]] = ()
     needs: ClassVar[tuple[str, ...]] = ()
 
@@ -28,31 +27,26 @@ class ColumnSerializer(serializers.Serializer[Instance]):
     def compute(cls, rows: list[Row], access: Access) -> None:
         pass
 
+    @classmethod
+    def paged_values(cls, rows: QuerySet[Any]) -> PagedValues:
+        return PagedValues(rows.prefetch_related(None), *_layout(cls)[1].values())
 
-class ColumnRows(Sequence[Any]):
-    """For a paginator, whose count then needs none of the columns' joins."""
-
-    def __init__(self, rows: QuerySet[Any], shape: type[ColumnSerializer[Any]], access: Access):
-        self.rows, self.shape, self.access = rows, shape, access
-
-    def __len__(self) -> int:
-        return self.rows.count()
-
-    def __getitem__(self, part: Any) -> Any:
-        names, columns = _layout(self.shape)
-        values = self.rows.prefetch_related(None).values_list(*columns.values())[part]
-        rows = [dict(zip(columns, row, strict=True)) for row in values]
-        self.shape.compute(rows, self.access)
+    @classmethod
+    def represent(cls, page: list[Any], access: Access) -> list[Row]:
+        """Turn a page of `paged_values` into the response's rows."""
+        names, columns = _layout(cls)
+        rows = [dict(zip(columns, values, strict=True)) for values in page]
+        cls.compute(rows, access)
         return [{name: row[name] for name in names} for row in rows]
 
 
 @cache
-def _layout(shape: type[ColumnSerializer[Any]]) -> tuple[list[str], dict[str, str]]:
+def _layout(serializer: type[ColumnSerializer[Any]]) -> tuple[list[str], dict[str, str]]:
     """The answer's fields, and the column for each name in a row."""
-    fields = {name: field for name, field in shape().fields.items() if not field.write_only}
+    fields = {name: field for name, field in serializer().fields.items() if not field.write_only}
     columns = {
         name: "__".join(field.source_attrs)
         for name, field in fields.items()
-        if name not in shape.computed
+        if name not in serializer.computed
     }
-    return list(fields), {name: name for name in shape.needs} | columns
+    return list(fields), {name: name for name in serializer.needs} | columns

@@ -26,9 +26,7 @@ def _as_refusal(error: Exception) -> Refusal | None:
                 errors.setdefault(place or NON_FIELD_ERRORS, []).append(text)
             return Invalid(errors)
         case APIException():
-            refusal = Refusal(str(error.detail), code=str(error.get_codes()))
-            refusal.status = error.status_code
-            return refusal
+            return Refusal(str(error.detail), code=str(error.get_codes()), status=error.status_code)
         case RequestDataTooBig():
             return TooLarge(_("The request is larger than 2.5 MB."))
     return None

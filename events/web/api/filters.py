@@ -2,6 +2,7 @@
 
 from typing import Any
 
+import django_filters
 from django import forms
 from django.db.models import QuerySet
 from django_filters import rest_framework as filters
@@ -18,11 +19,9 @@ class FilterBackend(filters.DjangoFilterBackend):
 
 
 class _ParsedField(forms.Field):
-    """A form field that reads a value as a request's body would be read."""
+    """A form field that parses its value as a serializer does."""
 
-    def __init__(self, parser: serializers.Field[Any, Any, Any, Any], **kwargs: Any) -> None:
-        super().__init__(**kwargs)
-        self.parser = parser
+    parser: Any
 
     def to_python(self, value: Any) -> Any:
         try:
@@ -31,20 +30,20 @@ class _ParsedField(forms.Field):
             raise forms.ValidationError(list(error.detail)) from None
 
 
-class BooleanFilter(filters.BooleanFilter):
-    field_class: Any = _ParsedField
+class _BooleanField(_ParsedField):
+    parser = serializers.BooleanField()
 
-    def __init__(self, *args: Any, **kwargs: Any) -> None:
-        super().__init__(*args, parser=serializers.BooleanField(), widget=forms.TextInput, **kwargs)
+
+class _DateTimeField(_ParsedField):
+    parser = serializers.DateTimeField()  # It refuses a time that overflows in UTC.
+
+
+class BooleanFilter(django_filters.BooleanFilter):
+    field_class: Any = _BooleanField
 
 
 class DateTimeFilter(filters.IsoDateTimeFilter):
-    """Also refuses a time that is out of range once its offset is applied."""
-
-    field_class: Any = _ParsedField
-
-    def __init__(self, *args: Any, **kwargs: Any) -> None:
-        super().__init__(*args, parser=serializers.DateTimeField(), **kwargs)
+    field_class: Any = _DateTimeField
 
 
 class IntegerFilter(filters.NumberFilter):

@@ -26,9 +26,9 @@ from events.models import KeptAnswer
 HEADER = "Idempotency-Key"
 KEY_PATTERN = r"^[!-~]{1,255}$"
 # Nothing but the key tells visitors apart, so theirs must be too long to guess.
-SHORTEST_VISITOR_KEY = 32
+MIN_VISITOR_KEY = 32
 SALT = "events.api.retries"  # Stored answers were sealed with it.
-KEPT_FOR = timedelta(hours=24)
+RETENTION = timedelta(hours=24)
 
 
 class KeyReused(Refusal):
@@ -41,13 +41,13 @@ def run_once(handler: Callable[..., Any], request: Request, **arguments: Any) ->
     """Run the handler and keep its answer in one transaction, or give the answer that was kept."""
     key, fingerprint = _key(request), _fingerprint(request)
     credentials = request.headers.get("Authorization") or request.session.session_key
-    seal = Fernet(urlsafe_b64encode(_derive("seal", key, credentials)))
+    cipher = Fernet(urlsafe_b64encode(_derive("seal", key, credentials)))
     digest = _derive("digest", key, actor_of(request.user)).hex()
     with transaction.atomic():
         # A simultaneous repeat waits here for the first one's transaction to end.
-        kept, is_first = KeptAnswer.objects.get_or_create(digest=digest)
+        stored, is_first = KeptAnswer.objects.get_or_create(digest=digest)
         if not is_first:
-            return _replay(kept, seal, fingerprint)
+            return _replay(stored, cipher, fingerprint)
         try:
             response = handler(request, **arguments)
         except Exception as error:
@@ -56,25 +56,25 @@ def run_once(handler: Callable[..., Any], request: Request, **arguments: Any) ->
         if isinstance(response, Response) and response.status_code < 400:
             headers = {name: value for name, value in response.items() if name != "Content-Type"}
             answer = [fingerprint, response.status_code, headers, response.data]
-            kept.sealed = seal.encrypt(json.dumps(answer, cls=JSONEncoder).encode())
-            kept.save(update_fields=["sealed"])
+            stored.sealed = cipher.encrypt(json.dumps(answer, cls=JSONEncoder).encode())
+            stored.save(update_fields=["sealed"])
         else:
-            kept.delete()
+            stored.delete()
     return response
 
 
 def delete_old_responses() -> None:
-    old = KeptAnswer.objects.filter(created_at__lt=timezone.now() - KEPT_FOR)
+    old = KeptAnswer.objects.filter(created_at__lt=timezone.now() - RETENTION)
     if old.exists():  # Looking first spares SQLite a write lock.
         old.delete()
 
 
-def _replay(kept: KeptAnswer, seal: Fernet, fingerprint: str) -> Response:
+def _replay(stored: KeptAnswer, cipher: Fernet, fingerprint: str) -> Response:
     try:
-        asked, status, headers, data = json.loads(seal.decrypt(bytes(kept.sealed)))
+        first_request, status, headers, data = json.loads(cipher.decrypt(bytes(stored.sealed)))
     except InvalidToken:
         raise KeyReused from None
-    if asked != fingerprint:
+    if first_request != fingerprint:
         raise KeyReused
     return Response(data, status=status, headers={**headers, "Idempotent-Replayed": "true"})
 
@@ -83,7 +83,7 @@ def _key(request: Request) -> str:
     key = request.headers[HEADER]
     if not re.fullmatch(KEY_PATTERN, key):
         message = _("An Idempotency-Key is 1 to 255 ASCII characters, with no spaces.")
-    elif request.user.is_anonymous and len(key) < SHORTEST_VISITOR_KEY:
+    elif request.user.is_anonymous and len(key) < MIN_VISITOR_KEY:
         message = _("Without an account, use a random Idempotency-Key, such as a UUID.")
     else:
         return key

@@ -6,8 +6,8 @@ from tests.isolation.roles import ACCOUNTS, EVERYONE, ORGANIZERS
 from voting.models import Ballot, Comment, CommentReport
 from voting.services.comments import add_comment, moderate_comment, report_comment
 from voting.services.polls import set_up_poll
-from voting.services.verdicts import decide
-from voting.voters import newcomer
+from voting.services.verdicts import record_verdict
+from voting.voters import anonymous_voter
 
 CODE = "ONLYFORORGAN"
 HIDDEN_COMMENT = "A comment that the organizers have hidden."
@@ -17,7 +17,7 @@ VOID_REASON = "Why some ballots were voided."
 ROUTES = {
     "ballot": {"GET": EVERYONE, "POST": ACCOUNTS},
     "vote_results": {"GET": EVERYONE},
-    "vote_door": {"GET POST": EVERYONE},
+    "vote_admission": {"GET POST": EVERYONE},
     "ballot_link": {"GET POST": EVERYONE},
     "ballot_leave": {"GET POST": EVERYONE},
     "comments": {"GET": EVERYONE, "POST": ACCOUNTS},
@@ -65,14 +65,16 @@ def prepare(world, targets):
     poll = set_up_poll(organizer, changes={"mode": "account", "closes_at": close})
     world.event.codes.create(batch=1, text=CODE)
     stuffed, _honest = (world.event.ballots.create(choices={"kite": 1}) for _ in range(2))
-    verdict = decide(organizer, kind="void", ballots=[stuffed.external_id], reason=VOID_REASON)
+    verdict = record_verdict(
+        organizer, kind="void", ballots=[stuffed.external_id], reason=VOID_REASON
+    )
     hidden = add_comment(rival, project_id="kite", text=HIDDEN_COMMENT)
     moderate_comment(organizer, comment_id=hidden.external_id, hidden=True)
     comment_id = add_comment(rival, project_id="kite", text="It flies.").external_id
     reader = world.access(world.judge)
     report_comment(reader, project_id="kite", comment_id=comment_id, reason=REPORT)
     targets.arguments |= {"batch": 1, "verdict_id": verdict.external_id, "comment_id": comment_id}
-    targets.overrides["ballot_link"] = {"token": newcomer(poll).ballot_pass}
+    targets.overrides["ballot_link"] = {"token": anonymous_voter(poll).ballot_pass}
 
 
 def grow(world, judge, project):
