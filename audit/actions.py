@@ -8,7 +8,7 @@ from django_stubs_ext import StrOrPromise
 
 
 class Audience(IntEnum):
-    """The widest circle for whom an action can change a page. Caches expire by it."""
+    """The widest group whose pages an action can change. Caches expire by it."""
 
     ACTOR = auto()
     ORGANIZERS = auto()

@@ -22,7 +22,7 @@ KEY_MADE = action("signing_key.made", _("began signing with the key {key}"))
 
 
 def current_signer() -> Signer:
-    """Makes a key at first use, and again if SECRET_KEY has changed.
+    """Return the signer, making a key at first use or when SECRET_KEY has changed.
 
     Call it before taking an event's lock: making a key takes the site's, which comes first.
     """
@@ -40,7 +40,7 @@ def rotate_key(*, actor: str) -> SigningKey:
 
 @prepared
 def own_public_keys() -> QuerySet[SigningKey, str]:
-    """The public keys, newest first."""
+    """Return this installation's public keys, newest first."""
     return SigningKey.objects.values_list("public_key", flat=True)
 
 

@@ -99,7 +99,7 @@ class SigningKey(models.Model):
 
 
 class SignedRow(models.Model):
-    """Keeps the very bytes that were signed, and the key, so it can be checked anywhere."""
+    """A row with the exact bytes that were signed, and the key that signed them."""
 
     record = models.TextField()
     signature = models.CharField(max_length=88)

@@ -55,7 +55,7 @@ class Log:
 
 @contextmanager
 def open_log(chain: str, *, actor: str) -> Iterator[Log]:
-    """One transaction that holds the chain's lock.
+    """Open a transaction that holds the chain's lock, and yield its log.
 
     Every write to an event goes through here, so its writes happen one after another: what is
     read inside the block stays true until the block commits.

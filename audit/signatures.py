@@ -33,7 +33,7 @@ class Signed:
         return key_id(self.public_key)
 
     def verified(self) -> Any:
-        """The record, provided that the key beside it signed it. Whose key is another question."""
+        """Return the record if `public_key` signed it. This does not check whose key that is."""
         try:
             key = _public(self.public_key)
             key.verify(b64decode(self.signature, validate=True), self.record.encode())
@@ -58,7 +58,7 @@ class Signer:
 
 
 def key_id(public_key: str) -> str:
-    """A fingerprint: short enough to print, and too long to make another key for."""
+    """Return the key's fingerprint: short enough to print, too long to forge a key for."""
     return sha256(public_key)[:32]
 
 

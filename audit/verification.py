@@ -13,7 +13,7 @@ class ChainBreak:
 
 
 def first_break(chain: Chain) -> ChainBreak | None:
-    """The first entry that is not as it was written, up to the head as `chain` was loaded."""
+    """Return the first altered or missing entry, up to the head as `chain` was loaded."""
     number, previous = 0, GENESIS
     entries = chain.entries.filter(number__lte=chain.length).select_related("note")
     for number, entry in enumerate(entries.order_by("number").iterator(2000), start=1):

@@ -60,7 +60,7 @@ class Access:
 
     @cached_property
     def cache_version(self) -> str:
-        """Differs whenever what the event shows in public may. Cached pages are kept under it."""
+        """Return a cache key that changes whenever the event's public pages may."""
         event = self.event
         # The event was read before the log, so what hides things has to be part of the name.
         change = last_change_hash(event, Audience.PUBLIC) or uuid4()
@@ -76,7 +76,7 @@ class Access:
         require_unarchived(self.event)
 
     def member(self, permission: Permission) -> Person:
-        """The viewer's own place in the event, provided that it carries this permission."""
+        """Return the viewer's own place in the event, provided that it has this permission."""
         self.require(permission)
         if self.person is None:
             raise Forbidden
@@ -91,7 +91,7 @@ class Access:
 
 
 def authorize(viewer: Viewer, slug: str, *any_of: Permission) -> Access:
-    """The viewer's access, or a refusal that is the same for a hidden event and an absent one."""
+    """Return the viewer's access, or refuse. A hidden event and an absent one look the same."""
     access = access_to(viewer, slug)
     if access is None:
         raise _refusal(any_of)

@@ -1,4 +1,4 @@
-"""Remembers costly figures. Every write is in the audit log, so the log says when they expire."""
+"""Caches costly figures until the audit log shows a write."""
 
 from collections.abc import Callable
 from functools import lru_cache
@@ -22,7 +22,7 @@ NO_ENTRIES = Q()
 def last_change_hash(
     event: Event, audience: Audience = Audience.ORGANIZERS, also: Q = NO_ENTRIES
 ) -> str | None:
-    """Names the latest write that shows at least so widely, or whose entry matches `also`."""
+    """Return the hash of the latest entry that reaches the audience, or that matches `also`."""
     return first(_last_change_hash(event.chain, audience=audience, also=also))
 
 
@@ -34,7 +34,7 @@ def until_next_write(
     also: Q = NO_ENTRIES,
     revision: int = 0,
 ) -> Value:
-    """The value is shared between requests and not copied, so treat it as read-only.
+    """Return `compute()`, cached until the next write. It is shared, so do not change it.
 
     `revision` counts changes that the log leaves out.
     """
@@ -46,7 +46,7 @@ def until_next_write(
 
 
 def clear_caches() -> None:
-    """For tests and benchmarks, which need a process that remembers nothing."""
+    """Empty this process's caches, for tests and benchmarks."""
     _slot.cache_clear()
     for name in ["template_fragments", "pages"]:
         caches[name].clear()

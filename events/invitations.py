@@ -18,7 +18,7 @@ def invitation_url(person: Person) -> str | None:
 
 
 def invited_person(viewer: Viewer, token: str) -> Person:
-    """The place that the link opens, while it is free or the viewer's own."""
+    """Return the place that the link opens, while it is free or the viewer's own."""
     for person in Person.objects.filter(**signed_lookup("invitation", token)):
         if person.user_id in (None, viewer.pk):
             return person

@@ -12,7 +12,7 @@ Part = TypeVar("Part", bound=EventPart)
 
 
 def by_id(rows: QuerySet[Part], external_id: str) -> Part:
-    """For viewers who may list `rows`, and so may learn that an id is not among them."""
+    """Return the row with this id, for a viewer who may list `rows` and so learn of a miss."""
     for row in rows.filter(external_id=external_id):
         return row
     raise NotFound
@@ -29,7 +29,7 @@ def managed_events(viewer: Viewer) -> QuerySet[Event]:
 
 
 def listed_events(viewer: Viewer) -> QuerySet[Event]:
-    """Public events and the viewer's own."""
+    """Return the public events and the viewer's own."""
     listed = Q(visibility=Event.Visibility.PUBLIC)
     if viewer.is_authenticated:
         listed |= Q(pk__in=viewer.eventgrant_set.values("content_object"))

@@ -8,7 +8,7 @@ from evenhand.core.routes import absolute_url
 
 
 def link_builder(route: str) -> Callable[[int, int, str], str]:
-    """A function from a row's key, number and id to its link.
+    """Return a function that builds a link from a row's key, number and id.
 
     The key alone would also fit some other row in a new database with the same secret key.
     """

@@ -29,7 +29,7 @@ def accent_stylesheet(colour: str) -> str:
 
 
 def contrast(one: str, other: str) -> float:
-    """The WCAG contrast ratio."""
+    """Return the WCAG contrast ratio."""
     darker, lighter = sorted(map(_luminance, (one, other)))
     return (lighter + 0.05) / (darker + 0.05)
 

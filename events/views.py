@@ -42,5 +42,5 @@ def logo(request: HttpRequest, access: Access) -> HttpResponseBase:
 @require_safe
 @cache_control(public=True, max_age=86400)
 def accent(request: HttpRequest, colour: str) -> HttpResponse:
-    """A stylesheet of its own, because the content security policy allows no inline style."""
+    """Serve an accent colour's stylesheet. The content security policy allows no inline style."""
     return HttpResponse(accent_stylesheet(colour), content_type="text/css")

@@ -64,7 +64,7 @@ Detector = Callable[[Sequence[BallotTraits]], Iterator[Cluster]]
 
 
 def find_clusters(ballots: Sequence[BallotTraits]) -> list[Cluster]:
-    """Largest first. No ballot is in two of them."""
+    """Return the suspicious clusters, largest first. No ballot is in two of them."""
     found: list[Cluster] = []
     # The most exact go first. Each sees the others' ballots no more, which can uncover further
     # clusters: hence the second pass.
@@ -85,13 +85,13 @@ def find_clusters(ballots: Sequence[BallotTraits]) -> list[Cluster]:
 
 
 def surprise(backers: int, size: int, usual: float) -> float:
-    """The log likelihood ratio of the group's own share against the usual one."""
+    """Return the log likelihood ratio of the group's own share against the usual one."""
     sides = [(backers, usual), (size - backers, 1 - usual)]
     return sum(count * math.log(count / size / share) for count, share in sides if count)
 
 
 def contrast(backers: int, size: int, all_backers: int, everybody: int, *, times: float) -> float:
-    """The surprise of a group against the rest, if its share is at least so many times theirs.
+    """Return a group's surprise against the rest, if its share is at least `times` theirs.
 
     It is half the G-statistic, so a comparison with only a few others counts for little.
     """
@@ -127,7 +127,7 @@ def _sharing_traits(ballots: Sequence[BallotTraits]) -> Iterator[Cluster]:
 
 
 def _identical(ballots: Sequence[BallotTraits]) -> Iterator[Cluster]:
-    """Against how often a ballot would recur if each pick followed the projects' popularity."""
+    """Yield identical ballots that recur more than the projects' popularity explains."""
     lengths = Counter(len(ballot.choices) for ballot in ballots)
     picks = backers_of(ballot for ballot in ballots if len(ballot.choices) > 1)
     total = picks.total()
@@ -166,7 +166,7 @@ def _bursts(
 
 
 def _bursts_from_outside(ballots: Sequence[BallotTraits]) -> Iterator[Cluster]:
-    """Without the busiest network, whose rush after an announcement would hide one."""
+    """Yield bursts outside the busiest network, whose own rush could hide them."""
     for venue, _size in Counter(ballot.network for ballot in ballots).most_common(1):
         outside = [ballot for ballot in ballots if ballot.network not in (venue, "")]
         inside = [ballot for ballot in ballots if ballot.network == venue]
@@ -187,7 +187,7 @@ def _during(burst: Cluster, ballots: Iterable[BallotTraits]) -> list[BallotTrait
 def _most_surprising_span(
     theirs: Sequence[int], everybody: Sequence[int], agreement: float
 ) -> slice | None:
-    """Of the backers' minutes, those in which they most outnumber their usual share."""
+    """Return the span of the backers' minutes in which they most exceed their usual share."""
     best, found = float(VERY_SURPRISING), None
     for start in sorted(set(theirs)):
         first, before = bisect_left(theirs, start), bisect_left(everybody, start)

@@ -37,7 +37,7 @@ class Placing(NamedTuple):
 
 
 def cost(choices: Choices) -> int:
-    """A fixed ballot has one vote for each project, so this holds for both kinds."""
+    """Return the sum of the squared votes, which for a fixed ballot is their number."""
     return sum(votes * votes for votes in choices.values())
 
 
@@ -58,7 +58,7 @@ def check_choices(poll: Poll, choices: Any) -> None:
 
 
 def check_standings(published: PublishedTally) -> None:
-    """For standings that come from a file."""
+    """Validate standings that come from a file."""
     kinds = list(ProjectVotes.__annotations__.values())
     if not isinstance(published.standings, list) or not all(
         isinstance(row, list) and list(map(type, row)) == kinds for row in published.standings
@@ -67,7 +67,7 @@ def check_standings(published: PublishedTally) -> None:
 
 
 def counted_as(choices: Choices, originals: Mapping[str, str]) -> Choices:
-    """Without projects that have left, and with a merged copy's votes given to its original."""
+    """Return the choices without departed projects, and with merged copies as their originals."""
     counted: Choices = {}
     for project, votes in choices.items():
         if original := originals.get(project):
@@ -85,7 +85,7 @@ class VoteCount:
         self.order = sorted(self.votes, key=lambda project: (-self.votes[project], project))
 
     def lead(self, ahead: str, behind: str | None) -> tuple[int, int]:
-        """The lead, and the largest that chance would explain 19 times in 20.
+        """Return the lead, and the largest that chance would explain 19 times in 20.
 
         If people liked both projects equally, each ballot's difference between the two would be
         as likely to have the other sign. The 1 corrects the normal curve for whole numbers.
@@ -110,7 +110,7 @@ class VoteCount:
             )
 
     def placings(self, places: Sequence[int], *, share_narrow: bool = False) -> Iterator[Placing]:
-        """Prizes go down the order. Equal votes share one; so may leads that could be chance."""
+        """Award the prizes in order. Equal votes share one; so may leads that could be chance."""
         waiting = self.order
         for prize, wanted in enumerate(places):
             winners = self._take(waiting, wanted, share_narrow)

@@ -66,7 +66,7 @@ class Electorate:
 
 
 def burst_of(cluster: Cluster) -> BallotBurst | None:
-    """Roughly when, so that an organizer can tell a script from the rush after a demo."""
+    """Return roughly when a cluster voted, to tell a script from the rush after a demo."""
     minutes = [ballot.minute for ballot in cluster.ballots if ballot.minute]
     if not minutes:
         return None

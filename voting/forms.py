@@ -13,7 +13,7 @@ from voting.services.polls import MAX_BATCH, SETTINGS
 
 
 class ChoiceForm(forms.Form):
-    """Each button's value names a project and its new number of votes: `prj_41 2`."""
+    """A ballot's button, whose value is a project and its new number of votes: `prj_41 2`."""
 
     set = forms.RegexField(r"^[\w-]{1,64} [0-9]{1,3}\Z")
 
@@ -44,7 +44,7 @@ class ReportForm(forms.Form):
 
 
 class PollForm(forms.Form):
-    """Only parses. The service validates, as it does for the API."""
+    """The vote's settings. The form only parses them, and the service validates."""
 
     def __init__(self, *args: Any, **kwargs: Any) -> None:
         super().__init__(*args, **kwargs)

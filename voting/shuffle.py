@@ -7,7 +7,7 @@ Keys = NDArray[np.uint64]
 
 
 def shuffled(keys: Keys, seed: int) -> Keys:
-    """Sorted by a hash of each key with the seed (SplitMix64's finaliser).
+    """Return the keys, sorted by a hash of each with the seed (SplitMix64's finaliser).
 
     Unlike a seeded shuffle, any subset keeps its order: a search, or one project leaving, moves
     nothing else.

@@ -1,4 +1,4 @@
-"""Who is voting, as far as a ballot may know: digests that tell voters apart and name nobody."""
+"""Identifies voters by digests, which tell them apart and name nobody."""
 
 import ipaddress
 import secrets
@@ -37,7 +37,7 @@ class Voter:
 
     @property
     def ballot_pass(self) -> str:
-        """Whoever holds this holds the ballot. Only the voter's device or mailbox keeps it."""
+        """Return the token that opens the ballot. Only the voter's device or mailbox keeps it."""
         return _signer(self.poll).sign(
             f"{self.key}-{self.mailbox or ''}-{self.family}-{self.domain}"
         )
@@ -109,7 +109,7 @@ def mailbox_digest(poll: Poll, address: str) -> str:
 
 
 def as_visitor(access: Access) -> Access:
-    """The audit log must not say who voted when: the organizers can watch the tally move."""
+    """Return the access with a visitor as its actor, so that the log never shows who voted."""
     return replace(access, actor=VISITOR)
 
 

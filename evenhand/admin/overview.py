@@ -1,4 +1,4 @@
-"""An event's home in the admin: its stages in order, and what to do next."""
+"""An event's overview in the admin: its stages in order, and what to do next."""
 
 from django.conf import settings
 from django.db.models import Count, Q

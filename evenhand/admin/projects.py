@@ -14,7 +14,7 @@ from submissions.selectors import projects
 
 @event_page(Permission.MANAGE)
 def project(request: HttpRequest, access: Access, project_id: str) -> HttpResponse:
-    """An entry's versions, newest first, with what changed and who scored each."""
+    """Show an entry's versions, newest first, with what changed and who scored each."""
     found, fields = projects.project(access, project_id), form_fields(access.event)
     reviews = defaultdict(list)
     for review in found.reviews.submitted().select_related("judge"):

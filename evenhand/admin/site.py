@@ -63,5 +63,5 @@ class PortalAdminSite(admin.AdminSite):
         return redirect("admin:index")
 
     def get_app_list(self, request: HttpRequest, app_label: str | None = None) -> list[Any]:
-        """The tabs replace Django's list of apps, which is costly to build for every page."""
+        """Return no apps. The tabs replace Django's list, which is costly to build."""
         return []

@@ -26,7 +26,7 @@ def event_tabs(event: Event, here: ResolverMatch) -> list[Tab]:
     route = "round" if "round_id" in here.kwargs else here.url_name or ""
 
     def tab(label: StrOrPromise, url: str, routes: str) -> Tab:
-        """`routes` matches the start of the name of each route that the tab stands for."""
+        """Return a tab, which is current if `routes` matches the start of the route's name."""
         return Tab(label, url, bool(re.match(routes, route)))
 
     def page(name: str, *args: str) -> str:

@@ -107,7 +107,7 @@ def request_name(component: str) -> str:
 
 
 def add_examples(result: dict[str, Any], **kwargs: Any) -> dict[str, Any]:
-    """A drf-spectacular hook."""
+    """Add the examples to the OpenAPI document, as a drf-spectacular hook."""
     for name, schema in result["components"]["schemas"].items():
         if not name.endswith("Request"):
             for field, spec in schema.get("properties", {}).items():

@@ -30,5 +30,5 @@ def docs(request: HttpRequest) -> HttpResponse:
 
 @cache
 def document_as_json() -> bytes:
-    """It takes a second to build, and is the same for everyone until the next release."""
+    """Return the OpenAPI document, which takes a second to build and so is built once."""
     return bytes(JSONRenderer().render(SchemaGenerator().get_schema(public=True)))

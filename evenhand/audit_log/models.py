@@ -4,7 +4,7 @@ from audit.models import Entry
 
 
 class SiteEntry(Entry):
-    """Gives the site's own audit chain a list of its own in the admin."""
+    """A proxy that gives the site's audit chain its own list in the admin."""
 
     class Meta:
         app_label = "portal"  # It is part of the list's address.

@@ -21,7 +21,7 @@ BATCH_SIZE = 2000
 
 
 def describe(entries: Sequence[Entry], event: Event | None) -> dict[int, str]:
-    """A sentence for each entry of one event's chain, or of the site's, by primary key."""
+    """Return a sentence for each entry of one chain, by primary key."""
     ids: dict[str, set[str]] = defaultdict(set)
     for entry in entries:
         for kind, value in _references(entry):
@@ -31,7 +31,7 @@ def describe(entries: Sequence[Entry], event: Event | None) -> dict[int, str]:
 
 
 def log_csv(entries: QuerySet[Entry], event: Event | None) -> StreamingHttpResponse:
-    """With all that was hashed, spelt as it was hashed, so that the file alone can be checked."""
+    """Return the log as CSV, with every hashed value as it was hashed, so it can be checked."""
     header = ["number", "at", "sentence", "actor", "action", "data", "chain", "previous", "hash"]
     rows = (
         [

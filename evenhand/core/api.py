@@ -13,7 +13,7 @@ from rest_framework.request import Request
 
 
 class IgnoreAccept(DefaultContentNegotiation):
-    """Each path has one format, whatever the client's Accept header says."""
+    """Content negotiation that ignores the Accept header: each path has one format."""
 
     def select_renderer(
         self, request: Request, renderers: Iterable[BaseRenderer], format_suffix: str | None = None

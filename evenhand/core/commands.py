@@ -9,7 +9,7 @@ from evenhand.core.errors import BadFile, Refusal
 
 
 class Command(BaseCommand):
-    """Ends with a plain message, and no traceback, when a service refuses."""
+    """A command that reports a refusal as a plain message, without a traceback."""
 
     def execute(self, *args: Any, **options: Any) -> str | None:
         try:
@@ -32,7 +32,7 @@ def require_schema() -> None:
 
 
 def read_file(path: Path, *, limit: int) -> bytes:
-    """At most one byte more than `limit`, which is enough for the reader to refuse it."""
+    """Read at most one byte more than `limit`, which is enough for the reader to refuse it."""
     with open_file(path) as file:
         return file.read(limit + 1)
 

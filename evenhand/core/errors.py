@@ -1,4 +1,4 @@
-"""Every way in which Evenhand says no. Pages, the admin, the API and commands each word these."""
+"""The exceptions that refuse a request. Pages, the API and commands each present them."""
 
 from collections.abc import Mapping, Sequence
 
@@ -21,7 +21,7 @@ class Refusal(Exception):
 
 
 class Forbidden(Refusal):
-    """Says nothing about its target, so that a real id and an invented one look the same."""
+    """A refusal for lack of permission. It is the same for a real id and an invented one."""
 
     status = 403
     code = "forbidden"
@@ -29,17 +29,17 @@ class Forbidden(Refusal):
 
 
 class Hidden(Forbidden):
-    """A would-be public thing that is private or absent. Signing in is unlikely to help."""
+    """A refusal of a public page that is private or absent. Signing in is unlikely to help."""
 
 
 class Closed(Refusal):
-    """The right person at the wrong time."""
+    """A refusal of a permitted action outside its time window."""
 
     status = 403
 
 
 class NotFound(Refusal):
-    """Only for viewers who could have seen the target, had it existed."""
+    """A refusal of an unknown id, only for viewers who could have seen its target."""
 
     status = 404
     code = "not_found"

@@ -3,7 +3,7 @@ import json
 
 
 def canonical_json(value: object) -> str:
-    """One spelling per value, so that equal values hash alike on any machine and database."""
+    """Return JSON that is the same for equal values, so that they hash alike anywhere."""
     return json.dumps(value, sort_keys=True, separators=(",", ":"), allow_nan=False)
 
 

@@ -1,4 +1,4 @@
-"""Uploaded pictures are decoded and written afresh, so nothing but pixels is ever served."""
+"""Decodes uploaded pictures and encodes them afresh, so that only pixels are served."""
 
 import io
 from dataclasses import dataclass

@@ -1,4 +1,4 @@
-"""Log lines that can be pasted into a bug report."""
+"""A log formatter that removes secrets, so that logs can be pasted into a bug report."""
 
 import logging
 import re

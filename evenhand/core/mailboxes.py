@@ -1,4 +1,4 @@
-"""Which addresses reach the same person, and which merely look alike."""
+"""Normalizes mail addresses, to tell which reach the same person and which look alike."""
 
 import re
 from contextlib import suppress
@@ -8,7 +8,7 @@ GMAIL = {"gmail.com", "googlemail.com"}
 
 
 def mailbox(address: str) -> str:
-    """One spelling for each mailbox: without letter case, a +tag or Gmail's dots."""
+    """Return the address without letter case, a +tag or Gmail's dots."""
     name, _at, domain = address.strip().lower().rpartition("@")
     name = re.sub(r'["\\]', "", name).partition("+")[0]
     domain = ascii_domain(domain)
@@ -23,17 +23,17 @@ def ascii_domain(domain: str) -> str:
 
 
 def provider(address: str) -> str:
-    """Without subdomains, of which a domain's owner can make any number."""
+    """Return the address's domain without subdomains, of which its owner can make any number."""
     return ".".join(mailbox(address).rpartition("@")[2].split(".")[-2:])
 
 
 def family(address: str) -> str:
-    """The same for addresses that differ only in digits, punctuation and domain."""
+    """Return a key shared by addresses that differ only in digits, punctuation and domain."""
     return re.sub(r"[\W\d_]", "", mailbox(address).rpartition("@")[0])
 
 
 def is_plain(address: str) -> bool:
-    """With quotes, % or !, mail could reach another mailbox than the one that it counts as."""
+    """Return whether the address is free of quotes, % and !, which could redirect its mail."""
     return not re.search(r'["%!]', address)
 
 

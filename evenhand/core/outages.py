@@ -1,4 +1,4 @@
-"""Tells a database, disk or store that is away from a fault in the program."""
+"""Tells an outage of the database, disk or store from a fault in the program."""
 
 import errno
 
@@ -7,7 +7,7 @@ from django.db import InterfaceError, OperationalError
 
 
 def find_outage(error: BaseException | None) -> BaseException | None:
-    """The error, or whichever led to it, that will pass once the operator mends something."""
+    """Return the error, or the one of its causes, that is an outage for the operator to mend."""
     while error and not _is_outage(error):
         error = error.__cause__ or error.__context__
     return error

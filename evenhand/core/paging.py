@@ -5,7 +5,7 @@ from django.db.models import QuerySet
 
 
 class PagedValues(Sequence[Any]):
-    """`values_list` for a paginator, whose count then needs none of the columns' joins."""
+    """A `values_list` for a paginator, counted without the joins that its columns need."""
 
     def __init__(self, rows: QuerySet[Any], *columns: Any) -> None:
         self.rows, self.columns = rows, columns

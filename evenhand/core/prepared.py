@@ -41,7 +41,7 @@ def first(rows: Sequence[Row]) -> Row | None:
 
 
 class Placeholder:
-    """Stands for a positional argument while its query is built."""
+    """A stand-in for a positional argument while its query is built."""
 
     def __init__(self, position: int) -> None:
         self.position = position
@@ -105,8 +105,10 @@ class Statement:
 
 @contextmanager
 def _planned_once(connection: BaseDatabaseWrapper) -> Iterator[None]:
-    """Has PostgreSQL keep the query's plan, as SQLite does unasked. Django binds values on the
-    client, which makes every query a new one to the server."""
+    """Make PostgreSQL keep the query's plan, as SQLite does unasked.
+
+    Django binds values on the client, which makes every query a new one to the server.
+    """
     if connection.vendor != "postgresql":
         yield
         return

@@ -1,4 +1,4 @@
-"""How long work tells whoever is waiting how far it is."""
+"""Reports the progress of long work: in a terminal, or through a file to a waiting page."""
 
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
@@ -13,11 +13,11 @@ Progress = Callable[[int, int], None]
 
 
 def no_progress(done: int, total: int) -> None:
-    """For work that nobody is waiting on."""
+    """Ignore a report of progress."""
 
 
 class StepCounter:
-    """Counts towards a known total."""
+    """A counter that reports progress towards a known total."""
 
     def __init__(self, progress: Progress, total: int) -> None:
         self.progress, self.done, self.total = progress, 0, total
@@ -30,7 +30,7 @@ class StepCounter:
 
 @contextmanager
 def progress_bar(description: str) -> Iterator[Progress]:
-    """A bar on standard error. It goes when the work ends, and never reaches a pipe or a log."""
+    """Show a bar on standard error while the work lasts, unless that is a pipe or a log."""
     console = Console(stderr=True)
     with rich.progress.Progress(
         console=console, transient=True, disable=not console.is_terminal
@@ -41,6 +41,7 @@ def progress_bar(description: str) -> Iterator[Progress]:
 
 @contextmanager
 def progress_file(name: str) -> Iterator[Progress]:
+    """Report through a file, as nobody sees a job's database writes until it commits."""
     path = _path(name)
     path.parent.mkdir(exist_ok=True)
     path.write_bytes(b"")
@@ -57,7 +58,7 @@ def progress_file(name: str) -> Iterator[Progress]:
 
 
 def read_progress(name: str) -> int:
-    """In percent. A job that is not running is at 0."""
+    """Return a job's progress in percent, or 0 if it is not running."""
     try:
         return int.from_bytes(_path(name).read_bytes())
     except FileNotFoundError:

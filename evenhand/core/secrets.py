@@ -20,7 +20,7 @@ def get_or_create_secret(path: Path, *, size: int = 48) -> str:
 
 
 def write_secret(path: Path, secret: str) -> None:
-    """In place of any that is there."""
+    """Write the secret to its file, replacing any that is there."""
     path.parent.mkdir(mode=0o700, parents=True, exist_ok=True)
     path.touch(mode=0o600)
     with path.open("w") as file:

@@ -14,7 +14,7 @@ BEGIN = {
 
 @contextmanager
 def snapshot() -> Iterator[None]:
-    """Every query inside sees the database as the first one did, and keeps no writer waiting."""
+    """Read from one snapshot of the database, without keeping any writer waiting."""
     if connection.in_atomic_block:  # The caller's own transaction decides.
         yield
         return

@@ -10,7 +10,7 @@ from django.core.files.storage import FileSystemStorage
 
 class DurableStorage(FileSystemStorage):
     def _save(self, name: str, content: File[Any]) -> str:
-        """A saved file outlasts a power cut, as the row that is about to name it will."""
+        """Save the file and flush it, so that it outlasts a power cut as its row will."""
         try:
             saved: str = super()._save(name, content)  # type: ignore[misc]
         except OSError:

@@ -2,7 +2,7 @@ import unicodedata
 
 
 def fold(text: str) -> str:
-    """The text without differences of case, accents or spacing, for comparing and searching."""
+    """Return the text without differences of case, accents or spacing."""
     if text.isascii():
         return " ".join(text.lower().split())
     decomposed = unicodedata.normalize("NFKD", text).casefold()

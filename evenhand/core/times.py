@@ -21,7 +21,7 @@ def check_year(field: str, moment: datetime) -> None:
 
 
 def request_time() -> datetime:
-    """When the whole of this request had come in. Waiting in a rush must make nobody late."""
+    """Return when the request had fully arrived, so that queueing makes nobody late."""
     return _request_time.get() or timezone.now()
 
 

@@ -1,4 +1,4 @@
-"""What rounds and results have against a change to the tracks and prizes that they rest on."""
+"""Refuses changes to the tracks and prizes that rounds and results depend on."""
 
 from django.db.models import Q
 from django.utils.translation import gettext as _

@@ -19,7 +19,7 @@ from judging.services.rounds import create_first_round
 
 
 def create_event(viewer: Viewer, *, values: Mapping[str, Any]) -> Event:
-    """An event that is ready to use: it has a track, a round and a rubric to edit."""
+    """Create an event with a track, a round and a rubric to edit."""
     admin = require_admin(viewer)
     event = Event(is_demo=admin.is_demo, **values)
     with open_log(event.chain, actor=admin.actor) as log:
@@ -55,7 +55,7 @@ ROUND_SETTINGS = [
 
 
 def clone_event(access: Access, *, slug: str, name: str, submissions_close: datetime) -> Event:
-    """A draft with the same set-up, its dates moved along, and nobody in it but its maker."""
+    """Create a draft with the same set-up, its dates moved along, and only its maker in it."""
     access.require(Permission.MANAGE)
     source, user = access.event, access.user
     check_year("submissions_close", submissions_close)

@@ -87,7 +87,7 @@ def _anonymize(place: Person, user: User) -> None:
 
 
 def _end_sessions(user: User) -> None:
-    """Also those that are waiting for a sign-in code, which hold only the address."""
+    """Delete the user's sessions, and those that hold their address for a sign-in code."""
     address = json.dumps(user.email)
     theirs = [
         session.pk

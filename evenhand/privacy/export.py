@@ -79,7 +79,7 @@ def _project_versions(access: Access) -> list[Record]:
 
 
 def _audit_entries(user: User, places: Sequence[Person]) -> list[Record]:
-    """Without their chain, number and data, which can give away a draft event or locked marks."""
+    """Return the user's entries, without the fields that could reveal a draft or locked marks."""
     slugs = {place.event.chain: place.event.slug for place in places}
     entries = entries_by(user, places).order_by("at", "pk")
     for place in places:

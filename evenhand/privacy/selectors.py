@@ -7,7 +7,7 @@ from events.models import Person, User
 
 
 def entries_by(user: User, places: Iterable[Person]) -> QuerySet[Entry]:
-    """Inside an event, the log knows a person by their place and not by their account."""
+    """Return the entries that the user made, as their account or as one of these places."""
     theirs = Q(actor=user.actor)
     for place in places:
         theirs |= Q(chain=place.event.chain, actor=f"person:{place.external_id}")

@@ -15,7 +15,7 @@ MAIL_PORTS = {"smtp": 25, "smtp+tls": 587, "smtp+ssl": 465}
 
 
 def read(name: str, parse: Callable[[str], T], *, like: str) -> T | None:
-    """None where it is unset or empty, as Compose leaves what it was not given."""
+    """Parse a variable, or return None if it is unset or, as Compose may leave it, empty."""
     if not (text := os.environ.get(name)):
         return None
     try:

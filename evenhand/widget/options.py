@@ -1,4 +1,4 @@
-"""What a widget can show, and the lines that embed it."""
+"""A widget's options, and the HTML that embeds it."""
 
 from html import escape
 from typing import Any, NamedTuple

@@ -1,5 +1,7 @@
-"""The one page that other sites may frame. It never reads the session, and has nothing to press
-that could change anything, so a framing site can neither learn nor do more than a visitor."""
+"""The widget, the one page that other sites may frame.
+
+It never reads the session and changes nothing, so a framing site can do no more than a visitor.
+"""
 
 from typing import Any
 

@@ -16,7 +16,7 @@ from events.services.people import claim_place
 
 
 def verify_by_link(viewer: Viewer, *, key: str) -> list[Person]:
-    """The viewer holds both the account and the mailbox. Returns the places that they gain."""
+    """Verify the viewer's address by its mailed link, and return the places that they gain."""
     user = require_account(viewer)
     require_own_link(user, key)
     _mark_verified(user)
@@ -25,9 +25,9 @@ def verify_by_link(viewer: Viewer, *, key: str) -> list[Person]:
 
 @transaction.atomic
 def verify_by_code(user: User) -> bool:
-    """A code shows who reads the mail, but not that they chose the password: so that goes.
+    """Verify the address after a sign-in by code, and return whether it was unverified.
 
-    Returns whether the address was unverified until now.
+    The password is dropped: a code shows who reads the mail, but not that they chose it.
     """
     if first := _mark_verified(user):
         recover_account(user, password=None)

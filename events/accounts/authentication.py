@@ -1,4 +1,4 @@
-"""How a request comes to have a user: a password and a session, or a bearer token."""
+"""Authentication by password and session, or by bearer token."""
 
 from collections.abc import Iterable
 from typing import Any
@@ -34,7 +34,7 @@ RECENT_SECONDS = 5 * 60
 
 class PasswordBackend(AuthenticationBackend):
     def user_can_authenticate(self, user: User) -> bool:
-        """Django asks this on every request, so open sessions end too."""
+        """Return whether the user may sign in. Open sessions are checked too."""
         return user.may_sign_in
 
     def get_user(self, user_id: int) -> User | None:
@@ -66,7 +66,7 @@ def _tokens(digest: str) -> QuerySet[ApiToken]:
 
 
 class AccountAdapter(DefaultAccountAdapter):
-    """Sends what django-allauth does through the services, which audit it."""
+    """An allauth adapter that writes through the services, which audit it."""
 
     def save_user(self, request: HttpRequest, user: User, form: Any, commit: bool = True) -> User:
         super().save_user(request, user, form, commit=False)
@@ -112,7 +112,7 @@ class AccountAdapter(DefaultAccountAdapter):
 
 
 def signed_in_recently(request: HttpRequest) -> bool:
-    """Whether this very session began lately. Another device's sign-in does not count."""
+    """Return whether this session began lately. Another device's sign-in does not count."""
     began: float = request.session.get(SIGNED_IN_AT, 0)
     return timezone.now().timestamp() - began < RECENT_SECONDS
 

@@ -81,7 +81,7 @@ class User(AbstractBaseUser, PermissionsMixin):
 
     @cached_property
     def is_staff(self) -> bool:
-        """Whether the admin opens at all. Each view in it then checks the event."""
+        """Return whether the admin opens at all. Each view in it then checks the event."""
         grants = self.eventgrant_set.filter(permission__codename="manage_event")
         return self.is_superuser or grants.exists()
 

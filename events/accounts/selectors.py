@@ -11,7 +11,7 @@ def own_places(viewer: Viewer) -> QuerySet[Person]:
 
 
 def own_events(viewer: Viewer) -> QuerySet[Event]:
-    """Those in which the viewer has a place, or which they run as a site admin."""
+    """Return the events in which the viewer has a place, or which they run as a site admin."""
     own = Q(pk__in=own_places(viewer).values("event")) | Q(pk__in=managed_events(viewer))
     return Event.objects.filter(own).order_by("-submissions_close", "pk")
 

@@ -45,7 +45,7 @@ def update_account(viewer: Viewer, *, account_id: int, changes: Mapping[str, Any
 
 @contextmanager
 def own_account(viewer: Viewer) -> Iterator[tuple[Log, User]]:
-    """One audited transaction on the viewer's account, as it is now.
+    """Open an audited transaction on the viewer's account, and yield it as it is now.
 
     A request that was under way when the password was replaced is refused, so that whoever has
     just been shut out cannot leave a password or a token behind.
@@ -67,7 +67,7 @@ def update_profile(viewer: Viewer, *, changes: Mapping[str, Any]) -> User:
 
 
 def change_password(user: User, *, password: str | None) -> None:
-    """Django ends every session that was opened under the old one. None leaves no password."""
+    """Set the password, or remove it with None. Django then ends the older sessions."""
     hashed = make_password(password)
     with own_account(user) as (log, _current):
         user.password = hashed
@@ -77,7 +77,7 @@ def change_password(user: User, *, password: str | None) -> None:
 
 @transaction.atomic
 def recover_account(user: User, *, password: str | None) -> None:
-    """Shut out whoever held the account until now: their password, sessions and tokens."""
+    """Replace the password, and revoke all of the account's sessions and tokens."""
     change_password(user, password=password)
     with own_account(user) as (log, _current):
         _revoke(log, user.tokens.all())
@@ -124,7 +124,7 @@ def issue_token(
 
 
 def revoke_token(viewer: Viewer, *, token_id: str) -> None:
-    """The tokens that it issued go with it."""
+    """Revoke a token, and those that it issued."""
     with own_account(viewer) as (log, user):
         try:
             chosen = user.tokens.filter(uid=UUID(token_id))
@@ -135,7 +135,7 @@ def revoke_token(viewer: Viewer, *, token_id: str) -> None:
 
 
 def _full_tokens(user: User) -> QuerySet[ApiToken]:
-    """Only these may issue others, since nothing is stronger than they are."""
+    """Return the unrestricted tokens, which alone may issue others."""
     return user.tokens.filter(scope=ApiToken.Scope.WRITE, event=None)
 
 

@@ -67,7 +67,7 @@ def revoke_token(request: HttpRequest, token_id: str) -> HttpResponse:
 
 
 def needs_mail(view: View) -> View:
-    """With no mail server, say what to do instead of promising a message."""
+    """Replace the view with a page of advice when there is no mail server."""
 
     @wraps(view)
     def guarded(request: HttpRequest) -> HttpResponseBase:

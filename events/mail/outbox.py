@@ -51,7 +51,7 @@ def deliver(mail_id: int, failures: int = 0) -> None:
 
 
 def _queue(message: EmailMessage) -> bool:
-    """A row for each recipient, so that one bad address neither holds up nor repeats the rest."""
+    """Queue a row for each recipient, so that one bad address affects none of the rest."""
     addresses = {parseaddr(recipient)[1].lower() for recipient in message.recipients()}
     demo = User.objects.filter(is_demo=True, email__in=addresses).values_list("email", flat=True)
     addresses -= set(demo)
@@ -81,7 +81,7 @@ def _send(mail: OutgoingMail) -> None:
 
 
 def _is_permanent(error: Exception) -> bool:
-    """The server will never take this recipient. The operator can mend anything else."""
+    """Return whether the server has refused the recipient for good."""
     return isinstance(error, smtplib.SMTPRecipientsRefused) and all(
         code >= 500 for code, _text in error.recipients.values()
     )

@@ -46,7 +46,7 @@ class Prize(EventPart):
 
     @property
     def terms(self) -> str:
-        """Whatever about it decides who wins."""
+        """Return a summary of the fields that decide who wins."""
         return f"{self.kind} {self.track_id} {self.places}"
 
     def clean(self) -> None:

@@ -37,7 +37,7 @@ def update_event(access: Access, *, changes: Mapping[str, Any]) -> Event:
 
 
 def set_logo(access: Access, *, upload: File[Any] | None) -> Event:
-    """The old file stays, because a clone of the event may show it."""
+    """Set or remove the logo. The old file stays, because a clone of the event may show it."""
     access.require_writable(Permission.MANAGE)
     name = ""
     if upload:

@@ -86,7 +86,7 @@ def remove_person(access: Access, *, person_id: str) -> None:
 
 
 def reset_place(access: Access, *, person_id: str) -> Person:
-    """Shut out the account that holds the place and replace its link. Their work stays."""
+    """Unlink the place's account and replace its invitation link. Their work stays."""
     with access.writing(Permission.MANAGE) as log:
         person = _other_person(access, person_id)
         holder = person.user_id
@@ -106,7 +106,7 @@ def accept_invitation(viewer: Viewer, *, token: str) -> Person:
 
 
 def register(access: Access) -> Person:
-    """Take part in an event that the viewer can see, up to its deadline."""
+    """Make the viewer a participant of an event that they can see, up to its deadline."""
     access.require(Permission.VIEW)
     if access.user is None:
         raise Hidden
@@ -117,7 +117,7 @@ def register(access: Access) -> Person:
 
 
 def as_participant(log: Log, event: Event, user: User) -> Person:
-    """The user's place as a participant, made now if they have none."""
+    """Return the user's place as a participant, creating it if they have none."""
     if user.is_demo and not event.is_demo:
         raise Forbidden
     for person in event.people.filter(user=user):

@@ -18,7 +18,7 @@ register.filter("markdown", render_markdown)
 
 @register.filter
 def when(moment: datetime, event: Event | None = None) -> SafeString:
-    """A time in the event's zone, with the zone named."""
+    """Format a time in the event's zone, with the zone named."""
     local = timezone.localtime(moment, event.zone if event else None)
     text = _formatted(local.isoformat(timespec="minutes"), local.tzname(), get_language())
     return format_html('<time datetime="{}">{}</time>', local.isoformat(), text)

@@ -15,18 +15,18 @@ MAX_UNSENT_LENGTH = 200_000
 
 
 def posted(request: HttpRequest) -> QueryDict | None:
-    """What to bind a form to."""
+    """Return the data to bind a form to: None unless the request is a POST."""
     return request.POST if request.method == "POST" else None
 
 
 class Attempt:
-    """Around the services that a form calls. A refusal lands on the form, with what was typed."""
+    """A context manager that shows a service's refusal on the form, with what was typed."""
 
     def __init__(self, request: HttpRequest, form: BaseForm) -> None:
         self.request, self.form, self.status = request, form, 200
 
     def values(self) -> dict[str, Any]:
-        """Call this after checking the time window, so that late is told before malformed."""
+        """Return the cleaned data. Check the time window first, so that late is told first."""
         if not self.form.is_valid():
             raise Invalid({})
         return self.form.cleaned_data
@@ -50,7 +50,7 @@ class Attempt:
         return self.render(template, **admin.site.each_context(self.request) | context)
 
     def autosave_report(self, **more: object) -> JsonResponse:
-        """The answer that autosave.js expects. Typing that is merely unfinished is no failure."""
+        """Return the response that autosave.js expects. Unfinished typing is no failure."""
         problems = [
             f"{self.form[name].label}: {text}" if name in self.form.fields else text
             for name, texts in self.form.errors.items()
@@ -61,7 +61,7 @@ class Attempt:
 
 
 def saves_unsent_form(view: View) -> View:
-    """If the session has expired, hold the form's text until its writer has signed in again."""
+    """Keep a signed-out POST's text in the session until its writer has signed in again."""
 
     @wraps(view)
     def wrapper(request: HttpRequest, **arguments: Any) -> HttpResponseBase:

@@ -1,4 +1,4 @@
-"""Public pages are the same for every visitor, so each worker renders them once per change."""
+"""A cache of public pages, which each worker renders once per change."""
 
 from functools import wraps
 
@@ -12,7 +12,7 @@ from events.web.pages import EventView
 
 
 def cached_for_visitors(view: EventView) -> EventView:
-    """Goes inside `event_page`, so that permission is still asked on every request.
+    """Cache the page for visitors. Put it inside `event_page`, which asks permission.
 
     The page may depend on its address, on audited writes and on whether submissions have closed.
     """

@@ -18,7 +18,7 @@ SECRET_PARAMETERS = {"token", "key"}
 
 
 def too_many_requests(request: HttpRequest) -> HttpResponse:
-    """The `handler429` with which allauth answers when one of its limits is reached."""
+    """Answer 429, as the `handler429` for allauth's limits."""
     return refuse(request, TooOften())
 
 

@@ -1,4 +1,4 @@
-"""Where webhooks may go. Organizers choose the address, but the network is the operator's."""
+"""Restricts webhooks to the public internet and the networks that the operator allows."""
 
 import socket
 from ipaddress import IPv4Address, IPv6Address, ip_address, ip_network
@@ -25,14 +25,14 @@ def is_allowed(address: IPv4Address | IPv6Address) -> bool:
 
 
 def allowed_addresses(host: str, port: int) -> list[str]:
-    """Connect to these and not to the name, which could point elsewhere by then."""
+    """Return the host's allowed addresses. Connect to these: the name could move meanwhile."""
     found = socket.getaddrinfo(host, port, type=socket.SOCK_STREAM)
     addresses = [str(place[0]) for *_kind, place in found]
     return [address for address in addresses if is_allowed(ip_address(address))]
 
 
 def validate_destination(url: str) -> None:
-    """What can be said without asking DNS. Names are checked again at every delivery."""
+    """Validate a URL without asking DNS. Names are checked again at every delivery."""
     try:
         parts = urlsplit(url)
         host, _port = parts.hostname, parts.port

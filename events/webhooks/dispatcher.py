@@ -1,4 +1,4 @@
-"""The job worker's part: turns audit entries into deliveries, and sends those that are due."""
+"""Turns audit entries into deliveries, and sends those that are due, in the job worker."""
 
 import random
 import time
@@ -31,14 +31,14 @@ BATCH_SIZE = 1000
 
 
 class WebhookDispatcher:
-    """Each webhook has one message under way, in a thread that waits for its receiver alone."""
+    """A sender with at most one message in flight for each webhook, each in its own thread."""
 
     def __init__(self) -> None:
         self.in_flight: set[int] = set()
         self.results: SimpleQueue[tuple[Delivery, SendResult]] = SimpleQueue()
 
     def work(self, seconds: float = 1) -> None:
-        """Until nothing is left to do, or for this long. The next turn takes up what is slow."""
+        """Send until nothing is due, or for this long. The next call takes up what is slow."""
         queue_deliveries()
         end, failing = time.monotonic() + seconds, set[int]()
         while (left := end - time.monotonic()) > 0:
@@ -103,7 +103,7 @@ def _delivery_of(webhook: Webhook, entry: Entry) -> Delivery:
 
 
 def _claim_due(*, excluding: set[int]) -> list[Delivery]:
-    """Each webhook's next one. Should this worker die, they are due again when the lease ends."""
+    """Lease each webhook's next delivery. If this worker dies, it is due again later."""
     now = timezone.now()
     due = Delivery.objects.filter(webhook=OuterRef("pk"), due_at__lte=now).order_by("due_at", "pk")
     idle = Webhook.objects.filter(is_active=True).exclude(pk__in=excluding)

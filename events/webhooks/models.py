@@ -51,7 +51,7 @@ class Webhook(EventPart):
         ordering = ["pk"]
 
     def __str__(self) -> str:
-        """Not the whole address, whose path is often a secret."""
+        """Return the description or the host. The address's path is often a secret."""
         return self.description or urlsplit(self.url).netloc
 
     @property
@@ -59,12 +59,12 @@ class Webhook(EventPart):
         return self._secret(self.secret_number)
 
     def signing_secrets(self) -> list[str]:
-        """The old one too for a while, so that the receiver can switch without a gap."""
+        """Return the secret, and for a while the old one, so that the receiver can switch."""
         overlapping = self.rotated_at and timezone.now() < self.rotated_at + SECRETS_OVERLAP
         return [self.secret, *([self._secret(self.secret_number - 1)] if overlapping else [])]
 
     def _secret(self, number: int) -> str:
-        """Derived from the installation's key, so that the database holds no secret."""
+        """Derive a secret from the installation's key, so that the database holds none."""
         name = f"{self.event.uid}:{self.external_id}:{number}"
         key = salted_hmac("webhook", name, algorithm="sha256").digest()
         return f"whsec_{b64encode(key).decode()}"
@@ -72,7 +72,7 @@ class Webhook(EventPart):
 
 class DeliveryQuerySet(models.QuerySet["Delivery"]):
     def failing(self) -> Self:
-        """Those that have failed, for good or so far."""
+        """Return the deliveries that have failed, for good or so far."""
         return self.filter(failures__gt=0).exclude(state=Delivery.State.DELIVERED)
 
 

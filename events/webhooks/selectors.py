@@ -12,7 +12,7 @@ def webhooks(access: Access) -> QuerySet[Webhook]:
 
 
 def webhooks_with_failures(access: Access) -> QuerySet[Webhook]:
-    """Each with `failing`, the number of its messages that have not got through."""
+    """Return the webhooks, each with `failing`, the number of its undelivered messages."""
     failing = Delivery.objects.failing().filter(webhook=OuterRef("pk")).values("webhook")
     return webhooks(access).annotate(failing=Subquery(failing.annotate(n=Count("pk")).values("n")))
 

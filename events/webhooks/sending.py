@@ -53,7 +53,7 @@ def send(url: str, *, message_id: str, body: str, secrets: list[str]) -> SendRes
 
 
 def _post(url: SplitResult, headers: dict[str, str], body: bytes, deadline: float) -> HTTPResponse:
-    """http.client uses no proxy and follows no redirect. The answer's body is never read."""
+    """POST with no proxy and no redirects. The response's body is never read."""
     host, secure = (url.hostname or "").encode("idna").decode(), url.scheme == "https"
     with closing(HTTPConnection(host, url.port or (443 if secure else 80))) as connection:
         connection.default_port = 443 if secure else 80  # Which it leaves out of Host.
@@ -103,7 +103,7 @@ def _tls() -> ssl.SSLContext:
 
 
 def _explain(failure: Exception, *, late: bool) -> str:
-    """In our own words: the failure's text may quote what the receiver sent."""
+    """Describe a failure without its own text, which may quote what the receiver sent."""
     if late or isinstance(failure, TimeoutError):
         return _("No answer within %d seconds.") % TIME_LIMIT
     match failure:

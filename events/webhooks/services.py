@@ -15,7 +15,7 @@ MAX_WEBHOOKS = 10
 
 
 def add_webhook(access: Access, *, values: Mapping[str, Any]) -> Webhook:
-    """It gets what happens from now on."""
+    """Add a webhook, which gets what happens from now on."""
     with access.writing(Permission.MANAGE) as log:
         if selectors.webhooks(access).count() >= MAX_WEBHOOKS:
             raise Conflict(_("An event has at most %d webhooks.") % MAX_WEBHOOKS, code="too_many")

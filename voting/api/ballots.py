@@ -1,5 +1,7 @@
-"""For voters. Every write is `repeatable`: an Idempotency-Key would store the answer, and with
-it the ballot, beside the caller's account."""
+"""The voters' API.
+
+Every write is `repeatable`: an Idempotency-Key would store the ballot beside the caller's account.
+"""
 
 import secrets
 from typing import Any

@@ -1,4 +1,4 @@
-"""For organizers: suspicious ballots, decisions on them, and printed codes."""
+"""The organizers' API for suspicious ballots, decisions on them, and printed codes."""
 
 from typing import Any
 

@@ -1,4 +1,4 @@
-"""Nothing here points at a person, and no key or time gives the order in which people voted."""
+"""Ballots, verdicts and codes. None points at a person or gives the order of voting."""
 
 import secrets
 

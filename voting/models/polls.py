@@ -125,7 +125,7 @@ class Poll(models.Model):
         return self.method == self.Method.QUADRATIC
 
     def digest(self, kind: str, value: Any) -> str:
-        """Tells equal values apart from others within this vote, and says nothing else."""
+        """Return a keyed digest, which tells values apart within this vote and nothing more."""
         secret = settings.SECRET_KEY + self.secret
         return salted_hmac(kind, str(value), secret, algorithm="sha256").hexdigest()[:32]
 
@@ -152,7 +152,7 @@ class PublishedTally(Immutable):
 
 class WinQuerySet(models.QuerySet["Win"]):
     def current(self) -> "WinQuerySet":
-        """Those of each vote's newest version."""
+        """Return the wins of each vote's newest version."""
         newer = PublishedTally.objects.filter(
             poll=OuterRef("outcome__poll"), number__gt=OuterRef("outcome__number")
         )

@@ -13,18 +13,20 @@ LATEST, REPORTS_SHOWN = 10, 5
 
 
 def are_withheld(access: Access) -> bool:
-    """Under blind judging a comment could name the team or sway a judge. A judge can sign out, so
-    until the results are out nobody reads it but its author and the organizers."""
+    """Return whether blind judging hides others' comments from this viewer.
+
+    A comment could name the team, and a judge can sign out, so it is hidden from visitors too.
+    """
     return access.event.hides_teams and not access.manages
 
 
 def comments_on(access: Access, project: Project) -> QuerySet[Comment]:
-    """Newest first. `project` is one that the viewer may see."""
+    """Return the comments, newest first, on a project that the viewer may see."""
     return _readable(project.pk, _user_id(access), **_visibility(access))
 
 
 def latest_on(access: Access, project: Project) -> list[Comment]:
-    """One more than a project's page shows, so that it knows whether there are others."""
+    """Return one comment more than a project's page shows, to tell whether there are others."""
     return _latest(project.pk, _user_id(access), **_visibility(access))
 
 
@@ -42,7 +44,7 @@ def moderation_queue(access: Access) -> QuerySet[Comment]:
 
 
 def export_comments(user: User) -> dict[str, list[Any]]:
-    """For an account's export. Ballots are not in it: they do not know whose they are."""
+    """Return an account's comments and reports. Its ballots cannot be traced to it."""
     on_project = {"event": "event__slug", "project": "project__external_id"}
     on_comment = {"event": "comment__event__slug", "comment": "comment__external_id"}
     written = user.comments.order_by("pk")

@@ -36,7 +36,7 @@ def require_open(poll: Poll) -> None:
 
 
 def default_mode(event: Event) -> Poll.Mode:
-    """The widest that tells people apart."""
+    """Return the most open mode that still tells people apart."""
     return Poll.Mode.EMAIL if can_mail(event) else Poll.Mode.PARTICIPANTS
 
 

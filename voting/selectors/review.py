@@ -64,7 +64,7 @@ def code_batches(access: Access) -> QuerySet[Code, Any]:
 
 
 def codes(access: Access, batch: int) -> QuerySet[Code]:
-    """Used or not, which would tell whoever handed them out who has voted."""
+    """Return a batch's codes, used ones too: leaving them out would show who has voted."""
     access.require(Permission.MANAGE)
     return access.event.codes.filter(batch=batch).order_by("pk")
 

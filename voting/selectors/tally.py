@@ -1,4 +1,4 @@
-"""Counts. Organizers see them as they stand, and everybody else only once they are published."""
+"""The tally: live for organizers, and for everybody else only once it is published."""
 
 from collections.abc import Callable
 from dataclasses import dataclass
@@ -113,7 +113,7 @@ def valid_ballots(event: Event) -> QuerySet[Ballot]:
 
 
 def originals_in(event: Event) -> dict[str, str]:
-    """For each entry that can gain votes, the one that they count for."""
+    """Map each entry that can gain votes to the one that they count for."""
     standing = event.projects.submitted()
     pairs = dict(
         standing.values_list("external_id", Coalesce("duplicate_of__external_id", "external_id"))

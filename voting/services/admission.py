@@ -1,4 +1,4 @@
-"""The ways to a ballot pass: the open link, a mailed link and a printed code."""
+"""Issues ballot passes: by the open link, a mailed link or a printed code."""
 
 import re
 
@@ -40,7 +40,7 @@ def admit_by_link(access: Access) -> Voter:
 
 
 def mail_link(access: Access, origin: Origin, *, email: str) -> None:
-    """The address is kept only until the mail has gone, and the answer is the same for all."""
+    """Mail a ballot's link. The address is not kept, and the answer is the same for all."""
     poll = require_mode(access, Poll.Mode.EMAIL)
     if not can_mail(access.event):
         raise Conflict(_("This site sends no mail. Tell the organizers."), code="no_mail")

@@ -53,7 +53,7 @@ def change_ballot(
 
 
 def require_still_open(access: Access, voter: Voter) -> Poll:
-    """The vote as it is under the lock, provided that it still admits this voter."""
+    """Return the vote as it is under the lock, provided that it still admits this voter."""
     poll = poll_of(access)
     require_open(poll)
     if poll.secret != voter.poll.secret:

@@ -34,7 +34,7 @@ def require_open_to_comments(access: Access) -> User:
 
 
 def add_comment(access: Access, *, project_id: str, text: str) -> Comment:
-    """The same text twice in a row is one comment."""
+    """Add a comment, unless it repeats the author's last one."""
     user, text = require_open_to_comments(access), _normalize(text)
     with access.writing(Permission.VIEW) as log:
         project = projects.project(access, project_id)
@@ -74,7 +74,7 @@ def delete_comment(access: Access, *, project_id: str, comment_id: str) -> None:
 
 
 def report_comment(access: Access, *, project_id: str, comment_id: str, reason: str = "") -> None:
-    """Puts it before the organizers. No number of reports hides a comment by itself."""
+    """Report a comment to the organizers. No number of reports hides it by itself."""
     user = require_commenter(access)
     with access.writing(Permission.VIEW) as log:
         comment = readable_comment(access, project_id, comment_id)
@@ -90,7 +90,7 @@ def report_comment(access: Access, *, project_id: str, comment_id: str, reason: 
 
 
 def moderate_comment(access: Access, *, comment_id: str, hidden: bool) -> Comment:
-    """Hide it or let it stand. Either answers its reports."""
+    """Hide or approve a comment, and delete its reports."""
     with access.writing(Permission.MANAGE) as log:
         comment = by_id(all_comments(access), comment_id)
         answered, _kinds = comment.reports.all().delete()
@@ -100,7 +100,7 @@ def moderate_comment(access: Access, *, comment_id: str, hidden: bool) -> Commen
 
 
 def erase_comments(user: User) -> None:
-    """Part of erasing an account. The entry makes each event's cached pages expire."""
+    """Delete an account's comments, logging it so that each event's cached pages expire."""
     for event in Event.objects.filter(pk__in=user.comments.values("event")).order_by("pk"):
         with open_log(event.chain, actor=SYSTEM) as log:
             event.comments.filter(author=user).delete()

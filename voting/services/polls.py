@@ -57,7 +57,7 @@ def close_poll(access: Access) -> Poll:
 
 
 def issue_codes(access: Access, *, size: int) -> int:
-    """Returns the batch's number."""
+    """Create a batch of codes, and return its number."""
     with access.writing(Permission.MANAGE) as log:
         codes = access.event.codes
         if poll_of(access).mode != Poll.Mode.CODE:
@@ -76,7 +76,7 @@ def issue_codes(access: Access, *, size: int) -> int:
 
 
 def cancel_codes(access: Access, *, batch: int) -> None:
-    """For a lost sheet. All are marked alike, so that the list does not show who has voted."""
+    """Mark a batch's codes as spent, all alike, so that the list does not show who voted."""
     with access.writing(Permission.MANAGE) as log:
         if access.event.codes.filter(batch=batch, spent=False).update(spent=True):
             log.record(actions.CODES_CANCELLED, batch=batch)

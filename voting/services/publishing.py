@@ -55,14 +55,14 @@ def publish_tally(
 
 
 def _seal(poll: Poll) -> None:
-    """Without the old secret, no address or account leads to a ballot."""
+    """Replace the vote's secret, so that no address or account leads to a ballot."""
     _remove_own_team_votes(poll)
     poll.event.ballots.update(key=None, mailbox=None)
     save_changes(poll, {"secret": new_secret(), "sealed_at": timezone.now()})
 
 
 def _remove_own_team_votes(poll: Poll) -> None:
-    """Catches those who joined a team after voting for it.
+    """Remove the votes of those who joined a team after voting for it.
 
     Only what a voter did themselves counts. If organizers could have votes struck out, by an
     import, a merge or an account with a typed address, the change would show them whose they were.

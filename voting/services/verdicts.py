@@ -17,7 +17,7 @@ MAX_BALLOTS = 30_000
 
 
 def record_verdict(access: Access, *, kind: str, ballots: Sequence[str], reason: str) -> Verdict:
-    """`ballots` are pseudonyms. Those already voided stay with their earlier verdict."""
+    """Void or keep the ballots with these pseudonyms. Voided ones keep their verdict."""
     with access.writing(Permission.MANAGE) as log:
         verdict = Verdict(event=access.event, kind=kind, reason=reason.strip())
         validate(verdict)

@@ -11,7 +11,7 @@ register = template.Library()
 
 @register.inclusion_tag("voting/comments_latest.html")
 def latest_comments(access: Access, project: Project) -> dict[str, Any]:
-    """For a project's page, in one query."""
+    """Render a project's latest comments, in one query."""
     comments = latest_on(access, project)
     return {
         "access": access,

@@ -1,4 +1,4 @@
-"""The pages between a visitor and their ballot."""
+"""The pages that admit a visitor to their ballot."""
 
 import secrets
 
@@ -43,7 +43,7 @@ def admit(request: HttpRequest, access: Access) -> HttpResponseBase:
 
 @voting_page
 def mailed_link(request: HttpRequest, access: Access, token: str) -> HttpResponseBase:
-    """Asks first, or any page could swap a visitor's ballot for one that its maker can read."""
+    """Open a mailed ballot after asking, so that no page can swap a visitor's for its own."""
     poll = poll_of(access)
     if poll.sealed_at:
         return redirect("ballot", access.event.slug)
@@ -57,7 +57,7 @@ def mailed_link(request: HttpRequest, access: Access, token: str) -> HttpRespons
 
 @voting_page
 def leave(request: HttpRequest, access: Access) -> HttpResponse:
-    """For a shared device."""
+    """Remove the ballot pass from this browser, for a shared device."""
     if request.method != "POST":
         return render(request, "voting/leave.html", {"poll": poll_of(access)})
     response = redirect("ballot", access.event.slug)

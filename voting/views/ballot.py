@@ -51,7 +51,7 @@ def results(request: HttpRequest, access: Access) -> HttpResponse:
 
 
 def _change(request: HttpRequest, access: Access, poll: Poll) -> HttpResponse:
-    """With ballot.js, the answer is only the parts of the page that change."""
+    """Change the ballot. With ballot.js, the response is only the parts that change."""
     voter, form = require_voter(access, poll, get_pass(request)), ChoiceForm(request.POST)
     attempt, in_place = Attempt(request, form), "Ballot-Parts" in request.headers
     ballot, project = None, ""

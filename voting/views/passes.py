@@ -1,4 +1,4 @@
-"""A browser keeps its ballot pass in a cookie. A session would store it beside an account."""
+"""The cookie that holds a ballot pass. A session would store it beside an account."""
 
 from datetime import timedelta
 from functools import wraps
@@ -17,7 +17,7 @@ COOKIE_LIFE = timedelta(days=180)
 
 
 def voting_page(view: EventView) -> View:
-    """Its refusals are logged without a name, and a shared computer keeps no copy of it."""
+    """Decorate a voter's page: its refusals are logged without a name, and it is not cached."""
 
     @event_page(Permission.VIEW, post=True)
     @wraps(view)

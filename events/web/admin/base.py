@@ -1,4 +1,4 @@
-"""What every admin class here shares. The stock admin ignores object permissions and services."""
+"""The base of every admin class. The stock admin ignores object permissions and services."""
 
 from collections.abc import Callable, Sequence
 from functools import partial
@@ -21,7 +21,7 @@ Row = TypeVar("Row", bound=models.Model)
 
 
 class ServiceAdmin(admin.ModelAdmin[Row]):
-    """Read-only unless a subclass lists `allowed_writes` and hands each write to a service."""
+    """An admin that is read-only but for its `allowed_writes`, which go to services."""
 
     allowed_writes: tuple[str, ...] = ()
     list_only = False
@@ -63,7 +63,7 @@ class ServiceAdmin(admin.ModelAdmin[Row]):
         return [url for url in super().get_urls() if (url.name or "").endswith(wanted)]
 
     def log_addition(self, *args: Any, **kwargs: Any) -> Any:
-        """The services write to the audit log instead."""
+        """Do nothing: the services write to the audit log."""
 
     log_change = log_deletions = log_addition
 
@@ -117,10 +117,10 @@ class ServiceAdmin(admin.ModelAdmin[Row]):
             obj.refresh_from_db()
 
     def save_related(self, *args: Any, **kwargs: Any) -> None:
-        """The services save relations too."""
+        """Do nothing: the services save relations too."""
 
     def get_deleted_objects(self, objs: Any, request: HttpRequest) -> Any:
-        """The service decides what may go, so there are no dependent rows to list."""
+        """List no dependent rows: the service decides what may be deleted."""
         return [str(row) for row in objs], {}, set(), []
 
     def response_action(self, request: HttpRequest, *args: Any, **kwargs: Any) -> Any:
@@ -153,7 +153,7 @@ def admin_page(
 
 
 def _as_ids(value: Any) -> Any:
-    """Services name rows as the API does."""
+    """Replace rows with their external ids, which is what services take."""
     if isinstance(value, models.QuerySet):
         return [row.external_id for row in value]
     return getattr(value, "external_id", value)

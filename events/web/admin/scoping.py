@@ -23,7 +23,7 @@ from events.web.pages import EventView, View, authorize_request
 
 
 class ScopedAdmin(ServiceAdmin[Row]):
-    """Works inside one event that the viewer organizes: the row's own, or `?event=SLUG`."""
+    """An admin confined to one of the viewer's events: the row's own, or `?event=SLUG`."""
 
     path_to_event = "event"
 
@@ -48,7 +48,7 @@ class ScopedAdmin(ServiceAdmin[Row]):
         return str(slugs.get(pk=row.pk))
 
     def related_choices(self, request: HttpRequest) -> dict[str, models.QuerySet[Any]]:
-        """The choices for each relation on the form. There is no unscoped default."""
+        """Return the choices for each relation on the form. There is no unscoped default."""
         return {}
 
     def formfield_for_dbfield(self, db_field: Any, request: HttpRequest, **kwargs: Any) -> Any:
@@ -82,7 +82,7 @@ class ScopedAdmin(ServiceAdmin[Row]):
 
 
 class EventParameter(admin.SimpleListFilter):
-    """Lets a list's URL carry `event`. It shows no choices: `get_queryset` does the scoping."""
+    """A filter with no choices that lets a list's URL carry `event` for `get_queryset`."""
 
     title = parameter_name = "event"
 
@@ -110,13 +110,13 @@ def authorize_organizer(request: HttpRequest, slug: str) -> Access:
 
 
 def remember_event(request: HttpRequest, slug: str) -> None:
-    """For Django's own links, such as breadcrumbs, which name no event."""
+    """Store the event in the session, for Django's own links, which name no event."""
     if request.session.get("admin_event") != slug:
         request.session["admin_event"] = slug
 
 
 def event_button(action: EventView) -> View:
-    """A POST by an organizer. A refusal leads back to the round's or the event's home."""
+    """Decorate an organizer's POST. A refusal leads back to the round or the overview."""
 
     @wraps(action)
     @require_POST

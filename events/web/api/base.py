@@ -64,7 +64,7 @@ class Endpoint(GenericAPIView[Any]):
 
 
 def _unknown_fields(field: Any, given: Any, place: str = "") -> Iterator[str]:
-    """At any depth. DRF drops them, so a misspelt weight would quietly be the default."""
+    """Yield unknown fields at any depth. DRF would drop a misspelt weight without a word."""
     if isinstance(field, serializers.Serializer) and isinstance(given, Mapping):
         for name in given:
             if name in field.fields:
@@ -77,20 +77,19 @@ def _unknown_fields(field: Any, given: Any, place: str = "") -> Iterator[str]:
 
 
 def paged(handler: Handler) -> Handler:
-    """Tells the OpenAPI document that this handler answers with `Endpoint.page`."""
+    """Tell the OpenAPI document that this handler answers with `Endpoint.page`."""
     handler.paged = True  # type: ignore[attr-defined]
     return handler
 
 
 def creates(handler: Handler) -> Handler:
-    """Tells the OpenAPI document that this handler answers 201."""
+    """Tell the OpenAPI document that this handler answers 201."""
     handler.creates = True  # type: ignore[attr-defined]
     return handler
 
 
 def repeatable(handler: Handler) -> Handler:
-    """For a slow write that is harmless to repeat. It ignores an Idempotency-Key, which would
-    put the slow part inside a transaction."""
+    """Mark a slow write as safe to repeat, so that no Idempotency-Key puts it in a transaction."""
     handler.repeatable = True  # type: ignore[attr-defined]
     return handler
 

@@ -42,7 +42,7 @@ class ColumnSerializer(serializers.Serializer[Instance]):
 
 @cache
 def _layout(serializer: type[ColumnSerializer[Any]]) -> tuple[list[str], dict[str, str]]:
-    """The answer's fields, and the column for each name in a row."""
+    """Return the response's fields, and the column for each name in a row."""
     fields = {name: field for name, field in serializer().fields.items() if not field.write_only}
     columns = {
         name: "__".join(field.source_attrs)

@@ -11,7 +11,7 @@ from events.web.refusals import refuse
 
 
 def problem_response(error: Exception, context: dict[str, Any]) -> HttpResponse | None:
-    """DRF's exception handler: its own errors take the same path as Evenhand's refusals."""
+    """Handle DRF's exceptions in the same way as Evenhand's refusals."""
     refusal = _as_refusal(error)
     return refuse(context["request"]._request, refusal) if refusal else None
 

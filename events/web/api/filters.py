@@ -51,7 +51,7 @@ class IntegerFilter(filters.NumberFilter):
 
 
 class IdFilter(filters.CharFilter):
-    """Keeps the rows that point at the one with this id."""
+    """A filter on the external id of a related row."""
 
     def __init__(self, relation: str) -> None:
         super().__init__(f"{relation}__external_id", help_text="Its id.")

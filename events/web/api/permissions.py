@@ -19,7 +19,7 @@ Handler = TypeVar("Handler", bound=Callable[..., Any])
 
 
 class Caller(Enum):
-    """For operations outside any event."""
+    """Who may call an operation that is outside any event."""
 
     ANYONE = auto()
     ACCOUNT = auto()

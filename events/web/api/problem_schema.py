@@ -39,7 +39,7 @@ def problem_references(statuses: list[int]) -> dict[str, Any]:
 
 
 def add_problems(result: dict[str, Any], **kwargs: Any) -> dict[str, Any]:
-    """A drf-spectacular hook."""
+    """Add the errors to the OpenAPI document, as a drf-spectacular hook."""
     result["components"]["schemas"]["Problem"] = PROBLEM
     result["components"]["responses"] = {str(status): _response(status) for status in MEANINGS}
     return result

@@ -77,7 +77,7 @@ class DeclaredSchema(AutoSchema):
         return [KEY] if takes_key(self.handler, self.method) else []
 
     def _map_basic_serializer(self, serializer: Any, direction: Any) -> Any:
-        """A read-only field is promised to everyone, unless it is listed in `withheld`."""
+        """Map a serializer, leaving the fields that it lists in `withheld` optional."""
         schema = super()._map_basic_serializer(serializer, direction)  # type: ignore[no-untyped-call]
         for name in getattr(serializer, "withheld", ()):
             if name in schema.get("required", []):
@@ -92,7 +92,7 @@ class DeclaredSchema(AutoSchema):
 
 
 class FilterParameters(DjangoFilterExtension):
-    """Describes a view's filters. Its rows come from a selector, so it has no queryset to read."""
+    """The description of a view's filters, made without the queryset that our views lack."""
 
     target_class = "events.web.api.filters.FilterBackend"
     priority = 1

@@ -39,6 +39,6 @@ def section_of(path: str) -> str:
 
 
 def add_sections(result: dict[str, Any], **kwargs: Any) -> dict[str, Any]:
-    """A drf-spectacular hook."""
+    """Add the sections to the OpenAPI document, as a drf-spectacular hook."""
     tags = [{"name": name, "description": about} for name, (about, _) in SECTIONS.items()]
     return {**result, "tags": tags}

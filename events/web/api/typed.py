@@ -10,7 +10,7 @@ Schema = dict[str, Any]
 
 
 def schema_of(hint: Any) -> Schema:
-    """drf-spectacular's own reading of type hints stops at a dataclass."""
+    """Return a type hint's schema. drf-spectacular's own reading stops at a dataclass."""
     origin, arguments = get_origin(hint), get_args(hint)
     if is_dataclass(hint) or is_typeddict(hint):
         fields = {name: schema_of(inner) for name, inner in get_type_hints(hint).items()}
