@@ -22,6 +22,6 @@ def open_floor(operator: Access, zones: Sequence[str]) -> None:
 
 
 def badge_link(judge: User) -> str:
-    """Empty if the demo has no floor, or their badge was revoked."""
+    """Return the link on the judge's badge, or nothing if they have no valid one."""
     badges = Badge.objects.filter(judge__user=judge, event__is_demo=True)
     return next((badge_url(badge) for badge in badges if badge.is_valid), "")

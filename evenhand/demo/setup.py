@@ -4,11 +4,10 @@ from pathlib import Path
 from django.conf import settings
 
 from evenhand.core.errors import Conflict
-from evenhand.demo.accounts import DemoAccount, demo_accounts
-from evenhand.demo.cast import cast
+from evenhand.demo.accounts import DemoAccount, assign_roles, demo_accounts
 from evenhand.demo.checker import checker_config
 from evenhand.demo.floor import badge_link
-from evenhand.demo.showcase import load_showcase
+from evenhand.demo.sample_events import load_demo_events
 from evenhand.imports.dogfood import import_event
 from events.models import Event
 from judging.scoresheets.dogfood import DogfoodFile
@@ -27,18 +26,18 @@ def set_up_demo(file: DogfoodFile | None) -> Demo:
     """Load the file's event, or else the built-in ones. Running it again changes nothing."""
     accounts, warnings = demo_accounts(), []
     if file:
-        imported = import_event(
+        event, _is_new, report = import_event(
             file, visibility=Event.Visibility.PUBLIC, early_gallery=True, is_demo=True
         )
-        event, warnings = imported.event, imported.warnings
+        warnings = report["warnings"]
         if not event.is_demo:
             raise Conflict(
                 f"{event.slug} is already here as a real event, which demo accounts may not reach. "
                 "Give the demo its own EVENHAND_DATA_DIR."
             )
     else:
-        event = load_showcase(accounts)["in-judging"]
-    config = checker_config(event, cast(event, accounts), accounts)
+        event = load_demo_events(accounts)["in-judging"]
+    config = checker_config(event, assign_roles(event, accounts), accounts)
     path = settings.DATA_DIR / "dogfood.toml"
     path.touch(mode=0o600)
     path.write_text(config)

@@ -4,7 +4,6 @@ from rest_framework.request import Request
 from rest_framework.response import Response
 
 from evenhand.imports import selectors, services
-from evenhand.imports.inviting import MAX_FILE_BYTES, invite_judges
 from evenhand.imports.serializers import (
     ImportConfirmationSerializer,
     ImportOptionsSerializer,
@@ -12,6 +11,7 @@ from evenhand.imports.serializers import (
     ImportUploadSerializer,
     SheetSerializer,
 )
+from evenhand.imports.services import MAX_JUDGE_LIST_BYTES, invite_judges
 from events.access import Permission
 from events.web.api.base import Endpoint, paged, repeatable
 from events.web.api.permissions import allow
@@ -25,15 +25,15 @@ class ImportList(Endpoint):
     @allow(Permission.MANAGE)
     def get(self, request: Request, slug: str) -> Response:
         """The files uploaded in the last day, newest first."""
-        return self.page(selectors.arrivals(self.access))
+        return self.page(selectors.imports(self.access))
 
     @extend_schema(request=ImportUploadSerializer, responses={201: ImportSerializer})
     @repeatable
     @allow(Permission.MANAGE)
     def post(self, request: Request, slug: str) -> Response:
         """Upload a file for a preview. Nothing in the event changes until it is confirmed."""
-        arrival = services.upload_file(self.access, **self.body(ImportUploadSerializer))
-        return self.one(arrival, status=201)
+        file_import = services.upload_file(self.access, **self.body(ImportUploadSerializer))
+        return self.one(file_import, status=201)
 
 
 class ImportDetail(Endpoint):
@@ -42,7 +42,7 @@ class ImportDetail(Endpoint):
     @allow(Permission.MANAGE)
     def get(self, request: Request, slug: str, import_id: str) -> Response:
         """The preview or the outcome. Ask again while the state is `reading` or `importing`."""
-        return self.one(selectors.arrival(self.access, import_id))
+        return self.one(selectors.get_import(self.access, import_id))
 
     @extend_schema(request=ImportOptionsSerializer)
     @repeatable
@@ -55,7 +55,7 @@ class ImportDetail(Endpoint):
     @allow(Permission.MANAGE)
     def delete(self, request: Request, slug: str, import_id: str) -> Response:
         """Forget the file. Whatever it has brought into the event stays."""
-        services.discard(self.access, import_id=import_id)
+        services.discard_import(self.access, import_id=import_id)
         return Response(status=204)
 
 
@@ -68,7 +68,7 @@ class ImportConfirmation(Endpoint):
     def post(self, request: Request, slug: str, import_id: str) -> Response:
         """Do what the preview says, all or nothing."""
         values = self.body(ImportConfirmationSerializer)
-        return self.one(services.confirm(self.access, import_id=import_id, **values))
+        return self.one(services.confirm_import(self.access, import_id=import_id, **values))
 
 
 class JudgeSheet(Endpoint):
@@ -78,5 +78,5 @@ class JudgeSheet(Endpoint):
     @allow(Permission.MANAGE)
     def post(self, request: Request, slug: str) -> Response:
         """Add or update judges from a CSV or XLSX file, all or none, and invite the new ones."""
-        data = self.body()["file"].read(MAX_FILE_BYTES + 1)
+        data = self.body()["file"].read(MAX_JUDGE_LIST_BYTES + 1)
         return self.one(invite_judges(self.access, data=data))

@@ -1,4 +1,4 @@
-"""What a file says, in one shape for every kind of file.
+"""A file's rows, in one shape for every kind of file.
 
 Rows are told apart by identity, since two may look alike. `None` means that the file does not say.
 """
@@ -23,7 +23,7 @@ class ImportedPerson:
     capacity: int | None = None
     # Named beside a score, and not in a list: this finds a judge, and does not describe one.
     is_mention: bool = False
-    position: int = 0  # From 1, if all that the file has is their place in the order of arrival.
+    position: int = 0  # From 1, if all that the file has is their place in the order of upload.
 
     def __str__(self) -> str:
         return self.name or self.email or self.id
@@ -34,7 +34,7 @@ class ImportedTeam:
     id: str = ""
     name: str = ""
     members: list[ImportedPerson] = field(default_factory=list)
-    lists_everyone: bool = True
+    lists_all_members: bool = True
     has_one_project: bool = False  # Then it is known by that project, whatever it is called.
 
 
@@ -74,7 +74,7 @@ class ImportedComparison(NamedTuple):
 class Batch:
     findings: Findings
     reading: list[str] = field(default_factory=list)  # How the file was understood.
-    unused: list[str] = field(default_factory=list)  # Headings that mean nothing here.
+    unused_columns: list[str] = field(default_factory=list)  # Headings that mean nothing here.
     tracks: dict[str, str] = field(default_factory=dict)  # Names, by the file's ids.
     judges: list[ImportedPerson] = field(default_factory=list)
     tracks_may_be_prizes: bool = False
@@ -82,11 +82,11 @@ class Batch:
     projects: list[ImportedProject] = field(default_factory=list)
     drafts: list[str] = field(default_factory=list)
     criteria: Sequence[Criterion] = ()
-    states_scales: bool = True
+    has_scales: bool = True
     reviews: list[ImportedReview] = field(default_factory=list)
     conflicts: list[tuple[ImportedPerson, ImportedProject]] = field(default_factory=list)
     comparisons: list[ImportedComparison] = field(default_factory=list)
     # An ordered list is all that its judge has to say, and so replaces their earlier one.
-    holds_lists: bool = False
+    is_ranked_lists: bool = False
     # Gavel's ids, which only the organizer can confirm.
-    numbered: dict[ImportedPerson | ImportedProject, str] = field(default_factory=dict)
+    gavel_ids: dict[ImportedPerson | ImportedProject, str] = field(default_factory=dict)

@@ -1,4 +1,4 @@
-"""The top of a table, with what each column is taken for, so that a wrong guess is seen."""
+"""A table's first rows, with what each column is taken for, so that a wrong guess is seen."""
 
 from contextlib import suppress
 from typing import TypedDict
@@ -7,9 +7,9 @@ from django.utils.text import Truncator
 
 from evenhand.core.errors import BadFile
 from evenhand.core.tabular.findings import Findings
-from evenhand.imports.options import Options
-from evenhand.imports.reading.people import Members
-from evenhand.imports.reading.source import Source
+from evenhand.imports.options import ImportOptions
+from evenhand.imports.reading.people import MemberReader
+from evenhand.imports.reading.source import SourceFile
 from judging.scoresheets.choices import ROLES
 from judging.scoresheets.columns import guess_columns
 from judging.scoresheets.fields import Kind, map_columns
@@ -27,8 +27,8 @@ class TableExcerpt(TypedDict):
     members: list[int]
 
 
-def excerpt_of(source: Source, options: Options) -> TableExcerpt | None:
-    """Whatever stops it has stopped the reading too, and is told from there."""
+def make_excerpt(source: SourceFile, options: ImportOptions) -> TableExcerpt | None:
+    """Return the table's first rows, or None if it cannot be read, which the preview reports."""
     if source.document:
         return None
     with suppress(BadFile):
@@ -36,9 +36,9 @@ def excerpt_of(source: Source, options: Options) -> TableExcerpt | None:
         table, columns = layout.table, range(min(len(layout.table.headings), MAX_COLUMNS_OFFERED))
         excerpt = TableExcerpt(
             kind=layout.kind.value,
-            headings=[_cut(table.label(column)) for column in columns],
+            headings=[_truncate(table.label(column)) for column in columns],
             rows=[
-                [_cut(cells[column]) if column < len(cells) else "" for column in columns]
+                [_truncate(cells[column]) if column < len(cells) else "" for column in columns]
                 for _number, cells in table.body[:ROWS_SHOWN]
             ],
             columns={},
@@ -52,13 +52,11 @@ def excerpt_of(source: Source, options: Options) -> TableExcerpt | None:
             excerpt["scores"] = guess.scores
         else:
             listing = map_columns(table, layout.kind, options, Findings(skip_invalid=False))
-            excerpt["columns"], excerpt["members"] = (
-                listing.columns,
-                sorted(Members(listing).columns),
-            )
+            excerpt["columns"] = listing.columns
+            excerpt["members"] = sorted(MemberReader(listing).columns)
         return excerpt
     return None
 
 
-def _cut(text: str) -> str:
+def _truncate(text: str) -> str:
     return Truncator(text[: 2 * CHARACTERS_SHOWN]).chars(CHARACTERS_SHOWN)

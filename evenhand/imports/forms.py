@@ -3,19 +3,23 @@ from typing import Any
 
 from django import forms
 from django.http import QueryDict
+from django.utils.text import format_lazy
 from django.utils.translation import gettext_lazy as _
 from django_stubs_ext import StrOrPromise
 
+from evenhand.core.models import max_length
+from evenhand.core.tabular.reader import MAX_BYTES
 from evenhand.imports.excerpt import TableExcerpt
-from evenhand.imports.models import Arrival
+from evenhand.imports.models import FileImport
 from events.mail.messages import can_mail
+from judging.models import Round
 from judging.scoresheets.choices import ROLES
 from judging.scoresheets.columns import ROLE_LABELS
-from judging.scoresheets.dogfood import MAX_NAME
 from judging.scoresheets.fields import FIELDS, Kind
 from judging.scoresheets.forms import FILE_TYPES, SheetForm, column_choices, numbered
 from judging.scoresheets.wording import COLUMN
 
+FILE_HELP = format_lazy(_("CSV, XLSX or DOGFOOD JSON, up to {size} MB."), size=MAX_BYTES >> 20)
 KIND_CHOICES = [
     ("", _("Automatic")),
     *Kind.choices,
@@ -25,7 +29,7 @@ KIND_CHOICES = [
     ("jury-judges", _("Judges as uploaded to Jury")),
 ]
 # The options that can matter, by what the file holds.
-OFFERED: dict[str, tuple[str, ...]] = {
+OPTIONS_BY_KIND: dict[str, tuple[str, ...]] = {
     Kind.PROJECTS: ("prizes", "repeats", "skip_invalid"),
     Kind.JUDGES: ("skip_invalid", "add_missing", "invite"),
     Kind.TEAMS: ("skip_invalid",),
@@ -36,33 +40,32 @@ OFFERED: dict[str, tuple[str, ...]] = {
 }
 
 
-def _file(
-    label: StrOrPromise, help_text: StrOrPromise, *, required: bool = False
-) -> forms.FileField:
-    widget = forms.FileInput({"accept": FILE_TYPES})
+def _file_field(label: StrOrPromise, hint: StrOrPromise, required: bool = False) -> forms.Field:
+    widget, limit = forms.FileInput({"accept": FILE_TYPES}), max_length(FileImport, "name")
     return forms.FileField(
-        label=label, help_text=help_text, required=required, widget=widget, max_length=255
+        label=label, help_text=hint, required=required, widget=widget, max_length=limit
     )
 
 
-def _tick(label: StrOrPromise) -> forms.BooleanField:
+def _checkbox(label: StrOrPromise) -> forms.BooleanField:
     return forms.BooleanField(label=label, required=False)
 
 
-def _as_in_rank(name: str, **changes: Any) -> forms.Field:
+def _sheet_field(name: str, **changes: Any) -> forms.Field:
+    """Return a copy of a field of the form that ranks a score sheet."""
     field = deepcopy(SheetForm.base_fields[name])
     vars(field).update(changes)
     return field
 
 
 class ImportUploadForm(forms.Form):
-    file = _file(_("File"), _("CSV, XLSX or DOGFOOD JSON, up to 50 MB."), required=True)
-    sheet = _as_in_rank("sheet")
-    project_list = _file(
+    file = _file_field(_("File"), FILE_HELP, required=True)
+    sheet = _sheet_field("sheet")
+    project_list = _file_field(
         _("Projects that its numbers stand for"),
         _("The items uploaded to Gavel, or Jury's export of projects"),
     )
-    judge_list = _file(
+    judge_list = _file_field(
         _("Judges that its numbers or codes stand for"),
         _("The judges uploaded to Gavel, or Jury's export of judges"),
     )
@@ -73,16 +76,16 @@ class ImportUploadForm(forms.Form):
 
 class ImportOptionsForm(forms.Form):
     kind = forms.ChoiceField(label=_("The file holds"), choices=KIND_CHOICES, required=False)
-    header_row = _as_in_rank("header_row")
+    header_row = _sheet_field("header_row")
     round = forms.CharField(
         label=_("Round"),
         help_text=_("A new name adds one"),
-        max_length=MAX_NAME,
+        max_length=max_length(Round, "name"),
         required=False,
     )
-    scale = _as_in_rank("scale")
-    weights = _as_in_rank("weights")
-    repeats = _as_in_rank("repeats", label=_("Repeats"))
+    scale = _sheet_field("scale")
+    weights = _sheet_field("weights")
+    repeats = _sheet_field("repeats", label=_("Repeats"))
     prizes = forms.CharField(
         label=_("Prizes’ whole names"),
         help_text=_("One on each line"),
@@ -90,20 +93,20 @@ class ImportOptionsForm(forms.Form):
         max_length=10_000,
         required=False,
     )
-    skip_invalid = _tick(_("Leave out faulty rows"))
-    add_missing = _tick(_("Add what is not found"))
-    confirm_order = _tick(_("Gavel's ids follow the rows of its uploads"))
-    invite = _tick(_("Mail new judges their invitations"))
+    skip_invalid = _checkbox(_("Leave out faulty rows"))
+    add_missing = _checkbox(_("Add what is not found"))
+    confirm_order = _checkbox(_("Gavel's ids follow the rows of its uploads"))
+    invite = _checkbox(_("Mail new judges their invitations"))
 
-    def __init__(self, data: QueryDict | None, arrival: Arrival) -> None:
-        options, self.excerpt = arrival.options, arrival.excerpt
+    def __init__(self, data: QueryDict | None, file_import: FileImport) -> None:
+        options, self.excerpt = file_import.options, file_import.excerpt
         initial = {COLUMN + name: value for name, value in options.get("columns", {}).items()}
         initial |= options | {"prizes": "\n".join(options.get("prizes", []))}
         super().__init__(data, initial=initial)
         kind = self.excerpt["kind"] if self.excerpt else ""
-        offered = ("kind", "header_row", *OFFERED[kind])
+        offered = ("kind", "header_row", *OPTIONS_BY_KIND[kind])
         self.fields = {name: self.fields[name] for name in offered}
-        if not can_mail(arrival.event):
+        if not can_mail(file_import.event):
             self.fields.pop("invite", None)
         if self.excerpt:
             self._offer_columns(self.excerpt, options.get("columns", {}))
@@ -113,9 +116,7 @@ class ImportOptionsForm(forms.Form):
         mapped = {name: values.pop(name) for name in self.cleaned_data if name.startswith(COLUMN)}
         values["columns"] = {name.removeprefix(COLUMN): v for name, v in mapped.items() if v}
         if "prizes" in values:
-            values["prizes"] = [
-                line.strip() for line in values["prizes"].splitlines() if line.strip()
-            ]
+            values["prizes"] = list(filter(None, map(str.strip, values["prizes"].splitlines())))
         if "scores" in values:
             # Ticks left as they were are no new choice, and a guess follows the other columns.
             ticked = values.pop("scores")
@@ -132,17 +133,15 @@ class ImportOptionsForm(forms.Form):
     def _offer_columns(self, excerpt: TableExcerpt, chosen: dict[str, str]) -> None:
         headings = excerpt["headings"]
         for name, label in field_labels(excerpt["kind"]).items():
-            choices = column_choices(
-                headings, excerpt["columns"].get(name), is_chosen=name in chosen
+            column = excerpt["columns"].get(name)
+            widget = forms.Select(
+                choices=column_choices(headings, column, is_chosen=name in chosen)
             )
             self.fields[COLUMN + name] = forms.CharField(
-                label=label,
-                widget=forms.Select(choices=choices),
-                max_length=20,
-                required=False,
+                label=label, widget=widget, max_length=20, required=False
             )
         if excerpt["kind"] == Kind.SCORES:
-            self.fields["scores"] = _as_in_rank("scores")
+            self.fields["scores"] = _sheet_field("scores")
             self.fields["scores"].widget.choices = numbered(headings)
             self.initial["scores"] = [f"#{column + 1}" for column in excerpt["scores"]]
 

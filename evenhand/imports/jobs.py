@@ -1,66 +1,60 @@
-from typing import Any
-
 from django.db.models import QuerySet
 from django_tasks import task
 
 from evenhand.core.errors import BadFile, Refusal
 from evenhand.core.progress import Progress, progress_file
 from evenhand.core.tabular.findings import abridged
-from evenhand.imports.excerpt import excerpt_of
-from evenhand.imports.importing import carry_out, preview, read_for
-from evenhand.imports.models import Arrival
-from evenhand.imports.options import Options
-from evenhand.imports.reading.source import Source
-from events.access import Permission, authorize
+from evenhand.imports.batch import Batch
+from evenhand.imports.excerpt import make_excerpt
+from evenhand.imports.importing import apply_import, preview_import, read_batch
+from evenhand.imports.models import FileImport
+from evenhand.imports.options import ImportOptions
+from evenhand.imports.reading.source import SourceFile
+from events.access import Access, Permission, authorize
 
-State = Arrival.State
+State = FileImport.State
 
 
 @task()
-def work_on(arrival_id: int, turn: int) -> None:
-    """Preview or import, as the state says. Once either is stored, this turn is over."""
-    due = Arrival.objects.filter(
-        pk=arrival_id, turn=turn, state__in=[State.READING, State.IMPORTING]
-    )
-    for arrival in due.select_related("event", "asked_by"):
-        source, options = Source.unpacked(bytes(arrival.source)), Options.among(arrival.options)
+def process_import(pk: int, turn: int) -> None:
+    """Preview or import the file, as its state says. Once either is stored, this turn is over."""
+    due = FileImport.objects.filter(pk=pk, turn=turn, state__in=[State.READING, State.IMPORTING])
+    for file_import in due.select_related("event", "asked_by"):
         try:
-            with progress_file(arrival.job_name) as progress:
-                if arrival.state == State.READING:
-                    due.update(**_previewed(arrival, source, options, progress))
-                else:
-                    _import(arrival, source, options, progress, due)
+            with progress_file(file_import.job_name) as progress:
+                _process(file_import, due, progress)
         except Exception:
             due.update(state=State.FAILED)
             raise
 
 
-def _previewed(
-    arrival: Arrival, source: Source, options: Options, progress: Progress
-) -> dict[str, Any]:
-    found: dict[str, Any] = {"excerpt": excerpt_of(source, options)}
+def _process(file_import: FileImport, due: QuerySet[FileImport], progress: Progress) -> None:
+    source = SourceFile.from_bytes(bytes(file_import.source))
+    options, problems = ImportOptions.among(file_import.options), []
+
+    def read() -> tuple[Access, Batch]:
+        access = authorize(file_import.asked_by, file_import.event.slug, Permission.MANAGE)
+        return access, read_batch(access.event, source, options)
+
+    if file_import.state == State.IMPORTING:
+        try:
+            access, batch = read()
+            with access.writing(Permission.MANAGE):
+                # Under the lock and in the import's transaction, so that it happens exactly once.
+                if due.update(state=State.IMPORTED, source=b"", excerpt=None):
+                    digest = file_import.digest
+                    apply_import(access, batch, options, previewed=digest, progress=progress)
+            return
+        except Refusal as refusal:
+            problems = _messages(refusal)  # They are shown above a new preview.
     try:
-        access = authorize(arrival.asked_by, arrival.event.slug, Permission.MANAGE)
-        batch = read_for(access.event, source, options)
+        access, batch = read()
         progress(1, 2)
-        return found | {"state": State.PREVIEWED, "report": preview(access, batch, options)}
+        state, report = State.PREVIEWED, preview_import(access, batch, options)
     except Refusal as refusal:
-        return found | {"state": State.UNREADABLE, "report": None, "problems": _told(refusal)}
+        state, report, problems = State.UNREADABLE, None, problems or _messages(refusal)
+    due.update(state=state, report=report, problems=problems, excerpt=make_excerpt(source, options))
 
 
-def _import(
-    arrival: Arrival, source: Source, options: Options, progress: Progress, due: QuerySet[Arrival]
-) -> None:
-    try:
-        access = authorize(arrival.asked_by, arrival.event.slug, Permission.MANAGE)
-        batch = read_for(access.event, source, options)
-        with access.writing(Permission.MANAGE):
-            # Under the lock and in the import's transaction, so that it happens exactly once.
-            if due.update(state=State.IMPORTED, source=b"", excerpt=None):
-                carry_out(access, batch, options, previewed=arrival.digest, progress=progress)
-    except Refusal as refusal:
-        due.update(**_previewed(arrival, source, options, progress) | {"problems": _told(refusal)})
-
-
-def _told(refusal: Refusal) -> list[str]:
+def _messages(refusal: Refusal) -> list[str]:
     return abridged(refusal.problems) if isinstance(refusal, BadFile) else [str(refusal)]

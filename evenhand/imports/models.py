@@ -2,10 +2,11 @@ from django.db import models
 from django.utils import timezone
 from django.utils.translation import gettext_lazy as _
 
+from evenhand.core.progress import read_progress
 from events.models import EventPart, User
 
 
-class Arrival(EventPart):
+class FileImport(EventPart):
     """An uploaded file, between its preview and its import. It is deleted after a day."""
 
     class State(models.TextChoices):
@@ -31,7 +32,11 @@ class Arrival(EventPart):
     created_at = models.DateTimeField(_("uploaded"), default=timezone.now)
 
     class Meta(EventPart.Meta):
-        default_related_name = "arrivals"
+        db_table = "arrivals_arrival"
+        constraints = [
+            models.UniqueConstraint(fields=["event", "external_id"], name="arrival_id_is_unique")
+        ]
+        default_related_name = "imports"
         ordering = ["-pk"]
 
     def __str__(self) -> str:
@@ -40,6 +45,10 @@ class Arrival(EventPart):
     @property
     def is_busy(self) -> bool:
         return self.state in (self.State.READING, self.State.IMPORTING)
+
+    @property
+    def is_confirmed(self) -> bool:
+        return self.state in (self.State.IMPORTING, self.State.IMPORTED)
 
     @property
     def is_ready(self) -> bool:
@@ -51,4 +60,8 @@ class Arrival(EventPart):
 
     @property
     def job_name(self) -> str:
-        return f"arrival-{self.pk}-{self.turn}"
+        return f"import-{self.pk}-{self.turn}"
+
+    @property
+    def progress(self) -> int:
+        return read_progress(self.job_name) if self.is_busy else 100

@@ -13,8 +13,8 @@ FIELD_NAMES = sorted({*WITH_OPTIONS, *(name for fields in FIELDS.values() for na
 
 
 @dataclass(frozen=True, kw_only=True)
-class Options(Choices):
-    """What the organizer says about a file, and their answers to an import's questions."""
+class ImportOptions(Choices):
+    """The organizer's options for reading a file, and their answers to an import's questions."""
 
     kind: str = ""
     round: str = ""

@@ -1,19 +1,14 @@
 from django.db.models import QuerySet
 
-from evenhand.core.progress import read_progress
-from evenhand.imports.models import Arrival
+from evenhand.imports.models import FileImport
 from events.access import Access, Permission
 from events.selectors import by_id
 
 
-def arrivals(access: Access) -> QuerySet[Arrival]:
+def imports(access: Access) -> QuerySet[FileImport]:
     access.require(Permission.MANAGE)
-    return access.event.arrivals.defer("source")
+    return access.event.imports.defer("source")
 
 
-def arrival(access: Access, import_id: str) -> Arrival:
-    return by_id(arrivals(access), import_id)
-
-
-def progress_of(arrival: Arrival) -> int:
-    return read_progress(arrival.job_name) if arrival.is_busy else 100
+def get_import(access: Access, import_id: str) -> FileImport:
+    return by_id(imports(access), import_id)

@@ -3,16 +3,16 @@ from typing import Any
 from drf_spectacular.utils import extend_schema_field
 from rest_framework import serializers
 
-from evenhand.imports.models import Arrival
-from evenhand.imports.report import ChangeKind, Thing
-from evenhand.imports.selectors import progress_of
+from evenhand.core.models import max_length
+from evenhand.imports.models import FileImport
+from evenhand.imports.report import CHANGES_LISTED, ChangeKind, ItemType
+from events.models import Prize
 from events.web.api.base import IdField
+from judging.models import Round
 from judging.scoresheets.choices import REPEAT_POLICIES
-from judging.scoresheets.dogfood import MAX_NAME
 from judging.scoresheets.fields import Kind
+from judging.scoresheets.forms import MAX_COLUMNS_OFFERED
 from judging.scoresheets.layouts import KINDS
-
-Shape = serializers.Serializer[Any]
 
 
 def _text(help_text: str, limit: int = 2000) -> serializers.CharField:
@@ -40,15 +40,17 @@ def _kind() -> serializers.ChoiceField:
     )
 
 
-class ImportUploadSerializer(Shape):
-    file = serializers.FileField(max_length=255, help_text="CSV, XLSX or DOGFOOD JSON.")
+class ImportUploadSerializer(serializers.Serializer[Any]):
+    file = serializers.FileField(
+        max_length=max_length(FileImport, "name"), help_text="CSV, XLSX or DOGFOOD JSON."
+    )
     project_list = serializers.FileField(required=False, help_text="Names an export's numbers.")
     judge_list = serializers.FileField(required=False, help_text="Names an export's judges.")
     sheet = _text("The sheet of a workbook.")
     kind = _kind()
 
 
-class ImportOptionsSerializer(Shape):
+class ImportOptionsSerializer(serializers.Serializer[Any]):
     kind = _kind()
     columns = serializers.DictField(
         child=serializers.CharField(max_length=2000),
@@ -61,9 +63,9 @@ class ImportOptionsSerializer(Shape):
     scores = _text("The columns that hold marks, between commas.")
     scale = _text("Such as `1-5,impact=1-10`.")
     weights = _text("Such as `impact=2,design=1.5`.")
-    round = _text("A round's id or name. A new name adds a round.", MAX_NAME)
+    round = _text("A round's id or name. A new name adds a round.", max_length(Round, "name"))
     prizes = serializers.ListField(
-        child=serializers.CharField(max_length=MAX_NAME),
+        child=serializers.CharField(max_length=max_length(Prize, "name")),
         required=False,
         max_length=200,
         help_text="Whole names of prizes that the event does not have yet.",
@@ -75,62 +77,61 @@ class ImportOptionsSerializer(Shape):
     invite = _flag("Mail new judges their invitations.")
 
 
-class ImportTallySerializer(Shape):
-    thing = serializers.ChoiceField(Thing.choices)
+class ImportTallySerializer(serializers.Serializer[Any]):
+    thing = serializers.ChoiceField(ItemType.choices)
     created = serializers.IntegerField()
     changed = serializers.IntegerField()
     unchanged = serializers.IntegerField()
     skipped = serializers.IntegerField()
 
 
-class ImportChangeSerializer(Shape):
-    thing = serializers.ChoiceField(Thing.choices)
+class ImportChangeSerializer(serializers.Serializer[Any]):
+    thing = serializers.ChoiceField(ItemType.choices)
     outcome = serializers.ChoiceField(ChangeKind.choices)
     name = serializers.CharField(allow_blank=True)
     detail = serializers.CharField(allow_blank=True)
 
 
-class ImportReportSerializer(Shape):
+class ImportReportSerializer(serializers.Serializer[Any]):
     reading = _texts("How the file was understood.")
     counts = serializers.DictField(
         child=serializers.IntegerField(), help_text="What the file brings, new or not."
     )
     tallies = ImportTallySerializer(many=True)
-    changes = ImportChangeSerializer(many=True, help_text="Up to 50 of each thing and outcome.")
+    changes = ImportChangeSerializer(
+        many=True, help_text=f"Up to {CHANGES_LISTED} of each thing and outcome."
+    )
     questions = _texts("Each has to be answered with an option before the import.")
     warnings = _texts("Worth a look, but they stop nothing.")
     digest = serializers.CharField()
 
 
-class ImportExcerptSerializer(Shape):
+class ImportExcerptSerializer(serializers.Serializer[Any]):
     kind = serializers.CharField(help_text=", ".join(Kind.values))
-    headings = _texts("The first 200.")
+    headings = _texts(f"The first {MAX_COLUMNS_OFFERED}.")
     rows = serializers.ListField(child=_texts("Cut short."))
     columns = serializers.DictField(child=serializers.IntegerField(), help_text="Counted from 0.")
     scores = serializers.ListField(child=serializers.IntegerField())
     members = serializers.ListField(child=serializers.IntegerField())
 
 
-class ImportSerializer(Shape):
+class ImportSerializer(serializers.Serializer[Any]):
     id = IdField()
     name = serializers.CharField(allow_blank=True)
-    state = serializers.ChoiceField(Arrival.State.choices)
-    progress = serializers.SerializerMethodField(help_text="In percent.")
+    state = serializers.ChoiceField(FileImport.State.choices)
+    progress = serializers.IntegerField(read_only=True, help_text="In percent.")
     created_at = serializers.DateTimeField()
     options = ImportOptionsSerializer()
     problems = _texts("Why it cannot be read, or was not imported.")
     excerpt = ImportExcerptSerializer(allow_null=True)
     report = ImportReportSerializer(allow_null=True)
 
-    def get_progress(self, arrival: Arrival) -> int:
-        return progress_of(arrival)
 
-
-class ImportConfirmationSerializer(Shape):
+class ImportConfirmationSerializer(serializers.Serializer[Any]):
     digest = _text("The report's, to be sure that it is the preview that you saw.", 64)
 
 
-class SheetSerializer(Shape):
+class SheetSerializer(serializers.Serializer[Any]):
     file = serializers.FileField(write_only=True, help_text="Email, Name, Tracks, Capacity.")
     added = serializers.IntegerField(read_only=True)
     updated = serializers.IntegerField(read_only=True)

@@ -6,7 +6,6 @@ from typing import IO, Any
 
 from django.core.files.uploadedfile import UploadedFile
 from django.db import transaction
-from django.db.models import QuerySet
 from django.utils import timezone
 from django.utils.translation import gettext as _
 from django_tasks import task
@@ -15,16 +14,21 @@ from evenhand.archives.container import is_archive
 from evenhand.core.errors import BadFile, Conflict, Forbidden
 from evenhand.core.tabular.reader import MAX_BYTES
 from evenhand.imports import selectors
-from evenhand.imports.jobs import work_on
-from evenhand.imports.models import Arrival
-from evenhand.imports.options import Options
-from evenhand.imports.reading.source import Source
+from evenhand.imports.importing import apply_import, read_batch
+from evenhand.imports.jobs import State, process_import
+from evenhand.imports.models import FileImport
+from evenhand.imports.options import ImportOptions
+from evenhand.imports.reading.source import SourceFile
+from evenhand.imports.report import ItemType
 from events.access import Access, Permission
 from events.models import User
+from judging.scoresheets.fields import Kind
 
-KEPT_FOR, MOST_KEPT = timedelta(days=1), 20
+KEPT_FOR, MAX_KEPT = timedelta(days=1), 20
 # Rows of the file and projects of the event together. Beyond it, the work takes over a second.
-LARGEST_AT_ONCE = 1000
+MAX_INLINE_ROWS = 1000
+MAX_JUDGE_LIST_BYTES = 2 * 2**20
+INVITE_OPTIONS = {"kind": Kind.JUDGES.value, "invite": True}
 
 Upload = UploadedFile[bytes]
 
@@ -37,98 +41,105 @@ def upload_file(
     judge_list: Upload | None = None,
     sheet: str = "",
     **options: Any,
-) -> Arrival:
+) -> FileImport:
     access.require_writable(Permission.MANAGE)
     if is_archive(file):
         message = _("This is an archive of a whole event. A site admin restores it as a new event.")
         raise BadFile([message])
-    source = Source.open(
+    source = SourceFile.open(
         _read(file), sheet=sheet, project_list=_read(project_list), judge_list=_read(judge_list)
     )
-    packed = source.packed()
+    packed = source.to_bytes()
     with transaction.atomic():
-        arrival = access.event.arrivals.create(
+        file_import = access.event.imports.create(
             name=file.name or "",
             source=packed,
             size=len(source),
             options=options,
             asked_by=_account(access),
         )
-        oldest = selectors.arrivals(access).values_list("pk", flat=True)[MOST_KEPT:]
-        _idle(Arrival.objects.filter(pk__in=list(oldest))).delete()
-        forget.using(run_after=timezone.now() + KEPT_FOR).enqueue(arrival.pk)
-    return _start(access, arrival, Arrival.State.READING)
+        oldest = selectors.imports(access).values_list("pk", flat=True)[MAX_KEPT:]
+        _delete_unless_importing(*oldest)
+        delete_expired_import.using(run_after=timezone.now() + KEPT_FOR).enqueue(file_import.pk)
+    return _start(access, file_import, State.READING)
 
 
-def change_options(access: Access, *, import_id: str, changes: Mapping[str, Any]) -> Arrival:
+def change_options(access: Access, *, import_id: str, changes: Mapping[str, Any]) -> FileImport:
     """Read the file again. Options that are not among the changes stay."""
-    arrival = _changeable(access, import_id)
-    Options.among(options := {**arrival.options, **changes})
-    return _start(access, arrival, Arrival.State.READING, options=options)
+    access.require_writable(Permission.MANAGE)
+    file_import = selectors.get_import(access, import_id)
+    if file_import.is_confirmed:
+        raise _confirmed_error()
+    ImportOptions.among(options := {**file_import.options, **changes})
+    return _start(access, file_import, State.READING, options=options)
 
 
-def confirm(access: Access, *, import_id: str, digest: str = "") -> Arrival:
+def confirm_import(access: Access, *, import_id: str, digest: str = "") -> FileImport:
     """Do what the preview says, or nothing. Asking again changes nothing."""
     access.require_writable(Permission.MANAGE)
-    arrival = selectors.arrival(access, import_id)
-    if arrival.state in (Arrival.State.IMPORTING, Arrival.State.IMPORTED):
-        return arrival
-    if not arrival.is_ready:
+    file_import = selectors.get_import(access, import_id)
+    if file_import.is_confirmed:
+        return file_import
+    if not file_import.is_ready:
         raise Conflict(_("The preview is not ready, or has open questions."), code="not_ready")
-    if digest not in ("", arrival.digest):
+    if digest not in ("", file_import.digest):
         raise Conflict(_("The preview has changed. Look at the new one."), code="stale_preview")
-    arrival = _start(access, arrival, Arrival.State.IMPORTING)
-    if arrival.problems:
-        raise Conflict(" ".join(arrival.problems), code="stale_preview")
-    return arrival
+    file_import = _start(access, file_import, State.IMPORTING)
+    if file_import.problems:
+        raise Conflict(" ".join(file_import.problems), code="stale_preview")
+    return file_import
 
 
-def discard(access: Access, *, import_id: str) -> None:
-    """Forget the file and its report. What it brought into the event stays."""
+def discard_import(access: Access, *, import_id: str) -> None:
+    """Delete the file and its report. What it brought into the event stays."""
     access.require(Permission.MANAGE)
-    arrival = selectors.arrival(access, import_id)
-    if not _idle(Arrival.objects.filter(pk=arrival.pk)).delete()[0]:
-        raise _under_way()
+    if not _delete_unless_importing(selectors.get_import(access, import_id).pk):
+        raise _confirmed_error()
+
+
+def invite_judges(access: Access, *, data: bytes) -> dict[str, Any]:
+    """Import a list of judges in one step, with no preview, and mail the new ones."""
+    access.require_writable(Permission.MANAGE)
+    if len(data) > MAX_JUDGE_LIST_BYTES:
+        raise BadFile([_("The file is larger than %d MB.") % (MAX_JUDGE_LIST_BYTES >> 20)])
+    source, options = SourceFile.open(data), ImportOptions.among(INVITE_OPTIONS)
+    if source.document:
+        raise BadFile([_("A list of judges is a CSV or XLSX file.")])
+    batch = read_batch(access.event, source, options)
+    report = apply_import(access, batch, options)
+    added = sum(t["created"] for t in report["tallies"] if t["thing"] == ItemType.JUDGES)
+    updated = report["counts"][ItemType.JUDGES] - added
+    return {"added": added, "updated": updated, "ignored_columns": batch.unused_columns}
 
 
 @task()
-def forget(arrival_id: int) -> None:
-    """Files and reports name people, who may since have asked to be erased."""
-    Arrival.objects.filter(pk=arrival_id).delete()
+def delete_expired_import(pk: int) -> None:
+    """Delete a file and its report, as they name people who may since have asked to be erased."""
+    FileImport.objects.filter(pk=pk).delete()
 
 
-def _start(access: Access, arrival: Arrival, state: str, **changes: Any) -> Arrival:
-    is_large = arrival.size + access.event.projects.count() > LARGEST_AT_ONCE
-    turn, unchanged = arrival.turn + 1, Arrival.objects.filter(pk=arrival.pk, turn=arrival.turn)
+def _start(access: Access, file_import: FileImport, state: str, **changes: Any) -> FileImport:
+    is_large = file_import.size + access.event.projects.count() > MAX_INLINE_ROWS
+    pk, turn = file_import.pk, file_import.turn + 1
+    changes |= {"state": state, "turn": turn, "asked_by": _account(access), "problems": []}
     with transaction.atomic():
-        if not unchanged.update(
-            state=state, turn=turn, asked_by=_account(access), problems=[], **changes
-        ):
-            raise Conflict(
-                _("Somebody else is working on this file. Look again."), code="stale_preview"
-            )
+        if not FileImport.objects.filter(pk=pk, turn=file_import.turn).update(**changes):
+            message = _("Somebody else is working on this file. Look again.")
+            raise Conflict(message, code="stale_preview")
         # Queued even if it is done here, so that the death of this process cannot strand it.
-        work_on.using(run_after=timezone.now() + timedelta(seconds=0 if is_large else 60)).enqueue(
-            arrival.pk, turn
-        )
+        run_after = timezone.now() + timedelta(seconds=0 if is_large else 60)
+        process_import.using(run_after=run_after).enqueue(pk, turn)
     if not is_large:
-        work_on.call(arrival.pk, turn)
-    return selectors.arrival(access, arrival.external_id)
+        process_import.call(pk, turn)
+    return selectors.get_import(access, file_import.external_id)
 
 
-def _changeable(access: Access, import_id: str) -> Arrival:
-    access.require_writable(Permission.MANAGE)
-    arrival = selectors.arrival(access, import_id)
-    if arrival.state in (Arrival.State.IMPORTING, Arrival.State.IMPORTED):
-        raise _under_way()
-    return arrival
+def _delete_unless_importing(*keys: int) -> int:
+    idle = FileImport.objects.filter(pk__in=keys).exclude(state=State.IMPORTING)
+    return idle.defer("source").delete()[0]
 
 
-def _idle(arrivals: QuerySet[Arrival]) -> QuerySet[Arrival]:
-    return arrivals.exclude(state=Arrival.State.IMPORTING).defer("source")
-
-
-def _under_way() -> Conflict:
+def _confirmed_error() -> Conflict:
     return Conflict(_("This import has been confirmed already."), code="confirmed")
 
 

@@ -2,7 +2,7 @@ from django.urls import path
 
 from evenhand.core.routes import Routes
 from evenhand.imports import api, views
-from evenhand.imports.inviting import INVITING
+from evenhand.imports.services import INVITE_OPTIONS
 
 routes = Routes(
     event_admin=[
@@ -10,7 +10,7 @@ routes = Routes(
         path("imports/<slug:import_id>/", views.detail, name="import"),
         path("imports/<slug:import_id>/confirm/", views.confirm, name="confirm_import"),
         path("imports/<slug:import_id>/discard/", views.discard, name="discard_import"),
-        path("invite/", views.upload, INVITING, name="invite"),
+        path("invite/", views.upload, INVITE_OPTIONS, name="invite"),
     ],
     event_api=[
         path("judges/import", api.JudgeSheet.as_view(), name="judge_sheet"),

@@ -200,6 +200,9 @@ class Role(models.TextChoices):
     ORGANIZER = "organizer", _("Organizer")
 
 
+MAX_CAPACITY = 10_000
+
+
 class Person(EventPart):
     """Somebody's place in one event. It exists before they have an account, and outlives it."""
 
@@ -220,7 +223,7 @@ class Person(EventPart):
         _("capacity"),
         null=True,
         blank=True,
-        validators=[MaxValueValidator(10_000)],
+        validators=[MaxValueValidator(MAX_CAPACITY)],
         help_text=_("The most reviews that this judge gets in a round. Empty means no limit."),
     )
     # Part of the signed invitation link: raising it cancels the links given out so far.

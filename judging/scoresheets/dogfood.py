@@ -14,7 +14,9 @@ from django.utils.translation import gettext as _
 from pydantic import AfterValidator, Field, TypeAdapter, ValidationError, ValidationInfo
 
 from evenhand.core.errors import BadFile
+from evenhand.core.models import max_length
 from evenhand.core.tabular.reader import check_size, quoted
+from events.models import Person
 from judging.scoresheets.dogfood_values import (
     REPEATED,
     CriterionKey,
@@ -28,9 +30,10 @@ from judging.scoresheets.dogfood_values import (
 )
 from judging.services.reviews import MAX_COMMENT
 from judging.services.rubrics import MAX_CRITERIA
+from submissions.fields import INPUT_FIELDS
 
-MAX_NAME = 200
-MAX_SUMMARY = 1_000
+MAX_NAME = max_length(Person, "name")  # Events, tracks, prizes and teams have the same limit.
+MAX_TITLE, MAX_SUMMARY = INPUT_FIELDS["title"].max_length, INPUT_FIELDS["summary"].max_length
 MAX_DEPTH = 20
 
 
@@ -111,7 +114,7 @@ class Project:
     id: UniqueId
     team: Annotated[Id, _refers_to("teams")]
     track: TrackId
-    title: Name
+    title: Annotated[str, text(MAX_TITLE)]
     summary: Annotated[str, text(MAX_SUMMARY, required=False), Field(default="")]
     repo_url: Annotated[Url, Field(default="")]
     submitted_at: DateTime

@@ -117,7 +117,7 @@ def outline(slug="reed"):
             (judge.name, judge.email, sorted(map(str, judge.tracks.all())), judge.capacity)
             for judge in event.people.filter(role="judge").order_by("pk")
         ],
-        "verdicts": [
+        "reviews": [
             [(str(r), r.marks) for r in round.reviews.order_by("pk")]
             + [(str(c), c.weight) for c in round.comparisons.order_by("pk")]
             for round in event.rounds.all()

@@ -50,7 +50,7 @@ def test_gavels_files():
         load(sample(f"gavel_{name}"))
     load(sample("gavel_decisions_export"), "--confirm-order")
     right, event = expected("gavel_decisions_export"), outline()
-    pairs = [name.split(": ")[1].split(" > ") for name, _weight in event["verdicts"][0]]
+    pairs = [name.split(": ")[1].split(" > ") for name, _weight in event["reviews"][0]]
     winners, losers = map(set, zip(*pairs, strict=True))
     assert (len(pairs), len(event["judges"])) == (right["comparisons"], 3)
     assert winners - losers == {right["unbeaten"]}
@@ -63,7 +63,7 @@ def test_jurys_files():
     load(sample("jury_rankings_export"))
     event = outline()
     assert (len(event["projects"]), len(event["judges"])) == (5, 3)
-    assert event["verdicts"] == [
+    assert event["reviews"] == [
         [
             ("Ben Oyelaran: Mend It > Kite Log", 2 / 3),
             ("Ben Oyelaran: Mend It > Night Owl", 2 / 3),

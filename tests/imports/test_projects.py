@@ -8,7 +8,7 @@ from django.core.management import CommandError
 from hypothesis import given
 from hypothesis import strategies as st
 
-from evenhand.imports.planning.matching import pair_up
+from evenhand.imports.planning.matching import match_rows
 from evenhand.imports.reading.prizes import split_prizes
 from events.models import Event
 from submissions.services.drafts import SeenState, save_draft
@@ -243,13 +243,13 @@ keys = st.lists(st.tuples(*[st.sampled_from(["", "a", "b", "c"])] * 3), max_size
 
 @given(keys, keys)
 def test_rows_and_stored_things_pair_one_to_one_in_any_order(rows, stored):
-    found, doubtful = pair_up(enumerate(rows), enumerate(stored))
+    found, doubtful = match_rows(enumerate(rows), enumerate(stored))
     assert len(set(found.values())) == len(found)
     assert doubtful.isdisjoint(found)
     assert all(
         any(a and a == b for a, b in zip(rows[r], stored[s], strict=True)) for r, s in found.items()
     )
-    assert pair_up(reversed(list(enumerate(rows))), reversed(list(enumerate(stored)))) == (
+    assert match_rows(reversed(list(enumerate(rows))), reversed(list(enumerate(stored)))) == (
         found,
         doubtful,
     )

@@ -10,8 +10,8 @@ from django_tasks_db.models import DBTaskResult
 
 from evenhand.core.progress import read_progress
 from evenhand.imports import importing, services
-from evenhand.imports.jobs import work_on
-from evenhand.imports.models import Arrival
+from evenhand.imports.jobs import process_import
+from evenhand.imports.models import FileImport
 from evenhand.imports.planning.plan import ImportPlan
 from events.models import TrackGrant, User
 from events.services.people import reset_place
@@ -24,28 +24,28 @@ PAGES = "/admin/event/hack/imports/"
 
 
 def started(world, content, **fields):
-    arrival = upload(world.organizer, content, **fields).json()
-    return Api(world.organizer), f"{API}/imports/{arrival['id']}", arrival
+    created = upload(world.organizer, content, **fields).json()
+    return Api(world.organizer), f"{API}/imports/{created['id']}", created
 
 
 def test_nothing_changes_before_the_confirmation_and_a_second_one_changes_nothing(world):
     before = outline("hack")
-    api, path, arrival = started(world, files.DEVPOST)
-    assert (arrival["state"], outline("hack"), world.actions()) == ("previewed", before, [])
+    api, path, created = started(world, files.DEVPOST)
+    assert (created["state"], outline("hack"), world.actions()) == ("previewed", before, [])
 
-    done = api.post(f"{path}/confirmation", {"digest": arrival["report"]["digest"]}).json()
+    done = api.post(f"{path}/confirmation", {"digest": created["report"]["digest"]}).json()
 
-    assert (done["state"], done["report"]) == ("imported", arrival["report"])
+    assert (done["state"], done["report"]) == ("imported", created["report"])
     assert api.post(f"{path}/confirmation").json() == done
     assert (world.event.projects.count(), world.actions().count("file.imported")) == (7, 1)
     assert files.projects("hack")[4].submitted_at.hour == 15  # 17:20 in Berlin
-    assert Arrival.objects.get().source == b""
+    assert FileImport.objects.get().source == b""
     assert refusal(api.patch(path, {"skip_invalid": True})) == (409, "confirmed")
 
 
 def test_questions_hold_the_import_until_options_answer_them(world):
-    api, path, arrival = started(world, "Nom,Courriel\nZoé,zoe@example.org\nAl,nonsense\n")
-    assert (arrival["state"], "--kind" in arrival["problems"][0]) == ("unreadable", True)
+    api, path, created = started(world, "Nom,Courriel\nZoé,zoe@example.org\nAl,nonsense\n")
+    assert (created["state"], "--kind" in created["problems"][0]) == ("unreadable", True)
     mapped = api.patch(path, {"kind": "judges", "columns": {"name": "Nom", "email": "#2"}}).json()
     assert said(mapped["report"], "Row 3", "nonsense")
     assert refusal(api.post(f"{path}/confirmation")) == (409, "not_ready")
@@ -55,7 +55,7 @@ def test_questions_hold_the_import_until_options_answer_them(world):
 
 
 def test_an_event_that_has_changed_since_the_preview_gets_a_new_preview(world):
-    api, path, _arrival = started(world, URN)
+    api, path, _created = started(world, URN)
     load("Project,Track\nUrn,Land\n", event="hack")
     assert refusal(api.post(f"{path}/confirmation")) == (409, "stale_preview")
     assert tally(api.get(path).json()["report"], "projects") == {"changed": 1}
@@ -64,7 +64,7 @@ def test_an_event_that_has_changed_since_the_preview_gets_a_new_preview(world):
 
 def test_a_crash_midway_writes_nothing_and_can_be_tried_again(world, monkeypatch):
     before, save = outline("hack"), ImportPlan.save
-    api, path, _arrival = started(world, files.DEVPOST)
+    api, path, _created = started(world, files.DEVPOST)
     with monkeypatch.context() as patch, pytest.raises(ZeroDivisionError):  # noqa: PT012
         patch.setattr(ImportPlan, "save", lambda *arguments: save(*arguments) or 1 / 0)
         api.post(f"{path}/confirmation")
@@ -74,37 +74,42 @@ def test_a_crash_midway_writes_nothing_and_can_be_tried_again(world, monkeypatch
 
 
 def test_a_large_file_is_a_job_that_shows_its_progress_and_may_run_twice(world, monkeypatch):
-    monkeypatch.setattr(services, "LARGEST_AT_ONCE", 0)
-    api, path, arrival = started(world, URN)
-    assert (arrival["state"], arrival["progress"]) == ("reading", 0)
-    assert "<progress" in body(signed_in(world.organizer).get(f"{PAGES}{arrival['id']}/"))
-    work_on.call(Arrival.objects.get().pk, 1)
+    monkeypatch.setattr(services, "MAX_INLINE_ROWS", 0)
+    api, path, created = started(world, URN)
+    assert (created["state"], created["progress"]) == ("reading", 0)
+    assert "<progress" in body(signed_in(world.organizer).get(f"{PAGES}{created['id']}/"))
+    process_import.call(FileImport.objects.get().pk, 1)
     assert api.post(f"{path}/confirmation").json()["state"] == "importing"
     seen, make_plan = [], importing.make_plan
-    monkeypatch.setattr(
-        importing,
-        "make_plan",
-        lambda *a: seen.append(read_progress(Arrival.objects.get().job_name)) or make_plan(*a),
+
+    def watched_plan(*arguments, **keywords):
+        seen.append(read_progress(FileImport.objects.get().job_name))
+        return make_plan(*arguments, **keywords)
+
+    monkeypatch.setattr(importing, "make_plan", watched_plan)
+    job = (
+        DBTaskResult.objects.ready()
+        .filter(task_path__endswith="process_import")
+        .latest("enqueued_at")
     )
-    job = DBTaskResult.objects.ready().filter(task_path__endswith="work_on").latest("enqueued_at")
     for _twice in range(2):
-        work_on.call(*job.args_kwargs["args"])
-    assert (seen, api.get(path).json()["state"]) == ([importing.READ], "imported")
+        process_import.call(*job.args_kwargs["args"])
+    assert (seen, api.get(path).json()["state"]) == ([importing.PERCENT_READ], "imported")
     assert world.event.projects.count() == 5
 
 
 def test_a_job_does_nothing_for_somebody_who_is_no_longer_an_organizer(world, monkeypatch):
-    api, path, _arrival = started(world, URN)
-    monkeypatch.setattr(services, "LARGEST_AT_ONCE", 0)
+    api, path, _created = started(world, URN)
+    monkeypatch.setattr(services, "MAX_INLINE_ROWS", 0)
     api.post(f"{path}/confirmation")
     reset_place(world.access(world.admin), person_id="organizer")
-    work_on.call(Arrival.objects.get().pk, 2)
-    assert (Arrival.objects.get().state, world.event.projects.count()) == ("unreadable", 4)
+    process_import.call(FileImport.objects.get().pk, 2)
+    assert (FileImport.objects.get().state, world.event.projects.count()) == ("unreadable", 4)
 
 
 def test_an_import_is_out_of_reach_from_another_event(world):
-    _api, _path, arrival = started(world, URN)
-    elsewhere = f"/api/v1/events/other/imports/{arrival['id']}/confirmation"
+    _api, _path, created = started(world, URN)
+    elsewhere = f"/api/v1/events/other/imports/{created['id']}/confirmation"
     assert Api(world.other_organizer).post(elsewhere).status_code == 404
     assert upload(world.other_organizer, URN).status_code == 403
 
@@ -141,27 +146,27 @@ def test_a_judges_new_tracks_apply_at_once(world):
     ],
 )
 def test_logins_in_a_file_are_never_stored_or_shown(world, content, login):
-    _api, _path, arrival = started(world, content)
-    stored = zlib.decompress(Arrival.objects.get().source).decode()
-    assert arrival["excerpt"]["rows"]
+    _api, _path, created = started(world, content)
+    stored = zlib.decompress(FileImport.objects.get().source).decode()
+    assert created["excerpt"]["rows"]
     assert login in content
-    assert login not in stored + str(arrival)
+    assert login not in stored + str(created)
 
 
 def test_an_upload_is_forgotten_after_a_day_and_only_the_latest_are_kept(world, monkeypatch):
-    monkeypatch.setattr(services, "MOST_KEPT", 2)
+    monkeypatch.setattr(services, "MAX_KEPT", 2)
     ids = [upload(world.organizer, URN).json()["id"] for _ in range(3)]
-    assert [a.external_id for a in Arrival.objects.all()] == ids[:0:-1]
-    for job in DBTaskResult.objects.filter(task_path__endswith="forget"):
+    assert [a.external_id for a in FileImport.objects.all()] == ids[:0:-1]
+    for job in DBTaskResult.objects.filter(task_path__endswith="delete_expired_import"):
         assert timedelta(hours=23) < job.run_after - timezone.now() <= timedelta(days=1)
-        services.forget.call(*job.args_kwargs["args"])
-    assert not Arrival.objects.exists()
+        services.delete_expired_import.call(*job.args_kwargs["args"])
+    assert not FileImport.objects.exists()
 
 
 @pytest.mark.parametrize("data", [b"\x89PNG\r\n\x1a\n\0\0\0\rIHDR" + bytes(99), b" \n", b'a,b\n"c'])
 def test_a_file_that_is_no_table_is_refused_and_not_kept(world, data):
     assert refusal(upload(world.organizer, data)) == (400, "bad_file")
-    assert not Arrival.objects.exists()
+    assert not FileImport.objects.exists()
 
 
 def test_the_pages_lead_from_a_file_through_its_columns_to_invited_judges(

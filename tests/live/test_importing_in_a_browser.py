@@ -1,6 +1,6 @@
 from playwright.sync_api import expect
 
-from evenhand.imports.services import LARGEST_AT_ONCE
+from evenhand.imports.services import MAX_INLINE_ROWS
 from tests.imports.files import DEVPOST
 from tests.live.browsing import Visitor
 
@@ -26,7 +26,7 @@ def test_an_organizer_imports_an_export_and_then_a_large_sheet_in_their_own_word
     organizer.check_look()
 
     organizer.follow("Another file")
-    rows = (f"Urne {n};{n + 100}" for n in range(LARGEST_AT_ONCE))
+    rows = (f"Urne {n};{n + 100}" for n in range(MAX_INLINE_ROWS))
     send(organizer, "projekte.csv", "\n".join(["Titel;Tisch", *rows]))
     expect(page.get_by_role("progressbar")).to_be_visible()
     page.get_by_label("The file holds").select_option("projects", timeout=60_000)

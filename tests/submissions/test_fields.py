@@ -4,10 +4,12 @@ import csv
 
 import pytest
 
-from events.models import Event, Prize
+from evenhand.core.models import max_length
+from events.models import Event, Person, Prize, Track
+from judging.scoresheets.dogfood import MAX_NAME
 from submissions import fields
 from submissions.fields import INPUT_FIELDS, PROJECT_FIELDS, QUESTION_KINDS
-from submissions.models import Question
+from submissions.models import Question, Team
 from submissions.models.questions import ANSWER_PREFIX
 from tests.archives.zips import elsewhere, export, restore
 from tests.factories import make_picture
@@ -137,3 +139,8 @@ def test_a_text_has_one_limit_in_the_api_and_in_an_import(open_world, name):
 
     assert imported(longest) == longest
     assert len(imported("y" + longest)) <= len(longest)
+
+
+@pytest.mark.parametrize("model", [Event, Person, Prize, Team, Track])
+def test_a_name_that_an_import_accepts_fits_its_column(model):
+    assert max_length(model, "name") == MAX_NAME

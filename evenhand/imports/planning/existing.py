@@ -1,4 +1,4 @@
-"""What the event holds already, read once and only if it is needed."""
+"""The rows that the event has already, each kind read once and only if it is needed."""
 
 from collections import defaultdict
 from functools import cached_property
@@ -24,7 +24,7 @@ class ExistingRows:
 
     @cached_property
     def by_email(self) -> dict[str, Person]:
-        """Planned people join these."""
+        """Return the people by address. Planners add new people to it."""
         return {person.email: person for person in self.people if person.email}
 
     @cached_property
@@ -40,8 +40,8 @@ class ExistingRows:
         return by_team
 
     @cached_property
-    def self_run(self) -> set[int]:
-        """Teams that have written or joined here. A file neither speaks for them nor joins them.
+    def self_managed(self) -> set[int]:
+        """Return the teams that have written or joined here, which a file must not change.
 
         Otherwise an organizer could add an address of their own, and read the team's draft.
         """
@@ -59,10 +59,7 @@ class ExistingRows:
     @cached_property
     def places(self) -> dict[int, tuple[str, str]]:
         tables = Table.objects.filter(project__event=self.event)
-        return {
-            key: (label, zone)
-            for key, label, zone in tables.values_list("project", "label", "zone")
-        }
+        return {row[0]: row[1:] for row in tables.values_list("project", "label", "zone")}
 
     def table(self, project: Project) -> str:
         return self.places.get(project.pk, ("", ""))[0]

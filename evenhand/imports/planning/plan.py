@@ -1,48 +1,46 @@
-"""The writes that an import needs, held back so that the preview and the import are one thing."""
+"""The writes that an import needs, collected unsaved so that a preview shows exactly them."""
 
-import re
-from collections import Counter, defaultdict
-from collections.abc import Callable, Iterator
+from collections import defaultdict
+from collections.abc import Callable, Iterable, Iterator
 from typing import Any, TypeVar
 
 from django.db.models import Model
 
 from audit.services import Log
-from evenhand.core.hashing import canonical_json, sha256
 from evenhand.core.progress import Progress, StepCounter
-from evenhand.core.tabular.findings import Findings, abridged
-from evenhand.imports.report import Change, ChangeCounts, ChangeKind, ImportReport, Thing
+from evenhand.imports.batch import Batch
+from evenhand.imports.options import ImportOptions
+from evenhand.imports.planning.existing import ExistingRows
+from evenhand.imports.report import ReportBuilder
 from events.access import Access
-from events.models import Person, Prize, Track
+from events.models import EventPart, Person, Prize, Track
 from judging.models import Comparison, ConflictOfInterest, Review, Revision
 from submissions.models import Membership, Project, ProjectVersion, Ruling, Team
 
 Row = TypeVar("Row", bound=Model)
 Step = Callable[[Log], object]
 
-Coverage, Candidacy = Person.tracks.through, Project.prizes.through
+JudgeTrack, ProjectPrize = Person.tracks.through, Project.prizes.through
 # Each comes after those that it points at.
-ORDER: list[Any] = [
-    *(Track, Prize, Person, Coverage, Team, Membership),
-    *(Project, ProjectVersion, Candidacy, Ruling),
+SAVE_ORDER: list[Any] = [
+    *(Track, Prize, Person, JudgeTrack, Team, Membership),
+    *(Project, ProjectVersion, ProjectPrize, Ruling),
     *(Review, Revision, Comparison, ConflictOfInterest),
 ]
 ROWS_PER_STEP = 1000
-CHANGES_LISTED = 50
 
 
 class ImportPlan:
-    def __init__(self, access: Access, findings: Findings, *, is_new_event: bool) -> None:
-        self.access, self.event, self.findings = access, access.event, findings
-        self.is_new_event = is_new_event
-        self.beforehand: list[Step] = []
-        self.afterwards: list[Step] = []
+    def __init__(self, access: Access, batch: Batch, options: ImportOptions, is_new_event: bool):
+        self.access, self.event, self.is_new_event = access, access.event, is_new_event
+        self.batch, self.options = batch, options
+        self.existing, self.report = ExistingRows(access.event), ReportBuilder(batch.findings)
+        self.before_save: list[Step] = []
+        self.after_save: list[Step] = []
         self._new: dict[type[Model], list[Any]] = defaultdict(list)
-        self._gone: dict[type[Model], list[int]] = defaultdict(list)
+        self._removed: dict[type[Model], list[int]] = defaultdict(list)
         self._changed: dict[type[Model], dict[int, Any]] = defaultdict(dict)
         self._fields: dict[type[Model], set[str]] = defaultdict(set)
-        self._counts: Counter[tuple[Thing, ChangeKind]] = Counter()
-        self._changes: list[Change] = []
 
     def add(self, row: Row) -> Row:
         self._new[type(row)].append(row)
@@ -52,7 +50,7 @@ class ImportPlan:
         return self._new[model]
 
     def update(self, row: Model, **values: Any) -> list[str]:
-        """Returns the names of the values that differ."""
+        """Set the values that differ, and return their names."""
         changed = {name: value for name, value in values.items() if getattr(row, name) != value}
         if changed:
             self.overwrite(row, **changed)
@@ -69,51 +67,15 @@ class ImportPlan:
         return list(self._changed[model].values())
 
     def remove(self, model: type[Model], key: int) -> None:
-        self._gone[model].append(key)
-
-    def tell(self, thing: Thing, outcome: ChangeKind, name: object, detail: object = "") -> None:
-        self._counts[thing, outcome] += 1
-        if outcome != ChangeKind.UNCHANGED and self._counts[thing, outcome] <= CHANGES_LISTED:
-            self._changes.append(
-                Change(thing=thing.value, outcome=outcome.value, name=str(name), detail=str(detail))
-            )
-
-    def tell_changes(self, thing: Thing, name: object, changed: list[str]) -> None:
-        outcome = ChangeKind.CHANGED if changed else ChangeKind.UNCHANGED
-        self.tell(thing, outcome, name, ", ".join(changed))
-
-    def warn(self, text: str) -> None:
-        self.findings.warnings.append(text)
-
-    def ask(self, text: str) -> None:
-        self.findings.problems.append(text)
-
-    def count(self, thing: Thing, *outcomes: ChangeKind) -> int:
-        return sum(self._counts[thing, outcome] for outcome in outcomes)
-
-    def report(self, reading: list[str]) -> ImportReport:
-        brought = (ChangeKind.CREATED, ChangeKind.CHANGED, ChangeKind.UNCHANGED)
-        counts = {thing.value: self.count(thing, *brought) for thing in Thing}
-        counts["people"] = counts[Thing.JUDGES] + counts[Thing.PARTICIPANTS]
-        report = ImportReport(
-            reading=[str(line) for line in reading],
-            counts=counts,
-            tallies=[self._tally(thing) for thing in Thing if self.count(thing, *ChangeKind)],
-            changes=sorted(self._changes, key=lambda change: Thing.values.index(change["thing"])),
-            questions=abridged(sorted(dict.fromkeys(self.findings.problems), key=_row_named)),
-            warnings=abridged(list(dict.fromkeys(self.findings.warnings))),
-            digest="",
-        )
-        report["digest"] = sha256(canonical_json(report))
-        return report
+        self._removed[model].append(key)
 
     def save(self, log: Log, progress: Progress) -> None:
         rows = [*self._new.values(), *self._changed.values()]
         steps = StepCounter(progress, sum(map(len, rows)))
-        for step in self.beforehand:
+        for step in self.before_save:
             step(log)
-        for model in ORDER:
-            for keys in _chunks(self._gone[model]):
+        for model in SAVE_ORDER:
+            for keys in _chunks(self._removed[model]):
                 model.objects.filter(pk__in=keys).delete()
             # An upsert, because bulk_update builds a CASE for every row and field.
             upsert = {"update_conflicts": True, "unique_fields": ["id"]}
@@ -123,25 +85,36 @@ class ImportPlan:
             for chunk in _chunks(self._new[model]):
                 model.objects.bulk_create(chunk)
                 steps.advance(len(chunk))
-        for step in self.afterwards:
+        for step in self.after_save:
             step(log)
 
-    def _tally(self, thing: Thing) -> ChangeCounts:
-        created, changed, unchanged, skipped = (
-            self.count(thing, outcome) for outcome in ChangeKind
-        )
-        return ChangeCounts(
-            thing=thing.value,
-            created=created,
-            changed=changed,
-            unchanged=unchanged,
-            skipped=skipped,
-        )
+
+class BasePlanner:
+    """The base of the classes that each plan one kind of row."""
+
+    def __init__(self, plan: ImportPlan) -> None:
+        self.plan, self.event, self.options = plan, plan.event, plan.options
+        self.existing, self.report = plan.existing, plan.report
 
 
-def _row_named(message: str) -> int:
-    """Reading and planning each go through the rows, and their messages belong side by side."""
-    return int(match[1]) if (match := re.match(r"\w+ (\d{1,7})\b", message)) else 0
+class LinkPlanner:
+    """Plans the rows of a many-to-many table, whose columns are `owner` and `target`."""
+
+    def __init__(self, plan: ImportPlan, through: Any, owner: str, target: str) -> None:
+        self.plan, self.through, self.owner, self.target = plan, through, owner, target
+        self.stored: dict[int, dict[str, int]] = defaultdict(dict)
+        links = through.objects.filter(**{f"{owner}__event": plan.event})
+        for pk, owner_pk, key in links.values_list("pk", owner, f"{target}__external_id"):
+            self.stored[owner_pk][key] = pk
+
+    def set(self, row: Model, targets: Iterable[EventPart]) -> bool:
+        """Link the row to just these targets, and return whether that is a change."""
+        before, wanted = self.stored.get(row.pk, {}), {t.external_id: t for t in targets}
+        for key in [key for key in wanted if key not in before]:
+            self.plan.add(self.through(**{self.owner: row, self.target: wanted[key]}))
+        for key in before.keys() - wanted:
+            self.plan.remove(self.through, before[key])
+        return before.keys() != wanted.keys()
 
 
 def _chunks(rows: list[Any]) -> Iterator[list[Any]]:

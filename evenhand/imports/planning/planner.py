@@ -1,4 +1,4 @@
-"""One batch's plan, part by part."""
+"""Makes a batch's plan: tracks, teams and projects, then judges, then their reviews."""
 
 from collections import defaultdict
 from collections.abc import Mapping
@@ -6,134 +6,90 @@ from collections.abc import Mapping
 from django.utils.translation import gettext as _
 
 from evenhand.core.tabular.reader import listed, quoted
-from evenhand.imports.batch import Batch, ImportedPerson, ImportedProject
-from evenhand.imports.options import Options
-from evenhand.imports.planning.catalogue import CataloguePlanner, fallback_track
-from evenhand.imports.planning.clashes import settle_clashes
-from evenhand.imports.planning.existing import ExistingRows
-from evenhand.imports.planning.finding import find_projects
-from evenhand.imports.planning.judges import JudgePlanner
+from evenhand.imports.batch import Batch, ImportedPerson
+from evenhand.imports.options import ImportOptions
+from evenhand.imports.planning.catalogue import CataloguePlanner, default_track
+from evenhand.imports.planning.duplicates import plan_duplicates
+from evenhand.imports.planning.judges import JudgePlanner, PlannedJudges
 from evenhand.imports.planning.plan import ImportPlan
-from evenhand.imports.planning.projects import PlannedProject, ProjectPlanner
-from evenhand.imports.planning.rounds import plan_round
+from evenhand.imports.planning.project_matching import match_projects
+from evenhand.imports.planning.projects import PlannedProjects, ProjectPlanner
+from evenhand.imports.planning.reviews import ReviewPlanner
 from evenhand.imports.planning.teams import TeamPlanner
-from evenhand.imports.planning.verdicts import VerdictPlanner
 from evenhand.imports.reading.projects import DEVPOST_ID
-from evenhand.imports.report import ChangeKind, Thing
+from evenhand.imports.report import ItemType
 from events.access import Access
-from events.models import Person, Track
+from events.models import Track
 
 
 def make_plan(
-    access: Access, batch: Batch, options: Options, *, is_new_event: bool = False
+    access: Access, batch: Batch, options: ImportOptions, *, is_new_event: bool = False
 ) -> ImportPlan:
-    """Reads the event, and writes nothing."""
-    plan, stock = (
-        ImportPlan(access, batch.findings, is_new_event=is_new_event),
-        ExistingRows(access.event),
-    )
-    tracks = CataloguePlanner(plan, Track, Thing.TRACKS)
+    """Compare the batch with the event, and return the writes that it needs. Nothing is saved."""
+    plan = ImportPlan(access, batch, options, is_new_event)
+    tracks = CataloguePlanner(plan, Track, ItemType.TRACKS)
     tracks.declare(batch.tracks)
-    entries = _plan_entries(plan, stock, tracks, batch, options)
-    if not tracks.rows and not any(
-        judge.tracks for judge in batch.judges if not batch.tracks_may_be_prizes
-    ):
-        fallback_track(tracks)
-    planner = JudgePlanner(plan, stock, tracks, batch, options)
-    judges = planner.plan_judges(_tracks_seen(batch, entries)) if batch.judges else {}
+    projects = _plan_projects(plan, tracks)
+    judges_name_tracks = not batch.tracks_may_be_prizes and any(j.tracks for j in batch.judges)
+    if not (tracks.rows or judges_name_tracks):
+        default_track(tracks)
+    judged = _judged_tracks(batch, projects)
+    judges = JudgePlanner(plan, tracks).plan_judges(judged) if batch.judges else {}
     if not tracks.rows:
-        fallback_track(tracks)
-    if (added := plan.added(Track)) and not batch.judges and stock.judges:
+        default_track(tracks)
+    if (added := plan.added(Track)) and not batch.judges and plan.existing.judges:
         warning = _("No judge covers the new tracks {names} yet. Give them some under People.")
-        plan.warn(warning.format(names=listed(track.name for track in added)))
-    if batch.numbered and not options.confirm_order:
-        _ask_about_order(plan, batch, judges, entries)
-    verdicts = VerdictPlanner(plan, judges, entries)
-    verdicts.plan_conflicts(batch.conflicts)
-    batch = verdicts.without_strays(batch)
-    if (batch.reviews or batch.comparisons) and (target := plan_round(plan, batch, options.round)):
-        if batch.reviews:
-            verdicts.plan_reviews(batch.reviews, target)
-        else:
-            verdicts.plan_comparisons(batch, target)
+        plan.report.warn(warning, names=listed(track.name for track in added))
+    if batch.gavel_ids and judges and projects and not options.confirm_order:
+        _ask_about_order(plan, judges, projects)
+    ReviewPlanner(plan, judges, projects).plan_all()
     return plan
 
 
-def _plan_entries(
-    plan: ImportPlan,
-    stock: ExistingRows,
-    tracks: CataloguePlanner[Track],
-    batch: Batch,
-    options: Options,
-) -> dict[ImportedProject, PlannedProject]:
-    found = find_projects(plan, stock, batch.projects, add_missing=options.add_missing)
-    shown = {row: project for row, project in found.items() if not row.is_hidden}
-    teams = TeamPlanner(plan, stock).plan_teams(batch.teams, shown)
-    planner = ProjectPlanner(plan, stock, tracks)
-    entries = planner.plan_projects(shown, teams) if shown or teams else {}
-    for row, project in found.items():
+def _plan_projects(plan: ImportPlan, tracks: CataloguePlanner[Track]) -> PlannedProjects:
+    matches, report = match_projects(plan), plan.report
+    shown = {row: project for row, project in matches.items() if not row.is_hidden}
+    teams, planner = TeamPlanner(plan).plan_teams(shown), ProjectPlanner(plan, tracks)
+    planned = planner.plan_projects(shown, teams) if shown or teams else {}
+    for row, project in matches.items():
         if row.is_hidden:
-            gone = project and planner.withdraw(project, _("It was hidden in an imported file."))
-            why = (
-                _("Hidden in the file, and so withdrawn here") if gone else _("Hidden in the file")
-            )
-            plan.tell(
-                Thing.PROJECTS, ChangeKind.CHANGED if gone else ChangeKind.SKIPPED, row.title, why
-            )
-            plan.warn(
-                _("Row {row}: {title} is hidden, and is left out.").format(
-                    row=row.number, title=quoted(row.title)
-                )
-            )
-    for draft in batch.drafts:
-        plan.tell(Thing.PROJECTS, ChangeKind.SKIPPED, draft, _("A draft, never submitted"))
-    settle_clashes(plan, stock, entries)
+            planner.plan_hidden(row, project)
+    for draft in plan.batch.drafts:
+        report.skipped(ItemType.PROJECTS, draft, _("A draft, never submitted"))
+    plan_duplicates(plan, planned)
     trackless = [row.title for row, project in shown.items() if not (project or row.track)]
     if trackless and len(tracks.rows) > 1:
         warning = _("No track is given for {titles}, which go into {track}.")
-        plan.warn(warning.format(titles=listed(trackless), track=quoted(_("General"))))
-    ids = {row.id for row in batch.projects}
-    if any(key.startswith(DEVPOST_ID) for key in ids) and (
-        absent := [
-            project.latest.title
-            for project in stock.projects
-            if project.external_id.startswith(DEVPOST_ID) and project.external_id not in ids
-        ]
-    ):
-        warning = _("{titles} came from Devpost earlier, and is not in this file. It is kept.")
-        plan.warn(warning.format(titles=listed(absent)))
-    return entries
+        report.warn(warning, titles=listed(trackless), track=quoted(_("General")))
+    if ids := {row.id for row in plan.batch.projects if row.id.startswith(DEVPOST_ID)}:
+        earlier = (p for p in plan.existing.projects if p.external_id.startswith(DEVPOST_ID))
+        if absent := [p.latest.title for p in earlier if p.external_id not in ids]:
+            warning = _("{titles} came from Devpost earlier, and is not in this file. It is kept.")
+            report.warn(warning, titles=listed(absent))
+    return planned
 
 
-def _tracks_seen(
-    batch: Batch, entries: Mapping[ImportedProject, PlannedProject]
-) -> dict[ImportedPerson, list[Track]]:
-    seen = defaultdict(list)
-    verdicts = [(row.judge, row.project) for row in batch.reviews]
-    verdicts += [(row.judge, side) for row in batch.comparisons for side in (row.winner, row.loser)]
-    for judge, project in verdicts:
-        if project in entries:
-            seen[judge].append(entries[project].project.track)
-    return seen
+def _judged_tracks(batch: Batch, projects: PlannedProjects) -> dict[ImportedPerson, list[Track]]:
+    tracks = defaultdict(list)
+    judged = [(row.judge, row.project) for row in batch.reviews]
+    judged += [(row.judge, side) for row in batch.comparisons for side in (row.winner, row.loser)]
+    for judge, project in judged:
+        if project in projects:
+            tracks[judge].append(projects[project].project.track)
+    return tracks
 
 
-def _ask_about_order(
-    plan: ImportPlan,
-    batch: Batch,
-    judges: Mapping[ImportedPerson, Person],
-    entries: Mapping[ImportedProject, PlannedProject],
-) -> None:
+def _ask_about_order(plan: ImportPlan, judges: PlannedJudges, projects: PlannedProjects) -> None:
     def pairs(names: Mapping[str, str]) -> str:
         # One row too many or too few shifts all that follow, so the last are the better check.
         in_order = sorted(names, key=int)
         return listed(f"{number} = {names[number]}" for number in in_order[:3] + in_order[3:][-3:])
 
-    if judges and entries:
-        problem = _(
-            "Gavel's ids are in none of its other files, and are taken to follow the order of the "
-            "uploads. Projects: {projects}. Judges: {judges}. Check that against Gavel's admin "
-            "page, then give --confirm-order."
-        )
-        titles = {batch.numbered[row]: entry.version.title for row, entry in entries.items()}
-        names = {batch.numbered[row]: str(judge) for row, judge in judges.items()}
-        plan.ask(problem.format(projects=pairs(titles), judges=pairs(names)))
+    problem = _(
+        "Gavel's ids are in none of its other files, and are taken to follow the order of the "
+        "uploads. Projects: {projects}. Judges: {judges}. Check that against Gavel's admin "
+        "page, then give --confirm-order."
+    )
+    titles = {plan.batch.gavel_ids[row]: entry.version.title for row, entry in projects.items()}
+    names = {plan.batch.gavel_ids[row]: str(judge) for row, judge in judges.items()}
+    plan.report.ask(problem, projects=pairs(titles), judges=pairs(names))

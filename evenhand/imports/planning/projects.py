@@ -1,6 +1,5 @@
-"""Projects. A change to what one says is a new version, so reviews keep what they scored."""
+"""Plans projects. Changed content is a new version, so reviews keep what they scored."""
 
-from collections import defaultdict
 from collections.abc import Mapping
 from typing import NamedTuple
 
@@ -12,11 +11,10 @@ from audit.services import Log
 from evenhand.core.tabular.reader import quoted
 from evenhand.core.text import fold
 from evenhand.imports.batch import ImportedProject, ImportedTeam
-from evenhand.imports.planning.catalogue import CataloguePlanner, fallback_track
-from evenhand.imports.planning.existing import ExistingRows
-from evenhand.imports.planning.finding import title_of
-from evenhand.imports.planning.plan import Candidacy, ImportPlan
-from evenhand.imports.report import ChangeKind, Thing
+from evenhand.imports.planning.catalogue import CataloguePlanner, default_track
+from evenhand.imports.planning.plan import BasePlanner, ImportPlan, LinkPlanner, ProjectPrize
+from evenhand.imports.planning.project_matching import title_of
+from evenhand.imports.report import ItemType
 from events.models import Prize, Track, new_external_id
 from judging.floor.services.tables import set_tables
 from submissions.models import Content, Project, ProjectVersion, Ruling, Status, Team
@@ -31,49 +29,57 @@ class PlannedProject(NamedTuple):
     table: str
 
 
-class ProjectPlanner:
-    def __init__(
-        self, plan: ImportPlan, stock: ExistingRows, tracks: CataloguePlanner[Track]
-    ) -> None:
-        self.plan, self.stock, self.tracks, self.now = plan, stock, tracks, timezone.now()
-        self.prizes = CataloguePlanner(plan, Prize, Thing.PRIZES, kind=Prize.Kind.OPT_IN)
+PlannedProjects = Mapping[ImportedProject, PlannedProject]
+
+
+class ProjectPlanner(BasePlanner):
+    def __init__(self, plan: ImportPlan, tracks: CataloguePlanner[Track]) -> None:
+        super().__init__(plan)
+        self.tracks, self.now = tracks, timezone.now()
+        self.prizes = CataloguePlanner(plan, Prize, ItemType.PRIZES, kind=Prize.Kind.OPT_IN)
+        self.prize_links = LinkPlanner(plan, ProjectPrize, "project", "prize")
         self.places: dict[str, tuple[str, str]] = {}
-        self.candidacies: dict[int, dict[str, int]] = defaultdict(dict)
 
     def plan_projects(
-        self, found: Mapping[ImportedProject, Project | None], teams: Mapping[ImportedTeam, Team]
-    ) -> dict[ImportedProject, PlannedProject]:
-        stored = Candidacy.objects.filter(project__event=self.plan.event)
-        for key, entrant, prize in stored.values_list("pk", "project", "prize__external_id"):
-            self.candidacies[entrant][prize] = key
-        entries = {}
-        for row, project in found.items():
+        self, matches: Mapping[ImportedProject, Project | None], teams: Mapping[ImportedTeam, Team]
+    ) -> PlannedProjects:
+        planned = {}
+        for row, project in matches.items():
             if project is None:
-                entries[row] = self._create(row, teams[row.team])
+                planned[row] = self._create(row, teams[row.team])
             elif row.is_mention:
-                self.plan.tell(Thing.PROJECTS, ChangeKind.UNCHANGED, "")
-                entries[row] = PlannedProject(project, project.latest, self.stock.table(project))
+                self.report.matched(ItemType.PROJECTS, project)
+                planned[row] = PlannedProject(project, project.latest, self.existing.table(project))
             else:
-                entries[row] = self._change(project, row, teams[row.team])
-        for project in self.stock.projects:  # Their teams may have been renamed.
+                planned[row] = self._change(project, row, teams[row.team])
+        for project in self.existing.projects:  # Their teams may have been renamed.
             self.plan.update(project, search_team=fold(project.team.name))
-        self.plan.afterwards.append(self._finish)
-        return entries
+        self.plan.after_save.append(self._finish)
+        return planned
 
-    def withdraw(self, project: Project, reason: str) -> list[str]:
-        """By a ruling, which the organizer can reverse."""
+    def plan_hidden(self, row: ImportedProject, project: Project | None) -> None:
+        if project and self._withdraw(project, _("It was hidden in an imported file.")):
+            detail = _("Hidden in the file, and so withdrawn here")
+            self.report.matched(ItemType.PROJECTS, row.title, [detail])
+        else:
+            self.report.skipped(ItemType.PROJECTS, row.title, _("Hidden in the file"))
+        warning = _("Row {row}: {title} is hidden, and is left out.")
+        self.report.warn(warning, row=row.number, title=quoted(row.title))
+
+    def _withdraw(self, project: Project, reason: str) -> list[str]:
+        """Withdraw the project by a ruling, which the organizer can reverse."""
         if project.status != Status.SUBMITTED or project.duplicate_of_id:
             return []
         kind = Ruling.Kind.WITHDRAW
-        self.plan.add(Ruling(event=self.plan.event, project=project, kind=kind, reason=reason))
-        for entry in (project, *self.stock.copies.get(project.pk, [])):
+        self.plan.add(Ruling(event=self.event, project=project, kind=kind, reason=reason))
+        for entry in (project, *self.existing.copies.get(project.pk, [])):
             self.plan.update(entry, status=Status.WITHDRAWN)
         return [_("withdrawn")]
 
     def _create(self, row: ImportedProject, team: Team) -> PlannedProject:
-        track = self.tracks.get(row.track) if row.track else fallback_track(self.tracks)
+        track = self.tracks.get_or_add(row.track) if row.track else default_track(self.tracks)
         project = Project(
-            event_id=self.plan.event.pk,
+            event_id=self.event.pk,
             external_id=row.id or new_external_id(),
             team=team,
             track=track,
@@ -81,76 +87,70 @@ class ProjectPlanner:
             search_team=fold(team.name),
         )
         content = {"title": title_of(row), **row.content, "track": track.external_id}
-        content |= self._enter_for_prizes(self.plan.add(project), row)
+        content |= self._plan_prizes(self.plan.add(project), row)
         version = self._add_version(project, content, number=1)
-        self._seat(project, row)
-        self.plan.tell(
-            Thing.PROJECTS, ChangeKind.CREATED, version.title, *self._stand(project, row)
-        )
+        self._plan_table(project, row)
+        self.report.created(ItemType.PROJECTS, version.title, *self._plan_status(project, row))
         return PlannedProject(project, version, row.table or "")
 
     def _change(self, project: Project, row: ImportedProject, team: Team) -> PlannedProject:
-        version, changed = project.latest, self._seat(project, row) + self._stand(project, row)
-        if project.team_id in self.stock.self_run or team.pk in self.stock.self_run:
-            said = {"title": row.title, **row.content}
-            if any(value and value != version.content.get(name) for name, value in said.items()):
+        version = project.latest
+        changed = self._plan_table(project, row) + self._plan_status(project, row)
+        if project.team_id in self.existing.self_managed or team.pk in self.existing.self_managed:
+            values = {"title": row.title, **row.content}
+            if any(value and value != version.content.get(name) for name, value in values.items()):
                 warning = _("{title} belongs to a team that works here, so it stays as it is.")
-                self.plan.warn(warning.format(title=quoted(version.title)))
+                self.report.warn(warning, title=quoted(version.title))
         else:
-            track = self.tracks.get(row.track) if row.track else project.track
+            track = self.tracks.get_or_add(row.track) if row.track else project.track
             before = version.content
             content = {**before, "title": row.title, **row.content, "track": track.external_id}
-            content |= self._enter_for_prizes(project, row)
+            content |= self._plan_prizes(project, row)
             if differing := [n for n, value in content.items() if (value or None) != before.get(n)]:
                 version = self._add_version(project, content, number=version.number + 1)
             self.plan.update(project, track=track)
             changed += differing + self.plan.update(project, team=team)
-        self.plan.tell_changes(Thing.PROJECTS, version.title, changed)
-        return PlannedProject(project, version, row.table or self.stock.table(project))
+        self.report.matched(ItemType.PROJECTS, version.title, changed)
+        return PlannedProject(project, version, row.table or self.existing.table(project))
 
     def _add_version(self, project: Project, content: Content, *, number: int) -> ProjectVersion:
         at = project.submitted_at if number == 1 else self.now
-        version = ProjectVersion.of(content, event=self.plan.event, number=number, at=at)
+        version = ProjectVersion.of(content, event=self.event, number=number, at=at)
         version.project = project
         self.plan.update(project, search_text=search_text(version))
         return self.plan.add(version)
 
-    def _enter_for_prizes(self, project: Project, row: ImportedProject) -> Content:
+    def _plan_prizes(self, project: Project, row: ImportedProject) -> Content:
         if row.prizes is None:
             return {}
-        named = map(self.prizes.get, row.prizes)
+        named = map(self.prizes.get_or_add, row.prizes)
         # For any other kind of prize, a project competes without asking.
         wanted = {prize.external_id: prize for prize in named if prize.kind == Prize.Kind.OPT_IN}
-        before = self.candidacies.get(project.pk, {})
-        for key in [key for key in wanted if key not in before]:
-            self.plan.add(Candidacy(project=project, prize=wanted[key]))
-        for key in before.keys() - wanted:
-            self.plan.remove(Candidacy, before[key])
-        return {} if before.keys() == wanted.keys() else {"prizes": list(wanted)}
+        return {"prizes": list(wanted)} if self.prize_links.set(project, wanted.values()) else {}
 
-    def _seat(self, project: Project, row: ImportedProject) -> list[str]:
-        """An empty cell takes no table away, as the organizer may have given one since."""
-        label, zone = self.stock.places.get(project.pk, ("", ""))
+    def _plan_table(self, project: Project, row: ImportedProject) -> list[str]:
+        """Plan the project's table. An empty cell keeps one that the organizer has given."""
+        label, zone = self.existing.places.get(project.pk, ("", ""))
         if not row.table or row.table == label:
             return []
         self.places[project.external_id] = (row.table, zone)
         return [_("table")]
 
-    def _stand(self, project: Project, row: ImportedProject) -> list[str]:
+    def _plan_status(self, project: Project, row: ImportedProject) -> list[str]:
         title = quoted(row.title)
         if row.is_active and project.status != Status.SUBMITTED:
-            self.plan.warn(_("{title} is out of judging here, and stays so.").format(title=title))
+            self.report.warn(_("{title} is out of judging here, and stays so."), title=title)
         elif not row.is_active and project.status == Status.SUBMITTED:
             warning = _(
                 "{title} is not active in the file, and so is withdrawn. You can reverse that."
             )
-            self.plan.warn(warning.format(title=title))
-            return self.withdraw(project, _("It was not active in an imported file."))
+            self.report.warn(warning, title=title)
+            return self._withdraw(project, _("It was not active in an imported file."))
         return []
 
     def _finish(self, log: Log) -> None:
         if self.plan.added(ProjectVersion):
             latest = ProjectVersion.objects.filter(project=OuterRef("pk")).order_by("-number")
-            self.plan.event.projects.update(version=Subquery(latest.values("pk")[:1]))
+            self.event.projects.update(version=Subquery(latest.values("pk")[:1]))
         if self.places:
             set_tables(self.plan.access, places=self.places)

@@ -1,4 +1,4 @@
-from collections.abc import Mapping, Sequence
+"""Reads a DOGFOOD file into a batch."""
 
 from evenhand.core.tabular.findings import Findings
 from evenhand.imports.batch import (
@@ -11,16 +11,9 @@ from evenhand.imports.batch import (
 from judging.models import Criterion
 from judging.scoresheets.dogfood import DogfoodFile
 from judging.scoresheets.dogfood_values import HIGHEST_MARK, LOWEST_MARK
-from submissions.models import Content
 
 
-def dogfood_batch(
-    file: DogfoodFile,
-    *,
-    skip_invalid: bool = False,
-    criteria: Sequence[Criterion] = (),
-    more_content: Mapping[str, Content] | None = None,
-) -> Batch:
+def dogfood_batch(file: DogfoodFile, *, skip_invalid: bool = False) -> Batch:
     judges = {
         j.id: ImportedPerson(id=j.id, name=j.name, email=j.email, tracks=j.tracks)
         for j in file.judges
@@ -35,8 +28,7 @@ def dogfood_batch(
         p.id: ImportedProject(
             id=p.id,
             title=p.title,
-            content={"summary": p.summary, "repo_url": p.repo_url}
-            | (more_content or {}).get(p.id, {}),
+            content={"summary": p.summary, "repo_url": p.repo_url},
             team=teams[p.team],
             track=p.track,
             submitted_at=p.submitted_at,
@@ -50,8 +42,7 @@ def dogfood_batch(
         judges=list(judges.values()),
         teams=list(teams.values()),
         projects=list(projects.values()),
-        criteria=criteria
-        or [
+        criteria=[
             Criterion(key, key.replace("_", " ").capitalize(), low=LOWEST_MARK, high=HIGHEST_MARK)
             for key in file.criteria
         ],

@@ -1,4 +1,4 @@
-"""Prizes that share a cell between commas, although a prize's name may hold commas too."""
+"""Splits cells of prizes at their commas, although a prize's name may hold commas too."""
 
 import re
 from collections import defaultdict
@@ -9,7 +9,7 @@ from django.utils.translation import gettext as _
 from evenhand.core.tabular.reader import quoted
 from evenhand.core.text import fold
 
-SOUNDS_LIKE_A_PRIZE = re.compile(
+PRIZE_WORDS = re.compile(
     r"^\[|\b(best|most|top|prize|award|challenge|track|bounty|choice|overall)\b", re.IGNORECASE
 )
 
@@ -17,13 +17,13 @@ SOUNDS_LIKE_A_PRIZE = re.compile(
 def split_prizes(
     cells: Collection[str], known: Collection[str], warnings: list[str]
 ) -> dict[str, list[str]]:
-    """Each cell's prizes. Known names come first, and any guess is told.
+    """Return each cell's prizes. Known names come first, and any guess gets a warning.
 
     A piece goes with the one before it if it never stands anywhere else, and that one sounds like
     a prize while it does not.
     """
-    names = {tuple(map(fold, _pieces(name))): name for name in known}
-    parts = {cell: list(_with_known_joined(_pieces(cell), names)) for cell in cells}
+    names = {tuple(map(fold, _split(name))): name for name in known}
+    parts = {cell: list(_join_known_names(_split(cell), names)) for cell in cells}
     after = defaultdict(set)
     for pieces in parts.values():
         for earlier, piece in zip(["", *pieces], pieces, strict=False):
@@ -32,8 +32,13 @@ def split_prizes(
     for cell, pieces in parts.items():
         joined: list[str] = []
         for piece in pieces:
-            is_tail = piece not in certain and not SOUNDS_LIKE_A_PRIZE.search(piece)
-            if is_tail and len(after[piece]) == 1 and joined and _is_open(joined[-1], certain):
+            is_tail = piece not in certain and not PRIZE_WORDS.search(piece)
+            if (
+                is_tail
+                and len(after[piece]) == 1
+                and joined
+                and _can_be_extended(joined[-1], certain)
+            ):
                 joined[-1] += f", {piece}"
             else:
                 joined.append(piece)
@@ -48,15 +53,15 @@ def split_prizes(
     return prizes
 
 
-def _is_open(prize: str, certain: set[str]) -> bool:
-    return prize not in certain and bool(SOUNDS_LIKE_A_PRIZE.search(prize))
+def _can_be_extended(prize: str, certain: set[str]) -> bool:
+    return prize not in certain and bool(PRIZE_WORDS.search(prize))
 
 
-def _pieces(text: str) -> list[str]:
+def _split(text: str) -> list[str]:
     return [" ".join(piece.split()) for piece in re.split("[,;\n]", text) if piece.strip()]
 
 
-def _with_known_joined(pieces: list[str], names: dict[tuple[str, ...], str]) -> Iterator[str]:
+def _join_known_names(pieces: list[str], names: dict[tuple[str, ...], str]) -> Iterator[str]:
     folded, start = tuple(map(fold, pieces)), 0
     lengths = sorted({len(key) for key in names if key}, reverse=True)
     while start < len(pieces):

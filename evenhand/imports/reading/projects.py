@@ -1,24 +1,33 @@
-"""Lists of projects: Devpost's, Gavel's, Jury's, or an organizer's own."""
+"""Reads lists of projects: Devpost's, Gavel's, Jury's, or an organizer's own."""
 
 import re
-from collections.abc import Collection, Mapping
+from collections.abc import Collection
 from datetime import datetime, tzinfo
 
 from django.utils.translation import gettext as _
 
+from evenhand.core.models import max_length
 from evenhand.core.tabular.dates import parse_dates
 from evenhand.core.tabular.reader import quoted
 from evenhand.core.text import fold
 from evenhand.imports.batch import Batch, ImportedProject, ImportedTeam
 from evenhand.imports.reading.content import read_content
-from evenhand.imports.reading.people import Members
+from evenhand.imports.reading.people import MemberReader
 from evenhand.imports.reading.prizes import split_prizes
-from evenhand.imports.reading.values import Faulty, checking, identifier, plain_name, short_text
+from evenhand.imports.reading.values import (
+    InvalidRow,
+    catch_invalid_row,
+    clean_id,
+    clean_line,
+    name_key,
+)
+from judging.floor.models import Table
 from judging.scoresheets.entries import table_in
 from judging.scoresheets.fields import Cells, Listing
 from judging.scoresheets.layouts import DEVPOST, GAVEL, JURY
+from submissions.fields import INPUT_FIELDS
 
-MAX_TABLE = 60
+MAX_TITLE, MAX_TABLE = INPUT_FIELDS["title"].max_length, max_length(Table, "label")
 # The words after the number follow the title, and change with it.
 DEVPOST_PAGE = re.compile(r"devpost\.[^/]+/submissions/(\d{1,20})")
 DEVPOST_ID = "devpost-"
@@ -31,7 +40,7 @@ INACTIVE = re.compile(
 class ProjectReader:
     def __init__(self, listing: Listing, program: str, batch: Batch, repeats: str) -> None:
         self.listing, self.program, self.batch, self.repeats = listing, program, batch, repeats
-        self.members, self.findings = Members(listing), batch.findings
+        self.members, self.findings = MemberReader(listing), batch.findings
         self.teams: dict[str, ImportedTeam] = {}
 
     def read(self, *, zone: tzinfo, prizes: Collection[str]) -> None:
@@ -42,25 +51,26 @@ class ProjectReader:
         split = split_prizes({cells.get("prizes", "") for _n, cells, _p in rows}, prizes, warnings)
         has_prizes = not self.listing.columns.keys().isdisjoint({"prize", "prizes"})
         for number, cells, own_prizes in rows:
-            with checking(number, self.findings):
-                named = [short_text(name) for name in own_prizes + split[cells.get("prizes", "")]]
-                project = self._project(number, cells, moments)
+            with catch_invalid_row(number, self.findings):
+                named = [clean_line(name) for name in own_prizes + split[cells.get("prizes", "")]]
+                project = self._project(number, cells, moments.get(cells.get("submitted_at", "")))
                 project.prizes = named if named or (is_devpost and has_prizes) else None
                 self.batch.projects.append(project)
         if moments:
             note = _("Times with no zone are read in {zone}, the first as {moment:%d %B %Y, %H:%M}")
             self.batch.reading.append(note.format(zone=zone, moment=min(moments.values())))
         if is_devpost and not self.members.groups:
-            warnings.append(
-                _(
-                    "The export names nobody, so the teams are empty. To have their members, "
-                    "export again with personal information and import that."
-                )
+            warning = _(
+                "The export names nobody, so the teams are empty. To have their members, "
+                "export again with personal information and import that."
             )
+            warnings.append(warning)
 
     def _without_drafts(self) -> list[tuple[int, Cells]]:
         rows = []
-        for number, cells in self.listing.rows(self.findings, ragged=self.members.run_on):
+        for number, cells in self.listing.rows(
+            self.findings, ragged=self.members.has_trailing_members
+        ):
             if fold(cells.get("status", "")) == "draft":
                 self.batch.drafts.append(_("Row {row}: {title}").format(row=number, **cells))
             else:
@@ -68,7 +78,7 @@ class ProjectReader:
         return rows
 
     def _without_repeats(self, rows: list[tuple[int, Cells]]) -> list[tuple[int, Cells, list[str]]]:
-        """Each project once, with the prizes from all of its rows."""
+        """Return each project once, with the prizes from all of its rows."""
         kept: dict[object, tuple[int, Cells, list[str]]] = {}
         for number, typed in rows:
             cells = {name: cell for name, cell in typed.items() if name != "prize"}
@@ -92,22 +102,20 @@ class ProjectReader:
     def _id(self, cells: Cells) -> str:
         if page := DEVPOST_PAGE.search(cells.get("page", "")):
             return DEVPOST_ID + page[1]
-        return identifier(cells.get("page" if self.program == DEVPOST else "id", ""))
+        return clean_id(cells.get("page" if self.program == DEVPOST else "id", ""))
 
-    def _project(
-        self, number: int, cells: Cells, moments: Mapping[str, datetime]
-    ) -> ImportedProject:
-        if not (title := short_text(cells["title"])):
-            raise Faulty(_("the title is missing."))
+    def _project(self, number: int, cells: Cells, submitted_at: datetime | None) -> ImportedProject:
+        if not (title := clean_line(cells["title"], MAX_TITLE)):
+            raise InvalidRow(_("the title is missing."))
         if title.startswith(("=", "+", "-", "@")):
             warning = _("Row {row}: {title} looks like a formula. It stays text, in exports too.")
             self.findings.warnings.append(warning.format(row=number, title=quoted(title)))
-        said, status = {**cells, "title": title}, fold(cells.get("status", ""))
+        values, status = {**cells, "title": title}, fold(cells.get("status", ""))
         if self.program == DEVPOST:
-            said.pop("page", None)
-        elif self.program in (GAVEL, JURY) and "description" in said:
-            said["summary"] = said.pop("description")
-        content = read_content(number, said, self.findings.warnings)
+            values.pop("page", None)
+        elif self.program in (GAVEL, JURY) and "description" in values:
+            values["summary"] = values.pop("description")
+        content = read_content(number, values, self.findings.warnings)
         if self.program != DEVPOST:
             # Only there does an empty cell mean that the team has taken something out.
             content = {name: value for name, value in content.items() if value}
@@ -116,32 +124,33 @@ class ProjectReader:
             id=self._id(cells),
             title=title,
             content=content,
-            track=short_text(cells.get("track", "")),
-            table=table_of(cells["table"]) if "table" in cells else None,
-            submitted_at=moments.get(cells.get("submitted_at", "")),
+            track=clean_line(cells.get("track", "")),
+            table=clean_table(cells["table"]) if "table" in cells else None,
+            submitted_at=submitted_at,
             is_active=not INACTIVE.fullmatch(status),
             is_hidden="hidden" in status,
             team=self._team(number, cells),
         )
 
     def _team(self, number: int, cells: Cells) -> ImportedTeam:
-        name = short_text(cells.get("team", ""))
-        members = self.members.of(number, cells, self.findings)
-        team = ImportedTeam(name=name, lists_everyone=self.members.lists_everyone)
+        name = clean_line(cells.get("team", ""))
+        members = self.members.read(number, cells, self.findings)
+        team = ImportedTeam(name=name, lists_all_members=self.members.lists_all_members)
         # On Devpost it is an answer to a question, and several teams may be called Solo.
         if name and self.program != DEVPOST:
-            team = self.teams.setdefault(plain_name(name), team)
+            team = self.teams.setdefault(name_key(name), team)
         else:
             team.has_one_project = True
         team.members += members
-        counted = cells.get("member_count", "")
-        if members and re.fullmatch("[0-9]{1,3}", counted) and int(counted) + 1 != len(members):
+        others = cells.get("member_count", "")
+        count = int(others) + 1 if re.fullmatch("[0-9]{1,3}", others) else len(members)
+        if members and count != len(members):
             warning = _("Row {row} counts {count} members, but names {named}.")
             self.findings.warnings.append(
-                warning.format(row=number, count=int(counted) + 1, named=len(members))
+                warning.format(row=number, count=count, named=len(members))
             )
         return team
 
 
-def table_of(text: str) -> str:
-    return short_text(table_in(text), MAX_TABLE)
+def clean_table(text: str) -> str:
+    return clean_line(table_in(text), MAX_TABLE)

@@ -1,10 +1,10 @@
-"""An uploaded file with its logins gone, and the way from it to a batch."""
+"""An uploaded file without the logins that it held, and its reading into a batch."""
 
 import json
 import zlib
 from collections.abc import Collection
 from dataclasses import dataclass
-from datetime import UTC, tzinfo
+from datetime import tzinfo
 from typing import Self
 
 from django.utils.translation import gettext as _
@@ -13,11 +13,11 @@ from evenhand.core.errors import BadFile
 from evenhand.core.tabular.findings import Findings
 from evenhand.core.tabular.reader import Row, check_size, listed
 from evenhand.imports.batch import Batch
-from evenhand.imports.options import Options
+from evenhand.imports.options import ImportOptions
 from evenhand.imports.reading.dogfood import dogfood_batch
-from evenhand.imports.reading.people import Members, read_judges, read_teams
+from evenhand.imports.reading.people import MemberReader, read_judges, read_teams
 from evenhand.imports.reading.projects import ProjectReader
-from evenhand.imports.reading.verdicts import read_comparisons, read_reviews
+from evenhand.imports.reading.reviews import read_comparisons, read_reviews
 from judging.scoresheets.comparisons import NO_LISTS, Lists
 from judging.scoresheets.dogfood import read_dogfood
 from judging.scoresheets.fields import Kind, Listing, map_columns, require_columns
@@ -27,14 +27,14 @@ from judging.scoresheets.sheet import is_json
 
 BYTES_PER_DOGFOOD_ROW = 100
 # A sign-up sheet has names and addresses too, and must not make judges of the contestants.
-OF_ATTENDEES = (
+ATTENDEE_HEADING = (
     r".*\b(participant|attendee|hacker|student|submitter|member|team|registrant|ticket|school"
     r"|major|graduation|shirt)s?\b.*"
 )
 
 
 @dataclass(frozen=True)
-class Source:
+class SourceFile:
     document: bytes  # A DOGFOOD file, or else empty.
     rows: list[Row]
     lists: Lists
@@ -48,25 +48,25 @@ class Source:
             return cls(data, [], NO_LISTS)
         return cls(b"", open_rows(data, sheet), Lists.open(project_list, judge_list))
 
-    def packed(self) -> bytes:
+    def to_bytes(self) -> bytes:
         parts = [self.document.decode("latin-1"), self.rows, *self.lists]
         return zlib.compress(json.dumps(parts).encode(), level=1)
 
     @classmethod
-    def unpacked(cls, packed: bytes) -> Self:
+    def from_bytes(cls, packed: bytes) -> Self:
         document, *tables = json.loads(zlib.decompress(packed))
         rows, *lists = ([Row(*row) for row in table or []] for table in tables)
         return cls(document.encode("latin-1"), rows, Lists(*lists))
 
     def __len__(self) -> int:
-        """About how many rows it holds."""
+        """Return about how many rows it holds."""
         return len(self.rows) + len(self.document) // BYTES_PER_DOGFOOD_ROW
 
-    def layout(self, options: Options) -> FileLayout:
+    def layout(self, options: ImportOptions) -> FileLayout:
         return find_layout(self.rows, options, options.kind)
 
-    def batch(self, options: Options, *, zone: tzinfo = UTC, prizes: Collection[str] = ()) -> Batch:
-        """`zone` and `prizes` are the event's."""
+    def read(self, options: ImportOptions, *, zone: tzinfo, prizes: Collection[str]) -> Batch:
+        """Return the file's rows, read in the event's time zone and with its prizes' names."""
         if self.document:
             return dogfood_batch(read_dogfood(self.document), skip_invalid=options.skip_invalid)
         layout = self.layout(options)
@@ -82,7 +82,7 @@ class Source:
         elif layout.kind == Kind.SCORES:
             read_reviews(layout.table, options, batch)
         else:
-            listing = _listing(layout, options, batch)
+            listing = _map_listing(layout, options, batch)
             if layout.kind == Kind.PROJECTS:
                 reader = ProjectReader(listing, layout.program, batch, options.repeats)
                 reader.read(zone=zone, prizes=[*prizes, *options.prizes])
@@ -90,39 +90,43 @@ class Source:
                 read_teams(listing, batch)
             else:
                 read_judges(listing, batch)
-                _question_judges(layout, options, listing, batch)
+                _check_for_attendees(layout, options, listing, batch)
         return batch
 
 
-def _listing(layout: FileLayout, options: Options, batch: Batch) -> Listing:
+def _map_listing(layout: FileLayout, options: ImportOptions, batch: Batch) -> Listing:
     listing = map_columns(layout.table, layout.kind, options, batch.findings)
     require_columns(listing, options)
     used = set(listing.columns.values())
     batch.reading += listing.describe()
-    if layout.kind != Kind.JUDGES and (members := Members(listing).columns):
+    if layout.kind != Kind.JUDGES and (members := MemberReader(listing).columns):
         headings = (layout.table.headings[column] for column in sorted(members))
         batch.reading.append(_("Members: {names}").format(names=listed(headings)))
         used |= members
-    batch.unused = [h for c, h in enumerate(layout.table.headings) if c not in used and words(h)]
-    if batch.unused:
-        batch.reading.append(_("Not used: {names}").format(names=listed(batch.unused, limit=30)))
+    batch.unused_columns = [
+        h for c, h in enumerate(layout.table.headings) if c not in used and words(h)
+    ]
+    if batch.unused_columns:
+        batch.reading.append(
+            _("Not used: {names}").format(names=listed(batch.unused_columns, limit=30))
+        )
     return listing
 
 
-def _question_judges(layout: FileLayout, options: Options, listing: Listing, batch: Batch) -> None:
+def _check_for_attendees(
+    layout: FileLayout, options: ImportOptions, listing: Listing, batch: Batch
+) -> None:
     # What Jury calls a judge's track is a sponsor's challenge, and so a prize here.
     batch.tracks_may_be_prizes = layout.program == JURY
     headings = layout.table.headings
     if layout.program or options.kind or any(says(h, rf".*\b{JUDGE}\b.*") for h in headings):
         return
-    if telling := [heading for heading in headings if says(heading, OF_ATTENDEES)]:
+    if attendee_headings := [heading for heading in headings if says(heading, ATTENDEE_HEADING)]:
         problem = _(
             "With {names}, this may be a list of attendees. If these people are to be judges, give "
             "--kind judges. Participants come in with their teams or projects."
         )
-        batch.findings.problems.append(problem.format(names=listed(telling)))
+        batch.findings.problems.append(problem.format(names=listed(attendee_headings)))
     elif listing.columns.keys().isdisjoint({"tracks", "capacity"}):
-        warning = _(
-            "Nothing in the headings says that these people are judges. They become judges."
-        )
-        batch.findings.warnings.append(warning)
+        note = _("Nothing in the headings says that these people are judges. They become judges.")
+        batch.findings.warnings.append(note)

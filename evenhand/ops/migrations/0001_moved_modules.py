@@ -6,8 +6,8 @@ from django.db import migrations
 
 JOBS = {
     "evenhand.portal.archive.uploads.restore_upload": "evenhand.archives.uploads.restore_upload",
-    "evenhand.portal.arrivals.jobs.work_on": "evenhand.imports.jobs.work_on",
-    "evenhand.portal.arrivals.services.forget": "evenhand.imports.services.forget",
+    "evenhand.portal.arrivals.jobs.work_on": "evenhand.imports.jobs.process_import",
+    "evenhand.portal.arrivals.services.forget": "evenhand.imports.services.delete_expired_import",
     "evenhand.portal.certificates.issuing.continue_issuing": "evenhand.certificates.issuing.continue_issuing",
     "events.outbox.deliver": "events.mail.outbox.deliver",
     "judging.floor.services.focusing.focus_on_the_floor": "judging.services.focus.focus_in_background",

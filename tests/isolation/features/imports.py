@@ -18,5 +18,5 @@ ROUTES = {
 
 def prepare(world, targets):
     file = SimpleUploadedFile("judges.csv", f"Judge name,Capacity\n{NOT_YET_IMPORTED},3".encode())
-    arrival = upload_file(world.access(world.organizer), file=file)
-    targets.arguments["import_id"] = arrival.external_id
+    file_import = upload_file(world.access(world.organizer), file=file)
+    targets.arguments["import_id"] = file_import.external_id

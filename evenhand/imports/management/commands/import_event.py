@@ -11,9 +11,9 @@ from django.urls import reverse
 from evenhand.core import commands
 from evenhand.core.progress import progress_bar
 from evenhand.core.tabular.reader import quoted
-from evenhand.imports.from_disk import Order
-from evenhand.imports.options import Options
-from evenhand.imports.report import ChangeKind, ImportReport, Thing, changes_anything
+from evenhand.imports.from_disk import import_file
+from evenhand.imports.options import ImportOptions
+from evenhand.imports.report import ChangeKind, ImportReport, ItemType, changes_anything
 from events.models import Event
 from judging.scoresheets.arguments import add_reading_arguments, read_argument
 from judging.scoresheets.layouts import KINDS
@@ -54,18 +54,14 @@ class Command(commands.Command):
         add_reading_arguments(parser)
 
     def handle(self, *, file: Path, format: str, dry_run: bool, **given: Any) -> None:
-        options = Options.among({**given, "columns": dict(given["column"])})
+        options = ImportOptions.among({**given, "columns": dict(given["column"])})
         lists = {name: read_argument(given[name]) for name in ("project_list", "judge_list")}
         with commands.open_file(file) as opened, progress_bar(file.name) as progress:
             commands.require_schema()
-            order = Order(
-                slug=given["event"],
-                visibility=given["visibility"],
-                dry_run=dry_run,
-                options=options,
-                progress=progress,
+            target = {"slug": given["event"], "visibility": given["visibility"]}
+            event, is_new, report = import_file(
+                opened, lists, options, **target, dry_run=dry_run, progress=progress
             )
-            event, is_new, report = order.run(opened, lists)
         if format == "json":
             facts = {"event": event.slug, "event_is_new": is_new, "dry_run": dry_run}
             # Whoever reads only the warnings must not miss the questions.
@@ -83,7 +79,7 @@ def _summary(event: Event, report: ImportReport, *, is_new: bool, dry_run: bool)
     for tally in report["tallies"]:
         counts: Mapping[str, Any] = tally
         outcomes = (f"{counts[o]:,} {o.label.lower()}" for o in ChangeKind if counts[o])
-        yield f"{Thing(tally['thing']).label}: {', '.join(outcomes)}"
+        yield f"{ItemType(tally['thing']).label}: {', '.join(outcomes)}"
         for change in report["changes"] if dry_run else []:
             if change["thing"] == tally["thing"]:
                 name = quoted(change["name"], limit=120)

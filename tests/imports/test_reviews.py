@@ -120,7 +120,7 @@ def test_a_table_whose_project_has_another_name_is_asked_about():
 def test_projects_known_only_by_their_tables_get_their_names_later():
     load("Judge,Table number,Score\nInes,1,3\nInes,Table 2,4\n")
     load(files.JURY_PROJECTS)
-    assert [name for name, _marks in outline()["verdicts"][0]] == ["Ines: Reed Pipe", "Ines: Urn"]
+    assert [name for name, _marks in outline()["reviews"][0]] == ["Ines: Reed Pipe", "Ines: Urn"]
     assert len(projects()) == 5
 
 
@@ -144,7 +144,7 @@ def test_gavels_decisions_follow_the_uploads_once_that_is_confirmed():
     assert tally(load(files.GAVEL_DECISIONS, "--confirm-order"), "comparisons") == {"unchanged": 3}
     lists = {"project_list": files.GAVEL_ITEMS, "judge_list": files.GAVEL_JUDGES}
     load(files.GAVEL_DECISIONS, "--confirm-order", event="at-once", **lists)
-    assert outline("at-once")["verdicts"] == outline()["verdicts"]
+    assert outline("at-once")["reviews"] == outline()["reviews"]
 
 
 def test_jurys_lists_join_their_judges_by_code_and_weigh_what_they_are_worth():

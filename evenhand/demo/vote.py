@@ -15,24 +15,24 @@ from voting.services.ballots import create_ballot
 from voting.services.polls import set_up_poll
 from voting.voters import Origin, as_visitor, from_address
 
-SITES = ["example.org", "example.com", "example.net"]
+DOMAINS = ["example.org", "example.com", "example.net"]
 
 
-def invite_audience(event: Event, spec: dict[str, Any]) -> None:
-    operator, chance, now = Access.for_operator(event), random.Random(event.slug), timezone.now()
+def simulate_vote(event: Event, spec: dict[str, Any]) -> None:
+    operator, rng, now = Access.for_operator(event), random.Random(event.slug), timezone.now()
     poll = set_up_poll(operator, changes={**spec["rules"], "closes_at": now + timedelta(days=60)})
     projects = {project.external_id: project for project in event.projects.order_by("pk")}
-    appeal = {id: chance.lognormvariate(0, 0.6) for id in projects}
+    appeal = {id: rng.lognormvariate(0, 0.6) for id in projects}
     minute = int(now.timestamp()) // 60
     with as_visitor(operator).writing(Permission.VIEW) as log:
         for _number in range(spec["voters"]):
-            address = f"{''.join(chance.sample('abcdefghiklmnoprstu', 8))}@{chance.choice(SITES)}"
+            address = f"{''.join(rng.sample('abcdefghiklmnoprstu', 8))}@{rng.choice(DOMAINS)}"
             create_ballot(
                 log,
                 from_address(poll, address),
-                Origin(browser=str(chance.randrange(12))),
-                choices=_spend(poll, appeal, chance),
-                minute=minute - chance.randrange(20 * 60),
+                Origin(browser=str(rng.randrange(12))),
+                choices=_random_choices(poll, appeal, rng),
+                minute=minute - rng.randrange(20 * 60),
             )
         for number in range(spec["stuffed"]):
             create_ballot(
@@ -48,9 +48,9 @@ def invite_audience(event: Event, spec: dict[str, Any]) -> None:
         )
 
 
-def _spend(poll: Poll, appeal: dict[str, float], chance: random.Random) -> Choices:
+def _random_choices(poll: Poll, appeal: dict[str, float], rng: random.Random) -> Choices:
     votes: Counter[str] = Counter()
-    for project in chance.choices(list(appeal), list(appeal.values()), k=chance.randint(2, 8)):
+    for project in rng.choices(list(appeal), list(appeal.values()), k=rng.randint(2, 8)):
         if cost(votes + Counter([project])) <= poll.budget:
             votes[project] += 1
     return dict(sorted(votes.items()))

@@ -1,4 +1,4 @@
-"""Score sheets and comparisons: what judges said, with the judges and projects that they name."""
+"""Reads score sheets and comparisons, with the judges and projects that they name."""
 
 import math
 import re
@@ -7,7 +7,6 @@ from datetime import UTC, tzinfo
 from django.utils.text import capfirst, slugify
 from django.utils.translation import gettext as _
 
-from evenhand.core.errors import BadFile
 from evenhand.core.tabular.dates import parse_dates
 from evenhand.imports.batch import (
     Batch,
@@ -16,10 +15,10 @@ from evenhand.imports.batch import (
     ImportedProject,
     ImportedReview,
 )
-from evenhand.imports.options import Options
-from evenhand.imports.reading.people import judge_from
-from evenhand.imports.reading.projects import table_of
-from evenhand.imports.reading.values import Faulty, address, identifier, short_text
+from evenhand.imports.options import ImportOptions
+from evenhand.imports.reading.people import read_judge
+from evenhand.imports.reading.projects import MAX_TITLE, clean_table
+from evenhand.imports.reading.values import InvalidRow, clean_email, clean_id, clean_line
 from judging import engine
 from judging.models import Criterion
 from judging.scoresheets.columns import HeadedTable, describe
@@ -32,42 +31,37 @@ from judging.scoresheets.scores import SheetScores, read_scores
 from judging.services.reviews import MAX_COMMENT
 
 CONFLICT = re.compile(r"coi|conflict( of interest)?|recused?", re.IGNORECASE)
-IDENTIFIES = rf"(.* )?{KEY}"
+COMMENT_HEADING = "(.* )?(comments?|notes?|feedback)"
+ID_HEADING = rf"(.* )?{KEY}"
 
 
-def read_reviews(table: HeadedTable, options: Options, batch: Batch) -> None:
+def read_reviews(table: HeadedTable, options: ImportOptions, batch: Batch) -> None:
     scores = read_scores(table, options, batch.findings)
     columns, found = scores.columns, scores.found
+    titles, tracks = found.titles, found.tracks
     judge_heading, project_heading = (
         "" if column is None else table.headings[column]
         for column in (columns.judge, columns.project)
     )
-    try:
-        judges = {
-            key: _judge(key, judge_heading, found.judge_names.get(key, ""))
-            for key in dict.fromkeys(entry.judge for entry in found.entries)
-        }
-        projects = {
-            key: _project(
-                key, project_heading, found.titles.get(key, ""), found.tracks.get(key, "")
-            )
-            for key in found.projects
-        }
-        batch.states_scales = bool(options.scale) or any(
-            read_heading(h).scale for h in scores.rubric
-        )
-        criteria = _criteria(list(scores.rubric.values()), is_stated=batch.states_scales)
-    except Faulty as fault:
-        raise BadFile([capfirst(str(fault))]) from None
-    comments, noted = _comments(table, scores)
-    batch.reading += describe(table, columns, notes=noted)
+    judges = {
+        key: _mentioned_judge(key, judge_heading, found.judge_names.get(key, ""))
+        for key in dict.fromkeys(entry.judge for entry in found.entries)
+    }
+    projects = {
+        key: _mentioned_project(key, project_heading, titles.get(key, ""), tracks.get(key, ""))
+        for key in found.projects
+    }
+    batch.has_scales = bool(options.scale) or any(read_heading(h).scale for h in scores.rubric)
+    criteria = _criteria(list(scores.rubric.values()), is_stated=batch.has_scales)
+    comments, note_columns = _comments(table, scores)
+    batch.reading += describe(table, columns, notes=note_columns)
     batch.judges, batch.projects = list(judges.values()), list(projects.values())
     batch.criteria = list(criteria.values())
     batch.reviews = [
         ImportedReview(
             judges[review.judge],
             projects[review.project],
-            {criteria[name].key: _plain(mark) for name, mark in review.marks.items()},
+            {criteria[name].key: _int_if_integer(mark) for name, mark in review.marks.items()},
             comments.get((review.judge, review.project)),
         )
         for review in scores.reviews
@@ -77,32 +71,31 @@ def read_reviews(table: HeadedTable, options: Options, batch: Batch) -> None:
 
 
 def read_comparisons(
-    layout: FileLayout, options: Options, lists: Lists, batch: Batch, zone: tzinfo
+    layout: FileLayout, options: ImportOptions, lists: Lists, batch: Batch, zone: tzinfo
 ) -> None:
     read = read_preferences(layout, options, lists, batch.findings)
-    is_gavel, batch.holds_lists = layout.program == GAVEL, layout.kind == Kind.RANKINGS
-    heading = "table" if batch.holds_lists else ""
+    is_gavel, batch.is_ranked_lists = layout.program == GAVEL, layout.kind == Kind.RANKINGS
+    heading = "table" if batch.is_ranked_lists else ""
 
     def judge(key: str, known: Cells) -> ImportedPerson:
-        row = judge_from(known) if known else _judge(key, "", read.judge_names.get(key, ""))
+        row = (
+            read_judge(known) if known else _mentioned_judge(key, "", read.judge_names.get(key, ""))
+        )
         row.is_mention, row.tracks = not row.email, None
         row.position = _position(key) if is_gavel and not known else 0
         return row
 
     def project(key: str, known: Cells) -> ImportedProject:
         if known:
-            table = table_of(known["table"]) if "table" in known else None
-            title, own_id = short_text(known["title"]), identifier(known.get("id", ""))
+            table = clean_table(known["table"]) if "table" in known else None
+            title, own_id = clean_line(known["title"], MAX_TITLE), clean_id(known.get("id", ""))
             return ImportedProject(id=own_id, title=title, table=table)
-        row = _project(key, heading, read.titles.get(key, ""), "")
+        row = _mentioned_project(key, heading, read.titles.get(key, ""), "")
         row.position = _position(key) if is_gavel else 0
         return row
 
-    try:
-        judges = {key: judge(key, known) for key, known in read.judges.items()}
-        projects = {key: project(key, known) for key, known in read.projects.items()}
-    except Faulty as fault:
-        raise BadFile([capfirst(str(fault))]) from None
+    judges = {key: judge(key, known) for key, known in read.judges.items()}
+    projects = {key: project(key, known) for key, known in read.projects.items()}
     # Gavel keeps its times in UTC.
     times = {vote.time for vote in read.votes}
     moments = parse_dates(times, UTC if is_gavel else zone, batch.findings.warnings)
@@ -115,39 +108,42 @@ def read_comparisons(
         for v in read.votes
     ]
     if is_gavel:
-        batch.numbered = {row: key for rows in (projects, judges) for key, row in rows.items()}
+        batch.gavel_ids = {row: key for rows in (projects, judges) for key, row in rows.items()}
 
 
 def _position(key: str) -> int:
     if not re.fullmatch("[1-9][0-9]{0,8}", key):
-        raise Faulty(_("Gavel's ids are numbers from 1, and {key} is not.").format(key=key[:60]))
+        raise InvalidRow(
+            _("Gavel's ids are numbers from 1, and {key} is not.").format(key=key[:60])
+        )
     return int(key)
 
 
-def _judge(key: str, heading: str, name: str) -> ImportedPerson:
-    row = ImportedPerson(name=short_text(name), is_mention=True)
+def _mentioned_judge(key: str, heading: str, name: str) -> ImportedPerson:
+    row = ImportedPerson(name=clean_line(name), is_mention=True)
     if "@" in key:
-        row.email = address(key)
-    elif says(heading, IDENTIFIES) or (name and re.fullmatch(r"[a-z0-9_-]+", key)):
-        row.id = identifier(key)
+        row.email = clean_email(key)
+    elif says(heading, ID_HEADING) or (name and re.fullmatch(r"[a-z0-9_-]+", key)):
+        row.id = clean_id(key)
     else:
-        row.name = short_text(key)
+        row.name = clean_line(key)
     return row
 
 
-def _project(key: str, heading: str, title: str, track: str) -> ImportedProject:
-    row = ImportedProject(title=short_text(title), track=short_text(track), is_mention=True)
+def _mentioned_project(key: str, heading: str, title: str, track: str) -> ImportedProject:
+    row = ImportedProject(is_mention=True)
+    row.title, row.track = clean_line(title, MAX_TITLE), clean_line(track)
     if says(heading, r".*\b(table|booth)\b.*") or re.match(r"(?i)table\s+\w{1,5}$", key):
-        row.table = table_of(key)
-    elif title or says(heading, IDENTIFIES):
-        row.id = identifier(key)
+        row.table = clean_table(key)
+    elif title or says(heading, ID_HEADING):
+        row.id = clean_id(key)
     else:
-        row.title = short_text(key)
+        row.title = clean_line(key, MAX_TITLE)
     return row
 
 
 def _criteria(read: list[engine.Criterion], *, is_stated: bool) -> dict[str, Criterion]:
-    """From each name in the sheet to a criterion that judges could go on using."""
+    """Return a rubric's criterion for each name in the sheet."""
     criteria: dict[str, Criterion] = {}
     for place, criterion in enumerate(read, start=1):
         key = slugify(criterion.key)[:40]
@@ -156,29 +152,27 @@ def _criteria(read: list[engine.Criterion], *, is_stated: bool) -> dict[str, Cri
         high = math.ceil(criterion.high)
         if not is_stated:
             high = next((usual for usual in USUAL_CEILINGS if usual >= high), high)
-        label, low = capfirst(short_text(criterion.key)), math.floor(criterion.low)
+        label, low = capfirst(clean_line(criterion.key)), math.floor(criterion.low)
         criteria[criterion.key] = Criterion(key, label, weight=criterion.weight, low=low, high=high)
     return criteria
 
 
-def _plain(mark: float) -> float:
+def _int_if_integer(mark: float) -> float:
     return int(mark) if mark.is_integer() else mark
 
 
 def _comments(
     table: HeadedTable, scores: SheetScores
 ) -> tuple[dict[tuple[str, str], str], list[int]]:
-    """All that each judge wrote about each project, and the columns that it came from."""
-    noted = [
-        c
-        for c, text in enumerate(table.headings)
-        if says(text, "(.* )?(comments?|notes?|feedback)")
-    ]
-    if scores.columns.is_grid or not noted:
+    """Return what each judge wrote about each project, and the columns that it came from."""
+    note_columns = [c for c, text in enumerate(table.headings) if says(text, COMMENT_HEADING)]
+    if scores.columns.is_grid or not note_columns:
         return {}, []
-    rows, said = dict(table.body), dict[tuple[str, str], dict[str, None]]()
+    rows, comments = dict(table.body), dict[tuple[str, str], dict[str, None]]()
     for entry in scores.found.entries:
         cells = rows[entry.row]
-        texts = (cells[column] for column in noted if column < len(cells) and cells[column])
-        said.setdefault((entry.judge, entry.project), {}).update(dict.fromkeys(texts))
-    return {pair: "\n\n".join(texts)[:MAX_COMMENT] for pair, texts in said.items()}, noted
+        texts = (cells[column] for column in note_columns if column < len(cells) and cells[column])
+        comments.setdefault((entry.judge, entry.project), {}).update(dict.fromkeys(texts))
+    return {
+        pair: "\n\n".join(texts)[:MAX_COMMENT] for pair, texts in comments.items()
+    }, note_columns
