@@ -8,7 +8,7 @@ from hypothesis import strategies as st
 
 from evenhand.core.errors import BadFile
 from evenhand.core.tabular import reader
-from evenhand.imports.dogfood import event_of
+from evenhand.imports.dogfood import build_event
 from judging.scoresheets.dogfood import Judge, Score, read_dogfood
 from tests.scoresheets.samples import EVENT
 from tests.shared import shared_file
@@ -53,7 +53,7 @@ def test_a_file_has_the_hash_that_release_0_2_0_stored_for_it():
         judges__0__email=" Ines@Example.org ",
     )
 
-    assert [event_of(read_dogfood(data)).source_hash for data in (changed(), respelt)] == [
+    assert [build_event(read_dogfood(data)).source_hash for data in (changed(), respelt)] == [
         "adce32eeefd167245580dce31ea9f9283b13a18ffaa7c62c50e1e5fbfbb2913c",
         "52dc9f286378513c0ee5ecb2a17adc5b457ef0350e53b6bc9f8e7b652e3e70af",
     ]
