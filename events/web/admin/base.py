@@ -1,7 +1,7 @@
 """The base of every admin class. The stock admin ignores object permissions and services."""
 
 from collections.abc import Callable, Sequence
-from functools import partial
+from functools import cache, partial
 from typing import Any, TypeVar
 
 from django.contrib import admin, messages
@@ -9,11 +9,14 @@ from django.db import models, transaction
 from django.forms import BaseForm, ModelForm
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect, render
+from django.template.defaultfilters import yesno
 from django.urls import URLPattern
+from django.utils.text import capfirst
 from django_stubs_ext import StrOrPromise
 
 from evenhand.core.errors import Forbidden, Refusal
 from evenhand.core.forms import LocalDateTimeField, show_refusal
+from events.templatetags.formatting import when
 from events.web.refusals import audit_refusal
 
 Result = TypeVar("Result")
@@ -56,6 +59,11 @@ class ServiceAdmin(admin.ModelAdmin[Row]):
         access = getattr(request, "access", None)
         archived = access and access.event.archived_at
         return write in self.allowed_writes and not archived and self.has_view_permission(request)
+
+    def get_list_display(self, request: HttpRequest) -> list[Any]:
+        kinds = (models.BooleanField, models.DateTimeField)
+        columns = {f.name: _in_words(f) for f in self.opts.fields if isinstance(f, kinds)}
+        return [columns.get(str(name), name) for name in self.list_display]
 
     def get_urls(self) -> list[URLPattern]:
         # The audit log is the history, and Django's own would keep names that cannot be erased.
@@ -150,6 +158,21 @@ def admin_page(
     request: HttpRequest, template: str, status: int = 200, **context: Any
 ) -> HttpResponse:
     return render(request, template, admin.site.each_context(request) | context, status=status)
+
+
+@cache  # Django tells columns apart by identity.
+def _in_words(field: Any) -> Callable[[models.Model], Any]:
+    """Return a column for a flag or a time.
+
+    Django shows every "No" as a red cross, and names no zone in the hour that comes twice.
+    """
+
+    @admin.display(description=field.verbose_name, ordering=field.name)
+    def column(row: models.Model) -> Any:
+        value = getattr(row, field.name)
+        return capfirst(yesno(value)) if isinstance(value, bool) else value and when(value)
+
+    return column
 
 
 def _as_ids(value: Any) -> Any:
