@@ -47,7 +47,7 @@ def measure(projects: int) -> str:
         issuance, seconds = timed(partial(issuing.issue_batch, event))
         batches.append(seconds)
     bundle, bundling = timed(lambda: json.dumps(selectors.bundle(access, publication)).encode())
-    audit, auditing = timed(partial(bundles.audit_bundle, bundle))
+    audit, auditing = timed(partial(bundles.verify_bundle, bundle))
     return (
         f"| {projects:,} | {issuance.issued:,} | {request:.2f} | {max(batches):.2f} "
         f"| {sum(batches):.1f} | {len(bundle) / 2**20:.1f} | {bundling:.2f} | {auditing:.1f} "

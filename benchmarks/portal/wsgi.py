@@ -31,9 +31,9 @@ def repeatable(get_response: Handler) -> Handler:
 
 def portal() -> WSGIHandler:
     django.setup()
-    from evenhand.ops.server import warmed_up
+    from evenhand.ops.server import load_application
 
-    return warmed_up()
+    return load_application()
 
 
 def floor() -> WSGIHandler:

@@ -1,1 +1,1 @@
-"""A whole event as one ZIP file: writing it, and restoring it elsewhere."""
+"""Event archives: exporting a whole event as one ZIP file, and restoring it elsewhere."""

@@ -5,7 +5,9 @@ from django.utils.translation import gettext_lazy as _
 from django.views.decorators.http import require_http_methods, require_safe
 
 from evenhand.archives import dogfood, uploads
+from evenhand.core.models import max_length
 from events.access import Access, Permission, require_admin
+from events.models import Event
 from events.web.admin.base import admin_page
 from events.web.forms import Attempt, posted
 from events.web.pages import event_page
@@ -19,7 +21,7 @@ class RestoreForm(forms.Form):
     )
     slug = forms.SlugField(
         label=_("Short name"),
-        max_length=64,
+        max_length=max_length(Event, "slug"),
         required=False,
         help_text=_("Part of every link. Leave empty to keep the archive's own."),
     )
@@ -28,7 +30,11 @@ class RestoreForm(forms.Form):
 @event_page(Permission.MANAGE)
 def export(request: HttpRequest, access: Access) -> HttpResponse:
     rounds = [
-        {"round": round, "obstacle": dogfood.obstacle(round), "losses": dogfood.losses(round)}
+        {
+            "round": round,
+            "refusal": dogfood.why_not_exportable(round),
+            "warnings": dogfood.export_warnings(round),
+        }
         for round in access.event.rounds.select_related("rubric")
     ]
     return admin_page(request, "admin/archives/export.html", title=_("Export"), rounds=rounds)
@@ -51,7 +57,7 @@ def restore(request: HttpRequest) -> HttpResponse:
 
 @require_safe
 def restoring(request: HttpRequest, restore_id: str) -> HttpResponse:
-    job = uploads.restore(request.user, restore_id)
+    job = uploads.restore_status(request.user, restore_id)
     return admin_page(
         request, "admin/archives/restoring.html", title=_("Restore an event"), job=job
     )

@@ -11,8 +11,10 @@ from rest_framework.response import Response
 
 from evenhand.archives import uploads
 from evenhand.archives.dogfood import export_dogfood
-from evenhand.archives.exporting import Export
+from evenhand.archives.exporting import ArchiveExport
+from evenhand.core.models import max_length
 from events.access import Permission
+from events.models import Event
 from events.web.api.base import Endpoint, repeatable
 from events.web.api.permissions import Caller, allow
 
@@ -20,7 +22,10 @@ from events.web.api.permissions import Caller, allow
 class ArchiveUploadSerializer(serializers.Serializer[Any]):
     file = serializers.FileField(help_text="An event archive of up to 150 MB.")
     slug = serializers.SlugField(
-        max_length=64, required=False, allow_blank=True, help_text="By default, the archive's own."
+        max_length=max_length(Event, "slug"),
+        required=False,
+        allow_blank=True,
+        help_text="By default, the archive's own.",
     )
 
 
@@ -40,7 +45,9 @@ class EventExport(Endpoint):
     def get(self, request: Request, slug: str) -> StreamingHttpResponse:
         """The whole event as an archive, without what organizers may not see."""
         return StreamingHttpResponse(
-            Export(self.access), content_type="application/zip", headers=_download(f"{slug}.zip")
+            ArchiveExport(self.access),
+            content_type="application/zip",
+            headers=_download_headers(f"{slug}.zip"),
         )
 
 
@@ -52,7 +59,7 @@ class DogfoodExport(Endpoint):
         return HttpResponse(
             export_dogfood(self.access, round_id=round_id),
             content_type="application/octet-stream",
-            headers=_download(f"{slug}-{round_id}.json"),
+            headers=_download_headers(f"{slug}-{round_id}.json"),
         )
 
 
@@ -75,9 +82,9 @@ class RestoreProgress(Endpoint):
     @allow(Caller.ADMIN)
     def get(self, request: Request, restore_id: str) -> Response:
         """How far a restore is, or how it ended."""
-        return self.one(uploads.restore(request.user, restore_id))
+        return self.one(uploads.restore_status(request.user, restore_id))
 
 
-def _download(filename: str) -> dict[str, Any]:
+def _download_headers(filename: str) -> dict[str, Any]:
     disposition = content_disposition_header(True, filename)
     return {"Content-Disposition": disposition, "Cache-Control": "no-store"}

@@ -23,7 +23,7 @@ MANIFEST, README = "manifest.json", "README.txt"
 MEMBER = re.compile(r"manifest\.json|README\.txt|tables/\w+\.jsonl|pictures/[\w-]+\.webp", re.ASCII)
 # What packing it again on a desktop adds: a folder around it, and entries that are never read.
 FOLDER = r"\w[\w .()-]*/"
-CLUTTER = re.compile(rf"({FOLDER}){{1,3}}|({FOLDER}){{0,3}}(\.DS_Store|\._[\w .()-]+)")
+IGNORED = re.compile(rf"({FOLDER}){{1,3}}|({FOLDER}){{0,3}}(\.DS_Store|\._[\w .()-]+)")
 
 MB = 2**20
 MAX_BYTES = 20_480 * MB  # Both packed and unpacked.
@@ -43,15 +43,15 @@ class ArchiveManifest(TypedDict):
     rows: dict[str, NonNegativeInt]
 
 
-class Container:
-    """Opening one reads only the index and the manifest, so a refusal is quick at any size."""
+class OpenArchive:
+    """An archive open for reading. Only its index and manifest are read at first."""
 
     def __init__(self, file: IO[bytes]) -> None:
         if file.seek(0, io.SEEK_END) > MAX_BYTES:
-            raise _over(_("The archive"), MAX_BYTES)
+            raise _too_large(_("The archive"), MAX_BYTES)
         self.file = file
         with _unpacking():
-            self.zip = zipfile.ZipFile(_ShortReads(file))
+            self.zip = zipfile.ZipFile(_ReadLimitedFile(file))
         self.members = _by_path(self.zip.infolist())
         _check_sizes(self.members)
         self.manifest = self._manifest()
@@ -65,7 +65,7 @@ class Container:
 
     def read(self, name: str, *, limit: int) -> bytes:
         if self.members[name].file_size > limit:
-            raise _over(name, limit)
+            raise _too_large(name, limit)
         with _unpacking(), self.zip.open(self.members[name]) as member:
             return member.read(limit)
 
@@ -75,13 +75,15 @@ class Container:
                 buffered = io.BufferedReader(member, MB)  # type: ignore[type-var]
                 while line := buffered.readline(limit + 1):
                     if len(line) > limit:
-                        raise _over(_("A line of %s") % name, limit)
+                        raise _too_large(_("A line of %s") % name, limit)
                     yield line
 
     def _manifest(self) -> ArchiveManifest:
         if MANIFEST not in self.members:
             raise BadFile([_("This ZIP file has no manifest.json, so it is no event archive.")])
-        manifest: ArchiveManifest = parsed(self.read(MANIFEST, limit=MAX_MANIFEST_BYTES), MANIFEST)
+        manifest: ArchiveManifest = parse_json(
+            self.read(MANIFEST, limit=MAX_MANIFEST_BYTES), MANIFEST
+        )
         if not isinstance(manifest, dict) or manifest.get("format") != FORMAT:
             raise BadFile([_("manifest.json does not describe an Evenhand event archive.")])
         if manifest.get("version") != VERSION:
@@ -97,11 +99,11 @@ class Container:
 
 
 def is_archive(file: IO[bytes]) -> bool:
-    """Whether it is a ZIP file other than a workbook. A damaged one counts, and is told so."""
+    """Return whether a file is a ZIP file, even a damaged one, other than a workbook."""
     try:
         if file.read(4) != b"PK\x03\x04":
             return False
-        names = zipfile.ZipFile(_ShortReads(file)).NameToInfo
+        names = zipfile.ZipFile(_ReadLimitedFile(file)).NameToInfo
         return names.keys().isdisjoint(["[Content_Types].xml", "mimetype"])
     except (*UNPACKING_ERRORS, TooLarge):
         return True
@@ -109,7 +111,7 @@ def is_archive(file: IO[bytes]) -> bool:
         file.seek(0)
 
 
-def parsed(text: bytes, place: str) -> Any:
+def parse_json(text: bytes, place: str) -> Any:
     # An empty list takes twenty times more memory than text.
     if len(text) > MAX_PARTS and text.count(b"[") + text.count(b"{") > MAX_PARTS:
         raise TooLarge(_("%s has too many parts.") % place)
@@ -122,7 +124,7 @@ def parsed(text: bytes, place: str) -> Any:
 
 
 def _by_path(listed: list[zipfile.ZipInfo]) -> dict[str, zipfile.ZipInfo]:
-    listed = [member for member in listed if not CLUTTER.fullmatch(member.orig_filename)]
+    listed = [member for member in listed if not IGNORED.fullmatch(member.orig_filename)]
     manifests = (re.fullmatch(rf"({FOLDER})manifest\.json", m.orig_filename) for m in listed)
     folder = next((found[1] for found in manifests if found), "")
     members: dict[str, zipfile.ZipInfo] = {}
@@ -138,16 +140,16 @@ def _by_path(listed: list[zipfile.ZipInfo]) -> dict[str, zipfile.ZipInfo]:
 
 
 def _check_sizes(members: dict[str, zipfile.ZipInfo]) -> None:
-    """zipfile never unpacks more than a member declares."""
+    """Limit the declared sizes, beyond which zipfile never unpacks."""
     tables = (member for path, member in members.items() if path.startswith("tables/"))
     if sum(member.file_size for member in tables) > MAX_TABLE_BYTES:
-        raise _over(_("Unpacked, the archive's text"), MAX_TABLE_BYTES)
+        raise _too_large(_("Unpacked, the archive's text"), MAX_TABLE_BYTES)
     if sum(member.file_size for member in members.values()) > MAX_BYTES:
-        raise _over(_("Unpacked, the archive"), MAX_BYTES)
+        raise _too_large(_("Unpacked, the archive"), MAX_BYTES)
 
 
-class _ShortReads:
-    """zipfile takes in a whole index with one read, however many million files it lists."""
+class _ReadLimitedFile:
+    """A file that refuses a long read, which is how zipfile takes in an index of any size."""
 
     def __init__(self, file: IO[bytes]) -> None:
         self.file, self.seek, self.tell = file, file.seek, file.tell
@@ -180,7 +182,7 @@ def _unpacking() -> Iterator[None]:
         raise BadFile([_("This is not a ZIP file, or it is damaged or cut short.")]) from None
 
 
-def _over(what: str, limit: int) -> TooLarge:
+def _too_large(what: str, limit: int) -> TooLarge:
     return TooLarge(
         _("%(what)s is larger than %(limit)d MB.") % {"what": what, "limit": limit // MB}
     )

@@ -1,4 +1,4 @@
-"""An event as a DOGFOOD file, which has room for one rubric round and little else."""
+"""Export of an event as a DOGFOOD file, which has room for one rubric round and little else."""
 
 import json
 from collections import defaultdict
@@ -24,12 +24,12 @@ NO_ADDRESS = "{}@no-address.invalid"
 
 
 def export_dogfood(access: Access, *, round_id: str) -> bytes:
-    """The round's standing entries and the reviews that count. Nothing in it is a draft."""
+    """Return a DOGFOOD file of the round's standing entries and the reviews that count."""
     access.require(Permission.MANAGE)
     event = access.event
     with snapshot():
         round = rounds.round(access, round_id)
-        if reason := obstacle(round):
+        if reason := why_not_exportable(round):
             raise Conflict(reason, code="not_expressible")
         document = {
             "event": dogfood.Event(event.slug, event.name, event.submissions_close),
@@ -39,10 +39,10 @@ def export_dogfood(access: Access, *, round_id: str) -> bytes:
             "projects": list(_projects(round)),
             "scores": list(_scores(round)),
         }
-    return f"{json.dumps(document, ensure_ascii=False, default=_plain)}\n".encode()
+    return f"{json.dumps(document, ensure_ascii=False, default=_to_json)}\n".encode()
 
 
-def obstacle(round: Round) -> str | None:
+def why_not_exportable(round: Round) -> str | None:
     scale = range(LOWEST_MARK, HIGHEST_MARK + 1)
     if not mode_of(round).has_reviews:
         return _("A DOGFOOD file has no place for a pairwise round's comparisons.")
@@ -51,20 +51,20 @@ def obstacle(round: Round) -> str | None:
     return None
 
 
-def losses(round: Round) -> list[str]:
-    """What would make a reader of the file rank it differently."""
+def export_warnings(round: Round) -> list[str]:
+    """Return warnings of what would make a reader of the file rank it differently."""
     if len({criterion.weight for criterion in round.rubric.criteria}) > 1:
         return [_("The file has no place for this round's weights, so all criteria count alike.")]
     return []
 
 
-def _plain(value: Any) -> Any:
+def _to_json(value: Any) -> Any:
     if isinstance(value, datetime):
         return value.isoformat().replace("+00:00", "Z")
     return {name: getattr(value, name) for name in value.__slots__}
 
 
-def _address(external_id: str, email: str) -> str:
+def _email(external_id: str, email: str) -> str:
     return email or NO_ADDRESS.format(external_id.lower())
 
 
@@ -75,16 +75,14 @@ def _judges(event: Event) -> Iterable[dogfood.Judge]:
         tracks[person].append(track)
     judges = event.people.filter(role=Role.JUDGE).order_by("pk")
     for pk, key, name, email in judges.values_list("pk", "external_id", "name", "email"):
-        yield dogfood.Judge(
-            key, name or email[:200] or key, _address(key, email), tuple(tracks[pk])
-        )
+        yield dogfood.Judge(key, name or email[:200] or key, _email(key, email), tuple(tracks[pk]))
 
 
 def _teams(event: Event) -> Iterable[dogfood.Team]:
     members = defaultdict(list)
     places = Membership.objects.filter(team__event=event)
     for team, key, email in places.values_list("team", "person__external_id", "person__email"):
-        members[team].append(_address(key, email))
+        members[team].append(_email(key, email))
     for pk, key, name in event.teams.order_by("pk").values_list("pk", "external_id", "name"):
         yield dogfood.Team(key, name, tuple(members[pk]))
 

@@ -1,4 +1,4 @@
-"""Writes an event as an archive. The same event always gives the same bytes."""
+"""Export of an event as an archive. The same event always gives the same bytes."""
 
 import io
 import json
@@ -17,7 +17,7 @@ from audit.services import OPERATOR, open_log
 from evenhand.archives import actions, container
 from evenhand.archives.contents import TABLE_OF, TABLES
 from evenhand.archives.pictures import ArchivedPicture, pictures_of
-from evenhand.archives.table import ArchiveTable, Id, target_of
+from evenhand.archives.table import ArchiveTable, Id, related_model
 from evenhand.core.progress import Progress, StepCounter, no_progress
 from evenhand.core.snapshot import snapshot
 from events.access import Access, Permission
@@ -40,8 +40,8 @@ as_json = json.JSONEncoder(
 ).encode
 
 
-class Export:
-    """Iterate over it for the archive's bytes.
+class ArchiveExport:
+    """An iterable of the bytes of an event's archive.
 
     Only the operator, who can read the database anyway, gets what is hidden from organizers.
     """
@@ -57,7 +57,7 @@ class Export:
 
     def __iter__(self) -> Iterator[bytes]:
         self._record()
-        sink = _Sink()
+        sink = _OutputBuffer()
         with zipfile.ZipFile(sink, "w") as archive:
             archive.writestr(_member(container.README), README)
             yield sink.take()  # So that a download begins at once.
@@ -109,7 +109,7 @@ class Export:
     ) -> Iterator[str]:
         columns = table.fields_for(organizer=self.organizer)
         names = ["id", *(column.name for column in columns)]
-        references = {c.name: ids[target_of(c)] for c in columns if c.is_relation}
+        references = {c.name: ids[related_model(c)] for c in columns if c.is_relation}
         references["id"] = ids[table.model]
         stored = rows.values_list("pk", *(column.attname for column in columns))
         for values in stored.iterator(ROWS_AT_ONCE):
@@ -117,8 +117,8 @@ class Export:
             for name, known in references.items():
                 if line[name] is not None:
                     line[name] = known[line[name]]
-            if table.outgoing:
-                table.outgoing(line, ids)
+            if table.on_export:
+                table.on_export(line, ids)
             yield as_json(line) + "\n"
 
     def _read(self, picture: ArchivedPicture) -> bytes | None:
@@ -139,14 +139,14 @@ def _ids(table: ArchiveTable, rows: Any) -> dict[Any, Id]:
 
 
 def _member(path: str) -> zipfile.ZipInfo:
-    """With no time of its own, which would tell two equal archives apart."""
+    """Return a ZIP entry without a time, which would tell two equal archives apart."""
     member = zipfile.ZipInfo(path)
     member.compress_type, member.external_attr = zipfile.ZIP_DEFLATED, 0o100600 << 16
     return member
 
 
-class _Sink(io.RawIOBase):
-    """Collects what zipfile writes. As it cannot seek, nothing written is ever revised."""
+class _OutputBuffer(io.RawIOBase):
+    """A buffer for what zipfile writes. As it cannot seek, nothing written is ever revised."""
 
     def __init__(self) -> None:
         self.written = bytearray()

@@ -26,31 +26,31 @@ PIXEL_CHUNKS = {b"VP8X", b"ALPH", b"VP8 ", b"VP8L"}
 class ArchivedPicture:
     path: str  # In the archive.
     stored_as: str
-    within: int
+    max_side: int
 
     def check(self, data: bytes) -> None:
         try:
             with Pillow.open(io.BytesIO(data), formats=["WEBP"]) as picture:
-                if max(picture.size) <= self.within and set(_chunks(data)) <= PIXEL_CHUNKS:
+                if max(picture.size) <= self.max_side and set(_chunks(data)) <= PIXEL_CHUNKS:
                     picture.load()
                     return
         except (OSError, ValueError, Pillow.DecompressionBombError):
             pass
-        message = _("%(path)s is not a plain WebP picture of up to %(within)d pixels a side.")
+        message = _("%(path)s is not a plain WebP picture of up to %(max_side)d pixels a side.")
         raise BadFile([message % vars(self)])
 
 
 def pictures_of(event: Event, images: Iterable[Image]) -> list[ArchivedPicture]:
     logo = [ArchivedPicture(LOGO, event.logo, LOGO_SIZE)] if event.logo else []
     return logo + [
-        ArchivedPicture(f"pictures/{image.external_id}-{size}.webp", image.stored_as(size), within)
+        ArchivedPicture(f"pictures/{image.external_id}-{size}.webp", image.stored_as(size), side)
         for image in images
-        for size, within in SIZES.items()
+        for size, side in SIZES.items()
     ]
 
 
 def _chunks(data: bytes) -> Iterator[bytes]:
-    """The tags of a RIFF file's parts. Anything that trails them reads as one more."""
+    """Yield the tags of a RIFF file's chunks. Anything that trails them reads as one more."""
     start = 12
     while start < len(data):
         yield data[start : start + 4]

@@ -1,4 +1,4 @@
-"""Turns an archive's tables into unsaved rows, and checks them before any is written.
+"""Reading of an archive's tables into unsaved rows, all checked before any is written.
 
 A reference is looked up among the archive's own rows and nowhere else, so none can lead into
 another event or to an account.
@@ -15,49 +15,49 @@ from django.core.exceptions import ValidationError
 from django.db.models import BooleanField, FloatField, IntegerField, Model
 from django.utils.translation import gettext as _
 
-from evenhand.archives.container import Container, parsed
+from evenhand.archives.container import OpenArchive, parse_json
 from evenhand.archives.contents import TABLE_OF, TABLES
-from evenhand.archives.table import SINGLE, ArchiveTable, Column, Id, Rows, target_of
+from evenhand.archives.table import SINGLE_ROW_MODELS, ArchiveTable, Column, Id, Rows, related_model
 from evenhand.core.errors import BadFile, Refusal
 from evenhand.core.progress import StepCounter
 from evenhand.core.tabular.reader import quoted
 from evenhand.core.times import WRONG_YEAR, YEARS
 from evenhand.core.typed_json import object_type, validate
 
-MOST_PROBLEMS = 20
+MAX_PROBLEMS = 20
 ROWS_PER_STEP = 1000
 # Any other field is written as text.
 JSON_TYPES = {BooleanField: bool, IntegerField: int, FloatField: float}
 
 
-def read_rows(archive: Container, steps: StepCounter) -> Rows:
-    """Each stage counts on those before, so it runs only if that found nothing."""
-    _refuse(_unknown_tables(archive))
+def read_rows(archive: OpenArchive, steps: StepCounter) -> Rows:
+    """Return every table's rows, or raise BadFile at the first stage that finds problems."""
+    _raise_problems(_unknown_tables(archive))
     rows: dict[type[Model], dict[Id, Any]] = {}
     for table in TABLES:
         rows[table.model] = {}
-        _refuse(_read_table(archive, table, rows[table.model], steps))
-    _refuse(problem for table in TABLES for problem in _link(table, rows))
+        _raise_problems(_read_table(archive, table, rows[table.model], steps))
+    _raise_problems(problem for table in TABLES for problem in _link(table, rows))
     for table in TABLES:
-        _refuse(_check(table, rows))
+        _raise_problems(_check(table, rows))
     return rows
 
 
-def first_row(archive: Container, table: ArchiveTable) -> Any:
-    for line in archive.lines(table.path, limit=table.longest_line):
+def first_row(archive: OpenArchive, table: ArchiveTable) -> Any:
+    for line in archive.lines(table.path, limit=table.max_line_bytes):
         try:
-            return _row_reader(table.model).read(parsed(line, table.path))[1]
+            return _row_reader(table.model).read(parse_json(line, table.path))[1]
         except ValidationError as error:
-            raise BadFile([_at(table, 1, error.messages[0])]) from None
+            raise BadFile([_at_line(table, 1, error.messages[0])]) from None
     raise BadFile([_("%s is missing or empty.") % table.path])
 
 
-def _refuse(problems: Iterator[str]) -> None:
-    if found := list(islice(problems, MOST_PROBLEMS)):
+def _raise_problems(problems: Iterator[str]) -> None:
+    if found := list(islice(problems, MAX_PROBLEMS)):
         raise BadFile(found)
 
 
-def _at(table: ArchiveTable, line: int, problem: str) -> str:
+def _at_line(table: ArchiveTable, line: int, problem: str) -> str:
     return _("%(path)s, line %(line)d: %(problem)s") % {
         "path": table.path,
         "line": line,
@@ -65,7 +65,7 @@ def _at(table: ArchiveTable, line: int, problem: str) -> str:
     }
 
 
-def _unknown_tables(archive: Container) -> Iterator[str]:
+def _unknown_tables(archive: OpenArchive) -> Iterator[str]:
     named = {f"tables/{name}.jsonl" for name in archive.manifest["rows"]}
     packed = {path for path in archive.members if path.startswith("tables/")}
     for path in sorted((named | packed) - {table.path for table in TABLES}):
@@ -73,25 +73,25 @@ def _unknown_tables(archive: Container) -> Iterator[str]:
 
 
 def _read_table(
-    archive: Container, table: ArchiveTable, rows: dict[Id, Any], steps: StepCounter
+    archive: OpenArchive, table: ArchiveTable, rows: dict[Id, Any], steps: StepCounter
 ) -> Iterator[str]:
     expected, reader, number = (
         archive.manifest["rows"].get(table.name, 0),
         _row_reader(table.model),
         0,
     )
-    if table.model in SINGLE and expected > 1:
+    if table.model in SINGLE_ROW_MODELS and expected > 1:
         yield _("%s has more than one row.") % table.path
-    for number, line in enumerate(archive.lines(table.path, limit=table.longest_line), start=1):
+    for number, line in enumerate(archive.lines(table.path, limit=table.max_line_bytes), start=1):
         if number > expected:
             break
         try:
-            key, row = reader.read(parsed(line, f"{table.path}:{number}"))
+            key, row = reader.read(parse_json(line, f"{table.path}:{number}"))
         except ValidationError as error:
-            yield _at(table, number, error.messages[0])
+            yield _at_line(table, number, error.messages[0])
             continue
         if rows.setdefault(key, row) is not row:
-            yield _at(table, number, _("An earlier line has the same id."))
+            yield _at_line(table, number, _("An earlier line has the same id."))
         if number % ROWS_PER_STEP == 0:
             steps.advance(ROWS_PER_STEP)
     steps.advance(number % ROWS_PER_STEP)
@@ -101,7 +101,7 @@ def _read_table(
 
 
 class _RowReader:
-    """Makes unsaved rows from lines. Until they are linked, foreign keys hold archive ids."""
+    """A maker of unsaved rows. Until they are linked, foreign keys hold the archive's ids."""
 
     def __init__(self, model: type[Model]) -> None:
         self.model, table = model, TABLE_OF[model]
@@ -169,12 +169,14 @@ def _clean(column: Column, written: Any) -> Any:
 
 def _link(table: ArchiveTable, rows: Rows) -> Iterator[str]:
     for column in table.references:
-        targets, implied = rows[target_of(column)], column in table.implied
+        targets, implied = rows[related_model(column)], column in table.implied
         for line, row in enumerate(rows[table.model].values(), start=1):
             key = next(iter(targets), 1) if implied else getattr(row, column.attname)
             if key is not None and key not in targets:
                 message = _("Its %(column)s, %(id)s, is not in the archive.")
-                yield _at(table, line, message % {"column": column.name, "id": quoted(str(key))})
+                yield _at_line(
+                    table, line, message % {"column": column.name, "id": quoted(str(key))}
+                )
             row._state.fields_cache[column.name] = targets.get(key)
 
 
@@ -182,6 +184,8 @@ def _check(table: ArchiveTable, rows: Rows) -> Iterator[str]:
     if table.check:
         for line, row in enumerate(rows[table.model].values(), start=1):
             try:
-                yield from (_at(table, line, problem) for problem in table.check(row, rows) or ())
+                yield from (
+                    _at_line(table, line, problem) for problem in table.check(row, rows) or ()
+                )
             except Refusal as refusal:
-                yield _at(table, line, str(refusal))
+                yield _at_line(table, line, str(refusal))

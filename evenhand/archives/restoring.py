@@ -1,4 +1,4 @@
-"""Makes a new event from an archive, all or nothing."""
+"""Restoring of an archive as a new event, all or nothing."""
 
 from collections.abc import Iterator
 from contextlib import contextmanager
@@ -15,7 +15,7 @@ from audit.models import SITE_CHAIN, Chain
 from audit.services import OPERATOR, open_log
 from audit.verification import first_break
 from evenhand.archives import actions, pictures
-from evenhand.archives.container import Container
+from evenhand.archives.container import OpenArchive
 from evenhand.archives.contents import TABLE_OF
 from evenhand.archives.reading import first_row, read_rows
 from evenhand.archives.table import Rows, event_of
@@ -33,7 +33,7 @@ from voting.models import Ballot, Poll
 
 
 @dataclass(frozen=True)
-class Restored:
+class RestoreResult:
     event: Event
     created: bool  # False if this very archive was restored here before.
     counts: dict[str, int]
@@ -48,12 +48,12 @@ def restore_event(
     visibility: str | None = None,
     dry_run: bool = False,
     progress: Progress = no_progress,
-) -> Restored:
-    """For the operator, or a site admin. It touches no account and no other event."""
-    archive = Container(file)
+) -> RestoreResult:
+    """Restore an archive for the operator or a site admin. It touches no other event or account."""
+    archive = OpenArchive(file)
     counts = {"projects": 0, "people": 0, "reviews": 0} | archive.manifest["rows"]
     if earlier := earlier_restore(archive, slug=slug):
-        return Restored(earlier, created=False, counts=counts)
+        return RestoreResult(earlier, created=False, counts=counts)
     packed = [path for path in archive.members if path.startswith("pictures/")]
     steps = StepCounter(progress, 2 * sum(counts.values()) + len(packed))
     rows = read_rows(archive, steps)
@@ -64,14 +64,18 @@ def restore_event(
     wanted = {p.path: p for p in pictures.pictures_of(event, rows[Image].values())}
     if stray := [path for path in packed if path not in wanted]:
         raise BadFile([_("%s is no image of any entry.") % stray[0]])
-    with _storing(archive, event, [wanted[path] for path in packed], steps, dry_run=dry_run):
+    with _storing_pictures(
+        archive, event, [wanted[path] for path in packed], steps, dry_run=dry_run
+    ):
         event = _write(rows, steps, actor=admin.actor if admin else OPERATOR, dry_run=dry_run)
     missing = [_("%s is not in the archive.") % p for p in wanted if p not in archive.members]
-    return Restored(event, created=True, counts=counts, warnings=[*_notes(archive, rows), *missing])
+    return RestoreResult(
+        event, created=True, counts=counts, warnings=[*_warnings(archive, rows), *missing]
+    )
 
 
-def earlier_restore(archive: Container, *, slug: str | None) -> Event | None:
-    """The event that this very archive made. Refuses an archive that there is no room for."""
+def earlier_restore(archive: OpenArchive, *, slug: str | None) -> Event | None:
+    """Return the event that this very archive made, if any. Raise if another is in its way."""
     event: Event = first_row(archive, TABLE_OF[Event])
     if existing := Event.objects.filter(uid=event.uid).first():
         if existing.source_hash == archive.digest() and slug in (None, "", existing.slug):
@@ -87,15 +91,15 @@ def earlier_restore(archive: Container, *, slug: str | None) -> Event | None:
 
 
 @contextmanager
-def _storing(
-    archive: Container,
+def _storing_pictures(
+    archive: OpenArchive,
     event: Event,
     packed: list[pictures.ArchivedPicture],
     steps: StepCounter,
     *,
     dry_run: bool,
 ) -> Iterator[None]:
-    """Pictures go ahead of their rows, and outside the transaction, which others may wait for."""
+    """Store the pictures ahead of their rows' transaction, and delete them if that fails."""
     stored = []
     try:
         for picture in packed:
@@ -130,7 +134,7 @@ def _write(rows: Rows, steps: StepCounter, *, actor: str, dry_run: bool) -> Even
     return event
 
 
-def _notes(archive: Container, rows: Rows) -> Iterator[str]:
+def _warnings(archive: OpenArchive, rows: Rows) -> Iterator[str]:
     if archive.manifest["made_for"] == "organizer":
         yield _("An organizer's archive has no drafts, and no ballots of a vote that was open.")
     if rows[Ballot] and any(poll.closes_at > timezone.now() for poll in rows[Poll].values()):

@@ -1,4 +1,4 @@
-"""How one model is declared to the archive."""
+"""The declaration of how one model is archived."""
 
 from collections.abc import Callable, Iterator, Mapping
 from dataclasses import dataclass, field
@@ -21,7 +21,7 @@ Column = Field[Any, Any]
 Check = Callable[[Any, Rows], Iterator[str] | None]
 
 # An archive holds one of each, so references to them go without saying.
-SINGLE = (Event, Chain)
+SINGLE_ROW_MODELS = (Event, Chain)
 
 
 @dataclass(frozen=True)
@@ -30,8 +30,8 @@ class ArchiveTable:
     model: type[Model]
     # Named one by one, so that a new field is never exported before somebody has thought about it.
     columns: str = ""
-    # The path from a row to its event, or a function from the event to a filter.
-    within: str | Callable[[Event], Q] = "event"
+    # The filter for an event's rows. By default, the shortest path of foreign keys to it.
+    within: Callable[[Event], Q] | None = None
     # A restore keeps this order.
     order: str = "pk"
     # The fields that stay behind, each with the reason. They are restored with their defaults.
@@ -44,9 +44,9 @@ class ArchiveTable:
     # unsaved rows, so it cannot query.
     check: Check | None = None
     # For what depends on the installation: rewrites a line, and a row that is about to be saved.
-    outgoing: Callable[[dict[str, Any], Ids], None] | None = None
-    incoming: Callable[[Any, Rows], None] | None = None
-    longest_line: int = 4 * 2**20
+    on_export: Callable[[dict[str, Any], Ids], None] | None = None
+    on_restore: Callable[[Any, Rows], None] | None = None
+    max_line_bytes: int = 4 * 2**20
 
     @property
     def path(self) -> str:
@@ -63,7 +63,11 @@ class ArchiveTable:
 
     @cached_property
     def implied(self) -> list[Column]:
-        return [column for column in self.model._meta.fields if column.related_model in SINGLE]
+        return [
+            column
+            for column in self.model._meta.fields
+            if column.related_model in SINGLE_ROW_MODELS
+        ]
 
     @cached_property
     def references(self) -> list[Column]:
@@ -74,12 +78,22 @@ class ArchiveTable:
         return [column for column in self.fields if column.name not in withheld]
 
     def rows_of(self, event: Event, *, organizer: bool) -> QuerySet[Any]:
-        within = self.within(event) if callable(self.within) else Q(**{self.within: event.pk})
+        within = self.within(event) if self.within else Q((_path_to_event(self.model), event.pk))
         shown = self.for_organizers(event) if organizer else Q()
         return self.model._base_manager.filter(within, shown).order_by(self.order)
 
 
-def target_of(column: Column) -> type[Model]:
+def _path_to_event(model: type[Model]) -> str:
+    reached: list[tuple[type[Model], str]] = [(model, "")]
+    for found, path in reached:
+        if found is Event:
+            return f"{path}pk"
+        keys = (column for column in found._meta.fields if column.is_relation and not column.null)
+        reached += [(related_model(key), f"{path}{key.name}__") for key in keys]
+    raise TypeError(f"No required foreign key leads from {model.__name__} to its event.")
+
+
+def related_model(column: Column) -> type[Model]:
     assert isinstance(column.related_model, type)
     return column.related_model
 
@@ -89,7 +103,7 @@ def event_of(rows: Rows) -> Event:
     return event
 
 
-def by_role(column: str, role: str) -> Callable[[Any, Rows], Iterator[str]]:
+def has_role(column: str, role: str) -> Callable[[Any, Rows], Iterator[str]]:
     def check(row: Any, rows: Rows) -> Iterator[str]:
         if getattr(row, column).role != role:
             yield _("Its %(column)s is no %(role)s.") % {"column": column, "role": role}

@@ -10,7 +10,7 @@ from django.utils.translation import gettext as _
 from django_tasks import TaskResultStatus, task
 from django_tasks.exceptions import TaskResultDoesNotExist, TaskResultMismatch
 
-from evenhand.archives.container import Container
+from evenhand.archives.container import OpenArchive
 from evenhand.archives.restoring import earlier_restore, restore_event
 from evenhand.core.errors import NotFound, Refusal
 from evenhand.core.progress import progress_file, read_progress
@@ -25,7 +25,7 @@ class RestoreState(models.TextChoices):
 
 
 @dataclass(frozen=True)
-class Restore:
+class RestoreStatus:
     id: str
     state: str
     percent: int = 100
@@ -35,26 +35,28 @@ class Restore:
     problems: list[str] = field(default_factory=list)
 
 
-def start_restore(viewer: Viewer, *, file: File[Any], slug: str = "") -> Restore:
-    """What can be told without unpacking the archive is refused at once."""
+def start_restore(viewer: Viewer, *, file: File[Any], slug: str = "") -> RestoreStatus:
+    """Queue a restore, after refusing what is wrong without unpacking the archive."""
     admin = require_admin(viewer)
-    earlier_restore(Container(cast(IO[bytes], file)), slug=slug)
+    earlier_restore(OpenArchive(cast(IO[bytes], file)), slug=slug)
     name = f"restore-{new_external_id()}"
     default_storage.save(_path(name), file)
-    return restore(viewer, restore_upload.enqueue(name, admin.pk, slug).id)
+    return restore_status(viewer, restore_upload.enqueue(name, admin.pk, slug).id)
 
 
-def restore(viewer: Viewer, restore_id: str) -> Restore:
+def restore_status(viewer: Viewer, restore_id: str) -> RestoreStatus:
     require_admin(viewer)
     try:
         job = restore_upload.get_result(restore_id)
     except (TaskResultDoesNotExist, TaskResultMismatch):
         raise NotFound from None
     if job.status == TaskResultStatus.SUCCESSFUL and job.return_value:
-        return Restore(job.id, **job.return_value)
+        return RestoreStatus(job.id, **job.return_value)
     if job.status == TaskResultStatus.FAILED:
-        return Restore(job.id, RestoreState.FAILED, problems=[_("The server's log has the cause.")])
-    return Restore(job.id, RestoreState.RUNNING, read_progress(job.args[0]))
+        return RestoreStatus(
+            job.id, RestoreState.FAILED, problems=[_("The server's log has the cause.")]
+        )
+    return RestoreStatus(job.id, RestoreState.RUNNING, read_progress(job.args[0]))
 
 
 @task()

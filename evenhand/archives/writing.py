@@ -1,10 +1,10 @@
-"""Inserts an archive's rows under keys of this database, inside one transaction.
+"""Insertion of an archive's rows under keys of this database, inside one transaction.
 
 On SQLite every other writer waits for that, so this goes round the ORM, which takes several times
 longer over a row than the database does.
 """
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Sequence
 from itertools import count, islice
 from typing import Any
 
@@ -12,7 +12,7 @@ from django.db import DEFAULT_DB_ALIAS, DataError, IntegrityError, connection, c
 from django.utils.translation import gettext as _
 
 from evenhand.archives.contents import TABLES
-from evenhand.archives.table import ArchiveTable, Rows
+from evenhand.archives.table import ArchiveTable, Column, Rows
 from evenhand.core.errors import BadFile
 from evenhand.core.progress import StepCounter
 
@@ -34,7 +34,7 @@ def write_rows(rows: Rows, steps: StepCounter) -> None:
             for row, key in zip(found.values(), _new_keys(model, len(found)), strict=False):
                 row.pk = key
     for table in TABLES:
-        insert, values = _insert(table), _values(table, rows)
+        insert, values = insert_sql(table.model, table.model._meta.fields), _values(table, rows)
         while batch := list(islice(values, ROWS_AT_ONCE)):
             try:
                 with connection.cursor() as cursor:
@@ -47,7 +47,7 @@ def write_rows(rows: Rows, steps: StepCounter) -> None:
 
 
 def _new_keys(model: type[models.Model], wanted: int) -> Iterable[int]:
-    """In rising order, and never used before."""
+    """Return primary keys that were never used before, in rising order."""
     with connection.cursor() as cursor:
         if connection.vendor == "sqlite":
             last = "SELECT COALESCE(MAX(seq), 0) FROM sqlite_sequence WHERE name = %s"
@@ -60,11 +60,11 @@ def _new_keys(model: type[models.Model], wanted: int) -> Iterable[int]:
         return sorted(key for (key,) in cursor.fetchall())
 
 
-def _insert(table: ArchiveTable) -> str:
-    meta, quote = table.model._meta, connection.ops.quote_name
-    names = ", ".join(quote(str(column.column)) for column in meta.fields)
-    places = ", ".join(["%s"] * len(meta.fields))
-    return f"INSERT INTO {quote(meta.db_table)} ({names}) VALUES ({places})"
+def insert_sql(model: type[models.Model], fields: Sequence[Column]) -> str:
+    quote = connection.ops.quote_name
+    names = ", ".join(quote(str(field.column)) for field in fields)
+    places = ", ".join(["%s"] * len(fields))
+    return f"INSERT INTO {quote(model._meta.db_table)} ({names}) VALUES ({places})"
 
 
 def _values(table: ArchiveTable, rows: Rows) -> Iterator[list[Any]]:
@@ -74,8 +74,8 @@ def _values(table: ArchiveTable, rows: Rows) -> Iterator[list[Any]]:
         for column in table.model._meta.fields
     ]
     for row in rows[table.model].values():
-        if table.incoming:
-            table.incoming(row, rows)
+        if table.on_restore:
+            table.on_restore(row, rows)
         stored: dict[str, Any] = row.__dict__
         targets = row._state.fields_cache
         for column in table.references:

@@ -15,6 +15,7 @@ from audit.models import SigningKey
 from evenhand.certificates import issuing, results, selectors, services
 from evenhand.certificates.models import Certificate
 from evenhand.certificates.validity import ValidityChecker
+from evenhand.core.models import max_length
 from evenhand.results.selectors import publications
 from events.access import Access, Permission
 from events.mail.messages import can_mail
@@ -40,11 +41,11 @@ class CertificateAdmin(ScopedAdmin[Certificate]):
 
     def get_changelist_instance(self, request: HttpRequest) -> ChangeList:
         access, changelist = access_of(request), super().get_changelist_instance(request)
-        ValidityChecker(access).mark(changelist.result_list)
+        ValidityChecker(access).annotate(changelist.result_list)
         vars(changelist).update(
             issuance=selectors.issuance(access),
             uncertified=selectors.uncertified_prizes(access),
-            too_early=issuing.too_early(access),
+            too_early=issuing.why_not_issuable(access),
             can_mail=can_mail(access.event),
         )
         return changelist
@@ -56,7 +57,7 @@ class CertificateAdmin(ScopedAdmin[Certificate]):
 
     @admin.display(description=_("status"))
     def status(self, row: Certificate) -> str:
-        return str(vars(row)["standing"].label)
+        return str(vars(row)["validity"].label)
 
     @admin.display(description=_("page"))
     def link(self, row: Certificate) -> str:
@@ -66,7 +67,7 @@ class CertificateAdmin(ScopedAdmin[Certificate]):
 class RevocationForm(forms.Form):
     reason = forms.CharField(
         label=_("Reason"),
-        max_length=1000,
+        max_length=max_length(Certificate, "reason"),
         help_text=_("Its holder sees this. The public does not."),
     )
 
@@ -114,7 +115,7 @@ def sign(request: HttpRequest, access: Access, round_id: str, number: int) -> Ht
 
 @require_http_methods(["GET", "HEAD", "POST"])
 def signing_keys(request: HttpRequest) -> HttpResponse:
-    services.require_keyholder(request.user)
+    services.require_key_admin(request.user)
     if request.method == "POST":
         services.rotate_signing_key(request.user)
         return redirect(request.path)

@@ -9,7 +9,7 @@ from rest_framework.response import Response
 
 from audit.models import SigningKey
 from audit.signatures import Signed
-from evenhand.certificates import issuing, results, selectors, serializers, services, verifying
+from evenhand.certificates import issuing, results, selectors, serializers, services, verification
 from evenhand.certificates.models import Certificate
 from evenhand.certificates.validity import ValidityChecker
 from evenhand.core.errors import NotFound
@@ -37,7 +37,7 @@ class CertificateList(Endpoint):
         return self.page(selectors.certificates(self.access))
 
     def paginate_queryset(self, queryset: Any) -> list[Any]:
-        return ValidityChecker(self.access).mark(super().paginate_queryset(queryset) or [])
+        return ValidityChecker(self.access).annotate(super().paginate_queryset(queryset) or [])
 
 
 class OwnCertificates(Endpoint):
@@ -90,7 +90,7 @@ class CertificateCheck(Endpoint):
     @allow(Caller.ANYONE)
     def get(self, request: Request, token: str) -> Response:
         """What the certificate with this code says, and whether it stands."""
-        return self.one(verifying.look_up(request.user, verifying.code_in(token)))
+        return self.one(verification.verify_code(request.user, verification.parse_code(token)))
 
 
 class CertificateFile(Endpoint):
@@ -99,8 +99,8 @@ class CertificateFile(Endpoint):
     @allow(Caller.ANYONE)
     def get(self, request: Request, token: str) -> Response:
         """Its signed record, to keep or to check offline."""
-        verdict = verifying.look_up(request.user, verifying.code_in(token))
-        return _saved_as("certificate.json", self.one(verdict.signed))
+        verdict = verification.verify_code(request.user, verification.parse_code(token))
+        return _as_attachment("certificate.json", self.one(verdict.signed))
 
 
 class RecordVerification(Endpoint):
@@ -112,7 +112,7 @@ class RecordVerification(Endpoint):
     def post(self, request: Request) -> Response:
         """Check a signed certificate, or signed results, against this installation."""
         signed = Signed(**self.body(serializers.SignedSerializer))
-        return self.one(verifying.verify(request.user, signed))
+        return self.one(verification.verify(request.user, signed))
 
 
 class SigningKeys(Endpoint):
@@ -140,7 +140,7 @@ class ResultsSignature(Published):
     def get(self, request: Request, slug: str) -> Response:
         """The signed record of published results."""
         signed = selectors.signature(self.publication())
-        return _saved_as(f"{slug}-results-signature.json", self.one(signed))
+        return _as_attachment(f"{slug}-results-signature.json", self.one(signed))
 
     @extend_schema(parameters=[ROUND, VERSION], request=None)
     @repeatable
@@ -158,9 +158,9 @@ class ResultsBundle(Published):
     def get(self, request: Request, slug: str) -> Response:
         """Everything that `verify_results` needs, with the judges under pseudonyms."""
         bundle = selectors.bundle(self.access, self.publication())
-        return _saved_as(f"{slug}-audit-bundle.json", Response(bundle))
+        return _as_attachment(f"{slug}-audit-bundle.json", Response(bundle))
 
 
-def _saved_as(filename: str, response: Response) -> Response:
+def _as_attachment(filename: str, response: Response) -> Response:
     response["Content-Disposition"] = content_disposition_header(True, filename) or ""
     return response

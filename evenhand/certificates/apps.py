@@ -5,11 +5,11 @@ class CertificatesConfig(AppConfig):
     name = "evenhand.certificates"
 
     def ready(self) -> None:
-        from evenhand.certificates.issuing import follow_results
+        from evenhand.certificates.issuing import update_after_publishing
         from evenhand.certificates.results import record_signature
         from evenhand.results.services.publishing import AFTER_PUBLISHING
 
         AFTER_PUBLISHING.append(record_signature)
         AFTER_PUBLISHING.append(
-            lambda log, publication, signer: follow_results(publication.round.event)
+            lambda log, publication, signer: update_after_publishing(publication.round.event)
         )

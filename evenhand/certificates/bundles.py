@@ -1,4 +1,4 @@
-"""Checks an auditor's bundle. It makes no query, so it runs where there is no database."""
+"""Verification of an auditor's bundle. It makes no query, so it runs without a database."""
 
 from dataclasses import dataclass
 from typing import Any
@@ -7,35 +7,40 @@ from django.utils.translation import gettext as _
 
 from audit.signatures import Signed, Unverified
 from evenhand.certificates.evidence import Evidence, evidence_hash
-from evenhand.certificates.files import read_document, require_key, signed_in
-from evenhand.certificates.records import RESULTS, Facts, read_record
+from evenhand.certificates.files import parse_signed, read_document, require_key
+from evenhand.certificates.records import RESULTS, RecordData, read_record
 from evenhand.core.errors import TooLarge
 from judging.engine import ENGINE_VERSION
 from judging.inputs import analyse, judgments
 from judging.services.rubrics import MAX_CRITERIA
 
 MAX_BYTES = 20 * 2**20
-MOST = {"projects": 20_000, "criteria": MAX_CRITERIA, "reviews": 250_000, "comparisons": 250_000}
-MOST_CONTAINERS = 600_000  # Millions of empty lists fit the size, and take seconds to parse.
+MAX_COUNTS = {
+    "projects": 20_000,
+    "criteria": MAX_CRITERIA,
+    "reviews": 250_000,
+    "comparisons": 250_000,
+}
+MAX_CONTAINERS = 600_000  # Millions of empty lists fit the size, and take seconds to parse.
 # Scores differ by rounding alone. Odds come from random draws, which follow the judges' order.
 TOLERANCES = {"rank": 0, "reviews": 0, "score": 1e-6, "p_top": 0.1}
 
 
 @dataclass(frozen=True)
-class Audit:
+class VerifiedBundle:
     signed: Signed
-    facts: Facts
+    facts: RecordData
     standings: list[dict[str, Any]]  # As recomputed, with titles.
     judgments: int
     largest_difference: float  # In any score.
 
 
-def audit_bundle(data: bytes, *, key: str | None = None) -> Audit:
-    """The cheap checks come first, so that a bad file never reaches the engine."""
-    if data.count(b"[") + data.count(b"{") > MOST_CONTAINERS:
+def verify_bundle(data: bytes, *, key: str | None = None) -> VerifiedBundle:
+    """Verify a bundle and recompute its ranking. A bad file never reaches the engine."""
+    if data.count(b"[") + data.count(b"{") > MAX_CONTAINERS:
         raise TooLarge(_("The bundle holds more lists and objects than any ranking has."))
     document = read_document(data, limit=MAX_BYTES)
-    signed = signed_in(document)
+    signed = parse_signed(document)
     facts = read_record(signed, RESULTS)
     if key:
         require_key(signed, key)
@@ -60,14 +65,14 @@ def audit_bundle(data: bytes, *, key: str | None = None) -> Audit:
         raise Unverified(message, code="malformed_bundle") from None
 
 
-def _recompute(signed: Signed, facts: Facts, evidence: Evidence) -> Audit:
+def _recompute(signed: Signed, facts: RecordData, evidence: Evidence) -> VerifiedBundle:
     inputs, published = evidence["inputs"], evidence["standings"]
-    for name, most in MOST.items():
-        if len(inputs.get(name, ())) > most:
-            raise TooLarge(_("The bundle holds more than %d %s.") % (most, name))
+    for name, limit in MAX_COUNTS.items():
+        if len(inputs.get(name, ())) > limit:
+            raise TooLarge(_("The bundle holds more than %d %s.") % (limit, name))
     titles = {project["id"]: project["title"] for project in inputs["projects"]}
     rows: list[Any] = analyse(inputs)["projects"]
-    if fault := _disagreement(published, rows):
+    if fault := _ranking_mismatch(published, rows):
         if (made_by := inputs["engine_version"]) != ENGINE_VERSION:
             hint = _("It was ranked by engine %.20r and this is %r: check with that release.")
             fault += " " + hint % (made_by, ENGINE_VERSION)
@@ -78,10 +83,10 @@ def _recompute(signed: Signed, facts: Facts, evidence: Evidence) -> Audit:
         if now["score"] is not None
     ]
     standings = [{**row, "title": str(titles[row["id"]])} for row in rows]
-    return Audit(signed, facts, standings, judgments(inputs), max(gaps, default=0))
+    return VerifiedBundle(signed, facts, standings, judgments(inputs), max(gaps, default=0))
 
 
-def _disagreement(published: list[Any], recomputed: list[Any]) -> str:
+def _ranking_mismatch(published: list[Any], recomputed: list[Any]) -> str:
     if [row["id"] for row in published] != [row["id"] for row in recomputed]:
         return _("The scores give another order than the one that was published.")
     for was, now in zip(published, recomputed, strict=True):

@@ -1,4 +1,4 @@
-"""What an auditor gets: a ranking's inputs with the judges under pseudonyms, and its standings.
+"""The evidence for an auditor: a ranking's standings and inputs, with judges under pseudonyms.
 
 Signed results hold its hash, so what `evidence_of` gives for a stored run must never change.
 """

@@ -1,4 +1,4 @@
-"""Signed records and public keys, as people hand them in."""
+"""Reading of signed records and public keys from files."""
 
 import json
 import re
@@ -32,7 +32,7 @@ def read_document(data: bytes, *, limit: int = MAX_RECORD_BYTES) -> dict[str, An
     return document
 
 
-def signed_in(document: dict[str, Any]) -> Signed:
+def parse_signed(document: dict[str, Any]) -> Signed:
     try:
         return TypeAdapter(Signed).validate_python(document)
     except ValidationError as error:
@@ -42,18 +42,18 @@ def signed_in(document: dict[str, Any]) -> Signed:
 
 
 def read_signed(path: Path) -> Signed:
-    return signed_in(read_document(read_file(path, limit=MAX_RECORD_BYTES)))
+    return parse_signed(read_document(read_file(path, limit=MAX_RECORD_BYTES)))
 
 
 def require_key(signed: Signed, trusted: str) -> None:
-    """`trusted` is a key's id, or the name of a PEM file with any number of keys."""
+    """Require a signature by `trusted`: a key's id, or the name of a PEM file of keys."""
     is_id = re.fullmatch(r"[0-9a-f]{32}", trusted)
-    if signed.key_id not in ([trusted] if is_id else _ids_in(Path(trusted))):
+    if signed.key_id not in ([trusted] if is_id else _key_ids(Path(trusted))):
         message = _("It was signed with the key %s, which is not one that you gave.")
         raise Unverified(message % signed.key_id, code="unknown_key")
 
 
-def _ids_in(path: Path) -> list[str]:
+def _key_ids(path: Path) -> list[str]:
     try:
         keys = list(map(load_pem_public_key, PEM.findall(read_file(path, limit=MAX_RECORD_BYTES))))
     except (ValueError, UnsupportedAlgorithm):

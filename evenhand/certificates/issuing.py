@@ -1,4 +1,4 @@
-"""Brings an event's certificates into line with its results, a batch at a time.
+"""Issuing and ending of certificates to match an event's results, a batch at a time.
 
 Each batch is read and written under the event's lock. So it cannot sign a name that has just been
 erased or a prize that has just moved, and a batch that runs twice finds nothing to do.
@@ -17,10 +17,10 @@ from django_tasks import task
 from audit.keys import current_signer
 from audit.services import SYSTEM, Log, open_log
 from audit.signatures import Signer
-from evenhand.certificates import actions, claims
-from evenhand.certificates.claims import Claim, Subject
+from evenhand.certificates import actions, entitlements
+from evenhand.certificates.entitlements import Entitlement, Subject
 from evenhand.certificates.models import Certificate, Issuance, new_code
-from evenhand.certificates.records import CERTIFICATE, Facts, heading
+from evenhand.certificates.records import CERTIFICATE, RecordData, record_header
 from evenhand.core.errors import Conflict
 from evenhand.results.selectors import publications
 from evenhand.results.winners import winners
@@ -33,16 +33,16 @@ Ending = Certificate.Ending
 
 
 def issue_certificates(access: Access, *, send_mail: bool = False) -> Issuance:
-    """A small event is done on return. For a large one, a job carries on."""
+    """Issue the first batch, which is all of a small event's. A job does the rest."""
     with access.writing(Permission.MANAGE) as log:
-        if refusal := too_early(access):
+        if refusal := why_not_issuable(access):
             raise refusal
-        _begin(access.event, send_mail=send_mail)
+        _start_issuance(access.event, send_mail=send_mail)
         log.record(actions.REQUESTED)
     return issue_batch(access.event)
 
 
-def too_early(access: Access) -> Conflict | None:
+def why_not_issuable(access: Access) -> Conflict | None:
     if not (publications(access).exists() or winners(access)):
         message = _("Certificates can be issued once results are published.")
         return Conflict(message, code="results_not_published")
@@ -52,10 +52,12 @@ def too_early(access: Access) -> Conflict | None:
     return None
 
 
-def follow_results(event: Event) -> None:
-    """Part of publishing, inside that transaction: if certificates are out, update them."""
+def update_after_publishing(event: Event) -> None:
+    """Start to update any certificates that are out. It runs in the publishing transaction."""
     if event.certificates.exists():
-        _begin(event, send_mail=Issuance.objects.filter(event=event, send_mail=True).exists())
+        _start_issuance(
+            event, send_mail=Issuance.objects.filter(event=event, send_mail=True).exists()
+        )
 
 
 def issue_batch(event: Event) -> Issuance:
@@ -69,12 +71,12 @@ def issue_batch(event: Event) -> Issuance:
 
 @task()
 def continue_issuing(event_id: int) -> None:
-    """A job for each batch, so that mail and other events' jobs get their turn in between."""
+    """Issue one batch and queue the next, so that other jobs get their turn in between."""
     if not issue_batch(Event.objects.get(pk=event_id)).finished_at:
         continue_issuing.enqueue(event_id)
 
 
-def _begin(event: Event, *, send_mail: bool) -> None:
+def _start_issuance(event: Event, *, send_mail: bool) -> None:
     total = event.projects.count() + event.people.filter(role=Role.JUDGE).count()
     Issuance(event=event, total=total, send_mail=send_mail).save()
     continue_issuing.enqueue(event.pk)
@@ -82,16 +84,16 @@ def _begin(event: Event, *, send_mail: bool) -> None:
 
 def _advance(issuance: Issuance, log: Log, signer: Signer) -> None:
     event, access = issuance.event, Access.for_operator(issuance.event)
-    projects = _after(issuance.last_project, event.projects.all())
-    judges = _after(issuance.last_judge, event.people.filter(role=Role.JUDGE))
-    found = [*claims.for_projects(access, projects), *claims.for_judges(access, judges)]
-    owed = {claim.subject: claim for claim in found if claim.facts["name"]}
+    projects = _next_batch(issuance.last_project, event.projects.all())
+    judges = _next_batch(issuance.last_judge, event.people.filter(role=Role.JUDGE))
+    found = [*entitlements.for_projects(access, projects), *entitlements.for_judges(access, judges)]
+    owed = {entitlement.subject: entitlement for entitlement in found if entitlement.facts["name"]}
     held = Certificate.objects.filter(
         Q(project__in=projects) | Q(person__in=judges, project=None),
         ending__in=["", Ending.REVOKED],
     )
     due, ended = _reconcile(event, owed, list(held))
-    made = Certificate.objects.bulk_create(_sign(event, claim, signer) for claim in due)
+    made = Certificate.objects.bulk_create(_sign(event, entitlement, signer) for entitlement in due)
     if issuance.send_mail and can_mail(event):
         _mail(event, due, made)
     if made or ended:
@@ -107,25 +109,27 @@ def _advance(issuance: Issuance, log: Log, signer: Signer) -> None:
     issuance.save()
 
 
-def _after(last: int, rows: QuerySet[Any]) -> list[int]:
+def _next_batch(last: int, rows: QuerySet[Any]) -> list[int]:
     return list(rows.filter(pk__gt=last).order_by("pk").values_list("pk", flat=True)[:BATCH])
 
 
 def _reconcile(
-    event: Event, owed: dict[Subject, Claim], held: Sequence[Certificate]
-) -> tuple[list[Claim], int]:
-    """End the certificates that no longer hold. Gives the claims still open, and how many ended."""
+    event: Event, owed: dict[Subject, Entitlement], held: Sequence[Certificate]
+) -> tuple[list[Entitlement], int]:
+    """End the certificates that no longer hold. Return those still due, and how many ended."""
     due, ending = dict(owed), defaultdict(list)
     # A team's certificate gives way to its members' once they have names.
     earned = {subject._replace(person_id=None) for subject in owed}
     for certificate in held:
         subject = Subject(*(getattr(certificate, column) for column in Subject._fields))
-        claim = owed.get(subject)
+        entitlement = owed.get(subject)
         # What an organizer revoked is not issued again.
-        if certificate.ending or (claim and _says(certificate, _facts(event, claim))):
+        if certificate.ending or (
+            entitlement and _record_matches(certificate, _facts(event, entitlement))
+        ):
             due.pop(subject, None)
         else:
-            how = Ending.REPLACED if claim or subject in earned else Ending.LAPSED
+            how = Ending.REPLACED if entitlement or subject in earned else Ending.LAPSED
             ending[how].append(certificate.pk)
     ended = sum(
         Certificate.objects.filter(pk__in=keys).update(ending=how, ended_at=timezone.now())
@@ -134,31 +138,38 @@ def _reconcile(
     return list(due.values()), ended
 
 
-def _says(certificate: Certificate, facts: Facts) -> bool:
+def _record_matches(certificate: Certificate, facts: RecordData) -> bool:
     return bool(facts.items() <= json.loads(certificate.record).items())
 
 
-def _facts(event: Event, claim: Claim) -> Facts:
+def _facts(event: Event, entitlement: Entitlement) -> RecordData:
     held_on = event.submissions_close.astimezone(event.zone).date().isoformat()
-    return {**claim.facts, "kind": claim.subject.kind, "event": event.name, "held_on": held_on}
+    return {
+        **entitlement.facts,
+        "kind": entitlement.subject.kind,
+        "event": event.name,
+        "held_on": held_on,
+    }
 
 
-def _sign(event: Event, claim: Claim, signer: Signer) -> Certificate:
+def _sign(event: Event, entitlement: Entitlement, signer: Signer) -> Certificate:
     code, now = new_code(), timezone.now()
-    signed = signer.sign({**heading(CERTIFICATE, event, now), **_facts(event, claim), "code": code})
+    signed = signer.sign(
+        {**record_header(CERTIFICATE, event, now), **_facts(event, entitlement), "code": code}
+    )
     return Certificate(
         event_id=event.pk,
         code=code,
-        name=claim.facts["name"],
+        name=entitlement.facts["name"],
         issued_at=now,
-        **claim.subject._asdict(),
+        **entitlement.subject._asdict(),
         **vars(signed),
     )
 
 
-def _mail(event: Event, due: Sequence[Claim], made: Sequence[Certificate]) -> None:
+def _mail(event: Event, due: Sequence[Entitlement], made: Sequence[Certificate]) -> None:
     subject = _("Your certificate from %s") % event
-    for claim, certificate in zip(due, made, strict=True):
-        if claim.email:
-            context = {"event": event, "url": certificate.url, **claim.facts}
-            send_template(claim.email, subject, "mail/certificate.txt", **context)
+    for entitlement, certificate in zip(due, made, strict=True):
+        if entitlement.email:
+            context = {"event": event, "url": certificate.url, **entitlement.facts}
+            send_template(entitlement.email, subject, "mail/certificate.txt", **context)

@@ -14,12 +14,12 @@ from submissions.models import Project
 
 
 def new_code() -> str:
-    """99 bits, without the characters that look alike on paper."""
+    """Return a random code of 99 bits, without the characters that look alike on paper."""
     return get_random_string(20, "abcdefghjkmnpqrstuvwxyz23456789")
 
 
 class Certificate(EventPart, SignedRow):
-    """What it says is in its signed record. The other columns find it, and say if it stands."""
+    """A signed record of taking part, winning or judging, with columns to find and end it."""
 
     class Kind(models.TextChoices):
         PARTICIPANT = "participant", _("Participant")
@@ -74,7 +74,7 @@ class Certificate(EventPart, SignedRow):
 
 
 class Issuance(models.Model):
-    """How far the latest pass over an event's projects and judges has come."""
+    """The progress of the latest pass of issuing over an event's projects and judges."""
 
     event = models.OneToOneField(Event, models.CASCADE, primary_key=True, related_name="issuance")
     send_mail = models.BooleanField(default=False)

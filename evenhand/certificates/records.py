@@ -1,4 +1,4 @@
-"""What signed records say. A format never changes once it is released: a change is a new one."""
+"""The formats of signed records. A released format never changes: a change is a new one."""
 
 from datetime import UTC, date, datetime
 from typing import Annotated, Any, NotRequired, TypedDict
@@ -16,7 +16,7 @@ from events.models import Event
 
 CERTIFICATE, RESULTS = "evenhand.certificate/1", "evenhand.results/1"
 
-Facts = dict[str, Any]
+RecordData = dict[str, Any]
 
 MAX_TEXT, MAX_COUNT = 300, 10**9
 Text = Annotated[str, Field(max_length=MAX_TEXT)]
@@ -26,7 +26,7 @@ FIRST_TIME, LAST_TIME = (datetime(year, 1, 1, tzinfo=UTC) for year in (YEARS.sta
 Time = Annotated[AwareDatetime, Field(strict=False, ge=FIRST_TIME, lt=LAST_TIME)]
 
 
-class Record(TypedDict):
+class RecordHeader(TypedDict):
     format: str
     issuer: Text
     signed_at: Time
@@ -34,7 +34,7 @@ class Record(TypedDict):
     event_uid: Annotated[UUID, Strict(False)]
 
 
-class CertificateRecord(Record):
+class CertificateRecord(RecordHeader):
     code: Annotated[str, Field(pattern=r"^[-a-zA-Z0-9_]{1,20}$")]
     kind: Annotated[Certificate.Kind, Strict(False)]
     name: Text
@@ -53,7 +53,7 @@ class SignedAward(TypedDict):
     shared: bool
 
 
-class ResultsRecord(Record):
+class ResultsRecord(RecordHeader):
     round: Text
     version: Count
     published_at: Time
@@ -68,8 +68,8 @@ class ResultsRecord(Record):
 RECORD_TYPES = {CERTIFICATE: CertificateRecord, RESULTS: ResultsRecord}
 
 
-def heading(format: str, event: Event, now: datetime) -> Facts:
-    """What every record begins with."""
+def record_header(format: str, event: Event, now: datetime) -> RecordData:
+    """Return the fields that every record begins with."""
     return {
         "format": format,
         "issuer": settings.BASE_URL,
@@ -79,8 +79,8 @@ def heading(format: str, event: Event, now: datetime) -> Facts:
     }
 
 
-def read_record(signed: Signed, *formats: str) -> Facts:
-    """Anybody can sign anything with a key of their own, so the shape is checked as well."""
+def read_record(signed: Signed, *formats: str) -> RecordData:
+    """Return a record after checking its signature and, since anybody can sign, its format."""
     record, formats = signed.verified(), formats or tuple(RECORD_TYPES)
     if not isinstance(record, dict) or record.get("format") not in formats:
         message = _("This record is not in the format %s.") % _(" or ").join(formats)
@@ -93,8 +93,8 @@ def read_record(signed: Signed, *formats: str) -> Facts:
         raise Unverified(message, code="malformed_record") from None
 
 
-def require_sound(row: Certificate | SignedResults) -> Facts:
-    """The row's record, provided that it verifies and is about this very row."""
+def verified_record(row: Certificate | SignedResults) -> RecordData:
+    """Return the row's record, provided that it verifies and is about this very row."""
     if isinstance(row, Certificate):
         facts = read_record(row.signed, CERTIFICATE)
         own = {"event_uid": row.event.uid, "code": row.code, "kind": row.kind, "name": row.name}

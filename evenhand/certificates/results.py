@@ -1,4 +1,4 @@
-"""Signing a publication, and holding the database to what was signed."""
+"""Signing of a publication, and comparison of the database with what was signed."""
 
 from typing import Any
 
@@ -12,7 +12,7 @@ from audit.signatures import Signed, Signer
 from evenhand.certificates.actions import RESULTS_SIGNED
 from evenhand.certificates.evidence import evidence_hash, evidence_of
 from evenhand.certificates.models import SignedResults
-from evenhand.certificates.records import RESULTS, Facts, heading
+from evenhand.certificates.records import RESULTS, RecordData, record_header
 from evenhand.core.errors import Conflict
 from evenhand.core.hashing import sha256
 from evenhand.results.actions import PUBLISHED
@@ -24,10 +24,10 @@ from judging.selectors.runs import require_unaltered
 
 
 def record_signature(log: Log, publication: Publication, signer: Signer) -> Signed:
-    """Part of publishing, inside that transaction and after its audit entry."""
+    """Sign a publication. It runs in the publishing transaction, after the audit entry."""
     run, round = publication.run, publication.round
     facts = {
-        **heading(RESULTS, round.event, timezone.now()),
+        **record_header(RESULTS, round.event, timezone.now()),
         "round": round.external_id,
         "version": publication.number,
         "published_at": publication.published_at.isoformat(timespec="seconds"),
@@ -42,7 +42,7 @@ def record_signature(log: Log, publication: Publication, signer: Signer) -> Sign
 
 
 def sign_publication(access: Access, *, round_id: str, version: int) -> Signed:
-    """For results that were published without a signature. The record gives both times."""
+    """Sign results that were published without a signature. The record gives both times."""
     access.require_writable(Permission.MANAGE)
     signer = current_signer()
     with access.writing(Permission.MANAGE) as log:
@@ -65,8 +65,8 @@ def sign_publication(access: Access, *, round_id: str, version: int) -> Signed:
         return record_signature(log, publication, signer)
 
 
-def departure(facts: Facts, publication: Publication) -> str:
-    """How the database now differs from the signed record, or nothing."""
+def find_mismatch(facts: RecordData, publication: Publication) -> str:
+    """Return how the database now differs from the signed record, or an empty string."""
     chain, number = publication.round.event.chain, int(facts["audit_length"])
     if not Entry.objects.filter(chain=chain, number=number, hash=facts["audit_head"]).exists():
         return _("The audit log up to row %d is not the one that was signed.") % number

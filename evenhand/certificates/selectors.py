@@ -19,11 +19,11 @@ from submissions.models import Project
 
 def certificates(access: Access) -> QuerySet[Certificate]:
     access.require(Permission.MANAGE)
-    return _listed(access.event.certificates.all())
+    return _for_lists(access.event.certificates.all())
 
 
 def certificate(access: Access, certificate_id: str) -> Certificate:
-    for found in ValidityChecker(access).mark(
+    for found in ValidityChecker(access).annotate(
         certificates(access).filter(external_id=certificate_id)
     ):
         return found
@@ -31,11 +31,11 @@ def certificate(access: Access, certificate_id: str) -> Certificate:
 
 
 def own_certificates(access: Access) -> list[Certificate]:
-    """With those made out to the viewer's team."""
+    """Return the viewer's certificates, and those made out to their team."""
     person = access.member(Permission.JUDGE if access.judges else Permission.ENTER)
     projects = Project.objects.filter(team__members=person)
-    near = _listed(Certificate.objects.filter(Q(person=person) | Q(project__in=list(projects))))
-    return ValidityChecker(access).mark(
+    near = _for_lists(Certificate.objects.filter(Q(person=person) | Q(project__in=list(projects))))
+    return ValidityChecker(access).annotate(
         each for each in near if each.person_id in (None, person.pk)
     )
 
@@ -46,7 +46,7 @@ def issuance(access: Access) -> Issuance | None:
 
 
 def uncertified_prizes(access: Access) -> list[str]:
-    """Those with a winner who has no certificate, as after a vote that was published later."""
+    """Return the names of the prizes with a winner who has no certificate."""
     wins = winners(access)
     held = certificates(access).filter(
         prize__in={win.prize_id for win in wins}, ending__in=["", Certificate.Ending.REVOKED]
@@ -55,8 +55,8 @@ def uncertified_prizes(access: Access) -> list[str]:
     return sorted({w.prize_name for w in wins if (w.prize_id, w.project_id) not in covered})
 
 
-def exported(place: Person) -> list[dict[str, Any]]:
-    """For a person's download of their own data."""
+def personal_data(place: Person) -> list[dict[str, Any]]:
+    """Return a person's certificates for the download of their own data."""
     return [
         {"url": own.url, "ending": own.ending, "reason": own.reason, **vars(own.signed)}
         for own in place.certificates.order_by("pk")
@@ -68,10 +68,10 @@ def certificates_csv(access: Access) -> StreamingHttpResponse:
     header = ["id", "name", "email", "kind", "project", "prize", "status", "url"]
     shown = ["external_id", "name", "person__email", "kind", "project__external_id", "prize__name"]
     # Building each row's objects, and reversing its address, would take several times as long.
-    every = certificates(access).values_list(*shown, "code", *ValidityChecker.READS, named=True)
-    standings, address = ValidityChecker(access), Certificate(code="CODE").url.rpartition("CODE")[0]
+    every = certificates(access).values_list(*shown, "code", *ValidityChecker.COLUMNS, named=True)
+    checker, address = ValidityChecker(access), Certificate(code="CODE").url.rpartition("CODE")[0]
     rows = (
-        [*row[: len(shown)], standings.of(row).value, f"{address}{row.code}/"]
+        [*row[: len(shown)], checker.of(row).value, f"{address}{row.code}/"]
         for row in every.iterator(ROWS_PER_CHUNK)
     )
     return csv_response(f"{access.event.slug}-certificates.csv", header, rows)
@@ -89,6 +89,6 @@ def bundle(access: Access, publication: Publication) -> dict[str, Any]:
     return {**vars(signature(publication)), "evidence": evidence_of(publication.run)}
 
 
-def _listed(rows: QuerySet[Certificate]) -> QuerySet[Certificate]:
+def _for_lists(rows: QuerySet[Certificate]) -> QuerySet[Certificate]:
     shown = with_entry_status(rows).select_related("person", "project", "prize").order_by("pk")
     return shown.defer("record", "signature", "project__search_text", "project__search_team")

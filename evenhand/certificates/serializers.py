@@ -1,4 +1,4 @@
-"""What the API takes and gives."""
+"""Serializers of certificates, signed records and signing keys."""
 
 from functools import partial
 from typing import Any
@@ -9,6 +9,7 @@ from evenhand.certificates.files import MAX_RECORD_BYTES
 from evenhand.certificates.models import Certificate
 from evenhand.certificates.records import MAX_COUNT, MAX_TEXT
 from evenhand.certificates.validity import Validity
+from evenhand.core.models import max_length
 from events.web.api.base import IdField
 
 _text = partial(serializers.CharField, max_length=MAX_TEXT, allow_blank=True)
@@ -21,7 +22,7 @@ class CertificateSerializer(serializers.Serializer[Certificate]):
     person = IdField("person")
     project = IdField("project")
     prize = IdField("prize")
-    status = serializers.ChoiceField(Validity.choices, source="standing")
+    status = serializers.ChoiceField(Validity.choices, source="validity")
     reason = serializers.CharField(help_text="Why it was revoked.")
     code = serializers.CharField(help_text="Whoever has this can read the certificate.")
     url = serializers.URLField()
@@ -39,7 +40,9 @@ class IssuanceSerializer(serializers.Serializer[Any]):
 
 
 class RevocationSerializer(serializers.Serializer[Any]):
-    reason = serializers.CharField(max_length=1000, help_text="For its holder, not the public.")
+    reason = serializers.CharField(
+        max_length=max_length(Certificate, "reason"), help_text="For its holder, not the public."
+    )
 
 
 class SignedSerializer(serializers.Serializer[Any]):
@@ -51,7 +54,7 @@ class SignedSerializer(serializers.Serializer[Any]):
 
 
 class VerdictSerializer(serializers.Serializer[Any]):
-    status = serializers.ChoiceField(Validity.choices, source="standing")
+    status = serializers.ChoiceField(Validity.choices, source="validity")
     signed_here = serializers.BooleanField()
     key_id = serializers.CharField(source="signed.key_id")
     fault = serializers.CharField(help_text="With `rewritten`, what has changed.")
@@ -63,7 +66,7 @@ class CertificateRecordSerializer(serializers.Serializer[Any]):
     signed_at = serializers.DateTimeField()
     event = _text()
     event_uid = serializers.UUIDField()
-    code = serializers.SlugField(max_length=20)
+    code = serializers.SlugField(max_length=max_length(Certificate, "code"))
     kind = serializers.ChoiceField(Certificate.Kind.choices)
     name = _text()
     held_on = serializers.DateField(help_text="The day on which submissions closed.")

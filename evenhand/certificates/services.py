@@ -14,47 +14,47 @@ Ending = Certificate.Ending
 
 
 def revoke(access: Access, *, certificate_id: str, reason: str) -> None:
-    """It stays revoked: issuing again makes no other in its place."""
+    """Revoke a certificate. Issuing again makes no other in its place."""
     with access.writing(Permission.MANAGE) as log:
         certificate = selectors.certificate(access, certificate_id)
         if not (reason := reason.strip()):
             raise Invalid({"reason": [_("Say why. Its holder will see this.")]})
         if certificate.ending == Ending.REVOKED:
             return
-        _require_standing(certificate)
+        _require_not_ended(certificate)
         changes = {"ending": Ending.REVOKED, "ended_at": timezone.now(), "reason": reason}
         save_changes(certificate, changes)
-        log.record(actions.REVOKED, note=reason, **_about(certificate))
+        log.record(actions.REVOKED, note=reason, **_log_data(certificate))
 
 
 def reinstate(access: Access, *, certificate_id: str) -> None:
     with access.writing(Permission.MANAGE) as log:
         certificate = selectors.certificate(access, certificate_id)
         if certificate.ending != Ending.REVOKED:
-            _require_standing(certificate)
+            _require_not_ended(certificate)
             return
         save_changes(certificate, {"ending": "", "ended_at": None, "reason": ""})
-        log.record(actions.REINSTATED, **_about(certificate))
+        log.record(actions.REINSTATED, **_log_data(certificate))
 
 
 def rotate_signing_key(viewer: Viewer) -> SigningKey:
-    return rotate_key(actor=require_keyholder(viewer).actor)
+    return rotate_key(actor=require_key_admin(viewer).actor)
 
 
-def require_keyholder(viewer: Viewer) -> User:
-    """The keys serve every event, so a demo account must not reach them."""
+def require_key_admin(viewer: Viewer) -> User:
+    """Require a site admin other than the demo's, as the keys serve every event."""
     if (admin := require_admin(viewer)).is_demo:
         raise Forbidden
     return admin
 
 
-def _require_standing(certificate: Certificate) -> None:
+def _require_not_ended(certificate: Certificate) -> None:
     if certificate.ending:
         message = _("This certificate has ended for good: %s.") % certificate.get_ending_display()
         raise Conflict(message, code="certificate_ended")
 
 
-def _about(certificate: Certificate) -> dict[str, str]:
+def _log_data(certificate: Certificate) -> dict[str, str]:
     # Erasing a person erases the notes of the entries that name them.
     holder = {"person": certificate.person.external_id} if certificate.person else {}
     return {"certificate": certificate.external_id, **holder}

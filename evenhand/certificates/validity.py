@@ -1,4 +1,4 @@
-"""Whether a signed record stands. It is worked out on every look, so no job can be late for it."""
+"""The validity of signed records. It is worked out on every request, so no job can be late."""
 
 from collections.abc import Iterable
 from functools import cached_property
@@ -32,9 +32,9 @@ def with_entry_status(certificates: QuerySet[Certificate]) -> QuerySet[Certifica
 
 
 class ValidityChecker:
-    """For one event's certificates, in the same few queries however many there are."""
+    """A checker of one event's certificates, in the same few queries however many there are."""
 
-    READS = ("ending", "entry_status", "prize_id", "project_id", "public_key")
+    COLUMNS = ("ending", "entry_status", "prize_id", "project_id", "public_key")
 
     def __init__(self, access: Access) -> None:
         self.access = access
@@ -48,7 +48,7 @@ class ValidityChecker:
         return {(win.prize_id, win.project_id): win.settled for win in winners(self.access)}
 
     def of(self, certificate: Any) -> Validity:
-        """Takes any row of `with_entry_status` that has the columns in READS."""
+        """Return the validity of any row of `with_entry_status` that has the COLUMNS."""
         if certificate.ending:
             return Validity(certificate.ending)
         if certificate.entry_status not in (None, Status.SUBMITTED):
@@ -62,9 +62,9 @@ class ValidityChecker:
             return Validity.UNDER_REVIEW
         return Validity.VALID
 
-    def mark(self, certificates: Iterable[Certificate]) -> list[Certificate]:
-        """Gives each a `standing`, for a list to show."""
+    def annotate(self, certificates: Iterable[Certificate]) -> list[Certificate]:
+        """Return the certificates, each with its `validity` set."""
         marked = list(certificates)
         for certificate in marked:
-            vars(certificate)["standing"] = self.of(certificate)
+            vars(certificate)["validity"] = self.of(certificate)
         return marked

@@ -10,9 +10,9 @@ from django.views.decorators.http import require_http_methods, require_safe
 from audit.keys import own_public_keys
 from audit.models import SigningKey
 from audit.signatures import as_pem, key_id
-from evenhand.certificates import selectors, verifying
-from evenhand.certificates.files import MAX_RECORD_BYTES, read_document, signed_in
-from evenhand.certificates.sheet import sheet_context
+from evenhand.certificates import selectors, verification
+from evenhand.certificates.files import MAX_RECORD_BYTES, parse_signed, read_document
+from evenhand.certificates.printing import print_context
 from evenhand.certificates.validity import Validity
 from evenhand.core.errors import Hidden, Invalid
 from evenhand.results.selectors import pick, publications
@@ -39,10 +39,10 @@ class VerifyForm(forms.Form):
 
 @require_safe
 def certificate(request: HttpRequest, token: str) -> HttpResponse:
-    verdict = verifying.look_up(request.user, token)
+    verdict = verification.verify_code(request.user, token)
     context = _context(verdict)
-    if verdict.standing in PRINTABLE:
-        context |= {"printable": True, **sheet_context(verdict.facts)}
+    if verdict.validity in PRINTABLE:
+        context |= {"printable": True, **print_context(verdict.facts)}
     response = render(request, "certificates/certificate.html", context)
     response["X-Robots-Tag"] = "noindex"  # Only its holder decides who gets to see it.
     return response
@@ -54,7 +54,7 @@ def verify(request: HttpRequest) -> HttpResponse:
     attempt = Attempt(request, form)
     if form.is_bound:
         with attempt:
-            verdict = _verdict_on(request, **attempt.values())
+            verdict = _verify_input(request, **attempt.values())
             if verdict.certificate:
                 return redirect(verdict.certificate)
             return render(request, "certificates/record.html", _context(verdict))
@@ -77,23 +77,23 @@ def own_certificates(request: HttpRequest, access: Access) -> HttpResponse:
 @event_page(Permission.VIEW)
 def results_signature(request: HttpRequest, access: Access) -> HttpResponse:
     shown = pick(list(publications(access)), request.GET.get("round"), request.GET.get("version"))
-    verdict = verifying.check_results(access, shown, selectors.signature(shown))
+    verdict = verification.check_results(access, shown, selectors.signature(shown))
     return render(request, "certificates/record.html", _context(verdict) | {"stored": True})
 
 
-def _verdict_on(request: HttpRequest, code: str, file: Any) -> verifying.Verification:
+def _verify_input(request: HttpRequest, code: str, file: Any) -> verification.Verification:
     if bool(code) == bool(file):
         raise Invalid({"code": [_("Give either a code or a file.")]})
     if file:
         document = read_document(file.read(MAX_RECORD_BYTES + 1))
-        return verifying.verify(request.user, signed_in(document))
+        return verification.verify(request.user, parse_signed(document))
     try:
-        return verifying.look_up(request.user, verifying.code_in(code))
+        return verification.verify_code(request.user, verification.parse_code(code))
     except Hidden as unknown:
         raise Invalid({"code": [str(unknown)]}) from None
 
 
-def _context(verdict: verifying.Verification) -> dict[str, Any]:
+def _context(verdict: verification.Verification) -> dict[str, Any]:
     context: dict[str, Any] = {"verdict": verdict, "facts": verdict.facts}
     if access := verdict.access:
         timezone.activate(access.event.zone)

@@ -7,13 +7,13 @@ from django.utils.text import Truncator
 
 from evenhand.core.errors import BadFile
 from evenhand.core.tabular.findings import Findings
+from evenhand.core.tabular.forms import MAX_COLUMNS_OFFERED
 from evenhand.imports.options import ImportOptions
 from evenhand.imports.reading.people import MemberReader
 from evenhand.imports.reading.source import SourceFile
-from judging.scoresheets.choices import ROLES
 from judging.scoresheets.columns import guess_columns
-from judging.scoresheets.fields import Kind, map_columns
-from judging.scoresheets.forms import MAX_COLUMNS_OFFERED
+from judging.scoresheets.fields import FileKind, map_columns
+from judging.scoresheets.options import ROLES
 
 ROWS_SHOWN, CHARACTERS_SHOWN = 5, 60
 
@@ -45,7 +45,7 @@ def make_excerpt(source: SourceFile, options: ImportOptions) -> TableExcerpt | N
             scores=[],
             members=[],
         )
-        if layout.kind == Kind.SCORES:
+        if layout.kind == FileKind.SCORES:
             guess = guess_columns(table, options)
             roles = {role: getattr(guess, role) for role in ROLES}
             excerpt["columns"] = {role: c for role, c in roles.items() if c is not None}

@@ -8,21 +8,22 @@ from django.utils.translation import gettext_lazy as _
 from django_stubs_ext import StrOrPromise
 
 from evenhand.core.models import max_length
+from evenhand.core.tabular.forms import FILE_TYPES, column_choices, numbered_choices
 from evenhand.core.tabular.reader import MAX_BYTES
 from evenhand.imports.excerpt import TableExcerpt
 from evenhand.imports.models import FileImport
 from events.mail.messages import can_mail
 from judging.models import Round
-from judging.scoresheets.choices import ROLES
 from judging.scoresheets.columns import ROLE_LABELS
-from judging.scoresheets.fields import FIELDS, Kind
-from judging.scoresheets.forms import FILE_TYPES, SheetForm, column_choices, numbered
-from judging.scoresheets.wording import COLUMN
+from judging.scoresheets.fields import FIELDS, FileKind
+from judging.scoresheets.forms import SheetForm
+from judging.scoresheets.messages import COLUMN
+from judging.scoresheets.options import ROLES
 
 FILE_HELP = format_lazy(_("CSV, XLSX or DOGFOOD JSON, up to {size} MB."), size=MAX_BYTES >> 20)
 KIND_CHOICES = [
     ("", _("Automatic")),
-    *Kind.choices,
+    *FileKind.choices,
     ("gavel-items", _("Items as uploaded to Gavel")),
     ("gavel-judges", _("Judges as uploaded to Gavel")),
     ("jury-projects", _("Projects as uploaded to Jury")),
@@ -30,12 +31,12 @@ KIND_CHOICES = [
 ]
 # The options that can matter, by what the file holds.
 OPTIONS_BY_KIND: dict[str, tuple[str, ...]] = {
-    Kind.PROJECTS: ("prizes", "repeats", "skip_invalid"),
-    Kind.JUDGES: ("skip_invalid", "add_missing", "invite"),
-    Kind.TEAMS: ("skip_invalid",),
-    Kind.SCORES: ("round", "scale", "weights", "repeats", "skip_invalid", "add_missing"),
-    Kind.COMPARISONS: ("round", "repeats", "skip_invalid", "add_missing", "confirm_order"),
-    Kind.RANKINGS: ("round", "repeats", "skip_invalid", "add_missing"),
+    FileKind.PROJECTS: ("prizes", "repeats", "skip_invalid"),
+    FileKind.JUDGES: ("skip_invalid", "add_missing", "invite"),
+    FileKind.TEAMS: ("skip_invalid",),
+    FileKind.SCORES: ("round", "scale", "weights", "repeats", "skip_invalid", "add_missing"),
+    FileKind.COMPARISONS: ("round", "repeats", "skip_invalid", "add_missing", "confirm_order"),
+    FileKind.RANKINGS: ("round", "repeats", "skip_invalid", "add_missing"),
     "": ("round", "skip_invalid"),
 }
 
@@ -140,13 +141,13 @@ class ImportOptionsForm(forms.Form):
             self.fields[COLUMN + name] = forms.CharField(
                 label=label, widget=widget, max_length=20, required=False
             )
-        if excerpt["kind"] == Kind.SCORES:
+        if excerpt["kind"] == FileKind.SCORES:
             self.fields["scores"] = _sheet_field("scores")
-            self.fields["scores"].widget.choices = numbered(headings)
+            self.fields["scores"].widget.choices = numbered_choices(headings)
             self.initial["scores"] = [f"#{column + 1}" for column in excerpt["scores"]]
 
 
 def field_labels(kind: str) -> dict[str, StrOrPromise]:
-    if kind == Kind.SCORES:
+    if kind == FileKind.SCORES:
         return {role: ROLE_LABELS[role] for role in ROLES}
-    return {name: field.label for name, field in FIELDS[Kind(kind)].items()}
+    return {name: field.label for name, field in FIELDS[FileKind(kind)].items()}

@@ -30,7 +30,7 @@ def process_import(pk: int, turn: int) -> None:
 
 def _process(file_import: FileImport, due: QuerySet[FileImport], progress: Progress) -> None:
     source = SourceFile.from_bytes(bytes(file_import.source))
-    options, problems = ImportOptions.among(file_import.options), []
+    options, problems = ImportOptions.from_mapping(file_import.options), []
 
     def read() -> tuple[Access, Batch]:
         access = authorize(file_import.asked_by, file_import.event.slug, Permission.MANAGE)

@@ -6,14 +6,14 @@ from django.utils.translation import gettext as _
 
 from evenhand.core.errors import Invalid
 from evenhand.core.tabular.reader import listed, quoted
-from judging.scoresheets.choices import WITH_OPTIONS, Choices
 from judging.scoresheets.fields import FIELDS
+from judging.scoresheets.options import COLUMN_OPTIONS, ReadOptions
 
-FIELD_NAMES = sorted({*WITH_OPTIONS, *(name for fields in FIELDS.values() for name in fields)})
+FIELD_NAMES = sorted({*COLUMN_OPTIONS, *(name for fields in FIELDS.values() for name in fields)})
 
 
 @dataclass(frozen=True, kw_only=True)
-class ImportOptions(Choices):
+class ImportOptions(ReadOptions):
     """The organizer's options for reading a file, and their answers to an import's questions."""
 
     kind: str = ""
@@ -24,11 +24,11 @@ class ImportOptions(Choices):
     invite: bool = False
 
     @classmethod
-    def among(cls, options: Mapping[str, Any]) -> Self:
+    def from_mapping(cls, options: Mapping[str, Any]) -> Self:
         columns = options.get("columns") or {}
         if unknown := [name for name in columns if name not in FIELD_NAMES]:
             problem = _("{name} is not one of {names}.")
             names = listed(FIELD_NAMES, limit=len(FIELD_NAMES))
             raise Invalid({"columns": [problem.format(name=quoted(unknown[0]), names=names)]})
-        own = {name: columns[name] for name in WITH_OPTIONS if columns.get(name)}
-        return super().among({**options, **own})
+        own = {name: columns[name] for name in COLUMN_OPTIONS if columns.get(name)}
+        return super().from_mapping({**options, **own})

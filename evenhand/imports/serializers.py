@@ -4,15 +4,15 @@ from drf_spectacular.utils import extend_schema_field
 from rest_framework import serializers
 
 from evenhand.core.models import max_length
+from evenhand.core.tabular.forms import MAX_COLUMNS_OFFERED
 from evenhand.imports.models import FileImport
 from evenhand.imports.report import CHANGES_LISTED, ChangeKind, ItemType
 from events.models import Prize
 from events.web.api.base import IdField
 from judging.models import Round
-from judging.scoresheets.choices import REPEAT_POLICIES
-from judging.scoresheets.fields import Kind
-from judging.scoresheets.forms import MAX_COLUMNS_OFFERED
+from judging.scoresheets.fields import FileKind
 from judging.scoresheets.layouts import KINDS
+from judging.scoresheets.options import REPEAT_POLICIES
 
 
 def _text(help_text: str, limit: int = 2000) -> serializers.CharField:
@@ -107,7 +107,7 @@ class ImportReportSerializer(serializers.Serializer[Any]):
 
 
 class ImportExcerptSerializer(serializers.Serializer[Any]):
-    kind = serializers.CharField(help_text=", ".join(Kind.values))
+    kind = serializers.CharField(help_text=", ".join(FileKind.values))
     headings = _texts(f"The first {MAX_COLUMNS_OFFERED}.")
     rows = serializers.ListField(child=_texts("Cut short."))
     columns = serializers.DictField(child=serializers.IntegerField(), help_text="Counted from 0.")

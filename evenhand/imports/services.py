@@ -22,13 +22,13 @@ from evenhand.imports.reading.source import SourceFile
 from evenhand.imports.report import ItemType
 from events.access import Access, Permission
 from events.models import User
-from judging.scoresheets.fields import Kind
+from judging.scoresheets.fields import FileKind
 
 KEPT_FOR, MAX_KEPT = timedelta(days=1), 20
 # Rows of the file and projects of the event together. Beyond it, the work takes over a second.
 MAX_INLINE_ROWS = 1000
 MAX_JUDGE_LIST_BYTES = 2 * 2**20
-INVITE_OPTIONS = {"kind": Kind.JUDGES.value, "invite": True}
+INVITE_OPTIONS = {"kind": FileKind.JUDGES.value, "invite": True}
 
 Upload = UploadedFile[bytes]
 
@@ -70,7 +70,7 @@ def change_options(access: Access, *, import_id: str, changes: Mapping[str, Any]
     file_import = selectors.get_import(access, import_id)
     if file_import.is_confirmed:
         raise _confirmed_error()
-    ImportOptions.among(options := {**file_import.options, **changes})
+    ImportOptions.from_mapping(options := {**file_import.options, **changes})
     return _start(access, file_import, State.READING, options=options)
 
 
@@ -102,7 +102,7 @@ def invite_judges(access: Access, *, data: bytes) -> dict[str, Any]:
     access.require_writable(Permission.MANAGE)
     if len(data) > MAX_JUDGE_LIST_BYTES:
         raise BadFile([_("The file is larger than %d MB.") % (MAX_JUDGE_LIST_BYTES >> 20)])
-    source, options = SourceFile.open(data), ImportOptions.among(INVITE_OPTIONS)
+    source, options = SourceFile.open(data), ImportOptions.from_mapping(INVITE_OPTIONS)
     if source.document:
         raise BadFile([_("A list of judges is a CSV or XLSX file.")])
     batch = read_batch(access.event, source, options)

@@ -20,7 +20,7 @@ from events.web.admin.base import admin_page, run_action
 from events.web.admin.scoping import event_button
 from events.web.forms import Attempt, posted
 from events.web.pages import event_page
-from judging.scoresheets.wording import with_fields
+from judging.scoresheets.messages import link_options
 
 
 @event_page(Permission.MANAGE, post=True)
@@ -37,7 +37,7 @@ def upload(request: HttpRequest, access: Access, **preset: Any) -> HttpResponse:
         attempt.status,
         title=_("Invite judges from a file") if preset else _("Import a file"),
         form=form,
-        problems=with_fields(map(str, form.non_field_errors()), {"": form}),
+        problems=link_options(map(str, form.non_field_errors()), {"": form}),
         is_inviting=bool(preset),
         imports=selectors.imports(access).defer("report", "excerpt"),
     )
@@ -63,9 +63,9 @@ def detail(request: HttpRequest, access: Access, import_id: str) -> HttpResponse
         "admin/imports/detail.html",
         attempt.status,
         title=_("Import a file"),
-        problems=with_fields(file_import.problems, pages),
-        questions=with_fields(report.get("questions", []), pages),
-        warnings=with_fields(report.get("warnings", []), pages),
+        problems=link_options(file_import.problems, pages),
+        questions=link_options(report.get("questions", []), pages),
+        warnings=link_options(report.get("warnings", []), pages),
         file_import=file_import,
         mails=file_import.options.get("invite") and can_mail(access.event),
         form=form,

@@ -1,11 +1,11 @@
-"""One ZIP file with everything that an installation knows, as of one moment."""
+"""Backup of a whole installation, as of one moment, in one ZIP file."""
 
 import json
 from dataclasses import asdict, dataclass
 from pathlib import Path
-from tempfile import NamedTemporaryFile
 from zipfile import ZIP_DEFLATED, ZIP_STORED, ZipFile
 
+from django.apps.registry import Apps
 from django.conf import settings
 from django.core.files.storage import default_storage
 from django.db import connection
@@ -16,10 +16,11 @@ from django.utils import timezone
 from evenhand.core.errors import Conflict
 from evenhand.core.progress import Progress, StepCounter, no_progress
 from evenhand.core.snapshot import snapshot
-from evenhand.core.storage import flush
+from evenhand.core.storage import atomic_write
 from evenhand.ops import rows
 from evenhand.ops.jobs import worker_has_another_key
-from evenhand.ops.uploads import files_in_use
+from submissions.models import Image
+from submissions.services.images import SIZES
 
 FORMAT = "evenhand-backup/1"
 MANIFEST = "backup.json"
@@ -30,7 +31,7 @@ SECRET_KEY = "keys/secret_key"
 class BackupManifest:
     format: str
     made_at: str
-    migrations: list[rows.Migration]
+    migrations: list[rows.MigrationKey]
     rows: dict[str, int]
     uploads: list[str]
     missing_uploads: list[str]
@@ -40,32 +41,22 @@ class BackupManifest:
 
 
 def back_up(path: Path, progress: Progress = no_progress) -> BackupManifest:
-    """It only reads, so it keeps nobody waiting, and works when the portal's disk is full."""
+    """Write a backup. It only reads, so it keeps nobody waiting and works on a full disk."""
     if path.exists():
         raise Conflict(f"{path} is there already. Choose another name.")
     if not path.parent.is_dir():
         raise Conflict(f"No backup was made: there is no folder {path.parent}.")
-    # Only its owner may read it, and it gets its name only once it is whole.
-    with NamedTemporaryFile(dir=path.parent, prefix=f".{path.name}.", delete=False) as draft:
-        try:
-            with ZipFile(draft, "w", ZIP_DEFLATED, compresslevel=1) as archive:
-                manifest = _write(archive, progress)
-            draft.flush()
-            flush(Path(draft.name))
-            Path(draft.name).rename(path)
-        finally:
-            Path(draft.name).unlink(missing_ok=True)
-    flush(path.parent)
-    return manifest
+    with atomic_write(path) as file, ZipFile(file, "w", ZIP_DEFLATED, compresslevel=1) as archive:
+        return _write(archive, progress)
 
 
-def applied_migrations() -> list[rows.Migration]:
+def applied_migrations() -> list[rows.MigrationKey]:
     applied = sorted(MigrationRecorder(connection).applied_migrations())
     require_known(applied, "The database")
     return applied
 
 
-def require_known(migrations: list[rows.Migration], subject: str) -> None:
+def require_known(migrations: list[rows.MigrationKey], subject: str) -> None:
     if unknown := set(migrations) - set(MigrationLoader(None).graph.nodes):
         example = ".".join(min(unknown))
         raise Conflict(f"{subject} is from a newer Evenhand ({example}). Upgrade first.")
@@ -113,8 +104,15 @@ def _copy_upload(archive: ZipFile, name: str) -> bool:
     return True
 
 
-def _copy_rows(archive: ZipFile, name: str, table: rows.Table, steps: StepCounter) -> int:
+def _copy_rows(archive: ZipFile, name: str, table: rows.ModelClass, steps: StepCounter) -> int:
     with archive.open(f"tables/{name}.jsonl", "w", force_zip64=True) as member:
         lines = sum(1 for _written in map(member.write, rows.dump(table)))
     steps.advance()
     return lines - 1
+
+
+def files_in_use(apps: Apps) -> set[str]:
+    """Return every uploaded file that a row names. A feature that stores files adds them here."""
+    logos = apps.get_model("events.Event").objects.exclude(logo="").values_list("logo", flat=True)
+    images = apps.get_model("submissions.Image").objects.prefetch_related("event")
+    return {*logos, *(Image.stored_as(image, size) for image in images for size in SIZES)}

@@ -1,4 +1,4 @@
-"""Tries each thing that the portal depends on, and says how to mend what is wrong."""
+"""Checks of each thing that the portal depends on, with advice on what is wrong."""
 
 import shutil
 from collections.abc import Callable, Iterator
@@ -18,10 +18,10 @@ from django_tasks_db.models import DBTaskResult
 from audit import triggers
 from evenhand.core.commands import require_schema
 from evenhand.core.logs import without_secrets
+from evenhand.ops.address_check import check_address
+from evenhand.ops.backup import files_in_use
 from evenhand.ops.findings import Finding, fault, note, ok
 from evenhand.ops.jobs import worker_is_running
-from evenhand.ops.reachability import address
-from evenhand.ops.uploads import files_in_use
 from events.mail.models import OutgoingMail
 from events.models import Event, User
 
@@ -29,7 +29,7 @@ LONG_WAIT = timedelta(minutes=10)
 LOW_SPACE = 500 * 10**6
 
 
-def examine() -> Iterator[tuple[str, Finding]]:
+def run_checks() -> Iterator[tuple[str, Finding]]:
     has_tables = True
     for subject, check in CHECKS.items():
         if check in (_uploads, _worker, _mail) and not has_tables:
@@ -114,5 +114,5 @@ CHECKS: dict[str, Callable[[], Iterator[Finding]]] = {
     "uploads": _uploads,
     "worker": _worker,
     "mail": _mail,
-    "address": address,
+    "address": check_address,
 }

@@ -13,7 +13,7 @@ def ok(text: str) -> Finding:
 
 
 def note(text: str) -> Finding:
-    """It may be what the operator wants."""
+    """Return a finding that may be what the operator wants."""
     return Finding("note", text)
 
 

@@ -1,4 +1,4 @@
-"""Keeps django-tasks-db's queues moving. Jobs must be safe to run twice."""
+"""Workers and upkeep for django-tasks-db's queues. Jobs must be safe to run twice."""
 
 import logging
 from collections.abc import Callable
@@ -17,16 +17,16 @@ from django_tasks_db.models import DBTaskResult
 from evenhand.core.outages import find_outage
 
 LEASE = timedelta(seconds=30)
-KEPT = timedelta(days=7)
+RETENTION = timedelta(days=7)
 # A job that itself ends the worker, by running out of memory, must not do so for ever.
-MOST_STARTS = 10
+MAX_STARTS = 10
 HEARTBEAT = "job-worker"
 
 logger = logging.getLogger(__name__)
 
 
 class QueueWorker(Worker):
-    """Runs the jobs of one queue, so that a long one holds up no other queue."""
+    """A worker for the jobs of one queue, so that a long one holds up no other queue."""
 
     job: DBTaskResult[..., Any] | None = None
 
@@ -60,18 +60,18 @@ class QueueWorker(Worker):
             self.job = None
 
 
-def keep_doing(chore: Callable[[], object], *, every: float, until: Event) -> None:
+def run_periodically(work: Callable[[], object], *, every: float, until: Event) -> None:
     while not until.is_set():
         try:
             close_old_connections()
-            chore()
+            work()
         except Exception:
             logger.exception("Background work is held up")
         until.wait(every)
 
 
-def renew_leases(lanes: list[QueueWorker]) -> None:
-    now, jobs = timezone.now(), [job.pk for lane in lanes if (job := lane.job)]
+def renew_leases(workers: list[QueueWorker]) -> None:
+    now, jobs = timezone.now(), [job.pk for worker in workers if (job := worker.job)]
     DBTaskResult.objects.running().filter(pk__in=jobs).update(started_at=now)
     cache.set(_keyed_heartbeat(), now, 2 * LEASE.total_seconds())  # It must outlast the other.
     cache.set(HEARTBEAT, now, LEASE.total_seconds())
@@ -86,28 +86,28 @@ def worker_has_another_key() -> bool:
 
 
 def _keyed_heartbeat() -> str:
-    """In the name rather than the value, because reading an expired value would write."""
+    """Return a cache key that depends on the secret key. Reading an expired value would write."""
     return f"{HEARTBEAT}:{salted_hmac(HEARTBEAT, '', algorithm='sha256').hexdigest()}"
 
 
 def requeue_abandoned_jobs() -> int:
-    """A killed worker leaves its job marked as running, for ever."""
+    """Queue again the jobs that a killed worker left marked as running, and count them."""
     abandoned = DBTaskResult.objects.running().filter(started_at__lt=timezone.now() - LEASE)
     requeued = 0
     for job in abandoned:
-        if len(job.worker_ids) >= MOST_STARTS:
-            job.set_failed(RuntimeError(f"It was cut short {MOST_STARTS} times."))
+        if len(job.worker_ids) >= MAX_STARTS:
+            job.set_failed(RuntimeError(f"It was cut short {MAX_STARTS} times."))
         else:
             requeued += abandoned.filter(pk=job.pk).update(status=TaskResultStatus.READY)
     return requeued
 
 
-def forget_old_jobs() -> None:
-    DBTaskResult.objects.finished().filter(finished_at__lt=timezone.now() - KEPT).delete()
+def delete_old_jobs() -> None:
+    DBTaskResult.objects.finished().filter(finished_at__lt=timezone.now() - RETENTION).delete()
 
 
 def refresh_statistics() -> None:
-    """PostgreSQL does this by itself. Without it, SQLite sorts a whole table to show one page."""
+    """Update SQLite's statistics, without which it sorts a whole table to show one page."""
     if connection.vendor == "sqlite":
         with connection.cursor() as cursor:
             cursor.execute("PRAGMA analysis_limit=10000")

@@ -1,4 +1,4 @@
-"""How `doctor` learns what becomes of a request on its way to the portal."""
+"""The signed request by which `doctor` learns how requests arrive at the portal."""
 
 from dataclasses import dataclass
 from typing import Self

@@ -1,4 +1,4 @@
-"""Stands between gunicorn's many threads, which wait on phones, and the few that run Django.
+"""WSGI middleware between gunicorn's many waiting threads and the few that run Django.
 
 A request reaches Django only once all of it is here, so a slow or broken connection holds up
 nobody and is never half applied. The few threads keep the database's connections few, too.
@@ -16,38 +16,42 @@ from django.utils import timezone
 from evenhand.core.times import override_request_time
 from events.web.middleware import MAX_REQUEST_BYTES
 
-# Each kind has its own line: reading never waits for the write lock, nor a review for pictures.
+# Each kind has its own pool: reading never waits for the write lock, nor a review for pictures.
 THREADS = {"reads": 3, "writes": 3, "uploads": 2}
 SMALL_BODY = 64 * 2**10
 # Only an answer beyond this, such as an archive, keeps one of those threads waiting on its reader.
-LARGE_ANSWER = 8 * 2**20
-SILENT_SECONDS = 60
+LARGE_RESPONSE = 8 * 2**20
+IDLE_TIMEOUT = 60
 
 
 class RequestBuffer:
     def __init__(self, application: Callable[..., Any]) -> None:
         self.application = application
-        self.lines = {kind: ThreadPoolExecutor(count, kind) for kind, count in THREADS.items()}
+        self.pools = {kind: ThreadPoolExecutor(count, kind) for kind, count in THREADS.items()}
 
     def __call__(self, environ: WSGIEnvironment, start_response: StartResponse) -> Iterable[bytes]:
-        environ["gunicorn.socket"].settimeout(SILENT_SECONDS)
+        environ["gunicorn.socket"].settimeout(IDLE_TIMEOUT)
         with SpooledTemporaryFile(SMALL_BODY) as body:
             try:
                 size = _receive(environ, body)
             except (EOFError, TimeoutError, ConnectionError):
-                return _plain(start_response, "408 Request Timeout", "The request broke off.")
+                return _error_response(
+                    start_response, "408 Request Timeout", "The request broke off."
+                )
             except OSError:
-                return _plain(start_response, "503 Service Unavailable", "The disk is full.")
+                return _error_response(
+                    start_response, "503 Service Unavailable", "The disk is full."
+                )
             if environ["REQUEST_METHOD"] in ("GET", "HEAD"):
-                line = self.lines["reads"]
+                pool = self.pools["reads"]
             else:
-                line = self.lines["uploads" if size > SMALL_BODY else "writes"]
-            return line.submit(self.answer, environ, start_response, timezone.now()).result()
+                pool = self.pools["uploads" if size > SMALL_BODY else "writes"]
+            return pool.submit(self.respond, environ, start_response, timezone.now()).result()
 
-    def answer(
+    def respond(
         self, environ: WSGIEnvironment, start_response: StartResponse, arrival: datetime
     ) -> Iterable[bytes]:
-        """What is left to send, for which the database is no longer needed."""
+        """Run Django, and return what is left to send, which no longer needs the database."""
         head: list[Any] = []
         with override_request_time(arrival):
             response = self.application(environ, lambda *parts: head.extend(parts))
@@ -62,7 +66,7 @@ class RequestBuffer:
             unsent = bytearray()
             for chunk in response:  # An export reads through this thread's connection.
                 unsent += chunk
-                if len(unsent) > LARGE_ANSWER:
+                if len(unsent) > LARGE_RESPONSE:
                     write(bytes(unsent))
                     unsent.clear()
             return [bytes(unsent)]
@@ -84,6 +88,6 @@ def _receive(environ: WSGIEnvironment, body: IO[bytes]) -> int:
     return size
 
 
-def _plain(start_response: StartResponse, status: str, reason: str) -> list[bytes]:
+def _error_response(start_response: StartResponse, status: str, reason: str) -> list[bytes]:
     start_response(status, [("Content-Type", "text/plain")])
     return [f"{reason} Nothing was saved. Go back and send it again.\n".encode()]

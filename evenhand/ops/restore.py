@@ -1,4 +1,4 @@
-"""Fills a new installation from a backup, whichever database that came from."""
+"""Restoring of a new installation from a backup, whichever database that came from."""
 
 import json
 import zlib
@@ -30,12 +30,12 @@ from evenhand.ops.backup import (
 from evenhand.ops.jobs import worker_is_running
 
 # With no row in these, there is nothing of anybody's to lose.
-SIGNS_OF_USE = ["events_user", "events_event"]
+USER_DATA_TABLES = ["events_user", "events_event"]
 
 
 def restore(path: Path, progress: Progress = no_progress) -> BackupManifest:
-    """The rows go in together or not at all, so a restore that failed can be run again."""
-    with _open_whole(path) as archive:
+    """Restore a backup. The rows go in together or not at all, so it can be run again."""
+    with _open_checked(path) as archive:
         manifest = _read_manifest(archive)
         _require_the_same_key(archive)
         _require_no_other_installation(archive, manifest)
@@ -60,7 +60,7 @@ def restore(path: Path, progress: Progress = no_progress) -> BackupManifest:
     return manifest
 
 
-def _open_whole(path: Path) -> ZipFile:
+def _open_checked(path: Path) -> ZipFile:
     try:
         archive = ZipFile(path)
         damaged = archive.testzip()
@@ -95,7 +95,7 @@ def _require_the_same_key(archive: ZipFile) -> None:
 
 
 def _require_no_other_installation(archive: ZipFile, manifest: BackupManifest) -> None:
-    """The data directory may belong to another database, whose key would be replaced."""
+    """Refuse a data directory that belongs to another database, whose key would be replaced."""
     if archive.read(SECRET_KEY).decode() == settings.SECRET_KEY:
         return
     uploads = Path(settings.MEDIA_ROOT)
@@ -109,11 +109,11 @@ def _require_no_other_installation(archive: ZipFile, manifest: BackupManifest) -
 
 
 def _clear_unused_database() -> None:
-    """`migrate` or `serve` may have made empty tables, for a later release than the backup's."""
+    """Drop the empty tables that `migrate` or `serve` may have made, for a later release."""
     if not (migrations := applied_migrations()):
         return
     tables = rows.tables_of(rows.apps_after(migrations))
-    if any(tables[name]._base_manager.exists() for name in SIGNS_OF_USE if name in tables):
+    if any(tables[name]._base_manager.exists() for name in USER_DATA_TABLES if name in tables):
         raise Conflict(
             "This database holds accounts or events, and a restore replaces nothing. "
             "Give it a new EVENHAND_DATA_DIR, and with PostgreSQL a new database."
@@ -126,8 +126,8 @@ def _clear_unused_database() -> None:
             editor.execute(editor.sql_delete_table % {"table": editor.quote_name(name)})
 
 
-def _migrate_to(migrations: list[rows.Migration]) -> None:
-    """Unlike the command, this makes no permission rows. The backup brings its own."""
+def _migrate_to(migrations: list[rows.MigrationKey]) -> None:
+    """Apply these migrations without making permission rows, as the backup brings its own."""
     executor = MigrationExecutor(connection)
     every_step = executor.migration_plan(executor.loader.graph.leaf_nodes())
     plan = [step for step in every_step if (step[0].app_label, step[0].name) in migrations]
@@ -139,7 +139,7 @@ def _restore_upload(name: str, content: bytes) -> None:
     default_storage.save(name, ContentFile(content))
 
 
-def _restore_table(archive: ZipFile, table: rows.Table, *, expected: int) -> None:
+def _restore_table(archive: ZipFile, table: rows.ModelClass, *, expected: int) -> None:
     name = table._meta.db_table
     with archive.open(f"tables/{name}.jsonl") as lines:
         if (count := rows.load(table, iter(lines))) != expected:

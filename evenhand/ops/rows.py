@@ -17,16 +17,18 @@ from django.db import connection, models
 from django.db.migrations.loader import MigrationLoader
 from django.utils.duration import duration_iso_string
 
-Migration = tuple[str, str]
-Table = type[models.Model]
+from evenhand.archives.writing import insert_sql
+
+MigrationKey = tuple[str, str]
+ModelClass = type[models.Model]
 BATCH = 1000
 
 
-def apps_after(migrations: Iterable[Migration]) -> Apps:
+def apps_after(migrations: Iterable[MigrationKey]) -> Apps:
     return MigrationLoader(None).project_state(list(migrations)).apps
 
 
-def tables_of(apps: Apps) -> dict[str, Table]:
+def tables_of(apps: Apps) -> dict[str, ModelClass]:
     return {
         model._meta.db_table: model
         for model in apps.get_models(include_auto_created=True)
@@ -34,31 +36,26 @@ def tables_of(apps: Apps) -> dict[str, Table]:
     }
 
 
-def dump(table: Table) -> Iterator[bytes]:
-    """The columns' names, and then one line for each row."""
+def dump(table: ModelClass) -> Iterator[bytes]:
+    """Yield a line with the columns' names, and then one line for each row."""
     names = [field.attname for field in table._meta.fields if not field.generated]
     yield _line(names)
     yield from map(_line, table._base_manager.order_by().values_list(*names).iterator(BATCH))
 
 
-def load(table: Table, lines: Iterator[bytes]) -> int:
-    """Plain INSERTs, because the ORM would stamp some times afresh. Returns how many."""
+def load(table: ModelClass, lines: Iterator[bytes]) -> int:
+    """Insert the rows and count them. It goes round the ORM, which would stamp times afresh."""
     by_name = {field.attname: field for field in table._meta.fields}
-    fields, quoted = [by_name[name] for name in json.loads(next(lines))], connection.ops.quote_name
-    insert = "INSERT INTO {} ({}) VALUES ({})".format(
-        quoted(table._meta.db_table),
-        ", ".join(quoted(str(field.column)) for field in fields),
-        ", ".join(["%s"] * len(fields)),
-    )
-    count = 0
+    fields = [by_name[name] for name in json.loads(next(lines))]
+    insert, count = insert_sql(table, fields), 0
     with connection.cursor() as cursor:
         while rows := [json.loads(line) for line in islice(lines, BATCH)]:
-            cursor.executemany(insert, [list(map(_stored, fields, row)) for row in rows])
+            cursor.executemany(insert, [list(map(_database_value, fields, row)) for row in rows])
             count += len(rows)
     return count
 
 
-def reset_sequences(tables: Iterable[Table]) -> None:
+def reset_sequences(tables: Iterable[ModelClass]) -> None:
     """Make new rows' ids follow those that were loaded."""
     with connection.cursor() as cursor:
         for statement in connection.ops.sequence_reset_sql(no_style(), list(tables)):
@@ -70,7 +67,7 @@ def _line(values: Iterable[Any]) -> bytes:
 
 
 def _as_text(value: Any) -> str:
-    """As each field's `to_python` reads it. Django's own encoder drops the microseconds."""
+    """Spell a value as its field's `to_python` reads it. Django's encoder drops microseconds."""
     match value:
         case date() | time():
             return value.isoformat()
@@ -81,7 +78,7 @@ def _as_text(value: Any) -> str:
     return str(value)
 
 
-def _stored(field: models.Field[Any, Any], value: Any) -> Any:
+def _database_value(field: models.Field[Any, Any], value: Any) -> Any:
     if value is None and not field.null:  # JSON's own null.
         return field.get_db_prep_value(None, connection)
     return field.get_db_prep_save(field.to_python(value), connection)

@@ -19,14 +19,14 @@ from gunicorn.app.base import BaseApplication
 from gunicorn.arbiter import Arbiter
 from gunicorn.workers.gthread import ThreadWorker
 
-from evenhand.ops.request_buffer import SILENT_SECONDS, RequestBuffer
+from evenhand.ops.request_buffer import IDLE_TIMEOUT, RequestBuffer
 
-# Per web process. A thread is made only when needed, and does nothing but wait: see Reception.
+# Per web process. A thread is made only when needed, and does nothing but wait.
 REQUESTS_AT_ONCE = 1000
 OPEN_FILES = 8 * REQUESTS_AT_ONCE
 
 
-def warmed_up() -> WSGIHandler:
+def load_application() -> WSGIHandler:
     handler = WSGIHandler()
     import_module(settings.ROOT_URLCONF)  # Imports every view once, before forking.
     # Otherwise a page that reads a few thousand rows sets off a search for cycles through every
@@ -36,7 +36,7 @@ def warmed_up() -> WSGIHandler:
     return handler
 
 
-class Site(BaseApplication):
+class GunicornApplication(BaseApplication):
     def __init__(self, options: dict[str, Any]) -> None:
         self.options = options
         super().__init__()
@@ -46,20 +46,20 @@ class Site(BaseApplication):
             self.cfg.set(name, value)
 
     def load(self) -> Any:
-        return RequestBuffer(warmed_up())
+        return RequestBuffer(load_application())
 
 
 class WebWorker(ThreadWorker):
     def handle(self, conn: Any) -> Any:
         # gunicorn would wait for ever for the rest of a request's headers.
-        conn.sock.setsockopt(SOL_SOCKET, SO_RCVTIMEO, struct.pack("ll", SILENT_SECONDS, 0))
+        conn.sock.setsockopt(SOL_SOCKET, SO_RCVTIMEO, struct.pack("ll", IDLE_TIMEOUT, 0))
         if not (keep_open := super().handle(conn)):
             # And it would wait for the goodbye in its main loop, where everybody waits with it.
             conn.close(graceful=True)
         return keep_open
 
 
-class Master(Arbiter):
+class GunicornArbiter(Arbiter):
     job_worker: subprocess.Popen[bytes] | None = None
 
     def start(self) -> None:
@@ -67,7 +67,7 @@ class Master(Arbiter):
         super().start()
 
     def manage_workers(self) -> None:
-        """gunicorn calls this every second, so a job worker that dies is soon replaced."""
+        """Also replace a job worker that has died. gunicorn calls this every second."""
         super().manage_workers()
         if self.job_worker is None or self.job_worker.poll() is not None:
             self.job_worker = subprocess.Popen(
@@ -105,7 +105,7 @@ def run_server(*, bind: str, workers: int, when_ready: Callable[[], None]) -> No
         "loglevel": "warning",
         "when_ready": lambda master: when_ready(),
     }
-    Master(Site(options)).run()
+    GunicornArbiter(GunicornApplication(options)).run()
 
 
 def _allow_open_files() -> None:

@@ -12,7 +12,7 @@ from evenhand.ops.probe import ProbeResult, is_probe
 
 @require_safe
 def healthz(request: HttpRequest) -> HttpResponse:
-    """`serve` listens only once any demo data is in, which leaves the database to check."""
+    """Answer 200 once the database has every migration. `serve` loads any demo data first."""
     if is_probe(request):
         return JsonResponse(asdict(ProbeResult.of(request)))
     try:

@@ -6,7 +6,7 @@ from typing import Any
 from django.db.models import Q
 
 from audit.models import Entry
-from evenhand.certificates.selectors import exported
+from evenhand.certificates.selectors import personal_data
 from evenhand.core.models import as_records
 from evenhand.privacy.selectors import entries_by
 from events.access import Access, Viewer, access_to, require_account
@@ -61,7 +61,7 @@ def _place(user: User, place: Person) -> Record:
         "reviews": ReviewSerializer(reviews, many=True).data,
         "comparisons": as_records(comparisons, "made_at", **sides),
         "floor": as_records(taps, *TAP_FIELDS, project="project__external_id"),
-        "certificates": exported(place),
+        "certificates": personal_data(place),
     }
 
 

@@ -14,12 +14,14 @@ from django.views.decorators.http import require_http_methods
 
 from evenhand.core.errors import BadFile
 from evenhand.core.tabular.findings import abridged
-from judging.scoresheets.columns import ROLE_LABELS, Columns, HeadedTable, find_table, guess_columns
-from judging.scoresheets.forms import MAX_COLUMNS_OFFERED, SheetForm, UploadForm
+from evenhand.core.tabular.forms import MAX_COLUMNS_OFFERED
+from evenhand.core.tabular.table import HeadedTable
+from judging.scoresheets.columns import ROLE_LABELS, ScoreColumns, find_table, guess_columns
+from judging.scoresheets.forms import SheetForm, UploadForm
 from judging.scoresheets.layouts import known_layout, open_rows
+from judging.scoresheets.messages import link_options
 from judging.scoresheets.results import SheetResults
 from judging.scoresheets.sheet import is_json, read_sheet
-from judging.scoresheets.wording import with_fields
 
 ROWS_PREVIEWED = 6
 DOWNLOADS = {
@@ -44,14 +46,14 @@ def _proceed(request: HttpRequest, form: SheetForm, show: str) -> HttpResponse:
     if "upload" in form.errors:
         return _page(request, "sheet_upload", form=UploadForm(), problems=form.errors["upload"])
     try:
-        sheet = read_sheet(form.cleaned_data["upload"].data, form.choices())
+        sheet = read_sheet(form.cleaned_data["upload"].data, form.read_options())
     except BadFile as refusal:
         return _preview(request, form, problems=abridged(refusal.problems))
     if form.is_valid() and show in DOWNLOADS:
         return _download(form.results(sheet), show)
     if form.is_valid() and show == "report":
         report = form.results(sheet).context()
-        report["warnings"] = with_fields(report["warnings"], {"": form}, linked=False)
+        report["warnings"] = link_options(report["warnings"], {"": form}, linked=False)
         return _page(request, "sheet_upload_report", form=form, **report)
     return _preview(request, form, reading=sheet.reading, warnings=abridged(sheet.warnings))
 
@@ -62,18 +64,18 @@ def _preview(request: HttpRequest, form: SheetForm, **found: list[str]) -> HttpR
     # Whatever stops the preview has stopped the reading too, and is among the problems shown.
     if is_table:
         with suppress(BadFile):
-            rows = open_rows(upload.data, form.choices().sheet)
-            if known_layout(rows, form.choices()) is None:
-                table = find_table(rows, form.choices())
-                columns = guess_columns(table, form.choices())
+            rows = open_rows(upload.data, form.read_options().sheet)
+            if known_layout(rows, form.read_options()) is None:
+                table = find_table(rows, form.read_options())
+                columns = guess_columns(table, form.read_options())
                 form.offer_columns(table, columns)
                 excerpt = _excerpt(table, columns)
     context = {"form": form, "name": upload.name, "is_table": is_table, "excerpt": excerpt}
-    worded = {kind: with_fields(messages, {"": form}) for kind, messages in found.items()}
+    worded = {kind: link_options(messages, {"": form}) for kind, messages in found.items()}
     return _page(request, "sheet_upload_preview", **context, **worded)
 
 
-def _excerpt(table: HeadedTable, columns: Columns) -> dict[str, Any]:
+def _excerpt(table: HeadedTable, columns: ScoreColumns) -> dict[str, Any]:
     uses = dict.fromkeys(columns.scores, _("Marks"))
     uses |= {getattr(columns, role): str(label) for role, label in ROLE_LABELS.items()}
     width = min(len(table.headings), MAX_COLUMNS_OFFERED)

@@ -13,8 +13,8 @@ from events.web.api.permissions import Caller, allow
 from events.web.api.typed import schema_of
 from judging.engine import DUPLICATE_POLICIES, METHODS
 from judging.engine.pairwise import AnyReport
-from judging.scoresheets.choices import REPEAT_POLICIES, Choices
-from judging.scoresheets.forms import MAX_UPLOAD_BYTES
+from judging.scoresheets.forms import MAX_OPTION_LENGTH, MAX_PLACES, MAX_UPLOAD_BYTES
+from judging.scoresheets.options import REPEAT_POLICIES, ReadOptions
 from judging.scoresheets.results import SheetResults
 from judging.scoresheets.sheet import read_sheet
 
@@ -25,15 +25,16 @@ class SheetOptionsSerializer(serializers.Serializer[Any]):
     file = serializers.FileField(help_text="CSV, XLSX or DOGFOOD JSON, up to 5 MB.")
     method = serializers.ChoiceField(list(METHODS), default=SheetResults.method)
     duplicates = serializers.ChoiceField(list(DUPLICATE_POLICIES), default=SheetResults.duplicates)
-    top = serializers.IntegerField(min_value=1, max_value=100, default=SheetResults.top)
+    top = serializers.IntegerField(min_value=1, max_value=MAX_PLACES, default=SheetResults.top)
     header_row = serializers.IntegerField(min_value=1, required=False)
     repeats = serializers.ChoiceField(REPEAT_POLICIES, required=False)
     skip_invalid = serializers.BooleanField(default=False)
 
     def get_fields(self) -> dict[str, Any]:
-        texts = [name for name, kind in Choices.__annotations__.items() if kind is str]
+        texts = [name for name, kind in ReadOptions.__annotations__.items() if kind is str]
         return {
-            name: serializers.CharField(max_length=2000, required=False) for name in texts
+            name: serializers.CharField(max_length=MAX_OPTION_LENGTH, required=False)
+            for name in texts
         } | super().get_fields()
 
 
@@ -55,7 +56,7 @@ class SheetRanking(Endpoint):
         options = self.body()
         if options["file"].size > MAX_UPLOAD_BYTES:
             raise TooLarge(_("The sheet is larger than 5 MB. “manage.py rank” takes larger ones."))
-        sheet = read_sheet(options["file"].read(), Choices.among(options))
+        sheet = read_sheet(options["file"].read(), ReadOptions.from_mapping(options))
         settings = {name: options[name] for name in ("method", "duplicates", "top")}
         results = SheetResults(sheet, options["file"].name, **settings)
         titles = {row["id"]: row["title"] for row in results.rows()}

@@ -6,7 +6,7 @@ from pathlib import Path
 
 from evenhand.core.commands import read_file
 from evenhand.core.tabular.reader import MAX_BYTES
-from judging.scoresheets.choices import REPEAT_POLICIES
+from judging.scoresheets.options import REPEAT_POLICIES
 
 
 def add_reading_arguments(parser: ArgumentParser) -> None:
@@ -45,7 +45,7 @@ def add_reading_arguments(parser: ArgumentParser) -> None:
     )
 
 
-def natural(text: str) -> int:
+def non_negative(text: str) -> int:
     if int(text) < 0:
         raise ArgumentTypeError("must be 0 or more")
     return int(text)
@@ -58,7 +58,7 @@ def positive(text: str) -> int:
 
 
 def read_argument(file: Path | None) -> bytes:
-    """One byte past the limit is enough to refuse a file of any size."""
+    """Read a file or standard input, up to one byte past the limit, so that it can be refused."""
     if file == Path("-"):
         return sys.stdin.buffer.read(MAX_BYTES + 1)
     return read_file(file, limit=MAX_BYTES) if file else b""

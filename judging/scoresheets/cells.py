@@ -1,4 +1,4 @@
-"""What people type where a mark belongs."""
+"""Parsing of what people type where a mark belongs."""
 
 import re
 import unicodedata
@@ -14,7 +14,6 @@ NO_MARK = re.compile(
     r"[-–—]*|n/?a|n\.a\.|nan|none|null|coi|conflict( of interest)?"
     r"|abstain(ed)?|recused?|absent|skip(ped)?"
 )
-SPREADSHEET_ERROR = re.compile(r"#(NAME\?|VALUE!|REF!|DIV/0!|ERROR!|NUM!|N/A)")
 
 
 class NotAMark(Enum):
@@ -24,7 +23,7 @@ class NotAMark(Enum):
 
 
 def read_marks(texts: Collection[str]) -> dict[str, float | NotAMark]:
-    """The meaning of each text. Together, since "4,5" in one cell settles "3,833" in another."""
+    """Return the meaning of each text. A "4,5" among them settles a "3,833"."""
     plain = {text: unicodedata.normalize("NFKC", text).lower().replace("−", "-") for text in texts}
     numbers = {text: match[1] for text in plain if (match := MARK.fullmatch(plain[text]))}
     decimal_comma = any("," in n and not MAYBE_THOUSANDS.fullmatch(n) for n in numbers.values())
@@ -41,12 +40,7 @@ def read_marks(texts: Collection[str]) -> dict[str, float | NotAMark]:
 
 
 def mostly_marks(texts: Collection[str]) -> bool:
-    """Whether numbers are at least half of what was entered."""
+    """Return whether numbers are at least half of what was entered."""
     meanings = read_marks(set(texts))
     entered = [meanings[text] for text in texts if meanings[text] is not NotAMark.ABSENT]
     return bool(entered) and entered.count(NotAMark.UNREADABLE) * 2 <= len(entered)
-
-
-def names_nothing(text: str) -> bool:
-    """A failed look-up reads the same in every row, and would make them all one project."""
-    return not text or text.lower() == "n/a" or bool(SPREADSHEET_ERROR.fullmatch(text))

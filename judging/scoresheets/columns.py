@@ -1,4 +1,4 @@
-"""Which row holds the headings, and what each column is for.
+"""Detection of a score sheet's header row, and of what each column is for.
 
 A mark has a judge, a project and a criterion. Each comes from a column, and the first that has
 none comes from the heading above the mark. That one rule covers a row per mark, a row per review
@@ -14,14 +14,19 @@ from django.utils.translation import gettext as _
 from django.utils.translation import gettext_lazy
 
 from evenhand.core.errors import BadFile
-from evenhand.core.tabular.reader import Row, listed, quoted
+from evenhand.core.tabular.headings import heading_matches, heading_words
+from evenhand.core.tabular.reader import TableRow, listed, quoted
+from evenhand.core.tabular.table import (
+    NO_COLUMN,
+    HeadedTable,
+    find_by_name,
+    header_candidates,
+    split_at_header,
+)
 from judging.scoresheets import headings as vocabulary
 from judging.scoresheets.cells import mostly_marks
-from judging.scoresheets.choices import NO_COLUMN, ROLES, Choices, pick
-from judging.scoresheets.headings import says, words
+from judging.scoresheets.options import ROLES, ReadOptions
 
-ROWS_SEARCHED_FOR_HEADINGS = 30
-ROWS_SAMPLED = 500
 ROLE_LABELS = {
     "judge": gettext_lazy("Judge"),
     "judge_name": gettext_lazy("Judge's name"),
@@ -33,24 +38,7 @@ ROLE_LABELS = {
 
 
 @dataclass(frozen=True)
-class HeadedTable:
-    header: Row
-    body: list[Row]
-
-    @property
-    def headings(self) -> list[str]:
-        return self.header.cells
-
-    def label(self, column: int) -> str:
-        return self.headings[column] or _("Column {number}").format(number=column + 1)
-
-    def sample(self, column: int) -> list[str]:
-        rows = self.body[:: 1 + len(self.body) // ROWS_SAMPLED]
-        return [cells[column] if column < len(cells) else "" for _number, cells in rows]
-
-
-@dataclass(frozen=True)
-class Columns:
+class ScoreColumns:
     judge: int | None
     project: int | None
     title: int | None
@@ -64,38 +52,25 @@ class Columns:
         return self.judge is None or self.project is None
 
 
-def find_table(rows: list[Row], choices: Choices) -> HeadedTable:
-    """Splits at the headings, which may have a title or export details above them."""
-    if choices.header_row is None:
-        top = rows[:ROWS_SEARCHED_FOR_HEADINGS]
-        usual_width = median_low(_filled(row) for row in top)
-        header = max(top, key=lambda row: _likeness_to_headings(row, usual_width, choices))
-    elif not (chosen := [row for row in rows if row.number == choices.header_row]):
-        raise BadFile([_("--header-row: row {row} is empty.").format(row=choices.header_row)])
-    else:
-        header = chosen[0]
-    return split_at(rows, header)
+def find_table(rows: list[TableRow], options: ReadOptions) -> HeadedTable:
+    """Split the rows at the likeliest header, which may have a title or export details above it."""
+    top = header_candidates(rows, options.header_row)
+    usual_width = median_low(row.filled for row in top)
+    return split_at_header(rows, max(top, key=lambda row: _header_score(row, usual_width, options)))
 
 
-def split_at(rows: list[Row], header: Row) -> HeadedTable:
-    # Sheets pasted below one another repeat their headings.
-    body = [row for row in rows if row.number > header.number and row.cells != header.cells]
-    if not body:
-        problem = _("There is nothing below the headings in row {row}.")
-        raise BadFile([problem.format(row=header.number)])
-    return HeadedTable(header, body)
-
-
-def guess_columns(table: HeadedTable, choices: Choices) -> Columns:
-    """The organizer's choices, and for the rest whatever the headings make plain."""
+def guess_columns(table: HeadedTable, options: ReadOptions) -> ScoreColumns:
+    """Return each role's column: as the organizer chose, or else as the headings make plain."""
     roles = {
-        role: None if wanted.lower() == NO_COLUMN else pick(wanted, table.headings, f"--{role}")
+        role: None
+        if wanted.lower() == NO_COLUMN
+        else find_by_name(wanted, table.headings, f"--{role}")
         for role in ROLES
-        if (wanted := getattr(choices, role))
+        if (wanted := getattr(options, role))
     }
     scores = [
-        pick(wanted.strip(), table.headings, "--scores")
-        for wanted in choices.scores.split(",")
+        find_by_name(wanted.strip(), table.headings, "--scores")
+        for wanted in options.scores.split(",")
         if wanted.strip()
     ]
 
@@ -103,28 +78,28 @@ def guess_columns(table: HeadedTable, choices: Choices) -> Columns:
         for pattern in patterns:
             for column, heading in enumerate(table.headings):
                 taken = column in roles.values() or column in scores
-                if not taken and says(heading, pattern) and _is_filled(table, column):
+                if not taken and heading_matches(heading, pattern) and _is_filled(table, column):
                     yield column
 
     for role in ("judge", "project"):
         roles.setdefault(role, next(free(*vocabulary.HEADINGS[role]), None))
-    if roles["judge"] is None and roles["project"] is None and not choices.project:
+    if roles["judge"] is None and roles["project"] is None and not options.project:
         labels = (column for column in free("id", "name|") if not _holds_marks(table, column))
         roles["project"] = next(labels, None)
     for role in ("title", "track", "criterion"):
-        fitting = (c for c in free(*vocabulary.HEADINGS[role]) if _fits(table, c, role, roles))
+        fitting = (c for c in free(*vocabulary.HEADINGS[role]) if _fits_role(table, c, role, roles))
         roles.setdefault(role, next(fitting, None))
     roles["judge_name"] = next(free(vocabulary.JUDGE_NAME, vocabulary.JUDGE), None)
     is_grid = roles["judge"] is None or roles["project"] is None
     scores = scores or _score_columns(table, list(free(".*")), is_grid=is_grid)
-    return Columns(**roles, scores=list(dict.fromkeys(scores)))
+    return ScoreColumns(**roles, scores=list(dict.fromkeys(scores)))
 
 
-def check_columns(table: HeadedTable, columns: Columns, choices: Choices) -> None:
-    """Refuses a mapping that cannot give each mark its own judge and project."""
+def check_columns(table: HeadedTable, columns: ScoreColumns, options: ReadOptions) -> None:
+    """Refuse a mapping that cannot give each mark its own judge and project."""
     problems = []
     missing = [role for role in ("judge", "project") if getattr(columns, role) is None]
-    is_declared_grid = any(getattr(choices, role) for role in missing)
+    is_declared_grid = any(getattr(options, role) for role in missing)
     if len(missing) == 2 or (missing and not is_declared_grid and not _is_grid(table, columns)):
         wording = {
             "judge": _("No column is known to hold the judge. Name it with --judge."),
@@ -155,8 +130,10 @@ def check_columns(table: HeadedTable, columns: Columns, choices: Choices) -> Non
         raise BadFile([*problems, found.format(row=table.header.number, names=names)])
 
 
-def describe(table: HeadedTable, columns: Columns, *, notes: Sequence[int] = ()) -> list[str]:
-    """The mapping in words, so that a wrong guess is seen."""
+def describe_columns(
+    table: HeadedTable, columns: ScoreColumns, *, notes: Sequence[int] = ()
+) -> list[str]:
+    """Return the mapping in words, so that a wrong guess is seen."""
     if columns.judge is None:
         marks = _("Marks, a column per judge")
     elif columns.project is None:
@@ -179,17 +156,13 @@ def describe(table: HeadedTable, columns: Columns, *, notes: Sequence[int] = ())
     ]
 
 
-def _filled(row: Row) -> int:
-    return len(row.cells) - row.cells.count("")
-
-
-def _likeness_to_headings(row: Row, usual_width: int, choices: Choices) -> tuple[bool, int]:
-    chosen = {words(getattr(choices, role)) for role in ROLES} - {""}
-    texts = {words(cell) for cell in row.cells if cell}
+def _header_score(row: TableRow, usual_width: int, options: ReadOptions) -> tuple[bool, int]:
+    chosen = {heading_words(getattr(options, role)) for role in ROLES} - {""}
+    texts = {heading_words(cell) for cell in row.cells if cell}
     patterns = ["|".join(vocabulary.HEADINGS[role]) for role in ("judge", "project")]
-    known = sum(any(says(text, pattern) for text in texts) for pattern in patterns)
+    known = sum(any(heading_matches(text, pattern) for text in texts) for pattern in patterns)
     # A grid's corner is often empty.
-    is_wide = _filled(row) >= max(2, usual_width - 1)
+    is_wide = row.filled >= max(2, usual_width - 1)
     return is_wide or known == len(patterns), known + len(chosen & texts)
 
 
@@ -202,7 +175,7 @@ def _holds_marks(table: HeadedTable, column: int) -> bool:
     return mostly_marks(table.sample(column))
 
 
-def _fits(table: HeadedTable, column: int, role: str, roles: dict[str, int | None]) -> bool:
+def _fits_role(table: HeadedTable, column: int, role: str, roles: dict[str, int | None]) -> bool:
     if role == "title":
         return roles["project"] is not None and not _holds_marks(table, column)
     if role == "track":
@@ -215,13 +188,15 @@ def _fits(table: HeadedTable, column: int, role: str, roles: dict[str, int | Non
             for _number, cells in table.body
             if needed < len(cells) and cells[column]
         }
-        return len(pairs) == len(dict(pairs)) or not says(table.headings[column], "category")
+        return len(pairs) == len(dict(pairs)) or not heading_matches(
+            table.headings[column], "category"
+        )
     return True
 
 
 def _score_columns(table: HeadedTable, free: list[int], *, is_grid: bool) -> list[int]:
     def headed(pattern: str) -> set[int]:
-        return {column for column in free if says(table.headings[column], pattern)}
+        return {column for column in free if heading_matches(table.headings[column], pattern)}
 
     numeric = {c for c in free if _holds_marks(table, c)} - headed(vocabulary.NEVER_MARKS)
     marks = numeric - headed(vocabulary.SUMMARY)
@@ -236,8 +211,8 @@ def _score_columns(table: HeadedTable, free: list[int], *, is_grid: bool) -> lis
     return sorted(marks) or sorted(numeric)[:1]
 
 
-def _is_grid(table: HeadedTable, columns: Columns) -> bool:
-    """Rows that repeat their label are reviews with an unrecognised column, not a grid."""
+def _is_grid(table: HeadedTable, columns: ScoreColumns) -> bool:
+    """Return whether labels seldom repeat. If they do, the rows are reviews and not a grid."""
     keys = [c for c in (columns.judge, columns.project, columns.criterion) if c is not None]
     labels = [
         tuple(cells[column] for column in keys)

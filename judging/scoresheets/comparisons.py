@@ -11,16 +11,17 @@ from django.utils.translation import gettext as _
 
 from evenhand.core.errors import BadFile
 from evenhand.core.tabular.findings import Findings
-from evenhand.core.tabular.reader import MAX_ROWS, Row, listed, quoted
-from judging.scoresheets.cells import names_nothing, read_marks
-from judging.scoresheets.choices import Choices
-from judging.scoresheets.entries import spellings_of, table_label
-from judging.scoresheets.fields import Cells, Kind, Listing, map_columns, require_columns
+from evenhand.core.tabular.logins import DISCARDED
+from evenhand.core.tabular.mapping import Cells, MappedTable
+from evenhand.core.tabular.reader import MAX_ROWS, TableRow, is_blank_or_error, listed, quoted
+from judging.scoresheets.cells import read_marks
+from judging.scoresheets.fields import FileKind, map_columns, require_columns
 from judging.scoresheets.layouts import GAVEL, FileLayout, find_layout, open_rows
-from judging.scoresheets.logins import DISCARDED
+from judging.scoresheets.mark_cells import table_label, usual_spellings
+from judging.scoresheets.options import ReadOptions
 
 SIDES = ("winner", "loser")
-LIST_OPTIONS = {Kind.PROJECTS: "--project-list", Kind.JUDGES: "--judge-list"}
+LIST_OPTIONS = {FileKind.PROJECTS: "--project-list", FileKind.JUDGES: "--judge-list"}
 
 
 class Preference(NamedTuple):
@@ -32,18 +33,18 @@ class Preference(NamedTuple):
     time: str = ""
 
 
-class Lists(NamedTuple):
+class NameLists(NamedTuple):
     """The files that say whom the numbers in an export stand for."""
 
-    projects: list[Row] | None = None
-    judges: list[Row] | None = None
+    projects: list[TableRow] | None = None
+    judges: list[TableRow] | None = None
 
     @classmethod
-    def open(cls, projects: bytes, judges: bytes) -> "Lists":
+    def open(cls, projects: bytes, judges: bytes) -> "NameLists":
         return cls(*(open_rows(data) if data else None for data in (projects, judges)))
 
 
-NO_LISTS = Lists()
+NO_LISTS = NameLists()
 
 
 @dataclass(frozen=True)
@@ -59,34 +60,34 @@ class Preferences:
 
 
 def read_preferences(
-    layout: FileLayout, choices: Choices, lists: Lists, findings: Findings
+    layout: FileLayout, options: ReadOptions, lists: NameLists, findings: Findings
 ) -> Preferences:
-    listing = map_columns(layout.table, layout.kind, choices, findings)
-    require_columns(listing, choices)
+    listing = map_columns(layout.table, layout.kind, options, findings)
+    require_columns(listing, options)
     reading = listing.describe()
     titles: dict[str, str] = {}
     names: dict[str, str] = {}
-    if layout.kind == Kind.RANKINGS:
-        votes, judges = _ordered_lists(listing, choices, lists, findings)
+    if layout.kind == FileKind.RANKINGS:
+        votes, judges = _ordered_lists(listing, options, lists, findings)
         reading.append(
             _("A list of n projects is all of its pairs, which together count as n − 1 comparisons")
         )
     else:
-        rows = _counting(listing, findings)
-        votes = _one_per_pair(_comparisons(rows, layout, findings), choices, findings)
+        rows = _counted_rows(listing, findings)
+        votes = _one_per_pair(_comparisons(rows, layout, findings), options, findings)
         titles = {c[side]: c.get(f"{side}_title", "") for _number, c in rows for side in SIDES}
         names = {cells["judge"]: cells.get("judge_name", "") for _number, cells in rows}
         judges = {vote.judge: {} for vote in votes}
     projects: dict[str, Cells] = {key: {} for v in votes for key in (v.winner, v.loser)}
     if lists.projects:
-        projects = _named(projects, lists.projects, layout, Kind.PROJECTS, findings)
+        projects = _names_by_key(projects, lists.projects, layout, FileKind.PROJECTS, findings)
     if lists.judges and layout.program == GAVEL:
-        judges = _named(judges, lists.judges, layout, Kind.JUDGES, findings)
+        judges = _names_by_key(judges, lists.judges, layout, FileKind.JUDGES, findings)
     return Preferences(votes, projects, judges, titles, names, reading)
 
 
-def _counting(listing: Listing, findings: Findings) -> list[tuple[int, Cells]]:
-    """The portal's own export also lists the comparisons that an organizer has excluded."""
+def _counted_rows(listing: MappedTable, findings: Findings) -> list[tuple[int, Cells]]:
+    """Return the rows that count. The portal's own export also lists excluded comparisons."""
     rows = list(listing.rows(findings))
     kept = [(number, c) for number, c in rows if c.get("standing", "").lower() in ("", "counts")]
     if len(kept) < len(rows):
@@ -99,13 +100,13 @@ def _comparisons(
     rows: list[tuple[int, Cells]], layout: FileLayout, findings: Findings
 ) -> list[Preference]:
     weights = read_marks({cells.get("weight") or "1" for _number, cells in rows})
-    judge_of = spellings_of(cells["judge"] for _number, cells in rows)
-    project_of = spellings_of(cells[side] for _n, cells in rows for side in SIDES)
+    judge_of = usual_spellings(cells["judge"] for _number, cells in rows)
+    project_of = usual_spellings(cells[side] for _n, cells in rows for side in SIDES)
     votes = []
     for number, cells in rows:
         keys = [judge_of[cells["judge"]], project_of[cells["winner"]], project_of[cells["loser"]]]
         judge, winner, loser = map(table_label, keys) if layout.program else keys
-        if any(map(names_nothing, (judge, winner, loser))):
+        if any(map(is_blank_or_error, (judge, winner, loser))):
             findings.invalid(_("Row {row} lacks its judge, winner or loser.").format(row=number))
         elif winner == loser:
             problem = _("Row {row} compares {project} with itself.")
@@ -119,9 +120,9 @@ def _comparisons(
 
 
 def _one_per_pair(
-    votes: list[Preference], choices: Choices, findings: Findings
+    votes: list[Preference], options: ReadOptions, findings: Findings
 ) -> list[Preference]:
-    ordered = votes[::-1] if choices.repeats == "first" else votes
+    ordered = votes[::-1] if options.repeats == "first" else votes
     kept = {(vote.judge, *sorted([vote.winner, vote.loser])): vote for vote in ordered}
     if len(kept) == len(votes):
         return votes
@@ -135,31 +136,31 @@ def _one_per_pair(
     fact = fact.format(
         row=next(v.row for v in votes if v not in counted), count=len(votes) - len(kept)
     )
-    findings.warnings.append(f"{fact} {outcomes[choices.repeats]}")
-    return sorted(counted) if choices.repeats else votes
+    findings.warnings.append(f"{fact} {outcomes[options.repeats]}")
+    return sorted(counted) if options.repeats else votes
 
 
 def _ordered_lists(
-    listing: Listing, choices: Choices, lists: Lists, findings: Findings
+    listing: MappedTable, options: ReadOptions, lists: NameLists, findings: Findings
 ) -> tuple[list[Preference], dict[str, Cells]]:
-    panel = _open_list(lists.judges, Kind.JUDGES, findings)[1] if lists.judges else None
+    panel = _open_list(lists.judges, FileKind.JUDGES, findings)[1] if lists.judges else None
     by_code = {}
     if panel:
-        codes = _codes(panel)
+        codes = _login_codes(panel)
         by_code = {codes[row]: cells for row, cells in panel.rows(findings) if row in codes}
-    codes, rows = _codes(listing), list(listing.rows(findings))
+    codes, rows = _login_codes(listing), list(listing.rows(findings))
     # Two judges may share a name, and only their codes tell them apart.
     people = {number: (cells["judge"], codes.get(number)) for number, cells in rows}
     namesakes = Counter(name for name, _code in set(people.values()))
     latest: dict[tuple[str, str | None], list[Preference]] = {}
     judges: dict[str, Cells] = {}
     pairs = 0
-    for number, cells in rows[::-1] if choices.repeats == "first" else rows:
+    for number, cells in rows[::-1] if options.repeats == "first" else rows:
         name, code = person = people[number]
         tables = [table_label(part) for part in re.split(r"[,;>]", cells["ranked"]) if part.strip()]
         if (pairs := pairs + len(tables) ** 2 // 2) > MAX_ROWS:
             raise BadFile([_("The lists hold more than {limit:,} pairs.").format(limit=MAX_ROWS)])
-        if problem := _why_no_list(number, name, tables):
+        if problem := _list_problem(number, name, tables):
             findings.invalid(problem)
         elif len(tables) < 2:
             warning = _(
@@ -168,7 +169,7 @@ def _ordered_lists(
             findings.warnings.append(warning.format(row=number, judge=quoted(name)))
         else:
             key = name if namesakes[name] == 1 else f"{name} ({number})"
-            if person in latest and not choices.repeats:
+            if person in latest and not options.repeats:
                 problem = _(
                     "Row {row}: {judge} has two lists. Choose with --repeats first or last."
                 )
@@ -180,7 +181,7 @@ def _ordered_lists(
 
 
 def _pairs_of(row: int, judge: str, tables: list[str]) -> Iterator[Preference]:
-    """Putting n projects in order is n - 1 choices, however many pairs follow from it.
+    """Yield every pair in an ordered list of n projects, together weighing n - 1 choices.
 
     Neighbours alone would be as many, but would say that the first beat only the second.
     """
@@ -190,8 +191,8 @@ def _pairs_of(row: int, judge: str, tables: list[str]) -> Iterator[Preference]:
     )
 
 
-def _why_no_list(row: int, judge: str, tables: list[str]) -> str:
-    if names_nothing(judge):
+def _list_problem(row: int, judge: str, tables: list[str]) -> str:
+    if is_blank_or_error(judge):
         return _("Row {row} names no judge.").format(row=row)
     if twice := [table for table, count in Counter(tables).items() if count > 1]:
         return _("Row {row} ranks table {tables} twice.").format(row=row, tables=listed(twice))
@@ -203,16 +204,18 @@ def _why_no_list(row: int, judge: str, tables: list[str]) -> str:
     return ""
 
 
-def _codes(listing: Listing) -> dict[int, str]:
+def _login_codes(listing: MappedTable) -> dict[int, str]:
     return {
         n: cell for n, cells in listing.table.body for cell in cells if cell.startswith(DISCARDED)
     }
 
 
-def _open_list(rows: list[Row], kind: Kind, findings: Findings) -> tuple[FileLayout, Listing]:
-    layout = find_layout(rows, Choices(), kind)
-    listing = map_columns(layout.table, kind, Choices(), findings)
-    naming = {"title"} if kind == Kind.PROJECTS else {"name", "last_name", "email"}
+def _open_list(
+    rows: list[TableRow], kind: FileKind, findings: Findings
+) -> tuple[FileLayout, MappedTable]:
+    layout = find_layout(rows, ReadOptions(), kind)
+    listing = map_columns(layout.table, kind, ReadOptions(), findings)
+    naming = {"title"} if kind == FileKind.PROJECTS else {"name", "last_name", "email"}
     if naming.isdisjoint(listing.columns):
         problem = _(
             "{option}: no column is known to hold the names. Give the file as its program took or "
@@ -222,10 +225,14 @@ def _open_list(rows: list[Row], kind: Kind, findings: Findings) -> tuple[FileLay
     return layout, listing
 
 
-def _named(
-    keys: dict[str, Cells], table: list[Row], export: FileLayout, kind: Kind, findings: Findings
+def _names_by_key(
+    keys: dict[str, Cells],
+    table: list[TableRow],
+    export: FileLayout,
+    kind: FileKind,
+    findings: Findings,
 ) -> dict[str, Cells]:
-    """Everyone in the list, compared or not, by the key that the export has for them."""
+    """Return everyone in the list, compared or not, by the key that the export has for them."""
     option = LIST_OPTIONS[kind]
     layout, listing = _open_list(table, kind, findings)
     rows = dict(listing.rows(findings))
@@ -236,7 +243,7 @@ def _named(
         # A row that is left out keeps its number, or all below it would get the wrong names.
         places = enumerate((row.number for row in listing.table.body), start=1)
         named = {str(place): rows[number] for place, number in places if number in rows}
-    elif export.kind == Kind.RANKINGS:
+    elif export.kind == FileKind.RANKINGS:
         named = {table_label(c["table"]): c for c in rows.values() if c.get("table")}
     else:
         named = {cells.get("id") or cells["title"]: cells for cells in rows.values()}

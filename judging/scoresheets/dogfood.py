@@ -146,7 +146,7 @@ _adapter = cache(TypeAdapter)
 
 
 class _Reader:
-    """Validates a file row by row, and holds what later rows are checked against."""
+    """A validator of a file's rows, which holds what later rows are checked against."""
 
     def __init__(self) -> None:
         self.section = self.place = ""

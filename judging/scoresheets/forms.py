@@ -7,21 +7,27 @@ from typing import NamedTuple
 from django import forms
 from django.core import signing
 from django.core.files.uploadedfile import UploadedFile
-from django.utils.text import Truncator
 from django.utils.translation import gettext_lazy as _
 from django_stubs_ext import StrOrPromise
 
+from evenhand.core.tabular.forms import (
+    FILE_TYPES,
+    MAX_COLUMNS_OFFERED,
+    column_choices,
+    numbered_choices,
+)
+from evenhand.core.tabular.table import HeadedTable
 from judging.models import Round
-from judging.scoresheets.choices import NO_COLUMN, ROLES, Choices
-from judging.scoresheets.columns import Columns, HeadedTable
+from judging.scoresheets.columns import ScoreColumns
+from judging.scoresheets.options import ROLES, ReadOptions
 from judging.scoresheets.results import SheetResults
-from judging.scoresheets.sheet import Sheet
+from judging.scoresheets.sheet import ScoreSheet
 
+MAX_OPTION_LENGTH = 2_000
+MAX_PLACES = 100
 MAX_UPLOAD_BYTES = 5 * 2**20
 # Encoded twice over, this stays under the 2.5 MB that Django accepts in form fields.
 MAX_PACKED_BYTES = 2**20
-MAX_COLUMNS_OFFERED = 200
-FILE_TYPES = ".csv,.tsv,.txt,.xlsx,.xls,.ods,.json"
 SALT = "judging.scoresheets.upload"
 
 
@@ -40,7 +46,7 @@ class UploadForm(forms.Form):
     )
 
     def clean_file(self) -> str:
-        """Signed, so that nothing but a file of this size is ever unpacked."""
+        """Return the file packed and signed, so that only a file of this size is ever unpacked."""
         file: UploadedFile[bytes] = self.cleaned_data["file"]
         data = file.read(MAX_UPLOAD_BYTES + 1)
         if len(data) > MAX_UPLOAD_BYTES or len(packed := zlib.compress(data)) > MAX_PACKED_BYTES:
@@ -57,28 +63,19 @@ def _text(
     label: StrOrPromise, help_text: StrOrPromise = "", widget: type[forms.Widget] = forms.TextInput
 ) -> forms.CharField:
     return forms.CharField(
-        label=label, help_text=help_text, required=False, max_length=2_000, widget=widget
+        label=label,
+        help_text=help_text,
+        required=False,
+        max_length=MAX_OPTION_LENGTH,
+        widget=widget,
     )
 
 
-def numbered(headings: list[str]) -> list[tuple[str, str]]:
-    return [(f"#{n}", Truncator(text).chars(60)) for n, text in enumerate(headings, start=1)]
-
-
-def column_choices(
-    headings: list[str], guess: int | None, *, is_chosen: bool
-) -> list[tuple[str, StrOrPromise]]:
-    offered = numbered(headings)
-    found = offered[guess][1] if guess is not None and guess < len(offered) else _("no column")
-    automatic = _("Automatic") if is_chosen else _("Automatic: {found}").format(found=found)
-    return [("", automatic), (NO_COLUMN, _("No column")), *offered]
-
-
-class Ticks(forms.MultipleChoiceField):
+class ColumnsField(forms.MultipleChoiceField):
     widget = forms.CheckboxSelectMultiple
 
     def valid_value(self, value: str) -> bool:
-        """The columns are known only once the file is read, and the reader checks them."""
+        """Accept any value: the columns are known only to the reader, which checks them."""
         return True
 
 
@@ -91,7 +88,7 @@ class SheetForm(forms.Form):
     title = _text(_("Title"), widget=forms.Select)
     track = _text(_("Track"), widget=forms.Select)
     criterion = _text(_("Criterion"), _("Only with a row per mark"), forms.Select)
-    scores = Ticks(label=_("Columns that hold marks"), required=False)
+    scores = ColumnsField(label=_("Columns that hold marks"), required=False)
     sheet = _text(_("Sheet of the workbook"))
     header_row = forms.IntegerField(label=_("Row of the headings"), required=False, min_value=1)
     scale = _text(_("Scale"), _("Such as 1-5, or 1-5,impact=1-10"))
@@ -108,7 +105,7 @@ class SheetForm(forms.Form):
 
     weights = _text(_("Weights"), _("Such as impact=2,design=1.5"))
     top = forms.IntegerField(
-        label=_("Prize places"), min_value=1, max_value=100, initial=SheetResults.top
+        label=_("Prize places"), min_value=1, max_value=MAX_PLACES, initial=SheetResults.top
     )
     method = forms.ChoiceField(
         label=_("Method"), choices=Round.Method.choices, initial=SheetResults.method
@@ -132,24 +129,24 @@ class SheetForm(forms.Form):
         return Upload(name, zlib.decompress(b64decode(packed)))
 
     def clean_scores(self) -> str:
-        """Ticks left as they were guessed are no choice, and so follow the other columns."""
+        """Return the ticked columns, or nothing if they are still as they were guessed."""
         ticked = ",".join(self.cleaned_data["scores"])
         return "" if ticked == self.cleaned_data.get("guessed_scores") else ticked
 
-    def choices(self) -> Choices:
-        return Choices.among(self.cleaned_data)
+    def read_options(self) -> ReadOptions:
+        return ReadOptions.from_mapping(self.cleaned_data)
 
-    def results(self, sheet: Sheet) -> SheetResults:
+    def results(self, sheet: ScoreSheet) -> SheetResults:
         settings = {name: self.cleaned_data[name] for name in ("method", "duplicates", "top")}
         return SheetResults(sheet, self.cleaned_data["upload"].name, **settings)
 
-    def offer_columns(self, table: HeadedTable, guess: Columns) -> None:
+    def offer_columns(self, table: HeadedTable, guess: ScoreColumns) -> None:
         headings = [table.label(c) for c in range(min(len(table.headings), MAX_COLUMNS_OFFERED))]
         for role in ROLES:
             is_chosen = bool(self.cleaned_data.get(role))
             choices = column_choices(headings, getattr(guess, role), is_chosen=is_chosen)
             self.fields[role].widget.choices = choices
-        self.fields["scores"].widget.choices = numbered(headings)
+        self.fields["scores"].widget.choices = numbered_choices(headings)
         if not self.cleaned_data.get("scores"):
             ticks = [f"#{column + 1}" for column in guess.scores if column < len(headings)]
             self.data = dict(self.data.items(), scores=ticks, guessed_scores=",".join(ticks))

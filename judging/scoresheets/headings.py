@@ -1,11 +1,8 @@
-"""What the words at the top of a column say about it."""
+"""Patterns for a score sheet's headings, and the parsing of a criterion's heading."""
 
 import re
 import unicodedata
-from collections.abc import Iterable
 from typing import NamedTuple
-
-from evenhand.core.text import fold
 
 JUDGE = "(judge|reviewer|juror|rater|evaluator|assessor|grader|scorer|panell?ist|annotator)s?"
 PROJECT = "(project|submission|entry|application|proposal|paper|poster|hack|item)s?"
@@ -60,21 +57,6 @@ class Heading(NamedTuple):
     name: str
     scale: tuple[float, float] | None
     weight: float | None
-
-
-def words(heading: str) -> str:
-    """`judgeName`, `Judge_name` and `Judge name:` are all "judge name"."""
-    spaced = re.sub(r"(?<=[a-z])(?=[A-Z])", " ", re.sub(r"\(.*?\)", "", heading))
-    return " ".join(re.findall(r"[^\W_]+", fold(spaced.replace("#", " number "))))
-
-
-def squeezed(headings: Iterable[str]) -> set[str]:
-    """For a program's own headings: `LastActivity` and `LASTACTIVITY` are "lastactivity"."""
-    return {words(heading).replace(" ", "") for heading in headings}
-
-
-def says(heading: str, pattern: str) -> bool:
-    return re.fullmatch(pattern, words(heading)) is not None
 
 
 def read_heading(heading: str) -> Heading:

@@ -1,4 +1,4 @@
-"""What a table holds and which program wrote it, told by its headings or else by its cells."""
+"""Detection of what a table holds and which program wrote it, by its headings or cells."""
 
 import re
 from dataclasses import dataclass
@@ -6,42 +6,47 @@ from dataclasses import dataclass
 from django.utils.translation import gettext as _
 
 from evenhand.core.errors import BadFile
-from evenhand.core.tabular.reader import Row, read_table
-from judging.scoresheets.choices import Choices
-from judging.scoresheets.columns import (
+from evenhand.core.tabular.headings import compact_headings, heading_matches
+from evenhand.core.tabular.logins import without_logins
+from evenhand.core.tabular.reader import TableRow, read_table
+from evenhand.core.tabular.table import (
     ROWS_SEARCHED_FOR_HEADINGS,
     HeadedTable,
-    find_table,
-    guess_columns,
-    split_at,
+    header_candidates,
+    skip_titles,
+    split_at_header,
 )
-from judging.scoresheets.fields import FIELDS, Kind
-from judging.scoresheets.headings import says, squeezed
-from judging.scoresheets.logins import without_logins
+from judging.scoresheets.columns import find_table, guess_columns
+from judging.scoresheets.fields import FIELDS, FileKind
+from judging.scoresheets.options import ReadOptions
 
 DEVPOST, GAVEL, JURY = "Devpost", "Gavel", "Jury"
 # Headings that settle the matter, wherever they stand.
 SIGNATURES = [
-    (GAVEL, Kind.COMPARISONS, {"annotator id", "winner id", "loser id"}),
-    (GAVEL, Kind.PROJECTS, {"mu", "sigma squared"}),
-    (GAVEL, Kind.JUDGES, {"email", "description", "secret"}),
-    (JURY, Kind.RANKINGS, {"ranked", "unranked"}),
-    (JURY, Kind.JUDGES, {"email", "seen", "last activity"}),
-    (JURY, Kind.PROJECTS, {"seen", "last activity"}),
-    (DEVPOST, Kind.PROJECTS, {"submission url", "project title"}),
-    (DEVPOST, Kind.PROJECTS, {"submission url", "submission title"}),
-    (DEVPOST, Kind.PROJECTS, {"submission url", "highest step completed"}),
-    ("", Kind.COMPARISONS, {"winner", "loser"}),
-    ("", Kind.COMPARISONS, {"winner id", "loser id"}),
+    (GAVEL, FileKind.COMPARISONS, {"annotator id", "winner id", "loser id"}),
+    (GAVEL, FileKind.PROJECTS, {"mu", "sigma squared"}),
+    (GAVEL, FileKind.JUDGES, {"email", "description", "secret"}),
+    (JURY, FileKind.RANKINGS, {"ranked", "unranked"}),
+    (JURY, FileKind.JUDGES, {"email", "seen", "last activity"}),
+    (JURY, FileKind.PROJECTS, {"seen", "last activity"}),
+    (DEVPOST, FileKind.PROJECTS, {"submission url", "project title"}),
+    (DEVPOST, FileKind.PROJECTS, {"submission url", "submission title"}),
+    (DEVPOST, FileKind.PROJECTS, {"submission url", "highest step completed"}),
+    ("", FileKind.COMPARISONS, {"winner", "loser"}),
+    ("", FileKind.COMPARISONS, {"winner id", "loser id"}),
 ]
 # The files that those programs take in have no headings.
 UPLOADS = {
-    "gavel-items": (GAVEL, Kind.PROJECTS, "Name,Location,Description"),
-    "gavel-judges": (GAVEL, Kind.JUDGES, "Name,Email,Description"),
-    "jury-projects": (JURY, Kind.PROJECTS, "Name,Description,URL,TryLink,VideoLink,ChallengeList"),
-    "jury-judges": (JURY, Kind.JUDGES, "Name,Email,Track,Notes"),
+    "gavel-items": (GAVEL, FileKind.PROJECTS, "Name,Location,Description"),
+    "gavel-judges": (GAVEL, FileKind.JUDGES, "Name,Email,Description"),
+    "jury-projects": (
+        JURY,
+        FileKind.PROJECTS,
+        "Name,Description,URL,TryLink,VideoLink,ChallengeList",
+    ),
+    "jury-judges": (JURY, FileKind.JUDGES, "Name,Email,Track,Notes"),
 }
-KINDS = [*Kind.values, *UPLOADS]
+KINDS = [*FileKind.values, *UPLOADS]
 
 ADDRESS, WEB_LINK = re.compile(r"[^\s@]+@[^\s@.]+\.\S+"), re.compile(r"(?i)https?://\S+")
 PLACE = re.compile(r"\D{0,20}\d+\w{0,3}")
@@ -51,7 +56,7 @@ ANY_HEADING = "|".join(p for fields in FIELDS.values() for f in fields.values() 
 @dataclass(frozen=True)
 class FileLayout:
     program: str  # Empty for a sheet of somebody's own making.
-    kind: Kind
+    kind: FileKind
     table: HeadedTable
 
     @property
@@ -63,67 +68,61 @@ class FileLayout:
         return origin.format(kind=self.kind.label, program=self.program)
 
 
-def open_rows(data: bytes, sheet: str = "") -> list[Row]:
+def open_rows(data: bytes, sheet: str = "") -> list[TableRow]:
     return without_logins(read_table(data, sheet=sheet))
 
 
-def known_layout(rows: list[Row], choices: Choices) -> FileLayout | None:
-    """The layout, if the headings leave no doubt."""
-    for row in _candidates(rows, choices):
-        present = squeezed(row.cells)
+def known_layout(rows: list[TableRow], options: ReadOptions) -> FileLayout | None:
+    """Return the layout, if the headings leave no doubt."""
+    for row in header_candidates(rows, options.header_row):
+        present = compact_headings(row.cells)
         for program, kind, signature in SIGNATURES:
-            if squeezed(signature) <= present:
-                return FileLayout(program, kind, split_at(rows, row))
-    if choices.winner or choices.loser:
-        return _as_told(rows, choices, Kind.COMPARISONS)
+            if compact_headings(signature) <= present:
+                return FileLayout(program, kind, split_at_header(rows, row))
+    if options.winner or options.loser:
+        return _layout_of_kind(rows, options, FileKind.COMPARISONS)
     return None
 
 
-def find_layout(rows: list[Row], choices: Choices, kind: str = "") -> FileLayout:
-    """`kind` is one of KINDS, if the organizer has said."""
+def find_layout(rows: list[TableRow], options: ReadOptions, kind: str = "") -> FileLayout:
+    """Return the layout, or raise BadFile. `kind` is one of KINDS, if the organizer has said."""
     if kind in UPLOADS:
-        return _upload(rows, kind)
-    if (known := known_layout(rows, choices)) and kind in ("", known.kind):
+        return _upload_layout(rows, kind)
+    if (known := known_layout(rows, options)) and kind in ("", known.kind):
         return known
-    header = _likeliest_header(rows, choices)
-    if not _likeness(header) and not (choices.header_row or choices.columns):
+    header = _likeliest_header(rows, options)
+    if not _count_headings(header) and not (options.header_row or options.columns):
         upload = _upload_name(rows)
         if upload and kind in ("", UPLOADS[upload][1]):
-            return _upload(rows, upload)
-    if kind := kind or _kind_of(rows, header, choices):
-        return _as_told(rows, choices, Kind(kind))
+            return _upload_layout(rows, upload)
+    if kind := kind or _guess_kind(rows, header, options):
+        return _layout_of_kind(rows, options, FileKind(kind))
     problem = _("The headings do not say what this file holds. Give --kind: one of {kinds}.")
     raise BadFile([problem.format(kinds=", ".join(KINDS))])
 
 
-def _as_told(rows: list[Row], choices: Choices, kind: Kind) -> FileLayout:
-    if kind == Kind.SCORES:
-        return FileLayout("", kind, find_table(rows, choices))
-    header = _likeliest_header(rows, choices)
-    if any(map(_is_value, header.cells)) and not choices.header_row:
+def _layout_of_kind(rows: list[TableRow], options: ReadOptions, kind: FileKind) -> FileLayout:
+    if kind == FileKind.SCORES:
+        return FileLayout("", kind, find_table(rows, options))
+    header = _likeliest_header(rows, options)
+    if any(map(_is_value, header.cells)) and not options.header_row:
         # With no headings, columns go by their numbers, and the first row counts too.
         return FileLayout(
-            "", kind, HeadedTable(Row(0, [""] * len(header.cells)), _below_titles(rows))
+            "", kind, HeadedTable(TableRow(0, [""] * len(header.cells)), skip_titles(rows))
         )
-    return FileLayout("", kind, split_at(rows, header))
+    return FileLayout("", kind, split_at_header(rows, header))
 
 
-def _candidates(rows: list[Row], choices: Choices) -> list[Row]:
-    if choices.header_row:
-        return [find_table(rows, choices).header]
-    return rows[:ROWS_SEARCHED_FOR_HEADINGS]
+def _likeliest_header(rows: list[TableRow], options: ReadOptions) -> TableRow:
+    top = header_candidates(rows, options.header_row)
+    return max(top, key=_count_headings) if any(map(_count_headings, top)) else skip_titles(top)[0]
 
 
-def _likeliest_header(rows: list[Row], choices: Choices) -> Row:
-    top = _candidates(rows, choices)
-    return max(top, key=_likeness) if any(map(_likeness, top)) else _below_titles(top)[0]
-
-
-def _likeness(row: Row) -> int:
-    """How many cells read as headings. A row with an address, a link or a table is data."""
+def _count_headings(row: TableRow) -> int:
+    """Count the cells that read as headings. A row with an address, link or table has none."""
     if any(map(_is_value, row.cells)):
         return 0
-    return sum(says(cell, ANY_HEADING) for cell in row.cells if cell)
+    return sum(heading_matches(cell, ANY_HEADING) for cell in row.cells if cell)
 
 
 def _is_value(cell: str) -> bool:
@@ -131,43 +130,45 @@ def _is_value(cell: str) -> bool:
     return bool(is_table or ADDRESS.fullmatch(cell) or WEB_LINK.fullmatch(cell))
 
 
-def _below_titles(rows: list[Row]) -> list[Row]:
-    start = next((n for n, row in enumerate(rows) if any(row.cells[1:])), 0)
-    return rows[start:]
+def _guess_kind(rows: list[TableRow], header: TableRow, options: ReadOptions) -> str:
+    def has_heading(pattern: str) -> bool:
+        return any(heading_matches(cell, pattern) for cell in header.cells if cell)
 
-
-def _kind_of(rows: list[Row], header: Row, choices: Choices) -> str:
-    def has(kind: Kind, *names: str, surely: bool = False) -> bool:
+    def has(kind: FileKind, *names: str, surely: bool = False) -> bool:
         patterns = [p for n in names for p in FIELDS[kind][n].headings if p != "name" or not surely]
-        chosen = any(map(choices.column_for, names))
-        return chosen or any(says(cell, "|".join(patterns)) for cell in header.cells if cell)
+        chosen = any(map(options.column_for, names))
+        return chosen or has_heading("|".join(patterns))
 
-    is_described = has(Kind.PROJECTS, "summary", "description", "page", "repo_url", "members")
-    if choices.scores or (not is_described and _holds_scores(rows, choices)):
-        return Kind.SCORES
-    if has(Kind.PROJECTS, "title", surely=True):
-        return Kind.PROJECTS
-    if has(Kind.TEAMS, "team", "members", surely=True):
-        return Kind.PROJECTS if has(Kind.PROJECTS, "description", "table") else Kind.TEAMS
-    if has(Kind.COMPARISONS, "winner", "loser"):
-        return Kind.COMPARISONS
-    if has(Kind.JUDGES, "email", "capacity") or any(says(c, "judge( name)?") for c in header.cells):
-        return Kind.JUDGES
-    return Kind.PROJECTS if is_described or has(Kind.PROJECTS, "table") else ""
+    is_described = has(FileKind.PROJECTS, "summary", "description", "page", "repo_url", "members")
+    if options.scores or (not is_described and _holds_scores(rows, options)):
+        return FileKind.SCORES
+    if has(FileKind.PROJECTS, "title", surely=True):
+        return FileKind.PROJECTS
+    if has(FileKind.TEAMS, "team", "members", surely=True):
+        return (
+            FileKind.PROJECTS if has(FileKind.PROJECTS, "description", "table") else FileKind.TEAMS
+        )
+    if has(FileKind.COMPARISONS, "winner", "loser"):
+        return FileKind.COMPARISONS
+    if has(FileKind.JUDGES, "email", "capacity") or has_heading("judge( name)?"):
+        return FileKind.JUDGES
+    return FileKind.PROJECTS if is_described or has(FileKind.PROJECTS, "table") else ""
 
 
-def _holds_scores(rows: list[Row], choices: Choices) -> bool:
-    table = find_table(rows, choices)
-    columns = guess_columns(table, choices)
+def _holds_scores(rows: list[TableRow], options: ReadOptions) -> bool:
+    table = find_table(rows, options)
+    columns = guess_columns(table, options)
     if not columns.is_grid:
         return bool(columns.scores)
     # One column of numbers beside a name is more likely a budget or a capacity.
-    marks = [c for c in columns.scores if not says(table.headings[c], ".*(capacity|limit).*")]
+    marks = [
+        c for c in columns.scores if not heading_matches(table.headings[c], ".*(capacity|limit).*")
+    ]
     return len(marks) > 1 and (columns.judge, columns.project) != (None, None)
 
 
-def _upload_name(rows: list[Row]) -> str:
-    sample = [cells for _number, cells in _below_titles(rows)[:ROWS_SEARCHED_FOR_HEADINGS]]
+def _upload_name(rows: list[TableRow]) -> str:
+    sample = [cells for _number, cells in skip_titles(rows)[:ROWS_SEARCHED_FOR_HEADINGS]]
 
     def holds(column: int, pattern: re.Pattern[str]) -> bool:
         fits = [column < len(cells) and bool(pattern.fullmatch(cells[column])) for cells in sample]
@@ -182,6 +183,8 @@ def _upload_name(rows: list[Row]) -> str:
     return "gavel-items" if holds(1, PLACE) and width <= 3 else ""
 
 
-def _upload(rows: list[Row], name: str) -> FileLayout:
+def _upload_layout(rows: list[TableRow], name: str) -> FileLayout:
     program, kind, headings = UPLOADS[name]
-    return FileLayout(program, kind, HeadedTable(Row(0, headings.split(",")), _below_titles(rows)))
+    return FileLayout(
+        program, kind, HeadedTable(TableRow(0, headings.split(",")), skip_titles(rows))
+    )

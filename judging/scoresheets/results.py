@@ -22,20 +22,20 @@ from judging.engine import (
 from judging.engine.pairwise import AnyReport
 from judging.report import MethodComparison, ResultsTable, evidence, method_comparison, standings
 from judging.report.charts import Excerpt
-from judging.scoresheets.sheet import Sheet
+from judging.scoresheets.sheet import ScoreSheet
 
 STYLESHEETS = ("evenhand/tokens.css", "judging/report.css")
 CSV_COLUMNS = list(dict.fromkeys(["rank", "id", "title", *StandingRow.__annotations__]))
-MOST_PROJECTS = 500
-MOST_TRACKS = 30
-MOST_PER_TRACK = 20
+MAX_PROJECTS = 500
+MAX_TRACKS = 30
+MAX_PER_TRACK = 20
 # Comparing fits every method, which beyond this would double a wait of several seconds.
-MOST_REVIEWS_COMPARED = 10_000
+MAX_REVIEWS_COMPARED = 10_000
 
 
 @dataclass(frozen=True)
 class SheetResults:
-    sheet: Sheet
+    sheet: ScoreSheet
     filename: str
     method: str = "joint"
     duplicates: str = "merge"
@@ -65,13 +65,13 @@ class SheetResults:
         return "".join(csv_lines(CSV_COLUMNS, rows))
 
     def as_html(self) -> str:
-        """One file that needs no network and no portal."""
+        """Return the report as one file that needs no network and no portal."""
         css = (Path(str(finders.find(name))).read_text("utf-8") for name in STYLESHEETS)
         context = self.context() | {"css": "\n".join(css)}
         return render_to_string("judging/report/standalone.html", context)
 
     def context(self) -> dict[str, Any]:
-        """For judging/report/sheet.html."""
+        """Return the context of judging/report/sheet.html."""
         names = self.sheet.names
         overall = standings(self.report, names)
         return {
@@ -80,7 +80,7 @@ class SheetResults:
             "warnings": abridged(self.sheet.warnings),
             "model": self.report["model"],
             "standings": overall,
-            "leaders": _leaders(overall, MOST_PROJECTS),
+            "leaders": _leaders(overall, MAX_PROJECTS),
             "tracks": Excerpt(list(self._tracks()), len(self.report["tracks"])),
             "diagnostics": evidence(self.report, names),
             "comparison": self._comparison(),
@@ -88,7 +88,7 @@ class SheetResults:
 
     def _comparison(self) -> MethodComparison | None:
         panel = self.sheet.panel
-        if isinstance(panel, Tournament) or len(panel.reviews) > MOST_REVIEWS_COMPARED:
+        if isinstance(panel, Tournament) or len(panel.reviews) > MAX_REVIEWS_COMPARED:
             return None
         compared = compare_methods(panel, **self._settings)
         return method_comparison(compared, self.sheet.names)
@@ -96,12 +96,12 @@ class SheetResults:
     def _tracks(self) -> Iterator[dict[str, Any]]:
         if len(self.report["tracks"]) < 2:
             return
-        for track in list(self.report["tracks"])[:MOST_TRACKS]:
+        for track in list(self.report["tracks"])[:MAX_TRACKS]:
             within = standings(self.report, self.sheet.names, track=track)
             yield {
                 "name": self.sheet.names.track(track),
                 "headline": within.headline,
-                "leaders": _leaders(within, MOST_PER_TRACK),
+                "leaders": _leaders(within, MAX_PER_TRACK),
             }
 
 

@@ -11,8 +11,8 @@ from evenhand.core.tabular.findings import Findings
 from evenhand.core.tabular.reader import listed, quoted
 from judging.engine import Criterion
 from judging.scoresheets.cells import LARGEST_MARK
-from judging.scoresheets.choices import Choices, per_criterion
 from judging.scoresheets.headings import RANGE, read_heading
+from judging.scoresheets.options import ReadOptions, parse_per_criterion
 from judging.services.rubrics import MAX_CRITERIA
 
 USUAL_CEILINGS = (5, 10, 25, 100)
@@ -20,9 +20,9 @@ Scale = tuple[float, float]
 
 
 def read_rubric(
-    marks: Mapping[str, Sequence[float]], choices: Choices, findings: Findings
+    marks: Mapping[str, Sequence[float]], options: ReadOptions, findings: Findings
 ) -> dict[str, Criterion]:
-    """From each heading to its criterion, given the marks under it. Weight 0 leaves one out."""
+    """Return each heading's criterion, given the marks under it. Weight 0 leaves one out."""
     if len(marks) > MAX_CRITERIA:
         problem = _("{count} criteria is over the limit of {limit}. Check --criterion or --scores.")
         raise BadFile([problem.format(count=len(marks), limit=MAX_CRITERIA)])
@@ -31,9 +31,10 @@ def read_rubric(
     if len(set(keys)) < len(keys):
         keys = list(marks)
     headed = {key: heading.weight for key, heading in zip(keys, parsed, strict=True)}
-    weights = read_weights(choices.weights, headed, findings.warnings)
+    weights = read_weights(options.weights, headed, findings.warnings)
     declared = {key: h.scale for key, h in zip(keys, parsed, strict=True) if h.scale} | {
-        key: _scale(text) for key, text in per_criterion(choices.scale, keys, "--scale").items()
+        key: _scale(text)
+        for key, text in parse_per_criterion(options.scale, keys, "--scale").items()
     }
     counted = {key: heading for key, heading in zip(keys, marks, strict=True) if weights[key]}
     if undeclared := {key: marks[counted[key]] for key in counted if key not in declared}:
@@ -46,8 +47,8 @@ def read_rubric(
 def read_weights(
     text: str, headed: Mapping[str, float | None], warnings: list[str]
 ) -> dict[str, float]:
-    """`headed` has each criterion, with the percentage in its heading if there is one."""
-    chosen = per_criterion(text, list(headed), "--weights")
+    """Return each criterion's weight. `headed` has the percentage in its heading, if any."""
+    chosen = parse_per_criterion(text, list(headed), "--weights")
     weights = {key: share for key, share in headed.items() if share is not None and share >= 0}
     weights |= {key: _weight(value) for key, value in chosen.items()}
     if any(weights.values()) and (unnamed := [key for key in headed if key not in weights]):
@@ -91,7 +92,7 @@ def _scale(text: str) -> Scale:
 def _shared_scale(
     undeclared: Mapping[str, Sequence[float]], declared: Mapping[str, Scale], findings: Findings
 ) -> Scale:
-    """One scale for all that declare none, so that their marks are averaged as they stand."""
+    """Return one scale for all that declare none, so that their marks are averaged as typed."""
     if len(scales := set(declared.values())) == 1:
         return scales.pop()
     if scales:
@@ -106,7 +107,7 @@ def _shared_scale(
             ).format(least=min(highest), most=max(highest))
         )
     for key, marks in undeclared.items():
-        if strays := _strays(marks):
+        if strays := _outliers(marks):
             warning = _(
                 "{values} under {name} is far from the other marks, and counts as it stands. "
                 "Give the scale with --scale to have such marks found and left out."
@@ -117,8 +118,8 @@ def _shared_scale(
     return low, max(math.ceil(max(highest)), low + 1)
 
 
-def _strays(marks: Sequence[float]) -> list[float]:
-    """Slips of the finger, such as 44 for 4, on a scale that nobody declared."""
+def _outliers(marks: Sequence[float]) -> list[float]:
+    """Return the marks that are far from the rest, such as 44 typed for 4."""
     ordered, trimmed = sorted(marks), 1 + len(marks) // 20
     if len(ordered) < 5:
         return []

@@ -1,4 +1,4 @@
-"""Any file of scores or comparisons, read into what the engine can rank."""
+"""Reading of any file of scores or comparisons into what the engine can rank."""
 
 import re
 from collections.abc import Iterable
@@ -9,15 +9,16 @@ from django.utils.translation import ngettext
 
 from evenhand.core.errors import BadFile
 from evenhand.core.tabular.findings import Findings
+from evenhand.core.tabular.table import HeadedTable
 from judging.engine import Criterion, Duel, Panel, Review, Tournament
 from judging.report import Names
-from judging.scoresheets.choices import SCORE_CHOICES, TABLE_CHOICES, Choices
-from judging.scoresheets.columns import HeadedTable, describe, find_table
-from judging.scoresheets.comparisons import NO_LISTS, Lists, read_preferences
+from judging.scoresheets.columns import describe_columns, find_table
+from judging.scoresheets.comparisons import NO_LISTS, NameLists, read_preferences
 from judging.scoresheets.dogfood import read_dogfood
 from judging.scoresheets.dogfood_values import HIGHEST_MARK, LOWEST_MARK
-from judging.scoresheets.fields import Kind
+from judging.scoresheets.fields import FileKind
 from judging.scoresheets.layouts import GAVEL, FileLayout, known_layout, open_rows
+from judging.scoresheets.options import SCORE_OPTIONS, TABLE_OPTIONS, ReadOptions
 from judging.scoresheets.rubric import describe_rubric, read_weights
 from judging.scoresheets.scores import read_scores
 from submissions.duplicates import DuplicateCandidate, find_duplicates
@@ -28,7 +29,7 @@ JSON_START = re.compile(rb"[\s\x00\xef\xbb\xbf\xfe\xff]*+(?:(?://|#|```).*+\s*+)
 
 
 @dataclass(frozen=True)
-class Sheet:
+class ScoreSheet:
     name: str  # The event's, if the file gives it
     panel: Panel | Tournament
     names: Names
@@ -40,26 +41,28 @@ class Sheet:
         return isinstance(self.panel, Tournament)
 
 
-def read_sheet(data: bytes, choices: Choices, lists: Lists = NO_LISTS) -> Sheet:
-    """Raises BadFile when the file leaves open something that only the organizer can settle."""
+def read_sheet(data: bytes, options: ReadOptions, lists: NameLists = NO_LISTS) -> ScoreSheet:
+    """Read a file, or raise BadFile if it leaves open what only the organizer can settle."""
     if is_json(data):
-        return _from_event(data, choices)
-    rows = open_rows(data, choices.sheet)
-    layout = known_layout(rows, choices)
+        return _from_dogfood(data, options)
+    rows = open_rows(data, options.sheet)
+    layout = known_layout(rows, options)
     if layout is None:
-        return _from_table(find_table(rows, choices), choices)
-    if layout.kind not in (Kind.COMPARISONS, Kind.RANKINGS):
+        return _from_table(find_table(rows, options), options)
+    if layout.kind not in (FileKind.COMPARISONS, FileKind.RANKINGS):
         raise BadFile([_("{layout}. It holds no marks or comparisons.").format(layout=layout)])
-    return _from_comparisons(layout, choices, lists)
+    return _from_comparisons(layout, options, lists)
 
 
 def is_json(data: bytes) -> bool:
     return JSON_START.match(data) is not None
 
 
-def _from_comparisons(layout: FileLayout, choices: Choices, lists: Lists) -> Sheet:
-    findings = Findings(choices.skip_invalid, _idle(choices, SCORE_CHOICES, _("comparisons")))
-    read = read_preferences(layout, choices, lists, findings)
+def _from_comparisons(layout: FileLayout, options: ReadOptions, lists: NameLists) -> ScoreSheet:
+    findings = Findings(
+        options.skip_invalid, _unused_option_warnings(options, SCORE_OPTIONS, _("comparisons"))
+    )
+    read = read_preferences(layout, options, lists, findings)
     findings.raise_problems()
     if not read.votes:
         raise BadFile([_("The file has no comparison to rank by."), *findings.warnings])
@@ -76,7 +79,7 @@ def _from_comparisons(layout: FileLayout, choices: Choices, lists: Lists) -> She
         tracks={key: row["track"] for key, row in read.projects.items() if row.get("track")},
     )
     titles = {key: row["title"] for key, row in read.projects.items() if row}
-    if layout.kind == Kind.RANKINGS:
+    if layout.kind == FileKind.RANKINGS:
         names = Names(projects={key: _("Table %s") % key for key in read.projects} | titles)
     else:
         judges = {key: row.get("name", "") for key, row in read.judges.items() if row}
@@ -86,18 +89,20 @@ def _from_comparisons(layout: FileLayout, choices: Choices, lists: Lists) -> She
         projects=len(read.projects),
         judges=len({v.judge for v in read.votes}),
     )
-    return Sheet("", tournament, names, [str(layout), *read.reading, counts], findings.warnings)
+    return ScoreSheet(
+        "", tournament, names, [str(layout), *read.reading, counts], findings.warnings
+    )
 
 
-def _from_table(table: HeadedTable, choices: Choices) -> Sheet:
-    findings = Findings(choices.skip_invalid)
-    columns, found, rubric, reviews = read_scores(table, choices, findings)
+def _from_table(table: HeadedTable, options: ReadOptions) -> ScoreSheet:
+    findings = Findings(options.skip_invalid)
+    columns, found, rubric, reviews = read_scores(table, options, findings)
     findings.raise_problems()
 
     # The engine reports on the first of equally common scales, which must not hang on column order.
     criteria = sorted(rubric.values(), key=lambda criterion: (criterion.high, criterion.low))
     panel = Panel(criteria, reviews, found.projects, found.tracks)
-    reading = [*describe(table, columns), *_summary(panel)]
+    reading = [*describe_columns(table, columns), *_summary(panel)]
     if found.empty_cells:
         note = ngettext(
             "{count} empty cell is a review not given, never a zero",
@@ -106,14 +111,14 @@ def _from_table(table: HeadedTable, choices: Choices) -> Sheet:
         )
         reading.append(note.format(count=found.empty_cells))
     names = Names(projects=found.titles, judges=found.judge_names)
-    return _scored("", panel, names, reading, findings.warnings)
+    return _score_sheet("", panel, names, reading, findings.warnings)
 
 
-def _from_event(data: bytes, choices: Choices) -> Sheet:
+def _from_dogfood(data: bytes, options: ReadOptions) -> ScoreSheet:
     file = read_dogfood(data)
-    warnings = file.warnings + _idle(choices, TABLE_CHOICES, _("a DOGFOOD file"))
+    warnings = file.warnings + _unused_option_warnings(options, TABLE_OPTIONS, _("a DOGFOOD file"))
     headed = dict.fromkeys(file.criteria)
-    weights = read_weights(choices.weights, headed, warnings) if headed else {}
+    weights = read_weights(options.weights, headed, warnings) if headed else {}
     panel = Panel(
         criteria=[Criterion(key, weights[key], LOWEST_MARK, HIGHEST_MARK) for key in weights],
         reviews=[
@@ -132,20 +137,20 @@ def _from_event(data: bytes, choices: Choices) -> Sheet:
         judges={judge.id: judge.name for judge in file.judges},
         tracks={track.id: track.name for track in file.tracks},
     )
-    return _scored(file.event.name, panel, names, _summary(panel), warnings)
+    return _score_sheet(file.event.name, panel, names, _summary(panel), warnings)
 
 
-def _scored(
+def _score_sheet(
     name: str, panel: Panel, names: Names, reading: list[str], warnings: list[str]
-) -> Sheet:
+) -> ScoreSheet:
     if not panel.reviews:
         raise BadFile([_("The file has no complete review to rank by."), *warnings])
-    return Sheet(name, panel, names, reading, warnings)
+    return ScoreSheet(name, panel, names, reading, warnings)
 
 
-def _idle(choices: Choices, options: Iterable[str], what: str) -> list[str]:
+def _unused_option_warnings(options: ReadOptions, names: Iterable[str], what: str) -> list[str]:
     warning = _("--{option} does not apply to {what}.")
-    given = (option for option in options if getattr(choices, option))
+    given = (option for option in names if getattr(options, option))
     return [warning.format(option=option.replace("_", "-"), what=what) for option in given]
 
 

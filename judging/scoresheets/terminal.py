@@ -17,11 +17,11 @@ from judging.scoresheets.results import SheetResults
 
 PROJECT_COLUMN = 1
 # Rich takes about a millisecond a row, for a layout that scrolls out of sight anyway.
-MOST_ROWS_DRAWN = 300
+MAX_ROWS_DRAWN = 300
 
 
 def as_table(results: SheetResults, console: Console) -> str:
-    """Fitted to a terminal; plain and unwrapped for a pipe."""
+    """Return the ranking as a table: fitted to a terminal, or plain and unwrapped for a pipe."""
     headings = [
         _("Rank"),
         _("Project"),
@@ -38,7 +38,7 @@ def as_table(results: SheetResults, console: Console) -> str:
     ]
     rows = [_cells(row) for row in results.rows()]
     headline = _printable(standings(results.report, results.sheet.names).headline)
-    if not console.is_terminal or len(rows) > MOST_ROWS_DRAWN:
+    if not console.is_terminal or len(rows) > MAX_ROWS_DRAWN:
         return f"{headline}\n\n{_aligned([headings, *rows])}"
 
     columns = [Column(text.replace(" ", "\n"), justify="right", no_wrap=True) for text in headings]
@@ -71,7 +71,7 @@ def _cells(row: dict[str, Any]) -> list[str]:
 
 
 def _printable(text: str) -> str:
-    """A title is someone else's text, and a terminal obeys control codes."""
+    """Return the text without control codes, which a terminal would obey."""
     return re.sub(r"[\x00-\x1f\x7f-\x9f]", " ", text)
 
 

@@ -9,7 +9,7 @@ from django.db import transaction
 from django.utils import timezone
 
 from evenhand.api.examples import PASSWORD
-from evenhand.archives.exporting import Export
+from evenhand.archives.exporting import ArchiveExport
 from events.access import Access
 from events.models import Role
 from judging.services.rounds import create_first_round
@@ -47,7 +47,7 @@ def an_archive_from_elsewhere(world):
     with transaction.atomic():
         event = EventFactory()
         create_first_round(event)
-        archive = b"".join(Export(Access.for_operator(event)))
+        archive = b"".join(ArchiveExport(Access.for_operator(event)))
         transaction.set_rollback(True)
     return upload(archive)
 

@@ -11,7 +11,7 @@ from audit.models import SITE_CHAIN, Chain, Entry, SigningKey
 from audit.verification import first_break
 from evenhand.archives.container import is_archive
 from evenhand.archives.contents import TABLES
-from evenhand.archives.exporting import Export
+from evenhand.archives.exporting import ArchiveExport
 from evenhand.core.errors import Conflict, Hidden
 from evenhand.results.awards import proposals
 from events.access import Access, access_to
@@ -200,7 +200,7 @@ def test_a_lost_picture_is_reported_and_does_not_keep_the_event_from_leaving(sam
         event = restore(sample).event
         image = event.images.first()
         default_storage.delete(image.stored_as("small"))
-        leaving = Export(Access.for_operator(event))
+        leaving = ArchiveExport(Access.for_operator(event))
         data = b"".join(leaving)
     assert leaving.warnings == [f"{image.stored_as('small')} is missing from storage."]
     assert (

@@ -8,7 +8,7 @@ from django.conf import settings
 from django.db import transaction
 from django.test import override_settings
 
-from evenhand.archives.exporting import Export
+from evenhand.archives.exporting import ArchiveExport
 from evenhand.archives.restoring import restore_event
 from events.access import Access
 
@@ -25,7 +25,7 @@ def elsewhere():
 
 
 def export(event, **options):
-    return b"".join(Export(Access.for_operator(event), **options))
+    return b"".join(ArchiveExport(Access.for_operator(event), **options))
 
 
 def restore(data, **options):

@@ -3,7 +3,7 @@
 import json
 
 from audit.models import SigningKey
-from evenhand.certificates.bundles import audit_bundle
+from evenhand.certificates.bundles import verify_bundle
 from evenhand.certificates.services import revoke
 from evenhand.privacy.erasure import erase_account
 from tests.accounts.helpers import tables_holding
@@ -40,4 +40,4 @@ def test_restored_elsewhere_all_verifies_from_the_old_key_and_nothing_as_signed_
         "fault": "",
     }
     bundle = Api(UserFactory(is_superuser=True)).get(f"{API}/results/bundle").json()
-    assert audit_bundle(json.dumps(bundle).encode(), key=old_key).standings[0]["id"] == "kite"
+    assert verify_bundle(json.dumps(bundle).encode(), key=old_key).standings[0]["id"] == "kite"

@@ -37,7 +37,7 @@ def bundle(world, published):
 
 
 def audit(bundle):
-    return bundles.audit_bundle(json.dumps(bundle).encode())
+    return bundles.verify_bundle(json.dumps(bundle).encode())
 
 
 def signed_again(bundle):
@@ -55,7 +55,7 @@ def test_publishing_signs_the_result_the_awards_and_the_head_of_the_log(world, p
     assert record["awards"] == [
         {"prize": "Green", "project": "kite", "title": "Kite", "shared": False}
     ]
-    assert client.get(PAGE).context["verdict"].standing == "valid"
+    assert client.get(PAGE).context["verdict"].validity == "valid"
     publish_with_winner(world, world.loaf)
     assert verdict(signed).json()["status"] == "replaced"
 
@@ -93,7 +93,7 @@ def test_changing_published_results_in_the_database_shows(world, published, clie
     else:
         RankingRun.objects.update(result=published.run.result.replace("kite", "loaf"))
     shown = client.get(PAGE).context["verdict"]
-    assert shown.standing == "rewritten"
+    assert shown.validity == "rewritten"
     assert part in shown.fault
 
 
@@ -101,7 +101,7 @@ def test_results_under_a_strangers_key_are_never_called_valid(published, client)
     foreign = signed_by_a_stranger(published.signed_results)
     assert verdict(foreign).json()["status"] == "unknown_key"
     SignedResults.objects.update(**foreign)
-    assert client.get(PAGE).context["verdict"].standing == "signed_elsewhere"
+    assert client.get(PAGE).context["verdict"].validity == "signed_elsewhere"
 
 
 @pytest.mark.parametrize("way", ["api", "admin"])
@@ -212,9 +212,9 @@ def test_signed_nonsense_in_any_input_is_refused_without_a_crash(bundle):
 def test_an_oversized_or_partial_bundle_never_reaches_the_engine(bundle, monkeypatch):
     monkeypatch.setattr(bundles, "analyse", pytest.fail)
     with pytest.raises(TooLarge, match="20 MB"):
-        bundles.audit_bundle(b" " * (bundles.MAX_BYTES + 1))
+        bundles.verify_bundle(b" " * (bundles.MAX_BYTES + 1))
     with pytest.raises(TooLarge, match="more lists and objects"):
-        bundles.audit_bundle(b"[]," * 1_000_000)
+        bundles.verify_bundle(b"[]," * 1_000_000)
     with pytest.raises(Unverified, match="signed record alone"):
         audit(Api().get(SIGNATURE).json())
     bundle["evidence"]["inputs"]["projects"] = [0] * (20_001)

@@ -11,7 +11,7 @@ from hypothesis import strategies as st
 from audit.models import Entry, Note
 from audit.signatures import Signed, Unverified, key_id
 from evenhand.certificates.models import Certificate
-from evenhand.certificates.records import CERTIFICATE, read_record, require_sound
+from evenhand.certificates.records import CERTIFICATE, read_record, verified_record
 from tests.certificates.helpers import (
     STRANGER,
     command,
@@ -120,7 +120,7 @@ def test_a_restored_certificate_never_passes_as_signed_here(award, client):
     assert refusal(Api().get(f"/api/v1/certificates/{award.code}")) == (400, "bad_signature")
     award.code = "z" * 20
     with pytest.raises(Unverified, match="about something else"):
-        require_sound(award)
+        verified_record(award)
 
 
 @pytest.mark.parametrize(

@@ -13,7 +13,7 @@ from django.core.management import CommandError, call_command
 from django.db import connection
 
 from audit import triggers
-from evenhand.ops import jobs, probe, reachability
+from evenhand.ops import address_check, jobs, probe
 from submissions.models import Image
 from submissions.services.images import add_image
 from tests.accounts.smtp import smtp_server
@@ -71,8 +71,8 @@ def test_a_wrong_proxy_is_explained(proxy, settings, added, proxies, advice):
 
 def test_https_that_the_portal_cannot_see_is_a_fault(settings, rf):
     settings.HTTPS, seen = True, probe.ProbeResult.of(rf.get("/"))
-    assert "X-Forwarded-Proto" in reachability._https(seen).text
-    assert reachability._https(replace(seen, secure=True)).level == "ok"
+    assert "X-Forwarded-Proto" in address_check._https(seen).text
+    assert address_check._https(replace(seen, secure=True)).level == "ok"
 
 
 def test_only_the_doctor_learns_the_settings(db, client):

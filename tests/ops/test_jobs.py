@@ -60,10 +60,10 @@ def test_a_job_that_met_an_outage_runs_again_and_one_with_a_fault_does_not(lane,
     assert jobs.requeue_abandoned_jobs() == 1
     lane.run_ready_jobs()
     assert (states(), to_do) == (["FAILED"], [])
-    jobs.forget_old_jobs()
+    jobs.delete_old_jobs()
     assert states() == ["FAILED"]
-    freeze(timezone.now() + jobs.KEPT + timedelta(seconds=1))
-    jobs.forget_old_jobs()
+    freeze(timezone.now() + jobs.RETENTION + timedelta(seconds=1))
+    jobs.delete_old_jobs()
     assert states() == []
 
 
@@ -74,13 +74,13 @@ def test_a_job_that_keeps_ending_its_worker_is_given_up(lane, freeze):
         starts += 1
         freeze(timezone.now() + 2 * jobs.LEASE)
         jobs.requeue_abandoned_jobs()
-    assert (starts, states()) == (jobs.MOST_STARTS, ["FAILED"])
+    assert (starts, states()) == (jobs.MAX_STARTS, ["FAILED"])
 
 
 def test_a_chore_outlives_its_errors():
     stop = Event()
     turns = [fail(OperationalError()), fail(KeyError()), stop.set]
-    jobs.keep_doing(lambda: turns.pop(0)(), every=0, until=stop)
+    jobs.run_periodically(lambda: turns.pop(0)(), every=0, until=stop)
     assert turns == []
 
 

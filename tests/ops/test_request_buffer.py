@@ -9,11 +9,11 @@ from django.http import HttpResponse, StreamingHttpResponse
 from django.utils import timezone
 
 from evenhand.core.times import override_request_time, request_time
-from evenhand.ops.request_buffer import LARGE_ANSWER, SMALL_BODY, THREADS, RequestBuffer
+from evenhand.ops.request_buffer import LARGE_RESPONSE, SMALL_BODY, THREADS, RequestBuffer
 from tests.world import API, Api, refusal
 
 
-def receive(reception, method="POST", body=b"", length=None):
+def receive(buffer, method="POST", body=b"", length=None):
     """The status, and the bytes that were sent."""
     statuses, sent = [], []
     with socket.socket() as unconnected:
@@ -24,7 +24,7 @@ def receive(reception, method="POST", body=b"", length=None):
             "wsgi.file_wrapper": FileWrapper,
             "gunicorn.socket": unconnected,
         }
-        rest = reception(environ, lambda status, headers: statuses.append(status) or sent.append)
+        rest = buffer(environ, lambda status, headers: statuses.append(status) or sent.append)
     return int(statuses[0][:3]), b"".join([*sent, *rest])
 
 
@@ -50,8 +50,8 @@ def test_a_body_is_passed_on_whole_or_not_at_all(size):
 
 
 def test_a_body_beyond_the_limit_is_not_waited_for():
-    reception = serving(lambda environ: HttpResponse(environ["wsgi.input"].tell()))
-    assert receive(reception, body=b"the start", length=10**12) == (200, b"0")
+    buffer = serving(lambda environ: HttpResponse(environ["wsgi.input"].tell()))
+    assert receive(buffer, body=b"the start", length=10**12) == (200, b"0")
 
 
 def test_an_export_is_read_in_the_thread_that_has_its_connection():
@@ -62,13 +62,13 @@ def test_an_export_is_read_in_the_thread_that_has_its_connection():
     assert receive(serving(export), "GET") == (200, b"TrueTrue")
 
 
-@pytest.mark.parametrize(("size", "waits"), [(LARGE_ANSWER // 4, False), (LARGE_ANSWER, True)])
+@pytest.mark.parametrize(("size", "waits"), [(LARGE_RESPONSE // 4, False), (LARGE_RESPONSE, True)])
 def test_only_a_very_large_export_waits_for_its_reader_in_that_thread(size, waits):
     chunks, written = [bytes([n]) * size for n in range(3)], []
-    reception = serving(lambda environ: StreamingHttpResponse(chunks))
+    buffer = serving(lambda environ: StreamingHttpResponse(chunks))
     environ = {"REQUEST_METHOD": "GET", "wsgi.file_wrapper": FileWrapper}
     request = environ, lambda *head: written.append, timezone.now()
-    rest = reception.lines["reads"].submit(reception.answer, *request).result()
+    rest = buffer.pools["reads"].submit(buffer.respond, *request).result()
     assert b"".join([*written, *rest]) == b"".join(chunks)
     assert bool(written) == waits
 
@@ -82,15 +82,15 @@ def test_a_queue_of_pictures_holds_up_neither_reads_nor_small_writes():
             assert resized.wait(60)
         return HttpResponse()
 
-    reception = serving(view)
+    buffer = serving(view)
     uploads = [
-        Thread(target=receive, args=[reception, "POST", bytes(SMALL_BODY + 1)])
+        Thread(target=receive, args=[buffer, "POST", bytes(SMALL_BODY + 1)])
         for _ in range(sum(THREADS.values()))
     ]
     for upload in uploads:
         upload.start()
     assert busy.wait(60)
-    assert [receive(reception, method)[0] for method in ("GET", "POST")] == [200, 200]
+    assert [receive(buffer, method)[0] for method in ("GET", "POST")] == [200, 200]
     assert all(upload.is_alive() for upload in uploads)
     resized.set()
 

@@ -1,12 +1,14 @@
 import pytest
 
 from evenhand.core.errors import BadFile
-from judging.scoresheets.choices import Choices
+from judging.scoresheets.options import ReadOptions
 from judging.scoresheets.sheet import read_sheet
 
 
 def read(content, **choices):
-    return read_sheet(content.encode() if isinstance(content, str) else content, Choices(**choices))
+    return read_sheet(
+        content.encode() if isinstance(content, str) else content, ReadOptions(**choices)
+    )
 
 
 def marks(content, **choices):

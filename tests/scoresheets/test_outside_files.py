@@ -2,8 +2,8 @@
 
 import pytest
 
-from judging.scoresheets.choices import Choices
-from judging.scoresheets.comparisons import Lists
+from judging.scoresheets.comparisons import NameLists
+from judging.scoresheets.options import ReadOptions
 from judging.scoresheets.results import SheetResults
 from judging.scoresheets.sheet import read_sheet
 from tests.scoresheets.reading import marks, read, refusal
@@ -74,7 +74,7 @@ def test_an_export_that_holds_no_marks_is_recognised(name, program):
 def test_gavels_decisions_have_an_unbeaten_project_and_one_that_was_never_compared():
     uploads = (outside(f"samples/gavel_{name}_upload.csv") for name in ("items", "judges"))
     sheet = read_sheet(
-        outside("samples/gavel_decisions_export.csv"), Choices(), Lists.open(*uploads)
+        outside("samples/gavel_decisions_export.csv"), ReadOptions(), NameLists.open(*uploads)
     )
 
     best, *_others, last = SheetResults(sheet, "").rows()

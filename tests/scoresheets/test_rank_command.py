@@ -92,7 +92,7 @@ def test_html_is_one_file_in_which_names_stay_text(rank):
 def test_a_large_file_says_that_it_skips_comparing_methods(rank, monkeypatch):
     assert "Does the method matter?" in rank(REVIEWS, "--format=html")[0]
 
-    monkeypatch.setattr("judging.scoresheets.results.MOST_REVIEWS_COMPARED", 3)
+    monkeypatch.setattr("judging.scoresheets.results.MAX_REVIEWS_COMPARED", 3)
 
     assert "The methods are not compared" in rank(REVIEWS, "--format=html")[0]
 

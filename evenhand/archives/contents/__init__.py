@@ -1,4 +1,4 @@
-"""What an archive holds, in the order in which it is restored, and what it leaves behind."""
+"""The archive's tables, in the order in which they are restored, and the models it leaves out."""
 
 from evenhand.archives.contents import audit, entries, event, floor, judging, results, votes
 

@@ -1,4 +1,4 @@
-"""The event's log leaves as it is. Its hashes are checked once it is in the database."""
+"""The audit log's tables. Its hashes are checked once it is in the database."""
 
 import re
 from collections.abc import Iterator
@@ -20,12 +20,12 @@ UUID = r"[0-9a-f]{8}(-[0-9a-f]{4}){3}-[0-9a-f]{12}"
 ACTOR = re.compile(rf"operator|system|visitor|person:[\w-]+|user:{UUID}")
 
 
-def name_after_event(chain: Chain, rows: Rows) -> None:
+def set_chain_key(chain: Chain, rows: Rows) -> None:
     chain.key = event_of(rows).chain
 
 
 def check_entry(entry: Entry, rows: Rows) -> Iterator[str]:
-    """That the log's page can put it into words."""
+    """Check that the log's page can put the entry into words."""
     facts = _facts_by_action().get(entry.action)
     if facts is None:
         yield _("This release has no action %s. A newer one may have.") % quoted(entry.action)
@@ -51,7 +51,7 @@ TABLES = [
         "length head",
         within=lambda event: Q(key=event.chain),
         left_out={"key": "It is the event's uid, so no archive can name another chain."},
-        incoming=name_after_event,
+        on_restore=set_chain_key,
     ),
     ArchiveTable(
         "audit_entries",

@@ -3,7 +3,7 @@ from collections.abc import Iterator
 from django.db.models import Q
 from django.utils.translation import gettext as _
 
-from evenhand.archives.table import ArchiveTable, Rows, by_role, event_of
+from evenhand.archives.table import ArchiveTable, Rows, event_of, has_role
 from evenhand.core.tabular.reader import quoted
 from evenhand.core.typed_json import is_valid
 from events.models import Event, Role
@@ -87,15 +87,13 @@ TABLES = [
         "memberships",
         Membership,
         "team person is_captain imported",
-        within="team__event",
-        check=by_role("person", Role.PARTICIPANT),
+        check=has_role("person", Role.PARTICIPANT),
     ),
     ArchiveTable("images", Image, "team source_hash width height", for_organizers=submitted_images),
     ArchiveTable(
         "drafts",
         Draft,
         "team content revision is_submitted saved_at warned_at",
-        within="team__event",
         left_out={"editors": "It names pages that are open on this installation."},
         json_types={"content": CONTENT},
         for_organizers=lambda event: Q(pk=None),
@@ -107,14 +105,11 @@ TABLES = [
         "team track status version duplicate_of submitted_at search_text search_team",
         check=check_project,
     ),
-    ArchiveTable(
-        "project_prizes", Project.prizes.through, "project prize", within="project__event"
-    ),
+    ArchiveTable("project_prizes", Project.prizes.through, "project prize"),
     ArchiveTable(
         "project_versions",
         ProjectVersion,
         "project number created_at title summary thumbnail description details receipt",
-        within="project__event",
         json_types={"details": CONTENT},
         check=check_version,
     ),

@@ -2,7 +2,7 @@ from collections.abc import Iterator
 
 from django.utils.translation import gettext as _
 
-from evenhand.archives.table import ArchiveTable, Rows, by_role
+from evenhand.archives.table import ArchiveTable, Rows, has_role
 from events.models import Event, Person, Prize, Role, Track
 from judging.models import Round
 from judging.models.rounds import FIRST_ROUND
@@ -28,7 +28,6 @@ TABLES = [
         """uid slug name description rules accent visibility time_zone submissions_open
         submissions_close max_team_size early_gallery blind_judging allow_comments
         max_prizes_per_team concluded_at archived_at has_vote created_at""",
-        within="pk",
         left_out={
             "logo": "A name in this installation's storage. The picture itself is archived.",
             "is_demo": "It would open the event to another installation's demo accounts.",
@@ -46,10 +45,6 @@ TABLES = [
         check=check_person,
     ),
     ArchiveTable(
-        "judge_tracks",
-        Person.tracks.through,
-        "person track",
-        within="person__event",
-        check=by_role("person", Role.JUDGE),
+        "judge_tracks", Person.tracks.through, "person track", check=has_role("person", Role.JUDGE)
     ),
 ]

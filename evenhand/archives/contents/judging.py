@@ -4,7 +4,7 @@ from typing import TypedDict
 from django.db.models import Q
 from django.utils.translation import gettext as _
 
-from evenhand.archives.table import ArchiveTable, Rows, by_role
+from evenhand.archives.table import ArchiveTable, Rows, has_role
 from evenhand.core.tabular.reader import quoted
 from events.models import Event, Role
 from judging.models import (
@@ -23,10 +23,10 @@ from judging.services.reviews import MAX_COMMENT
 from judging.services.rubrics import MAX_CRITERIA, MAX_STEPS
 
 MARKS = dict[str, float]
-by_a_judge = by_role("judge", Role.JUDGE)
+check_judge = has_role("judge", Role.JUDGE)
 
 
-class Unsent(TypedDict, total=False):
+class UnsentReview(TypedDict, total=False):
     marks: dict[str, float]
     feedback: str
     comment: str
@@ -48,7 +48,7 @@ def check_rubric(rubric: Rubric, rows: Rows) -> Iterator[str]:
 
 
 def check_review(review: Review, rows: Rows) -> Iterator[str]:
-    yield from by_a_judge(review, rows)
+    yield from check_judge(review, rows)
     if review.project_version and review.project_version.project is not review.project:
         yield _("The version that it scored is another project's.")
     if max(len(review.feedback), len(review.comment)) > MAX_COMMENT:
@@ -61,7 +61,7 @@ def check_review(review: Review, rows: Rows) -> Iterator[str]:
 
 
 def check_comparison(comparison: Comparison, rows: Rows) -> Iterator[str]:
-    yield from by_a_judge(comparison, rows)
+    yield from check_judge(comparison, rows)
     if (
         comparison.winner_version.project is not comparison.winner
         or comparison.loser_version.project is not comparison.loser
@@ -85,49 +85,38 @@ TABLES = [
         focus_budget focus_by_itself practice_entry places method duplicates rubric published_at
         tie_break_for""",
     ),
-    ArchiveTable("round_tracks", Round.tracks.through, "round track", within="round__event"),
+    ArchiveTable("round_tracks", Round.tracks.through, "round track"),
+    ArchiveTable("round_shortlists", Round.shortlist.through, "round project"),
+    ArchiveTable("round_prizes", Round.prizes.through, "round prize"),
     ArchiveTable(
-        "round_shortlists", Round.shortlist.through, "round project", within="round__event"
+        "round_judges", Round.judges.through, "round person", check=has_role("person", Role.JUDGE)
     ),
-    ArchiveTable("round_prizes", Round.prizes.through, "round prize", within="round__event"),
-    ArchiveTable(
-        "round_judges",
-        Round.judges.through,
-        "round person",
-        within="round__event",
-        check=by_role("person", Role.JUDGE),
-    ),
-    ArchiveTable(
-        "amendments", Amendment, "round kind before after reason created_at", within="round__event"
-    ),
+    ArchiveTable("amendments", Amendment, "round kind before after reason created_at"),
     ArchiveTable(
         "reviews",
         Review,
         """round judge project state position project_version rubric marks feedback comment
         revision is_focus on_paper submitted_at""",
-        within="round__event",
         private="unsent",
         left_out={"editor": "It names a page that is open on this installation."},
-        json_types={"marks": MARKS, "unsent": Unsent},
+        json_types={"marks": MARKS, "unsent": UnsentReview},
         check=check_review,
     ),
     ArchiveTable(
         "review_revisions",
         Revision,
         "review marks feedback comment submitted_at",
-        within="review__round__event",
         json_types={"marks": MARKS},
     ),
     ArchiveTable(
         "comparisons",
         Comparison,
         "round judge winner loser winner_version loser_version made_at weight imported on_paper",
-        within="round__event",
         check=check_comparison,
     ),
-    ArchiveTable("conflicts", ConflictOfInterest, "judge team cleared reason", check=by_a_judge),
+    ArchiveTable("conflicts", ConflictOfInterest, "judge team cleared reason", check=check_judge),
     ArchiveTable(
-        "exclusions", Exclusion, "round judge project reason created_at", check=by_a_judge
+        "exclusions", Exclusion, "round judge project reason created_at", check=check_judge
     ),
     ArchiveTable("excluded_spans", ExcludedSpan, "round judge starts_at ends_at reason created_at"),
 ]

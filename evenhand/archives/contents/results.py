@@ -3,10 +3,10 @@ from typing import Any, TypedDict
 
 from django.utils.translation import gettext as _
 
-from evenhand.archives.container import MB, parsed
+from evenhand.archives.container import MB, parse_json
 from evenhand.archives.table import ArchiveTable, Ids, Rows
 from evenhand.certificates.models import Certificate, SignedResults
-from evenhand.certificates.records import require_sound
+from evenhand.certificates.records import verified_record
 from evenhand.core.hashing import sha256
 from evenhand.core.typed_json import is_valid
 from evenhand.results.models import Award, Decision, Publication, Scorecard
@@ -29,7 +29,7 @@ def check_run(run: RankingRun, rows: Rows) -> Iterator[str]:
         text = getattr(run, name)
         if sha256(text) != getattr(run, f"{name}_hash"):
             yield _("The column %s does not match its hash.") % name
-        elif not is_valid(parsed(text.encode(), _("A ranking run")), hint):
+        elif not is_valid(parse_json(text.encode(), _("A ranking run")), hint):
             yield _("The column %s is not as the engine writes it.") % name
 
 
@@ -39,12 +39,12 @@ def check_publication(publication: Publication, rows: Rows) -> Iterator[str]:
 
 
 def check_signed(row: Certificate | SignedResults, rows: Rows) -> None:
-    """The key never joins this installation's own, so the row reads as signed elsewhere."""
-    require_sound(row)
+    """Check the row's signature, without adding its key to this installation's own."""
+    verified_record(row)
 
 
 def terms_by_id(line: dict[str, Any], ids: Ids) -> None:
-    """`Prize.terms` names a track by its key in this database."""
+    """Replace the track's primary key in `Prize.terms` with its id in the archive."""
     kind, track, places = line["terms"].split()
     line["terms"] = (
         f"{kind} {ids[Track].get(int(track), '?') if track.isdigit() else track} {places}"
@@ -67,45 +67,32 @@ TABLES = [
         "runs",
         RankingRun,
         "round number state created_at inputs inputs_hash result result_hash",
-        within="round__event",
         check=check_run,
-        longest_line=128 * MB,
+        max_line_bytes=128 * MB,
     ),
     ArchiveTable(
         "decisions",
         Decision,
         "run prize terms winners chosen reason",
-        within="prize__event",
         json_types={"winners": list[str], "chosen": list[str]},
         check=check_decision,
-        outgoing=terms_by_id,
-        incoming=terms_by_key,
+        on_export=terms_by_id,
+        on_restore=terms_by_key,
     ),
     ArchiveTable(
-        "publications",
-        Publication,
-        "round number run published_at",
-        within="round__event",
-        check=check_publication,
+        "publications", Publication, "round number run published_at", check=check_publication
     ),
-    ArchiveTable(
-        "awards",
-        Award,
-        "publication prize project prize_name title shared reason",
-        within="prize__event",
-    ),
+    ArchiveTable("awards", Award, "publication prize project prize_name title shared reason"),
     ArchiveTable(
         "scorecards",
         Scorecard,
         "publication project ranked_as criteria feedback",
-        within="project__event",
         json_types={"criteria": list[CriterionMeans], "feedback": list[str]},
     ),
     ArchiveTable(
         "signed_results",
         SignedResults,
         "publication record signature public_key",
-        within="publication__round__event",
         check=check_signed,
     ),
     ArchiveTable(

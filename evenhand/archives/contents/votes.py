@@ -1,4 +1,4 @@
-"""A ballot leaves without anything that leads to its voter, who therefore cannot find it again."""
+"""The community vote's tables. Ballots leave without anything that leads to a voter."""
 
 from collections.abc import Iterator
 from typing import Any
@@ -12,8 +12,8 @@ from voting.counting import check_choices, check_standings
 from voting.models import Ballot, Choices, Comment, Poll, PublishedTally, Verdict, Win
 
 
-def seal(line: dict[str, Any], ids: Ids) -> None:
-    """If the vote stayed open, everybody could vote a second time."""
+def seal_poll(line: dict[str, Any], ids: Ids) -> None:
+    """Export a vote that has ballots as sealed, or everybody could vote a second time."""
     if ids[Ballot]:
         line["sealed_at"] = line["sealed_at"] or line["closes_at"]
 
@@ -30,8 +30,8 @@ def check_ballot(ballot: Ballot, rows: Rows) -> Iterator[str]:
         check_choices(poll, ballot.choices)
 
 
-def once_closed(event: Event) -> Q:
-    """Two archives of an open vote would show which ballot was cast in between."""
+def ballots_if_closed(event: Event) -> Q:
+    """Filter out an open vote's ballots: two archives would show which was cast in between."""
     closed = any(poll.has_closed for poll in Poll.objects.filter(event=event))
     return Q() if closed else Q(pk=None)
 
@@ -43,7 +43,7 @@ TABLES = [
         "mode method budget opens_at closes_at domains sealed_at moves",
         left_out={"secret": "It leads from a voter to their ballot.", "revision": "For caches."},
         check=check_poll,
-        outgoing=seal,
+        on_export=seal_poll,
     ),
     ArchiveTable("verdicts", Verdict, "kind reason created_at"),
     ArchiveTable(
@@ -56,23 +56,17 @@ TABLES = [
         ),
         order="external_id",
         json_types={"choices": Choices},
-        for_organizers=once_closed,
+        for_organizers=ballots_if_closed,
         check=check_ballot,
     ),
     ArchiveTable(
         "vote_outcomes",
         PublishedTally,
         "poll number published_at reason ballots voided standings",
-        within="poll__event",
         json_types={"standings": list[list[str | int]]},
         check=lambda outcome, rows: check_standings(outcome),
     ),
-    ArchiveTable(
-        "vote_awards",
-        Win,
-        "outcome prize project prize_name title shared narrow",
-        within="prize__event",
-    ),
+    ArchiveTable("vote_awards", Win, "outcome prize project prize_name title shared narrow"),
     ArchiveTable(
         "comments",
         Comment,

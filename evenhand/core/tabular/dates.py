@@ -1,4 +1,4 @@
-"""A column of dates and times, however a program or a spreadsheet spelt them."""
+"""Parsing of a column of dates and times, however a program or a spreadsheet spelt them."""
 
 import re
 from collections.abc import Collection
@@ -10,7 +10,7 @@ from django.utils.translation import gettext as _
 from evenhand.core.tabular.reader import quoted
 from evenhand.core.times import YEARS
 
-WRITTEN = re.compile(
+NUMERIC_DATE = re.compile(
     r"(\d{1,4})([./-])(\d{1,2})\2(\d{1,4}),?"
     r"(?:\s+(\d{1,2})[:.](\d\d)(?:[:.](\d\d)([.,]\d+)?)?\s*([ap]m)?)?",
     re.IGNORECASE,
@@ -28,11 +28,11 @@ SERIAL = re.compile(r"[3-7]\d{4}(?:[.,]\d+)?")
 def parse_dates(
     texts: Collection[str], zone: tzinfo, warnings: list[str], *, month_first: bool = False
 ) -> dict[str, datetime]:
-    """Each text that can be read. Together, since one 25/03 settles every 03/04.
+    """Return the datetime of each readable text. One 25/03 among them settles every 03/04.
 
     `month_first` is for a program that is known to write 03/04 for the fourth of March.
     """
-    dates = [m for text in texts if (m := WRITTEN.fullmatch(text)) and len(m[1]) < 3]
+    dates = [m for text in texts if (m := NUMERIC_DATE.fullmatch(text)) and len(m[1]) < 3]
     if any(int(date[1]) > 12 or date[2] == "." for date in dates):
         month_first = False
     elif any(int(date[3]) > 12 for date in dates):
@@ -41,29 +41,29 @@ def parse_dates(
         warning = _("{text} could be day or month first, so no time is kept. Write 2026-03-25.")
         warnings.append(warning.format(text=quoted(min(unclear))))
         return {}
-    moments = {}
+    by_text = {}
     for text in texts:
         with suppress(ValueError):
-            if (moment := _moment(text, zone, month_first=month_first)).year in YEARS:
-                moments[text] = moment
-    if unread := [text for text in texts if text and text not in moments]:
+            if (parsed := _parse_date(text, zone, month_first=month_first)).year in YEARS:
+                by_text[text] = parsed
+    if unread := [text for text in texts if text and text not in by_text]:
         warning = _(
             "Times such as {text} cannot be read, and are not kept. Write 2026-03-25 14:30."
         )
         warnings.append(warning.format(text=quoted(min(unread))))
-    return moments
+    return by_text
 
 
-def _moment(text: str, zone: tzinfo, *, month_first: bool) -> datetime:
+def _parse_date(text: str, zone: tzinfo, *, month_first: bool) -> datetime:
     if SERIAL.fullmatch(text):
         seconds = round(float(text.replace(",", ".")) * 86_400)
         return datetime(1899, 12, 30, tzinfo=zone) + timedelta(seconds=seconds)
     if named := next(filter(None, (pattern.match(text) for pattern in NAMED_MONTHS)), None):
         month = MONTHS.index(named["month"].lower()) + 1
         text, month_first = f"{month}/{named['day']}/{named['year']}{text[named.end() :]}", True
-    if not (written := WRITTEN.fullmatch(text)):
-        moment = datetime.fromisoformat(text)
-        return moment if moment.tzinfo else moment.replace(tzinfo=zone)
+    if not (written := NUMERIC_DATE.fullmatch(text)):
+        parsed = datetime.fromisoformat(text)
+        return parsed if parsed.tzinfo else parsed.replace(tzinfo=zone)
     first, second, third, hour, minute, seconds = (
         int(part or 0) for part in written.group(1, 3, 4, 5, 6, 7)
     )

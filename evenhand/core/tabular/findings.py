@@ -1,4 +1,4 @@
-"""What reading a sheet turned up, gathered so that the organizer hears all of it at once."""
+"""The problems and warnings of reading a table, gathered to be shown all at once."""
 
 from dataclasses import dataclass, field
 
@@ -16,7 +16,7 @@ class Findings:
     problems: list[str] = field(default_factory=list)
 
     def invalid(self, problem: str) -> None:
-        """Something that only the organizer can correct, or agree to do without."""
+        """Record a faulty row: as a problem, or as a warning when such rows are skipped."""
         if self.skip_invalid:
             self.warnings.append(_("{problem} Left out.").format(problem=problem))
         else:

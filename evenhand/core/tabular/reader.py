@@ -31,16 +31,20 @@ INVISIBLE = re.compile(r"\x1b\[[0-9;]*m|[\x00-\x08\x0b-\x1f\x7f-\x9f\u200b\ufeff
 CODE_FENCE = re.compile(r"```\w*")
 
 
-class Row(NamedTuple):
+class TableRow(NamedTuple):
     number: int  # As a spreadsheet shows it, counting the empty rows.
     cells: list[str]
 
+    @property
+    def filled(self) -> int:
+        return len(self.cells) - self.cells.count("")
 
-def read_table(data: bytes, *, sheet: str = "") -> list[Row]:
-    """The rows that hold anything, trimmed. The content decides the format, never the name."""
+
+def read_table(data: bytes, *, sheet: str = "") -> list[TableRow]:
+    """Return the non-empty rows, trimmed. The content decides the format, never the name."""
     check_size(data)
     is_workbook = data.startswith((ZIP_MAGIC, OLE_MAGIC))
-    rows = list(_filled(_workbook_rows(data, sheet) if is_workbook else _delimited_rows(data)))
+    rows = list(_filled_rows(_workbook_rows(data, sheet) if is_workbook else _delimited_rows(data)))
     if not rows:
         raise BadFile([_("The file is empty.")])
     return rows
@@ -52,13 +56,13 @@ def check_size(data: bytes) -> None:
 
 
 def quoted(text: str, limit: int = 60) -> str:
-    """Text from a file as a message may show it: short, on one line, with no control codes."""
+    """Return a file's text for a message: quoted, short, on one line, with no control codes."""
     short = text if len(text) <= limit else text[: limit - 1] + "…"
     return json.dumps(short, ensure_ascii=not short.isprintable())
 
 
 def listed(texts: Iterable[str], limit: int = 12) -> str:
-    """Several texts from a file, for a message."""
+    """Return several texts from a file as one quoted list for a message."""
     every = list(texts)
     shown = ", ".join(map(quoted, every[:limit]))
     if len(every) <= limit:
@@ -66,7 +70,7 @@ def listed(texts: Iterable[str], limit: int = 12) -> str:
     return _("{shown} and {count} more").format(shown=shown, count=len(every) - limit)
 
 
-def _filled(records: Iterable[list[str]]) -> Iterator[Row]:
+def _filled_rows(records: Iterable[list[str]]) -> Iterator[TableRow]:
     count = 0
     for number, cells in enumerate(records, start=1):
         count += len(cells)
@@ -74,7 +78,7 @@ def _filled(records: Iterable[list[str]]) -> Iterator[Row]:
         if not ((joined := "".join(cells)).isascii() and joined.isprintable()):
             cells = [unicodedata.normalize("NFC", INVISIBLE.sub("", cell)) for cell in cells]
         if any(trimmed := [cell.strip() for cell in cells]) and not CODE_FENCE.fullmatch(joined):
-            yield Row(number, trimmed)
+            yield TableRow(number, trimmed)
 
 
 def _check_extent(rows: int, cells: int) -> None:
@@ -158,3 +162,11 @@ def _cell_text(value: object) -> str:
         return value.value
     # Every number in a workbook is a float. Fifteen digits is what Excel shows of one.
     return f"{value:.15g}" if isinstance(value, float) else str(value)
+
+
+SPREADSHEET_ERROR = re.compile(r"#(NAME\?|VALUE!|REF!|DIV/0!|ERROR!|NUM!|N/A)")
+
+
+def is_blank_or_error(text: str) -> bool:
+    """Return whether a cell is empty, N/A or the error of a failed formula."""
+    return not text or text.lower() == "n/a" or bool(SPREADSHEET_ERROR.fullmatch(text))

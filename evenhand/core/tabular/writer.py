@@ -12,7 +12,7 @@ ROWS_PER_CHUNK = 500
 
 
 def csv_lines(header: Sequence[str], rows: Iterable[Sequence[object]]) -> Iterator[str]:
-    """The file in chunks of whole lines, the header first."""
+    """Yield the file in chunks of whole lines, the header first."""
     remaining = chain([header], rows)
     while chunk := list(islice(remaining, ROWS_PER_CHUNK)):
         buffer = io.StringIO()

@@ -5,8 +5,8 @@ import re
 from django.core.exceptions import ValidationError
 from django.utils.translation import gettext as _
 
+from evenhand.core.tabular.mapping import Cells
 from evenhand.core.tabular.reader import quoted
-from judging.scoresheets.fields import Cells
 from submissions import fields
 from submissions.fields import INPUT_FIELDS, LINK_FIELDS, MAX_TAG_LENGTH, MAX_TAGS
 from submissions.models import Content

@@ -8,6 +8,8 @@ from django.utils.translation import gettext as _
 
 from evenhand.core.errors import BadFile
 from evenhand.core.tabular.findings import Findings
+from evenhand.core.tabular.headings import heading_words
+from evenhand.core.tabular.mapping import Cells, MappedTable
 from evenhand.core.tabular.reader import quoted
 from evenhand.core.text import fold
 from evenhand.imports.batch import Batch, ImportedPerson, ImportedTeam
@@ -23,8 +25,6 @@ from evenhand.imports.reading.values import (
 )
 from events.models.events import MAX_CAPACITY
 from judging.scoresheets.cells import NotAMark, read_marks
-from judging.scoresheets.fields import Cells, Listing
-from judging.scoresheets.headings import words
 
 MAX_JUDGES, MAX_MEMBERS = 5000, 100
 MEMBER = re.compile(
@@ -34,7 +34,7 @@ MEMBER = re.compile(
 PARTS = {"first name": "first_name", "last name": "last_name", "screen name": "screen_name"}
 
 
-def read_judges(listing: Listing, batch: Batch) -> None:
+def read_judges(listing: MappedTable, batch: Batch) -> None:
     if len(listing.table.body) > MAX_JUDGES:
         raise BadFile([_("The file has more than %d judges.") % MAX_JUDGES])
     if listing.columns.keys().isdisjoint({"email", "name", "last_name"}):
@@ -70,7 +70,7 @@ def read_judge(cells: Cells, number: int = 0) -> ImportedPerson:
     )
 
 
-def read_teams(listing: Listing, batch: Batch) -> None:
+def read_teams(listing: MappedTable, batch: Batch) -> None:
     """Read a row per team, or a row per member with the team on at least its first row."""
     members, teams, team = MemberReader(listing), dict[str, ImportedTeam](), None
     for number, cells in listing.rows(batch.findings, ragged=members.has_trailing_members):
@@ -93,11 +93,13 @@ def read_teams(listing: Listing, batch: Batch) -> None:
 class MemberReader:
     """Finds people in a row: in one cell, in plain columns, or in a group of columns each."""
 
-    def __init__(self, listing: Listing) -> None:
+    def __init__(self, listing: MappedTable) -> None:
         headings, self.rows = listing.table.headings, dict(listing.table.body)
         groups: dict[str, dict[str, int]] = defaultdict(dict)
         for column, heading in enumerate(headings):
-            if column not in listing.columns.values() and (m := MEMBER.fullmatch(words(heading))):
+            if column not in listing.columns.values() and (
+                m := MEMBER.fullmatch(heading_words(heading))
+            ):
                 part = m["part"] or "name"
                 groups[m["who"]][PARTS.get(part, "email" if "mail" in part else "name")] = column
         self.groups = list(groups.values())

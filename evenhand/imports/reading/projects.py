@@ -8,6 +8,7 @@ from django.utils.translation import gettext as _
 
 from evenhand.core.models import max_length
 from evenhand.core.tabular.dates import parse_dates
+from evenhand.core.tabular.mapping import Cells, MappedTable
 from evenhand.core.tabular.reader import quoted
 from evenhand.core.text import fold
 from evenhand.imports.batch import Batch, ImportedProject, ImportedTeam
@@ -22,9 +23,8 @@ from evenhand.imports.reading.values import (
     name_key,
 )
 from judging.floor.models import Table
-from judging.scoresheets.entries import table_in
-from judging.scoresheets.fields import Cells, Listing
 from judging.scoresheets.layouts import DEVPOST, GAVEL, JURY
+from judging.scoresheets.mark_cells import parse_table_label
 from submissions.fields import INPUT_FIELDS
 
 MAX_TITLE, MAX_TABLE = INPUT_FIELDS["title"].max_length, max_length(Table, "label")
@@ -38,7 +38,7 @@ INACTIVE = re.compile(
 
 
 class ProjectReader:
-    def __init__(self, listing: Listing, program: str, batch: Batch, repeats: str) -> None:
+    def __init__(self, listing: MappedTable, program: str, batch: Batch, repeats: str) -> None:
         self.listing, self.program, self.batch, self.repeats = listing, program, batch, repeats
         self.members, self.findings = MemberReader(listing), batch.findings
         self.teams: dict[str, ImportedTeam] = {}
@@ -153,4 +153,4 @@ class ProjectReader:
 
 
 def clean_table(text: str) -> str:
-    return clean_line(table_in(text), MAX_TABLE)
+    return clean_line(parse_table_label(text), MAX_TABLE)

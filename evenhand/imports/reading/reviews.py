@@ -8,6 +8,9 @@ from django.utils.text import capfirst, slugify
 from django.utils.translation import gettext as _
 
 from evenhand.core.tabular.dates import parse_dates
+from evenhand.core.tabular.headings import heading_matches
+from evenhand.core.tabular.mapping import Cells
+from evenhand.core.tabular.table import HeadedTable
 from evenhand.imports.batch import (
     Batch,
     ImportedComparison,
@@ -21,10 +24,10 @@ from evenhand.imports.reading.projects import MAX_TITLE, clean_table
 from evenhand.imports.reading.values import InvalidRow, clean_email, clean_id, clean_line
 from judging import engine
 from judging.models import Criterion
-from judging.scoresheets.columns import HeadedTable, describe
-from judging.scoresheets.comparisons import Lists, read_preferences
-from judging.scoresheets.fields import Cells, Kind
-from judging.scoresheets.headings import KEY, read_heading, says
+from judging.scoresheets.columns import describe_columns
+from judging.scoresheets.comparisons import NameLists, read_preferences
+from judging.scoresheets.fields import FileKind
+from judging.scoresheets.headings import KEY, read_heading
 from judging.scoresheets.layouts import GAVEL, FileLayout
 from judging.scoresheets.rubric import USUAL_CEILINGS
 from judging.scoresheets.scores import SheetScores, read_scores
@@ -45,7 +48,7 @@ def read_reviews(table: HeadedTable, options: ImportOptions, batch: Batch) -> No
     )
     judges = {
         key: _mentioned_judge(key, judge_heading, found.judge_names.get(key, ""))
-        for key in dict.fromkeys(entry.judge for entry in found.entries)
+        for key in dict.fromkeys(entry.judge for entry in found.marks)
     }
     projects = {
         key: _mentioned_project(key, project_heading, titles.get(key, ""), tracks.get(key, ""))
@@ -54,7 +57,7 @@ def read_reviews(table: HeadedTable, options: ImportOptions, batch: Batch) -> No
     batch.has_scales = bool(options.scale) or any(read_heading(h).scale for h in scores.rubric)
     criteria = _criteria(list(scores.rubric.values()), is_stated=batch.has_scales)
     comments, note_columns = _comments(table, scores)
-    batch.reading += describe(table, columns, notes=note_columns)
+    batch.reading += describe_columns(table, columns, notes=note_columns)
     batch.judges, batch.projects = list(judges.values()), list(projects.values())
     batch.criteria = list(criteria.values())
     batch.reviews = [
@@ -66,15 +69,15 @@ def read_reviews(table: HeadedTable, options: ImportOptions, batch: Batch) -> No
         )
         for review in scores.reviews
     ]
-    declared = {(e.judge, e.project): None for e in found.entries if CONFLICT.fullmatch(e.text)}
+    declared = {(e.judge, e.project): None for e in found.marks if CONFLICT.fullmatch(e.text)}
     batch.conflicts = [(judges[judge], projects[project]) for judge, project in declared]
 
 
 def read_comparisons(
-    layout: FileLayout, options: ImportOptions, lists: Lists, batch: Batch, zone: tzinfo
+    layout: FileLayout, options: ImportOptions, lists: NameLists, batch: Batch, zone: tzinfo
 ) -> None:
     read = read_preferences(layout, options, lists, batch.findings)
-    is_gavel, batch.is_ranked_lists = layout.program == GAVEL, layout.kind == Kind.RANKINGS
+    is_gavel, batch.is_ranked_lists = layout.program == GAVEL, layout.kind == FileKind.RANKINGS
     heading = "table" if batch.is_ranked_lists else ""
 
     def judge(key: str, known: Cells) -> ImportedPerson:
@@ -123,7 +126,7 @@ def _mentioned_judge(key: str, heading: str, name: str) -> ImportedPerson:
     row = ImportedPerson(name=clean_line(name), is_mention=True)
     if "@" in key:
         row.email = clean_email(key)
-    elif says(heading, ID_HEADING) or (name and re.fullmatch(r"[a-z0-9_-]+", key)):
+    elif heading_matches(heading, ID_HEADING) or (name and re.fullmatch(r"[a-z0-9_-]+", key)):
         row.id = clean_id(key)
     else:
         row.name = clean_line(key)
@@ -133,9 +136,9 @@ def _mentioned_judge(key: str, heading: str, name: str) -> ImportedPerson:
 def _mentioned_project(key: str, heading: str, title: str, track: str) -> ImportedProject:
     row = ImportedProject(is_mention=True)
     row.title, row.track = clean_line(title, MAX_TITLE), clean_line(track)
-    if says(heading, r".*\b(table|booth)\b.*") or re.match(r"(?i)table\s+\w{1,5}$", key):
+    if heading_matches(heading, r".*\b(table|booth)\b.*") or re.match(r"(?i)table\s+\w{1,5}$", key):
         row.table = clean_table(key)
-    elif title or says(heading, ID_HEADING):
+    elif title or heading_matches(heading, ID_HEADING):
         row.id = clean_id(key)
     else:
         row.title = clean_line(key, MAX_TITLE)
@@ -165,11 +168,13 @@ def _comments(
     table: HeadedTable, scores: SheetScores
 ) -> tuple[dict[tuple[str, str], str], list[int]]:
     """Return what each judge wrote about each project, and the columns that it came from."""
-    note_columns = [c for c, text in enumerate(table.headings) if says(text, COMMENT_HEADING)]
+    note_columns = [
+        c for c, text in enumerate(table.headings) if heading_matches(text, COMMENT_HEADING)
+    ]
     if scores.columns.is_grid or not note_columns:
         return {}, []
     rows, comments = dict(table.body), dict[tuple[str, str], dict[str, None]]()
-    for entry in scores.found.entries:
+    for entry in scores.found.marks:
         cells = rows[entry.row]
         texts = (cells[column] for column in note_columns if column < len(cells) and cells[column])
         comments.setdefault((entry.judge, entry.project), {}).update(dict.fromkeys(texts))

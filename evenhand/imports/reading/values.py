@@ -12,12 +12,11 @@ from django.utils.translation import gettext as _
 from evenhand.core.hashing import sha256
 from evenhand.core.models import max_length
 from evenhand.core.tabular.findings import Findings
-from evenhand.core.tabular.reader import quoted
+from evenhand.core.tabular.mapping import Cells
+from evenhand.core.tabular.reader import SPREADSHEET_ERROR, quoted
 from evenhand.core.text import fold
 from events.models import Person
-from judging.scoresheets.cells import SPREADSHEET_ERROR
 from judging.scoresheets.dogfood import MAX_NAME
-from judging.scoresheets.fields import Cells
 
 MAX_EMAIL, MAX_ID = max_length(Person, "email"), max_length(Person, "external_id")
 # As a mail program writes it: Ada Penhallow <ada@example.org>

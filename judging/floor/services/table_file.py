@@ -5,13 +5,13 @@ from django.utils.translation import gettext as _
 
 from evenhand.core.errors import BadFile, Invalid
 from evenhand.core.models import validate
-from evenhand.core.tabular.reader import Row, read_table
+from evenhand.core.tabular.headings import heading_matches
+from evenhand.core.tabular.reader import TableRow, read_table
 from events.access import Access, Permission
 from judging.floor.lookup import ProjectLookup
 from judging.floor.models import Place, Table
 from judging.floor.services.tables import set_tables
-from judging.scoresheets.entries import table_in
-from judging.scoresheets.headings import says
+from judging.scoresheets.mark_cells import parse_table_label
 
 MAX_FILE_BYTES, MOST_PROBLEMS = 2 * 2**20, 20
 HEADINGS = {
@@ -56,7 +56,7 @@ def import_tables(access: Access, *, data: bytes) -> int:
         return set_tables(access, places=places)
 
 
-def _records(rows: list[Row]) -> list[tuple[int, dict[str, str]]]:
+def _records(rows: list[TableRow]) -> list[tuple[int, dict[str, str]]]:
     for place, header in enumerate(rows):
         meanings = [_meaning(heading) for heading in header.cells]
         if "table" in meanings and {"id", "title"} & set(meanings):
@@ -71,9 +71,11 @@ def _records(rows: list[Row]) -> list[tuple[int, dict[str, str]]]:
     return [
         (number, cells | {"table": table})
         for number, cells in records
-        if (table := table_in(cells.get("table", "")))
+        if (table := parse_table_label(cells.get("table", "")))
     ]
 
 
 def _meaning(heading: str) -> str:
-    return next((name for name, pattern in HEADINGS.items() if says(heading, pattern)), "")
+    return next(
+        (name for name, pattern in HEADINGS.items() if heading_matches(heading, pattern)), ""
+    )

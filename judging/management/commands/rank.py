@@ -10,9 +10,14 @@ from rich.console import Console
 from evenhand.core.errors import BadFile
 from evenhand.core.tabular.findings import abridged
 from judging.engine import DUPLICATE_POLICIES, METHODS
-from judging.scoresheets.arguments import add_reading_arguments, natural, positive, read_argument
-from judging.scoresheets.choices import Choices
-from judging.scoresheets.comparisons import Lists
+from judging.scoresheets.arguments import (
+    add_reading_arguments,
+    non_negative,
+    positive,
+    read_argument,
+)
+from judging.scoresheets.comparisons import NameLists
+from judging.scoresheets.options import ReadOptions
 from judging.scoresheets.results import SheetResults
 from judging.scoresheets.sheet import read_sheet
 from judging.scoresheets.terminal import as_table
@@ -42,7 +47,7 @@ class Command(BaseCommand):
         )
         add(
             "--seed",
-            type=natural,
+            type=non_negative,
             default=SheetResults.seed,
             help="for the draws behind ranges and odds",
         )
@@ -50,10 +55,10 @@ class Command(BaseCommand):
 
     def handle(self, *args: Any, file: Path, format: str, **options: Any) -> None:
         try:
-            lists = Lists.open(
+            lists = NameLists.open(
                 *(read_argument(options[f"{of}_list"]) for of in ("project", "judge"))
             )
-            sheet = read_sheet(read_argument(file), Choices.among(options), lists)
+            sheet = read_sheet(read_argument(file), ReadOptions.from_mapping(options), lists)
         except BadFile as refusal:
             lines = [f"{file} cannot be ranked as it is.", *abridged(refusal.problems)]
             raise CommandError("\n  ".join(lines)) from None

@@ -1,17 +1,16 @@
-import os
-import tempfile
 from collections.abc import Iterable
 from pathlib import Path
 from typing import Any
 
 from django.core.management.base import CommandError, CommandParser
 
-from evenhand.archives.container import Container
-from evenhand.archives.dogfood import export_dogfood, losses
-from evenhand.archives.exporting import Export
+from evenhand.archives.container import OpenArchive
+from evenhand.archives.dogfood import export_dogfood, export_warnings
+from evenhand.archives.exporting import ArchiveExport
 from evenhand.core import commands
 from evenhand.core.errors import TooLarge
 from evenhand.core.progress import progress_bar
+from evenhand.core.storage import atomic_write
 from events.access import Access
 from events.models import Event
 from judging.models.rounds import FIRST_ROUND
@@ -46,38 +45,33 @@ class Command(commands.Command):
             raise CommandError(f"There is no event with the short name {slug}.")
         access = Access.for_operator(event)
         if dogfood:
-            write_whole(output, [export_dogfood(access, round_id=dogfood)])
-            self.warn(losses(event.rounds.get(external_id=dogfood)))
+            _write_file(output, [export_dogfood(access, round_id=dogfood)])
+            self.warn(export_warnings(event.rounds.get(external_id=dogfood)))
             self.stdout.write(f"Wrote {event.name} to {output} as a DOGFOOD file.")
             return
         with progress_bar("Exporting") as progress:
-            export = Export(access, as_organizer=for_organizer, progress=progress)
-            write_whole(output, export)
-        self.warn([*export.warnings, *over_limits(output)])
+            export = ArchiveExport(access, as_organizer=for_organizer, progress=progress)
+            _write_file(output, export)
+        self.warn([*export.warnings, *_limit_warnings(output)])
         counted = ["people", "projects", "reviews", "images"]
         counts = ", ".join(f"{export.counts[name]} {name}" for name in counted)
         self.stdout.write(f"Wrote {event.name} to {output}: {counts}.")
 
 
-def over_limits(path: Path) -> list[str]:
+def _limit_warnings(path: Path) -> list[str]:
     try:
         with path.open("rb") as file:
-            Container(file)
+            OpenArchive(file)
     except TooLarge as refusal:
         return [f"{refusal} No installation will restore it: move it with `backup` instead."]
     return []
 
 
-def write_whole(path: Path, chunks: Iterable[bytes]) -> None:
-    """Only its owner can read the file, and an earlier one stays until this one is complete."""
+def _write_file(path: Path, chunks: Iterable[bytes]) -> None:
     if path.exists() and not path.is_file():
         raise CommandError(f"Cannot write {path}: it is not a plain file.")
     try:
-        with tempfile.TemporaryDirectory(dir=path.parent, prefix=".export-") as folder:
-            with tempfile.NamedTemporaryFile(dir=folder, delete=False) as file:
-                file.writelines(chunks)
-                file.flush()
-                os.fsync(file.fileno())
-            Path(file.name).replace(path)
+        with atomic_write(path) as file:
+            file.writelines(chunks)
     except OSError as error:
         raise CommandError(f"Cannot write {path}: {error.strerror}.") from None

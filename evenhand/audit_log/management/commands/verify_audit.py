@@ -6,7 +6,7 @@ from django.core.management.base import CommandError, CommandParser
 from audit.models import SITE_CHAIN, Chain
 from audit.verification import first_break
 from evenhand.certificates.files import read_signed
-from evenhand.certificates.verifying import signature_faults
+from evenhand.certificates.verification import signature_faults
 from evenhand.core import commands
 from events.models import Event
 

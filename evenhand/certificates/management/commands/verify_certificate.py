@@ -23,6 +23,6 @@ class Command(commands.Command):
         require_key(signed, key)
         self.stdout.write(f"The signature is good, by the key {signed.key_id}.")
         for name, value in facts.items():
-            self.stdout.write(f"  {name}: {terminal.plain(value)}")
-        page = terminal.plain(f"{facts['issuer']}/certificates/{facts['code']}/")
+            self.stdout.write(f"  {name}: {terminal.printable(value)}")
+        page = terminal.printable(f"{facts['issuer']}/certificates/{facts['code']}/")
         self.warn([f"A file cannot say whether it was revoked since. Its page does: {page}"])

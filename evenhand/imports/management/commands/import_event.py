@@ -54,7 +54,7 @@ class Command(commands.Command):
         add_reading_arguments(parser)
 
     def handle(self, *, file: Path, format: str, dry_run: bool, **given: Any) -> None:
-        options = ImportOptions.among({**given, "columns": dict(given["column"])})
+        options = ImportOptions.from_mapping({**given, "columns": dict(given["column"])})
         lists = {name: read_argument(given[name]) for name in ("project_list", "judge_list")}
         with commands.open_file(file) as opened, progress_bar(file.name) as progress:
             commands.require_schema()

@@ -5,7 +5,7 @@ from typing import Any
 from django.core.management.base import CommandError, CommandParser
 
 from evenhand.core import commands
-from evenhand.ops.doctor import examine
+from evenhand.ops.doctor import run_checks
 
 
 class Command(commands.Command):
@@ -15,7 +15,7 @@ class Command(commands.Command):
         parser.add_argument("--format", choices=["table", "json"], default="table")
 
     def handle(self, *, format: str, **options: Any) -> None:
-        findings = list(examine())
+        findings = list(run_checks())
         styles = {"ok": self.style.SUCCESS, "note": self.style.WARNING, "fault": self.style.ERROR}
         if format == "json":
             self.stdout.write(json.dumps([{"subject": s, **asdict(f)} for s, f in findings]))

@@ -18,7 +18,7 @@ from evenhand.ops.server import run_server
 from events.models import User
 from judging.scoresheets.dogfood import read_dogfood
 
-EVERY_ADDRESS = {"0.0.0.0", "::"}
+WILDCARD_HOSTS = {"0.0.0.0", "::"}
 
 logger = logging.getLogger(__name__)
 
@@ -44,7 +44,7 @@ class Command(commands.Command):
             raise CommandError("--workers needs to be 1 or more.")
         host, port = _free_address(bind)
         if not settings.GIVEN_URL:
-            settings.BASE_URL = f"http://{f'127.0.0.1:{port}' if host in EVERY_ADDRESS else bind}"
+            settings.BASE_URL = f"http://{f'127.0.0.1:{port}' if host in WILDCARD_HOSTS else bind}"
             settings.ALLOWED_HOSTS.append(f"[{host}]" if ":" in host else host)
         settings.DEMO = demo is not None
         file = read_dogfood(commands.read_file(Path(demo), limit=MAX_BYTES)) if demo else None
@@ -88,7 +88,7 @@ def _first_admin_hint() -> str:
 
 
 def _free_address(bind: str) -> tuple[str, int]:
-    """Fail at once, and by name, rather than after loading data and five tries by gunicorn."""
+    """Return the host and port, or fail at once if they cannot be listened on."""
     try:
         address = urlsplit(f"//{bind}")
         host, port = address.hostname, address.port

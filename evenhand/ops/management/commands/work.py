@@ -16,7 +16,7 @@ from events.web.api.idempotency import delete_old_responses
 from events.webhooks.dispatcher import WebhookDispatcher, delete_old_deliveries
 from submissions.services.reminders import warn_about_unsubmitted_drafts
 
-PARTING_SECONDS = 5
+SHUTDOWN_SECONDS = 5
 
 
 class Command(BaseCommand):
@@ -25,10 +25,13 @@ class Command(BaseCommand):
 
     def handle(self, **options: Any) -> None:
         parent, stopping = os.getppid(), Event()
-        lanes = [jobs.QueueWorker(queue) for queue in settings.TASKS["default"]["QUEUES"]]
+        workers = [jobs.QueueWorker(queue) for queue in settings.TASKS["default"]["QUEUES"]]
         threads = [
-            Thread(target=partial(jobs.keep_doing, chore, every=every, until=stopping), daemon=True)
-            for chore, every in _chores(lanes).items()
+            Thread(
+                target=partial(jobs.run_periodically, work, every=every, until=stopping),
+                daemon=True,
+            )
+            for work, every in _periodic_work(workers).items()
         ]
         signal.signal(signal.SIGTERM, signal.default_int_handler)
         for thread in threads:
@@ -39,26 +42,26 @@ class Command(BaseCommand):
         except KeyboardInterrupt:
             pass
         stopping.set()
-        for lane in lanes:
-            lane.running = False
+        for worker in workers:
+            worker.running = False
         # A job that takes longer is cut short, and the next worker starts it again.
-        deadline = time.monotonic() + PARTING_SECONDS
+        deadline = time.monotonic() + SHUTDOWN_SECONDS
         for thread in threads:
             thread.join(deadline - time.monotonic())
         cache.delete(jobs.HEARTBEAT)
 
 
-def _chores(lanes: list[jobs.QueueWorker]) -> dict[Callable[[], object], float]:
-    """Each runs in a thread of its own, with this many seconds between its turns."""
+def _periodic_work(workers: list[jobs.QueueWorker]) -> dict[Callable[[], object], float]:
+    """Return the work for each thread, with the seconds between its turns."""
 
-    def keep_leases() -> None:
-        jobs.renew_leases(lanes)
+    def maintain_leases() -> None:
+        jobs.renew_leases(workers)
         jobs.requeue_abandoned_jobs()
 
     return {
-        **{lane.run_ready_jobs: 1 for lane in lanes},
+        **{worker.run_ready_jobs: 1 for worker in workers},
         WebhookDispatcher().work: 0.5,
-        keep_leases: 10,
+        maintain_leases: 10,
         _housekeeping: 60,
     }
 
@@ -66,7 +69,7 @@ def _chores(lanes: list[jobs.QueueWorker]) -> dict[Callable[[], object], float]:
 def _housekeeping() -> None:
     if settings.MAIL_CONFIGURED:
         warn_about_unsubmitted_drafts()
-    jobs.forget_old_jobs()
+    jobs.delete_old_jobs()
     jobs.refresh_statistics()
     delete_old_responses()
     delete_old_deliveries()

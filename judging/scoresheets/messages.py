@@ -1,4 +1,4 @@
-"""Messages name the command's options. A page has a field for each, and links to that instead."""
+"""Rewording of messages for pages, with links to fields in place of the command's options."""
 
 import re
 from collections.abc import Iterable, Mapping
@@ -7,7 +7,7 @@ from django import forms
 from django.utils.html import escape, format_html
 from django.utils.safestring import SafeString, mark_safe
 
-from judging.scoresheets.choices import Choices
+from judging.scoresheets.options import ReadOptions
 
 COLUMN = "column_"  # Starts the name of a field that chooses a list's column.
 # Quoted text is the file's own, and stays as it is.
@@ -16,10 +16,10 @@ QUOTED_OR_OPTION = re.compile(
 )
 
 
-def with_fields(
+def link_options(
     messages: Iterable[str], pages: Mapping[str, forms.Form], *, linked: bool = True
 ) -> list[SafeString]:
-    """`pages` has each form by its address, which is empty for the page that shows the messages."""
+    """Link each option to its field. `pages` has the forms by address, empty for this page."""
     fields = {_option_of(f.name): (address, f) for address, form in pages.items() for f in form}
 
     def worded(part: str) -> str:
@@ -38,5 +38,5 @@ def with_fields(
 
 def _option_of(field: str) -> str:
     if field.startswith(COLUMN):
-        return Choices().option_for(field.removeprefix(COLUMN))
+        return ReadOptions().option_for(field.removeprefix(COLUMN))
     return "--prize" if field == "prizes" else f"--{field.replace('_', '-')}"

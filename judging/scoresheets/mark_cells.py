@@ -1,4 +1,4 @@
-"""The rows of a sheet as entries: who marked what, as typed, and where."""
+"""Reading of a sheet's rows as mark cells: who marked what, as typed, and where."""
 
 import re
 import unicodedata
@@ -11,10 +11,12 @@ from typing import NamedTuple
 from django.utils.translation import gettext as _
 
 from evenhand.core.tabular.findings import Findings
-from evenhand.core.tabular.reader import Row, listed, quoted
-from judging.scoresheets.cells import NO_MARK, NotAMark, names_nothing, read_marks
-from judging.scoresheets.columns import Columns, HeadedTable
-from judging.scoresheets.headings import SUMMARY, says
+from evenhand.core.tabular.headings import heading_matches
+from evenhand.core.tabular.reader import TableRow, is_blank_or_error, listed, quoted
+from evenhand.core.tabular.table import HeadedTable
+from judging.scoresheets.cells import NO_MARK, NotAMark, read_marks
+from judging.scoresheets.columns import ScoreColumns
+from judging.scoresheets.headings import SUMMARY
 
 NUMBERED = re.compile(r"(?:table|booth)? ?#? ?0*([0-9]+)(?:[.,]00?)?", re.IGNORECASE)
 
@@ -30,7 +32,7 @@ class MarkCell(NamedTuple):
 
 @dataclass(frozen=True)
 class MarkCells:
-    entries: list[MarkCell]
+    marks: list[MarkCell]
     empty_cells: int
     projects: list[str]
     titles: dict[str, str]
@@ -38,7 +40,7 @@ class MarkCells:
     judge_names: dict[str, str]
 
 
-def read_entries(table: HeadedTable, columns: Columns, findings: Findings) -> MarkCells:
+def read_mark_cells(table: HeadedTable, columns: ScoreColumns, findings: Findings) -> MarkCells:
     rows = _usable_rows(table, columns, findings)
     for column in (columns.judge, columns.project, columns.criterion, columns.track):
         if column is not None:
@@ -46,13 +48,13 @@ def read_entries(table: HeadedTable, columns: Columns, findings: Findings) -> Ma
     titles, rows = _one_per_project(table, rows, columns, "title", findings)
     tracks, rows = _one_per_project(table, rows, columns, "track", findings)
 
-    entries = []
+    marks = []
     judge, project, criterion = columns.judge, columns.project, columns.criterion
     above = {column: table.label(column) for column in columns.scores}
     only_criterion = "score" if columns.is_grid else None
     for number, cells in rows:
         for column, heading in above.items():
-            entry = MarkCell(
+            mark = MarkCell(
                 number,
                 heading if judge is None else cells[judge],
                 heading if project is None else cells[project],
@@ -60,21 +62,24 @@ def read_entries(table: HeadedTable, columns: Columns, findings: Findings) -> Ma
                 cells[column],
                 "" if project is None else titles.get(cells[project], ""),
             )
-            entries.append(entry)
-    projects = list(dict.fromkeys(entry.project for entry in entries))
+            marks.append(mark)
+    projects = list(dict.fromkeys(mark.project for mark in marks))
     # An empty cell of a grid is a project that the judge was not given.
-    given = [entry for entry in entries if entry.text] if columns.is_grid else entries
+    given = [mark for mark in marks if mark.text] if columns.is_grid else marks
     names = _judge_names(rows, columns)
-    return MarkCells(given, len(entries) - len(given), projects, titles, tracks, names)
+    return MarkCells(given, len(marks) - len(given), projects, titles, tracks, names)
 
 
-def _usable_rows(table: HeadedTable, columns: Columns, findings: Findings) -> list[Row]:
-    """Copies of the rows that say whose marks they hold, all as wide as the headings."""
+def _usable_rows(table: HeadedTable, columns: ScoreColumns, findings: Findings) -> list[TableRow]:
+    """Return copies of the rows that say whose marks they hold, all as wide as the headings."""
     width = len(table.headings)
     labels = [c for c in (columns.judge, columns.project, columns.criterion) if c is not None]
     # With a judge beside it, a project may well be called Median.
     totals = [column for column in labels if columns.is_grid or column != columns.project]
-    is_summary, is_blank = cache(lambda text: says(text, SUMMARY)), cache(names_nothing)
+    is_summary, is_blank = (
+        cache(lambda text: heading_matches(text, SUMMARY)),
+        cache(is_blank_or_error),
+    )
     usable = []
     for number, typed in table.body:
         cells = typed + [""] * (width - len(typed))
@@ -84,7 +89,7 @@ def _usable_rows(table: HeadedTable, columns: Columns, findings: Findings) -> li
         elif any(is_summary(cells[column]) for column in (range(width) if absent else totals)):
             findings.warnings.append(_("Row {row} is a summary. Left out.").format(row=number))
         elif not absent and len(typed) > 1:
-            usable.append(Row(number, cells))
+            usable.append(TableRow(number, cells))
         elif _has_marks(cells[column] for column in columns.scores):
             problem = _("Row {row} has marks but names nothing under {headings}.")
             findings.invalid(problem.format(row=number, headings=listed(absent)))
@@ -98,34 +103,34 @@ def _has_marks(texts: Iterable[str]) -> bool:
 
 
 def table_label(text: str) -> str:
-    """The bare number in "Table 1", "01" or "1.0". Any other text stays."""
+    """Return the bare number in "Table 1", "01" or "1.0". Any other text stays."""
     plain = " ".join(unicodedata.normalize("NFKC", text).split())
     return numbered[1] if (numbered := NUMBERED.fullmatch(plain)) else plain
 
 
-def table_in(text: str) -> str:
-    """The label alone, since pages put "Table" before it. An answer such as N/A is no table."""
+def parse_table_label(text: str) -> str:
+    """Return a table's label without the word "Table", or nothing for an answer such as N/A."""
     label = re.sub(r"(?i)^table\s+", "", table_label(text))
     is_none = NO_MARK.fullmatch(label.lower()) or label.lower() in ("tbd", "tba", "?")
-    return "" if is_none or names_nothing(label) else label
+    return "" if is_none or is_blank_or_error(label) else label
 
 
-def _identity(text: str) -> str:
-    """Equal also for "Kite Log" and "kite  log."."""
+def _spelling_key(text: str) -> str:
+    """Return a key that is equal for "Kite Log" and "kite  log."."""
     return table_label(text).casefold().removesuffix(".") or text
 
 
-def spellings_of(texts: Iterable[str]) -> dict[str, str]:
-    """Each text's most usual spelling."""
+def usual_spellings(texts: Iterable[str]) -> dict[str, str]:
+    """Return each text's most usual spelling."""
     usual: dict[str, str] = {}
     return {
-        text: usual.setdefault(_identity(text), " ".join(text.split()))
+        text: usual.setdefault(_spelling_key(text), " ".join(text.split()))
         for text, _count in Counter(texts).most_common()
     }
 
 
-def _respell(rows: list[Row], column: int, findings: Findings) -> None:
-    spellings = spellings_of(cells[column] for _number, cells in rows)
+def _respell(rows: list[TableRow], column: int, findings: Findings) -> None:
+    spellings = usual_spellings(cells[column] for _number, cells in rows)
     told = set()
     for number, cells in rows:
         typed = cells[column]
@@ -140,13 +145,13 @@ def _respell(rows: list[Row], column: int, findings: Findings) -> None:
 
 
 def _one_per_project(
-    table: HeadedTable, rows: list[Row], columns: Columns, role: str, findings: Findings
-) -> tuple[dict[str, str], list[Row]]:
-    """Each project's title or track, and the rows that do not contradict it."""
+    table: HeadedTable, rows: list[TableRow], columns: ScoreColumns, role: str, findings: Findings
+) -> tuple[dict[str, str], list[TableRow]]:
+    """Return each project's title or track, and the rows that do not contradict it."""
     project, column = columns.project, getattr(columns, role)
     if project is None or column is None:
         return {}, rows
-    spellings = spellings_of(cells[column] for _number, cells in rows)
+    spellings = usual_spellings(cells[column] for _number, cells in rows)
     said = Counter(
         (cells[project], spellings[cells[column]]) for _number, cells in rows if cells[column]
     )
@@ -180,8 +185,8 @@ def _one_per_project(
     return values, agreeing
 
 
-def _judge_names(rows: list[Row], columns: Columns) -> dict[str, str]:
-    """The fullest name that each judge typed."""
+def _judge_names(rows: list[TableRow], columns: ScoreColumns) -> dict[str, str]:
+    """Return the fullest name that each judge typed."""
     if columns.judge is None or columns.judge_name is None:
         return {}
     typed = defaultdict(list)

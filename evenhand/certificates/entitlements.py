@@ -1,4 +1,4 @@
-"""Who is owed which certificate by the published results, and what each should say."""
+"""The certificates that the published results call for, and what each should say."""
 
 from collections import Counter, defaultdict
 from collections.abc import Iterator, Sequence
@@ -8,7 +8,7 @@ from typing import NamedTuple
 from django.db.models import Q
 
 from evenhand.certificates.models import Certificate
-from evenhand.certificates.records import Facts
+from evenhand.certificates.records import RecordData
 from evenhand.results.winners import winners
 from events.access import Access
 from events.models import Person
@@ -19,7 +19,7 @@ Kind = Certificate.Kind
 
 
 class Subject(NamedTuple):
-    """What a certificate is for. At most one stands for each. Named as its columns are."""
+    """The columns that say what a certificate is for. At most one stands for each subject."""
 
     kind: str
     person_id: int | None
@@ -28,14 +28,14 @@ class Subject(NamedTuple):
 
 
 @dataclass(frozen=True)
-class Claim:
+class Entitlement:
     subject: Subject
-    facts: Facts
+    facts: RecordData
     email: str = ""
 
 
-def for_projects(access: Access, batch: Sequence[int]) -> Iterator[Claim]:
-    """Members without a name are listed too, so that the organizer can be told of them."""
+def for_projects(access: Access, batch: Sequence[int]) -> Iterator[Entitlement]:
+    """Yield what the projects' members are owed, the nameless too, so that they can be counted."""
     projects = Project.objects.filter(pk__in=batch, status=Status.SUBMITTED)
     members: dict[int, list[Person]] = defaultdict(list)
     memberships = Membership.objects.filter(team__in=projects.values("team"))
@@ -47,7 +47,7 @@ def for_projects(access: Access, batch: Sequence[int]) -> Iterator[Claim]:
     for project, title, team, team_name, team_of_original in projects.order_by("pk").values_list(
         "pk", "version__title", "team", "team__name", "duplicate_of__team"
     ):
-        holders: list[tuple[int | None, str, Facts]] = [
+        holders: list[tuple[int | None, str, RecordData]] = [
             (person.pk, person.email, {"name": _name(person), "team": team_name})
             for person in members[team]
         ]
@@ -56,14 +56,14 @@ def for_projects(access: Access, batch: Sequence[int]) -> Iterator[Claim]:
         for person, email, who in holders:
             if team_of_original != team:
                 subject = Subject(Kind.PARTICIPANT, person, project)
-                yield Claim(subject, {**who, "project": title}, email)
+                yield Entitlement(subject, {**who, "project": title}, email)
             for win in won[project]:
                 facts = {**who, "project": win.title, "prize": win.prize_name, "shared": win.shared}
-                yield Claim(Subject(Kind.WINNER, person, project, win.prize_id), facts, email)
+                yield Entitlement(Subject(Kind.WINNER, person, project, win.prize_id), facts, email)
 
 
-def for_judges(access: Access, batch: Sequence[int]) -> Iterator[Claim]:
-    """How many projects each judged, in rounds with results. Nothing of what they thought."""
+def for_judges(access: Access, batch: Sequence[int]) -> Iterator[Entitlement]:
+    """Yield what the judges are owed, with how many projects each judged in published rounds."""
     rounds = access.event.rounds.filter(
         Q(publications__isnull=False) | Q(tie_break_for__awards__isnull=False)
     )
@@ -78,9 +78,9 @@ def for_judges(access: Access, batch: Sequence[int]) -> Iterator[Claim]:
     judged = Counter(judge for judge, _project in seen)
     for judge in Person.objects.filter(pk__in=judged).select_related("user").order_by("pk"):
         facts = {"name": _name(judge), "projects_judged": judged[judge.pk]}
-        yield Claim(Subject(Kind.JUDGE, judge.pk), facts, judge.email)
+        yield Entitlement(Subject(Kind.JUDGE, judge.pk), facts, judge.email)
 
 
 def _name(person: Person) -> str:
-    """Never an address: a certificate is made to be shown around."""
+    """Return a person's name, and never an address: a certificate is made to be shown around."""
     return person.name or (person.user.name if person.user else "")

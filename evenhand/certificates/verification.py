@@ -1,4 +1,4 @@
-"""What this installation says of a certificate's code, or of a signed record shown to it."""
+"""Verification of a certificate's code, or of a signed record, against this installation."""
 
 import re
 from collections.abc import Iterator, Sequence
@@ -11,8 +11,14 @@ from audit.actions import Audience
 from audit.keys import own_public_keys
 from audit.signatures import Signed, Unverified
 from evenhand.certificates.models import Certificate, SignedResults
-from evenhand.certificates.records import CERTIFICATE, RESULTS, Facts, read_record, require_sound
-from evenhand.certificates.results import departure
+from evenhand.certificates.records import (
+    CERTIFICATE,
+    RESULTS,
+    RecordData,
+    read_record,
+    verified_record,
+)
+from evenhand.certificates.results import find_mismatch
 from evenhand.certificates.validity import Validity, ValidityChecker, with_entry_status
 from evenhand.core.errors import Hidden
 from evenhand.core.hashing import sha256
@@ -25,24 +31,24 @@ from events.models import Event
 
 @dataclass(frozen=True)
 class Verification:
-    standing: Validity
+    validity: Validity
     signed: Signed
-    facts: Facts
+    facts: RecordData
     signed_here: bool
     access: Access | None = None
     certificate: Certificate | None = None
     fault: str = ""
 
 
-def code_in(typed: str) -> str:
-    """From a link, or from a code as it is printed, in any case and with or without dashes."""
+def parse_code(typed: str) -> str:
+    """Return the code in a link or as printed, in any case and with or without dashes."""
     last = typed.strip().partition("?")[0].rstrip("/").rpartition("/")[2]
     return re.sub(r"[^a-z0-9]", "", last.lower())
 
 
-def look_up(viewer: Viewer, code: str) -> Verification:
-    """A certificate is as visible as its event, to those who have its code."""
-    if verdict := _on_record(viewer, code):
+def verify_code(viewer: Viewer, code: str) -> Verification:
+    """Verify the certificate with this code, if the viewer may see its event."""
+    if verdict := _verify_stored(viewer, code):
         return verdict
     message = _("No certificate here has this code. Check it, letter by letter.")
     raise Hidden(message, code="no_such_certificate")
@@ -51,7 +57,7 @@ def look_up(viewer: Viewer, code: str) -> Verification:
 def verify(viewer: Viewer, signed: Signed) -> Verification:
     facts = read_record(signed)
     if facts["format"] == CERTIFICATE:
-        if (verdict := _on_record(viewer, facts["code"])) and verdict.signed == signed:
+        if (verdict := _verify_stored(viewer, facts["code"])) and verdict.signed == signed:
             return verdict
     elif verdict := _verify_results(viewer, signed, facts):
         return verdict
@@ -61,49 +67,49 @@ def verify(viewer: Viewer, signed: Signed) -> Verification:
 
 
 def check_results(access: Access, publication: Publication, signed: Signed) -> Verification:
-    facts = require_sound(SignedResults(publication=publication, **vars(signed)))
+    facts = verified_record(SignedResults(publication=publication, **vars(signed)))
     # It hashes the whole ranking, which is too much to do for every visitor.
     fault = until_next_write(
         access.event,
         f"departure-{sha256(signed.record)}",
-        lambda: departure(facts, publication),
+        lambda: find_mismatch(facts, publication),
         Audience.PUBLIC,
     )
     signed_here = signed.public_key in own_public_keys()
     if fault:
-        standing = Validity.REWRITTEN
+        validity = Validity.REWRITTEN
     elif publication.round.publications.filter(number__gt=publication.number).exists():
-        standing = Validity.REPLACED
+        validity = Validity.REPLACED
     elif not signed_here:
-        standing = Validity.SIGNED_ELSEWHERE
+        validity = Validity.SIGNED_ELSEWHERE
     else:
-        standing = Validity.VALID if publication.round.published_at else Validity.UNDER_REVIEW
-    return Verification(standing, signed, facts, signed_here, access, fault=fault)
+        validity = Validity.VALID if publication.round.published_at else Validity.UNDER_REVIEW
+    return Verification(validity, signed, facts, signed_here, access, fault=fault)
 
 
 def signature_faults(events: QuerySet[Event], kept: Sequence[Signed]) -> Iterator[str]:
-    """For the operator: where the stored signatures, or copies kept elsewhere, no longer hold."""
+    """Yield each way in which stored signatures, or copies kept elsewhere, no longer hold."""
     stored = SignedResults.objects.filter(publication__round__event__in=events)
     for row in stored.select_related("publication__round__event"):
         try:
-            fault = departure(require_sound(row), row.publication)
-        except Unverified as unsound:
-            fault = str(unsound)
+            fault = find_mismatch(verified_record(row), row.publication)
+        except Unverified as refusal:
+            fault = str(refusal)
         if fault:
-            yield f"{_named(row.publication)}: {fault}"
+            yield f"{_publication_label(row.publication)}: {fault}"
     for facts in (read_record(signed, RESULTS) for signed in kept):
         if not (publication := _publication(facts)):
             yield _("The signed results of %r are not in this database.") % facts["event"]
-        elif fault := departure(facts, publication):
-            yield f"{_named(publication)}: {fault}"
+        elif fault := find_mismatch(facts, publication):
+            yield f"{_publication_label(publication)}: {fault}"
 
 
-def _named(publication: Publication) -> str:
+def _publication_label(publication: Publication) -> str:
     round = publication.round
     return f"event {round.event.slug}, round {round.external_id}, version {publication.number}"
 
 
-def _publication(facts: Facts) -> Publication | None:
+def _publication(facts: RecordData) -> Publication | None:
     named = Publication.objects.filter(
         round__event__uid=facts["event_uid"],
         round__external_id=facts["round"],
@@ -112,9 +118,9 @@ def _publication(facts: Facts) -> Publication | None:
     return named.select_related("round__event").first()
 
 
-def _verify_results(viewer: Viewer, signed: Signed, facts: Facts) -> Verification | None:
+def _verify_results(viewer: Viewer, signed: Signed, facts: RecordData) -> Verification | None:
     publication = _publication(facts)
-    if not (publication and (access := _visible(viewer, publication.round.event.slug))):
+    if not (publication and (access := _view_access(viewer, publication.round.event.slug))):
         return None
     # A copy under our own key counts even if its row has gone: that is what it was kept for.
     stored = SignedResults.objects.filter(publication=publication, **vars(signed))
@@ -123,17 +129,17 @@ def _verify_results(viewer: Viewer, signed: Signed, facts: Facts) -> Verificatio
     return None
 
 
-def _on_record(viewer: Viewer, code: str) -> Verification | None:
+def _verify_stored(viewer: Viewer, code: str) -> Verification | None:
     certificate = first(_with_code(code))
-    if not (certificate and (access := _visible(viewer, vars(certificate)["slug"]))):
+    if not (certificate and (access := _view_access(viewer, vars(certificate)["slug"]))):
         return None
-    certificate.event, standings = access.event, ValidityChecker(access)
-    facts, signed_here = require_sound(certificate), certificate.public_key in standings.own_keys
-    standing = standings.of(certificate)
-    return Verification(standing, certificate.signed, facts, signed_here, access, certificate)
+    certificate.event, checker = access.event, ValidityChecker(access)
+    facts, signed_here = verified_record(certificate), certificate.public_key in checker.own_keys
+    validity = checker.of(certificate)
+    return Verification(validity, certificate.signed, facts, signed_here, access, certificate)
 
 
-def _visible(viewer: Viewer, slug: str) -> Access | None:
+def _view_access(viewer: Viewer, slug: str) -> Access | None:
     access = access_to(viewer, slug)
     return access if access and Permission.VIEW in access.permissions else None
 

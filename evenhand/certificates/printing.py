@@ -1,4 +1,4 @@
-"""What the printed certificate needs beside its record."""
+"""The layout of a printed certificate: its QR code and its sizes of type."""
 
 from math import ceil
 from typing import Any, NamedTuple
@@ -7,11 +7,11 @@ from unicodedata import category, east_asian_width
 from django.conf import settings
 from django.urls import reverse
 
-from evenhand.certificates.records import Facts
+from evenhand.certificates.records import RecordData
 from evenhand.core.qr import qr_svg
 
 
-class Box(NamedTuple):
+class TextBox(NamedTuple):
     """The room for one text, and its full size of type, in hundredths of the sheet's width."""
 
     size: float
@@ -20,30 +20,32 @@ class Box(NamedTuple):
 
 
 # These and the percentages are the ones in sheet.css.
-EVENT, NAME = Box(2.45, 62, 6.7), Box(6.2, 80, 11)
-PRIZE, DEED = Box(3.3, 80, 6), Box(2.05, 80, 7)
+EVENT, NAME = TextBox(2.45, 62, 6.7), TextBox(6.2, 80, 11)
+PRIZE, ACHIEVEMENT = TextBox(3.3, 80, 6), TextBox(2.05, 80, 7)
 PERCENTAGES = (100, 85, 72, 61, 52, 44, 37, 31, 26)
 LINE_HEIGHT = 1.35
 WORDING = "for the project, as a member of"
 
 
-def sheet_context(facts: Facts) -> dict[str, Any]:
+def print_context(facts: RecordData) -> dict[str, Any]:
     code = facts["code"]
     return {
         "qr": qr_svg(settings.BASE_URL + reverse("certificate", args=[code])),
         "code": "-".join(code[at : at + 4] for at in range(0, len(code), 4)).upper(),
         "host": settings.BASE_URL.partition("://")[2],
         "fit": {
-            "event": _fit(facts["event"], EVENT),
-            "name": _fit(facts["name"], NAME),
-            "prize": _fit(facts.get("prize", ""), PRIZE),
-            "deed": _fit(facts.get("project", "") + WORDING + facts.get("team", ""), DEED),
+            "event": _type_percentage(facts["event"], EVENT),
+            "name": _type_percentage(facts["name"], NAME),
+            "prize": _type_percentage(facts.get("prize", ""), PRIZE),
+            "deed": _type_percentage(
+                facts.get("project", "") + WORDING + facts.get("team", ""), ACHIEVEMENT
+            ),
         },
     }
 
 
-def _fit(text: str, box: Box) -> int:
-    """The largest type in which the text stays in its box, so that the sheet stays one page."""
+def _type_percentage(text: str, box: TextBox) -> int:
+    """Return the largest type, as a percentage, in which the text stays in its box."""
     ems = sum(map(_width, text))
     for percentage in PERCENTAGES:
         size = box.size * percentage / 100
@@ -53,7 +55,7 @@ def _fit(text: str, box: Box) -> int:
 
 
 def _width(character: str) -> float:
-    """Roughly, in ems: the fonts are the reader's own."""
+    """Estimate a character's width in ems. The fonts are the reader's own."""
     if east_asian_width(character) in ("W", "F") or character in "MWmw":
         return 1
     return {"Mn": 0, "Zs": 0.3, "Lu": 0.75}.get(category(character), 0.58)

@@ -1,4 +1,4 @@
-"""The doctor's visit to the portal's own address, through whatever stands in front of it."""
+"""The doctor's check of the portal's own address, through whatever stands in front of it."""
 
 from collections.abc import Iterator
 from contextlib import closing
@@ -15,13 +15,13 @@ from evenhand.ops.probe import ProbeResult, probe_headers
 LOOPBACK = {"localhost", "127.0.0.1", "::1"}
 
 
-def address() -> Iterator[Finding]:
+def check_address() -> Iterator[Finding]:
     if not settings.GIVEN_URL:
         yield note("EVENHAND_URL is not set, so hosts, HTTPS and proxies were not checked.")
         return
     url = settings.BASE_URL
     try:
-        status, body = _visit()
+        status, body = _send_probe()
     except (OSError, HTTPException) as error:
         yield fault(f"{url} does not answer: {error}. Check EVENHAND_URL, `serve` and the proxy.")
         return
@@ -44,7 +44,7 @@ def address() -> Iterator[Finding]:
             yield from (_host(seen), _https(seen), _proxies(seen))
 
 
-def _visit() -> tuple[int, bytes]:
+def _send_probe() -> tuple[int, bytes]:
     connect = HTTPSConnection if settings.HTTPS else HTTPConnection
     with closing(connect(urlsplit(settings.BASE_URL).netloc, timeout=10)) as connection:
         connection.request("GET", reverse("healthz"), headers=probe_headers())
