@@ -1,13 +1,16 @@
 PYTHON ?= python3
 BIN := .venv/bin
 
-.PHONY: demo test bench lint setup
+.PHONY: demo test test-slow bench lint setup
 
 demo: .venv/.runtime
 	$(BIN)/python manage.py serve --demo
 
 test: lint
-	$(BIN)/pytest --numprocesses auto
+	$(BIN)/pytest --numprocesses auto -m "not slow and not browser"
+
+test-slow: setup
+	$(BIN)/pytest --numprocesses auto -m "slow or browser"
 
 bench: setup
 	$(BIN)/python -m benchmarks.portal

@@ -7,7 +7,7 @@ from hypothesis import settings as hypothesis_settings
 
 from audit import triggers
 from events.cache import clear_caches
-from tests.database import migrated_sqlite
+from tests.database import Snapshot, migrated_sqlite
 from tests.world import World
 
 hypothesis_settings.register_profile("seeded", derandomize=True, deadline=None, database=None)
@@ -15,8 +15,11 @@ hypothesis_settings.load_profile("seeded")
 
 
 def pytest_itemcollected(item):
-    if "browser" in item.fixturenames:
+    uses = {*item.fixturenames, *(mark.name for mark in item.iter_markers())}
+    if "browser" in uses:
         item.add_marker(pytest.mark.browser)
+    if uses & {"db", "django_db", "transactional_db", "serve"}:
+        item.add_marker(pytest.mark.database)
 
 
 def pytest_collection_finish():
@@ -44,9 +47,16 @@ def forget_pages():
     clear_caches()
 
 
+@pytest.fixture(scope="module")
+def world_snapshot(django_db_setup, django_db_blocker):
+    """Taken for each file, so that the times in it are never more than moments old."""
+    with django_db_blocker.unblock():
+        return Snapshot(World)
+
+
 @pytest.fixture
-def world(db):
-    return World()
+def world(db, world_snapshot):
+    return world_snapshot.restore()
 
 
 @pytest.fixture

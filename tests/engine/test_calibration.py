@@ -11,6 +11,8 @@ from benchmarks.engine.data import read_groups
 from benchmarks.engine.simulation import Scenario, even
 from tests.shared import shared_file
 
+pytestmark = pytest.mark.slow
+
 EVENTS, DRAWS, SEED = 500, 1000, 0
 
 

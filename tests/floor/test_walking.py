@@ -268,6 +268,7 @@ def test_a_tap_asks_no_more_queries_as_the_event_grows(expo):
 
 
 @pytest.mark.parametrize("mode", ["rubric", "pairwise"])
+@pytest.mark.slow
 def test_fifty_judges_at_once_are_never_sent_to_the_same_table(committed, mode):
     world = World()
     world.round.reviews.all().delete()

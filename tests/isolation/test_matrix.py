@@ -68,16 +68,32 @@ def clients(world, role):
     return lambda route: api if route.startswith("api:") else browser
 
 
+def slow_except(quick, roles):
+    return [pytest.param(r, marks=() if r == quick else pytest.mark.slow) for r in sorted(roles)]
+
+
 def test_the_matrix_lists_exactly_the_routes_that_exist():
     assert set(all_routes()) == set(MATRIX)
 
 
+def listed_methods(route):
+    """Those that the matrix names, or GET and POST for a view that takes any."""
+    return " ".join(MATRIX[route]).replace("*", "GET POST").split()
+
+
+def other_methods(route):
+    return [method for method in METHODS if method not in listed_methods(route)]
+
+
 @pytest.mark.parametrize("role", sorted(EVERYONE))
-def test_each_role_gets_what_the_matrix_says_and_no_more(world, role):
+@pytest.mark.parametrize(
+    "methods_of", [listed_methods, pytest.param(other_methods, marks=pytest.mark.slow)]
+)
+def test_each_role_gets_what_the_matrix_says_and_no_more(world, role, methods_of):
     targets, client_for, faults = Targets(world), clients(world, role), []
     for route, parameters in all_routes().items():
         path = targets.path(route, parameters)
-        for method in METHODS:
+        for method in methods_of(route):
             visit, who = Visit(client_for(route), method, path), allowed(route, method)
             expected = {
                 "takes no such method": who is not None or visit.status == 405,
@@ -95,7 +111,7 @@ def test_each_role_gets_what_the_matrix_says_and_no_more(world, role):
     assert not faults, "\n".join(faults)
 
 
-@pytest.mark.parametrize("role", sorted(EVERYONE - {"admin"}))
+@pytest.mark.parametrize("role", slow_except("judge", EVERYONE - {"admin"}))
 def test_a_refusal_is_the_same_for_a_real_id_and_an_invented_one(world, role):
     targets, client_for, alike = Targets(world), clients(world, role), {}
     for route, parameters in all_routes().items():
@@ -112,7 +128,7 @@ def test_a_refusal_is_the_same_for_a_real_id_and_an_invented_one(world, role):
     assert [request for request, same in alike.items() if not same] == []
 
 
-@pytest.mark.parametrize("role", sorted(OUTSIDERS))
+@pytest.mark.parametrize("role", slow_except("stranger", OUTSIDERS))
 def test_a_draft_event_does_not_exist_for_outsiders(world, role):
     targets, client_for = Targets(world), clients(world, role)
     world.change_event(visibility="draft")

@@ -1,10 +1,14 @@
-from axe_playwright_python.sync_playwright import Axe
+import json
+
+from axe_playwright_python.base import AXE_SCRIPT, AxeResults
 
 AXE = {
     "runOnly": ["wcag2a", "wcag2aa", "wcag21a", "wcag21aa", "wcag22aa"],
     "resultTypes": ["violations"],
     "preload": False,  # It would inline our stylesheets, which the CSP rightly reports.
 }
+# As one string, which Playwright hands over far quicker than a tree of objects.
+RUN_AXE = "options => axe.run(options).then(({violations}) => JSON.stringify({violations}))"
 LOOKS = [({"width": 375, "height": 740}, "dark"), ({"width": 1280, "height": 800}, "light")]
 
 
@@ -39,10 +43,12 @@ class Visitor:
 
     def check_look(self):
         """WCAG 2.2 AA by axe and no sideways scrolling: a dark phone, then a light desktop."""
+        if not self.page.evaluate("'axe' in window"):
+            self.page.evaluate(AXE_SCRIPT)
         for viewport, scheme in LOOKS:
             self.page.set_viewport_size(viewport)
             self.page.emulate_media(color_scheme=scheme)
-            result = Axe().run(self.page, options=AXE)
+            result = AxeResults(json.loads(self.page.evaluate(RUN_AXE, AXE)))
             assert result.violations_count == 0, f"{self.page.url}\n{result.generate_report()}"
             width = self.page.evaluate("document.documentElement.scrollWidth")
             assert width <= viewport["width"], self.page.url

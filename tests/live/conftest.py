@@ -80,9 +80,16 @@ def serving(data_dir, *arguments):
 
 
 @pytest.fixture
-def serve(tmp_path):
+def serve(tmp_path, request):
+    def start(*arguments, migrated=True):
+        data_dir = tmp_path / "data"
+        if migrated and not os.environ.get("DATABASE_URL"):
+            data_dir.mkdir(mode=0o700)
+            shutil.copy(request.getfixturevalue("empty_sqlite"), data_dir / "evenhand.sqlite3")
+        return stack.enter_context(serving(data_dir, *arguments))
+
     with ExitStack() as stack:
-        yield lambda *arguments: stack.enter_context(serving(tmp_path / "data", *arguments))
+        yield start
 
 
 @pytest.fixture

@@ -63,8 +63,9 @@ def test_the_seven_dogfood_checks_pass_against_gunicorn(serve):
     assert "event evt_01: 11 rows intact" in server.manage("verify_audit")
 
 
+@pytest.mark.slow
 def test_without_demo_the_operator_is_told_how_to_begin_and_stopping_leaves_nothing(serve):
-    server = serve()
+    server = serve(migrated=False)
     assert "createsuperuser" in server.greeting
     assert fetch(f"{server.url}/healthz") == (200, "ok\n")
     assert "No events yet" in fetch(server.url)[1]

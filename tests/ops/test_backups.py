@@ -67,6 +67,7 @@ def elsewhere(write):
         pool.submit(write_and_leave).result()
 
 
+@pytest.mark.slow
 def test_every_row_file_and_key_comes_back_on_either_database(live, tmp_path, settings):
     """On PostgreSQL this goes to SQLite and from there to PostgreSQL again."""
     settings.DEMO = True
@@ -175,6 +176,7 @@ def test_no_backup_is_made_with_another_key_than_the_running_portals(live, tmp_p
     assert [path.name for path in tmp_path.iterdir()] == ["right.zip"]
 
 
+@pytest.mark.slow
 def test_a_restore_never_loses_the_key_of_another_installation(live, tmp_path):
     Chain.objects.create(key=live.other_event.chain)
     default_storage.delete(lost := Image.objects.get().stored_as("large"))

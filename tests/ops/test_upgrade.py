@@ -7,6 +7,8 @@ import pytest
 
 from tests.ops.commands import ROOT, manage
 
+pytestmark = pytest.mark.slow
+
 RELEASE = "31096d5"
 
 FILL = """

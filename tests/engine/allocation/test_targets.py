@@ -12,6 +12,8 @@ from benchmarks.allocation.worlds import DRAWS, Replay, Size
 from benchmarks.engine.calibration import calibrate
 from judging.engine.allocation import plan_event
 
+pytestmark = pytest.mark.slow
+
 SIZE, EVENTS, SEED = Size(100, 30), 120, 0
 
 
