@@ -55,8 +55,9 @@ def world_snapshot(django_db_setup, django_db_blocker):
 
 
 @pytest.fixture
-def world(db, world_snapshot):
-    return world_snapshot.restore()
+def world(request, db, world_snapshot):
+    # Emptying the tables after a test that commits gives the permissions new keys.
+    return World() if "transactional_db" in request.fixturenames else world_snapshot.restore()
 
 
 @pytest.fixture

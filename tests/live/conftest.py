@@ -63,30 +63,27 @@ def own_database():
 
 
 @contextmanager
-def serving(data_dir, *arguments):
+def serving(data_dir, *arguments, **variables):
     with socket.create_server(("127.0.0.1", 0)) as probe:
         bind = f"127.0.0.1:{probe.getsockname()[1]}"
-    with own_database() as database:
-        environment = os.environ | database | {"EVENHAND_DATA_DIR": str(data_dir)}
-        environment["DJANGO_SETTINGS_MODULE"] = "evenhand.settings"
-        command = [*MANAGE, "serve", "--bind", bind, *arguments]
-        with subprocess.Popen(
-            command, env=environment, stdout=subprocess.PIPE, text=True
-        ) as process:
-            try:
-                yield Server(process, f"http://{bind}", data_dir, environment)
-            finally:
-                process.terminate()
+    environment = os.environ | variables | {"EVENHAND_DATA_DIR": str(data_dir)}
+    environment["DJANGO_SETTINGS_MODULE"] = "evenhand.settings"
+    command = [*MANAGE, "serve", "--bind", bind, *arguments]
+    with subprocess.Popen(command, env=environment, stdout=subprocess.PIPE, text=True) as process:
+        try:
+            yield Server(process, f"http://{bind}", data_dir, environment)
+        finally:
+            process.terminate()
 
 
 @pytest.fixture
 def serve(tmp_path, request):
     def start(*arguments, migrated=True):
-        data_dir = tmp_path / "data"
-        if migrated and not os.environ.get("DATABASE_URL"):
+        data_dir, database = tmp_path / "data", stack.enter_context(own_database())
+        if migrated and not database:
             data_dir.mkdir(mode=0o700)
             shutil.copy(request.getfixturevalue("empty_sqlite"), data_dir / "evenhand.sqlite3")
-        return stack.enter_context(serving(data_dir, *arguments))
+        return stack.enter_context(serving(data_dir, *arguments, **database))
 
     with ExitStack() as stack:
         yield start
