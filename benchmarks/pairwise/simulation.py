@@ -105,7 +105,7 @@ class Floor:
         baseline = expo.baseline if expo.aimed else expo.judges
         hall = Occupancy(self.zones, baseline, self.visits, self.present, self.expected)
         route = choose_route(
-            hall, wanted=wanted, trail=trail, length=ROUTE_LENGTH, rng=self.rng, worth=worth
+            hall, wanted=wanted, trail=trail, length=ROUTE_LENGTH, rng=self.rng, values=worth
         )
         if route:
             self.routes[judge] = route
