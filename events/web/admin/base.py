@@ -170,7 +170,7 @@ def _in_words(field: Any) -> Callable[[models.Model], Any]:
     @admin.display(description=field.verbose_name, ordering=field.name)
     def column(row: models.Model) -> Any:
         value = getattr(row, field.name)
-        return capfirst(yesno(value)) if isinstance(value, bool) else value and when(value)
+        return capfirst(str(yesno(value))) if isinstance(value, bool) else value and when(value)
 
     return column
 
