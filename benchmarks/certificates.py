@@ -16,16 +16,16 @@ import django
 os.environ |= {"DJANGO_SETTINGS_MODULE": "tests.settings", "DATABASE_URL": ""}
 django.setup()
 
-from django.core.management import call_command
-from django.db.models import F
+from django.core.management import call_command  # noqa: E402
+from django.db.models import F  # noqa: E402
 
-from benchmarks.portal.made_up import dogfood_file
-from evenhand.certificates import bundles, issuing, selectors
-from evenhand.imports.dogfood import import_event
-from evenhand.results.services.publishing import publish
-from events.access import Access
-from judging.scoresheets.dogfood import read_dogfood
-from judging.services.runs import compute_run, rank_round
+from benchmarks.portal.made_up import dogfood_file  # noqa: E402
+from evenhand.certificates import bundles, issuing, selectors  # noqa: E402
+from evenhand.imports.dogfood import import_event  # noqa: E402
+from evenhand.results.services.publishing import publish  # noqa: E402
+from events.access import Access  # noqa: E402
+from judging.scoresheets.dogfood import read_dogfood  # noqa: E402
+from judging.services.runs import compute_run, rank_round  # noqa: E402
 
 
 def timed(work: Callable[[], Any]) -> tuple[Any, float]:

@@ -16,8 +16,8 @@ os.environ["EVENHAND_DATA_DIR"] = tempfile.mkdtemp(prefix="evenhand-test-")
 os.environ.pop("EVENHAND_URL", None)
 atexit.register(shutil.rmtree, os.environ["EVENHAND_DATA_DIR"], ignore_errors=True)
 
-from evenhand.settings import *
-from evenhand.settings import DATA_DIR, DATABASES
+from evenhand.settings import *  # noqa: E402, F403
+from evenhand.settings import DATA_DIR, DATABASES  # noqa: E402
 
 PASSWORD_HASHERS = ["django.contrib.auth.hashers.MD5PasswordHasher"]
 WHITENOISE_AUTOREFRESH = True  # Otherwise every test client scans all static files.

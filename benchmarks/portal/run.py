@@ -8,14 +8,14 @@ import django
 
 django.setup()
 
-from django.conf import settings
-from django.core.management import call_command
-from django.test import override_settings
+from django.conf import settings  # noqa: E402
+from django.core.management import call_command  # noqa: E402
+from django.test import override_settings  # noqa: E402
 
-from benchmarks.portal import every_route, floor, stages
-from benchmarks.portal.serving import Caller, serving
-from benchmarks.portal.stopwatch import Stopwatch
-from tests.world import user_of
+from benchmarks.portal import every_route, floor, stages  # noqa: E402
+from benchmarks.portal.serving import Caller, serving  # noqa: E402
+from benchmarks.portal.stopwatch import Stopwatch  # noqa: E402
+from tests.world import user_of  # noqa: E402
 
 call_command("migrate", verbosity=0, stdout=sys.stderr)
 floor.create_table()

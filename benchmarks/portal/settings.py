@@ -1,6 +1,6 @@
 """The real settings, plus what lets one request be timed again and again."""
 
-from evenhand.settings import *
+from evenhand.settings import *  # noqa: F403
 from evenhand.settings import ALLOWED_HOSTS, MIDDLEWARE
 
 MIDDLEWARE = ["benchmarks.portal.wsgi.repeatable", *MIDDLEWARE]

@@ -9,7 +9,7 @@ PROJECTS = 60
 HOURS = 3
 VENUE = "93.184.216.34"
 HONEST = "Honest"
-SYLLABLES = "ka mi lo ra ne ti su va do be ja ri mo la fe zu an el or is".split()
+SYLLABLES = "ka mi lo ra ne ti su va do be ja ri mo la fe zu an el or is".split()  # noqa: SIM905
 PROVIDERS = {"gmail.com": 50, "outlook.com": 15, "icloud.com": 10, "uni.example": 15, "firm": 10}
 
 

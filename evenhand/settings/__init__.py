@@ -1,6 +1,6 @@
 """Settings for every installation. docs/operating.md lists the variables that are read here."""
 
-from evenhand.settings.accounts import *
-from evenhand.settings.api import *
-from evenhand.settings.application import *
-from evenhand.settings.installation import *
+from evenhand.settings.accounts import *  # noqa: F403
+from evenhand.settings.api import *  # noqa: F403
+from evenhand.settings.application import *  # noqa: F403
+from evenhand.settings.installation import *  # noqa: F403

@@ -178,7 +178,7 @@ def test_signed_nonsense_is_read_or_refused_and_never_crashes(field, value):
     try:
         assert set(read_record(STRANGER.sign(FACTS | {field: value}))) == set(FACTS)
     except Unverified as refused:
-        assert field in str(refused)
+        assert field in str(refused)  # noqa: PT017
 
 
 @given(st.integers(0, 250), st.sampled_from('a0"{ é'))

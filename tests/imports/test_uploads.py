@@ -65,7 +65,7 @@ def test_an_event_that_has_changed_since_the_preview_gets_a_new_preview(world):
 def test_a_crash_midway_writes_nothing_and_can_be_tried_again(world, monkeypatch):
     before, save = outline("hack"), ImportPlan.save
     api, path, _created = started(world, files.DEVPOST)
-    with monkeypatch.context() as patch, pytest.raises(ZeroDivisionError):
+    with monkeypatch.context() as patch, pytest.raises(ZeroDivisionError):  # noqa: PT012
         patch.setattr(ImportPlan, "save", lambda *arguments: save(*arguments) or 1 / 0)
         api.post(f"{path}/confirmation")
     assert (api.get(path).json()["state"], outline("hack")) == ("failed", before)
