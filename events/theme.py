@@ -23,8 +23,9 @@ def accent_stylesheet(colour: str) -> str:
     pale, deep = shade(0.94, 0.6), shade(0.13, 0.5)
     on_light, on_dark = readable(0, LIGHT_BACKGROUND, pale), readable(1, DARK_BACKGROUND, deep)
     return (
-        f":root {{ --accent: light-dark(#{on_light}, #{on_dark}); "
-        f"--accent-soft: light-dark(#{pale}, #{deep}); --on-accent: var(--surface); }}\n"
+        f":root, .light {{ --accent: var(--light, #{on_light}) var(--dark, #{on_dark}); "
+        f"--accent-soft: var(--light, #{pale}) var(--dark, #{deep}); "
+        "--on-accent: var(--surface); }\n"
     )
 
 

@@ -11,6 +11,7 @@ form.addEventListener("submit", (event) => {
   const last = (sending = sending
     .then(() => send(event.submitter))
     .catch(() => (document.getElementById("problems").textContent = form.dataset.offline))
+    .then((failure) => form.classList.toggle("failed", Boolean(failure)))
     .then(() => form.classList.toggle("saving", sending !== last)));
 });
 
