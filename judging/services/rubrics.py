@@ -45,14 +45,8 @@ def revise_rubric(
             previous=old, number=old.number + 1, definition=definition
         )
         round.save(update_fields=["rubric"])
-        if _weights(round.rubric) != _weights(old):
-            amend(
-                round,
-                Amendment.Kind.WEIGHTS,
-                before=str(old),
-                after=str(round.rubric),
-                reason=reason,
-            )
+        if after := _public_change(old, round.rubric):
+            amend(round, Amendment.Kind.WEIGHTS, before=str(old), after=after, reason=reason)
         log.record(actions.RUBRIC_CHANGED, round=round_id, version=old.number + 1, note=reason)
     return round.rubric
 
@@ -140,5 +134,20 @@ def _problems(criteria: Sequence[Criterion], round: Round) -> Iterator[str]:
             ) % (criterion.label)
 
 
-def _weights(rubric: Rubric) -> dict[str, str]:
-    return {criterion.key: f"{share:.6f}" for criterion, share in rubric.shares}
+def _public_change(old: Rubric, new: Rubric) -> str:
+    """Describe the new rubric, if the marks already given would weigh or mean something else."""
+    earlier = _earlier_criteria(old)
+    reworded = [
+        criterion.label
+        for criterion in new.criteria
+        for was in [earlier.get(criterion.key, criterion)]
+        if (was.description, was.meanings) != (criterion.description, criterion.meanings)
+    ]
+    if reworded:
+        message = _("%(rubric)s, with new guidance on %(criteria)s")
+        return message % {"rubric": new, "criteria": ", ".join(reworded)}
+    return str(new) if _weights(new) != _weights(old) else ""
+
+
+def _weights(rubric: Rubric) -> set[tuple[str, str, str]]:
+    return {(criterion.key, criterion.label, f"{share:.6f}") for criterion, share in rubric.shares}

@@ -5,6 +5,7 @@ from tests.world import API, FULL_MARKS, ROUND, Api, body, refusal, signed_in
 
 RUBRIC = f"{ROUND}/rubric"
 KITE = f"{ROUND}/reviews/kite"
+THIRDS = "Impact 33%, Execution 33%, Originality 33%"
 
 
 @pytest.fixture
@@ -36,9 +37,28 @@ def test_rules_need_a_reason_only_once_scoring_has_begun(world, organizer, crite
     assert not world.round.amendments.exists()
 
 
-def test_rewording_needs_no_reason(organizer, criteria):
-    criteria[0]["label"] = "Usefulness"
-    assert organizer.put(RUBRIC, {"criteria": criteria}).json()["criteria"][0]["key"] == "impact"
+@pytest.mark.parametrize(
+    ("change", "after"),
+    [
+        ({"label": "Usefulness"}, "Usefulness 33%, Execution 33%, Originality 33%"),
+        ({"description": "Is it pretty?"}, f"{THIRDS}, with new guidance on Impact"),
+        ({"levels": "1: The best"}, f"{THIRDS}, with new guidance on Impact"),
+    ],
+)
+def test_rewording_a_marked_criterion_needs_a_public_reason(
+    world, organizer, criteria, change, after
+):
+    criteria[0] |= change
+    assert list(organizer.put(RUBRIC, {"criteria": criteria}).json()["errors"]) == ["reason"]
+    saved = organizer.put(RUBRIC, {"criteria": criteria, "reason": "Clearer"}).json()
+    assert saved["criteria"][0]["key"] == "impact"
+    listed = world.round.amendments.values_list("before", "after", "reason")
+    assert list(listed) == [(THIRDS, after, "Clearer")]
+
+
+def test_reordering_criteria_needs_no_reason(world, organizer, criteria):
+    assert organizer.put(RUBRIC, {"criteria": criteria[::-1]}).json()["version"] == 2
+    assert not world.round.amendments.exists()
 
 
 def test_an_added_criterion_sends_reviews_back_and_they_count_meanwhile(world, organizer, criteria):
@@ -118,6 +138,6 @@ def test_each_mark_can_be_described_to_the_judges(world, organizer, criteria):
     criteria[0]["levels"] = "9: Off the scale"
     assert "one of its marks" in organizer.put(RUBRIC, {"criteria": criteria}).json()["detail"]
     criteria[0]["levels"] = "1: Nobody needs it\n\n5 = Everybody does"
-    organizer.put(RUBRIC, {"criteria": criteria})
+    organizer.put(RUBRIC, {"criteria": criteria, "reason": "Judges asked"})
     page = body(signed_in(world.judge).get("/events/hack/judge/main/mend/"))
     assert "<strong>5</strong> Everybody does" in page
