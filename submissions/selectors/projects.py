@@ -93,7 +93,12 @@ def answers(
 def rulings_for(access: Access, team: Team) -> QuerySet[Ruling]:
     if not is_member_or_organizer(access, team):
         raise Forbidden
-    rulings = access.event.rulings.filter(Q(project__team=team) | Q(other__team=team))
+    # A merged copy falls with the project that it was merged into.
+    shared = Q(
+        kind__in=[Ruling.Kind.DISQUALIFY, Ruling.Kind.WITHDRAW],
+        project__in=team.projects.values("duplicate_of"),
+    )
+    rulings = access.event.rulings.filter(Q(project__team=team) | Q(other__team=team) | shared)
     return rulings.select_related("project__version")
 
 

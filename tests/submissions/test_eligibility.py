@@ -82,6 +82,16 @@ def test_a_merge_keeps_the_earlier_id_and_the_copy_falls_with_it(world, organize
     assert everywhere(world, organizer)[0] == {"loaf", "mend", "buoy"}
 
 
+@pytest.mark.parametrize("kind", ["disqualify", "withdraw"])
+def test_the_team_of_a_merged_copy_is_told_why_it_fell(world, organizer, kind):
+    organizer.post(RULINGS, {"project": "kite", "kind": "keep", "reason": "For Kite alone"})
+    organizer.post(RULINGS, {"project": "loaf", "other": "kite", "kind": "merge", "reason": "One"})
+    organizer.post(RULINGS, {"project": "kite", "kind": kind, "reason": "Old code"})
+    told = Api(world.rival).get(f"{API}/my/team").json()["rulings"]
+    assert [ruling["reason"] for ruling in told] == ["One", "Old code"]
+    assert "Old code" in signed_in(world.rival).get("/events/hack/team/").text
+
+
 def test_the_admin_rules_with_a_reason_and_reverses(world):
     client, path = signed_in(world.organizer), "/admin/event/hack/eligibility/"
     assert client.post(path, {"decision": "withdraw mend", "reason": " "}).status_code == 400
