@@ -9,8 +9,11 @@ class JudgingConfig(AppConfig):
     def ready(self) -> None:
         from events.deadlines import DEADLINE_CHECKS
         from events.grants import RULES
+        from events.services.people import AFTER_CLAIM
         from judging.deadlines import round_objection
         from judging.grants import ROUND_RULE
+        from judging.services.conflicts import bar_from_own_teams
 
         RULES.append(ROUND_RULE)
         DEADLINE_CHECKS.append(round_objection)
+        AFTER_CLAIM.append(bar_from_own_teams)

@@ -2,26 +2,29 @@
 
 import re
 from collections import defaultdict
-from collections.abc import Collection, Iterable, Iterator
+from collections.abc import Collection, Iterator
 from dataclasses import dataclass
 
-from django.db.models import Count, Q, Value
-from django.db.models.functions import StrIndex, Substr
+from django.db.models import Q
 from django.utils.translation import gettext as _
 
-from evenhand.core.mailboxes import mailbox
-from evenhand.core.text import fold
+from evenhand.core.mailboxes import domains, mailbox
+from evenhand.core.names import name_keys
 from events.models import Event, Role
 from submissions.models import Membership
 
 # Sharing one of these says nothing about where somebody works.
 MAIL_PROVIDER = re.compile(
     r"(gmail|googlemail|outlook|hotmail|live|msn|yahoo|ymail|icloud|me|mac|aol|proton|protonmail|pm"
-    r"|gmx|web|mail|yandex|qq|163|126|naver|zoho|fastmail|hey|tuta|tutanota|rediffmail)"
+    r"|gmx|web|mail|yandex|qq|163|126|naver|zoho|fastmail|hey|tuta|tutanota|rediffmail|duck)"
     r"(\.com?)?\.[a-z]{2,3}"
 )
 # A domain that more teams than this have is the host's, such as the university's.
 RARE_SHARE, RARE_COUNT = 0.1, 1
+# Somebody's place in the event, and the account that holds it, may each give them away.
+DETAILS = ("name", "email", "user__name", "user__email")
+
+Mark = tuple[str, str]
 
 
 @dataclass(frozen=True)
@@ -45,22 +48,18 @@ def barred_teams(event: Event, among: Collection[int] | None = None) -> dict[int
 
 def detect_conflicts(event: Event, among: Collection[int] | None = None) -> list[DetectedConflict]:
     """Return the likely conflicts that no organizer has ruled on, with all teams or some."""
-    teams: dict[tuple[str, str], set[int]] = defaultdict(set)
+    teams: dict[Mark, set[int]] = defaultdict(set)
     members = Membership.objects.filter(
         Q(team__event=event) if among is None else Q(team__in=among)
     )
-    for team, name, email in members.values_list("team", "person__name", "person__email"):
-        for mark in _marks(name, email):
+    for team, *details in members.values_list("team", *(f"person__{name}" for name in DETAILS)):
+        for mark in _marks(*details):
             teams[mark].add(team)
-    judges = event.people.filter(role=Role.JUDGE).values_list("pk", "name", "email")
+    judges = event.people.filter(role=Role.JUDGE).values_list("pk", *DETAILS)
     shared = [
-        (judge, mark)
-        for judge, name, email in judges
-        for mark in _marks(name, email)
-        if mark in teams
+        (judge, mark) for judge, *details in judges for mark in _marks(*details) if mark in teams
     ]
-    domains = {value for _judge, (kind, value) in shared if kind == "domain"}
-    common = {("domain", domain) for domain in _common(event, domains)}
+    common = _common(event) if any(kind == "domain" for _judge, (kind, _value) in shared) else ()
     settled = set(event.conflicts.values_list("judge", "team"))
     found: dict[tuple[int, int], DetectedConflict] = {}
     for judge, mark in shared:
@@ -69,23 +68,38 @@ def detect_conflicts(event: Event, among: Collection[int] | None = None) -> list
     return [conflict for pair, conflict in sorted(found.items()) if pair not in settled]
 
 
-def _common(event: Event, domains: set[str]) -> Iterable[str]:
-    if not domains:
-        return ()
-    domain = Substr("person__email", StrIndex("person__email", Value("@")) + 1)
-    members = Membership.objects.filter(team__event=event).annotate(domain=domain)
-    counts = members.filter(domain__in=domains).values_list("domain")
+def teams_with_mailbox(event: Event, address: str) -> set[int]:
+    """Return the keys of the teams on which a member is reached by this address."""
+    members = Membership.objects.filter(team__event=event)
+    wanted = mailbox(address)
+    return {
+        team
+        for team, *addresses in members.values_list("team", "person__email", "person__user__email")
+        if wanted in map(mailbox, filter(None, addresses))
+    }
+
+
+def _common(event: Event) -> set[Mark]:
+    teams = defaultdict(set)
+    members = Membership.objects.filter(team__event=event)
+    for team, email in members.values_list("team", "person__email"):
+        for domain in domains(email):
+            teams[domain].add(team)
     most = max(RARE_COUNT, RARE_SHARE * event.teams.count())
-    return [name for name, teams in counts.annotate(Count("team", distinct=True)) if teams > most]
+    return {("domain", domain) for domain, sharing in teams.items() if len(sharing) > most}
 
 
-def _marks(name: str, email: str) -> Iterator[tuple[str, str]]:
-    if domain := email.partition("@")[2]:
-        yield "mailbox", mailbox(email)
-        if not MAIL_PROVIDER.fullmatch(domain):
-            yield "domain", domain
-    if " " in name.strip():
-        yield "name", fold(name)
+def _marks(
+    name: str, email: str, account_name: str | None, account_email: str | None
+) -> Iterator[Mark]:
+    """Yield what would tie somebody to another person, the most telling first."""
+    for address in filter(None, {email, account_email}):
+        yield "mailbox", mailbox(address)
+    for written in filter(None, {name, account_name}):
+        yield from (("name", key) for key in name_keys(written))
+    # Not the account's: the reason names the domain, and organizers are not told that address.
+    if (own := domains(email)) and not MAIL_PROVIDER.fullmatch(own[-1]):
+        yield from (("domain", domain) for domain in own)
 
 
 def _reason(kind: str, value: str) -> str:

@@ -5,6 +5,8 @@ from contextlib import suppress
 from functools import lru_cache
 
 GMAIL = {"gmail.com", "googlemail.com"}
+# Under a country's domain, these are registries, as in "ac.uk", and nobody's own.
+REGISTRY = re.compile(r"(ac|co|com|edu|go|gob|gov|ne|net|or|org|sch)\.[a-z]{2}")
 
 
 def mailbox(address: str) -> str:
@@ -25,6 +27,13 @@ def ascii_domain(domain: str) -> str:
 def provider(address: str) -> str:
     """Return the address's domain without subdomains, of which its owner can make any number."""
     return ".".join(mailbox(address).rpartition("@")[2].split(".")[-2:])
+
+
+def domains(address: str) -> list[str]:
+    """Return the address's domain, and each one above it up to its organization's."""
+    labels = ascii_domain(address.rpartition("@")[2]).split(".")
+    above = (".".join(labels[start:]) for start in range(len(labels) - 1))
+    return [domain for domain in above if not REGISTRY.fullmatch(domain)]
 
 
 def family(address: str) -> str:

@@ -1,4 +1,4 @@
-from collections.abc import Collection, Mapping
+from collections.abc import Callable, Collection, Mapping
 from typing import Any
 
 from django.conf import settings
@@ -13,6 +13,9 @@ from events.access import Access, Permission, Viewer, require_account, require_u
 from events.grants import sync_grants
 from events.mail.messages import send_invitation
 from events.models import Event, Person, Role, User
+
+# Apps above this one add what follows from a place being claimed when they load.
+AFTER_CLAIM: list[Callable[[Log, Person], None]] = []
 
 
 def add_person(
@@ -145,6 +148,8 @@ def claim_place(log: Log, person: Person, user: User) -> Person:
     save_changes(person, {"user": user, "name": person.name or user.name})
     sync_grants(person.event, [user.pk])
     log.record(actions.PLACE_CLAIMED, person=person.external_id, role=person.role)
+    for consequence in AFTER_CLAIM:
+        consequence(log, person)
     return person
 
 

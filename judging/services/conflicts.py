@@ -9,6 +9,7 @@ from events.models import Person, Role
 from events.selectors import by_id
 from judging import actions
 from judging.access import live_reviews
+from judging.conflicts import teams_with_mailbox
 from judging.models import ConflictOfInterest, Phase, Review, Round
 from judging.selectors.reviews import own_review
 from judging.services.assignments import replace_reviews
@@ -66,6 +67,20 @@ def _settle(
     ).distinct():
         _recuse(log, round, judge.pk, team.pk)
     return conflict
+
+
+def bar_from_own_teams(log: Log, person: Person) -> None:
+    """Declare a conflict with each team that has the account of a judge who has just joined.
+
+    The organizers could see a match of the invited address. This one is new, and certain.
+    """
+    if person.role == Role.JUDGE and person.user and person.user.email != person.email:
+        teams = person.event.teams.filter(
+            pk__in=teams_with_mailbox(person.event, person.user.email)
+        )
+        for team in teams.order_by("pk"):
+            reason = _("The judge joined with the account of a member.")
+            _settle(log, person, team, cleared=False, reason=reason)
 
 
 def enforce_conflicts(log: Log, round: Round) -> None:

@@ -1,14 +1,17 @@
 import csv
+from urllib.parse import urlsplit
 
 import pytest
 from django.db.models import Value
 from django.db.models.functions import Concat
 
+from events.invitations import invitation_url
 from events.models import Role
+from judging.conflicts import barred_teams
 from judging.models import Review
 from judging.services.assignments import assign_reviews
 from tests.concurrency import at_once
-from tests.factories import make_project, make_review
+from tests.factories import UserFactory, make_project, make_review
 from tests.world import API, FULL_MARKS, ROUND, Api, World, body, refusal, signed_in
 
 ASSIGNMENTS = f"{ROUND}/assignments"
@@ -160,6 +163,15 @@ def test_a_recusal_stops_counting_brings_a_replacement_and_can_be_undone(world, 
         ({"email": "a@acme.example"}, {"email": "b@acme.example"}, "addresses at acme.example"),
         ({"email": "a.b+judge@gmail.com"}, {"email": "ab@gmail.com"}, "mailbox"),
         ({"name": "Zoë Quist"}, {"name": "zoe quist"}, "name"),
+        ({"name": "Dr. Rhea Voss"}, {"name": "Voss, Rhea J."}, "name"),
+        ({"user__name": "Rhea Voss"}, {"name": "Rhea Voss"}, "name"),
+        ({"user__email": "rhea+j@home.example"}, {"email": "rhea@home.example"}, "mailbox"),
+        ({"email": "rhea@home.example"}, {"user__email": "rhea@home.example"}, "mailbox"),
+        ({"email": "a@labs.acme.example"}, {"email": "b@acme.example"}, "at acme.example"),
+        ({"email": "a@acme.example"}, {"email": "b@labs.acme.example"}, "at acme.example"),
+        ({"email": "a@cs.uni.ac.uk"}, {"email": "b@law.uni.ac.uk"}, "at uni.ac.uk"),
+        ({"email": "a@one.ac.uk"}, {"email": "b@other.ac.uk"}, None),
+        ({"email": "a@vip.163.com"}, {"email": "b@163.com"}, None),
         ({"email": "a@yahoo.co.uk"}, {"email": "b@yahoo.co.uk"}, None),
     ],
 )
@@ -175,6 +187,31 @@ def test_a_detected_conflict_bars_assignment_until_it_is_cleared(
     assert (["spare", "mend"] in organizer.get(ASSIGNMENTS).json()["pairs"]) == (reason is None)
     organizer.post(f"{API}/conflicts", {"judge": "spare", "team": "mend", "cleared": True})
     assert ["spare", "mend"] in organizer.get(ASSIGNMENTS).json()["pairs"]
+
+
+def test_a_department_counts_although_its_university_hosts_the_event(world):
+    for team, domain in [(world.kite, "cs.uni.example"), (world.loaf, "law.uni.example")]:
+        team.team.members.update(email=f"student@{domain}")
+    judge = spare_judge(world, email="lecturer@cs.uni.example")
+    assert barred_teams(world.event) == {judge.pk: {world.kite.team_id}}
+
+
+@pytest.mark.parametrize("address", ["rhea@home.example", "rhea+judging@home.example"])
+def test_a_judge_who_joins_with_a_members_account_is_barred_from_that_team(world, address):
+    judge = spare_judge(world, email="voss@work.example", user=None)
+    member = world.person("member", Role.PARTICIPANT, email="rhea@home.example", user=None)
+    for project, marks in [(world.kite, [5, 5, 5]), (world.mend, None), (world.loaf, [1, 1, 1])]:
+        make_review(world.round, judge, project, marks)
+    for project in (world.kite, world.mend):
+        project.team.memberships.create(person=member, imported=True)
+    account = UserFactory(email=address)
+
+    assert signed_in(account).post(urlsplit(invitation_url(judge)).path).status_code == 302
+
+    states = dict(judge.reviews.values_list("project__external_id", "state"))
+    assert states == {"kite": "recused", "mend": "recused", "loaf": "submitted"}
+    assert Api(account).put(f"{ROUND}/reviews/mend", {"marks": FULL_MARKS}).status_code == 403
+    assert world.mend.reviews.filter(judge=world.peer, state="assigned").exists()
 
 
 def test_a_replacement_goes_by_loads_and_conflicts_in_the_whole_event(world):
