@@ -106,7 +106,7 @@ def false_favourites(
     named = []
     for number, event in enumerate(Scenario(pattern, quality_sd=0).events(events, seed)):
         ranking = event.rank(draws=draws, seed=number)
-        standings = ranking.standings(ranking.ranked)
+        standings = ranking.rank_distribution(ranking.ranked)
         named.append([max(standings.chances_in_top(top)) > 0.5 for top in (1, TOP)])
     to_win, to_place = np.mean(named, axis=0)
     return float(to_win), float(to_place)

@@ -99,13 +99,15 @@ class Floor:
 
     def _send(self, judge: int) -> None:
         expo, trail, wanted = self.expo, self.trails[judge], self.unseen[judge]
-        worth = None
+        values = None
         if expo.aimed:
-            worth = wanted * self.guide.worth(trail[-1] if trail else None, np.arange(len(wanted)))
+            values = wanted * self.guide.visit_values(
+                trail[-1] if trail else None, np.arange(len(wanted))
+            )
         baseline = expo.baseline if expo.aimed else expo.judges
         hall = Occupancy(self.zones, baseline, self.visits, self.present, self.expected)
         route = choose_route(
-            hall, wanted=wanted, trail=trail, length=ROUTE_LENGTH, rng=self.rng, values=worth
+            hall, wanted=wanted, trail=trail, length=ROUTE_LENGTH, rng=self.rng, values=values
         )
         if route:
             self.routes[judge] = route

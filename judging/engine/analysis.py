@@ -1,4 +1,4 @@
-"""`analyse` and `compare_methods`: from a panel's marks to everything an organizer is shown."""
+"""The full report on a panel of reviews, and the comparison of methods."""
 
 from .components import components
 from .duplicates import resolve
@@ -9,8 +9,8 @@ from .methods import METHODS, method_named
 from .panel import Panel, Rubric
 from .ranking import Ranking, fit
 from .report import Id, Model, Penalties, ProjectRow, Report, Row, StandingRow, Variances
+from .rows import by_track, counts_of, explanations, head_to_head, rows_on_scale, standing_rows
 from .stability import stability
-from .tables import by_track, counts_of, explanations, head_to_head, rows_on_scale, standing_rows
 from .variances import average_variances
 
 # Raise it whenever the same panel and seed would give different numbers.
@@ -21,28 +21,30 @@ def analyse(
     panel: Panel, *, method: str = "joint", duplicates: str = "merge", top: int = 3, seed: int = 0
 ) -> Report:
     """Rank by `method`. What is said about judges and variances always comes from `joint`."""
-    sheet = _Sheet(panel, duplicates, top, seed)
-    ranking = sheet.rank(method)
-    joint = ranking if method == "joint" else sheet.rank("joint")
+    scored = _ScoredPanel(panel, duplicates, top, seed)
+    ranking = scored.rank(method)
+    joint = ranking if method == "joint" else scored.rank("joint")
     explained = explanations(ranking.estimate) if ranking.estimate else {}
-    tracks = by_track(sheet.resolved.entries, panel.tracks)
+    tracks = by_track(scored.resolved.entries, panel.tracks)
     report = Report(
-        model=sheet.model(ranking, method),
+        model=scored.model(ranking, method),
         projects=[
             ProjectRow(**row, explanation=explained.get(row["id"]))
-            for row in sheet.standings(ranking)
+            for row in scored.standings(ranking)
         ],
-        tracks={track: sheet.standings(ranking, ids) for track, ids in tracks.items()},
+        tracks={track: scored.standings(ranking, ids) for track, ids in tracks.items()},
         judges=[],
         outliers=[],
-        duplicates=sheet.resolved.duplicates,
+        duplicates=scored.resolved.duplicates,
         components=[],
-        stability=stability(ranking, method_named(method), sheet.rubric, sheet.marks, top),
+        stability=stability(ranking, method_named(method), scored.rubric, scored.marks, top),
         pairwise=head_to_head(ranking),
     )
     if ranking.estimate and joint.estimate:
         _describe_fit(report["model"], ranking.estimate, joint.estimate)
-        report["judges"] = judge_rows(joint.estimate, joint.draws, sheet.marks, sheet.rubric.scale)
+        report["judges"] = judge_rows(
+            joint.estimate, joint.draws, scored.marks, scored.rubric.scale
+        )
         report["outliers"] = outliers(joint.estimate)
         report["components"] = components(joint.table, joint.draws)
     return report
@@ -51,19 +53,19 @@ def analyse(
 def fit_panel(
     panel: Panel, *, method: str = "joint", duplicates: str = "merge", seed: int = 0
 ) -> Ranking:
-    """The ranking behind `analyse`."""
-    return _Sheet(panel, duplicates, 1, seed).rank(method)
+    """Fit the ranking behind `analyse`."""
+    return _ScoredPanel(panel, duplicates, 1, seed).rank(method)
 
 
 def compare_methods(
     panel: Panel, *, duplicates: str = "merge", top: int = 3, seed: int = 0
 ) -> dict[str, list[Row]]:
-    """Every method's rows for the same reviews."""
-    sheet = _Sheet(panel, duplicates, top, seed)
-    return {name: rows_on_scale(sheet.rank(name), sheet.rubric.scale, top) for name in METHODS}
+    """Return every method's rows for the same reviews."""
+    scored = _ScoredPanel(panel, duplicates, top, seed)
+    return {name: rows_on_scale(scored.rank(name), scored.rubric.scale, top) for name in METHODS}
 
 
-class _Sheet:
+class _ScoredPanel:
     """A panel's reviews, scored and cleared of duplicates, with the settings of one run."""
 
     def __init__(self, panel: Panel, policy: str, top: int, seed: int) -> None:
@@ -100,7 +102,7 @@ class _Sheet:
         return standing_rows(ranking, rows, self.panel.tracks, set(self.resolved.unranked))
 
     def model(self, ranking: Ranking, method: str) -> Model:
-        """The settings and counts, which is all there is to say without reviews."""
+        """Return the settings and counts, which is all there is to say without reviews."""
         return Model(
             engine_version=ENGINE_VERSION,
             method=method,

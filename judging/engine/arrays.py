@@ -15,14 +15,14 @@ NEGLIGIBLE = 1e-9
 
 
 def divide(top: Floats, bottom: Floats | Ints, otherwise: float = 0.0) -> Floats:
-    """top / bottom where bottom is positive, and `otherwise` elsewhere."""
+    """Return top / bottom where bottom is positive, and `otherwise` elsewhere."""
     quotient = np.full(top.shape, otherwise)
     np.divide(top, bottom, out=quotient, where=bottom > 0)
     return quotient
 
 
 def interval(draws: Floats | Ints) -> tuple[Floats, Floats]:
-    """The central 90% of each row."""
+    """Return the central 90% of each row."""
     ordered = np.sort(draws, axis=1)
     tail = draws.shape[1] // 20
     return ordered[:, tail].astype(float), ordered[:, -1 - tail].astype(float)
@@ -58,9 +58,9 @@ class Grouping:
         return divide(self.sum(values), self.counts)
 
     def centre(self, values: Floats) -> Floats:
-        """Each value less the mean of its group."""
+        """Return each value less the mean of its group."""
         return values - self.mean(values)[self.codes]
 
     def sd(self, values: Floats, ddof: int) -> Floats:
-        """Each group's standard deviation, or 0 where it has too few values for one."""
+        """Return each group's standard deviation, or 0 where it has too few values for one."""
         return np.sqrt(divide(self.sum(self.centre(values) ** 2), self.counts - ddof))

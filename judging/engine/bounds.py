@@ -17,7 +17,7 @@ _LEAST_SLOPE = 0.5
 _STEPS = np.concatenate([[-1e6], np.linspace(-4, 4, 33), [1e6]])
 
 
-def bend(
+def adjust_for_bounds(
     draws: Floats, scores: Floats, reviews: Ints, scale: tuple[float, float], review_sd: float
 ) -> None:
     """Move each row of draws, in place, as if its errors had arisen before marks were cut off.
@@ -37,14 +37,14 @@ def bend(
 def noise_share(
     at: Floats, scores: Floats, reviews: Ints, scale: tuple[float, float], review_sd: float
 ) -> float:
-    """The variance of reviews of projects whose true scores are `at`, over the fit's average."""
+    """Return the variance of reviews at the true scores `at`, relative to the fit's average."""
     _, expected, slope = _curve(*scale, review_sd)
     average = np.average(np.interp(scores, expected, slope**2), weights=reviews)
     return float(np.interp(at, expected, slope**2).mean() / average)
 
 
 def _curve(low: float, high: float, sd: float) -> tuple[Floats, Floats, Floats]:
-    """Qualities, the score expected at each, and its slope: the chance that a mark is not cut."""
+    """Return a grid of qualities, the score expected at each, and that score's slope."""
     quality = np.union1d(low + sd * _STEPS, high + sd * _STEPS)
     slope = np.maximum(ndtr((high - quality) / sd) - ndtr((low - quality) / sd), _LEAST_SLOPE)
     rise = np.append(0, np.cumsum(np.diff(quality) * (slope[1:] + slope[:-1]) / 2))

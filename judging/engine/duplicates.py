@@ -72,7 +72,7 @@ def require_policy(policy: str) -> None:
 
 
 def families(duplicates: Mapping[str, str]) -> list[list[str]]:
-    """The copies of each repeated project, in order of submission."""
+    """Return the copies of each repeated project, in order of submission."""
     later_copies = defaultdict(list)
     for later, earliest in duplicates.items():
         if earliest in duplicates:
@@ -85,7 +85,7 @@ def families(duplicates: Mapping[str, str]) -> list[list[str]]:
 
 
 def _latest(given: list[Review]) -> list[Review]:
-    """Each judge's review of the latest copy that they saw."""
+    """Return each judge's review of the latest copy that they saw."""
     latest = {review.judge: review.project for review in given}
     return [review for review in given if review.project == latest[review.judge]]
 

@@ -7,7 +7,7 @@ from functools import cached_property
 import numpy as np
 
 from .arrays import Floats
-from .bounds import bend, noise_share
+from .bounds import adjust_for_bounds, noise_share
 from .report import Id
 from .scores import Scores
 from .solver import Effects, Solution
@@ -72,7 +72,7 @@ class Estimate:
         return self.rescaled - self.leniency[self.table.judges.codes]
 
     def quality(self, effects: Effects) -> Floats:
-        """How far these effects put each project above the mean review."""
+        """Return how far these effects put each project above the mean review."""
         total = effects["project"] + effects["mean"]
         if "track" in effects:
             total += effects["track"][self.table.project_tracks]
@@ -80,7 +80,7 @@ class Estimate:
         return total
 
     def draw(self, count: int, rng: np.random.Generator) -> Draws:
-        """An even number of draws, in mirrored pairs: half the work, and less sampling error."""
+        """Draw from the posterior, in mirrored pairs: half the work, and less sampling error."""
         pairs = (count + 1) // 2
         scores = np.empty((self.table.projects.size, 2, pairs))
         leniency = np.zeros((self.table.judges.size, 2, pairs))
@@ -98,7 +98,9 @@ class Estimate:
                 _mirror(centre, errors["judge"] * (self.table.unit * sd), leniency[:, :, start:end])
         draws = Draws(scores.reshape(-1, 2 * pairs), leniency.reshape(-1, 2 * pairs))
         if self.scale is not None:
-            bend(draws.scores, self.scores, self.table.projects.counts, self.scale, self._review_sd)
+            adjust_for_bounds(
+                draws.scores, self.scores, self.table.projects.counts, self.scale, self._review_sd
+            )
         return draws
 
     def noise_share(self, at: Floats) -> float:

@@ -1,4 +1,4 @@
-"""Is there any signal? Exact leave-one-out prediction error, from the leverages (PRESS)."""
+"""Leave-one-out prediction error from the leverages (PRESS): the test for signal."""
 
 import numpy as np
 from scipy.special import stdtrit
@@ -10,7 +10,7 @@ from .solver import Solution, Solver
 
 
 def held_out_residuals(solution: Solution) -> Floats:
-    """Each review less its prediction from all the others, at the same penalties."""
+    """Return each review less its prediction from all the others, at the same penalties."""
     return divide(solution.residuals, 1 - solution.leverages)
 
 

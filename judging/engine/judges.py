@@ -20,7 +20,7 @@ _SUSPICIOUS_Z = float(ndtri(0.005))  # Each test accuses about one honest judge 
 
 
 def judge_rows(joint: Estimate, draws: Draws, marks: Floats, scale: Scale) -> list[JudgeRow]:
-    """`marks` holds a row of criterion marks for each review of the estimate's table."""
+    """Describe each judge's habits. `marks` has a row for each review of the estimate's table."""
     table, judges = joint.table, joint.table.judges
     low, high = interval(draws.leniency)
     means, sds = judges.mean(table.values), judges.sd(table.values, ddof=1)
@@ -67,7 +67,7 @@ def judge_spread(estimate: Estimate) -> JudgeSpread | None:
 
 
 def outliers(joint: Estimate) -> list[Outlier]:
-    """By externally studentised residual, so that a review cannot hide by inflating the noise."""
+    """Return the reviews far from their prediction, by externally studentised residual."""
     table, solution = joint.table, joint.central
     noise, gaps = Noise.of(solution), held_out_residuals(solution)
     explained = gaps * solution.residuals
@@ -87,12 +87,12 @@ def outliers(joint: Estimate) -> list[Outlier]:
 
 
 def _identical(marks: Floats) -> bool:
-    """Whether each criterion got the same mark wherever it got one."""
+    """Return whether each criterion got the same mark wherever it got one."""
     return not (np.fmax.reduce(marks) > np.fmin.reduce(marks)).any()
 
 
 def _agreement(joint: Estimate) -> tuple[Floats, Floats]:
-    """Each judge's correlation with the consensus (or NaN), and what the model expects of it."""
+    """Return each judge's correlation with the consensus (or NaN), and its expected value."""
     judges, consensus = joint.table.judges, Consensus.of(joint.central)
     given, agreed = judges.centre(joint.central.solver.y), judges.centre(consensus.quality)
     own, shared = judges.sum(given**2), judges.sum(agreed**2)
@@ -103,7 +103,7 @@ def _agreement(joint: Estimate) -> tuple[Floats, Floats]:
 
 
 def _agreement_flags(observed: float, expected: float, reviews: int) -> list[JudgeFlag]:
-    """Fisher's z test: contrary is clearly below zero; random is clearly below the expected."""
+    """Flag a correlation that is clearly below zero or below the expected, by Fisher's z."""
     z, expected_z = np.arctanh(np.clip([observed, expected], -0.999, 0.999)) * np.sqrt(reviews - 3)
     if z < _SUSPICIOUS_Z:
         return ["contrary"]

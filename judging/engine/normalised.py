@@ -26,7 +26,7 @@ def scaled_ridge(table: Scores) -> Estimate:
 
 
 def zscore(table: Scores) -> Estimate:
-    """Per-judge z-scores by the sample SD, put back on the pooled mean and sample SD."""
+    """Average per-judge z-scores (by the sample SD), on the pooled mean and sample SD."""
     judges, y = table.judges, table.standardise(table.values)
     sd = judges.sd(y, ddof=1)
     has_spread = sd > NEGLIGIBLE
@@ -41,7 +41,7 @@ def zscore(table: Scores) -> Estimate:
 
 
 def raw(table: Scores) -> Estimate:
-    """The plain mean."""
+    """Score each project by the plain mean of its reviews."""
     return _project_means(table, table.standardise(table.values))
 
 

@@ -1,4 +1,4 @@
-"""What every ranking can say, whether reviews or comparisons were fitted to make it."""
+"""The base class of rankings, whether fitted to reviews or to comparisons."""
 
 from abc import ABC, abstractmethod
 from collections.abc import Collection, Sequence
@@ -7,13 +7,13 @@ from functools import cached_property
 import numpy as np
 
 from .arrays import Floats, Ints, interval
+from .ranks import RankDistribution, best_first, chance_above
 from .report import Id, Row
 from .scores import sorted_ids
-from .standings import Standings, best_first, chance_above
 
 
 def draw_count(projects: int, *, seed: int, draws: int | None) -> int:
-    """By default 4,000, falling to 1,000 for large fields."""
+    """Return how many draws to take: by default 4,000, falling to 1,000 for large fields."""
     if seed < 0:
         raise ValueError(f"seed must not be negative, not {seed}")
     if draws is not None and draws < 1:
@@ -44,7 +44,7 @@ class Ordering(ABC):
         enough = [ids[code] for code in self.best_first(scores) if counts[code] >= minimum_reviews]
         self.ranked: list[Id] = [id_ for id_ in enough if id_ not in unranked]  # Best first
         self.unranked: list[Id] = sorted_ids({*entries, *self.codes} - {*self.ranked})
-        self._latest: dict[tuple[Id, ...], Standings] = {}
+        self._latest: dict[tuple[Id, ...], RankDistribution] = {}
 
     @property
     @abstractmethod
@@ -55,33 +55,33 @@ class Ordering(ABC):
         return best_first(values - self._centre, self._unit)
 
     def rows(self, top: int = 3, *, among: Collection[Id] | None = None) -> list[Row]:
-        """Best first and unranked last; with `among`, as if only those projects competed."""
+        """Return a row per project, best first and unranked last. `among` narrows the field."""
         if top < 1:
             raise ValueError(f"top must be at least 1, not {top}")
         ranked, unranked = _only(among, self.ranked), _only(among, self.unranked)
         rows = [self._unranked_row(id_) for id_ in ranked + unranked]
-        standings = self.standings(ranked)
-        chances = standings.chances_in_top(top)
+        ranks = self.rank_distribution(ranked)
+        chances = ranks.chances_in_top(top)
         for place, row in enumerate(rows[: len(ranked)]):
             row["rank"] = place + 1
-            row["rank_low"], row["rank_high"] = standings.rank_ranges[place]
+            row["rank_low"], row["rank_high"] = ranks.rank_ranges[place]
             row["p_top"] = chances[place]
-            row["group"] = standings.groups[place]
+            row["group"] = ranks.groups[place]
         return rows
 
     def chance_to_beat(self, project: Id, rival: Id) -> float:
-        """The chance that `project` is truly better than `rival`."""
+        """Return the chance that `project` is truly better than `rival`."""
         for id_ in (project, rival):
             if id_ not in self.codes:
                 raise ValueError(f"project {id_!r} has no reviews")
         draws = self.score_draws
         return chance_above(draws[self.codes[project]], draws[self.codes[rival]])
 
-    def standings(self, ranked: list[Id]) -> Standings:
-        """The standings of some ranked projects, given best first."""
+    def rank_distribution(self, ranked: list[Id]) -> RankDistribution:
+        """Return the distribution of ranks among some ranked projects, given best first."""
         field = tuple(ranked)
         if (found := self._latest.get(field)) is None:
-            found = Standings(self.score_draws[[self.codes[p] for p in field]])
+            found = RankDistribution(self.score_draws[[self.codes[p] for p in field]])
             self._latest = {field: found}  # They are large, so only the latest are remembered.
         return found
 

@@ -52,7 +52,7 @@ class Rubric:
         return any(c.weight > 0 and c.key in review.marks for c in self.criteria)
 
     def marks(self, reviews: Sequence[Review]) -> Floats:
-        """Reviews by criteria, on the common scale, with NaN where a review has no such mark."""
+        """Return reviews by criteria on the common scale, with NaN for a missing mark."""
         marks = np.array(
             [[_mark(review, criterion) for criterion in self.criteria] for review in reviews],
             dtype=float,

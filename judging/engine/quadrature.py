@@ -34,8 +34,8 @@ class Peak:
     converged: bool
 
 
-def climb(log_density: LogDensity, start: Floats, tolerance: float) -> Peak:
-    """Newton's method, until a further step promises less than `tolerance` in log density."""
+def find_peak(log_density: LogDensity, start: Floats, tolerance: float) -> Peak:
+    """Maximise by Newton's method, until a step promises less than `tolerance` in log density."""
     point, height = start, log_density(start)
     for _ in range(_MOST_STEPS):
         gradient, curvature = _derivatives(log_density, point, height)
@@ -55,7 +55,7 @@ def climb(log_density: LogDensity, start: Floats, tolerance: float) -> Peak:
 
 
 def nodes(peak: Peak, orders: Sequence[int], widest: float) -> tuple[Floats, Floats]:
-    """Points, and log weights to add to the log density there.
+    """Return points, and log weights to add to the log density there.
 
     `widest` caps the standard deviation in any direction, for a peak that is nearly flat.
     Neighbouring points share their first coordinate.
@@ -73,7 +73,7 @@ def _product_rule(orders: tuple[int, ...]) -> tuple[Floats, Floats]:
 
 
 def _rule(order: int) -> tuple[Floats, Floats]:
-    """Nodes along one axis, in standard deviations from the peak, and their log weights."""
+    """Return nodes along one axis, in standard deviations from the peak, and their log weights."""
     if order <= _MOST_HERMITE_NODES:
         points, weights = hermegauss(order)
         return points, np.log(weights) + points**2 / 2

@@ -27,7 +27,7 @@ _LEAST_BAYES_FACTOR = 2.0  # For "stretched" against each of the other two
 
 
 def estimate_stretch(solution: Solution) -> Floats | None:
-    """Each judge's range against the typical one; None unless rescaling is called for."""
+    """Return each judge's range against the typical one; None unless rescaling is called for."""
     judges, y = solution.solver.groupings["judge"], solution.solver.y
     # A judge with no spread has no range to measure, and would pass for an infinitely narrow one.
     measurable = judges.sd(y, ddof=0) > NEGLIGIBLE
@@ -46,7 +46,7 @@ def estimate_stretch(solution: Solution) -> Floats | None:
 
 
 def _log_likelihoods(solution: Solution) -> tuple[Floats, Floats]:
-    """Judges by stretches, if stretched and if discerning, with leniency integrated out."""
+    """Return log-likelihoods of judges by stretches, if stretched and if discerning."""
     judges, consensus = solution.solver.groupings["judge"], Consensus.of(solution)
     given, agreed = judges.centre(solution.solver.y), judges.centre(consensus.quality)
     misfit = (
@@ -67,7 +67,7 @@ def _log_likelihoods(solution: Solution) -> tuple[Floats, Floats]:
 
 
 def _pool(log_likelihood: Floats) -> tuple[float, Floats]:
-    """The log evidence for one account, and each judge's expected log stretch under it."""
+    """Return the log evidence for one account, and each judge's expected log stretch under it."""
     peaks = log_likelihood.max(axis=1, keepdims=True)
     likelihood = np.exp(log_likelihood - peaks)
     by_judge = likelihood @ _PRIORS  # Judges by spreads

@@ -1,4 +1,4 @@
-"""`fit`: from three columns of reviews to a ranking that says how little it knows."""
+"""Fitting a ranking, with its uncertainty, to reviews."""
 
 from collections.abc import Collection, Mapping
 from functools import cached_property

@@ -61,7 +61,7 @@ class Scores:
         return len(self.values)
 
     def select(self, keep: Mask) -> "Scores":
-        """Some of the reviews, with every judge and project keeping its code."""
+        """Return some of the reviews, with every judge and project keeping its code."""
         return replace(
             self,
             judges=self.judges.select(keep),
@@ -87,7 +87,7 @@ class Scores:
         return (values - self.centre) / self.unit
 
     def groupings(self, *names: str) -> dict[str, Grouping]:
-        """The mean and the named effects, as the solver takes them. One track is no effect."""
+        """Return the mean and the named effects, for the solver. One track is no effect."""
         groupings = {"project": self.projects, "judge": self.judges}
         if self.project_tracks.any():
             tracks = int(self.project_tracks.max()) + 1
@@ -101,7 +101,7 @@ def sorted_ids(ids: Iterable[Id]) -> list[Id]:
 
 
 def plain_ids(ids: Ids, kind: str) -> list[Id]:
-    """Python strings and integers, whatever container or numpy type they came in."""
+    """Return Python strings and integers, whatever container or numpy type they came in."""
     plain = ids.tolist() if isinstance(ids, np.ndarray) else list(ids)
     if set(map(type, plain)) <= {str, int}:
         return plain
@@ -120,7 +120,7 @@ def encode(ids: Ids, kind: str) -> tuple[list[Id], Ints]:
 
 
 def _ends(scale: tuple[float, float], values: Floats) -> tuple[float, float] | None:
-    """None if some score lies off the scale, which then evidently cuts nothing off."""
+    """Return the scale's ends, or None if a score lies off it, since it then cuts nothing off."""
     try:
         low, high = map(float, scale)
     except (TypeError, ValueError) as error:

@@ -1,4 +1,4 @@
-"""Does the podium survive losing any one judge, or other weights and penalties?
+"""Tests of the podium against losing a judge, and against other weights and penalties.
 
 A small panel is ranked afresh for every change. A large one, where no single change can move
 the variances, keeps its penalties and its judges' rescaling, and adds each change's effect to
@@ -15,9 +15,9 @@ from .estimate import Estimate
 from .methods import Method
 from .panel import Rubric
 from .ranking import Ranking
+from .ranks import best_first
 from .report import Podium, Repenalised, Reweighted, Stability, WithoutJudge
 from .solver import Effects
-from .standings import best_first
 
 WEIGHT_FACTORS = (0.5, 2.0)
 PENALTY_FACTORS = (0.25, 4.0)
@@ -29,7 +29,7 @@ _MOST_DOWNDATED = 500  # Reviews by one judge: the update's cost grows with thei
 def stability(
     ranking: Ranking, method: Method, rubric: Rubric, marks: Floats, top: int
 ) -> Stability:
-    """`marks` holds a row of criterion marks for each review of the ranking's table."""
+    """Test the podium against each change. `marks` has a row for each review of the ranking."""
     podium = [str(id_) for id_ in ranking.ranked[:top]]
     refit = ranking.table.judges.size * len(ranking.table) <= _MOST_REFITTED
     without: list[WithoutJudge] = []

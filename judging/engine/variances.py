@@ -11,7 +11,7 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from .arrays import Floats
-from .quadrature import Peak, climb, nodes
+from .quadrature import Peak, find_peak, nodes
 from .report import Variances
 from .scores import Ids, Scores
 from .solver import Solution, Solver
@@ -90,14 +90,14 @@ class VariancePosterior:
 
     def peak(self, start: Floats | None = None) -> Peak:
         # The tolerance can be loose, because the nodes are reweighted by the exact density.
-        return climb(
+        return find_peak(
             lambda point: self._log_density(point, self.solve(point)),
             self.moment_estimate() if start is None else start,
             tolerance=0.25,
         )
 
     def mixture(self, peak: Peak) -> list[Node]:
-        """Weighted solutions around the peak."""
+        """Return weighted solutions around the peak."""
         orders = next(orders for widest, orders in _ORDERS if self.solver.width <= widest)
         points, log_weights = nodes(peak, [orders[name] for name in self.names], _WIDEST_LOG_RATIO)
         solutions = [self.solve(point) for point in points]
@@ -111,7 +111,7 @@ class VariancePosterior:
         ]
 
     def moment_estimate(self) -> Floats:
-        """A start for the search: the variance that disappears within each effect's groups."""
+        """Estimate the log ratios from the variance that disappears within each effect's groups."""
         y = self.solver.y
         least = 0.5 / math.sqrt(len(y))  # Roughly the smallest share that the data could show
         explained = {}
@@ -135,7 +135,7 @@ class VariancePosterior:
 
 
 def average_variances(mixture: list[Node], unit: float) -> Variances:
-    """The variances on the scores' own scale, averaged over the mixture."""
+    """Return the variances on the scores' own scale, averaged over the mixture."""
 
     def average(name: str) -> float:
         return unit**2 * sum(
@@ -152,7 +152,7 @@ def average_variances(mixture: list[Node], unit: float) -> Variances:
 
 
 def reml(judges: Ids, projects: Ids, scores: ArrayLike) -> tuple[float, Variances]:
-    """The mean and the REML variances of `score ~ 1 + (1|project) + (1|judge)`, with no prior."""
+    """Return the mean and the REML variances of `score ~ 1 + (1|project) + (1|judge)`."""
     table = Scores.of(judges, projects, scores)
     if not table.varies:
         raise ValueError("REML needs scores that differ")
@@ -166,7 +166,7 @@ def reml(judges: Ids, projects: Ids, scores: ArrayLike) -> tuple[float, Variance
         solution = posterior.solve(log_ratios)
         return posterior.log_likelihood(solution, noise(solution))
 
-    peak = climb(log_likelihood, posterior.moment_estimate(), tolerance=1e-5)
+    peak = find_peak(log_likelihood, posterior.moment_estimate(), tolerance=1e-5)
     if not peak.converged:
         raise ArithmeticError("the restricted likelihood has no peak that could be found")
     best = posterior.solve(peak.point)

@@ -28,7 +28,7 @@ def pair_values(round: Round, previous: int | None, candidates: Sequence[int]) -
     places = np.searchsorted(keys[:-1], wanted)
     # The last row stands for every project that has entered since the fit.
     places[keys[places] != wanted] = -1
-    return guide.worth(None if previous is None else places[0], places[1:])
+    return guide.visit_values(None if previous is None else places[0], places[1:])
 
 
 def refresh_when_due(comparison: Comparison) -> None:

@@ -11,14 +11,14 @@ from events.access import Access, Permission
 from events.selectors import person
 from judging import actions
 from judging.access import live_reviews
-from judging.engine.allocation import Plan, plan_assignments
+from judging.engine.allocation import AssignmentPlan, plan_assignments
 from judging.models import Review, Round
 from judging.modes import require_rubric
 from judging.services.rounds import changing_round
 from judging.workload import Pair, Workload
 
 
-def preview_assignments(access: Access, workload: Workload) -> Plan:
+def preview_assignments(access: Access, workload: Workload) -> AssignmentPlan:
     """Plan the assignments. The plan is seeded, so assigning does just what this showed."""
     access.require(Permission.MANAGE)
     round = workload.round
@@ -26,7 +26,7 @@ def preview_assignments(access: Access, workload: Workload) -> Plan:
     return plan_assignments(workload.rules, wanted=round.reviews_per_project, seed=_seed(round))
 
 
-def assign_reviews(access: Access, *, round_id: str) -> Plan:
+def assign_reviews(access: Access, *, round_id: str) -> AssignmentPlan:
     """Top every project up to the round's number of reviews, moving nothing."""
     with changing_round(access, round_id) as (log, round):
         workload = Workload(round)

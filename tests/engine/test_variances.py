@@ -7,7 +7,7 @@ from scipy.stats import betaprime, halfcauchy
 
 from benchmarks.engine.data import LME4_FITS, read_scores
 from judging.engine import fit, reml
-from judging.engine.quadrature import climb, nodes
+from judging.engine.quadrature import find_peak, nodes
 from judging.engine.variances import PRIOR_POWERS, PRIOR_SCALES
 from tests.engine.panels import by_id, simulated
 from tests.shared import shared_file
@@ -76,7 +76,7 @@ def test_the_nodes_give_the_mean_and_covariance_of_a_normal_density():
     def log_density(point):
         return -(point - mean) @ precision @ (point - mean) / 2
 
-    peak = climb(log_density, np.zeros(2), tolerance=1e-9)
+    peak = find_peak(log_density, np.zeros(2), tolerance=1e-9)
     points, log_weights = nodes(peak, [3, 2], widest=10)
     weights = np.exp(log_weights + [log_density(point) for point in points])
     assert peak.converged
@@ -85,9 +85,9 @@ def test_the_nodes_give_the_mean_and_covariance_of_a_normal_density():
 
 
 def test_a_climb_that_starts_where_the_density_is_convex_still_finds_the_peak():
-    peak = climb(lambda point: -np.log1p((point[0] - 6) ** 2), np.zeros(1), tolerance=1e-9)
+    peak = find_peak(lambda point: -np.log1p((point[0] - 6) ** 2), np.zeros(1), tolerance=1e-9)
     assert peak.point == pytest.approx([6], abs=1e-3)
 
 
 def test_a_climb_with_no_peak_says_so():
-    assert not climb(lambda point: point[0], np.zeros(1), tolerance=1e-6).converged
+    assert not find_peak(lambda point: point[0], np.zeros(1), tolerance=1e-6).converged

@@ -1,7 +1,7 @@
 """Which reviews to collect, and whom to give the prizes. See docs/focus.md."""
 
 from ..analysis import fit_panel
-from .assignment import Plan, Shortfall, plan_assignments
+from .assignment import AssignmentPlan, Shortfall, plan_assignments
 from .awards import Proposal, propose_awards
 from .contests import Contest
 from .focus import next_reviews
@@ -11,13 +11,13 @@ from .rules import Rules
 
 __all__ = [
     "SETTLED_CHANCE",
+    "AssignmentPlan",
     "Contest",
     "CurvePoint",
     "EventPlan",
     "Figure",
     "Forecast",
     "Outlook",
-    "Plan",
     "Proposal",
     "Rules",
     "Shortfall",

@@ -1,4 +1,4 @@
-"""`plan_assignments`: the fullest, most even assignment that the rules allow, by maximum flow.
+"""The fullest, most even assignment that the rules allow, by maximum flow.
 
 One flow settles how many reviews each project gets, and a second who gives them. Nothing is lost
 by taking them in turn: the best coverage and the best loads can always be had together (the
@@ -12,7 +12,7 @@ import numpy as np
 
 from ..arrays import Ints
 from .flow import fill_evenly
-from .overlap import Layout
+from .overlap import AssignmentMixer
 from .rules import Key, Pair, Roster, Rules, require_at_least
 
 Cause = Literal["no-judges", "too-few-judges", "conflicts", "capacity"]
@@ -25,38 +25,38 @@ class Shortfall:
 
 
 @dataclass(frozen=True)
-class Plan:
+class AssignmentPlan:
     pairs: list[Pair]  # The new reviews, by project and then judge
     short: dict[Key, Shortfall]  # By project
     loads: dict[Key, int]  # Each judge's reviews afterwards, held ones included
     groups: list[int]  # Sizes of the groups of projects linked by shared judges, largest first
 
 
-def plan_assignments(rules: Rules, *, wanted: int, seed: int) -> Plan:
-    """New reviews that bring each project up to `wanted`, or as near as the rules allow."""
+def plan_assignments(rules: Rules, *, wanted: int, seed: int) -> AssignmentPlan:
+    """Plan new reviews that bring each project up to `wanted`, or as near as the rules allow."""
     require_at_least(0, wanted=wanted, seed=seed)
     roster, rng = Roster(rules), np.random.default_rng(seed)
     needed = np.maximum(wanted - roster.coverage, 0)
     granted = _share_out(roster, needed, rng)
     by_judge = np.ascontiguousarray(roster.allowed.T)
     judges, projects = fill_evenly(by_judge, roster.loads, roster.spare, granted, rng)
-    layout = Layout(roster, projects, judges)
-    layout.mix(rng)
-    layout.link(rng)
+    mixer = AssignmentMixer(roster, projects, judges)
+    mixer.mix(rng)
+    mixer.link(rng)
 
-    judges = np.array(layout.judges, dtype=np.intp)
+    judges = np.array(mixer.judges, dtype=np.intp)
     order = np.lexsort((judges, projects))
     loads = roster.loads + np.bincount(judges, minlength=len(roster.judges))
-    return Plan(
+    return AssignmentPlan(
         pairs=roster.pairs(projects[order], judges[order]),
         short=_shortfalls(roster, needed, granted),
         loads=dict(zip(roster.judges, loads.tolist(), strict=True)),
-        groups=sorted(np.bincount(layout.groups()).tolist(), reverse=True),
+        groups=sorted(np.bincount(mixer.groups()).tolist(), reverse=True),
     )
 
 
 def _share_out(roster: Roster, needed: Ints, rng: np.random.Generator) -> Ints:
-    """How many new reviews each project gets."""
+    """Return how many new reviews each project gets."""
     # The flow serves early rows first, and an id must not decide who goes short.
     order = rng.permutation(len(needed))
     rows, _ = fill_evenly(

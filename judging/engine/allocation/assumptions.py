@@ -32,7 +32,7 @@ def scoring(quality: Floats) -> Scoring:
 
 
 def typical_variances() -> tuple[float, float, float]:
-    """Of projects, noise and judges, as a fit to a large event would find them."""
+    """Return the variances of projects, noise and judges that a large event's fit would find."""
     mean, within, between, _ = scoring(QUALITY_SD * _NODES)
     spread, noise, leniency = np.array([(mean - mean @ _WEIGHTS) ** 2, within, between]) @ _WEIGHTS
     return spread, noise, leniency

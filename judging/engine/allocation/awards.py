@@ -7,7 +7,7 @@ from types import MappingProxyType
 from typing import Literal
 
 from ..ordering import Ordering
-from ..standings import TIE_CHANCE
+from ..ranks import TIE_CHANCE
 from .contests import Contest, require_distinct
 from .rules import Key, require_at_least
 

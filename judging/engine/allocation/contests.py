@@ -19,7 +19,7 @@ class Contest:
         require_at_least(1, places=self.places)
 
     def among(self, projects: Iterable[Key]) -> list[Key]:
-        """Those of the projects that take part, in the order given."""
+        """Return those of the projects that take part, in the order given."""
         if self.entrants is None:
             return list(projects)
         entrants = set(self.entrants)

@@ -22,7 +22,7 @@ _OFFERS = 8  # Cells first offered to a row, beyond those it needs; doubled whil
 def fill_evenly(
     allowed: Mask, start: Ints, wanted: Ints, room: Ints, rng: np.random.Generator
 ) -> tuple[Ints, Ints]:
-    """The rows and columns of as many allowed cells as fit, keeping the rows' totals level.
+    """Choose as many allowed cells as fit, with level row totals. Return their rows and columns.
 
     A row's total begins at `start` and may gain `wanted`; a column may be used `room` times.
     """
@@ -65,7 +65,7 @@ class _Network:
         return self.room - np.bincount(self.columns[self.used], minlength=len(self.room))
 
     def grown(self, target: Ints, rng: np.random.Generator) -> "_Network":
-        """With the rows' totals as near `target` as any choice of cells could bring them."""
+        """Return the network with its rows' totals as near `target` as any cells allow."""
         network, extra = self, _OFFERS
         while True:
             network, rows, columns = network._augmented(target)
@@ -75,7 +75,7 @@ class _Network:
             network, extra = wider, 2 * extra
 
     def _augmented(self, target: Ints) -> tuple["_Network", Mask, Mask]:
-        """After a maximum flow, with the rows and columns on the source's side of the cut."""
+        """Run a maximum flow, and return it with the rows and columns on the source's side."""
         height, width = self.allowed.shape
         source, sink = height + width, height + width + 1
         rows, columns = self.rows, height + self.columns
@@ -95,7 +95,7 @@ class _Network:
     def _widened(
         self, rows: Mask, columns: Mask, offers: Ints, rng: np.random.Generator
     ) -> "_Network":
-        """With up to `offers` more random cells that join each of these rows to these columns."""
+        """Add up to `offers` random cells that join each of these rows to these columns."""
         fresh = self.allowed & columns & (self.room > 0)
         fresh[self.rows, self.columns] = False
         needy = np.flatnonzero(rows & fresh.any(axis=1))

@@ -1,4 +1,4 @@
-"""`outlook`: how sure each prize is, by counting its winners in every posterior draw."""
+"""How sure each prize is, by counting its winners in every posterior draw."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
@@ -7,9 +7,9 @@ from ..ordering import Ordering
 from ..ranking import Ranking
 from .contests import Contest
 from .forecast import gains
-from .rehearsal import best
 from .rules import Key, Rules, require_at_least
-from .situation import Situation
+from .simulation import best
+from .state import JudgingState
 
 SETTLED_CHANCE = 0.9  # What every leader needs, of truly belonging, for a prize to be settled
 
@@ -27,7 +27,7 @@ class Outlook:
 
     @classmethod
     def of(cls, contest: Contest, ranking: Ordering, chances: dict[Key, float]) -> "Outlook":
-        """From each entrant's chance of a place, and with no forecast."""
+        """Build an outlook with no forecast from each entrant's chance of a place."""
         ranked = [project for project in ranking.ranked if project in chances]
         leaders, places = ranked[: contest.places], min(contest.places, len(chances))
         likeliest = sorted(dict.fromkeys([*ranked, *chances]), key=lambda p: -chances[p])
@@ -50,14 +50,14 @@ def outlook(
     extra: Sequence[int] = (10, 25, 50),
     seed: int = 0,
 ) -> list[Outlook]:
-    """One outlook per prize. The `extra` reviews come on top of those under way."""
+    """Return one outlook per prize. The `extra` reviews come on top of those under way."""
     require_at_least(0, extra=min(extra, default=0))
-    now = Situation(ranking, contests, rules, seed)
-    ids = list(now.roster.projects)
-    winners = [best(now.truths[race.entrants].T, race.places) for race in now.races]
-    forecasts = gains(now, winners, extra) if extra else {}
+    state = JudgingState(ranking, contests, rules, seed)
+    ids = list(state.roster.projects)
+    winners = [best(state.truths[race.entrants].T, race.places) for race in state.races]
+    forecasts = gains(state, winners, extra) if extra else {}
     outlooks = []
-    for number, (contest, race) in enumerate(zip(contests, now.races, strict=True)):
+    for number, (contest, race) in enumerate(zip(contests, state.races, strict=True)):
         entrants = [ids[code] for code in race.entrants]
         chances = dict(zip(entrants, winners[number].mean(axis=0).tolist(), strict=True))
         found = Outlook.of(contest, ranking, chances)

@@ -20,7 +20,7 @@ _EFFORT = 400_000  # Swaps tried, times reviews per project: a second or two
 _LINK_ATTEMPTS = 200
 
 
-class Layout:
+class AssignmentMixer:
     """New reviews whose judges can be swapped, beside the held ones, which stay."""
 
     def __init__(self, roster: Roster, projects: Ints, judges: Ints) -> None:
@@ -79,7 +79,7 @@ class Layout:
                         self._swap(first, second)
 
     def groups(self) -> Ints:
-        """Each project's group, from 0: the connected components of the review graph."""
+        """Return each project's group, from 0: the connected components of the review graph."""
         projects, judges = self._cells()
         count = len(self.roster.projects)
         size = count + len(self.roster.judges)
@@ -92,7 +92,7 @@ class Layout:
         return np.r_[projects, self.projects].astype(int), np.r_[judges, self.judges].astype(int)
 
     def _swaps(self, rng: np.random.Generator) -> Iterator[tuple[int, int]]:
-        """For each new review, a random other in its pool, if their judges may change places."""
+        """Yield random pairs of new reviews whose judges may change places."""
         for reviews in self._pools:
             for a, b in zip(reviews.tolist(), rng.permutation(reviews).tolist(), strict=True):
                 if self._may_take(a, self.judges[b]) and self._may_take(b, self.judges[a]):

@@ -1,4 +1,4 @@
-"""`plan_event`: what a given amount of judging will find, by Monte Carlo over standard events.
+"""What a given amount of judging will find, by Monte Carlo over standard events.
 
 No model is fitted. Reviews are drawn around the project's mean score from their first three
 moments, with the leniency that a fit would fail to remove added to the noise.
@@ -12,10 +12,10 @@ import numpy as np
 
 from ..arrays import Ints
 from .assumptions import QUALITY_SD, scoring, typical_variances
-from .rehearsal import Rehearsal, best
-from .review_value import Beliefs, Race
+from .review_value import Beliefs, IndexedContest
 from .rules import require_at_least
-from .situation import BASELINE
+from .simulation import FocusSimulation, best
+from .state import BASELINE
 
 _LARGEST_EVENT = 20_000  # Projects or judges
 _CURVE = (2, 2.5, 3, 4, 5, 6, 8)  # Reviews per project
@@ -68,7 +68,7 @@ def plan_event(
     places: int,
     seed: int = 0,
 ) -> EventPlan:
-    """Even and focused judging compared, when each judge has `minutes` to give."""
+    """Compare even and focused judging, when each judge has `minutes` to give."""
     require_at_least(1, projects=projects, judges=judges, places=places)
     require_at_least(0, seed=seed)
     for name, value in (("minutes_per_review", minutes_per_review), ("minutes", minutes)):
@@ -113,7 +113,7 @@ class _Events:
         baseline = spent = self.minimum * self.projects
         # Leniency is measured by all the reviews, and focus is meant for about three a project.
         focus = self._evenly(baseline, measured_by=min(3, self.judges) * self.projects)
-        races = [Race(np.arange(self.projects), self.places)]
+        races = [IndexedContest(np.arange(self.projects), self.places)]
         for budget in budgets:
             even = focused = self._forecast(self._evenly(budget, budget), budget, budget)
             if baseline < budget < self.projects * self.judges:  # Otherwise there is no choice.
@@ -126,7 +126,7 @@ class _Events:
     def _spread_out(self, reviews: int) -> Ints:
         return reviews // self.projects + (np.arange(self.projects) < reviews % self.projects)
 
-    def _evenly(self, reviews: int, measured_by: int) -> Rehearsal:
+    def _evenly(self, reviews: int, measured_by: int) -> FocusSimulation:
         spread, noise, leniency = typical_variances()
         each, load = measured_by / self.projects, measured_by / self.judges
         # A judge's review is compared with a consensus that is itself uncertain.
@@ -136,7 +136,7 @@ class _Events:
         prior = Beliefs(
             np.zeros(self.projects), np.full(self.projects, spread), noise + stays * leniency
         )
-        rehearsal = Rehearsal(
+        simulation = FocusSimulation(
             prior,
             truth=self.scoring.mean,
             noise_sd=np.sqrt(self.scoring.within + stays * self.scoring.between),
@@ -144,10 +144,10 @@ class _Events:
             room=np.full(self.projects, self.judges),
             rng=np.random.default_rng([self.seed, 1]),
         )
-        rehearsal.spend(self._spread_out(reviews))
-        return rehearsal
+        simulation.spend(self._spread_out(reviews))
+        return simulation
 
-    def _forecast(self, judged: Rehearsal, reviews: int, spread_evenly: int) -> Forecast:
+    def _forecast(self, judged: FocusSimulation, reviews: int, spread_evenly: int) -> Forecast:
         counts = self._spread_out(spread_evenly)
         ranked = counts >= self.minimum
         mean = np.where(ranked, judged.beliefs.mean, -np.inf)

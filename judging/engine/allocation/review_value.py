@@ -21,7 +21,7 @@ _LOG_REACH_RANGE = 32.0  # Enough to go from a project on the line to one at `_F
 _BISECTIONS = 14  # Leaves about 0.3% of the reviews unspent
 
 
-class Race(NamedTuple):
+class IndexedContest(NamedTuple):
     """A prize, with its entrants as positions."""
 
     entrants: Ints
@@ -46,12 +46,12 @@ class Beliefs:
         return self.noise / self.variance
 
     def after(self, reviews: Ints, total: Floats) -> "Beliefs":
-        """Given so many more reviews of each project, whose scores add up to `total`."""
+        """Return the beliefs after more reviews of each project, whose scores sum to `total`."""
         evidence = self.evidence + reviews
         mean = self.mean + (total - reviews * self.mean) / evidence
         return Beliefs(mean, self.noise / evidence, self.noise)
 
-    def stakes(self, races: Sequence[Race]) -> Floats:
+    def stakes(self, races: Sequence[IndexedContest]) -> Floats:
         stakes = np.zeros(self.mean.shape)
         for entrants, places in (race for race in races if race.contested):
             mean, sd = self.mean[..., entrants], np.sqrt(self.variance[..., entrants])
@@ -62,15 +62,15 @@ class Beliefs:
         return stakes
 
 
-def worth(stake: float, evidence: float, earlier: int) -> float:
-    """Of a project's next review, when `earlier` ones are planned or under way."""
+def review_value(stake: float, evidence: float, earlier: int) -> float:
+    """Return the value of a project's next review, when `earlier` ones are still to come."""
     return stake * evidence / (evidence + earlier + 0.5) ** 2
 
 
 def apportion(stakes: Floats, evidence: Floats, room: Ints, count: Ints | int) -> Ints:
-    """Each project's part of the `count` reviews of most worth, for many events at once.
+    """Share the `count` most valuable reviews among the projects, for many events at once.
 
-    It inverts `worth`, and bisects on the reach: one over the root of the least worth accepted.
+    It inverts `review_value`, bisecting on the reach: one over the root of the least value taken.
     """
     pull = np.sqrt(stakes * evidence).astype(np.float32)
     start = (evidence - 0.5).astype(np.float32)
@@ -90,7 +90,7 @@ def apportion(stakes: Floats, evidence: Floats, room: Ints, count: Ints | int) -
 
 
 def _normal_loss(distance: Floats) -> Floats:
-    """E[max(Z - distance, 0)] for a standard normal Z."""
+    """Return E[max(Z - distance, 0)] for a standard normal Z."""
     z = np.minimum(distance, _FARTHEST)
     loss: Floats = np.exp(-(z**2) / 2) / np.sqrt(2 * np.pi) - z * ndtr(-z)
     return loss

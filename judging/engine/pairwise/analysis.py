@@ -1,4 +1,4 @@
-"""`analyse_comparisons`: from a round's comparisons to everything an organizer is shown."""
+"""The full report on a round of comparisons."""
 
 import numpy as np
 from scipy import sparse
@@ -7,11 +7,11 @@ from scipy.sparse.csgraph import connected_components
 from ..analysis import ENGINE_VERSION
 from ..arrays import Grouping
 from ..report import Id, JudgeFlag, StandingRow
-from ..tables import by_track, counts_of, head_to_head, standing_rows
+from ..rows import by_track, counts_of, head_to_head, standing_rows
+from .comparisons import Comparisons
 from .ranking import ComparisonRanking, fit_comparisons
 from .report import METHOD, ComparingJudge, ComparisonModel, ComparisonReport, Island
 from .strengths import EXACT, Strengths
-from .table import Comparisons
 from .tournament import Tournament
 
 _RANDOM_CHANCE = 0.6  # A judge is flagged from this chance of being no better than a coin.
@@ -22,7 +22,7 @@ _NO_VIEW = 0.01  # A smaller lead, in logits, predicts nothing.
 def fit_tournament(
     tournament: Tournament, *, duplicates: str = "merge", seed: int = 0, tolerance: float = EXACT
 ) -> ComparisonRanking:
-    """The ranking behind `analyse_comparisons`."""
+    """Fit the ranking behind `analyse_comparisons`."""
     counted = tournament.resolved(duplicates)
     return fit_comparisons(
         [duel.judge for duel in counted.duels],
@@ -64,7 +64,7 @@ def analyse_comparisons(
         projects=standings(),
         tracks={track: standings(ids) for track, ids in tracks.items()},
         judges=judge_rows(strengths),
-        components=islands(table),
+        components=components(table),
         pairwise=head_to_head(ranking),
     )
 
@@ -91,8 +91,8 @@ def judge_rows(strengths: Strengths) -> list[ComparingJudge]:
     ]
 
 
-def islands(table: Comparisons) -> list[Island]:
-    """Between two of them only the prior speaks, and the draws are as wide as that implies."""
+def components(table: Comparisons) -> list[Island]:
+    """Return the sets of projects that a chain of comparisons links, largest first."""
     edges = table.winners.codes, table.losers.codes
     graph = sparse.csr_array((np.ones(len(table)), edges), shape=(table.size, table.size))
     count, labels = connected_components(graph, directed=False)
@@ -110,7 +110,7 @@ def islands(table: Comparisons) -> list[Island]:
 
 
 def _agreement(strengths: Strengths, groups: Grouping) -> list[float | None]:
-    """Among each group's choices on which the other comparisons have a view."""
+    """Return the share of each group's choices that the other comparisons predict."""
     lead = strengths.forecasts.lead
     right, wrong = (groups.select(side * lead > _NO_VIEW).counts.tolist() for side in (1, -1))
     return [r / (r + w) if r + w else None for r, w in zip(right, wrong, strict=True)]

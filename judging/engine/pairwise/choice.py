@@ -11,7 +11,7 @@ import numpy as np
 from scipy.special import expit
 
 from ..allocation.contests import Contest
-from ..allocation.review_value import Beliefs, Race
+from ..allocation.review_value import Beliefs, IndexedContest
 from ..allocation.rules import positions
 from ..arrays import Floats, Ints
 from ..report import Id
@@ -37,9 +37,12 @@ class Guide:
 
     @classmethod
     def of(cls, ranking: ComparisonRanking, contests: Sequence[Contest]) -> "Guide":
-        """In the order of `ranking.codes`. It takes no draws."""
+        """Build the guide in the order of `ranking.codes`, without taking draws."""
         mean, variance = ranking.scores, ranking.strengths.variance
-        races = [Race(positions(ranking.codes, ranking.entrants(c)), c.places) for c in contests]
+        races = [
+            IndexedContest(positions(ranking.codes, ranking.entrants(c)), c.places)
+            for c in contests
+        ]
         return cls(mean, variance, Beliefs(mean, variance, 1 / _EVEN_MATCH).stakes(races))
 
     @property
@@ -52,8 +55,8 @@ class Guide:
         """The figures for a project that the fit did not know."""
         return [0.0, USUAL_SPREAD**2, float(self.stake.max(initial=0))]
 
-    def worth(self, previous: int | None, candidates: Ints) -> Floats:
-        """Of sending a judge who has just seen `previous` to each candidate.
+    def visit_values(self, previous: int | None, candidates: Ints) -> Floats:
+        """Return the value of sending a judge who has just seen `previous` to each candidate.
 
         Only the ratios mean anything. The candidate will also be in that judge's next comparison.
         """
@@ -67,18 +70,18 @@ class Guide:
         information = _EVEN_MATCH * evenness
         at_stake = stake * variance + self.stake[previous] * self.variance[previous]
         gain = onward + at_stake * information / (1 + doubt * information)
-        worth: Floats = gain * evenness**_PREFERENCE_FOR_EQUALS
-        return worth
+        values: Floats = gain * evenness**_PREFERENCE_FOR_EQUALS
+        return values
 
 
 def guide_for(
     tournament: Tournament, contests: Sequence[Contest], *, duplicates: str = "merge"
 ) -> tuple[dict[Id, int], Guide]:
-    """Each project's place in the guide, and the guide, from a rough fit."""
+    """Return each project's place in the guide, and the guide, from a rough fit."""
     ranking = fit_tournament(tournament, duplicates=duplicates, tolerance=ROUGH)
     return ranking.codes, Guide.of(ranking, contests)
 
 
 def refit_interval(projects: int) -> int:
-    """How many comparisons may come in before the guide is made again."""
+    """Return how many comparisons may come in before the guide is made again."""
     return max(projects // 5, 3)

@@ -1,14 +1,14 @@
-"""`comparison_outlook`: how sure each prize is, by counting its winners in every draw."""
+"""How sure each prize is, by counting its winners in every draw."""
 
 from collections.abc import Sequence
 
 from ..allocation import Contest, Outlook
-from ..allocation.rehearsal import best
+from ..allocation.simulation import best
 from .ranking import ComparisonRanking
 
 
 def comparison_outlook(ranking: ComparisonRanking, contests: Sequence[Contest]) -> list[Outlook]:
-    """An entrant that was never compared competes too, on the prior alone."""
+    """Return one outlook per prize. An entrant never compared competes on the prior alone."""
     outlooks = []
     for contest in contests:
         entrants = ranking.entrants(contest)

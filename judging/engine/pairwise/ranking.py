@@ -1,4 +1,4 @@
-"""`fit_comparisons`: from three columns of choices to a ranking that says how little it knows."""
+"""Fitting a ranking, with its uncertainty, to comparisons."""
 
 from collections.abc import Collection, Mapping
 from functools import cached_property
@@ -12,8 +12,8 @@ from ..arrays import Floats, divide
 from ..ordering import Ordering, draw_count
 from ..report import Id
 from ..scores import Ids, plain_ids
+from .comparisons import Comparisons
 from .strengths import EXACT, TIED_SPREAD, USUAL_SPREAD, Strengths, fit_strengths
-from .table import Comparisons
 
 
 def fit_comparisons(
@@ -69,7 +69,7 @@ class ComparisonRanking(Ordering):
         )
 
     def entrants(self, contest: Contest) -> list[Id]:
-        """Those that could win it, compared yet or not."""
+        """Return the projects that could win the prize, compared yet or not."""
         return contest.among(id_ for id_ in self.codes if id_ not in self.set_aside)
 
     @cached_property

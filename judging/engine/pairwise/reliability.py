@@ -10,7 +10,7 @@ import numpy as np
 from scipy.special import expit, log_expit, softmax
 
 from ..arrays import Floats
-from .table import Comparisons
+from .comparisons import Comparisons
 
 LEVELS = np.array([0.0, 0.5, 1.0])
 PRIOR = np.array([0.1, 0.15, 0.75])
@@ -18,18 +18,18 @@ USUAL = float(PRIOR @ LEVELS)
 
 
 @dataclass(frozen=True)
-class Trust:
+class ReliabilityPosterior:
     """What each judge's reliability could be, and how likely that is: a column per judge."""
 
     levels: Floats
     chances: Floats
 
     @classmethod
-    def usual(cls, judges: int) -> "Trust":
+    def usual(cls, judges: int) -> "ReliabilityPosterior":
         return cls(*(np.tile(column[:, None], judges) for column in (LEVELS, PRIOR)))
 
     @classmethod
-    def fixed(cls, reliability: Floats) -> "Trust":
+    def fixed(cls, reliability: Floats) -> "ReliabilityPosterior":
         return cls(reliability[None], np.ones((1, len(reliability))))
 
     @property
@@ -38,8 +38,11 @@ class Trust:
         return mean
 
     def derivatives(self, table: Comparisons, lead: Floats) -> tuple[Floats, Floats, Floats]:
-        """Of each comparison's expected log-likelihood by its lead: the first, minus the second,
-        and the third. A judge's mean reliability in place of the average would inflate leads."""
+        """Differentiate each comparison's expected log-likelihood by its lead.
+
+        Returns the first derivative, minus the second, and the third. A judge's mean reliability in
+        place of the average would inflate leads.
+        """
         first, second, third = np.zeros((3, len(table)))
         for levels, chances in zip(self.levels, self.chances, strict=True):
             if levels.any():
@@ -61,17 +64,17 @@ class Forecasts:
     variance: Floats
 
     def evidence(self, reliability: float) -> Floats:
-        """The log-likelihood of each judge's choices, had they this reliability."""
+        """Return the log-likelihood of each judge's choices, had they this reliability."""
         chances = log_expit(flattened(reliability * self.lead, reliability**2 * self.variance))
         return self.table.judges.sum(self.table.weights * chances)
 
     def level_chances(self) -> Floats:
-        """A column per judge: the chance of each of the LEVELS."""
+        """Return the chance of each of the LEVELS, with a column per judge."""
         evidence = np.array([self.evidence(level) for level in LEVELS])
         chances: Floats = softmax(evidence + np.log(PRIOR)[:, None], axis=0)
         return chances
 
 
 def flattened(lead: Floats, variance: Floats) -> Floats:
-    """The certain lead that gives the same chance as a doubtful one (MacKay, 1992)."""
+    """Return the certain lead that gives the same chance as a doubtful one (MacKay, 1992)."""
     return lead / np.sqrt(1 + np.pi / 8 * variance)

@@ -16,9 +16,9 @@ from scipy import sparse
 from scipy.special import expit
 
 from ..arrays import Floats, Grouping
-from .linear import solve
-from .reliability import Forecasts, Trust, flattened
-from .table import Comparisons
+from ..linear import conjugate_gradients
+from .comparisons import Comparisons
+from .reliability import Forecasts, ReliabilityPosterior, flattened
 
 USUAL_SPREAD = 1.5  # In logits: the median of the spread's log-normal prior...
 _SPREAD_DOUBT = 0.5  # ...and the SD of its logarithm.
@@ -50,7 +50,7 @@ class Strengths:
         return self.table.strengths(self.effects)
 
     def draw(self, count: int, rng: np.random.Generator) -> Floats:
-        """An even number of draws, in mirrored pairs, by solving perturbed normal equations."""
+        """Draw from the posterior in mirrored pairs, by solving perturbed normal equations."""
         table, pairs = self.table, (count + 1) // 2
         prior = _prior_precision(table, self.spread)
         # One row for all who made the same choice, so that the judges' names cannot matter.
@@ -64,7 +64,7 @@ class Strengths:
         width = max(_CELLS_AT_ONCE // max(len(prior), 1), 1)
         for block in np.split(errors, range(width, pairs, width), axis=1):
             noise = root @ rng.standard_normal((root.shape[1], block.shape[1]))
-            solved = solve(precision.__matmul__, precision.diagonal(), noise, 1e-3)
+            solved = conjugate_gradients(precision.__matmul__, precision.diagonal(), noise, 1e-3)
             block[:] = table.strengths(solved)
         mean = table.strengths(self.effects + self.skew)[:, None]
         return np.hstack([mean + errors, mean - errors])
@@ -78,10 +78,14 @@ def fit_strengths(
     usual_spread: float = USUAL_SPREAD,
     tolerance: float = EXACT,
 ) -> Strengths:
-    """The judges' `reliability` and the prior's `spread` are estimated unless they are given."""
+    """Fit the strengths, and the judges' `reliability` and the prior's `spread` unless given."""
     curvature, messages = _Curvature(table), _Messages(table)
     effects, left = np.zeros(table.design.shape[1]), np.zeros(len(table))
-    trust = Trust.usual(table.judges.size) if reliability is None else Trust.fixed(reliability)
+    trust = (
+        ReliabilityPosterior.usual(table.judges.size)
+        if reliability is None
+        else ReliabilityPosterior.fixed(reliability)
+    )
     width = spread or usual_spread
     for _ in range(_MOST_ROUNDS):
         lead = table.leads(effects)
@@ -114,7 +118,7 @@ def fit_strengths(
 
 
 def _information(table: Comparisons, reliability: Floats, lead: Floats, variance: Floats) -> Floats:
-    """Averaged over the plausible leads, an even match tells less than it does at the peak."""
+    """Return each comparison's Fisher information, averaged over its plausible leads."""
     level = reliability[table.judges.codes]
     slope = flattened(level, level**2 * variance)
     information: Floats = table.weights * level * slope * expit(slope * lead) * expit(-slope * lead)
@@ -134,7 +138,7 @@ class _Curvature:
             of_data = self.transposed @ (information[:, None] * self.table.leads(x))
             return np.asarray(of_data + prior[:, None] * x)
 
-        return solve(times, self.squared @ information + prior, right, 0.01)
+        return conjugate_gradients(times, self.squared @ information + prior, right, 0.01)
 
 
 class _Messages:
@@ -149,7 +153,7 @@ class _Messages:
         self.winner = self.loser = np.zeros(len(table))
 
     def update(self, information: Floats, spread: float) -> tuple[Floats, Floats]:
-        """One sweep. Returns each project's variance, and each lead's without its comparison."""
+        """Sweep once. Return each project's variance, and each lead's without its comparison."""
         to_winner = information / (1 + information * self.loser)
         to_loser = information / (1 + information * self.winner)
         precision = spread**-2 + self.table.at_both_ends(to_winner, to_loser)
@@ -161,8 +165,11 @@ class _Messages:
 def _next_spread(
     effects: Floats, skew: Floats, variance: Floats, spread: float, usual: float
 ) -> float:
-    """A step towards MacKay's balance between the projects' squared effects and the number of
-    them that the data pin down. The prior lets it fall far when the projects hardly differ."""
+    """Return the next estimate of the spread, by MacKay's update.
+
+    It balances the projects' squared effects with the number of them that the data pin down. The
+    prior lets it fall far when the projects hardly differ.
+    """
     pinned = (1 - variance / spread**2).sum()
     squares = (effects * (effects + 2 * skew))[: len(variance)].sum()
     slope = squares / spread**2 - pinned - np.log(spread / usual) / _SPREAD_DOUBT**2

@@ -28,7 +28,7 @@ class Tournament:
     tie_break: bool = False  # Whether the projects are here because they were level
 
     def resolved(self, policy: str) -> "Tournament":
-        """After the policy. Its `duplicates` are the copies that stay listed, but unranked."""
+        """Apply the duplicates policy. The result's `duplicates` stay listed, but unranked."""
         require_policy(policy)
         if policy == "unrank-later" or not self.duplicates:
             return self
@@ -43,7 +43,7 @@ class Tournament:
         return replace(self, duels=duels, projects=projects, duplicates={})
 
     def _merged(self) -> list[Duel]:
-        """A judge who compared several copies with one rival is heard about the latest."""
+        """Merge the copies, keeping a judge's comparison of the latest one with each rival."""
         age = {c: n for copies in families(self.duplicates) for n, c in enumerate(copies)}
         duels, latest = [], {}
         for duel in sorted(self.duels, key=lambda d: (sum(age.get(p, 0) for p in d.pair), d)):

@@ -8,7 +8,7 @@ from hypothesis import strategies as st
 from scipy.optimize import linprog
 
 from benchmarks.allocation.worlds import Size
-from judging.engine.allocation import Plan, Rules, Shortfall, flow, plan_assignments
+from judging.engine.allocation import AssignmentPlan, Rules, Shortfall, flow, plan_assignments
 from tests.engine.allocation.cases import allowed_pairs, one_track, reversed_rules, small_rules
 
 
@@ -95,7 +95,7 @@ def test_each_shortfall_names_its_cause():
 def test_a_review_by_a_judge_who_has_left_still_counts():
     rules = one_track("p", "ab", held=[("left", "p")], barred=[("b", "p")])
     plan = plan_assignments(rules, wanted=3, seed=0)
-    assert plan == Plan(
+    assert plan == AssignmentPlan(
         [("a", "p")], {"p": Shortfall(1, "conflicts")}, {"a": 1, "b": 0, "left": 1}, [1]
     )
 
@@ -130,7 +130,7 @@ def test_a_thousand_projects_are_covered_evenly_and_linked():
 
 
 def test_an_empty_round_has_an_empty_plan():
-    assert plan_assignments(Rules({}, {}), wanted=3, seed=0) == Plan([], {}, {}, [])
+    assert plan_assignments(Rules({}, {}), wanted=3, seed=0) == AssignmentPlan([], {}, {}, [])
 
 
 @pytest.mark.parametrize(

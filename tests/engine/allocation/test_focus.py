@@ -8,7 +8,7 @@ from hypothesis import strategies as st
 
 from judging.engine import METHODS, analyse, fit
 from judging.engine.allocation import Contest, fit_panel, next_reviews, outlook
-from judging.engine.allocation.review_value import apportion, worth
+from judging.engine.allocation.review_value import apportion, review_value
 from tests.engine.allocation.cases import (
     after_baseline,
     allowed_pairs,
@@ -120,7 +120,9 @@ def test_the_simulations_apportion_reviews_as_the_greedy_choice_does():
     rng = np.random.default_rng(0)
     stakes, evidence = rng.exponential(size=30) ** 3, rng.uniform(2, 6, 30)
     room = rng.integers(0, 8, 30)
-    offers = [(worth(stakes[p], evidence[p], n), p) for p in range(30) for n in range(room[p])]
+    offers = [
+        (review_value(stakes[p], evidence[p], n), p) for p in range(30) for n in range(room[p])
+    ]
     greedy = np.bincount([project for _, project in sorted(offers)[-25:]], minlength=30)
     assert apportion(stakes, evidence, room, 25).tolist() == greedy.tolist()
 

@@ -179,10 +179,10 @@ def test_pairs_go_to_the_prize_line_and_to_equals():
     ranking = fit(votes(count=500))
     first, second, third, *_, weak, weakest = (ranking.codes[id] for id in ranking.ranked)
     guide = Guide.of(ranking, [Contest("top", 2)])
-    assert guide.worth(None, np.arange(30)).argmax() in (first, second, third)
+    assert guide.visit_values(None, np.arange(30)).argmax() in (first, second, third)
     rivals = np.array([third, weak])
-    assert guide.worth(second, rivals).argmax() == 0
-    assert guide.worth(weakest, rivals)[0] < guide.worth(second, rivals)[0]
+    assert guide.visit_values(second, rivals).argmax() == 0
+    assert guide.visit_values(weakest, rivals)[0] < guide.visit_values(second, rivals)[0]
 
 
 def test_a_prize_is_not_settled_while_an_entrant_is_unseen():

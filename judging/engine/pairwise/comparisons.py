@@ -99,11 +99,11 @@ class Comparisons:
         return np.asarray(self.design @ effects)
 
     def strengths(self, effects: Floats) -> Floats:
-        """Above the average project: comparisons say nothing about a shift that all share."""
+        """Return the strengths above the average project: no comparison shows a shared shift."""
         strengths = np.asarray(self.membership @ effects)
         centred: Floats = strengths - strengths.sum(axis=0) / max(self.size, 1)
         return centred
 
     def at_both_ends(self, of_winners: Floats, of_losers: Floats) -> Floats:
-        """For each project, a sum over the comparisons that it won and those that it lost."""
+        """Sum, for each project, over the comparisons that it won and those that it lost."""
         return self.winners.sum(of_winners) + self.losers.sum(of_losers)

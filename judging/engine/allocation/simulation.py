@@ -6,7 +6,7 @@ from dataclasses import dataclass, field
 import numpy as np
 
 from ..arrays import Floats, Ints, Mask
-from .review_value import Beliefs, Race, apportion
+from .review_value import Beliefs, IndexedContest, apportion
 
 
 @dataclass
@@ -18,7 +18,7 @@ class Quota:
 
 
 @dataclass
-class Rehearsal:
+class FocusSimulation:
     """Arrays have a row per event and a column per project."""
 
     beliefs: Beliefs
@@ -42,7 +42,7 @@ class Rehearsal:
             quota.left = quota.left - reviews[..., quota.projects].sum(axis=-1, keepdims=True)
         self.observe(reviews)
 
-    def focus(self, races: Sequence[Race], count: int, batch: int) -> None:
+    def focus(self, races: Sequence[IndexedContest], count: int, batch: int) -> None:
         for size in _batches(count, batch):
             stakes = self.beliefs.stakes(races)
             evidence = np.broadcast_to(self.beliefs.evidence, stakes.shape)
@@ -54,7 +54,7 @@ class Rehearsal:
 
 
 def best(values: Floats, places: int) -> Mask:
-    """Which are the `places` highest of each row."""
+    """Return a mask of the `places` highest values in each row."""
     chosen = np.full(values.shape, places >= values.shape[1])
     if places < values.shape[1]:
         highest = np.argpartition(values, -places, axis=1)[:, -places:]
@@ -63,6 +63,6 @@ def best(values: Floats, places: int) -> Mask:
 
 
 def _batches(count: int, batch: int) -> Iterator[int]:
-    """`count` in equal parts, as near `batch` in size as can be."""
+    """Split `count` into equal parts, as near `batch` in size as can be."""
     parts = max(round(count / batch), 1) if count > 0 else 0
     return ((count + part) // parts for part in range(parts))

@@ -10,16 +10,16 @@ TIE_CHANCE = 0.1  # With this chance of beating a group's leader, a project join
 
 
 def best_first(scores: Floats, unit: float) -> Ints:
-    """The order of the scores. Those equal but for rounding error keep the order they came in."""
+    """Return the order of the scores. Those equal but for rounding keep the order they came in."""
     return np.argsort(-np.round(scores / unit, 8), kind="stable")
 
 
 def chance_above(first: Floats, second: Floats) -> float:
-    """The share of draws in which the first is higher, a tie counting half."""
+    """Return the share of draws in which the first is higher, a tie counting half."""
     return (1 + float(np.sign(first - second).sum()) / len(first)) / 2
 
 
-class Standings:
+class RankDistribution:
     """Takes a row of draws per project, best project first, and answers in the same order."""
 
     def __init__(self, draws: Floats) -> None:

@@ -1,4 +1,4 @@
-"""Where judging stands: the posterior, the prizes and the rules, over one list of projects."""
+"""The posterior, the prizes and the rules, indexed by one list of projects."""
 
 from collections.abc import Sequence
 from dataclasses import replace
@@ -10,7 +10,7 @@ import numpy as np
 from ..arrays import Floats, Ints, Mask
 from ..ranking import Ranking
 from .contests import Contest, require_distinct
-from .review_value import Beliefs, Race
+from .review_value import Beliefs, IndexedContest
 from .rules import Roster, Rules, positions, require_at_least
 
 BASELINE = 2  # The fewest reviews that rank a project, unless there is only one judge
@@ -18,7 +18,7 @@ BASELINE = 2  # The fewest reviews that rank a project, unless there is only one
 _LEAST_VARIANCE = 1e-12
 
 
-class Situation:
+class JudgingState:
     """Qualities are in the ranking's standard units, and projects in the roster's order."""
 
     def __init__(
@@ -37,7 +37,9 @@ class Situation:
 
         # Unranked despite enough reviews means set aside, as a duplicate is.
         field = list(compress(projects, self.ranked | (finished < ranking.minimum_reviews)))
-        self.races = [Race(positions(projects, c.among(field)), c.places) for c in contests]
+        self.races = [
+            IndexedContest(positions(projects, c.among(field)), c.places) for c in contests
+        ]
         entered = np.zeros(len(projects), dtype=bool)
         for race in self.races:
             entered[race.entrants] = True
@@ -48,7 +50,7 @@ class Situation:
         self._ranking, self._codes = ranking, codes
 
     def noise_of_contenders(self) -> float:
-        """Whoever truly deserves a place has marks that crowd the top, and so scatter less."""
+        """Return the noise in reviews of likely winners, which is less if they crowd the top."""
         if (estimate := self._ranking.estimate) is None:
             return self.beliefs.noise
         draws, levels = self._ranking.draws.scores[:, :200], [np.empty(0)]
@@ -65,7 +67,7 @@ class Situation:
 
 
 def _open_rules(ranking: Ranking, contests: Sequence[Contest]) -> Rules:
-    """Any judge in the ranking may review any project that it or a prize names."""
+    """Return rules that let any judge review any project that the ranking or a prize names."""
     named = (contest.entrants for contest in contests if contest.entrants is not None)
     projects = chain(ranking.ranked, ranking.unranked, *named)
     return Rules(dict.fromkeys(projects, 0), {0: ranking.table.judge_ids})
@@ -79,7 +81,7 @@ def _with_finished(rules: Rules, ranking: Ranking) -> Rules:
 
 
 def _posterior(ranking: Ranking, codes: Ints, rng: np.random.Generator) -> tuple[Floats, Beliefs]:
-    """Draws of each project's quality, a column each, and their normal summary.
+    """Return draws of each project's quality, a column each, and their normal summary.
 
     A project without reviews is drawn from the same field as those that have them.
     """
@@ -97,7 +99,7 @@ def _posterior(ranking: Ranking, codes: Ints, rng: np.random.Generator) -> tuple
 
 
 def _noise(ranking: Ranking) -> float:
-    """Of a new review: the model's own, and the doubt about a typical judge's leniency."""
+    """Return a new review's variance: the noise, and the doubt about its judge's leniency."""
     if ranking.estimate is None:
         return 1.0
     noise = sum(node.weight * node.noise.variance for node in ranking.estimate.mixture)

@@ -8,15 +8,15 @@ from collections.abc import Callable
 
 import numpy as np
 
-from ..arrays import Floats, divide
+from .arrays import Floats, divide
 
 _MOST_STEPS = 2000
 
 
-def solve(
+def conjugate_gradients(
     times: Callable[[Floats], Floats], diagonal: Floats, right: Floats, tolerance: float
 ) -> Floats:
-    """x with times(x) = right, a column each, given the positive definite matrix's diagonal."""
+    """Solve times(x) = right for each column, given the positive definite matrix's diagonal."""
     inverse = 1 / diagonal[:, None]
     solution, residual = np.zeros_like(right), right.copy()
     direction = residual * inverse

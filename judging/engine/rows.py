@@ -16,7 +16,7 @@ PAIRWISE_LEADERS = 10
 def rows_on_scale(
     ranking: Ranking, scale: Scale, top: int, among: Collection[Id] | None = None
 ) -> list[Row]:
-    """Rows whose intervals stop at the ends of the scale, unless the score itself does not."""
+    """Return rows whose intervals stop at the ends of the scale, unless the score does not."""
     rows = ranking.rows(top, among=among)
     for row in rows:
         score, low, high = row["score"], row["score_low"], row["score_high"]
@@ -29,7 +29,7 @@ def rows_on_scale(
 def standing_rows(
     ranking: Ordering, rows: list[Row], tracks: Mapping[str, str], copies: Collection[Id]
 ) -> list[StandingRow]:
-    """`copies` are the projects left unranked for being duplicates."""
+    """Add what a results page shows to the rows. `copies` are unranked for being duplicates."""
     standing = [
         StandingRow(
             **row,
@@ -44,7 +44,7 @@ def standing_rows(
     ]
     ranked = [row for row in standing if row["rank"] is not None]
     ids = [row["id"] for row in ranked]
-    chances = ranking.standings(ids).chances_in_top(1)
+    chances = ranking.rank_distribution(ids).chances_in_top(1)
     raw = np.array([row["raw"] for row in ranked], dtype=float)
     raw_places = np.argsort(ranking.best_first(raw)).tolist()
     for place, row in enumerate(ranked):
@@ -71,13 +71,13 @@ def counts_of(ranking: Ordering, *, reviews: int, judges: int) -> Counts:
         judges=judges,
         projects=len(ranking.ranked) + len(ranking.unranked),
         ranked=len(ranking.ranked),
-        groups=max(ranking.standings(ranking.ranked).groups, default=0),
+        groups=max(ranking.rank_distribution(ranking.ranked).groups, default=0),
         minimum_reviews=ranking.minimum_reviews,
     )
 
 
 def explanations(estimate: Estimate) -> dict[Id, Explanation]:
-    """A project's score is the mean of its corrected reviews, pulled towards the average."""
+    """Split each score into its raw mean, a term for each judge, and shrinkage."""
     table, projects = estimate.table, estimate.table.projects
     leniency = table.values - estimate.corrected
     effects = -leniency / projects.counts[projects.codes]
