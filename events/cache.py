@@ -48,8 +48,7 @@ def until_next_write(
 def clear_caches() -> None:
     """Empty this process's caches, for tests and benchmarks."""
     _slot.cache_clear()
-    for name in ["template_fragments", "pages"]:
-        caches[name].clear()
+    caches["template_fragments"].clear()
 
 
 @lru_cache(maxsize=128)

@@ -11,6 +11,7 @@ from django.core.validators import URLValidator
 from django.utils.translation import gettext_lazy as _
 from django_stubs_ext import StrOrPromise
 
+from evenhand.core.markdown import validate_markdown
 from evenhand.core.models import max_length
 from evenhand.core.text import fold
 from submissions.models import ProjectVersion, Question
@@ -127,6 +128,7 @@ _DECLARED = [
         LONG_TEXT,
         "about the project|(plain |{project} )?description|abstract",
         max_length=MAX_TEXT_LENGTH,
+        validators=[validate_markdown],
         help_text=_("Markdown works here."),
     ),
     ProjectField(

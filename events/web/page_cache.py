@@ -22,12 +22,12 @@ def cached_for_visitors(view: EventView) -> EventView:
         if access.user or request.method == "POST" or len(get_messages(request)):
             return view(request, access, **arguments)
         key = sha256(f"{access.cache_version} {request.get_full_path()}")
-        if stored := caches["pages"].get(key):
+        if stored := caches["template_fragments"].get(key):
             return HttpResponse(stored[0], headers=stored[1])
         response = view(request, access, **arguments)
         holds_a_token = request.META.get("CSRF_COOKIE_NEEDS_UPDATE")
         if isinstance(response, HttpResponse) and response.status_code == 200 and not holds_a_token:
-            caches["pages"].set(key, (response.content, dict(response.headers)))
+            caches["template_fragments"].set(key, (response.content, dict(response.headers)), 60)
         return response
 
     return cached

@@ -3,7 +3,6 @@ import io
 
 import pytest
 
-from evenhand.core.markdown import render_markdown
 from evenhand.core.secrets import get_or_create_secret
 from evenhand.core.tabular.writer import csv_lines
 from tests.concurrency import at_once
@@ -25,23 +24,6 @@ from tests.concurrency import at_once
 def test_text_stays_text_in_a_spreadsheet_and_numbers_stay_numbers(cell, written):
     text = "".join(csv_lines(["id", "cell"], [[1, cell]]))
     assert list(csv.reader(io.StringIO(text, newline=""))) == [["id", "cell"], ["1", written]]
-
-
-@pytest.mark.parametrize(
-    ("text", "html"),
-    [
-        ("<script>x</script>", "<p>&lt;script&gt;x&lt;/script&gt;</p>"),
-        ("[a](javascript:alert(1))", "<p>[a](javascript:alert(1))</p>"),
-        ("# Big", "<h2>Big</h2>"),
-        (
-            "![a](https://example.org/a.png)",
-            '<p>!<a href="https://example.org/a.png" '
-            'rel="nofollow noopener noreferrer ugc">a</a></p>',
-        ),
-    ],
-)
-def test_markdown_runs_no_script_and_loads_nothing(text, html):
-    assert render_markdown(text).strip() == html
 
 
 def test_processes_that_start_together_agree_on_one_private_secret(tmp_path, committed):

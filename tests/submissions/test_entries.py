@@ -2,7 +2,9 @@ from urllib.parse import urljoin
 
 import pytest
 
+from evenhand.core.markdown import TOO_DEEP
 from events.models import Role
+from submissions.models import ProjectVersion
 from submissions.services.projects import submit_new_project
 from tests.concurrency import at_once
 from tests.world import API, Api, World, body, refusal, signed_in
@@ -148,3 +150,12 @@ def test_organizers_see_what_changed_and_who_scored_the_earlier_version(open_wor
     assert "<del>Does a thing.</del><ins>Does a better thing.</ins>" in page
     assert "<del>Land</del><ins>Sea</ins>" in page
     assert "Peer" in page.partition("This earlier version was scored by")[2]
+
+
+def test_a_team_cannot_save_costly_markdown_but_what_is_stored_shows_as_typed(open_world):
+    text = ">" * 101 + " <b>"
+    answer = Api(open_world.participant).patch(f"{API}/my/draft", {"description": text})
+    assert answer.json()["errors"] == {"description": [TOO_DEEP]}
+    ProjectVersion.objects.update(description=text)
+    page = signed_in(open_world.organizer).get("/events/hack/projects/kite/")
+    assert f"<p>{'&gt;' * 101} &lt;b&gt;</p>" in page.text
