@@ -1,8 +1,8 @@
 """Who may do what. Every page, admin view, API operation and service asks here."""
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from enum import StrEnum
 from functools import cached_property
 from uuid import uuid4
@@ -10,11 +10,13 @@ from uuid import uuid4
 from django.contrib.auth.models import AnonymousUser
 from django.db.models import OuterRef, QuerySet, Subquery
 from django.utils.translation import gettext as _
+from django_stubs_ext import StrOrPromise
 
 from audit.actions import Audience
 from audit.services import OPERATOR, VISITOR, Log, open_log
 from evenhand.core.errors import Closed, Forbidden, Hidden, Refusal
 from evenhand.core.prepared import first, prepared
+from evenhand.core.text import name_some
 from events.cache import last_change_hash
 from events.models import Event, EventGrant, Person, User
 
@@ -41,6 +43,7 @@ class Access:
     person: Person | None = None
     # Such a token gets no link or code that lets its holder in, as they could then write.
     by_read_token: bool = False
+    warnings: list[str] = field(default_factory=list, init=False, compare=False)
 
     @classmethod
     def for_operator(cls, event: Event, *, actor: str = OPERATOR) -> "Access":
@@ -81,6 +84,15 @@ class Access:
         if self.person is None:
             raise Forbidden
         return self.person
+
+    def warn(self, consequence: str) -> None:
+        """Say what a write does, so that a page can ask first: see `events.web.confirmation`."""
+        self.warnings.append(consequence)
+
+    def warn_of(self, consequence: StrOrPromise, affected: Iterable[object]) -> None:
+        """Warn with the number and names of those affected, if there are any."""
+        if names := list(affected):
+            self.warn(f"{consequence} ({len(names)}): {name_some(names)}.")
 
     @contextmanager
     def writing(self, *any_of: Permission) -> Iterator[Log]:

@@ -11,7 +11,7 @@ from events.access import Access, Permission
 from events.invitations import invited_person
 from events.services import people
 from events.theme import accent_stylesheet
-from events.web.pages import event_page, form_page
+from events.web.pages import event_page, form_page, refusal_of
 
 
 @form_page
@@ -29,7 +29,10 @@ def register(request: HttpRequest, access: Access) -> HttpResponse:
     if request.method == "POST":
         people.register(access)
         return redirect("team", access.event.slug)
-    return render(request, "events/register.html")
+    if access.enters:
+        return redirect("team", access.event.slug)
+    obstacle = refusal_of(lambda: people.require_registrable(access))
+    return render(request, "events/register.html", {"obstacle": obstacle})
 
 
 @event_page(Permission.VIEW)

@@ -131,3 +131,14 @@ def refusal(response):
 
 def body(response):
     return response.getvalue().decode()
+
+
+def agreed(client, question, **options):
+    """Press the button of a page that asks before it acts."""
+    page = question.context
+    form = {**dict(page["fields"]), "confirmed": page["asked"].digest}
+    return client.post(question.wsgi_request.get_full_path(), form, **options)
+
+
+def confirmed(client, path, data=None, **options):
+    return agreed(client, client.post(path, data or {}), **options)

@@ -19,8 +19,10 @@ from evenhand.core.models import max_length
 from evenhand.results.selectors import publications
 from events.access import Access, Permission
 from events.mail.messages import can_mail
+from events.models import Role
 from events.web.admin.base import admin_page
 from events.web.admin.scoping import ScopedAdmin, access_of, event_button
+from events.web.confirmation import confirm
 from events.web.forms import Attempt, posted
 from events.web.pages import event_page
 
@@ -74,7 +76,11 @@ class RevocationForm(forms.Form):
 
 @event_button
 def issue(request: HttpRequest, access: Access) -> HttpResponse:
-    issuing.issue_certificates(access, send_mail="send_mail" in request.POST)
+    if send_mail := "send_mail" in request.POST and not issuing.why_not_issuable(access):
+        holders = access.event.people.exclude(role=Role.ORGANIZER).exclude(email="").count()
+        mailed = _("Whoever gets a new certificate is mailed its link: up to %d people.") % holders
+        confirm(request, _("Issue and mail the certificates?"), mailed, button=_("Issue and mail"))
+    issuing.issue_certificates(access, send_mail=send_mail)
     listed = reverse("admin:certificates_certificate_changelist")
     return redirect(f"{listed}?event={access.event.slug}")
 
@@ -117,6 +123,8 @@ def sign(request: HttpRequest, access: Access, round_id: str, number: int) -> Ht
 def signing_keys(request: HttpRequest) -> HttpResponse:
     services.require_key_admin(request.user)
     if request.method == "POST":
+        retired = _("The current key can never sign again. What it signed stays valid.")
+        confirm(request, _("Rotate the signing key?"), retired, button=_("Rotate the key"))
         services.rotate_signing_key(request.user)
         return redirect(request.path)
     keys = SigningKey.objects.all()

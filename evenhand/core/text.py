@@ -1,4 +1,7 @@
 import unicodedata
+from collections.abc import Iterable
+
+from django.utils.translation import gettext as _
 
 
 def fold(text: str) -> str:
@@ -7,3 +10,12 @@ def fold(text: str) -> str:
         return " ".join(text.lower().split())
     decomposed = unicodedata.normalize("NFKD", text).casefold()
     return " ".join("".join(c for c in decomposed if not unicodedata.combining(c)).split())
+
+
+def name_some(things: Iterable[object], limit: int = 12) -> str:
+    """Return the first few names with commas between, and how many more there are."""
+    names = [str(thing) for thing in things]
+    shown = ", ".join(names[:limit])
+    if len(names) <= limit:
+        return shown
+    return _("{shown} and {count} more").format(shown=shown, count=len(names) - limit)

@@ -19,6 +19,7 @@ from events.services.events import set_logo, update_event
 from events.templatetags.formatting import when
 from events.web.admin.base import ServiceAdmin
 from events.web.admin.scoping import access_of, authorize_organizer
+from events.web.confirmation import confirming
 
 DATES = ["submissions_open", "submissions_close"]
 GALLERY = ["early_gallery", "allow_comments"]
@@ -81,7 +82,8 @@ class EventAdmin(ServiceAdmin[Event]):
 
     def update(self, request: HttpRequest, row: Event, changes: dict[str, Any]) -> None:
         upload, remove = changes.pop("logo_file", None), changes.pop("remove_logo", False)
-        event = update_event(access_of(request), changes=changes)
+        with confirming(request, _("Save these changes?"), button=_("Save")):
+            event = update_event(access_of(request), changes=changes)
         if "time_zone" in changes:
             message = _(
                 "Times that you did not edit are the same moments as before. The deadline is {}."

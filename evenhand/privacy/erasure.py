@@ -17,6 +17,7 @@ from events.accounts.services import own_account
 from events.mail.models import OutgoingMail
 from events.models import Person, User
 from judging.models import ExcludedSpan, Exclusion
+from submissions.services.teams import vacate_seat
 from voting.services.comments import erase_comments
 
 PASSWORD_TRIES = 10
@@ -83,6 +84,8 @@ def _anonymize(place: Person, user: User) -> None:
         ExcludedSpan.objects.filter(judge=place).update(reason="")
         place.conflicts.update(reason="")
         place.certificates.all().delete()
+        for member in place.memberships.all():
+            vacate_seat(log, member)
         log.record(PLACE_ERASED, person=place.external_id)
 
 

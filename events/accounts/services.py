@@ -123,15 +123,17 @@ def issue_token(
     return token, secret
 
 
-def revoke_token(viewer: Viewer, *, token_id: str) -> None:
-    """Revoke a token, and those that it issued."""
+def revoke_token(viewer: Viewer, *, token_id: str) -> str:
+    """Revoke a token and those that it issued, and return its name."""
     with own_account(viewer) as (log, user):
         try:
             chosen = user.tokens.filter(uid=UUID(token_id))
         except ValueError:
             raise Forbidden from None
-        if not _revoke(log, chosen):
-            raise Forbidden
+        for token in chosen:
+            _revoke(log, chosen)
+            return token.name
+    raise Forbidden
 
 
 def _full_tokens(user: User) -> QuerySet[ApiToken]:
@@ -139,9 +141,8 @@ def _full_tokens(user: User) -> QuerySet[ApiToken]:
     return user.tokens.filter(scope=ApiToken.Scope.WRITE, event=None)
 
 
-def _revoke(log: Log, tokens: QuerySet[ApiToken]) -> int:
+def _revoke(log: Log, tokens: QuerySet[ApiToken]) -> None:
     uids = [str(uid) for uid in tokens.values_list("uid", flat=True)]
     count, _by_model = tokens.delete()
     if count:
         log.record(actions.TOKENS_REVOKED, tokens=uids, count=count)
-    return count

@@ -4,6 +4,7 @@ from typing import Any
 from allauth.account import views as allauth
 from django.conf import settings
 from django.contrib import messages
+from django.db import transaction
 from django.http import HttpRequest, HttpResponse, HttpResponseBase
 from django.shortcuts import redirect, render
 from django.utils.translation import gettext as _
@@ -17,6 +18,7 @@ from events.accounts.addresses import verify_by_link
 from events.accounts.authentication import announce_places, offer_verification
 from events.accounts.forms import ProfileForm, TokenForm
 from events.accounts.links import can_verify, require_own_link
+from events.web.confirmation import confirm
 from events.web.forms import Attempt, posted
 from events.web.pages import View, form_page, paginate
 from events.web.refusals import audit_refusal
@@ -61,7 +63,10 @@ def tokens(request: HttpRequest) -> HttpResponse:
 
 @require_POST
 def revoke_token(request: HttpRequest, token_id: str) -> HttpResponse:
-    services.revoke_token(request.user, token_id=token_id)
+    with transaction.atomic():
+        name = services.revoke_token(request.user, token_id=token_id)
+        stopped = _("Programs that use “%s”, or a token made with it, stop working.") % name
+        confirm(request, _("Revoke this token?"), stopped, button=_("Revoke"))
     messages.success(request, _("The token no longer works."))
     return redirect("tokens")
 

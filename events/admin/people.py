@@ -12,6 +12,7 @@ from events.mail.messages import can_mail
 from events.models import Person, Role
 from events.services import people
 from events.web.admin.scoping import ScopedAdmin, TrackFilter, access_of
+from events.web.confirmation import confirming
 
 
 class CoveredTrackFilter(TrackFilter):
@@ -73,13 +74,19 @@ class PersonAdmin(ScopedAdmin[Person]):
     @admin.action(description=_("Mail their invitation links"), permissions=["mail"])
     def mail_invitations(self, request: HttpRequest, chosen: QuerySet[Person]) -> None:
         ids = [person.external_id for person in chosen]
-        sent = people.mail_invitations(access_of(request), person_ids=ids)
+        with confirming(request, _("Mail their invitation links?"), button=_("Send")):
+            sent = people.mail_invitations(access_of(request), person_ids=ids)
         messages.success(request, _("Invitations on their way: %d.") % sent)
+        if sent < len(ids):
+            messages.info(request, _("The others have joined already, or have no address."))
 
     @admin.action(description=_("Cancel access and make new invitation links"))
     def reset_places(self, request: HttpRequest, chosen: QuerySet[Person]) -> None:
-        for person in chosen:
-            people.reset_place(access_of(request), person_id=person.external_id)
+        access, kept = access_of(request), _("Their work stays, and each gets a new link.")
+        with confirming(request, _("Cancel their access?"), kept, button=_("Cancel their access")):
+            access.warn_of(_("The accounts, links and badges of these stop working here"), chosen)
+            for person in chosen:
+                people.reset_place(access, person_id=person.external_id)
         messages.success(request, _("Their old links and accounts no longer open this event."))
 
     @admin.display(description=_("name"), ordering="name")

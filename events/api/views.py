@@ -67,7 +67,6 @@ class PersonChangeSerializer(serializers.ModelSerializer[Person]):
     class Meta:
         model = Person
         fields = ["name", "email", "capacity", "tracks"]
-        extra_kwargs = {"email": {"required": True, "allow_blank": False}}
 
 
 class PersonSerializer(PersonChangeSerializer, ColumnSerializer[Person]):

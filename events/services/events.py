@@ -1,9 +1,11 @@
 from collections.abc import Mapping
+from copy import copy
 from typing import Any
 
 from django.core.files import File
 from django.core.files.storage import default_storage
 from django.utils import timezone
+from django.utils.translation import gettext as _
 
 from audit.services import open_log
 from evenhand.core.errors import Invalid
@@ -22,7 +24,7 @@ def update_event(access: Access, *, changes: Mapping[str, Any]) -> Event:
     event = access.event
     with access.writing(Permission.MANAGE) as log:
         event.refresh_from_db()
-        deadline = event.submissions_close
+        before, deadline = copy(event), event.submissions_close
         if changed := save_changes(event, changes):
             log.record(actions.EVENT_CHANGED, fields=changed)
         if event.submissions_close != deadline:
@@ -33,6 +35,12 @@ def update_event(access: Access, *, changes: Mapping[str, Any]) -> Event:
                 old=format_utc(deadline),
                 new=format_utc(event.submissions_close),
             )
+        if event.has_closed() and not before.has_closed():
+            access.warn(_("The deadline is in the past, so submissions close at once."))
+        if event.gallery_is_open and not before.gallery_is_open:
+            access.warn(_("Everybody who can see the event can read every submitted entry."))
+        if before.hides_teams and not event.hides_teams:
+            access.warn(_("Judges and the gallery are shown who made each entry."))
     return event
 
 

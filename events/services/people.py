@@ -22,7 +22,7 @@ def add_person(
     access: Access,
     *,
     role: str,
-    email: str,
+    email: str = "",
     name: str = "",
     tracks: Collection[str] = (),
     capacity: int | None = None,
@@ -33,8 +33,7 @@ def add_person(
             event=access.event, role=role, email=email.lower(), name=name, capacity=capacity
         )
         validate(person)
-        if not (name or email):
-            raise Invalid({"email": [_("Give a name or an address.")]})
+        _require_name_or_address(person)
         person.save()
         log.record(actions.PERSON_ADDED, person=person.external_id, role=role)
         _set_tracks(log, person, tracks)
@@ -48,11 +47,16 @@ def update_person(access: Access, *, person_id: str, changes: Mapping[str, Any])
         details["email"] = details["email"].lower()
     with access.writing(Permission.MANAGE) as log:
         person = selectors.person(access, person_id)
+        old_address = person.email
         if changed := save_changes(person, details):
+            if {"name", "email"} & set(changed):
+                _require_name_or_address(person)
             log.record(actions.PERSON_CHANGED, person=person_id, fields=changed)
         if "email" in changed and not person.user_id:
-            # The first link went to the wrong mailbox.
-            save_changes(person, {"invitation_number": person.invitation_number + 1})
+            if old_address:  # Their link went to the wrong mailbox.
+                save_changes(person, {"invitation_number": person.invitation_number + 1})
+                message = _("The link for %s stops working, and so does any badge of theirs.")
+                access.warn(message % old_address)
             send_invitation(person)
         if "tracks" in changes:
             _set_tracks(log, person, changes["tracks"])
@@ -69,14 +73,17 @@ def mail_invitations(access: Access, *, person_ids: Collection[str]) -> int:
             )
             raise Conflict(message, code="no_mail_server")
         chosen = selectors.people(access).filter(external_id__in=person_ids)
-        if sent := sum(map(send_invitation, chosen)):
-            log.record(actions.INVITATIONS_MAILED, count=sent)
-    return sent
+        if sent := [person for person in chosen if send_invitation(person)]:
+            log.record(actions.INVITATIONS_MAILED, count=len(sent))
+        access.warn_of(_("These get their link by mail"), sent)
+    return len(sent)
 
 
 def remove_person(access: Access, *, person_id: str) -> None:
     with access.writing(Permission.MANAGE) as log:
         person = _other_person(access, person_id)
+        access.warn(_("%s loses their place, with its link, badge and unstarted reviews.") % person)
+        access.warn_of(_("They leave their team"), person.teams.all())
         try:
             person.delete()
         except ProtectedError:
@@ -113,10 +120,17 @@ def register(access: Access) -> Person:
     access.require(Permission.VIEW)
     if access.user is None:
         raise Hidden
-    if access.event.has_closed():
-        raise Closed(_("Submissions have closed."), code="submissions_closed")
+    require_registrable(access)
     with access.writing(Permission.VIEW) as log:
         return as_participant(log, access.event, access.user)
+
+
+def require_registrable(access: Access) -> None:
+    if access.event.has_closed():
+        raise Closed(_("Submissions have closed."), code="submissions_closed")
+    require_unarchived(access.event)
+    if access.person and access.person.role != Role.PARTICIPANT:
+        raise _second_role_error()
 
 
 def as_participant(log: Log, event: Event, user: User) -> Person:
@@ -151,6 +165,11 @@ def claim_place(log: Log, person: Person, user: User) -> Person:
     for consequence in AFTER_CLAIM:
         consequence(log, person)
     return person
+
+
+def _require_name_or_address(person: Person) -> None:
+    if not (person.name or person.email):
+        raise Invalid({"email": [_("Give a name or an address.")]})
 
 
 def _second_role_error() -> Conflict:

@@ -6,6 +6,7 @@ from django.utils import timezone
 from django.utils.translation import gettext as _
 
 from evenhand.core.errors import Forbidden, Refusal, TooLarge
+from events.web.confirmation import Unconfirmed, ask
 from events.web.refusals import refuse
 
 # Django bounds other bodies, but writes uploads of any size to disk.
@@ -30,6 +31,8 @@ class PortalMiddleware:
         return response
 
     def process_exception(self, request: HttpRequest, error: Exception) -> HttpResponse | None:
+        if isinstance(error, Unconfirmed):
+            return ask(request, error)
         if isinstance(error, PermissionDenied):
             return refuse(request, Forbidden())
         return refuse(request, error) if isinstance(error, Refusal) else None

@@ -7,6 +7,7 @@ from django.http import HttpRequest, HttpResponseBase
 from django.utils import timezone
 from django.views.decorators.http import require_http_methods
 
+from evenhand.core.errors import Refusal
 from events.access import Access, Permission, authorize
 
 EventView = Callable[Concatenate[HttpRequest, Access, ...], HttpResponseBase]
@@ -45,3 +46,12 @@ form_page = require_http_methods(["GET", "HEAD", "POST"])
 def paginate(request: HttpRequest, rows: Any, per_page: int) -> Page[Any]:
     """Return the page of rows that the request asks for."""
     return Paginator(rows, per_page).get_page(request.GET.get("page"))
+
+
+def refusal_of(check: Callable[[], object]) -> Refusal | None:
+    """Return why a service would refuse, for a page to say in place of its button."""
+    try:
+        check()
+    except Refusal as refusal:
+        return refusal
+    return None

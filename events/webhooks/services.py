@@ -36,7 +36,11 @@ def change_webhook(access: Access, *, webhook_id: str, changes: Mapping[str, Any
 
 def remove_webhook(access: Access, *, webhook_id: str) -> None:
     with access.writing(Permission.MANAGE) as log:
-        selectors.webhook(access, webhook_id).delete()
+        webhook = selectors.webhook(access, webhook_id)
+        access.warn(_("%s gets no more messages, and its log is deleted.") % webhook)
+        if waiting := webhook.deliveries.filter(state=Delivery.State.PENDING).count():
+            access.warn(_("Messages that are waiting, and are never sent: %d.") % waiting)
+        webhook.delete()
         log.record(actions.REMOVED, webhook=webhook_id)
 
 
@@ -46,6 +50,7 @@ def rotate_secret(access: Access, *, webhook_id: str) -> Webhook:
         webhook.secret_number, webhook.rotated_at = webhook.secret_number + 1, timezone.now()
         webhook.save(update_fields=["secret_number", "rotated_at"])
         log.record(actions.ROTATED, webhook=webhook_id)
+        access.warn(_("%s needs the new secret within 24 hours.") % webhook)
     return webhook
 
 

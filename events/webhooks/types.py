@@ -20,7 +20,7 @@ _BY_FACTS = {
     "project version": "project.submitted",
     # Not the project: those that are reviewed most are the ones near a prize.
     "round": """round.added round.changed round.removed round.reopened floor.started floor.stopped
-        reviews.assigned reviews.unassigned reviews.handed_on reviews.focused
+        reviews.assigned reviews.unassigned reviews.handed_on reviews.given_back reviews.focused
         review.submitted review.revised review.excluded review.restored
         judge.excluded judge.restored comparison.made comparison.taken_back
         span.excluded span.restored floor.undone""",

@@ -10,6 +10,7 @@ from evenhand.core.forms import form_field
 from events.access import Access, Permission
 from events.web.admin.base import run_action
 from events.web.admin.scoping import event_button
+from events.web.confirmation import confirming
 from events.web.forms import Attempt, posted
 from events.web.pages import event_page, paginate
 from events.webhooks import selectors, services
@@ -87,13 +88,15 @@ def webhook_action(request: HttpRequest, access: Access, webhook_id: str) -> Htt
                 count = services.replay(access, webhook_id=webhook_id, message_id=message_id)
                 messages.success(request, _("Messages to be sent again: %d.") % count)
             case "rotate":
-                services.rotate_secret(access, webhook_id=webhook_id)
+                with confirming(request, _("Replace the secret?"), button=_("Replace the secret")):
+                    services.rotate_secret(access, webhook_id=webhook_id)
                 messages.success(request, _("The old secret works for another 24 hours."))
             case "pause" | "resume" as choice:
                 changes = {"is_active": choice == "resume"}
                 services.change_webhook(access, webhook_id=webhook_id, changes=changes)
             case "remove":
-                services.remove_webhook(access, webhook_id=webhook_id)
+                with confirming(request, _("Remove this webhook?"), button=_("Remove")):
+                    services.remove_webhook(access, webhook_id=webhook_id)
                 return redirect("admin:webhooks", access.event.slug)
         return back
 

@@ -9,12 +9,13 @@ from evenhand.core.errors import NotFound
 from events.access import Access, Permission
 from events.web.admin.base import admin_page
 from events.web.admin.scoping import event_button, remember_event
+from events.web.confirmation import confirming
 from events.web.pages import event_page
 from judging.models import Phase
 from judging.modes import mode_of
 from judging.selectors import rounds, runs
 from judging.selectors.overview import figures, pairwise_figures
-from judging.services.assignments import relieve_judge
+from judging.services.assignments import give_back_reviews, relieve_judge
 from judging.services.focus import send_focus_batch
 from judging.services.reminders import remind_judges
 from judging.services.rounds import set_phase
@@ -74,17 +75,31 @@ def focus(request: HttpRequest, access: Access, round_id: str) -> HttpResponse:
 
 @event_button
 def remind(request: HttpRequest, access: Access, round_id: str) -> HttpResponse:
-    sent = remind_judges(access, round_id=round_id)
+    with confirming(request, _("Remind the judges?"), button=_("Send")):
+        sent = remind_judges(access, round_id=round_id)
     messages.success(request, _("Reminders sent: %d. Nobody gets two in an hour.") % sent)
     return redirect("admin:round", access.event.slug, round_id)
 
 
 @event_button
 def relieve(request: HttpRequest, access: Access, round_id: str, judge_id: str) -> HttpResponse:
-    moved, staying = relieve_judge(access, round_id=round_id, judge_id=judge_id)
-    messages.success(request, _("Reviews handed to other judges: %d.") % moved)
-    if staying:
-        messages.warning(
-            request, _("Reviews that nobody else can take, and so stay: %d.") % staying
+    with confirming(request, _("Hand on their work?"), button=_("Hand it on")):
+        moved, staying = relieve_judge(access, round_id=round_id, judge_id=judge_id)
+    if moved:
+        messages.success(request, _("Reviews handed to other judges: %d.") % moved)
+    elif staying:
+        message = _(
+            "No other judge can take these reviews. Add one to the track, or raise a capacity."
         )
+        messages.warning(request, message)
+    else:
+        messages.info(request, _("They have no open review to hand on."))
+    return redirect("admin:round", access.event.slug, round_id)
+
+
+@event_button
+def give_back(request: HttpRequest, access: Access, round_id: str, judge_id: str) -> HttpResponse:
+    with confirming(request, _("Give back their work?"), button=_("Give it back")):
+        returned = give_back_reviews(access, round_id=round_id, judge_id=judge_id)
+    messages.success(request, _("Reviews given back: %d.") % returned)
     return redirect("admin:round", access.event.slug, round_id)

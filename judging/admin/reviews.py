@@ -1,7 +1,7 @@
 from typing import Any
 
 from django import forms
-from django.contrib import admin
+from django.contrib import admin, messages
 from django.db.models import QuerySet
 from django.http import HttpRequest
 from django.template.loader import render_to_string
@@ -12,6 +12,7 @@ from django.utils.translation import gettext_lazy as _
 
 from events.models import Role
 from events.web.admin.scoping import ScopedAdmin, TrackFilter, access_of
+from events.web.confirmation import confirming
 from judging.models import Exclusion, Review
 from judging.services import assignments, exclusions
 
@@ -50,13 +51,22 @@ class ReviewAdmin(ScopedAdmin[Review]):
 
     @admin.action(description=_("Take back, if not started"))
     def unassign(self, request: HttpRequest, chosen: QuerySet[Review]) -> None:
-        for review in chosen.filter(state=Review.State.ASSIGNED):
-            assignments.unassign(
-                access_of(request),
-                round_id=review.round.external_id,
-                judge_id=review.judge.external_id,
-                project_id=review.project.external_id,
-            )
+        access, total = access_of(request), chosen.count()
+        unstarted = list(chosen.filter(state=Review.State.ASSIGNED))
+        with confirming(request, _("Take back these reviews?"), button=_("Take back")):
+            access.warn_of(_("These leave their judges' lists"), unstarted)
+            for review in unstarted:
+                assignments.unassign(
+                    access,
+                    round_id=review.round.external_id,
+                    judge_id=review.judge.external_id,
+                    project_id=review.project.external_id,
+                )
+        if unstarted:
+            messages.success(request, _("Reviews taken back: %d.") % len(unstarted))
+        if staying := total - len(unstarted):
+            message = _("Begun or set aside already, so not taken back: %d.")
+            messages.warning(request, message % staying)
 
     @admin.display(description=_("earlier versions"))
     def earlier(self, review: Review) -> str:
@@ -103,6 +113,7 @@ class ExclusionForm(forms.ModelForm[Exclusion]):
 @admin.register(Exclusion)
 class ExclusionAdmin(ScopedAdmin[Exclusion]):
     allowed_writes = ("add", "delete")
+    deletion_warning = _("The work that it left out counts again in the next ranking.")
     form = ExclusionForm
     list_display = ["judge", "project", "reason", "created_at"]
     list_select_related = ["judge", "project__version"]

@@ -11,6 +11,7 @@ in_round = [
     path("focus/", dashboard.focus, name="focus"),
     path("remind/", dashboard.remind, name="remind"),
     path("judges/<slug:judge_id>/relieve/", dashboard.relieve, name="relieve"),
+    path("judges/<slug:judge_id>/give-back/", dashboard.give_back, name="give_back"),
     path("assignments/", assignments.preview, name="assignments"),
     path("assign/", assignments.assign, name="assign"),
     path("rank/", runs.rank, name="rank"),

@@ -84,3 +84,10 @@ class Relief(Endpoint):
         """Hand a judge's open reviews to others."""
         moved, staying = assignments.relieve_judge(self.access, **ids)
         return Response({"moved": moved, "staying": staying})
+
+    @extend_schema(request=None, responses={204: None})
+    @allow(Permission.MANAGE)
+    def delete(self, request: Request, slug: str, **ids: str) -> Response:
+        """Give them back, with their drafts. A stand-in keeps only what they have begun."""
+        assignments.give_back_reviews(self.access, **ids)
+        return Response(status=204)

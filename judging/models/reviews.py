@@ -46,6 +46,16 @@ class ReviewQuerySet(models.QuerySet["Review"]):
     def not_excluded(self) -> "ReviewQuerySet":
         return self.exclude(Exists(Exclusion.covering_outer_review()))
 
+    def resume(self) -> None:
+        """Put reviews that were set aside back in the state that their content shows."""
+        self.update(
+            state=models.Case(
+                models.When(submitted_at__isnull=False, then=models.Value(Review.State.SUBMITTED)),
+                models.When(rubric__isnull=False, then=models.Value(Review.State.DRAFT)),
+                default=models.Value(Review.State.ASSIGNED),
+            )
+        )
+
     def rows_with_marks(self, *columns: str) -> list[tuple[Any, ...]]:
         """Return `values_list(*columns, "marks")`, parsing each distinct set of marks once."""
         marks = cache(json.loads)

@@ -65,6 +65,7 @@ def exclude_burst(request: HttpRequest, access: Access, round_id: str) -> HttpRe
 @admin.register(ExcludedSpan)
 class ExcludedSpanAdmin(ScopedAdmin[ExcludedSpan]):
     allowed_writes = ("add", "delete")
+    deletion_warning = _("The comparisons that it left out count again in the next ranking.")
     fields = ["round", "judge", "starts_at", "ends_at", "reason"]
     list_display = ["starts_at", "ends_at", "judge", "round", "reason"]
     list_select_related = ["judge", "round"]

@@ -36,6 +36,7 @@ class JudgeProgress:
     submitted: int
     last_review_at: datetime | None
     pace: Pace
+    handed_on: int
 
     @property
     def left(self) -> int:
@@ -75,6 +76,8 @@ def judges_progress(access: Access, workload: Workload) -> list[JudgeProgress]:
     started = {work.judge for work in workload.work if work.state != waiting}
     submitted = Counter(work.judge for work in workload.work if work.is_done)
     latest = dict(workload.round.reviews.values_list("judge").annotate(Max("submitted_at")))
+    moved = workload.round.reviews.filter(state=Review.State.REASSIGNED)
+    handed_on = Counter(moved.values_list("judge", flat=True))
     overall = submitted.total() / max(assigned.total(), 1)
 
     def pace(judge: Person, total: int, done: int) -> Pace:
@@ -87,7 +90,9 @@ def judges_progress(access: Access, workload: Workload) -> list[JudgeProgress]:
         return Pace.BEHIND if done / total < overall - LAG else Pace.ON_TRACK
 
     rows = [
-        JudgeProgress(judge, total, done, latest.get(judge.pk), pace(judge, total, done))
+        JudgeProgress(
+            judge, total, done, latest.get(judge.pk), pace(judge, total, done), handed_on[judge.pk]
+        )
         for judge in workload.round.panel().order_by("pk")
         for total, done in [(assigned[judge.external_id], submitted[judge.external_id])]
     ]

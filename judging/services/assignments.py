@@ -11,6 +11,7 @@ from events.access import Access, Permission
 from events.selectors import person
 from judging import actions
 from judging.access import live_reviews
+from judging.conflicts import barred_teams
 from judging.engine.allocation import AssignmentPlan, plan_assignments
 from judging.models import Review, Round
 from judging.modes import require_rubric
@@ -67,14 +68,51 @@ def relieve_judge(access: Access, *, round_id: str, judge_id: str) -> tuple[int,
     """
     with changing_round(access, round_id) as (log, round):
         judge = person(access, judge_id)
-        waiting = live_reviews(round).filter(judge=judge).exclude(state=Review.State.SUBMITTED)
-        moved = replace_reviews(log, round, list(waiting))
-        Review.objects.filter(pk__in=[review.pk for review in moved]).update(
-            state=Review.State.REASSIGNED
-        )
+        open_reviews = live_reviews(round).filter(judge=judge).exclude(state=Review.State.SUBMITTED)
+        waiting = list(open_reviews.select_related("project__version").order_by("project"))
+        moved = replace_reviews(log, round, waiting)
         if moved:
+            open_reviews.filter(pk__in=[r.pk for r in moved]).update(state=Review.State.REASSIGNED)
             log.record(actions.RELIEVED, round=round_id, person=judge_id, count=len(moved))
+            for consequence, reviews in [
+                (_("Other judges take these from %s") % judge, [r for r in waiting if r in moved]),
+                (_("Their drafts of these stop counting"), [r for r in moved if r.rubric_id]),
+                (
+                    _("Nobody else can take these, so they stay"),
+                    [r for r in waiting if r not in moved],
+                ),
+            ]:
+                access.warn_of(consequence, (review.project for review in reviews))
+            access.warn(_("You can give the work back later, with the drafts."))
         return len(moved), len(waiting) - len(moved)
+
+
+def give_back_reviews(access: Access, *, round_id: str, judge_id: str) -> int:
+    """Undo `relieve_judge`, and take back each stand-in's review that is not begun."""
+    with changing_round(access, round_id) as (log, round):
+        judge = person(access, judge_id)
+        handed_on = round.reviews.filter(judge=judge, state=Review.State.REASSIGNED)
+        reviews = list(handed_on.select_related("project__version").order_by("project"))
+        barred = barred_teams(access.event, [review.project.team_id for review in reviews])
+        reviews = [r for r in reviews if r.project.team_id not in barred.get(judge.pk, ())]
+        relieved = []
+        for review in reviews:
+            # Nothing records who stood in, but a stand-in's review is the newer one.
+            others = round.reviews.active().filter(project=review.project, pk__gt=review.pk)
+            covered = round.reviews.active().filter(project=review.project, is_focus=False)
+            spare = review.is_focus or covered.count() >= round.reviews_per_project
+            newest = others.filter(is_focus=review.is_focus).order_by("pk").last()
+            if spare and newest and newest.state == Review.State.ASSIGNED:
+                relieved.append(str(newest))
+                newest.delete()
+        round.reviews.filter(pk__in=[review.pk for review in reviews]).resume()
+        # What is left of it would go on keeping new work from them.
+        handed_on.update(state=Review.State.RECUSED)
+        if reviews:
+            log.record(actions.GIVEN_BACK, round=round_id, person=judge_id, count=len(reviews))
+        access.warn_of(_("These go back to %s") % judge, (review.project for review in reviews))
+        access.warn_of(_("These reviews are not begun, and are taken back"), relieved)
+    return len(reviews)
 
 
 def replace_reviews(log: Log, round: Round, reviews: list[Review]) -> list[Review]:

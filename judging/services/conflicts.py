@@ -101,12 +101,9 @@ def _recuse(log: Log, round: Round, judge: int, team: int) -> None:
 
 def _restore_reviews(conflict: ConflictOfInterest) -> None:
     """Bring back the reviews that the conflict had recused, with their marks."""
-    recused = conflict.judge.reviews.filter(
+    conflict.judge.reviews.filter(
         state=Review.State.RECUSED, project__team=conflict.team, round__published_at=None
-    )
-    recused.exclude(submitted_at=None).update(state=Review.State.SUBMITTED)
-    recused.exclude(rubric=None).update(state=Review.State.DRAFT)
-    recused.update(state=Review.State.ASSIGNED)
+    ).resume()
 
 
 def _about(conflict: ConflictOfInterest) -> dict[str, str]:

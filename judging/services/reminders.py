@@ -22,7 +22,7 @@ def remind_judges(access: Access, *, round_id: str) -> int:
             message = _("No mail can be sent from here. Copy the addresses below instead.")
             raise Conflict(message, code="no_mail_server")
         subject = _("%s: you have reviews left") % access.event
-        queue_url, sent = settings.BASE_URL + reverse("queue", args=[access.event.slug]), 0
+        queue_url, sent = settings.BASE_URL + reverse("queue", args=[access.event.slug]), []
         for row in judges_progress(access, Workload(round)):
             judge = row.judge
             if row.left and judge.email and count_hit(f"reminder:{judge.pk}", seconds=3600) == 1:
@@ -31,7 +31,9 @@ def remind_judges(access: Access, *, round_id: str) -> int:
                     "round": round,
                     "url": invitation_url(judge) or queue_url,
                 }
-                sent += send_template(judge.email, subject, "mail/reminder.txt", **context)
+                if send_template(judge.email, subject, "mail/reminder.txt", **context):
+                    sent.append(str(judge))
         if sent:
-            log.record(actions.REMINDED, round=round_id, count=sent)
-    return sent
+            log.record(actions.REMINDED, round=round_id, count=len(sent))
+        access.warn_of(_("These get a reminder by mail"), sorted(sent))
+    return len(sent)

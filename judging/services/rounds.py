@@ -14,7 +14,7 @@ from events.access import Access, Permission
 from events.grants import sync_grants
 from events.models import Event, Role
 from judging import actions
-from judging.models import Amendment, Criterion, Phase, Round, Rubric
+from judging.models import Amendment, Criterion, Phase, Review, Round, Rubric
 from judging.models.rounds import FIRST_ROUND, judged_prizes, places_of
 from judging.modes import MODES, RubricMode, mode_of
 from judging.selectors import rounds
@@ -64,7 +64,8 @@ def remove_round(access: Access, *, round_id: str) -> None:
             message = _("Only a further round that nobody has scored can be removed.")
             raise Conflict(message, code="in_use")
         _require_nothing_held(round)
-        round.reviews.all().delete()
+        _drop(access, round.reviews.all())
+        access.warn_of(_("These prizes go back to the first round"), round.prizes.all())
         round.runs.all().delete()
         round.exclusions.all().delete()
         round.excluded_spans.all().delete()
@@ -110,7 +111,7 @@ def update_round(
         if changes.get("judges"):
             changes = {"all_judges": False, **changes}
         if changes.get("mode", round.mode) != round.mode:
-            _forget_the_other_mode(round)
+            _forget_the_other_mode(access, round)
             changes = _with_baseline(changes)
         changed = save_changes(round, {k: v for k, v in changes.items() if k not in relations})
         _require_unused_name(round)
@@ -118,7 +119,7 @@ def update_round(
         if round.is_first and round.scope != Round.Scope.EVENT:
             raise Invalid({"scope": [_("The first round is for every project.")]})
         if {"scope", "tracks", "prizes", "shortlist"} & set(changed):
-            _drop_assignments_outside(round)
+            _drop_assignments_outside(access, round)
         for kind, after in _declared(round).items():
             if after != declared[kind]:
                 amend(round, kind, before=declared[kind], after=after, reason=reason)
@@ -216,12 +217,12 @@ def _with_baseline(values: Mapping[str, Any]) -> dict[str, Any]:
     return {"reviews_per_project": usual, **values}
 
 
-def _forget_the_other_mode(round: Round) -> None:
+def _forget_the_other_mode(access: Access, round: Round) -> None:
     if round.has_begun():
         message = _("Judging has begun, so the way of judging is fixed. Add another round instead.")
         raise Conflict(message, code="mode_fixed")
     _require_nothing_held(round)
-    round.reviews.all().delete()
+    _drop(access, round.reviews.all())
 
 
 def _require_nothing_held(round: Round) -> None:
@@ -230,11 +231,17 @@ def _require_nothing_held(round: Round) -> None:
         raise Conflict(message, code="taps_held")
 
 
-def _drop_assignments_outside(round: Round) -> None:
+def _drop_assignments_outside(access: Access, round: Round) -> None:
     dropped = round.event.projects.submitted().exclude(pk__in=round.projects())
     outside = round.reviews.filter(project__in=dropped)
     compared = round.comparisons.filter(Q(winner__in=dropped) | Q(loser__in=dropped))
     if outside.started().exists() or compared.exists():
         message = _("Judges have begun on projects that this would take out of the round.")
         raise Conflict(message, code="review_started")
-    outside.delete()
+    _drop(access, outside)
+
+
+def _drop(access: Access, assignments: QuerySet[Review]) -> None:
+    if count := assignments.count():
+        access.warn(_("Assigned reviews that are taken back from their judges: %d.") % count)
+    assignments.delete()

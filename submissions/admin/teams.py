@@ -39,7 +39,7 @@ class TeamAdmin(ScopedAdmin[Team]):
 
     @admin.display(description=_("members"))
     def member_names(self, team: Team) -> str:
-        return ", ".join(str(person) for person in team.members.all())
+        return ", ".join(str(person) for person in team.members.all()) or str(_("Nobody"))
 
     @admin.display(description=_("entry"), ordering="entered")
     def entry(self, team: Any) -> str:

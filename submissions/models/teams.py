@@ -23,6 +23,10 @@ class Team(EventPart):
     extension_reason = models.CharField(
         _("reason"), max_length=1000, blank=True, help_text=_("The team sees this.")
     )
+    # The last member to leave, who can come back to its draft.
+    left_by = models.ForeignKey(
+        Person, models.SET_NULL, null=True, blank=True, editable=False, related_name="left_teams"
+    )
 
     class Meta(EventPart.Meta):
         verbose_name = _("team")

@@ -45,8 +45,9 @@ def memberships(team: Team) -> list[Membership]:
 
 
 def acts_as_captain(access: Access, members: list[Membership]) -> bool:
-    """Return whether the viewer is the captain, or the team has none, as after an import."""
-    return all(member.person == access.person for member in members if member.is_captain)
+    """Return whether the viewer is the captain, or the team has none who can sign in."""
+    captains = [member.person for member in members if member.is_captain]
+    return all(captain == access.person or not captain.user_id for captain in captains)
 
 
 def invite_url(team: Team) -> str:

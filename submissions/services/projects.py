@@ -1,16 +1,18 @@
 from collections.abc import Mapping
+from itertools import chain, count
 from typing import Any
 
 from django.utils.translation import gettext as _
 
 from evenhand.core.errors import Conflict, Invalid
+from evenhand.core.models import max_length
 from evenhand.core.text import fold
 from evenhand.core.times import override_request_time, request_time
 from events.access import Access, Permission
 from submissions import actions
 from submissions.content import clean_content, form_fields
 from submissions.fields import IMAGE_FIELDS
-from submissions.models import Content, Draft, Project, ProjectVersion, Ruling, Status
+from submissions.models import Content, Draft, Project, ProjectVersion, Ruling, Status, Team
 from submissions.models.projects import search_text
 from submissions.selectors.teams import draft_of, own_team, project_of
 from submissions.services.drafts import SeenState, save_draft
@@ -46,7 +48,7 @@ def submit_new_project(access: Access, *, values: Mapping[str, Any]) -> Project:
         if own_team(access) is None:
             if not values.get("title"):
                 raise Invalid({"title": [_("This field is required.")]})
-            create_team(access, name=values["title"])
+            create_team(access, name=_free_team_name(access, values["title"]))
         save_draft(access, values=values, seen=SeenState())
         return submit_draft(access)
 
@@ -65,6 +67,15 @@ def retract_project(access: Access) -> None:
             draft.is_submitted = False
             draft.save()
             log.record(actions.PROJECT_RETRACTED, project=project.external_id)
+            access.warn(_("%s leaves the gallery, is not judged and cannot win.") % project)
+            access.warn(_("Your draft stays, and you can submit it again until the deadline."))
+
+
+def _free_team_name(access: Access, title: str) -> str:
+    """Return the title, numbered if a team has it for a name already."""
+    stem = title[: max_length(Team, "name") - len(" (99999)")]
+    names = chain([title], (f"{stem} ({number})" for number in count(2)))
+    return next(name for name in names if not access.event.teams.filter(name__iexact=name))
 
 
 def _clean_draft(access: Access, draft: Draft) -> Content:

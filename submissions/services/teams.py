@@ -6,7 +6,7 @@ from audit.services import Log, open_log
 from evenhand.core.errors import Conflict, Forbidden, Invalid, NotFound
 from evenhand.core.models import save_changes, validate
 from evenhand.core.text import fold
-from evenhand.core.times import format_utc, request_time
+from evenhand.core.times import format_utc, override_request_time, request_time
 from events.access import Access, Permission, Viewer, require_account, require_unarchived
 from events.deadlines import deadline_errors
 from events.selectors import by_id
@@ -18,6 +18,7 @@ from submissions.services.window import changing_team, require_in_time
 
 
 def create_team(access: Access, *, name: str) -> Team:
+    """Start a team, or return to the one of this name that the viewer was the last to leave."""
     at = request_time()
     with access.writing(Permission.ENTER) as log:
         require_in_time(access.event, None, at)
@@ -25,10 +26,15 @@ def create_team(access: Access, *, name: str) -> Team:
             if current.name == name:
                 return current
             raise _already_in_team_error()
-        team = Team(event=access.event, name=name)
+        person = access.member(Permission.ENTER)
+        left = person.left_teams.filter(name__iexact=name).first()
+        team = left or Team(event=access.event, name=name)
+        team.left_by = None
         validate(team, constraints=False)
+        if not left:
+            _require_unused_name(team)
         team.save()
-        team.memberships.create(person=access.member(Permission.ENTER), is_captain=True)
+        team.memberships.create(person=person, is_captain=True)
         log.record(actions.TEAM_FORMED, team=team.external_id)
     return team
 
@@ -38,7 +44,7 @@ def join_team(viewer: Viewer, *, token: str) -> Team:
     user, at = require_account(viewer), request_time()
     event = teams.team_by_invitation(token).event
     require_unarchived(event)
-    with open_log(event.chain, actor=user.actor) as log:
+    with override_request_time(at), open_log(event.chain, actor=user.actor) as log:
         team = teams.team_by_invitation(token)
         require_in_time(event, team, at)
         person = as_participant(log, event, user)
@@ -46,11 +52,17 @@ def join_team(viewer: Viewer, *, token: str) -> Team:
             return team
         if person.memberships.exists():
             raise _already_in_team_error()
-        if team.memberships.count() >= team.event.max_team_size:
-            raise Conflict(_("This team is full."), code="team_full")
+        require_joinable(team)
         team.memberships.create(person=person)
         log.record(actions.TEAM_JOINED, team=team.external_id, person=person.external_id)
     return team
+
+
+def require_joinable(team: Team) -> None:
+    require_unarchived(team.event)
+    require_in_time(team.event, team, request_time())
+    if team.memberships.count() >= team.event.max_team_size:
+        raise Conflict(_("This team is full."), code="team_full")
 
 
 def rename_team(access: Access, *, name: str) -> Team:
@@ -72,13 +84,16 @@ def replace_invite_link(access: Access) -> Team:
     with changing_team(access) as (log, team):
         _require_captain(access, team)
         _replace_link(log, team)
+        access.warn(_("Whoever has the old link can no longer join %s with it.") % team)
     return team
 
 
 def transfer_captaincy(access: Access, *, person_id: str) -> Team:
     with changing_team(access) as (log, team):
         _require_captain(access, team)
-        _make_captain(log, _get_member(team, person_id))
+        member = _get_member(team, person_id)
+        _make_captain(log, member)
+        access.warn(_("%s becomes captain, and only they can hand that back.") % member.person)
     return team
 
 
@@ -89,20 +104,28 @@ def remove_member(access: Access, *, person_id: str) -> None:
         if not leaving:
             _require_captain(access, team)
         member = _get_member(team, person_id)
-        member.delete()
         action = actions.TEAM_LEFT if leaving else actions.MEMBER_REMOVED
         log.record(action, team=team.external_id, person=person_id)
-        successor = team.memberships.first()
-        if successor is None and team.projects.submitted().exists():
-            raise Conflict(
-                _("You are the last member. Take back the team's entry before you leave."),
-                code="last_member",
-            )
-        if successor and member.is_captain:
-            _make_captain(log, successor)
-        if not (leaving and successor):
-            # Or whoever was removed could walk straight back in.
-            _replace_link(log, team)
+        successor = vacate_seat(log, member)
+        if successor is None:
+            _abandon(access, log, member)
+        elif leaving:
+            access.warn(_("You need an invite link to come back to %s and its draft.") % team)
+            if member.is_captain:
+                access.warn(_("%s becomes captain.") % successor.person)
+        else:
+            _replace_link(log, team)  # Or they could walk straight back in.
+            access.warn(_("%s loses the team and its draft.") % member.person)
+            access.warn(_("The invite link is replaced, so they need the new one to come back."))
+
+
+def vacate_seat(log: Log, member: Membership) -> Membership | None:
+    """End a membership, and return the longest-standing member, who succeeds a captain."""
+    member.delete()
+    successor = member.team.memberships.first()
+    if successor and member.is_captain:
+        _make_captain(log, successor)
+    return successor
 
 
 def extend_deadline(access: Access, *, team_id: str, until: datetime | None, reason: str) -> Team:
@@ -125,8 +148,31 @@ def extend_deadline(access: Access, *, team_id: str, until: datetime | None, rea
     return team
 
 
+def _abandon(access: Access, log: Log, last: Membership) -> None:
+    """Keep an emptied team for its last member if it holds any work, and otherwise delete it."""
+    team = last.team
+    if team.projects.submitted().exists():
+        message = _("You are the last member. Take back the team's entry before you leave.")
+        raise Conflict(message, code="last_member")
+    if team.projects.exists() or teams.draft_of(team).content or team.extended_until:
+        save_changes(team, {"left_by": last.person})
+        _replace_link(log, team)
+        access.warn(_("You are the last member of %s, so nobody will submit its draft.") % team)
+        access.warn(_("The draft is kept: until the deadline, you can return to it from here."))
+    else:
+        access.warn(_("You are the last member of %s. It has no draft, and is dissolved.") % team)
+        team.delete()
+
+
+def _require_unused_name(team: Team) -> None:
+    if team.event.teams.exclude(pk=team.pk).filter(name__iexact=team.name).exists():
+        message = _("Another team has this name. To join them, ask for their invite link.")
+        raise Invalid({"name": [message]})
+
+
 def _rename(log: Log, team: Team, name: str) -> None:
     if save_changes(team, {"name": name}):
+        _require_unused_name(team)
         team.projects.update(search_team=fold(name))
         log.record(actions.TEAM_RENAMED, team=team.external_id)
 

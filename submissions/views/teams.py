@@ -12,8 +12,9 @@ from django.views.decorators.http import require_http_methods
 from evenhand.core.models import max_length
 from evenhand.core.times import request_time
 from events.access import Access, Permission
+from events.web.confirmation import confirming
 from events.web.forms import Attempt, posted
-from events.web.pages import event_page
+from events.web.pages import event_page, refusal_of
 from submissions.models import Team
 from submissions.selectors import projects, teams
 from submissions.services import teams as services
@@ -26,7 +27,17 @@ ACTIONS: dict[str, Callable[[Access, dict[str, Any]], object]] = {
     "new_link": lambda access, data: services.replace_invite_link(access),
     "hand_over": lambda access, data: services.transfer_captaincy(access, person_id=data["person"]),
     "remove": lambda access, data: services.remove_member(access, person_id=data["person"]),
+    "leave": lambda access, data: services.remove_member(
+        access, person_id=access.member(Permission.ENTER).external_id
+    ),
     "retract": lambda access, data: retract_project(access),
+}
+QUESTIONS = {
+    "new_link": (_("Replace the invite link?"), _("Replace the link")),
+    "hand_over": (_("Change the captain?"), _("Make them captain")),
+    "remove": (_("Remove this member?"), _("Remove")),
+    "leave": (_("Leave the team?"), _("Leave the team")),
+    "retract": (_("Take back the entry?"), _("Take back the entry")),
 }
 
 
@@ -66,7 +77,9 @@ def team(request: HttpRequest, access: Access) -> HttpResponse:
         with attempt:
             require_in_time(access.event, own, request_time())
             values = attempt.values()
-            ACTIONS[values["action"]](access, values)
+            question, button = QUESTIONS.get(values["action"], ("", ""))
+            with confirming(request, question, button=button):
+                ACTIONS[values["action"]](access, values)
             return redirect(request.path)
     context = {"form": form, **team_context(access, own)}
     if own:
@@ -76,6 +89,8 @@ def team(request: HttpRequest, access: Access) -> HttpResponse:
             "acts_as_captain": teams.acts_as_captain(access, members),
             "invite_url": teams.invite_url(own),
         }
+    else:
+        context["left_teams"] = access.member(Permission.ENTER).left_teams.all()
     return render(request, "submissions/team.html", context, status=attempt.status)
 
 
@@ -85,4 +100,8 @@ def team_invitation(request: HttpRequest, token: str) -> HttpResponse:
         joined = services.join_team(request.user, token=token)
         messages.success(request, _("You are in the team %s.") % joined)
         return redirect("team", joined.event.slug)
-    return render(request, "submissions/join.html", {"team": teams.team_by_invitation(token)})
+    team = teams.team_by_invitation(token)
+    if request.user.is_authenticated and team.members.filter(user=request.user).exists():
+        return redirect("team", team.event.slug)
+    obstacle = refusal_of(lambda: services.require_joinable(team))
+    return render(request, "submissions/join.html", {"team": team, "obstacle": obstacle})

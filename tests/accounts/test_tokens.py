@@ -13,7 +13,7 @@ from tests.accounts.helpers import site_actions, tables_holding
 from tests.factories import PASSWORD, EventFactory
 from tests.isolation.matrix import allowed
 from tests.isolation.routes import Targets, all_routes
-from tests.world import API, Api, body, refusal, signed_in
+from tests.world import API, Api, body, confirmed, refusal, signed_in
 
 TOKENS = "/api/v1/me/tokens"
 
@@ -45,7 +45,7 @@ def test_the_page_shows_a_secret_once_even_when_it_is_reloaded(world):
 
 def test_revoking_on_the_page_stops_a_token_at_once(world):
     api = Api(world.judge)
-    signed_in(world.judge).post(f"/accounts/tokens/{ApiToken.objects.get().uid}/revoke/")
+    confirmed(signed_in(world.judge), f"/accounts/tokens/{ApiToken.objects.get().uid}/revoke/")
     assert refusal(api.get("/api/v1/me")) == (401, "invalid_token")
     assert site_actions()[:2] == ["token.issued", "token.revoked"]
 

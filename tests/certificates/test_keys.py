@@ -8,7 +8,7 @@ from audit.signatures import encode_key
 from tests.certificates.helpers import command, issue, standing
 from tests.concurrency import at_once
 from tests.factories import UserFactory
-from tests.world import Api, body, refusal, signed_in
+from tests.world import Api, body, confirmed, refusal, signed_in
 
 KEYS = "/api/v1/signing-keys"
 
@@ -30,7 +30,7 @@ def test_the_database_without_the_secret_cannot_sign_but_still_verifies(world, a
 def test_rotating_keeps_old_records_valid_and_destroys_the_old_private_key(world, award, way):
     {
         "api": lambda: Api(world.admin).post(KEYS),
-        "admin": lambda: signed_in(world.admin).post("/admin/signing-keys/"),
+        "admin": lambda: confirmed(signed_in(world.admin), "/admin/signing-keys/"),
         "command": lambda: command("rotate_signing_key"),
     }[way]()
     new, old = Api().get(KEYS).json()["results"]

@@ -10,7 +10,7 @@ from events.models import Person, Role, User
 from events.services.people import accept_invitation
 from tests.concurrency import at_once
 from tests.factories import UserFactory, make_review
-from tests.world import API, Api, World, body, refusal, signed_in
+from tests.world import API, Api, World, body, confirmed, refusal, signed_in
 
 
 def invite(world, **fields):
@@ -140,7 +140,7 @@ class TestInTheAdmin:
         form = {"action": "reset_places", "_selected_action": [world.judge.pk]}
         signed_in(world.other_organizer).post("/admin/events/person/?event=other", form)
         assert Person.objects.get(pk=world.judge.pk).user == world.judge.user
-        signed_in(world.organizer).post("/admin/events/person/?event=hack", form)
+        confirmed(signed_in(world.organizer), "/admin/events/person/?event=hack", form)
         assert Person.objects.get(pk=world.judge.pk).user is None
 
     def test_lists_hold_only_the_organizers_own_event(self, world):

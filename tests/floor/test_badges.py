@@ -11,7 +11,7 @@ from tests.factories import PersonFactory
 from tests.floor.phones import FLOOR, Phone, new_token, tap, with_badge
 from tests.isolation.routes import Targets, all_routes
 from tests.isolation.test_matrix import Visit
-from tests.world import API, Api, body, refusal, signed_in
+from tests.world import API, Api, body, confirmed, refusal, signed_in
 
 ME = f"{API}/my/floor"
 
@@ -65,8 +65,8 @@ def test_a_badge_is_for_one_event_even_if_that_is_a_draft(expo):
 
 ENDINGS = {
     "revoked": lambda world: Api(world.organizer).delete(f"{API}/badges/judge"),
-    "revoked in the admin": lambda world: signed_in(world.organizer).post(
-        "/admin/event/hack/badges/", {"revoke": "judge"}
+    "revoked in the admin": lambda world: confirmed(
+        signed_in(world.organizer), "/admin/event/hack/badges/", {"revoke": "judge"}
     ),
     "replaced": lambda world: new_token(world, world.judge),
     "access cancelled": lambda world: reset_place(world.boss, person_id="judge"),

@@ -3,7 +3,7 @@ import json
 import pytest
 from django.core.management import CommandError, call_command
 
-from tests.world import API, FULL_MARKS, ROUND, Api, body, refusal, signed_in
+from tests.world import API, FULL_MARKS, ROUND, Api, body, confirmed, refusal, signed_in
 
 ROUNDS = f"{API}/rounds"
 FINAL = {"name": "Final", "scope": "shortlist", "shortlist": ["kite", "buoy"]}
@@ -86,9 +86,7 @@ def test_the_admin_proposes_a_final_from_a_ranking(world, organizer):
     assert client.post(path, typed | {"name": str(typed["name"])}).status_code == 302
     final = world.event.rounds.get(name="Final")
     assert set(final.projects()) == {world.kite, world.loaf}
-    assert (
-        client.post(f"/admin/judging/round/{final.pk}/delete/", {"post": "yes"}).status_code == 302
-    )
+    assert confirmed(client, f"/admin/judging/round/{final.pk}/delete/").status_code == 302
     assert world.event.rounds.count() == 1
 
 

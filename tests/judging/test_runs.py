@@ -12,7 +12,7 @@ from judging import engine
 from judging.inputs import analyse
 from judging.models import RankingRun, Round
 from judging.services import runs
-from tests.world import API, ROUND, Api, body, refusal, signed_in
+from tests.world import API, ROUND, Api, body, confirmed, refusal, signed_in
 
 RUNS = f"{ROUND}/runs"
 
@@ -63,7 +63,7 @@ def test_the_admin_excludes_and_restores(world):
     form = {"round": world.round.pk, "judge": world.peer.pk, "project_id": "kite", "reason": "Kin"}
     client.post("/admin/judging/exclusion/add/?_changelist_filters=event%3Dhack", form)
     exclusion = world.round.exclusions.get(judge=world.peer, project=world.kite, reason="Kin")
-    client.post(f"/admin/judging/exclusion/{exclusion.pk}/delete/", {"post": "yes"})
+    confirmed(client, f"/admin/judging/exclusion/{exclusion.pk}/delete/")
     assert world.actions() == ["review.excluded", "review.restored"]
 
 

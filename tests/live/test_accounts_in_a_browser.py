@@ -43,6 +43,7 @@ def test_with_no_mail_a_person_recovers_exports_and_erases_their_account(serve, 
     bearer = {"Authorization": f"Bearer {sam.page.get_by_label('Your new token').input_value()}"}
     assert sam.page.request.get("/api/v1/me", headers=bearer).json()["email"] == EMAIL
     sam.press("Revoke Scoreboard")
+    sam.press("Revoke")
     assert sam.page.request.get("/api/v1/me", headers=bearer).status == 401
 
     sam.follow("Sam Okafor")

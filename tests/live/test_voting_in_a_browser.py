@@ -136,6 +136,7 @@ def comment(organizer, writer):
     organizer.press("Hide")
     writer.follow("Edit")
     writer.press("Delete")
+    writer.press("Delete")  # Once asked.
     expect(writer.page.locator(".comments > li")).to_have_count(1)
 
 

@@ -5,7 +5,7 @@ import pytest
 from judging.pairwise.bursts import bursts
 from submissions.services.eligibility import create_ruling
 from tests.pairwise.duels import agree, compare, counted, ranked
-from tests.world import API, ROUND, Api, body, refusal, signed_in
+from tests.world import API, ROUND, Api, body, confirmed, refusal, signed_in
 
 NOON = datetime(2026, 5, 1, 12, tzinfo=UTC)
 
@@ -105,7 +105,5 @@ def test_a_burst_is_flagged_and_left_out_with_a_click(expo):
     browser.post(f"{home}exclude-burst/", {"judge_id": "judge", **burst})
     assert counted(expo) == 11
     assert "Implausibly fast voting" not in body(browser.get(home))
-    browser.post(
-        f"/admin/judging/excludedspan/{expo.round.excluded_spans.get().pk}/delete/", {"post": 1}
-    )
+    confirmed(browser, f"/admin/judging/excludedspan/{expo.round.excluded_spans.get().pk}/delete/")
     assert counted(expo) == 14

@@ -1,12 +1,14 @@
 from events.webhooks.dispatcher import WebhookDispatcher
-from tests.world import body, signed_in
+from tests.world import agreed, body, signed_in
 
 PAGES = "/admin/event/hack/webhooks/"
 
 
 def press(world, webhook, do, **fields):
     address = f"{PAGES}{webhook.external_id}/press/"
-    return signed_in(world.organizer).post(address, {"do": do, **fields}, follow=True)
+    client = signed_in(world.organizer)
+    page = client.post(address, {"do": do, **fields}, follow=True)
+    return agreed(client, page, follow=True) if "asked" in page.context else page
 
 
 def test_a_refused_address_stays_in_the_form_with_the_reason(world):

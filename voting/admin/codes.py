@@ -7,6 +7,7 @@ from evenhand.core.routes import absolute_url
 from events.access import Access, Permission
 from events.web.admin.base import admin_page
 from events.web.admin.scoping import event_button
+from events.web.confirmation import confirming
 from events.web.forms import Attempt, posted
 from events.web.pages import event_page, paginate
 from voting.forms import BatchForm
@@ -49,5 +50,6 @@ def slips(request: HttpRequest, access: Access, batch: int) -> HttpResponse:
 
 @event_button
 def cancel(request: HttpRequest, access: Access, batch: int) -> HttpResponse:
-    cancel_codes(access, batch=batch)
+    with confirming(request, _("Cancel batch %d?") % batch, button=_("Cancel the unused codes")):
+        cancel_codes(access, batch=batch)
     return redirect("admin:vote_codes", access.event.slug)

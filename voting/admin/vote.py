@@ -8,6 +8,7 @@ from django.utils.translation import gettext as _
 from evenhand.core.qr import qr_svg
 from evenhand.core.routes import absolute_url
 from events.access import Access, Permission
+from events.web.confirmation import confirming
 from events.web.forms import Attempt, posted
 from events.web.pages import event_page, paginate
 from voting.forms import PollForm, PublishForm, VerdictForm
@@ -60,8 +61,9 @@ def set_up(request: HttpRequest, access: Access) -> HttpResponse:
     if form.is_bound:
         with attempt:
             if "remove" in request.POST:
-                polls.remove_poll(access)
-                messages.success(request, _("The vote is removed. Its prize stays under Prizes."))
+                with confirming(request, _("Remove the vote?"), button=_("Remove the vote")):
+                    polls.remove_poll(access)
+                messages.success(request, _("The vote is removed."))
                 return redirect("admin:overview", access.event.slug)
             values = attempt.values()
             changes = {name: values[name] for name in (form.changed_data if poll else values)}

@@ -42,6 +42,9 @@ def remove_poll(access: Access) -> None:
         poll = poll_of(access)
         if poll.sealed_at or access.event.ballots.exists():
             raise Conflict(_("People have voted, so the vote stays."), code="has_ballots")
+        access.warn(_("The vote's page and its settings go. Its prize stays under Prizes."))
+        if printed := access.event.codes.count():
+            access.warn(_("Printed codes that stop working: %d.") % printed)
         poll.delete()
         access.event.codes.all().delete()
         _set_has_vote(access.event, has_vote=False)
@@ -78,7 +81,8 @@ def issue_codes(access: Access, *, size: int) -> int:
 def cancel_codes(access: Access, *, batch: int) -> None:
     """Mark a batch's codes as spent, all alike, so that the list does not show who voted."""
     with access.writing(Permission.MANAGE) as log:
-        if access.event.codes.filter(batch=batch, spent=False).update(spent=True):
+        if unused := access.event.codes.filter(batch=batch, spent=False).update(spent=True):
+            access.warn(_("Codes that stop working, also on slips that people hold: %d.") % unused)
             log.record(actions.CODES_CANCELLED, batch=batch)
 
 

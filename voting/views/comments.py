@@ -5,6 +5,7 @@ from django.urls import reverse
 from django.utils.translation import gettext as _
 
 from events.access import Access, Permission
+from events.web.confirmation import confirm
 from events.web.forms import Attempt, pop_unsent_form, posted, saves_unsent_form
 from events.web.page_cache import cached_for_visitors
 from events.web.pages import event_page, paginate
@@ -43,6 +44,7 @@ def edit(request: HttpRequest, access: Access, project_id: str, comment_id: str)
     if form.is_bound:
         with attempt:
             if "delete" in request.POST:
+                confirm(request, _("Delete your comment?"), comment.text, button=_("Delete"))
                 services.delete_comment(access, **ids)
                 messages.success(request, _("Your comment is deleted."))
             else:

@@ -82,7 +82,12 @@ def submitted_images(event: Event) -> Q:
 
 TABLES = [
     ArchiveTable("questions", Question, "name help kind choices required public"),
-    ArchiveTable("teams", Team, "name invitation_number extended_until extension_reason"),
+    ArchiveTable(
+        "teams",
+        Team,
+        "name invitation_number extended_until extension_reason",
+        left_out={"left_by": "It is a way back in, on this installation."},
+    ),
     ArchiveTable(
         "memberships",
         Membership,

@@ -13,7 +13,7 @@ from django.utils.translation import gettext as _
 from python_calamine import CalamineError, CalamineWorkbook, CellError, SheetVisibleEnum
 
 from evenhand.core.errors import BadFile
-from evenhand.core.text import fold
+from evenhand.core.text import fold, name_some
 
 MAX_BYTES = 50 * 2**20
 MAX_UNPACKED_BYTES = 200 * 2**20
@@ -63,11 +63,7 @@ def quoted(text: str, limit: int = 60) -> str:
 
 def listed(texts: Iterable[str], limit: int = 12) -> str:
     """Return several texts from a file as one quoted list for a message."""
-    every = list(texts)
-    shown = ", ".join(map(quoted, every[:limit]))
-    if len(every) <= limit:
-        return shown
-    return _("{shown} and {count} more").format(shown=shown, count=len(every) - limit)
+    return name_some(map(quoted, texts), limit)
 
 
 def _filled_rows(records: Iterable[list[str]]) -> Iterator[TableRow]:

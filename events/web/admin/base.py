@@ -12,11 +12,13 @@ from django.shortcuts import redirect, render
 from django.template.defaultfilters import yesno
 from django.urls import URLPattern
 from django.utils.text import capfirst
+from django.utils.translation import gettext_lazy as _
 from django_stubs_ext import StrOrPromise
 
 from evenhand.core.errors import Forbidden, Refusal
 from evenhand.core.forms import LocalDateTimeField, show_refusal
 from events.templatetags.formatting import when
+from events.web.confirmation import confirming
 from events.web.refusals import audit_refusal
 
 Result = TypeVar("Result")
@@ -31,6 +33,7 @@ class ServiceAdmin(admin.ModelAdmin[Row]):
     csv_route = ""
     related_pages: Sequence[tuple[StrOrPromise, str]] = ()  # Labels and routes, above the list.
     empty_message: StrOrPromise = ""  # What an empty list tells the organizer to do.
+    deletion_warning: StrOrPromise = _("This cannot be undone.")
     list_per_page = 50
     show_facets = admin.ShowFacets.NEVER
     show_full_result_count = False
@@ -127,17 +130,25 @@ class ServiceAdmin(admin.ModelAdmin[Row]):
     def save_related(self, *args: Any, **kwargs: Any) -> None:
         """Do nothing: the services save relations too."""
 
-    def get_deleted_objects(self, objs: Any, request: HttpRequest) -> Any:
-        """List no dependent rows: the service decides what may be deleted."""
-        return [str(row) for row in objs], {}, set(), []
-
     def response_action(self, request: HttpRequest, *args: Any, **kwargs: Any) -> Any:
         action = partial(super().response_action, request, *args, **kwargs)
         return run_action(request, transaction.atomic(action), back=request.get_full_path())
 
-    def delete_view(self, request: HttpRequest, *args: Any, **kwargs: Any) -> HttpResponse:
-        stock = super().delete_view
-        return run_action(request, lambda: stock(request, *args, **kwargs), back="../change/")
+    def delete_view(
+        self, request: HttpRequest, object_id: str, extra_context: Any = None
+    ) -> HttpResponse:
+        """Ask with the service's own warnings, where Django would list dependent rows."""
+        row = self.get_object(request, object_id)
+        if not self.has_delete_permission(request, row):
+            raise Forbidden
+
+        def delete() -> HttpResponse:
+            name, question = str(row), _("Delete “%s”?") % row
+            with confirming(request, question, self.deletion_warning, button=_("Delete")):
+                self.delete_model(request, row)
+            return self.response_delete(request, name, row.pk)
+
+        return run_action(request, delete, back="../change/")
 
 
 def run_action(

@@ -19,6 +19,7 @@ from events.access import Access, Permission
 from events.models import Event
 from events.selectors import managed_events
 from events.web.admin.base import Row, ServiceAdmin, run_action
+from events.web.confirmation import confirming
 from events.web.pages import EventView, View, authorize_request
 
 
@@ -42,6 +43,10 @@ class ScopedAdmin(ServiceAdmin[Row]):
         row = super().get_object(request, object_id)
         authorize_organizer(request, self.slug_of(row))
         return row
+
+    def save_model(self, request: HttpRequest, obj: Row, *args: Any, **kwargs: Any) -> None:
+        with confirming(request, _("Save this %s?") % self.opts.verbose_name, button=_("Save")):
+            super().save_model(request, obj, *args, **kwargs)
 
     def slug_of(self, row: Row) -> str:
         slugs = self.model._default_manager.values_list(f"{self.path_to_event}__slug", flat=True)

@@ -26,6 +26,8 @@ def issue_badges(access: Access, *, judges: Collection[str] = (), days: int = US
         chosen = [everyone[judge] for judge in set(judges)] or [
             judge for judge in everyone.values() if not badge_of(judge)
         ]
+        replaced = sorted(str(judge) for judge in chosen if badge_of(judge))
+        access.warn_of(_("The badges that these have now stop working"), replaced)
         access.event.badges.filter(judge__in=chosen).delete()
         # Badges are often printed days ahead.
         starts = [round.start for round in access.event.rounds.filter(published_at=None)]
@@ -46,6 +48,8 @@ def issue_badges(access: Access, *, judges: Collection[str] = (), days: int = US
 
 def revoke_badge(access: Access, *, judge_id: str) -> None:
     with access.writing(Permission.MANAGE) as log:
-        revoked, _by_model = access.event.badges.filter(judge=person(access, judge_id)).delete()
+        judge = person(access, judge_id)
+        revoked, _by_model = access.event.badges.filter(judge=judge).delete()
         if revoked:
+            access.warn(_("The badge of %s stops working for good. Their marks stay.") % judge)
             log.record(actions.BADGE_REVOKED, person=judge_id)

@@ -16,6 +16,7 @@ from evenhand.core.qr import qr_svg
 from evenhand.core.text import fold
 from events.access import Access, Permission
 from events.web.admin.base import admin_page
+from events.web.confirmation import confirming
 from events.web.forms import Attempt, posted
 from events.web.pages import event_page
 from judging.floor import selectors
@@ -110,11 +111,13 @@ def badges(request: HttpRequest, access: Access) -> HttpResponse:
     if form.is_bound:
         with attempt:
             if judge_id := request.POST.get("revoke"):
-                revoke_badge(access, judge_id=judge_id)
+                with confirming(request, _("Revoke this badge?"), button=_("Revoke")):
+                    revoke_badge(access, judge_id=judge_id)
                 messages.success(request, _("That badge no longer works."))
             else:
                 judges = request.POST.getlist("judge")
-                issued = issue_badges(access, judges=judges, **attempt.values())
+                with confirming(request, _("Replace their badges?"), button=_("Replace")):
+                    issued = issue_badges(access, judges=judges, **attempt.values())
                 messages.success(request, _("Badges issued: %d.") % issued)
             return redirect(request.get_full_path())
     judges_page = Paginator(selectors.judges_with_badges(access), ROWS_PER_PAGE)

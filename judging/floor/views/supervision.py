@@ -10,6 +10,7 @@ from django.utils.translation import gettext as _
 
 from events.access import Access, Permission
 from events.web.admin.base import admin_page, run_action
+from events.web.confirmation import confirming
 from events.web.pages import event_page
 from judging.floor import selectors
 from judging.floor.live import FloorStatus, floor_status
@@ -98,6 +99,9 @@ def taps(request: HttpRequest, access: Access, round_id: str) -> HttpResponse:
 def _settle(request: HttpRequest, access: Access, round_id: str) -> HttpResponse:
     chosen = [int(pk) for pk in request.POST.getlist("tap") if pk.isdecimal() and len(pk) < 18]
     accept = "accept" in request.POST
-    settled = settle_held(access, round_id=round_id, taps=chosen, accept=accept)
+    with confirming(request, _("Decline these marks?"), button=_("Decline")):
+        settled = settle_held(access, round_id=round_id, taps=chosen, accept=accept)
+        if settled and not accept:
+            access.warn(_("Marks that can then never count: %d.") % settled)
     messages.success(request, (_("Accepted: %d.") if accept else _("Declined: %d.")) % settled)
     return redirect(request.path)
