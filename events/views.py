@@ -1,4 +1,5 @@
 from django.contrib import messages
+from django.core.files.storage import default_storage
 from django.http import HttpRequest, HttpResponse, HttpResponseBase
 from django.shortcuts import redirect, render
 from django.utils.translation import gettext as _
@@ -39,7 +40,7 @@ def register(request: HttpRequest, access: Access) -> HttpResponse:
 def logo(request: HttpRequest, access: Access) -> HttpResponseBase:
     if not access.event.logo:
         raise NotFound
-    return picture_response(access.event.logo)
+    return picture_response(default_storage.open(access.event.logo))
 
 
 @require_safe

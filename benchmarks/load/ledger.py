@@ -8,11 +8,12 @@ from PIL import Image as Pillow
 
 from audit.models import Chain, Entry
 from audit.verification import first_break
+from benchmarks.load.processes import wait_until
 from events.models import Event
 from judging.models import Review, Revision
 from submissions.actions import PROJECT_SUBMITTED
 from submissions.models import ProjectVersion
-from submissions.services.images import SIZES
+from submissions.models.drafts import SIZES
 
 
 def not_exactly_once(
@@ -34,6 +35,7 @@ def entry_faults(event: Event, titles: Collection[str]) -> list[str]:
     logged = Entry.objects.filter(chain=event.chain, action=PROJECT_SUBMITTED.code)
     receipts = [version.receipt for version in versions]
     faults += not_exactly_once("audit entries", receipts, [row.data["receipt"] for row in logged])
+    wait_until(lambda: not event.images.filter(is_pending=True).exists(), "the last picture")
     images = {image.external_id: image for image in event.images.select_related("event")}
     for version in versions:
         try:

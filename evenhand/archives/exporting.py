@@ -8,7 +8,6 @@ from datetime import UTC, datetime
 from itertools import islice
 from typing import Any
 
-from django.core.files.storage import default_storage
 from django.db.models import Model
 from django.utils.translation import gettext as _
 
@@ -123,13 +122,11 @@ class ArchiveExport:
 
     def _read(self, picture: ArchivedPicture) -> bytes | None:
         try:
-            with default_storage.open(picture.stored_as) as file:
-                data: bytes = file.read()
+            return picture.read()
         except FileNotFoundError:
             # It is lost, or a team has just taken it out of its draft. The rest must still leave.
             self.warnings.append(_("%s is missing from storage.") % picture.stored_as)
             return None
-        return data
 
 
 def _ids(table: ArchiveTable, rows: Any) -> dict[Any, Id]:

@@ -5,17 +5,20 @@ is kept byte for byte, provided that it is what an upload leaves: WebP, and noth
 """
 
 import io
-from collections.abc import Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass
+from functools import partial
 
 from django.utils.translation import gettext as _
 from PIL import Image as Pillow
 
 from evenhand.core.errors import BadFile
+from evenhand.core.storage import read_stored
 from events.models import Event
 from events.services.events import LOGO_SIZE
 from submissions.models import Image
-from submissions.services.images import SIZES
+from submissions.models.drafts import SIZES
+from submissions.pictures import read_image
 
 LOGO = "pictures/logo.webp"
 MAX_BYTES = 8 * 2**20
@@ -27,6 +30,7 @@ class ArchivedPicture:
     path: str  # In the archive.
     stored_as: str
     max_side: int
+    read: Callable[[], bytes]
 
     def check(self, data: bytes) -> None:
         try:
@@ -41,9 +45,14 @@ class ArchivedPicture:
 
 
 def pictures_of(event: Event, images: Iterable[Image]) -> list[ArchivedPicture]:
-    logo = [ArchivedPicture(LOGO, event.logo, LOGO_SIZE)] if event.logo else []
-    return logo + [
-        ArchivedPicture(f"pictures/{image.external_id}-{size}.webp", image.stored_as(size), side)
+    logo = ArchivedPicture(LOGO, event.logo, LOGO_SIZE, partial(read_stored, event.logo))
+    return ([logo] if event.logo else []) + [
+        ArchivedPicture(
+            f"pictures/{image.external_id}-{size}.webp",
+            image.stored_as(size),
+            side,
+            partial(read_image, image, size),
+        )
         for image in images
         for size, side in SIZES.items()
     ]

@@ -8,7 +8,7 @@ from tempfile import NamedTemporaryFile
 from typing import IO, Any
 
 from django.core.files import File
-from django.core.files.storage import FileSystemStorage
+from django.core.files.storage import FileSystemStorage, default_storage
 
 
 class DurableStorage(FileSystemStorage):
@@ -24,6 +24,12 @@ class DurableStorage(FileSystemStorage):
         for path in [file, *file.parents[: len(Path(saved).parts) + 1]]:
             flush(path)
         return saved
+
+
+def read_stored(name: str) -> bytes:
+    with default_storage.open(name) as file:
+        data: bytes = file.read()
+    return data
 
 
 def flush(path: Path) -> None:

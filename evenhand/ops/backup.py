@@ -7,7 +7,6 @@ from zipfile import ZIP_DEFLATED, ZIP_STORED, ZipFile
 
 from django.apps.registry import Apps
 from django.conf import settings
-from django.core.files.storage import default_storage
 from django.db import connection
 from django.db.migrations.loader import MigrationLoader
 from django.db.migrations.recorder import MigrationRecorder
@@ -16,11 +15,11 @@ from django.utils import timezone
 from evenhand.core.errors import Conflict
 from evenhand.core.progress import Progress, StepCounter, no_progress
 from evenhand.core.snapshot import snapshot
-from evenhand.core.storage import atomic_write
+from evenhand.core.storage import atomic_write, read_stored
 from evenhand.ops import rows
 from evenhand.ops.jobs import worker_has_another_key
 from submissions.models import Image
-from submissions.services.images import SIZES
+from submissions.models.drafts import ORIGINAL, SIZES
 
 FORMAT = "evenhand-backup/1"
 MANIFEST = "backup.json"
@@ -97,8 +96,7 @@ def _write(archive: ZipFile, progress: Progress) -> BackupManifest:
 
 def _copy_upload(archive: ZipFile, name: str) -> bool:
     try:
-        with default_storage.open(name) as file:
-            archive.writestr(f"uploads/{name}", file.read(), ZIP_STORED)
+        archive.writestr(f"uploads/{name}", read_stored(name), ZIP_STORED)
     except FileNotFoundError:
         return False
     return True
@@ -115,4 +113,8 @@ def files_in_use(apps: Apps) -> set[str]:
     """Return every uploaded file that a row names. A feature that stores files adds them here."""
     logos = apps.get_model("events.Event").objects.exclude(logo="").values_list("logo", flat=True)
     images = apps.get_model("submissions.Image").objects.prefetch_related("event")
-    return {*logos, *(Image.stored_as(image, size) for image in images for size in SIZES)}
+    return set(logos) | {
+        Image.stored_as(image, size)
+        for image in images
+        for size in ([ORIGINAL] if getattr(image, "is_pending", False) else SIZES)
+    }

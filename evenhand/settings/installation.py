@@ -129,7 +129,7 @@ DEFAULT_FROM_EMAIL = (
 TASKS: dict[str, dict[str, Any]] = {
     "default": {
         "BACKEND": "django_tasks_db.DatabaseBackend",
-        "QUEUES": ["default", "mail"],
+        "QUEUES": ["default", "mail", "pictures"],
     }
 }
 

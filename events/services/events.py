@@ -3,13 +3,14 @@ from copy import copy
 from typing import Any
 
 from django.core.files import File
+from django.core.files.base import ContentFile
 from django.core.files.storage import default_storage
 from django.utils import timezone
 from django.utils.translation import gettext as _
 
 from audit.services import open_log
 from evenhand.core.errors import Invalid
-from evenhand.core.images import read_picture
+from evenhand.core.images import uploaded_picture
 from evenhand.core.models import save_changes
 from evenhand.core.times import format_utc
 from events import actions
@@ -49,10 +50,9 @@ def set_logo(access: Access, *, upload: File[Any] | None) -> Event:
     access.require_writable(Permission.MANAGE)
     name = ""
     if upload:
-        picture = read_picture(upload, field="logo_file", within=LOGO_SIZE)
-        name = default_storage.save(
-            f"logos/{new_external_id()}.webp", picture.encoded(within=LOGO_SIZE)
-        )
+        with uploaded_picture(upload, field="logo_file") as picture:
+            logo = ContentFile(picture.encode({"logo": LOGO_SIZE})["logo"])
+        name = default_storage.save(f"logos/{new_external_id()}.webp", logo)
     return update_event(access, changes={"logo": name})
 
 

@@ -5,6 +5,8 @@ from events.models import EventPart
 from submissions.models.projects import Content
 from submissions.models.teams import Team
 
+SIZES, ORIGINAL = {"large": 1600, "small": 560}, "original"
+
 
 class Draft(models.Model):
     """A team's working copy. Nobody else reads it, not even the organizers."""
@@ -30,6 +32,8 @@ class Image(EventPart):
     source_hash = models.CharField(max_length=64)
     width = models.PositiveSmallIntegerField()
     height = models.PositiveSmallIntegerField()
+    # Until a job has resized it, there is only the upload, whose metadata nobody may see.
+    is_pending = models.BooleanField(default=False)
 
     class Meta(EventPart.Meta):
         default_related_name = "images"
@@ -42,7 +46,8 @@ class Image(EventPart):
         return self.external_id
 
     def stored_as(self, size: str) -> str:
-        return f"entries/{self.event.uid}/{self.external_id}-{size}.webp"
+        extension = "" if size == ORIGINAL else ".webp"
+        return f"entries/{self.event.uid}/{self.external_id}-{size}{extension}"
 
 
 def image_ids(content: Content) -> list[str]:

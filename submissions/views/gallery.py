@@ -5,9 +5,10 @@ from django.core.paginator import Paginator
 from django.http import HttpRequest, HttpResponse, HttpResponseBase
 from django.shortcuts import render
 from django.utils.functional import SimpleLazyObject
+from django.utils.translation import gettext as _
 
 from evenhand.core.errors import Hidden
-from evenhand.core.images import picture_response
+from evenhand.core.images import picture_response, placeholder
 from evenhand.core.paging import PagedValues
 from events.access import Access, Permission
 from events.models import Prize
@@ -16,8 +17,9 @@ from events.web.page_cache import cached_for_visitors
 from events.web.pages import event_page
 from submissions.fields import LINK_FIELDS
 from submissions.models import Project
+from submissions.models.drafts import SIZES
+from submissions.pictures import open_for_viewer
 from submissions.selectors import projects
-from submissions.services.images import SIZES
 
 PROJECTS_PER_PAGE = 48
 CARD_COLUMNS = ("external_id", "version__title", "version__summary", "version__thumbnail")
@@ -77,4 +79,8 @@ def project_context(access: Access, project: Project, *, private: bool) -> dict[
 def image(request: HttpRequest, access: Access, image_id: str, size: str) -> HttpResponseBase:
     if size not in SIZES:
         raise Hidden
-    return picture_response(projects.image(access, image_id).stored_as(size))
+    if file := open_for_viewer(projects.image(access, image_id), size):
+        return picture_response(file)
+    waiting = placeholder(_("Saved. It will show here soon."))
+    headers = {"Cache-Control": "no-store", "Retry-After": "5"}
+    return HttpResponse(waiting, "image/webp", status=202, headers=headers)

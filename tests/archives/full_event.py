@@ -24,6 +24,7 @@ from submissions.services.eligibility import create_ruling
 from submissions.services.images import add_image
 from submissions.services.projects import submit_draft
 from tests.factories import make_picture, make_project, make_review
+from tests.submissions.pictures import resize_pictures
 from tests.world import FULL_MARKS, World
 from voting.models import Ballot, Comment, Poll, PublishedTally, Verdict, Win
 
@@ -65,6 +66,7 @@ def _enter(world):
     submit_draft(team)
     save_draft(team, values={"summary": DRAFT_TEXT}, seen=SeenState(revision=2))
     add_image(team, upload=make_picture(colour="red"))
+    resize_pictures()
     world.change_event(submissions_close=deadline)
     make_project(world.land, "loaf-again")
     organizer = world.access(world.organizer)

@@ -9,6 +9,7 @@ from django.apps import apps
 from django.core.files.storage import default_storage
 from django.core.management import CommandError, call_command
 from django.db import connection
+from django_tasks_db.models import DBTaskResult
 
 from audit.keys import current_signer
 from audit.models import Chain
@@ -20,6 +21,7 @@ from submissions.services.images import add_image, remove_image
 from tests.factories import make_picture
 from tests.live.conftest import own_database
 from tests.ops.commands import manage
+from tests.submissions.pictures import resize_pictures
 from tests.world import World
 
 # What the restored installation has to be able to do.
@@ -40,6 +42,7 @@ def live(committed):
     world = World()
     world.open_submissions()
     add_image(world.access(world.participant), upload=make_picture())
+    resize_pictures()
     return world
 
 
@@ -117,6 +120,27 @@ def test_a_picture_that_goes_during_a_backup_leaves_no_row_without_its_file(
     monkeypatch.setattr(backup, "files_in_use", listed_and_then_removed)
     manifest = backup.back_up(tmp_path / "backup.zip")
     assert (manifest.rows["submissions_image"], manifest.missing_uploads) == (0, [])
+
+
+@pytest.mark.parametrize("meanwhile", [False, True])
+def test_a_backup_holds_a_pending_picture_and_its_job_or_else_its_sizes(
+    live, tmp_path, monkeypatch, meanwhile
+):
+    add_image(live.access(live.participant), upload=make_picture(colour="red"))
+    image, listed = Image.objects.latest("pk"), backup.files_in_use
+
+    def listed_and_then_resized(apps):
+        names = listed(apps)
+        elsewhere(resize_pictures)
+        return names
+
+    if meanwhile:
+        monkeypatch.setattr(backup, "files_in_use", listed_and_then_resized)
+    manifest = backup.back_up(tmp_path / "backup.zip")
+    sizes = ["large", "small"] if meanwhile else ["original"]
+    assert [n for n in manifest.uploads if image.external_id in n] == [*map(image.stored_as, sizes)]
+    assert manifest.rows[DBTaskResult._meta.db_table] == (0 if meanwhile else 1)
+    assert manifest.missing_uploads == []
 
 
 def test_a_lost_file_is_named_and_no_backup_is_overwritten(live, tmp_path):

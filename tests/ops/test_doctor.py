@@ -19,6 +19,7 @@ from submissions.services.images import add_image
 from tests.accounts.smtp import smtp_server
 from tests.factories import make_picture
 from tests.ops.commands import manage
+from tests.submissions.pictures import resize_pictures
 
 
 @pytest.fixture
@@ -83,6 +84,7 @@ def test_only_the_doctor_learns_the_settings(db, client):
 def test_every_broken_part_is_named_in_one_run(proxy, world, settings, freeze):
     world.open_submissions()
     add_image(world.access(world.participant), upload=make_picture())
+    resize_pictures()
     default_storage.delete(Image.objects.get().stored_as("small"))
     triggers.remove(connection)
     jobs.cache.delete(jobs.HEARTBEAT)

@@ -69,7 +69,7 @@ def test_a_refused_or_repeated_picture_leaves_no_file(world):
     api = Api(world.participant)
     for shade in [0, *range(9)]:
         api.upload("POST", f"{API}/my/draft/images", file=make_picture(colour=(shade, 0, 0)))
-    assert len(default_storage.listdir(f"entries/{world.event.uid}")[1]) == 2 * 8
+    assert len(default_storage.listdir(f"entries/{world.event.uid}")[1]) == 8
 
 
 def test_a_file_is_on_the_disk_with_its_folders_or_not_there(monkeypatch, settings, tmp_path):

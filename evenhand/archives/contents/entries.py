@@ -94,7 +94,13 @@ TABLES = [
         "team person is_captain imported",
         check=has_role("person", Role.PARTICIPANT),
     ),
-    ArchiveTable("images", Image, "team source_hash width height", for_organizers=submitted_images),
+    ArchiveTable(
+        "images",
+        Image,
+        "team source_hash width height",
+        for_organizers=submitted_images,
+        left_out={"is_pending": "Only resized pictures leave."},
+    ),
     ArchiveTable(
         "drafts",
         Draft,
