@@ -1,33 +1,33 @@
 """WSGI middleware between gunicorn's many waiting threads and the few that run Django.
 
-A request reaches Django only once all of it is here, so a slow or broken connection holds up
-nobody and is never half applied. The few threads keep the database's connections few, too.
+A request reaches Django only once all of it is here, and its answer leaves only once all of it is
+made. So a slow or broken connection holds up nobody, and is never half applied.
 """
 
 from collections.abc import Callable, Iterable
 from concurrent.futures import ThreadPoolExecutor
+from contextlib import closing
 from datetime import datetime
 from tempfile import SpooledTemporaryFile
 from typing import IO, Any
 from wsgiref.types import StartResponse, WSGIEnvironment
+from wsgiref.util import FileWrapper
 
+from django.db import connections
 from django.utils import timezone
 
 from evenhand.core.times import override_request_time
+from evenhand.ops.lanes import LANES, SMALL_BODY, lane_of
 from events.web.middleware import MAX_REQUEST_BYTES
 
-# Each kind has its own pool: reading never waits for the write lock, nor a review for pictures.
-THREADS = {"reads": 3, "writes": 3, "uploads": 2}
-SMALL_BODY = 64 * 2**10
-# Only an answer beyond this, such as an archive, keeps one of those threads waiting on its reader.
-LARGE_RESPONSE = 8 * 2**20
 IDLE_TIMEOUT = 60
+BLOCK = 256 * 2**10
 
 
 class RequestBuffer:
     def __init__(self, application: Callable[..., Any]) -> None:
         self.application = application
-        self.pools = {kind: ThreadPoolExecutor(count, kind) for kind, count in THREADS.items()}
+        self.pools = {lane: ThreadPoolExecutor(lane.threads, lane.name) for lane in LANES}
 
     def __call__(self, environ: WSGIEnvironment, start_response: StartResponse) -> Iterable[bytes]:
         environ["gunicorn.socket"].settimeout(IDLE_TIMEOUT)
@@ -42,36 +42,32 @@ class RequestBuffer:
                 return _error_response(
                     start_response, "503 Service Unavailable", "The disk is full."
                 )
-            if environ["REQUEST_METHOD"] in ("GET", "HEAD"):
-                pool = self.pools["reads"]
-            else:
-                pool = self.pools["uploads" if size > SMALL_BODY else "writes"]
-            return pool.submit(self.respond, environ, start_response, timezone.now()).result()
+            lane = lane_of(environ["REQUEST_METHOD"], environ["PATH_INFO"], size)
+            answer = self.pools[lane].submit(self.respond, environ, start_response, timezone.now())
+            if not lane.keeps_connection:
+                self.pools[lane].submit(connections.close_all)
+            return answer.result()
 
     def respond(
         self, environ: WSGIEnvironment, start_response: StartResponse, arrival: datetime
     ) -> Iterable[bytes]:
-        """Run Django, and return what is left to send, which no longer needs the database."""
-        head: list[Any] = []
+        """Run Django, and return a body whose sending needs neither this thread nor a database."""
         with override_request_time(arrival):
-            response = self.application(environ, lambda *parts: head.extend(parts))
-        write = start_response(*head)
+            response = self.application(environ, start_response)
         if isinstance(response, environ["wsgi.file_wrapper"]):
             return response  # type: ignore[no-any-return]
-        try:
+        with closing(response):
             if environ["REQUEST_METHOD"] == "HEAD":  # Django leaves it to us to drop the body.
                 return []
-            if not response.streaming:
-                return [response.content]
-            unsent = bytearray()
-            for chunk in response:  # An export reads through this thread's connection.
-                unsent += chunk
-                if len(unsent) > LARGE_RESPONSE:
-                    write(bytes(unsent))
-                    unsent.clear()
-            return [bytes(unsent)]
-        finally:
-            response.close()
+            return _spool(response) if response.streaming else [response.content]
+
+
+def _spool(chunks: Iterable[bytes]) -> Iterable[bytes]:
+    file = SpooledTemporaryFile(BLOCK)  # noqa: SIM115  # gunicorn closes it.
+    for chunk in chunks:
+        file.write(chunk)
+    file.seek(0)
+    return FileWrapper(file, BLOCK)
 
 
 def _receive(environ: WSGIEnvironment, body: IO[bytes]) -> int:

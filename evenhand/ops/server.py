@@ -33,6 +33,8 @@ def load_application() -> WSGIHandler:
     # imported module, which takes longer than the page.
     gc.freeze()
     gc.set_threshold(20_000)
+    # A request gives way at every query. Beside a thread that computes, it would then wait 5 ms.
+    sys.setswitchinterval(0.0005)
     return handler
 
 

@@ -6,7 +6,6 @@ from typing import Any
 from uuid import UUID, uuid4
 
 from django.contrib.auth.hashers import make_password
-from django.db import transaction
 from django.db.models import QuerySet
 from django.utils import timezone
 from django.utils.translation import gettext as _
@@ -66,21 +65,20 @@ def update_profile(viewer: Viewer, *, changes: Mapping[str, Any]) -> User:
     return user
 
 
-def change_password(user: User, *, password: str | None) -> None:
+def change_password(user: User, *, password: str | None, revoke_tokens: bool = False) -> None:
     """Set the password, or remove it with None. Django then ends the older sessions."""
-    hashed = make_password(password)
+    hashed = make_password(password)  # It is slow, so it comes before the lock.
     with own_account(user) as (log, _current):
         user.password = hashed
         user.save(update_fields=["password"])
         log.record(actions.ACCOUNT_CHANGED, account=str(user.uid), fields=["password"])
+        if revoke_tokens:
+            _revoke(log, user.tokens.all())
 
 
-@transaction.atomic
 def recover_account(user: User, *, password: str | None) -> None:
     """Replace the password, and revoke all of the account's sessions and tokens."""
-    change_password(user, password=password)
-    with own_account(user) as (log, _current):
-        _revoke(log, user.tokens.all())
+    change_password(user, password=password, revoke_tokens=True)
 
 
 def issue_token(

@@ -6,26 +6,35 @@ from wsgiref.util import FileWrapper
 
 import pytest
 from django.http import HttpResponse, StreamingHttpResponse
+from django.urls import get_resolver
 from django.utils import timezone
 
 from evenhand.core.times import override_request_time, request_time
-from evenhand.ops.request_buffer import LARGE_RESPONSE, SMALL_BODY, THREADS, RequestBuffer
+from evenhand.ops import lanes
+from evenhand.ops.lanes import SMALL_BODY
+from evenhand.ops.request_buffer import BLOCK, RequestBuffer
 from tests.world import API, Api, refusal
 
 
-def receive(buffer, method="POST", body=b"", length=None):
-    """The status, and the bytes that were sent."""
-    statuses, sent = [], []
+def begin(buffer, method="POST", body=b"", length=None, path="/events/hack/entry/"):
+    """The status, and the body that is yet to be sent."""
+    statuses = []
     with socket.socket() as unconnected:
         environ = {
             "REQUEST_METHOD": method,
+            "PATH_INFO": path,
             "CONTENT_LENGTH": len(body) if length is None else length,
             "wsgi.input": io.BytesIO(body),
             "wsgi.file_wrapper": FileWrapper,
             "gunicorn.socket": unconnected,
         }
-        rest = buffer(environ, lambda status, headers: statuses.append(status) or sent.append)
-    return int(statuses[0][:3]), b"".join([*sent, *rest])
+        rest = buffer(environ, lambda status, headers: statuses.append(status))
+    return int(statuses[0][:3]), rest
+
+
+def receive(*request, **options):
+    status, rest = begin(*request, **options)
+    return status, b"".join(rest)
 
 
 def serving(view):
@@ -62,37 +71,65 @@ def test_an_export_is_read_in_the_thread_that_has_its_connection():
     assert receive(serving(export), "GET") == (200, b"TrueTrue")
 
 
-@pytest.mark.parametrize(("size", "waits"), [(LARGE_RESPONSE // 4, False), (LARGE_RESPONSE, True)])
-def test_only_a_very_large_export_waits_for_its_reader_in_that_thread(size, waits):
-    chunks, written = [bytes([n]) * size for n in range(3)], []
+def test_no_thread_waits_for_the_reader_of_an_export():
+    chunks = [bytes([n]) * BLOCK for n in range(3)]
     buffer = serving(lambda environ: StreamingHttpResponse(chunks))
-    environ = {"REQUEST_METHOD": "GET", "wsgi.file_wrapper": FileWrapper}
-    request = environ, lambda *head: written.append, timezone.now()
-    rest = buffer.pools["reads"].submit(buffer.respond, *request).result()
-    assert b"".join([*written, *rest]) == b"".join(chunks)
-    assert bool(written) == waits
+    unread = [begin(buffer, "GET")[1] for _reader in range(lanes.READS.threads + 1)]
+    assert {b"".join(body) for body in unread} == {b"".join(chunks)}
 
 
-def test_a_queue_of_pictures_holds_up_neither_reads_nor_small_writes():
-    resized, busy = Event(), Event()
+@pytest.mark.parametrize(
+    ("method", "path", "size", "lane"),
+    [
+        ("GET", "/healthz", 0, lanes.HEALTH),
+        ("GET", "/accounts/login/", 0, lanes.READS),
+        ("GET", "/static/evenhand/tokens.css", 0, lanes.READS),
+        ("HEAD", "/events/hack/entry/", 0, lanes.READS),
+        ("GET", "/events/hack/images/abc/small.webp", 0, lanes.PICTURES),
+        ("POST", "/events/hack/judge/main/kite/", 900, lanes.WRITES),
+        ("POST", "/events/hack/entry/", 300_000, lanes.UPLOADS),
+        ("POST", f"{API}/my/draft/images", 4_000_000, lanes.LARGE_UPLOADS),
+        ("POST", "/accounts/login/", 90, lanes.PASSWORDS),
+        ("POST", "/admin/event/hack/", 90, lanes.ORGANIZERS),
+        ("PATCH", API, 90, lanes.ORGANIZERS),
+        ("GET", API, 0, lanes.READS),
+        ("INITIAL", API, 0, lanes.WRITES),
+    ],
+)
+def test_a_request_queues_with_its_kind(method, path, size, lane):
+    assert lanes.lane_of(method, path, size) == lane
+
+
+def test_every_route_that_is_said_to_hash_exists():
+    named = {name for name in get_resolver().reverse_dict if isinstance(name, str)}
+    named |= {f"api:{name}" for name in get_resolver().namespace_dict["api"][1].reverse_dict}
+    assert lanes.HASHING_ROUTES - named == set()
+
+
+@pytest.mark.parametrize(
+    ("path", "size"),
+    [("/accounts/login/", 1), ("/admin/", 1), ("/events/hack/entry/", SMALL_BODY + 1)],
+)
+def test_a_queue_of_slow_requests_holds_up_neither_reads_nor_small_writes(path, size):
+    done, busy = Event(), Event()
 
     def view(environ):
-        if int(environ["CONTENT_LENGTH"]) > SMALL_BODY:
+        if int(environ["CONTENT_LENGTH"]):
             busy.set()
-            assert resized.wait(60)
+            assert done.wait(60)
         return HttpResponse()
 
     buffer = serving(view)
-    uploads = [
-        Thread(target=receive, args=[buffer, "POST", bytes(SMALL_BODY + 1)])
-        for _ in range(sum(THREADS.values()))
+    slow = [
+        Thread(target=receive, args=[buffer, "POST", bytes(size), None, path])
+        for _ in range(sum(lane.threads for lane in lanes.LANES))
     ]
-    for upload in uploads:
-        upload.start()
+    for request in slow:
+        request.start()
     assert busy.wait(60)
     assert [receive(buffer, method)[0] for method in ("GET", "POST")] == [200, 200]
-    assert all(upload.is_alive() for upload in uploads)
-    resized.set()
+    assert all(request.is_alive() for request in slow)
+    done.set()
 
 
 def test_a_request_counts_from_its_arrival(freeze):

@@ -1,0 +1,55 @@
+"""The queues in which requests wait. Each has threads of its own, so none waits for another."""
+
+from typing import NamedTuple
+
+from django.urls import Resolver404, resolve
+
+from events.access import Permission
+from events.web.api.permissions import Caller, allowed_by
+
+SMALL_BODY, LARGE_BODY = 64 * 2**10, 2 * 2**20
+# The routes whose writes hash a password, which is slow on purpose.
+HASHING_ROUTES = {
+    "account_change_password",
+    "account_erase",
+    "account_login",
+    "account_reset_password_from_key",
+    "account_set_password",
+    "account_signup",
+    "api:account_erase",
+    "api:password",
+    "api:password_reset",
+    "api:sign_in",
+    "api:sign_up",
+}
+ONLY_ORGANIZERS = {(Permission.MANAGE,), (Caller.ORGANIZER,), (Caller.ADMIN,)}
+
+
+class Lane(NamedTuple):
+    name: str
+    threads: int
+    keeps_connection: bool = True  # To the database, which allows only so many.
+
+
+READS, WRITES = Lane("reads", 2), Lane("writes", 2)
+PICTURES, ORGANIZERS = Lane("pictures", 2), Lane("organizers", 2)
+HEALTH = Lane("health", 1, keeps_connection=False)
+PASSWORDS = Lane("passwords", 1, keeps_connection=False)
+UPLOADS = Lane("uploads", 1, keeps_connection=False)
+LARGE_UPLOADS = Lane("large uploads", 1, keeps_connection=False)
+LANES = [READS, WRITES, PICTURES, ORGANIZERS, HEALTH, PASSWORDS, UPLOADS, LARGE_UPLOADS]
+
+
+def lane_of(method: str, path: str, size: int) -> Lane:
+    try:
+        match = resolve(path)
+    except Resolver404:  # Or a static file.
+        return READS
+    allowed = allowed_by(getattr(match.func, "cls", None), "GET" if method == "HEAD" else method)
+    if match.app_name == "admin" or allowed in ONLY_ORGANIZERS:
+        return ORGANIZERS  # Only they can ask for work on a whole event.
+    if method in ("GET", "HEAD"):
+        return {"healthz": HEALTH, "image": PICTURES}.get(match.view_name, READS)
+    if match.view_name in HASHING_ROUTES:
+        return PASSWORDS
+    return WRITES if size <= SMALL_BODY else UPLOADS if size <= LARGE_BODY else LARGE_UPLOADS
