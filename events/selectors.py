@@ -1,6 +1,6 @@
 from typing import TypeVar
 
-from django.db.models import Q, QuerySet
+from django.db.models import Count, Q, QuerySet
 from guardian.shortcuts import get_objects_for_user
 
 from audit.models import Entry
@@ -54,3 +54,9 @@ def person(access: Access, person_id: str) -> Person:
 def audit_entries(access: Access) -> QuerySet[Entry]:
     access.require(Permission.MANAGE)
     return Entry.objects.filter(chain=access.event.chain).select_related("note").order_by("number")
+
+
+def judges_of_all(tracks: QuerySet[Track]) -> list[Person]:
+    """Return the judges who cover every one of the tracks, and so also get those added later."""
+    judges = Person.objects.filter(tracks__in=tracks).annotate(covered=Count("tracks"))
+    return list(judges.filter(covered=tracks.count()).order_by("pk"))

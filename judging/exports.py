@@ -35,7 +35,7 @@ def scores_csv(access: Access) -> StreamingHttpResponse:
     """Export a row per submitted review, with a column per criterion."""
     scores = reviews.all_scores(access).annotate(excluded=Exists(Exclusion.covering_outer_review()))
     all_rounds = [round for round in rounds.rounds(access) if mode_of(round).criteria]
-    keys = list(dict.fromkeys(c.key for round in all_rounds for c in round.rubric.criteria))
+    headings = list(dict.fromkeys(c.heading for r in all_rounds for c in r.rubric.criteria))
     columns = {
         "round": "round__external_id",
         "judge": "judge__external_id",
@@ -51,6 +51,7 @@ def scores_csv(access: Access) -> StreamingHttpResponse:
 
     def rows() -> Iterator[Sequence[object]]:
         for round in all_rounds:
+            keys = list(map({c.heading: c.key for c in round.rubric.criteria}.get, headings))
             stored = (
                 scores.filter(round=round)
                 .prefetch_related(None)
@@ -63,7 +64,7 @@ def scores_csv(access: Access) -> StreamingHttpResponse:
                     yield [*cells, *map(marks.get, keys), _rounded(mean), on_paper]
 
     return csv_response(
-        f"{access.event.slug}-scores.csv", [*columns, *keys, "score", "on_paper"], rows()
+        f"{access.event.slug}-scores.csv", [*columns, *headings, "score", "on_paper"], rows()
     )
 
 

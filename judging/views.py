@@ -1,14 +1,16 @@
+from functools import wraps
 from itertools import groupby
 
 from django.contrib import messages
-from django.http import HttpRequest, HttpResponse
+from django.http import HttpRequest, HttpResponse, HttpResponseBase
 from django.shortcuts import redirect, render
 from django.utils.translation import gettext as _
 from django.views.decorators.cache import never_cache
 
+from evenhand.core.errors import Forbidden
 from events.access import Access, Permission
 from events.web.forms import Attempt, pop_unsent_form, posted, saves_unsent_form
-from events.web.pages import event_page
+from events.web.pages import EventView, event_page
 from judging.floor.selectors import phone_rounds
 from judging.forms import ReviewForm
 from judging.models import Review
@@ -18,6 +20,29 @@ from judging.selectors.reviews import QueueRow
 from judging.services.conflicts import recuse
 from judging.services.reviews import practise, require_open, save_review
 from submissions.views.gallery import project_context
+
+
+def explains_set_aside(view: EventView) -> EventView:
+    """Lead from a review that is no longer the judge's to their queue, and say why."""
+
+    @wraps(view)
+    def explained(request: HttpRequest, access: Access, **ids: str) -> HttpResponseBase:
+        try:
+            return view(request, access, **ids)
+        except Forbidden:
+            # An autosave must not take the queue's page for a success.
+            is_save = "action" in request.POST or request.method == "HEAD"
+            if is_save or not (former := reviews.set_aside_review(access, **ids)):
+                raise
+        message = (
+            _("You are recused from %s.")
+            if former.state == Review.State.RECUSED
+            else _("The organizers have handed %s to another judge.")
+        )
+        messages.info(request, message % former.project)
+        return redirect("queue", access.event.slug)
+
+    return explained
 
 
 @event_page(Permission.JUDGE)
@@ -42,6 +67,7 @@ def queue(request: HttpRequest, access: Access) -> HttpResponse:
     context = {
         "sections": sections,
         "locked": reviews.locked_count(access),
+        "has_no_track": lambda: not access.member(Permission.JUDGE).tracks.exists(),
         "on_foot": [(round.external_id, round.name) for round in phone_rounds(access)],
     }
     return render(request, "judging/queue.html", context)
@@ -50,6 +76,7 @@ def queue(request: HttpRequest, access: Access) -> HttpResponse:
 @never_cache  # Going back must not bring up old marks, which autosave would then store.
 @saves_unsent_form
 @event_page(Permission.JUDGE, post=True)
+@explains_set_aside
 def review(request: HttpRequest, access: Access, round_id: str, project_id: str) -> HttpResponse:
     own = reviews.own_review(
         access, round_id=round_id, project_id=project_id, to_show=request.method == "GET"
@@ -105,6 +132,7 @@ def _after_saving(
 
 
 @event_page(Permission.JUDGE, post=True)
+@explains_set_aside
 def recusal(request: HttpRequest, access: Access, round_id: str, project_id: str) -> HttpResponse:
     if request.method == "POST":
         reason = request.POST.get("reason", "")

@@ -19,6 +19,21 @@ NO_CHOICE = ("", _("Choose one"))
 FormFields = dict[str, forms.Field]
 
 
+class ChosenAnswerField(forms.ChoiceField):
+    """A question's choices, which also takes each by an earlier wording."""
+
+    def __init__(self, question: Question, **options: Any) -> None:
+        choices = [NO_CHOICE, *((option, option) for option in question.options)]
+        super().__init__(choices=choices, **options)
+        self.question = question
+
+    def prepare_value(self, value: Any) -> Any:
+        return self.question.as_worded_now(value)
+
+    def to_python(self, value: Any) -> Any:
+        return super().to_python(self.prepare_value(value))
+
+
 def form_fields(event: Event) -> FormFields:
     """Return the declared fields as this event asks them, and then its questions.
 
@@ -58,12 +73,16 @@ def _answer_field(question: Question) -> Any:
     audience = (
         _("Shown in the gallery.") if question.public else _("Only for judges and organizers.")
     )
-    options: dict[str, Any] = {"help_text": f"{question.help} {audience}".strip()}
+    options: dict[str, Any] = {
+        "label": question.name,
+        "required": question.required,
+        "help_text": f"{question.help} {audience}".strip(),
+    }
     if kind == CHOICE:
-        options["choices"] = [NO_CHOICE, *((option, option) for option in question.options)]
-    elif kind == LONG_TEXT:
+        return ChosenAnswerField(question, **options)
+    if kind == LONG_TEXT:
         options |= {"max_length": MAX_ANSWER_LENGTH, "widget": forms.Textarea({"rows": 3})}
-    return kind.form_class(label=question.name, required=question.required, **options)
+    return kind.form_class(**options)
 
 
 @prepared

@@ -56,7 +56,6 @@ def entries_csv(access: Access) -> StreamingHttpResponse:
     """The latest submitted version of every entry. Drafts are the teams' own."""
     access.require(Permission.MANAGE)
     questions = list(access.event.questions.all())
-    keys = [*PROJECT_COLUMNS, *(question.key for question in questions)]
     projects = access.event.projects.select_related("version", "team", "duplicate_of")
     rows = (
         [
@@ -67,7 +66,8 @@ def entries_csv(access: Access) -> StreamingHttpResponse:
             project.team.name,
             project.latest.number,
             project.latest.created_at.isoformat(),
-            *map(_cell, map(project.latest.content.get, keys)),
+            *map(_cell, map(project.latest.content.get, PROJECT_COLUMNS)),
+            *(q.as_worded_now(project.latest.details.get(q.key)) for q in questions),
         ]
         for project in projects.order_by("pk").iterator(CHUNK_SIZE)
     )

@@ -23,7 +23,9 @@ def display_value(fields: FormFields, name: str, value: Any) -> str:
     labels = dict(getattr(fields.get(name), "choices", ()))
     if isinstance(value, bool):
         return _("Yes") if value else ""
-    return ", ".join(str(labels.get(one, one)) for one in _as_list(value))
+    if name in ("track", "prizes"):  # These hold ids, which mean nothing once their row has gone.
+        return ", ".join(str(labels.get(one, _("(since removed)"))) for one in _as_list(value))
+    return ", ".join(_as_list(fields[name].prepare_value(value)))
 
 
 def differences(fields: FormFields, before: Content, after: Content) -> Iterator[Difference]:

@@ -31,6 +31,10 @@ def project(request: HttpRequest, access: Access, project_id: str) -> HttpRespon
         title=str(found),
         project=found,
         form=RulingForm(),
+        others=access.event.projects.in_judging()
+        .exclude(pk=found.pk)
+        .order_by("version__title")
+        .values_list("external_id", "version__title", "team__name"),
         history=history[::-1],
         rulings=projects.rulings_for(access, found.team),
     )

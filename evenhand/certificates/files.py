@@ -20,6 +20,9 @@ PEM = re.compile(rb"-----BEGIN PUBLIC KEY-----[\w\s+/=]+-----END PUBLIC KEY-----
 
 
 def read_document(data: bytes, *, limit: int = MAX_RECORD_BYTES) -> dict[str, Any]:
+    if data.startswith(b"%PDF-"):
+        message = _("A PDF holds no signature. Check it by the code beside its QR code instead.")
+        raise Unverified(message, code="not_a_record")
     if len(data) > limit:
         raise TooLarge(_("The file is larger than %d MB.") % (limit // 2**20))
     try:

@@ -59,11 +59,13 @@ class TooLarge(Refusal):
 class Invalid(Refusal):
     code = "invalid"
 
-    def __init__(self, errors: Mapping[str, Sequence[StrOrPromise]]) -> None:
+    def __init__(
+        self, errors: Mapping[str, Sequence[StrOrPromise]], labels: Mapping[str, str] = {}
+    ) -> None:
         self.errors = {field: [str(text) for text in texts] for field, texts in errors.items()}
         super().__init__(
             " ".join(
-                text if field == NON_FIELD_ERRORS else f"{field}: {text}"
+                text if field == NON_FIELD_ERRORS else f"{labels.get(field, field)}: {text}"
                 for field, texts in self.errors.items()
                 for text in texts
             )

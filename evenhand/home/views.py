@@ -4,7 +4,6 @@ from typing import Any
 from django.conf import settings
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import render
-from django.utils import timezone
 from django.views.decorators.http import require_safe
 
 from evenhand.results import selectors
@@ -40,8 +39,6 @@ def event(request: HttpRequest, access: Access) -> HttpResponse:
         "published": lambda: selectors.publications(access).exists(),
         "rounds": rounds.listed(access),
         "base_url": settings.BASE_URL,
-        "seconds_left": int((access.event.submissions_close - timezone.now()).total_seconds()),
+        **team_context(access, own_team(access) if access.enters else None),
     }
-    if access.enters:
-        context |= team_context(access, own_team(access))
     return render(request, "home/event.html", context)

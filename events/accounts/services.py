@@ -17,7 +17,8 @@ from evenhand.core.hashing import sha256
 from evenhand.core.models import save_changes, validate
 from events.access import Permission, Viewer, authorize, require_account, require_admin
 from events.accounts import actions, selectors
-from events.models import ApiToken, User
+from events.actions import PERSON_CHANGED
+from events.models import ApiToken, Role, User
 
 TOKEN_PREFIX = "evh_"
 DEFAULT_TOKEN_DAYS, MAX_TOKEN_DAYS = 30, 365
@@ -62,7 +63,18 @@ def update_profile(viewer: Viewer, *, changes: Mapping[str, Any]) -> User:
     with own_account(viewer) as (log, user):
         if changed := save_changes(user, details):
             log.record(actions.ACCOUNT_CHANGED, account=str(user.uid), fields=changed)
+        if details.get("name"):
+            _rename_participant(user)
     return user
+
+
+def _rename_participant(user: User) -> None:
+    """Put the name on the user's entries. What a judge is called is for the organizers to say."""
+    places = user.places.filter(role=Role.PARTICIPANT, event__archived_at=None)
+    for place in places.exclude(name=user.name).select_related("event").order_by("event"):
+        with open_log(place.event.chain, actor=f"person:{place.external_id}") as log:
+            save_changes(place, {"name": user.name})
+            log.record(PERSON_CHANGED, person=place.external_id, fields=["name"])
 
 
 def change_password(user: User, *, password: str | None, revoke_tokens: bool = False) -> None:

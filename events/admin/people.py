@@ -95,9 +95,10 @@ class PersonAdmin(ScopedAdmin[Person]):
 
     @admin.display(description=_("tracks"))
     def track_names(self, person: Person) -> str:
-        return ", ".join(track.name for track in person.tracks.all())
+        none = _("None, so they can judge nothing") if person.role == Role.JUDGE else ""
+        return ", ".join(track.name for track in person.tracks.all()) or str(none)
 
-    @admin.display(description=_("has joined"), ordering="user")
+    @admin.display(description=_("has an account"), ordering="user")
     def has_joined(self, person: Person) -> str:
         return str(_("Yes") if person.user_id else _("Not yet"))
 

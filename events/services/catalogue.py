@@ -9,12 +9,14 @@ from django.db.models import ProtectedError, QuerySet
 from django.utils.translation import gettext as _
 
 from audit.actions import Action
+from audit.services import Log
 from evenhand.core.errors import Conflict, Invalid
 from evenhand.core.models import save_changes, validate
 from events import actions
 from events.access import Access, Permission
 from events.models import Prize, Track
-from events.selectors import Part, by_id
+from events.selectors import Part, by_id, judges_of_all
+from events.services.people import give_tracks
 
 MAX_ROWS = 200
 
@@ -28,6 +30,8 @@ class Catalogue(Generic[Part]):
     # Each gets the row before and after, or None for a removal, and raises to refuse. Apps above
     # this one add theirs when they load.
     guards: list[Callable[[Part, Part | None], None]] = field(default_factory=list)
+    # Carries a change on to what depends on the row, or warns of it. A new row has no "before".
+    follow: Callable[[Access, Log, Part | None, Part | None], None] = field(kw_only=True)
 
     def rows(self, access: Access) -> QuerySet[Part]:
         access.require(Permission.VIEW)
@@ -42,6 +46,7 @@ class Catalogue(Generic[Part]):
             self._require_unused_name(access, row)
             row.save()
             log.record(self.added, **self._reference(row))
+            self.follow(access, log, None, row)
         return row
 
     def change(self, access: Access, *, row_id: str, changes: Mapping[str, Any]) -> Part:
@@ -53,6 +58,7 @@ class Catalogue(Generic[Part]):
                 for guard in self.guards:
                     guard(before, row)
                 log.record(self.changed, fields=fields, **self._reference(row))
+                self.follow(access, log, before, row)
         return row
 
     def remove(self, access: Access, *, row_id: str) -> None:
@@ -60,6 +66,7 @@ class Catalogue(Generic[Part]):
             row = by_id(self.rows(access), row_id)
             for guard in self.guards:
                 guard(row, None)
+            self.follow(access, log, row, None)
             try:
                 row.delete()
             except ProtectedError as error:
@@ -88,16 +95,33 @@ def _guard_last_track(before: Track, after: Track | None) -> None:
         raise Conflict(_("An event needs at least one track."), code="last_track")
 
 
+def _follow_track(access: Access, log: Log, before: Track | None, after: Track | None) -> None:
+    if before and not after:
+        access.warn_of(_("These judges lose the track"), before.judges.order_by("pk"))
+    elif after and not before:
+        judges = judges_of_all(access.event.tracks.exclude(pk=after.pk))
+        give_tracks(log, access.event, judges, [after])
+        access.warn_of(_("These judge every track, and so get this one too"), judges)
+
+
+def _follow_prize(access: Access, log: Log, before: Prize | None, after: Prize | None) -> None:
+    if before and before.kind == Prize.Kind.OPT_IN and not (after and after.kind == before.kind):
+        entered = before.projects.submitted().select_related("version").order_by("pk")
+        access.warn_of(_("These entered the prize, and their choice is dropped"), entered)
+
+
 TRACKS = Catalogue(
     Track.objects.all(),
     actions.TRACK_ADDED,
     actions.TRACK_CHANGED,
     actions.TRACK_REMOVED,
     [_guard_last_track],
+    follow=_follow_track,
 )
 PRIZES = Catalogue(
     Prize.objects.select_related("track"),
     actions.PRIZE_ADDED,
     actions.PRIZE_CHANGED,
     actions.PRIZE_REMOVED,
+    follow=_follow_prize,
 )

@@ -12,7 +12,7 @@ from events import actions, invitations, selectors
 from events.access import Access, Permission, Viewer, require_account, require_unarchived
 from events.grants import sync_grants
 from events.mail.messages import send_invitation
-from events.models import Event, Person, Role, User
+from events.models import Event, Person, Role, Track, User
 
 # Apps above this one add what follows from a place being claimed when they load.
 AFTER_CLAIM: list[Callable[[Log, Person], None]] = []
@@ -62,6 +62,16 @@ def update_person(access: Access, *, person_id: str, changes: Mapping[str, Any])
             _set_tracks(log, person, changes["tracks"])
             sync_grants(access.event, [person.user_id])
     return person
+
+
+def give_tracks(
+    log: Log, event: Event, judges: Collection[Person], tracks: Collection[Track]
+) -> None:
+    for track in tracks:
+        track.judges.add(*judges)
+        for judge in judges:
+            log.record(actions.TRACK_GIVEN, person=judge.external_id, track=track.external_id)
+    sync_grants(event, [judge.user_id for judge in judges])
 
 
 def mail_invitations(access: Access, *, person_ids: Collection[str]) -> int:

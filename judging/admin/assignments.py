@@ -7,13 +7,13 @@ from typing import Any
 from django import forms
 from django.contrib import messages
 from django.core.paginator import Paginator
-from django.db.models import QuerySet
+from django.db.models import Min, QuerySet
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect
 from django.utils.translation import gettext_lazy as _
 
 from events.access import Access, Permission
-from events.models import Role
+from events.models import Event, Role
 from events.web.admin.base import admin_page
 from events.web.admin.scoping import event_button
 from events.web.forms import Attempt, posted
@@ -22,6 +22,7 @@ from judging.selectors import conflicts, rounds
 from judging.services import assignments
 from judging.services.conflicts import forget_conflict, settle_conflict
 from judging.workload import Workload
+from submissions.content import NO_CHOICE
 from submissions.models import Project
 
 ROWS_SHOWN = 100
@@ -58,8 +59,19 @@ class ByHandForm(forms.Form):
 
 class ConflictForm(forms.Form):
     judge = forms.ChoiceField(label=_("Judge"))
-    team = forms.CharField(label=_("Team's id or exact name"), max_length=200)
+    team = forms.ChoiceField(label=_("Team"))
     reason = forms.CharField(label=_("Reason"), max_length=1000, required=False)
+
+    def __init__(self, data: Any, *, event: Event) -> None:
+        super().__init__(data)
+        fields: Any = self.fields
+        judges = event.people.filter(role=Role.JUDGE).order_by("name")
+        fields["judge"].choices = [NO_CHOICE, *((j.external_id, str(j)) for j in judges)]
+        teams = event.teams.annotate(title=Min("projects__version__title")).order_by("name")
+        fields["team"].choices = [NO_CHOICE] + [
+            (key, name if title in (None, name) else f"{name} ({title})")
+            for key, name, title in teams.values_list("external_id", "name", "title")
+        ]
 
 
 @event_page(Permission.MANAGE, post=True)
@@ -109,19 +121,15 @@ def assign(request: HttpRequest, access: Access, round_id: str) -> HttpResponse:
 
 @event_page(Permission.MANAGE, post=True)
 def conflict_list(request: HttpRequest, access: Access) -> HttpResponse:
-    form = ConflictForm(posted(request))
-    judges = access.event.people.filter(role=Role.JUDGE).order_by("name")
-    form.fields["judge"].choices = [(j.external_id, str(j)) for j in judges]  # type: ignore[attr-defined]
+    form = ConflictForm(posted(request), event=access.event)
     attempt = Attempt(request, form)
     if form.is_bound:
         with attempt:
             values = attempt.values()
-            named = access.event.teams.filter(name__iexact=values["team"])
-            team_id = named.get().external_id if named.count() == 1 else values["team"]
             settle_conflict(
                 access,
                 judge_id=values["judge"],
-                team_id=team_id,
+                team_id=values["team"],
                 reason=values["reason"],
                 cleared="cleared" in request.POST,
             )

@@ -69,7 +69,9 @@ def focus(request: HttpRequest, access: Access, round_id: str) -> HttpResponse:
     elif sent:
         messages.success(request, _("Focus reviews sent to the judges: %d.") % sent)
     else:
-        messages.warning(request, _("No judge is free to add a review that would help."))
+        messages.warning(
+            request, _("No judge who has joined is free to add a review that would help.")
+        )
     return redirect("admin:round", access.event.slug, round_id)
 
 

@@ -78,8 +78,7 @@ class ReviewAdmin(ScopedAdmin[Review]):
 
     @admin.display(description=_("marks"))
     def given_marks(self, review: Review) -> str:
-        labels = {c.key: c.label for c in review.rubric.criteria} if review.rubric else {}
-        return ", ".join(f"{labels.get(key, key)} {mark}" for key, mark in review.marks.items())
+        return review.round.rubric.describe(review.marks)
 
     @admin.display(description=_("rank without"))
     def leave_out(self, review: Review) -> str:

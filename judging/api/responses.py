@@ -14,6 +14,7 @@ class JudgePace(TypedDict):
     submitted: int
     last_review_at: datetime | None
     pace: Pace
+    handed_on: int
 
 
 class Contender(TypedDict):
@@ -33,6 +34,7 @@ class PrizeOutlook(TypedDict):
     name: str
     settled: bool
     confidence: float
+    in_doubt: list[str]
     contenders: list[Contender]
     with_more: list[WithMore]
 
@@ -47,6 +49,7 @@ class RoundFigures(TypedDict):
     judges: list[JudgePace]
     under_reviewed: list[Coverage]
     focus: FocusBudget
+    expected: int
     finishes_at: datetime | None
     prospects: RoundOutlook
 

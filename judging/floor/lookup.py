@@ -1,7 +1,7 @@
 """Finds the project that a person means by a table, an id or a title."""
 
 from collections import defaultdict
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping
 
 from django.core.exceptions import NON_FIELD_ERRORS
 from django.utils.translation import gettext as _
@@ -13,8 +13,9 @@ from judging.floor.models import bare_label
 
 
 class ProjectLookup:
-    def __init__(self, *kinds: Iterable[tuple[str, str]]) -> None:
+    def __init__(self, titles: Mapping[str, str], *kinds: Iterable[tuple[str, str]]) -> None:
         """Index each kind of (name, project id) pairs. An earlier kind takes precedence."""
+        self._titles = titles
         self._projects: dict[str, set[str]] = {}
         for kind in reversed(kinds):
             found = defaultdict(set)
@@ -27,14 +28,15 @@ class ProjectLookup:
         matches = sorted(self._projects.get(_plain(name), ()))
         if len(matches) == 1:
             return matches[0]
-        problem = (
-            _("%(name)s could be more than one project. Give its id: %(ids)s.")
-            if matches
-            else _("No project here goes by %(name)s.")
-        )
-        raise Invalid(
-            {NON_FIELD_ERRORS: [problem % {"name": quoted(name), "ids": listed(matches)}]}
-        )
+        titles = [self._titles[project] for project in matches]
+        if not matches:
+            problem = _("No project here goes by %(name)s.")
+        elif len(set(map(_plain, titles))) == len(titles):
+            problem = _("%(name)s could be any of %(titles)s. Give its title.")
+        else:
+            problem = _("%(name)s could be more than one project. Give its id: %(ids)s.")
+        names = {"name": quoted(name), "titles": listed(titles), "ids": listed(matches)}
+        raise Invalid({NON_FIELD_ERRORS: [problem % names]})
 
 
 def _plain(name: str) -> str:

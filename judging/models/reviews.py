@@ -145,6 +145,10 @@ class Revision(Immutable):
     def __str__(self) -> str:
         return f"{self.review} ({self.submitted_at})"
 
+    @property
+    def labelled_marks(self) -> str:
+        return self.review.round.rubric.describe(self.marks)
+
 
 class ConflictOfInterest(EventPart):
     judge = models.ForeignKey(Person, models.CASCADE, verbose_name=_("judge"))

@@ -5,6 +5,7 @@ from dataclasses import dataclass
 from django.db import models
 from django.utils import timezone
 from django.utils.functional import cached_property
+from django.utils.text import slugify
 from django.utils.translation import gettext_lazy as _
 
 from evenhand.core.models import Immutable
@@ -30,6 +31,15 @@ class Criterion:
     @property
     def marks(self) -> range:
         return range(self.low, self.high + 1)
+
+    @property
+    def heading(self) -> str:
+        """Its column in a CSV: the key, which programs rely on, while that spells the label."""
+        return (
+            self.key
+            if slugify(self.key.replace("_", " ")) == slugify(self.label) != ""
+            else self.label
+        )
 
     def for_engine(self) -> engine.Criterion:
         return engine.Criterion(self.key, self.weight, self.low, self.high)
@@ -66,6 +76,14 @@ class Rubric(Immutable):
         while version:
             yield version
             version = version.previous
+
+    def describe(self, marks: Mapping[str, int]) -> str:
+        """Return the marks under their criteria's latest labels."""
+        return ", ".join(f"{self._labels.get(key, key)} {mark}" for key, mark in marks.items())
+
+    @cached_property
+    def _labels(self) -> dict[str, str]:
+        return {c.key: c.label for version in [*self.history()][::-1] for c in version.criteria}
 
     def versions_that_meet_it(self) -> set[int]:
         """Return the keys of the versions whose complete reviews have every mark needed today."""

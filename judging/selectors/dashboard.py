@@ -4,14 +4,16 @@ from collections import Counter
 from dataclasses import dataclass
 from datetime import datetime, timedelta
 
-from django.db.models import Count, Max, Min, TextChoices
+from django.db.models import Count, Exists, Max, Min, OuterRef, Q, TextChoices
 from django.utils import timezone
 from django.utils.translation import gettext_lazy as _
 
 from events.access import Access, Permission
 from events.cache import until_next_write
-from events.models import Person
-from judging.models import Review, Round
+from events.models import Person, Role
+from events.selectors import people
+from judging.floor.models import Walk
+from judging.models import Comparison, Review, Round
 from judging.modes import Progress, judges_per_project, mode_of
 from judging.workload import Workload
 
@@ -22,6 +24,7 @@ LAG = 0.25
 
 class Pace(TextChoices):
     NOT_JOINED = "not_joined", _("Has not joined")
+    NO_TRACK = "no_track", _("Has no track")
     NOT_STARTED = "not_started", _("Not started")
     BEHIND = "behind", _("Behind")
     ON_TRACK = "on_track", _("On track")
@@ -57,6 +60,20 @@ def progress(access: Access, round: Round) -> Progress:
     )
 
 
+def expected(round: Round, progress: Progress) -> int:
+    """Return how much work there is in all. On the floor, a review exists only once written."""
+    wanted = progress.projects * round.reviews_per_project
+    return max(progress.assigned, wanted if hasattr(round, "floor") else 0)
+
+
+def joined_judges(access: Access) -> set[int]:
+    """Return the keys of the judges who have an account here, or have judged without one."""
+    has_joined = Q(user__isnull=False)
+    for work in (Review.objects.started(), Comparison.objects.all(), Walk.objects.all()):
+        has_joined |= Q(Exists(work.filter(judge=OuterRef("pk"))))
+    return set(people(access).filter(has_joined, role=Role.JUDGE).values_list("pk", flat=True))
+
+
 def under_reviewed(workload: Workload) -> list[Coverage]:
     """Return projects that lack some of their baseline reviews, the worst off first."""
     assigned = judges_per_project({(work.judge, work.project) for work in workload.work})
@@ -78,12 +95,17 @@ def judges_progress(access: Access, workload: Workload) -> list[JudgeProgress]:
     latest = dict(workload.round.reviews.values_list("judge").annotate(Max("submitted_at")))
     moved = workload.round.reviews.filter(state=Review.State.REASSIGNED)
     handed_on = Counter(moved.values_list("judge", flat=True))
+    joined = joined_judges(access)
+    lacking = () if workload.round.spans_tracks else workload.round.panel().filter(tracks=None)
+    trackless = {judge.pk for judge in lacking}
     overall = submitted.total() / max(assigned.total(), 1)
 
     def pace(judge: Person, total: int, done: int) -> Pace:
+        if not total:
+            return Pace.NO_TRACK if judge.pk in trackless else Pace.IDLE
         if total == done:
-            return Pace.DONE if total else Pace.IDLE
-        if not judge.user_id:
+            return Pace.DONE
+        if judge.pk not in joined:
             return Pace.NOT_JOINED
         if judge.external_id not in started:
             return Pace.NOT_STARTED
@@ -104,9 +126,13 @@ def forecast(access: Access, round: Round, *, left: int) -> datetime | None:
     """Estimate when the rest will be in, at the last two hours' pace or else the whole round's."""
     access.require(Permission.MANAGE)
     now = timezone.now()
-    for since in (now - RECENT, round.start):
-        pace = round.reviews.filter(submitted_at__gte=since).aggregate(
-            count=Count("pk"), first=Min("submitted_at"), last=Max("submitted_at")
+    if not round.is_open:
+        return None
+    for period in (Q(submitted_at__gte=now - RECENT), Q()):
+        pace = (
+            round.reviews.submitted()
+            .filter(period)
+            .aggregate(count=Count("pk"), first=Min("submitted_at"), last=Max("submitted_at"))
         )
         # Imported reviews share one instant, which says nothing about anybody's pace.
         if left and pace["count"] >= 3 and pace["first"] < pace["last"]:

@@ -7,6 +7,7 @@ from django_tasks import task
 
 from events.access import Access, Permission
 from events.cache import last_change_hash
+from judging.engine.allocation.outlooks import SETTLED_CHANCE
 from judging.inputs import is_large, judgments
 from judging.models import Round
 from judging.modes import gather_inputs, mode_of
@@ -46,6 +47,9 @@ def _refresh(workload: Workload) -> list[dict[str, Any]]:
             "name": names.get(str(prize.key), ""),
             "settled": prize.settled,
             "confidence": prize.confidence,
+            "in_doubt": [
+                titles[str(p)] for p in prize.leaders if chances.get(p, 0) < SETTLED_CHANCE
+            ],
             "contenders": [
                 {"id": p, "title": titles[str(p)], "chance": chance, "leads": p in prize.leaders}
                 for p, chance in prize.contenders
@@ -53,6 +57,7 @@ def _refresh(workload: Workload) -> list[dict[str, Any]]:
             "with_more": [{"reviews": n, "confidence": c} for n, c in prize.with_more.items()],
         }
         for prize in found
+        for chances in [dict(prize.contenders)]
     ]
     cache.set(_key(round), {"change": change, "prizes": prizes}, KEPT_FOR)
     return prizes

@@ -56,11 +56,11 @@ def figures(access: Access, round: Round) -> dict[str, Any]:
 
     counted = until_next_write(access.event, f"dashboard-{round.pk}", count)
     progress = counted["progress"]
+    expected = dashboard.expected(round, progress)
     return {
         **counted,
-        "finishes_at": dashboard.forecast(
-            access, round, left=progress.assigned - progress.submitted
-        ),
+        "expected": expected,
+        "finishes_at": dashboard.forecast(access, round, left=expected - progress.submitted),
         "prospects": prize_outlook(
             access, round, projects=progress.projects, judged=progress.submitted
         ),

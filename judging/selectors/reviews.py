@@ -44,6 +44,14 @@ def own_review(access: Access, *, round_id: str, project_id: str, to_show: bool 
     raise Forbidden
 
 
+def set_aside_review(access: Access, *, round_id: str, project_id: str) -> Review | None:
+    """Return the judge's review if they stepped back from it, or it was handed on."""
+    own = Review.objects.filter(
+        judge=_judge(access), state__in=[Review.State.RECUSED, Review.State.REASSIGNED]
+    )
+    return own.filter(round__external_id=round_id, project__external_id=project_id).first()
+
+
 def own_queue(access: Access) -> list[QueueRow]:
     """Return the judge's work in every round, in their own order."""
     return [QueueRow(*row) for row in _queue(_judge(access))]
@@ -56,7 +64,12 @@ def locked_count(access: Access) -> int:
 
 def next_project_id(access: Access, after: Review) -> str | None:
     """Return the next project to review, going round so that a skipped one comes last."""
-    waiting = _waiting(_judge(access), after.round_id, after.pk)
+    is_met_by, submitted = after.round.rubric.is_met_by, Review.State.SUBMITTED
+    waiting = [
+        (position, project)
+        for position, project, state, marks in _others(_judge(access), after.round_id, after.pk)
+        if state != submitted or not is_met_by(marks)  # A new criterion sends a review back.
+    ]
     return min(waiting, key=lambda row: row[0] < after.position, default=(0, None))[1]
 
 
@@ -125,9 +138,9 @@ def _locked(judge: int) -> QuerySet[Review, int]:
 
 
 @prepared
-def _waiting(judge: int, round: int, but: int) -> QuerySet[Review, tuple[int, str]]:
-    waiting = _reachable(judge).filter(round=round).exclude(state=Review.State.SUBMITTED)
-    return waiting.exclude(pk=but).values_list("position", "project__external_id")
+def _others(judge: int, round: int, but: int) -> QuerySet[Review, tuple[Any, ...]]:
+    others = _reachable(judge).filter(round=round).exclude(pk=but)
+    return others.values_list("position", "project__external_id", "state", "marks")
 
 
 def _with_context(reviews: ReviewQuerySet) -> ReviewQuerySet:

@@ -14,6 +14,7 @@ from judging import actions
 from judging.engine.allocation import next_reviews
 from judging.floor.occupancy import absent_teams, occupancy_of
 from judging.floor.plan import plan_of
+from judging.floor.selectors import badge_of
 from judging.inputs import is_large, ranking_of
 from judging.models import Review, Round
 from judging.modes import gather_inputs, require_rubric
@@ -52,22 +53,32 @@ def focus_in_background(round_id: int) -> None:
 
 
 def _open_workload(access: Access, round: Round) -> Workload:
-    """Return the round's workload, barring on the floor the projects that focus must avoid.
+    """Return the round's workload, without the judges and projects that focus must avoid.
 
-    A review of a team that is away would hold up every later batch, and judges are sent to a
-    project that is short of its baseline anyway.
+    A review by a judge who has no way in, or of a team that is away, would hold up every later
+    batch. On the floor, judges are sent to a project that is short of its baseline anyway.
     """
-    if not hasattr(round, "floor"):
-        return Workload(round)
+    at_tables = hasattr(round, "floor")
+    holes = _clear_floor(access, round) if at_tables else []
+    workload = Workload(round)
+    shut_out = {
+        judge.external_id: 0
+        for judge in round.panel().filter(user=None).select_related("badge")
+        if not (at_tables and badge_of(judge))
+    }
+    rules = workload.rules
+    barred = {*rules.barred, *product(workload.judges.values(), holes)}
+    workload.rules = replace(rules, barred=barred, capacity={**rules.capacity, **shut_out})
+    return workload
+
+
+def _clear_floor(access: Access, round: Round) -> list[str]:
+    """Take back absent teams' focus reviews, and return the projects that are away or short."""
     with access.writing(Permission.MANAGE):
         plan, away = plan_of(round), absent_teams(round)
         round.reviews.filter(project__in=away, is_focus=True, state=Review.State.ASSIGNED).delete()
         short = occupancy_of(round, plan).looks < round.reviews_per_project
-    holes = [s.project for s, few in zip(plan.stands, short, strict=True) if few or s.pk in away]
-    workload = Workload(round)
-    barred = {*workload.rules.barred, *product(workload.judges.values(), holes)}
-    workload.rules = replace(workload.rules, barred=barred)
-    return workload
+    return [s.project for s, few in zip(plan.stands, short, strict=True) if few or s.pk in away]
 
 
 def _send_batch(access: Access, workload: Workload) -> int:
@@ -93,6 +104,8 @@ def _send_batch(access: Access, workload: Workload) -> int:
 
 def _wanted(workload: Workload) -> int:
     require_rubric(workload.round)
+    if not workload.round.is_open:
+        raise Conflict(_("Judging is not open, so nobody could score them."), code="round_not_open")
     budget = FocusBudget.of(workload)
     if not budget.left:
         raise Conflict(_("No focus budget is left. You can raise it."), code="no_budget")

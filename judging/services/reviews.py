@@ -139,7 +139,8 @@ def check_marks(rubric: Rubric, marks: Mapping[str, int], *, complete: bool) -> 
         if (complete or criterion.key in marks) and marks.get(criterion.key) not in criterion.marks:
             errors[criterion.key] = _("Give a mark from %(low)d to %(high)d.") % vars(criterion)
     if errors:
-        raise Invalid({f"marks.{key}": [text] for key, text in errors.items()})
+        labels = {f"marks.{criterion.key}": criterion.label for criterion in rubric.criteria}
+        raise Invalid({f"marks.{key}": [text] for key, text in errors.items()}, labels)
 
 
 def _store(review: Review, values: Mapping[str, object], **along_with: object) -> bool:

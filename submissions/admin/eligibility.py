@@ -22,6 +22,7 @@ class RulingForm(forms.Form):
     """A ruling. The button's value names the decision and the projects: `merge prj_41 prj_07`."""
 
     decision = forms.RegexField(r"^(merge|keep|disqualify|withdraw|reverse)( [\w-]+){1,2}$")
+    other = forms.SlugField(required=False)  # The second project, where it is picked from a list.
     reason = forms.CharField(required=False, max_length=max_length(Ruling, "reason"))
 
 
@@ -36,7 +37,7 @@ def queue(request: HttpRequest, access: Access) -> HttpResponse:
             if kind == "reverse":
                 reverse_ruling(access, ruling_id=first)
             else:
-                ids = {"project_id": first, "other_id": next(iter(others), None)}
+                ids = {"project_id": first, "other_id": next(iter(others), values["other"])}
                 create_ruling(access, **ids, kind=kind, reason=values["reason"])
             messages.success(request, _("Done. Teams see the rulings on their own entries."))
             return redirect(request.get_full_path())

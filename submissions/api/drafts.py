@@ -1,3 +1,5 @@
+from typing import Any
+
 from drf_spectacular.utils import extend_schema
 from rest_framework import serializers
 from rest_framework.parsers import MultiPartParser
@@ -10,6 +12,7 @@ from events.web.api.base import Endpoint, repeatable
 from events.web.api.permissions import allow
 from submissions.api.projects import ProjectEndpoint
 from submissions.api.serializers import ContentSerializer, content_from_api, content_to_api
+from submissions.fields import IMAGE_FIELDS
 from submissions.models import Draft
 from submissions.selectors.teams import draft_of, require_team
 from submissions.services import images
@@ -34,7 +37,12 @@ class DraftEndpoint(Endpoint):
 
     def draft(self, draft: Draft) -> Response:
         state = {"revision": draft.revision, "submitted": draft.is_submitted}
-        return self.one(content_to_api(draft.content) | state)
+        reworded = {
+            question.key: question.as_worded_now(draft.content[question.key])
+            for question in self.access.event.questions.exclude(reworded={})
+            if question.key in draft.content
+        }
+        return self.one(content_to_api(draft.content | reworded) | state)
 
 
 class OwnDraft(DraftEndpoint):
@@ -67,11 +75,20 @@ class DraftImages(DraftEndpoint):
         )
 
 
+class RemovalSerializer(serializers.Serializer[Any]):
+    only = serializers.ChoiceField(
+        list(IMAGE_FIELDS), required=False, help_text="Where a picture is both, the one to remove."
+    )
+
+
 class DraftImage(DraftEndpoint):
+    @extend_schema(parameters=[RemovalSerializer])
     @allow(Permission.ENTER)
     def delete(self, request: Request, slug: str, image_id: str) -> Response:
         """Take a picture out of the draft."""
-        images.remove_image(self.access, image_id=image_id)
+        query = RemovalSerializer(data=request.query_params)
+        query.is_valid(raise_exception=True)
+        images.remove_image(self.access, image_id=image_id, **query.validated_data)
         return Response(status=204)
 
 

@@ -1,3 +1,5 @@
+from typing import Any
+
 from django.core.exceptions import ValidationError
 from django.core.validators import MaxLengthValidator
 from django.db import models
@@ -26,6 +28,8 @@ class Question(EventPart):
         validators=[MaxLengthValidator(10_000)],
         help_text=_("One on each line."),
     )
+    # From a choice's earlier wording to today's. Submitted versions cannot be rewritten.
+    reworded = models.JSONField(default=dict, blank=True, editable=False)
     required = models.BooleanField(_("required"), default=False)
     public = models.BooleanField(
         _("answers are public"),
@@ -48,6 +52,9 @@ class Question(EventPart):
     @property
     def options(self) -> list[str]:
         return list(dict.fromkeys(filter(None, map(str.strip, self.choices.splitlines()))))
+
+    def as_worded_now(self, answer: Any) -> Any:
+        return self.reworded.get(answer, answer) if isinstance(answer, str) else answer
 
     @property
     def key(self) -> str:

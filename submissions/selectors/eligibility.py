@@ -7,6 +7,7 @@ from typing import Any
 from urllib.parse import urlsplit
 
 from django.db.models import F, Q, QuerySet
+from django.db.models.functions import MD5
 from django.utils.translation import gettext as _
 from django.utils.translation import gettext_noop
 
@@ -61,6 +62,8 @@ def _open_cases(access: Access) -> list[EligibilityCase]:
         title=F("version__title"),
         details=F("version__details"),
         described=~Q(version__description=""),
+        summary=F("version__summary"),
+        text=MD5("version__description"),
     )
     first: dict[Hashable, CaseProject] = {}
     pairs: dict[tuple[str, str], EligibilityCase] = {}
@@ -82,6 +85,8 @@ def _open_cases(access: Access) -> list[EligibilityCase]:
 def _duplicate_keys(row: Any, members: list[int]) -> Iterator[tuple[Hashable, str]]:
     """Yield each value that no two projects should share, with the reason to show."""
     yield ("title", row["team"], fold(row["title"])), gettext_noop("Same team and title")
+    for text in filter(None, [row["described"] and row["text"], fold(row["summary"])]):
+        yield ("text", fold(row["title"]), text), gettext_noop("Same title and text")
     if repository := row["details"].get("repo_url"):
         yield ("repository", _normalize_url(repository)), gettext_noop("Same repository")
     for key in [("team", row["team"]), *(("person", person) for person in members)]:

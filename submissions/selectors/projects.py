@@ -87,7 +87,8 @@ def answers(
     if not any(name.startswith(ANSWER_PREFIX) for name in version.details):
         return []
     questions = access.event.questions.filter(Q() if private else Q(public=True))
-    return [(q, version.details[q.key]) for q in questions if q.key in version.details]
+    given = version.details
+    return [(q, q.as_worded_now(given[q.key])) for q in questions if q.key in given]
 
 
 def rulings_for(access: Access, team: Team) -> QuerySet[Ruling]:

@@ -61,12 +61,15 @@ def _place(draft: Draft, new: Image, field: str) -> tuple[Image, Content]:
     return image, {field: images if field == "images" else image.external_id}
 
 
-def remove_image(access: Access, *, image_id: str) -> Draft:
+def remove_image(access: Access, *, image_id: str, only: str = "") -> Draft:
+    """Take a picture out of the draft, or with `only` out of its "thumbnail" or its "images"."""
     require_open(access)
     with changing_project(access) as (log, team):
         draft = draft_of(team)
-        changes: Content = {"images": [i for i in draft.content.get("images", []) if i != image_id]}
-        if draft.content.get("thumbnail") == image_id:
+        changes: Content = {}
+        if only != "thumbnail":
+            changes["images"] = [i for i in draft.content.get("images", []) if i != image_id]
+        if only != "images" and draft.content.get("thumbnail") == image_id:
             changes["thumbnail"] = None
         store_changes(log, draft, changes)
         _discard_unused(draft)

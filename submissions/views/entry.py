@@ -68,9 +68,9 @@ def _save_text(access: Access, form: DraftForm, *, reveal_conflicts: bool) -> No
 
 
 def _save_images(request: HttpRequest, access: Access, form: DraftForm) -> None:
-    for image_id in request.POST.getlist("remove"):
-        images.remove_image(access, image_id=image_id)
     for name in IMAGE_FIELDS:
+        for image_id in request.POST.getlist(f"remove_{name}"):
+            images.remove_image(access, image_id=image_id, only=name)
         for upload in request.FILES.getlist(name):
             try:
                 images.add_image(access, upload=upload, as_thumbnail=name == "thumbnail")

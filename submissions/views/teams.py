@@ -15,7 +15,7 @@ from events.access import Access, Permission
 from events.web.confirmation import confirming
 from events.web.forms import Attempt, posted
 from events.web.pages import event_page, refusal_of
-from submissions.models import Team
+from submissions.models import Ruling, Team
 from submissions.selectors import projects, teams
 from submissions.services import teams as services
 from submissions.services.projects import retract_project
@@ -52,18 +52,23 @@ class TeamForm(forms.Form):
 def team_context(access: Access, team: Team | None) -> dict[str, Any]:
     """Return a participant's team, deadline, draft and project, for the pages that show them."""
     deadline = team.deadline if team else access.event.submissions_close
-    seconds_left = (deadline - timezone.now()).total_seconds()
+    locked_at = min(deadline, access.event.archived_at or deadline)
+    seconds_left = (locked_at - timezone.now()).total_seconds()
     context: dict[str, Any] = {
         "team": team,
         "deadline": deadline,
+        "locked_at": locked_at,
         "seconds_left": int(seconds_left),
         "in_time": seconds_left > 0 and not access.event.archived_at,
     }
     if team:
+        project, rulings = teams.project_of(team), projects.rulings_for(access, team)
         context |= {
             "draft": teams.draft_of(team),
-            "project": teams.project_of(team),
-            "rulings": projects.rulings_for(access, team),
+            "project": project,
+            "rulings": rulings,
+            "ruled_on": project
+            and any(r.project_id == project.pk and r.kind != Ruling.Kind.KEEP for r in rulings),
         }
     return context
 

@@ -126,13 +126,14 @@ def test_a_restored_certificate_never_passes_as_signed_here(award, client):
 @pytest.mark.parametrize(
     ("data", "message"),
     [
-        (b"%PDF-1.7", "not a JSON object"),
+        (b"%PDF-1.7", "Check it by the code"),
+        (b"text", "not a JSON object"),
         (b"[" * 100_000, "nested too deeply"),
         (b'{"record": 1}', "it has no record, signature, public_key"),
         (b'{"record": "\\ud800", "signature": "?", "public_key": ""}', "does not match"),
         (b" " * (2**20 + 1), "larger than 1 MB"),
     ],
-    ids=["pdf", "deep", "incomplete", "garbled", "large"],
+    ids=["pdf", "text", "deep", "incomplete", "garbled", "large"],
 )
 def test_a_file_that_is_no_record_is_refused_by_its_cause(db, client, data, message):
     assert message in body(upload(client, data))
@@ -188,3 +189,10 @@ def test_any_changed_character_breaks_the_signature(place, character):
     if text != good.record:
         with pytest.raises(Unverified, match="does not match"):
             read_record(Signed(text, good.signature, good.public_key))
+
+
+def test_a_team_named_after_its_project_is_not_named_twice(world, published, client):
+    world.event.teams.filter(external_id="kite").update(name="Kite")
+    issue(world)
+    page = body(client.get(world.participant.certificates.get(kind="winner").get_absolute_url()))
+    assert ("for the project" in page, "as a member of" in page) == (True, False)

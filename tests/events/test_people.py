@@ -10,7 +10,7 @@ from events.models import Person, Role, User
 from events.services.people import accept_invitation
 from tests.concurrency import at_once
 from tests.factories import UserFactory, make_review
-from tests.world import API, Api, World, body, confirmed, refusal, signed_in
+from tests.world import API, Api, World, agreed, body, confirmed, refusal, signed_in
 
 
 def invite(world, **fields):
@@ -147,3 +147,21 @@ class TestInTheAdmin:
         page = body(signed_in(world.other_organizer).get("/admin/events/person/", follow=True))
         assert world.other_organizer.email in page
         assert world.judge.email not in page
+
+
+def test_the_api_adds_a_judge_by_name_alone(world):
+    api = Api(world.organizer)
+    assert api.post(f"{API}/people", {"role": "judge", "name": "Walk In"}).status_code == 201
+    assert refusal(api.post(f"{API}/people", {"role": "judge"})) == (400, "invalid")
+    assert refusal(api.patch(f"{API}/people/judge", {"name": "", "email": ""})) == (400, "invalid")
+
+
+def test_whoever_judges_every_track_gets_a_new_one(world):
+    everywhere = world.person("everywhere", Role.JUDGE, tracks=[world.land, world.sea])
+    admin = signed_in(world.organizer)
+    asked = admin.post("/admin/events/track/add/?_changelist_filters=event%3Dhack", {"name": "Air"})
+    assert "get this one too (1): Everywhere." in body(asked)
+    agreed(admin, asked)
+    air = world.event.tracks.get(name="Air")
+    assert list(air.judges.all()) == [everywhere]
+    assert everywhere.user.has_perm("judge_track", air)

@@ -116,3 +116,12 @@ def test_a_judge_who_is_signed_in_needs_no_badge(expo):
     assert sent_to == "/floor/#event=hack&round=main&badge="
     assert "csrftoken" in browser.get(ME).cookies
     assert Api(expo.judge).post(f"{FLOOR}/walk").json()["state"] == "judging"
+
+
+def test_a_badge_survives_its_judges_first_address(expo):
+    api, walk_in = Api(expo.organizer), f"{API}/people/walk-in"
+    api.patch(walk_in, {"email": ""})
+    expo.walk_in.refresh_from_db()
+    badge = with_badge(new_token(expo, expo.walk_in))
+    assert api.patch(walk_in, {"email": "first@example.org"}).status_code == 200
+    assert badge.get(ME).status_code == 200

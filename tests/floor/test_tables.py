@@ -1,6 +1,8 @@
 import pytest
 from django.core.files.uploadedfile import SimpleUploadedFile
 
+from evenhand.core.errors import Invalid
+from judging.floor.services.paper import enter_score_sheet
 from judging.floor.services.tables import set_tables
 from tests.factories import make_project
 from tests.floor.phones import FLOOR
@@ -86,3 +88,16 @@ def test_a_spreadsheets_spelling_of_a_table_or_of_none_is_read(world):
     sheet = "Project,Table #,Zone\nkite,12.0,A\nloaf,\uff17,A\nmend,N/A,A\nbuoy,TBD,\n"
     assert upload(world, sheet).json() == {"changed": 2}
     assert places(world) == [("loaf", "7", "A"), ("kite", "12", "A")]
+
+
+def test_projects_that_share_a_table_are_named_by_title(world):
+    organizer = world.access(world.organizer)
+    set_tables(organizer, places={"kite": ("3", ""), "loaf": ("3", ""), "mend": ("4", "")})
+    assert "more than one project: 3 (Kite, Loaf)." in body(signed_in(world.organizer).get(PAGE))
+    with pytest.raises(Invalid, match=r'any of "Kite", "Loaf"\. Give its title'):
+        enter_score_sheet(organizer, round_id="main", judge="judge", rows=[{"project": "3"}])
+
+
+def test_a_column_headed_hall_is_the_zone(world):
+    upload(world, "Project,Table,Hall\nKite,1,North\n")
+    assert places(world) == [("kite", "1", "North")]

@@ -82,3 +82,9 @@ def test_a_list_of_attendees_makes_no_judges_unless_that_is_said(db):
 def test_another_kind_of_file_that_lacks_a_column_is_no_list_of_judges(db, sheet, missing):
     with pytest.raises(CommandError, match=f"No column is known to hold “{missing}”"):
         load(sheet)
+
+
+def test_judges_of_every_track_cover_those_that_a_later_file_creates(db):
+    load("Name,Email\nZoë,zoe@example.org\n", "--kind=judges")
+    load("Title,Track\nKite,Air\nBuoy,Sea\n")
+    assert {track.name for track in Person.objects.get(role="judge").tracks.all()} >= {"Air", "Sea"}

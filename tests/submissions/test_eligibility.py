@@ -1,6 +1,8 @@
 import pytest
+from django.urls import reverse
 
 from submissions.models import Membership
+from submissions.selectors.eligibility import open_cases
 from tests.factories import make_project, make_review
 from tests.world import API, ROUND, Api, body, refusal, signed_in
 
@@ -35,7 +37,7 @@ def test_the_queue_finds_each_kind_of_duplicate_and_gap(world, organizer):
     assert cases(organizer) == {
         ("fork", "kite"): ["Same repository"],
         ("fork", "loaf"): ["Shared members"],
-        ("again", "kite"): ["Same team and title", "Shared members"],
+        ("again", "kite"): ["Same team and title", "Same title and text", "Shared members"],
         ("again", None): ["No description and no link"],
         ("mend", None): ["The team has no members"],
         ("buoy", None): ["The team has no members"],
@@ -99,3 +101,23 @@ def test_the_admin_rules_with_a_reason_and_reverses(world):
     assert world.mend not in world.event.projects.in_judging()
     client.post(path, {"decision": f"reverse {world.event.rulings.get().external_id}"})
     assert world.actions() == ["project.ruled", "project.ruling_reversed"]
+
+
+def test_two_teams_with_one_title_and_text_are_a_case_without_a_repository(world):
+    same = {"title": "Twin", "summary": "", "repo_url": ""}
+    for key, text in [("one", "The same."), ("two", "The same."), ("three", "Its own.")]:
+        make_project(world.land, key, content={**same, "description": text})
+    pairs = [case for case in open_cases(world.access(world.organizer)) if case.earlier]
+    assert [(c.project.id, c.earlier.id, c.reasons) for c in pairs] == [
+        ("two", "one", ["Same title and text"])
+    ]
+
+
+def test_any_two_entries_can_be_merged_from_the_page_of_one(world):
+    admin = signed_in(world.organizer)
+    page = body(admin.get(reverse("admin:project", args=["hack", "kite"])))
+    assert '<option value="buoy">Buoy (Team buoy)</option>' in page
+    assert 'value="merge kite"' in page
+    form = {"decision": "merge kite", "other": "buoy", "reason": "One project"}
+    admin.post(reverse("admin:eligibility", args=["hack"]), form)
+    assert list(world.kite.copies.all()) == [world.buoy]

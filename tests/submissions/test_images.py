@@ -10,6 +10,7 @@ from evenhand.archives.exporting import ArchiveExport
 from evenhand.core import images
 from submissions import pictures
 from submissions.models import Draft, Image
+from submissions.services.images import add_image
 from tests.factories import make_picture
 from tests.submissions.pictures import resize_pictures
 from tests.world import API, Api, body, signed_in
@@ -181,3 +182,15 @@ def test_a_receipt_and_the_history_show_the_pictures_themselves(open_world):
     history = signed_in(open_world.organizer).get("/admin/event/hack/projects/kite/")
     assert picture in receipt.text
     assert f"<ins>{picture}" in history.text
+
+
+@pytest.mark.parametrize(("removed", "kept"), [("images", "thumbnail"), ("thumbnail", "images")])
+def test_one_file_as_thumbnail_and_image_is_removed_from_one_place(open_world, removed, kept):
+    team = open_world.access(open_world.participant)
+    add_image(team, upload=make_picture())
+    image = add_image(team, upload=make_picture(), as_thumbnail=True).content["thumbnail"]
+    page = signed_in(open_world.participant)
+    assert f'name="remove_{removed}" value="{image}"' in body(page.get("/events/hack/entry/"))
+    page.post("/events/hack/entry/", {f"remove_{removed}": image})
+    draft = Api(open_world.participant).get(f"{API}/my/draft").json()
+    assert (bool(draft[removed]), image in draft[kept]) == (False, True)

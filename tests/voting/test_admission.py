@@ -137,7 +137,11 @@ def test_a_code_works_once_but_survives_a_lost_answer(world):
     assert cast(holder(first["ballot_pass"]), kite=1).status_code == 200
     assert organizer.get(f"{VOTE}/codes/1").json() == listed
     organizer.delete(f"{VOTE}/codes/1")
-    assert Api().post(PASSES, {"code": spare}).status_code == 400
+    cancelled = Api().post(PASSES, {"code": spare})
+    assert (cancelled.status_code, "organizers cancelled" in cancelled.json()["detail"]) == (
+        400,
+        True,
+    )
     assert votes_of(world) == {"kite": 1}
 
 

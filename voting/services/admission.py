@@ -4,13 +4,15 @@ import re
 
 from django.utils.translation import gettext as _
 
+from audit.models import Entry
 from audit.services import throttle
 from evenhand.core import mailboxes
 from evenhand.core.errors import Conflict, Invalid
 from evenhand.core.routes import absolute_url
 from events.access import Access, Permission
 from events.mail.messages import can_mail, send_template
-from voting.models import Poll
+from voting import actions
+from voting.models import Code, Poll
 from voting.selectors.ballots import stored_choices
 from voting.selectors.polls import poll_of, require_open
 from voting.services.ballots import (
@@ -66,13 +68,23 @@ def spend_code(access: Access, origin: Origin, *, code: str, attempt: str) -> Vo
     poll = require_mode(access, Poll.Mode.CODE)
     text = re.sub(r"[^A-Z0-9]", "", code.upper())
     voter = Voter(poll, poll.digest("code", f"{text} {attempt}"))
+    codes = access.event.codes.filter(text=text)
     with as_visitor(access).writing(Permission.VIEW) as log:
         require_still_open(access, voter)
-        if stored_choices(voter) is None:
-            codes = access.event.codes.filter(text=text)
-            if not codes.filter(spent=False).update(spent=True):
-                used = _("This code has been used. Its ballot is on the device that used it.")
-                unknown = _("There is no such code. Check it against your slip.")
-                raise Invalid({"code": [used if codes.exists() else unknown]})
+        if stored_choices(voter) is not None:
+            return voter
+        if codes.filter(spent=False).update(spent=True):
             create_ballot(log, voter, origin)
-    return voter
+            return voter
+    raise Invalid({"code": [_why_unusable(codes.first())]})
+
+
+def _why_unusable(code: Code | None) -> str:
+    if code is None:
+        return _("There is no such code. Check it against your slip.")
+    # Only the log knows: a cancelled code is stored as spent, so as not to show who voted.
+    about = [actions.CODES_ISSUED.code, actions.CODES_CANCELLED.code]
+    entries = Entry.objects.filter(chain=code.event.chain, action__in=about, data__batch=code.batch)
+    if entries.order_by("number").values_list("action", flat=True).last() == about[1]:
+        return _("The organizers cancelled these codes. If you have not voted, ask for a new slip.")
+    return _("This code has been used. Its ballot is on the device that used it.")

@@ -81,7 +81,12 @@ def submitted_images(event: Event) -> Q:
 
 
 TABLES = [
-    ArchiveTable("questions", Question, "name help kind choices required public"),
+    ArchiveTable(
+        "questions",
+        Question,
+        "name help kind choices reworded required public",
+        json_types={"reworded": dict[str, str]},
+    ),
     ArchiveTable(
         "teams",
         Team,

@@ -20,6 +20,8 @@ from evenhand.imports.reading.projects import DEVPOST_ID
 from evenhand.imports.report import ItemType
 from events.access import Access
 from events.models import Track
+from events.selectors import judges_of_all
+from events.services.people import give_tracks
 
 
 def make_plan(
@@ -37,13 +39,26 @@ def make_plan(
     judges = JudgePlanner(plan, tracks).plan_judges(judged) if batch.judges else {}
     if not tracks.rows:
         default_track(tracks)
-    if (added := plan.added(Track)) and not batch.judges and plan.existing.judges:
-        warning = _("No judge covers the new tracks {names} yet. Give them some under People.")
-        plan.report.warn(warning, names=listed(track.name for track in added))
+    if added := plan.added(Track):
+        _plan_coverage(plan, added, judges)
     if batch.gavel_ids and judges and projects and not options.confirm_order:
         _ask_about_order(plan, judges, projects)
     ReviewPlanner(plan, judges, projects).plan_all()
     return plan
+
+
+def _plan_coverage(plan: ImportPlan, added: list[Track], listed_judges: PlannedJudges) -> None:
+    """Give new tracks to those who judge every track, unless the file says which are theirs."""
+    given = {judge.pk for row, judge in listed_judges.items() if row.tracks is not None}
+    judges = [j for j in judges_of_all(plan.event.tracks.all()) if j.pk not in given]
+    names = listed(track.name for track in added)
+    if judges:
+        plan.after_save.append(lambda log: give_tracks(log, plan.event, judges, added))
+        warning = _("{judges} judge every track, and so also get the new tracks {names}.")
+        plan.report.warn(warning, judges=listed(map(str, judges)), names=names)
+    elif plan.existing.judges and not listed_judges:
+        warning = _("No judge covers the new tracks {names} yet. Give them some under People.")
+        plan.report.warn(warning, names=names)
 
 
 def _plan_projects(plan: ImportPlan, tracks: CataloguePlanner[Track]) -> PlannedProjects:

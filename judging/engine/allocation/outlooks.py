@@ -35,7 +35,9 @@ class Outlook:
         return cls(
             key=contest.key,
             leaders=leaders,
-            contenders=[(p, chances[p]) for p in likeliest[:_CONTENDERS] if chances[p]],
+            contenders=[
+                (p, chances[p]) for p in likeliest[: max(_CONTENDERS, places)] if chances[p]
+            ],
             confidence=sum(chances[p] for p in leaders) / places if places else 1.0,
             settled=sure and len(ranked) == len(chances),
             with_more={},

@@ -64,6 +64,7 @@ def enter_score_sheet(
 def _names(plan: FloorPlan) -> ProjectLookup:
     placed = [stand for stand in plan.stands if stand.table]
     return ProjectLookup(
+        {stand.project: stand.title for stand in plan.stands},
         ((stand.table, stand.project) for stand in placed),
         ((f"{stand.table} {stand.zone}", stand.project) for stand in placed),
         ((f"{stand.zone} {stand.table}", stand.project) for stand in placed),

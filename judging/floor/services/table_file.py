@@ -18,7 +18,7 @@ HEADINGS = {
     "id": r"(project )?id|project number",
     "title": r"project|(project |submission )?(title|name)",
     "table": r"(table|booth|stand)( (number|no|nr))?|location",
-    "zone": r"zone|room|occupancy|area",
+    "zone": r"zone|room|hall|area",
 }
 
 
@@ -31,12 +31,11 @@ def import_tables(access: Access, *, data: bytes) -> int:
     with access.writing(Permission.MANAGE):
         projects = access.event.projects.in_judging()
         zones = dict(projects.values_list("external_id", "table__zone"))
+        titles = dict(projects.values_list("external_id", "version__title"))
+        ids = [(project, project) for project in zones]
         names = {
-            "id": ProjectLookup((project, project) for project in zones),
-            "title": ProjectLookup(
-                projects.values_list("version__title", "external_id"),
-                ((project, project) for project in zones),
-            ),
+            "id": ProjectLookup(titles, ids),
+            "title": ProjectLookup(titles, ((title, key) for key, title in titles.items()), ids),
         }
         places: dict[str, Place] = {}
         problems = []

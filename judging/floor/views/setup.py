@@ -1,5 +1,7 @@
 """Tables and badges in the admin, and their pages for printing."""
 
+from collections import defaultdict
+from operator import itemgetter
 from urllib.parse import urlsplit
 
 from django import forms
@@ -13,7 +15,7 @@ from django.utils.translation import gettext_lazy
 from django.views.decorators.cache import never_cache
 
 from evenhand.core.qr import qr_svg
-from evenhand.core.text import fold
+from evenhand.core.text import fold, name_some
 from events.access import Access, Permission
 from events.web.admin.base import admin_page
 from events.web.confirmation import confirming
@@ -32,7 +34,7 @@ ROWS_PER_PAGE, BADGES_PER_PAGE, CARDS_PER_PAGE = 50, 48, 200
 class TablesForm(forms.Form):
     zones = forms.CharField(
         label=gettext_lazy("Zones, if there are several"),
-        help_text=gettext_lazy("With commas between, such as: Main occupancy, Library"),
+        help_text=gettext_lazy("With commas between, such as: Main hall, Library"),
         required=False,
     )
     file = forms.FileField(
@@ -78,8 +80,16 @@ def tables(request: HttpRequest, access: Access) -> HttpResponse:
         form=form,
         page=page,
         projects=len(rows),
+        shared=_shared_tables(rows),
         without_table=sum(not row["table"] for row in rows),
     )
+
+
+def _shared_tables(rows: list[dict[str, str]]) -> str:
+    titles = defaultdict(list)
+    for row in filter(itemgetter("table"), rows):
+        titles[f"{row['zone']} {row['table']}".strip()].append(row["title"])
+    return name_some(f"{at} ({name_some(some)})" for at, some in titles.items() if len(some) > 1)
 
 
 def _edited(request: HttpRequest) -> dict[str, Place]:
