@@ -76,7 +76,13 @@ def ranking_of(inputs: Inputs) -> engine.Ranking:
         method=inputs["method"],
         duplicates=inputs["duplicates"],
         seed=inputs["seed"],
+        exact=_is_exact(inputs),
     )
+
+
+def _is_exact(inputs: Inputs) -> bool:
+    """Return whether an engine that never estimated a likelihood ranked them, and so must again."""
+    return inputs["engine_version"] in ("1", "2")
 
 
 def comparison_ranking_of(inputs: Inputs) -> pairwise.ComparisonRanking:
@@ -95,4 +101,6 @@ def analyse(inputs: Inputs) -> pairwise.AnyReport:
     rules: dict[str, Any] = {name: inputs[name] for name in ("duplicates", "top", "seed")}
     if is_pairwise(inputs):
         return engine.analyse_comparisons(tournament_of(inputs), **rules)
-    return engine.analyse(panel_of(inputs), method=inputs["method"], **rules)
+    return engine.analyse(
+        panel_of(inputs), method=inputs["method"], exact=_is_exact(inputs), **rules
+    )

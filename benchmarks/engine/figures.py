@@ -10,7 +10,7 @@ from .comparison import Comparison, on_full_panels, on_simulated
 from .data import LME4_FITS, read_dogfood, read_groups, read_scores
 from .flags import flag_rates, signal_rate
 from .simulation import Layout, Scenario, even, pattern_of
-from .speed import alone, time_fit, time_lme4, time_report
+from .speed import STEPS, alone, time_fit, time_lme4, time_step
 
 Table = Iterator[Sequence[object]]
 
@@ -141,18 +141,18 @@ def speed(data: Path) -> Table:
         yield name, *times, f"{theirs / ours:.1f}x", f"{memory} MB"
 
 
-def report_speed(_: Path) -> Table:
-    yield "Projects", "Judges", "Tracks", "Whole report", "Peak memory"
-    for size in [(40, 30, 4), (1000, 300, 8), (10_000, 2000, 10)]:
-        seconds, memory = alone(time_report, *size)
-        yield *(f"{count:,}" for count in size), f"{seconds:.2f} s", f"{memory} MB"
+def scaling(_: Path) -> Table:
+    yield "Step", "1,000 projects", "10,000 projects", "Ratio", "Peak memory at 10,000"
+    for step in STEPS:
+        (small, _memory), (large, memory) = (alone(time_step, step, n) for n in (1000, 10_000))
+        yield step, f"{small:.2f} s", f"{large:.2f} s", f"{large / small:.1f}x", f"{memory} MB"
 
 
 TABLES: dict[str, Callable[[Path], Table]] = {
     table.__name__: table
     for table in (
         *(dogfood, variances, calibration, low_signal_odds, harsh_calibration, favourites),
-        *(regret, skating, flags, signal, speed, report_speed),
+        *(regret, skating, flags, signal, speed, scaling),
     )
 }
 

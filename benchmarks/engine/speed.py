@@ -9,15 +9,26 @@ from multiprocessing import get_context
 from pathlib import Path
 from typing import ParamSpec, TypeVar
 
-import numpy as np
-
+from benchmarks.allocation.worlds import Size
 from judging.engine import analyse, fit
+from judging.engine.allocation import (
+    Contest,
+    next_reviews,
+    outlook,
+    plan_assignments,
+    propose_awards,
+)
 
 from .data import read_scores
 from .simulation import Scenario, even
 
 Arguments = ParamSpec("Arguments")
 Result = TypeVar("Result")
+
+STEPS = (
+    *("The whole report", "Scores, rank ranges and odds", "Proposing awards"),
+    *("The prizes' outlook", "A focus batch", "Assignment"),
+)
 
 
 def time_lme4(path: Path, repeats: int) -> tuple[str, float]:
@@ -32,10 +43,21 @@ def time_fit(path: Path, repeats: int) -> tuple[float, int]:
     return measure(lambda: fit(*columns).rows(), repeats)
 
 
-def time_report(projects: int, judges: int, tracks: int) -> tuple[float, int]:
-    scenario = Scenario(even(projects, judges, 4, tracks, shared=0.3))
-    panel = scenario.event(np.random.default_rng(0)).panel()
-    return measure(lambda: analyse(panel), repeats=1)
+def time_step(step: str, projects: int) -> tuple[float, int]:
+    """Time one of STEPS, fit included, with three judges to ten projects and eight tracks."""
+    size = Size(projects, projects * 3 // 10, tracks=8)
+    (event,) = Scenario(even(projects, size.judges, 4, size.tracks, shared=0.3)).events(1, seed=0)
+    panel, rules = event.panel(), size.rules
+    prizes = [Contest("overall", size.places), *size.track_prizes]
+    tasks = (
+        lambda: analyse(panel),
+        lambda: event.rank().rows(),
+        lambda: propose_awards(event.rank(), prizes, teams={}, limit=1),
+        lambda: outlook(event.rank(), prizes, rules=rules),
+        lambda: next_reviews(event.rank(), count=projects // 10, contests=prizes, rules=rules),
+        lambda: plan_assignments(rules, wanted=4, seed=0),
+    )
+    return measure(tasks[STEPS.index(step)], repeats=3)
 
 
 def alone(

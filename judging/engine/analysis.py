@@ -14,14 +14,20 @@ from .stability import stability
 from .variances import average_variances
 
 # Raise it whenever the same panel and seed would give different numbers.
-ENGINE_VERSION = "2"
+ENGINE_VERSION = "3"
 
 
 def analyse(
-    panel: Panel, *, method: str = "joint", duplicates: str = "merge", top: int = 3, seed: int = 0
+    panel: Panel,
+    *,
+    method: str = "joint",
+    duplicates: str = "merge",
+    top: int = 3,
+    seed: int = 0,
+    exact: bool = False,
 ) -> Report:
     """Rank by `method`. What is said about judges and variances always comes from `joint`."""
-    scored = _ScoredPanel(panel, duplicates, top, seed)
+    scored = _ScoredPanel(panel, duplicates, top, seed, exact)
     ranking = scored.rank(method)
     joint = ranking if method == "joint" else scored.rank("joint")
     explained = explanations(ranking.estimate) if ranking.estimate else {}
@@ -51,10 +57,15 @@ def analyse(
 
 
 def fit_panel(
-    panel: Panel, *, method: str = "joint", duplicates: str = "merge", seed: int = 0
+    panel: Panel,
+    *,
+    method: str = "joint",
+    duplicates: str = "merge",
+    seed: int = 0,
+    exact: bool = False,
 ) -> Ranking:
     """Fit the ranking behind `analyse`."""
-    return _ScoredPanel(panel, duplicates, 1, seed).rank(method)
+    return _ScoredPanel(panel, duplicates, 1, seed, exact).rank(method)
 
 
 def compare_methods(
@@ -68,7 +79,8 @@ def compare_methods(
 class _ScoredPanel:
     """A panel's reviews, scored and cleared of duplicates, with the settings of one run."""
 
-    def __init__(self, panel: Panel, policy: str, top: int, seed: int) -> None:
+    def __init__(self, panel: Panel, policy: str, top: int, seed: int, exact: bool = False) -> None:
+        self.exact = exact
         self.panel, self.policy, self.top, self.seed = panel, policy, top, seed
         self.rubric = Rubric(panel.criteria)
         self.resolved = resolve(panel, self.rubric, policy)
@@ -93,6 +105,7 @@ class _ScoredPanel:
             tracks=self.panel.tracks,
             scale=(self.rubric.scale["low"], self.rubric.scale["high"]),
             seed=self.seed,
+            exact=self.exact,
             entries=self.resolved.entries,
             unranked=self.resolved.unranked,
         )

@@ -13,6 +13,14 @@ Mask = NDArray[np.bool_]
 # Differences below this share of the scores' spread are rounding error.
 NEGLIGIBLE = 1e-9
 
+_CELLS_AT_ONCE = 400_000  # Few enough to stay in the processor's cache
+
+
+def blocks(count: int, size: int) -> list[slice]:
+    """Split `count` rows or columns of `size` cells each, so that working copies stay small."""
+    step = max(_CELLS_AT_ONCE // max(size, 1), 1)
+    return [slice(start, min(start + step, count)) for start in range(0, count, step)]
+
 
 def divide(top: Floats, bottom: Floats | Ints, otherwise: float = 0.0) -> Floats:
     """Return top / bottom where bottom is positive, and `otherwise` elsewhere."""
@@ -23,9 +31,10 @@ def divide(top: Floats, bottom: Floats | Ints, otherwise: float = 0.0) -> Floats
 
 def interval(draws: Floats | Ints) -> tuple[Floats, Floats]:
     """Return the central 90% of each row."""
-    ordered = np.sort(draws, axis=1)
-    tail = draws.shape[1] // 20
-    return ordered[:, tail].astype(float), ordered[:, -1 - tail].astype(float)
+    tail, ends = draws.shape[1] // 20, np.empty((len(draws), 2))
+    for block in blocks(*draws.shape):
+        ends[block] = np.sort(draws[block], axis=1)[:, [tail, -1 - tail]]
+    return ends[:, 0], ends[:, 1]
 
 
 @dataclass(frozen=True)

@@ -10,7 +10,7 @@ from .arrays import Floats
 from .bounds import adjust_for_bounds, noise_share
 from .report import Id
 from .scores import Scores
-from .solver import Effects, Solution
+from .solver import Effects, Solution, least_squares
 from .variances import Node, average_variances
 
 
@@ -37,11 +37,11 @@ class Estimate:
 
     @cached_property
     def effects(self) -> Effects:
-        weights = np.array([node.weight for node in self.mixture])
-        return {
-            name: weights @ np.array([node.solution.effects[name] for node in self.mixture])
-            for name in self.central.solver.groupings
-        }
+        """The published effects: sparse least squares at each node, averaged."""
+        solver, weights = self.central.solver, np.array([node.weight for node in self.mixture])
+        penalties = [node.solution.penalties for node in self.mixture]
+        fits = least_squares(solver.groupings, solver.y, penalties)
+        return {name: columns @ weights for name, columns in fits.items()}
 
     @property
     def mu(self) -> float:

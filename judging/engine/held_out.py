@@ -6,7 +6,7 @@ from scipy.special import stdtrit
 from .arrays import Floats, divide
 from .estimate import Estimate
 from .report import HeldOut
-from .solver import Solution, Solver
+from .solver import Solution
 
 
 def held_out_residuals(solution: Solution) -> Floats:
@@ -22,7 +22,7 @@ def held_out(estimate: Estimate, method: str) -> HeldOut | None:
     # Every error is measured on the scores as they were given.
     errors = (estimate.review_units * held_out_residuals(solution)) ** 2
     mean_errors = ((table.values - table.centre) * count / (count - 1)) ** 2
-    judges_only = Solver(table.groupings("judge"), solution.solver.y).solve(solution.penalties)
+    judges_only = table.solver(solution.solver.y, "judge").solve(solution.penalties)
     judge_errors = (estimate.review_units * held_out_residuals(judges_only)) ** 2
 
     gain, margin = _mean_and_margin(mean_errors - errors)

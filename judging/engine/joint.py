@@ -10,17 +10,18 @@ from .arrays import Floats
 from .estimate import Estimate
 from .ranges import estimate_stretch
 from .scores import Scores
-from .solver import Solution, Solver
+from .solver import Solution
 from .variances import VariancePosterior
 
 
 def joint(table: Scores) -> Estimate:
-    groupings = table.groupings("project", "judge", "track")
-    posterior = VariancePosterior(Solver(groupings, table.standardise(table.values)))
+    """Fit the model, and again with the judges' ranges evened out if they clearly differ."""
+    effects = "project", "judge", "track"
+    posterior = VariancePosterior(table.solver(table.standardise(table.values), *effects))
     peak = posterior.peak()
     central = posterior.solve(peak.point)
     if (stretch := estimate_stretch(central)) is not None:
-        posterior = VariancePosterior(Solver(groupings, _even_out(central, stretch)))
+        posterior = VariancePosterior(table.solver(_even_out(central, stretch), *effects))
         peak = posterior.peak(start=peak.point)
         central = posterior.solve(peak.point)
     mixture = posterior.mixture(peak)

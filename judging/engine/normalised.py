@@ -7,7 +7,7 @@ import numpy as np
 from .arrays import NEGLIGIBLE, Floats, divide
 from .estimate import Estimate
 from .scores import Scores
-from .solver import FIXED, FREE, Solver
+from .solver import FIXED, FREE
 from .variances import Node, Noise
 
 _POOLED_REVIEWS = 5  # How many reviews the pooled mean and SD count for, against a judge's own
@@ -21,7 +21,7 @@ def scaled_ridge(table: Scores) -> Estimate:
     mean = own * judges.mean(y)  # In standard units the pooled mean is 0 and the pooled SD 1.
     stretch = own * judges.sd(y, ddof=0) + (1 - own)
     rescaled = (y - mean[judges.codes]) / stretch[judges.codes]
-    solution = Solver(table.groupings("project", "judge"), rescaled).solve(_SCALED_RIDGE_PENALTIES)
+    solution = table.solver(rescaled, "project", "judge").solve(_SCALED_RIDGE_PENALTIES)
     return Estimate(table, [Node(1.0, solution, Noise.of(solution))], solution, stretch)
 
 
@@ -46,6 +46,6 @@ def raw(table: Scores) -> Estimate:
 
 
 def _project_means(table: Scores, y: Floats) -> Estimate:
-    solution = Solver(table.groupings("project"), y).solve({"project": FREE, "mean": FIXED})
+    solution = table.solver(y, "project").solve({"project": FREE, "mean": FIXED})
     noise = Noise.of(solution, free_effects=int(np.count_nonzero(table.projects.counts)))
     return Estimate(table, [Node(1.0, solution, noise)], solution)

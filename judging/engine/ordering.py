@@ -81,7 +81,7 @@ class Ordering(ABC):
         """Return the distribution of ranks among some ranked projects, given best first."""
         field = tuple(ranked)
         if (found := self._latest.get(field)) is None:
-            found = RankDistribution(self.score_draws[[self.codes[p] for p in field]])
+            found = RankDistribution(self.score_draws, [self.codes[p] for p in field])
             self._latest = {field: found}  # They are large, so only the latest are remembered.
         return found
 

@@ -27,6 +27,7 @@ def fit(
     entries: Ids = (),
     unranked: Ids = (),
     draws: int | None = None,
+    exact: bool = False,
 ) -> "Ranking":
     """Rank the projects, given each review's judge, project and score.
 
@@ -34,10 +35,11 @@ def fit(
     strength. `scale` is the lowest and highest possible score, so that it can allow for marks
     that crowd an end. `entries` are listed even without a review. The reviews of `unranked`
     projects count towards their judges' habits only. `draws` is the number of posterior draws
-    behind the intervals and odds: by default 4,000, falling to 1,000 for large fields.
+    behind the intervals and odds: by default 4,000, falling to 1,000 for large fields. With over
+    1,000 judges and projects the likelihood is estimated, unless `exact` asks for the slow way.
     """
     estimator = method_named(method)
-    table = Scores.of(judges, projects, scores, tracks, scale)
+    table = Scores.of(judges, projects, scores, tracks, scale, exact)
     count = draw_count(table.projects.size, seed=seed, draws=draws)
     return Ranking(
         table,

@@ -4,7 +4,7 @@ from functools import cached_property
 
 import numpy as np
 
-from .arrays import Floats, Ints, interval
+from .arrays import Floats, Ints, blocks, interval
 
 TIE_CHANCE = 0.1  # With this chance of beating a group's leader, a project joins the group.
 
@@ -20,17 +20,20 @@ def chance_above(first: Floats, second: Floats) -> float:
 
 
 class RankDistribution:
-    """Takes a row of draws per project, best project first, and answers in the same order."""
+    """The positions of some projects, whose `rows` of the draws are given best first."""
 
-    def __init__(self, draws: Floats) -> None:
-        self.draws = draws
+    def __init__(self, draws: Floats, rows: list[int]) -> None:
+        self.draws, self.rows = draws, rows
 
     @cached_property
     def _positions(self) -> Ints:
         """Each project's position in each draw, from 1."""
-        order = np.argsort(np.negative(self.draws.T, order="C"), axis=1)
-        positions = np.empty(order.shape, dtype=np.int32)
-        np.put_along_axis(positions, order, np.arange(1, len(self.draws) + 1), axis=1)
+        count, size = self.draws.shape[1], len(self.rows)
+        positions = np.empty((count, size), dtype=np.int32)
+        rows, places = np.array(self.rows, dtype=np.intp), np.arange(1, size + 1)
+        for block in blocks(count, size):
+            order = np.argsort(np.negative(self.draws[rows, block].T, order="C"), axis=1)
+            np.put_along_axis(positions[block], order, places, axis=1)
         return np.ascontiguousarray(positions.T)
 
     @cached_property
@@ -50,8 +53,8 @@ class RankDistribution:
     def groups(self) -> list[int]:
         groups: list[int] = []
         group = leader = 0
-        for place, draws in enumerate(self.draws):
-            if place == 0 or chance_above(draws, self.draws[leader]) < TIE_CHANCE:
-                group, leader = group + 1, place
+        for row in self.rows:
+            if not groups or chance_above(self.draws[row], self.draws[leader]) < TIE_CHANCE:
+                group, leader = group + 1, row
             groups.append(group)
         return groups

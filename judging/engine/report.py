@@ -227,7 +227,7 @@ class Stability(TypedDict):
     """Whether the top `top` survive changes that should not matter."""
 
     podium: list[str]  # As ranked, best first
-    judges_checked: int  # How many judges were left out in turn: all, or 0 if there is only one
+    judges_checked: int  # Left out in turn: all, or in a very large round those near the podium
     without_judge: list[WithoutJudge]  # Only those who change the podium or its order
     weights: list[Reweighted]  # Every change tried
     penalties: list[Repenalised]  # Every change tried

@@ -9,7 +9,7 @@ import numpy as np
 from .estimate import Estimate
 from .held_out import held_out_residuals
 from .scores import Scores
-from .solver import Solution, Solver
+from .solver import Solution
 from .variances import Node, Noise
 
 GRID = tuple(2.0**power for power in range(-3, 7))
@@ -20,7 +20,7 @@ Cell = tuple[int, int]  # Places in GRID of the project's and the judge's penalt
 
 
 def ridge(table: Scores) -> Estimate:
-    solver = Solver(table.groupings("project", "judge"), table.standardise(table.values))
+    solver = table.solver(table.standardise(table.values), "project", "judge")
 
     def solve(cell: Cell) -> Solution:
         return solver.solve({"project": GRID[cell[0]], "judge": GRID[cell[1]], "mean": 0.0})

@@ -10,6 +10,7 @@ from numpy.typing import ArrayLike, NDArray
 
 from .arrays import Floats, Grouping, Ints, Mask
 from .report import Id
+from .solver import Solver, make_solver
 
 Ids = Sequence[Id] | NDArray[Any]
 
@@ -27,6 +28,7 @@ class Scores:
     values: Floats
     project_tracks: Ints  # Each project's track, as a code
     scale: tuple[float, float] | None = None  # The lowest and highest possible score, if known
+    exact: bool = False  # Whether to use a dense factor however large
 
     @classmethod
     def of(
@@ -36,6 +38,7 @@ class Scores:
         scores: ArrayLike,
         tracks: Mapping[Any, Id] | None = None,
         scale: tuple[float, float] | None = None,
+        exact: bool = False,
     ) -> "Scores":
         values = _finite_numbers(scores)
         if not len(judges) == len(projects) == len(values):
@@ -55,6 +58,7 @@ class Scores:
             values[order],
             project_tracks,
             None if scale is None else _ends(scale, values),
+            exact,
         )
 
     def __len__(self) -> int:
@@ -86,14 +90,14 @@ class Scores:
     def standardise(self, values: Floats) -> Floats:
         return (values - self.centre) / self.unit
 
-    def groupings(self, *names: str) -> dict[str, Grouping]:
-        """Return the mean and the named effects, for the solver. One track is no effect."""
+    def solver(self, y: Floats, *names: str) -> Solver:
+        """Return a solver that fits the mean and the named effects. One track is no effect."""
         groupings = {"project": self.projects, "judge": self.judges}
         if self.project_tracks.any():
             tracks = int(self.project_tracks.max()) + 1
             groupings["track"] = Grouping(self.project_tracks[self.projects.codes], tracks)
         chosen = {name: groupings[name] for name in names if name in groupings}
-        return chosen | {"mean": Grouping.single(len(self))}
+        return make_solver(chosen | {"mean": Grouping.single(len(self))}, y, exact=self.exact)
 
 
 def sorted_ids(ids: Iterable[Id]) -> list[Id]:

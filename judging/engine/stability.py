@@ -2,10 +2,10 @@
 
 A small panel is ranked afresh for every change. A large one, where no single change can move
 the variances, keeps its penalties and its judges' rescaling, and adds each change's effect to
-the scores.
+the scores. A very large one leaves out only the judges of projects near the podium.
 """
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import replace
 
 import numpy as np
@@ -17,13 +17,16 @@ from .panel import Rubric
 from .ranking import Ranking
 from .ranks import best_first
 from .report import Podium, Repenalised, Reweighted, Stability, WithoutJudge
+from .scores import Scores
 from .solver import Effects
+from .solver.iterative import IterativeSolver
 
 WEIGHT_FACTORS = (0.5, 2.0)
 PENALTY_FACTORS = (0.25, 4.0)
 
 _MOST_REFITTED = 50_000  # Judges times reviews
 _MOST_DOWNDATED = 500  # Reviews by one judge: the update's cost grows with their cube.
+_JUDGES_BELOW_THE_LINE = 25
 
 
 def stability(
@@ -70,9 +73,10 @@ class _Trials:
         table = self.table
         if table.judges.size < 2:
             return
-        for judge, reviews in enumerate(table.judges.members):
+        for judge in self._judges_to_check():
+            reviews = table.judges.members[judge]
             if self.refit or len(reviews) > _MOST_DOWNDATED:
-                scores = self.method(table.select(table.judges.codes != judge)).scores
+                scores = self._refitted(table.select(table.judges.codes != judge))
             else:
                 scores = self._moved_by(self.central.change_without(reviews))
             # One review keeps a project in: the question is the scores, not the minimum.
@@ -104,11 +108,36 @@ class _Trials:
                 outcome = self._outcome(self._moved_by(change), self.ranked)
                 yield Repenalised(**outcome, penalty=name, factor=factor)
 
+    def _judges_to_check(self) -> Iterable[int]:
+        """Return all judges, or where each takes a solve, those whose projects come highest."""
+        table, central = self.table, self.central
+        if not isinstance(central.solver, IterativeSolver):
+            return range(table.judges.size)
+        project = table.projects.codes
+        # A project may also rise to the podium by losing its worst review.
+        others = table.projects.counts[project] - 1 + central.penalties["project"]
+        reach = (
+            self.estimate.scores[project] + table.unit * np.maximum(-central.residuals, 0) / others
+        )
+        highest = np.full(table.judges.size, -np.inf)
+        np.maximum.at(highest, table.judges.codes, np.where(self.ranked[project], reach, -np.inf))
+        line = np.sort(self.estimate.scores[self.ranked])[-len(self.podium)]
+        count = np.count_nonzero(highest >= line) + _JUDGES_BELOW_THE_LINE
+        return sorted(np.argsort(-highest)[:count].tolist())
+
     def _rescore(self, values: Floats) -> Floats:
         if self.refit:
-            return self.method(replace(self.table, values=values)).scores
+            return self._refitted(replace(self.table, values=values))
         shift = (values - self.table.values) / self.estimate.review_units
         return self._moved_by(self.central.change_with(shift))
+
+    def _refitted(self, table: Scores) -> Floats:
+        """Return the method's scores from the solutions that it has already, to save a solve."""
+        estimate = self.method(table)
+        shares = [
+            node.weight * estimate.quality(node.solution.effects) for node in estimate.mixture
+        ]
+        return np.asarray(table.centre + sum(shares))
 
     def _moved_by(self, change: Effects) -> Floats:
         return self.estimate.scores + self.estimate.quality(change)

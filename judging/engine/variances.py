@@ -153,10 +153,10 @@ def average_variances(mixture: list[Node], unit: float) -> Variances:
 
 def reml(judges: Ids, projects: Ids, scores: ArrayLike) -> tuple[float, Variances]:
     """Return the mean and the REML variances of `score ~ 1 + (1|project) + (1|judge)`."""
-    table = Scores.of(judges, projects, scores)
+    table = Scores.of(judges, projects, scores, exact=True)
     if not table.varies:
         raise ValueError("REML needs scores that differ")
-    solver = Solver(table.groupings("project", "judge"), table.standardise(table.values))
+    solver = table.solver(table.standardise(table.values), "project", "judge")
     posterior = VariancePosterior(solver)
 
     def noise(solution: Solution) -> Noise:

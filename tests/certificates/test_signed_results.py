@@ -16,6 +16,7 @@ from evenhand.certificates.models import SignedResults
 from evenhand.core.errors import TooLarge
 from evenhand.core.hashing import canonical_json, sha256
 from evenhand.results.models import Award
+from judging.engine import solver
 from judging.models import RankingRun
 from tests.certificates.helpers import (
     STRANGER,
@@ -198,6 +199,15 @@ def test_a_signed_ranking_that_the_scores_do_not_give_is_refused(bundle):
     bundle["evidence"]["inputs"]["engine_version"] = "1"
     with pytest.raises(Unverified, match=r"another order.*engine '1'"):
         audit(signed_again(bundle))
+
+
+def test_a_ranking_by_the_previous_engine_is_recomputed_its_way_however_large(bundle, monkeypatch):
+    # The bundle was made with a dense factor, which that engine used at any size.
+    monkeypatch.setattr(solver, "WIDEST_FACTOR", 1)
+    with pytest.raises(Unverified, match="was published with score"):
+        audit(bundle)
+    bundle["evidence"]["inputs"]["engine_version"] = "2"
+    assert audit(signed_again(bundle)).largest_difference < 1e-9
 
 
 def test_signed_nonsense_in_any_input_is_refused_without_a_crash(bundle):

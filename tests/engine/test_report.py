@@ -5,7 +5,7 @@ import pytest
 
 from judging.engine import METHODS, analyse, compare_methods
 from judging.engine.held_out import held_out_residuals
-from judging.engine.solver import Solver
+from judging.engine.solver import make_solver
 from tests.engine.panels import by_id, crossed, ids, panel_of, simulated
 
 
@@ -115,7 +115,7 @@ def test_held_out_residuals_equal_refitting_without_each_review():
     expected = []
     for review in range(len(y)):
         keep = np.arange(len(y)) != review
-        rest = Solver({name: g.select(keep) for name, g in groupings.items()}, y[keep])
+        rest = make_solver({name: g.select(keep) for name, g in groupings.items()}, y[keep])
         effects = rest.solve(solution.penalties).effects
         expected.append(y[review] - sum(effects[n][g.codes[review]] for n, g in groupings.items()))
     assert held_out_residuals(solution) == pytest.approx(expected)

@@ -96,10 +96,14 @@ class _Network:
         self, rows: Mask, columns: Mask, offers: Ints, rng: np.random.Generator
     ) -> "_Network":
         """Add up to `offers` random cells that join each of these rows to these columns."""
-        fresh = self.allowed & columns & (self.room > 0)
-        fresh[self.rows, self.columns] = False
-        needy = np.flatnonzero(rows & fresh.any(axis=1))
-        picks = [_sample(np.flatnonzero(fresh[row]), offers[row], rng) for row in needy]
+        needy, offered = np.flatnonzero(rows), rows[self.rows]
+        fresh = self.allowed[needy]
+        fresh &= columns & (self.room > 0)
+        fresh[np.searchsorted(needy, self.rows[offered]), self.columns[offered]] = False
+        picks = [
+            _sample(cells.nonzero()[0], most, rng)
+            for cells, most in zip(fresh, offers[needy].tolist(), strict=True)
+        ]
         new_rows = np.repeat(needy, [len(pick) for pick in picks])
         return replace(
             self,

@@ -37,7 +37,7 @@ def next_reviews(
         # Only sampling error tells the projects apart, so the least reviewed go first, by lot.
         stakes = (stakes > 0) * state.rng.uniform(1, 1.01, len(stakes))
         evidence = roster.coverage - state.under_way + 1.0
-    allowed, given = roster.allowed.copy(), np.zeros(len(roster.judges), dtype=np.intp)
+    allowed, given = roster.allowed, np.zeros(len(roster.judges), dtype=np.intp)
     planned = np.zeros(len(stakes), dtype=np.intp)
     queue: list[tuple[int, float, int]] = []
 

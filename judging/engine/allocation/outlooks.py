@@ -8,7 +8,7 @@ from ..ranking import Ranking
 from .contests import Contest
 from .forecast import gains
 from .rules import Key, Rules, require_at_least
-from .simulation import best
+from .simulation import winners_by_draw
 from .state import JudgingState
 
 SETTLED_CHANCE = 0.9  # What every leader needs, of truly belonging, for a prize to be settled
@@ -56,7 +56,7 @@ def outlook(
     require_at_least(0, extra=min(extra, default=0))
     state = JudgingState(ranking, contests, rules, seed)
     ids = list(state.roster.projects)
-    winners = [best(state.truths[race.entrants].T, race.places) for race in state.races]
+    winners = [winners_by_draw(state.truths, *race) for race in state.races]
     forecasts = gains(state, winners, extra) if extra else {}
     outlooks = []
     for number, (contest, race) in enumerate(zip(contests, state.races, strict=True)):

@@ -5,7 +5,7 @@ from dataclasses import dataclass, field
 
 import numpy as np
 
-from ..arrays import Floats, Ints, Mask
+from ..arrays import Floats, Ints, Mask, blocks
 from .review_value import Beliefs, IndexedContest, apportion
 
 
@@ -60,6 +60,12 @@ def best(values: Floats, places: int) -> Mask:
         highest = np.argpartition(values, -places, axis=1)[:, -places:]
         np.put_along_axis(chosen, highest, True, axis=1)
     return chosen
+
+
+def winners_by_draw(draws: Floats, entrants: Ints, places: int) -> Mask:
+    """Return a mask of the entrants that take the places, with a row for each column of draws."""
+    parts = blocks(draws.shape[1], len(entrants))
+    return np.vstack([best(draws[entrants, block].T, places) for block in parts])
 
 
 def _batches(count: int, batch: int) -> Iterator[int]:

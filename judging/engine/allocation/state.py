@@ -7,7 +7,7 @@ from itertools import chain, compress
 
 import numpy as np
 
-from ..arrays import Floats, Ints, Mask
+from ..arrays import Floats, Ints, Mask, blocks
 from ..ranking import Ranking
 from .contests import Contest, require_distinct
 from .review_value import Beliefs, IndexedContest
@@ -87,15 +87,22 @@ def _posterior(ranking: Ranking, codes: Ints, rng: np.random.Generator) -> tuple
     """
     table, draws = ranking.table, ranking.draws.scores
     seen = codes >= 0
-    truths = np.zeros((len(codes), draws.shape[1]))
-    truths[seen] = table.standardise(draws[codes[seen]])
     centre, spread = np.zeros(1), np.ones(1)
     if len(draws) > 2:
-        centre, spread = table.standardise(draws.mean(axis=0)), draws.std(axis=0) / table.unit
+        centre = table.standardise(draws.mean(axis=0))
+        spread = np.sqrt(_variances(draws.T)) / table.unit
+    truths = np.zeros((len(codes), draws.shape[1]))
+    for block in blocks(*truths.shape):
+        truths[block][seen[block]] = table.standardise(draws[codes[block][seen[block]]])
     truths[~seen] = rng.normal(centre, spread, truths[~seen].shape)
     truths -= centre  # An error that every project shares moves no project past another.
     mean = np.append(table.standardise(ranking.scores) - centre.mean(), 0)[codes]
-    return truths, Beliefs(mean, np.maximum(truths.var(axis=1), _LEAST_VARIANCE), _noise(ranking))
+    return truths, Beliefs(mean, np.maximum(_variances(truths), _LEAST_VARIANCE), _noise(ranking))
+
+
+def _variances(rows: Floats) -> Floats:
+    """Return each row's variance, without a second copy of them all."""
+    return np.concatenate([np.empty(0), *(rows[b].var(axis=1) for b in blocks(*rows.shape))])
 
 
 def _noise(ranking: Ranking) -> float:

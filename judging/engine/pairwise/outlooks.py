@@ -3,7 +3,8 @@
 from collections.abc import Sequence
 
 from ..allocation import Contest, Outlook
-from ..allocation.simulation import best
+from ..allocation.rules import positions
+from ..allocation.simulation import winners_by_draw
 from .ranking import ComparisonRanking
 
 
@@ -12,7 +13,7 @@ def comparison_outlook(ranking: ComparisonRanking, contests: Sequence[Contest]) 
     outlooks = []
     for contest in contests:
         entrants = ranking.entrants(contest)
-        draws = ranking.score_draws[[ranking.codes[id_] for id_ in entrants]]
-        chances = best(draws.T, contest.places).mean(axis=0).tolist()
+        codes = positions(ranking.codes, entrants)
+        chances = winners_by_draw(ranking.score_draws, codes, contest.places).mean(axis=0).tolist()
         outlooks.append(Outlook.of(contest, ranking, dict(zip(entrants, chances, strict=True))))
     return outlooks

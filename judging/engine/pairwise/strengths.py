@@ -15,7 +15,7 @@ import numpy as np
 from scipy import sparse
 from scipy.special import expit
 
-from ..arrays import Floats, Grouping
+from ..arrays import Floats, Grouping, blocks
 from ..linear import conjugate_gradients
 from .comparisons import Comparisons
 from .reliability import Forecasts, ReliabilityPosterior, flattened
@@ -29,7 +29,6 @@ _TRACK_SPREAD = 0.4  # As a share of the projects' spread
 EXACT, ROUGH = 1e-4, 0.02  # How little a last round may change: for a ranking, and to choose pairs
 _MOST_ROUNDS = 300
 _LONGEST_STEP = 2.0  # Newton's method can overshoot where a likelihood is nearly flat.
-_CELLS_AT_ONCE = 400_000  # Effects times draws, so that a solve stays in the processor's cache
 
 
 @dataclass(frozen=True)
@@ -61,11 +60,10 @@ class Strengths:
         root = sparse.csr_array(sparse.vstack([rows, sparse.diags_array(np.sqrt(prior))]).T)
         precision = sparse.csr_array(root @ root.T)
         errors = np.empty((table.size, pairs))
-        width = max(_CELLS_AT_ONCE // max(len(prior), 1), 1)
-        for block in np.split(errors, range(width, pairs, width), axis=1):
-            noise = root @ rng.standard_normal((root.shape[1], block.shape[1]))
+        for block in blocks(pairs, len(prior)):
+            noise = root @ rng.standard_normal((root.shape[1], block.stop - block.start))
             solved = conjugate_gradients(precision.__matmul__, precision.diagonal(), noise, 1e-3)
-            block[:] = table.strengths(solved)
+            errors[:, block] = table.strengths(solved)
         mean = table.strengths(self.effects + self.skew)[:, None]
         return np.hstack([mean + errors, mean - errors])
 
