@@ -26,7 +26,7 @@ def make_event(projects: int) -> None:
     from audit.services import open_log
     from benchmarks.portal.made_up import dogfood_file
     from evenhand.imports.dogfood import import_event
-    from evenhand.results.services.publishing import publish
+    from evenhand.results.services.publishing import publish_round
     from events.access import Access
     from judging.actions import REVIEW_SUBMITTED
     from judging.scoresheets.dogfood import read_dogfood
@@ -39,7 +39,7 @@ def make_event(projects: int) -> None:
             log.record(REVIEW_SUBMITTED, round="main", project=score.project, marks=score.criteria)
     run = rank_round(operator, round_id="main")
     compute_run.call(run.pk)
-    publish(operator, round_id="main", number=run.number)
+    publish_round(operator, round_id="main", number=run.number)
 
 
 def one_installation(projects: int, archive: Path) -> dict[str, float]:

@@ -22,7 +22,7 @@ from django.db.models import F  # noqa: E402
 from benchmarks.portal.made_up import dogfood_file  # noqa: E402
 from evenhand.certificates import bundles, issuing, selectors  # noqa: E402
 from evenhand.imports.dogfood import import_event  # noqa: E402
-from evenhand.results.services.publishing import publish  # noqa: E402
+from evenhand.results.services.publishing import publish_round  # noqa: E402
 from events.access import Access  # noqa: E402
 from judging.scoresheets.dogfood import read_dogfood  # noqa: E402
 from judging.services.runs import compute_run, rank_round  # noqa: E402
@@ -39,7 +39,7 @@ def measure(projects: int) -> str:
     access = Access.for_operator(event)
     run = rank_round(access, round_id="main")
     compute_run.call(run.pk)
-    publication = publish(access, round_id="main", number=run.number)
+    publication = publish_round(access, round_id="main", number=run.number)
 
     issuance, request = timed(partial(issuing.issue_certificates, access))
     batches = [request]

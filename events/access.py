@@ -61,6 +61,21 @@ class Access:
     def enters(self) -> bool:
         return Permission.ENTER in self.permissions
 
+    @property
+    def sees_entries(self) -> bool:
+        """Whether other teams' entries are for this viewer, once the gallery is open."""
+        match self.event.entries_visibility:
+            case Event.EntriesVisibility.PUBLIC:
+                return True
+            case Event.EntriesVisibility.PARTICIPANTS if self.enters:
+                return True
+        return self.judges or self.manages
+
+    @property
+    def results_detail(self) -> str:
+        """How far down the viewer sees a ranking. A table lists entries, so it needs those too."""
+        return self.event.results_detail if self.sees_entries else Event.ResultsDetail.WINNERS
+
     @cached_property
     def cache_version(self) -> str:
         """Return a cache key that changes whenever the event's public pages may."""
@@ -68,6 +83,7 @@ class Access:
         # The event was read before the log, so what hides things has to be part of the name.
         change = last_change_hash(event, Audience.PUBLIC) or uuid4()
         state = [event.slug, event.has_closed(), event.gallery_is_open, event.hides_teams]
+        state += [self.sees_entries, event.results_detail]
         return f"{change} {state}"
 
     def require(self, *any_of: Permission) -> None:

@@ -24,3 +24,4 @@ TRACK_TAKEN = action("person.track_taken", _("took the track {track} from {perso
 INVITATIONS_MAILED = action("person.mailed", _("mailed {count} invitations"))
 PLACE_CLAIMED = action("person.claimed", _("linked an account to the place of {person} ({role})"))
 PLACE_RESET = action("person.reset", _("cancelled the access and invitation link of {person}"))
+PRIZES_ORDERED = action("prize.ordered", _("changed the order of the prizes"))

@@ -38,10 +38,16 @@ def until_next_write(
 
     `revision` counts changes that the log leaves out.
     """
-    change, slot = last_change_hash(event, audience, also), _slot(event.chain, name)
+    change = last_change_hash(event, audience, also)
+    return cached_as_of(event, name, change and (change, revision), compute)
+
+
+def cached_as_of(event: Event, name: str, stamp: object, compute: Callable[[], Value]) -> Value:
+    """Return `compute()`, cached for as long as the stamp is the same, and not None."""
+    slot = _slot(event.chain, name)
     known_at, value = slot[0]
-    if change is None or (change, revision) != known_at:
-        slot[0] = (change, revision), (value := compute())
+    if stamp is None or stamp != known_at:
+        slot[0] = stamp, (value := compute())
     return cast(Value, value)
 
 

@@ -9,9 +9,10 @@ from django.http import StreamingHttpResponse
 from evenhand.core.tabular.writer import csv_response
 from events.access import Access, Permission
 from judging.access import live_reviews
-from judging.models import Exclusion, RankingRun, Review, Round
+from judging.models import Exclusion, Review, Round
 from judging.modes import mode_of
-from judging.selectors import reviews, rounds, runs
+from judging.report import ResultsTable
+from judging.selectors import reviews, rounds
 
 RESULT_COLUMNS = [
     "rank",
@@ -92,10 +93,9 @@ def assignments_csv(access: Access) -> StreamingHttpResponse:
     return csv_response(f"{access.event.slug}-assignments.csv", list(columns), rows)
 
 
-def results_csv(access: Access, run: RankingRun) -> StreamingHttpResponse:
-    """Export the rows of the results page, so that the file hides what the page hides."""
-    table = runs.standings(access, run).rows
-    rows = ([_rounded(row[column]) for column in RESULT_COLUMNS] for row in table)
+def results_csv(access: Access, table: ResultsTable) -> StreamingHttpResponse:
+    """Export the rows of a results page, so that the file hides what the page hides."""
+    rows = ([_rounded(row[column]) for column in RESULT_COLUMNS] for row in table.rows)
     return csv_response(f"{access.event.slug}-results.csv", RESULT_COLUMNS, rows)
 
 

@@ -65,6 +65,13 @@ def judgments(inputs: Inputs) -> int:
     return len(inputs["comparisons"] if is_pairwise(inputs) else inputs["reviews"])
 
 
+def judged_pairs(inputs: Inputs) -> set[tuple[str, str]]:
+    """Return each judge with each project of which a review or a comparison of theirs counts."""
+    compared = inputs.get("comparisons", [])
+    pairs = {(row[0], project) for row in compared for project in (row[1], row[2])}
+    return pairs | {(judge, project) for judge, project, _marks in inputs["reviews"]}
+
+
 def is_large(projects: int, reviews: int) -> bool:
     """Return whether the engine will take more than about a second, and so belongs in a job."""
     return projects + reviews > LARGEST_AT_ONCE

@@ -135,11 +135,11 @@ class Workload:
 
     def contests(self) -> list[Contest]:
         """Return the prize lines that the round decides, or else that of its top places."""
-        contests, overall_places = [], 0
+        contests, above = [], Counter[str]()
         for prize in self.round.decided_prizes():
-            places = prize.places
-            if prize.kind == Prize.Kind.OVERALL:  # Each lies below the ones before it.
-                places = overall_places = overall_places + places
+            if prize.ladder:  # Each lies below the ones before it.
+                above[prize.ladder] += prize.places
+            places = above[prize.ladder] or prize.places
             contests.append(Contest(prize.external_id, places, self.entrants(prize)))
         return contests or [Contest("", self.round.top)]
 

@@ -30,6 +30,7 @@ class EventFactory(factory.django.DjangoModelFactory):
     slug = factory.Sequence("event-{}".format)
     name = factory.LazyAttribute(lambda event: event.slug.title())
     visibility = Event.Visibility.PUBLIC
+    results_detail = Event.ResultsDetail.ALL
     submissions_close = factory.LazyFunction(lambda: timezone.now() - timedelta(days=1))
 
 

@@ -6,6 +6,7 @@ POLL_CREATED = action("vote.created", _("set up the community vote ({mode})"))
 POLL_CHANGED = action("vote.changed", _("changed the community vote: {fields}"))
 CLOSE_MOVED = action("vote.close_moved", _("moved the close of voting from {old} to {new}"))
 POLL_REMOVED = action("vote.removed", _("removed the community vote"))
+SEALED = action("vote.sealed", _("sealed the ballots"))
 PUBLISHED = action(
     "vote.published",
     _("published version {version} of the community vote, from {count} ballots ({digest})"),

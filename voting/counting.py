@@ -2,8 +2,7 @@
 
 import math
 from collections import defaultdict
-from collections.abc import Iterable, Iterator, Mapping, Sequence
-from itertools import takewhile
+from collections.abc import Iterable, Iterator, Mapping
 from typing import Any, NamedTuple
 
 from django.core.validators import slug_re
@@ -27,13 +26,6 @@ class ProjectVotes(NamedTuple):
     @property
     def clear(self) -> bool:
         return self.lead > self.margin
-
-
-class Placing(NamedTuple):
-    prize: int  # Its position among the prizes.
-    project: str
-    shared: bool
-    narrow: bool
 
 
 def cost(choices: Choices) -> int:
@@ -98,6 +90,12 @@ class VoteCount:
         lead, margin = self.lead(ahead, behind)
         return lead > margin
 
+    def is_level(self, ahead: str, behind: str, *, loosely: bool) -> bool:
+        """Return whether their votes are equal or, `loosely`, differ by no more than chance."""
+        return (
+            not self.is_clear(ahead, behind) if loosely else self.votes[ahead] == self.votes[behind]
+        )
+
     def standings(self, titles: Mapping[str, str]) -> Iterator[ProjectVotes]:
         ranks: dict[int, int] = {}
         for place, (project, below) in enumerate(
@@ -108,23 +106,3 @@ class VoteCount:
             yield ProjectVotes(
                 rank, project, titles[project], votes, voters, *self.lead(project, below)
             )
-
-    def placings(self, places: Sequence[int], *, share_narrow: bool = False) -> Iterator[Placing]:
-        """Award the prizes in order. Equal votes share one; so may leads that could be chance."""
-        waiting = self.order
-        for prize, wanted in enumerate(places):
-            winners = self._take(waiting, wanted, share_narrow)
-            waiting = waiting[len(winners) :]
-            for project in winners:
-                narrow = bool(waiting) and not self.is_clear(project, waiting[0])
-                yield Placing(prize, project, len(winners) > wanted, narrow and not share_narrow)
-
-    def _take(self, waiting: list[str], wanted: int, share_narrow: bool) -> list[str]:
-        winners = waiting[:wanted]
-
-        def shares(project: str) -> bool:
-            if share_narrow:
-                return not self.is_clear(winners[-1], project)
-            return self.votes[project] == self.votes[winners[-1]]
-
-        return [*winners, *takewhile(shares, waiting[wanted:])]

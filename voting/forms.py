@@ -6,7 +6,7 @@ from django.utils.translation import gettext_lazy as _
 
 from evenhand.core.forms import LocalDateTimeField, form_field
 from events.models import User
-from voting.models import CommentReport, Poll, PublishedTally, Verdict
+from voting.models import CommentReport, Poll, Verdict
 from voting.models.comments import MAX_LENGTH
 from voting.services.admission import MAX_ATTEMPT, MAX_TYPED_CODE, MIN_ATTEMPT
 from voting.services.polls import MAX_BATCH, SETTINGS
@@ -57,11 +57,6 @@ class PollForm(forms.Form):
         for field in self.fields.values():
             # So that a form left open does not undo a colleague's change.
             field.show_hidden_initial = True
-
-
-class PublishForm(forms.Form):
-    share_narrow = forms.BooleanField(required=False)
-    reason = form_field(PublishedTally, "reason", label=_("Why the result changes"))
 
 
 class VerdictForm(forms.Form):

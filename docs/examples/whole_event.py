@@ -101,15 +101,13 @@ for name, judge in judges.items():
         marks = {criterion["key"]: mark for criterion in rubric["criteria"]}
         call(judge, "PUT", f"{ROUND}/reviews/{review['project']}", {"marks": marks})
 
-# 5. Rank, settle any prize that the scores leave open, and publish.
+# 5. Rank, let the order of the scores settle any close call, and publish every rank.
 run = f"{ROUND}/runs/{call(organizer, 'POST', f'{ROUND}/runs')['number']}"
 while call(organizer, "GET", run)["state"] == "pending":
     time.sleep(1)
-for prize in every(organizer, f"{run}/awards"):
-    if prize["tied"]:
-        decision = {"chosen": [prize["tied"][0]["id"]], "reason": "The panel met and agreed."}
-        call(organizer, "PUT", f"{run}/awards/{prize['prize']}", decision)
-call(organizer, "POST", f"{run}/publish")
+call(organizer, "POST", f"{EVENT}/outcome/close-calls")
+call(organizer, "PATCH", EVENT, {"results_detail": "all"})
+call(organizer, "POST", f"{EVENT}/publish")
 results = call(None, "GET", f"{EVENT}/results")
 print(results["headline"])
 for row in results["results"]:

@@ -5,10 +5,10 @@ from django.db.models import Count, Q
 from django.http import HttpRequest, HttpResponse
 
 from evenhand.certificates.models import Certificate
-from evenhand.results.selectors import current_awards
+from evenhand.results.selectors import published_results
 from events import selectors
 from events.access import Access, Permission
-from events.models import Event, Prize, Role
+from events.models import Event, Role
 from events.web.admin.base import admin_page
 from events.web.admin.scoping import remember_event
 from events.web.pages import event_page
@@ -56,6 +56,7 @@ def overview(request: HttpRequest, access: Access) -> HttpResponse:
     stages = {stage: "done" if finished else "" for stage, finished in done.items()}
     if not all(done.values()):
         stages[next(stage for stage, finished in done.items() if not finished)] = "next"
+    given = {award.prize_id for award in published_results(access).prizes()}
     return admin_page(
         request,
         "admin/overview.html",
@@ -74,10 +75,6 @@ def overview(request: HttpRequest, access: Access) -> HttpResponse:
         questions=event.questions.count(),
         public_url=settings.BASE_URL + event.get_absolute_url(),
         further=further,
-        unawarded=event.prizes.exclude(pk__in=current_awards(access).values("prize")).exclude(
-            kind=Prize.Kind.COMMUNITY
-        )
-        if done["publish"]
-        else [],
+        unawarded=event.prizes.exclude(pk__in=given) if done["publish"] and done["vote"] else [],
         stages=stages,
     )

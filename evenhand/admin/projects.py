@@ -14,10 +14,13 @@ from submissions.selectors import projects
 
 @event_page(Permission.MANAGE)
 def project(request: HttpRequest, access: Access, project_id: str) -> HttpResponse:
-    """Show an entry's versions, newest first, with what changed and who scored each."""
+    """Show an entry's reviews, and its versions with what changed and who scored each."""
     found, fields = projects.project(access, project_id), form_fields(access.event)
+    submitted = (
+        found.reviews.submitted().select_related("judge", "round__rubric").order_by("round", "pk")
+    )
     reviews = defaultdict(list)
-    for review in found.reviews.submitted().select_related("judge"):
+    for review in submitted:
         reviews[review.project_version_id].append(review)
     history = []
     before: Content = {}
@@ -30,6 +33,7 @@ def project(request: HttpRequest, access: Access, project_id: str) -> HttpRespon
         "admin/project.html",
         title=str(found),
         project=found,
+        reviews=submitted,
         form=RulingForm(),
         others=access.event.projects.in_judging()
         .exclude(pk=found.pk)

@@ -54,6 +54,9 @@ REQUESTS: dict[str, dict[str, Any]] = {
     "Phase": {"phase": "paused"},
     "Practice": {"marks": MARKS},
     "Prize": {"name": "Best in show", "places": 3},
+    "PrizeDecision": {"winners": ["kite"], "reason": "The panel met and agreed."},
+    "PrizeOrder": {"prizes": ["first"]},
+    "Publish": {"reason": "The winner was disqualified."},
     "Profile": {"name": "Sam"},
     "Question": {"name": "What did you build before the event?", "required": True},
     "Recusal": {"reason": "I know this team."},
@@ -70,6 +73,7 @@ REQUESTS: dict[str, dict[str, Any]] = {
     "Track": {"name": "Air"},
     "Vote": {"mode": "account", "method": "quadratic", "budget": 9, "closes_at": LATER},
     "VotePublication": {"share_narrow": True},
+    "VoteSharing": {"share_narrow": True},
     "Walk": {"taps": [{"key": "f3k9x2", "kind": "score", "project": "kite", "marks": MARKS}]},
     "Webhook": {"url": "https://example.org/hook", "types": ["project.submitted"]},
 }

@@ -105,6 +105,7 @@ class _RowReader:
 
     def __init__(self, model: type[Model]) -> None:
         self.model, table = model, TABLE_OF[model]
+        self.if_missing = table.if_missing
         fields = {column.name: column for column in model._meta.fields}
         self.defaults = [(name, column.get_default) for name, column in fields.items()]
         self.cleaned = {column.name: column for column in table.fields if not column.is_relation}
@@ -124,6 +125,7 @@ class _RowReader:
                     line[name] = _clean(self.cleaned[name], value)
                 except ValidationError as error:
                     raise ValidationError(f"{quoted(name)}: {error.messages[0]}") from None
+        line |= {name: of(line) for name, of in self.if_missing.items() if name not in line}
         key = line["external_id"] = line.pop("id")
         # By position, which is the quick way to make a row.
         return key, self.model(*[line[n] if n in line else make() for n, make in self.defaults])

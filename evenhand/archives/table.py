@@ -36,6 +36,9 @@ class ArchiveTable:
     order: str = "pk"
     # The fields that stay behind, each with the reason. They are restored with their defaults.
     left_out: Mapping[str, str] = field(default_factory=dict)
+    # For a column that is newer than the archive, where the model's default would change the
+    # event: what a line without it means.
+    if_missing: Mapping[str, Callable[[dict[str, Any]], Any]] = field(default_factory=dict)
     json_types: Mapping[str, Any] = field(default_factory=dict)
     # An organizer's archive lacks these columns, and holds only the rows that pass the filter.
     private: str = ""

@@ -55,6 +55,7 @@ def _references(entry: Entry) -> Iterator[tuple[str, str]]:
     kind, _colon, value = entry.actor.partition(":")
     yield ("account" if kind == "user" else kind), value
     yield from ((kind, value) for kind, value in entry.data.items() if isinstance(value, str))
+    yield from (("project", id) for id in entry.data.get("chosen", ()))
 
 
 def _names_in_event(event: Event, ids: dict[str, set[str]]) -> Names:
@@ -94,6 +95,8 @@ def _sentence(entry: Entry, names: Names) -> str:
     def name(kind: str, value: Any) -> str:
         if kind in names:
             return names[kind].get(value) or _("%s (since removed)") % value
+        if kind == "chosen":
+            return ", ".join(name("project", id) for id in value) or _("nobody")
         if isinstance(value, dict):
             return _listed(f"{key} {inner}" for key, inner in sorted(value.items()))
         return _listed(value) if isinstance(value, list) else str(value)

@@ -7,9 +7,7 @@ class CertificatesConfig(AppConfig):
     def ready(self) -> None:
         from evenhand.certificates.issuing import update_after_publishing
         from evenhand.certificates.results import record_signature
-        from evenhand.results.services.publishing import AFTER_PUBLISHING
+        from evenhand.results.services.publishing import AFTER_PUBLISHING, FOR_EACH_VERSION
 
-        AFTER_PUBLISHING.append(record_signature)
-        AFTER_PUBLISHING.append(
-            lambda log, publication, signer: update_after_publishing(publication.round.event)
-        )
+        FOR_EACH_VERSION.append(record_signature)
+        AFTER_PUBLISHING.append(update_after_publishing)

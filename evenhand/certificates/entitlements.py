@@ -9,7 +9,7 @@ from django.db.models import Q
 
 from evenhand.certificates.models import Certificate
 from evenhand.certificates.records import RecordData
-from evenhand.results.winners import winners
+from evenhand.results.selectors import winners
 from events.access import Access
 from events.models import Person
 from judging.models import Comparison, Review

@@ -22,8 +22,7 @@ from evenhand.certificates.entitlements import Entitlement, Subject
 from evenhand.certificates.models import Certificate, Issuance, new_code
 from evenhand.certificates.records import CERTIFICATE, RecordData, record_header
 from evenhand.core.errors import Conflict
-from evenhand.results.selectors import publications
-from evenhand.results.winners import winners
+from evenhand.results.selectors import publications, winners
 from events.access import Access, Permission
 from events.mail.messages import can_mail, send_template
 from events.models import Event, Role

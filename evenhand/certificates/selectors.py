@@ -11,7 +11,7 @@ from evenhand.certificates.validity import ValidityChecker, with_entry_status
 from evenhand.core.errors import Conflict, NotFound
 from evenhand.core.tabular.writer import ROWS_PER_CHUNK, csv_response
 from evenhand.results.models import Publication
-from evenhand.results.winners import winners
+from evenhand.results.selectors import winners
 from events.access import Access, Permission
 from events.models import Person
 from submissions.models import Project

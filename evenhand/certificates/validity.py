@@ -10,7 +10,7 @@ from django.utils.translation import gettext_lazy as _
 
 from audit.keys import own_public_keys
 from evenhand.certificates.models import Certificate
-from evenhand.results.winners import winners
+from evenhand.results.selectors import winners
 from events.access import Access
 from submissions.models import Status
 
@@ -45,7 +45,7 @@ class ValidityChecker:
 
     @cached_property
     def settled(self) -> dict[tuple[int | None, int | None], bool]:
-        return {(win.prize_id, win.project_id): win.settled for win in winners(self.access)}
+        return {(win.prize_id, win.project_id): win.is_settled for win in winners(self.access)}
 
     def of(self, certificate: Any) -> Validity:
         """Return the validity of any row of `with_entry_status` that has the COLUMNS."""

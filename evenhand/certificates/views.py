@@ -15,7 +15,7 @@ from evenhand.certificates.files import MAX_RECORD_BYTES, parse_signed, read_doc
 from evenhand.certificates.printing import print_context
 from evenhand.certificates.validity import Validity
 from evenhand.core.errors import Hidden, Invalid
-from evenhand.results.selectors import pick, publications
+from evenhand.results.selectors import published_results
 from events.access import Access, Permission
 from events.web.forms import Attempt, posted
 from events.web.pages import event_page
@@ -76,7 +76,7 @@ def own_certificates(request: HttpRequest, access: Access) -> HttpResponse:
 
 @event_page(Permission.VIEW)
 def results_signature(request: HttpRequest, access: Access) -> HttpResponse:
-    shown = pick(list(publications(access)), request.GET.get("round"), request.GET.get("version"))
+    shown = published_results(access).pick(request.GET.get("round"), request.GET.get("version"))
     verdict = verification.check_results(access, shown, selectors.signature(shown))
     return render(request, "certificates/record.html", _context(verdict) | {"stored": True})
 

@@ -14,7 +14,10 @@ class Refusal(Exception):
     code = "refused"
     detail: StrOrPromise = ""
 
-    def __init__(self, detail: StrOrPromise = "", *, code: str = "", status: int = 0) -> None:
+    def __init__(
+        self, detail: StrOrPromise = "", *, code: str = "", status: int = 0, **extra: object
+    ) -> None:
+        self.extra = extra  # Further members of its problem document.
         self.detail = str(detail or self.detail)
         self.code, self.status = code or self.code, status or self.status
         super().__init__(self.detail)
@@ -68,7 +71,8 @@ class Invalid(Refusal):
                 text if field == NON_FIELD_ERRORS else f"{labels.get(field, field)}: {text}"
                 for field, texts in self.errors.items()
                 for text in texts
-            )
+            ),
+            errors=self.errors,
         )
 
 
@@ -77,7 +81,7 @@ class BadFile(Refusal):
 
     def __init__(self, problems: list[str]) -> None:
         self.problems = problems
-        super().__init__("\n".join(problems))
+        super().__init__("\n".join(problems), problems=problems)
 
 
 class TooOften(Refusal):

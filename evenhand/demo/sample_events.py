@@ -25,9 +25,8 @@ from evenhand.imports.batch import (
 )
 from evenhand.imports.importing import apply_import
 from evenhand.imports.options import ImportOptions
-from evenhand.results.awards import proposals
-from evenhand.results.services.awards import settle_tie
-from evenhand.results.services.publishing import publish
+from evenhand.results.services.decisions import follow_score_order
+from evenhand.results.services.publishing import publish, rank_rounds
 from events.access import Access
 from events.models import Event
 from events.services.catalogue import PRIZES
@@ -36,7 +35,6 @@ from judging.models import Criterion
 from judging.models.rounds import FIRST_ROUND
 from judging.services.assignments import assign_reviews
 from judging.services.rounds import update_round
-from judging.services.runs import rank_round
 from submissions.services.questions import QUESTIONS
 
 EVENT_FIELDS = ("slug", "name", "description", "rules", "accent", "time_zone")
@@ -64,6 +62,7 @@ def _create_demo_event(spec: Spec, accounts: Mapping[str, DemoAccount]) -> Event
         submissions_close=deadline,
         visibility=Event.Visibility.PUBLIC,
         early_gallery=True,
+        results_detail=Event.ResultsDetail.ALL,
         is_demo=True,
     )
     operator = Access.for_operator(event)
@@ -88,17 +87,11 @@ def _create_demo_event(spec: Spec, accounts: Mapping[str, DemoAccount]) -> Event
     if "zones" in spec:
         open_floor(operator, spec["zones"])
     if spec["scored"] == 1:
-        _publish_results(operator, spec["tie_break"])
+        rank_rounds(operator)
+        while follow_score_order(operator):
+            pass
+        publish(operator)
     return event
-
-
-def _publish_results(operator: Access, reason: str) -> None:
-    run = rank_round(operator, round_id=FIRST_ROUND)
-    key: Spec = {"round_id": FIRST_ROUND, "number": run.number}
-    while tie := next((proposal for proposal in proposals(operator, run) if proposal.tied), None):
-        leaders = [candidate.id for candidate in tie.tied[: tie.contested_places]]
-        settle_tie(operator, **key, prize_id=tie.prize.external_id, chosen=leaders, reason=reason)
-    publish(operator, **key)
 
 
 def _make_batch(spec: Spec, *, last_entry: datetime) -> Batch:

@@ -27,7 +27,11 @@ def set_up_demo(file: DogfoodFile | None) -> Demo:
     accounts, warnings = demo_accounts(), []
     if file:
         event, _is_new, report = import_event(
-            file, visibility=Event.Visibility.PUBLIC, early_gallery=True, is_demo=True
+            file,
+            visibility=Event.Visibility.PUBLIC,
+            early_gallery=True,
+            results_detail=Event.ResultsDetail.ALL,
+            is_demo=True,
         )
         warnings = report["warnings"]
         if not event.is_demo:

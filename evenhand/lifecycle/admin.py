@@ -47,6 +47,10 @@ class EventAdmin(ServiceAdmin[Event]):
             (None, {"fields": ["name", "slug", "visibility"]}),
             (_("Entries"), {"fields": ["time_zone", *DATES, "max_team_size", *GALLERY]}),
             (_("Judging"), {"fields": ["blind_judging", "max_prizes_per_team"]}),
+            (
+                _("What is public"),
+                {"fields": ["entries_visibility", "results_detail", "teams_see_rank"]},
+            ),
             (_("The event's page"), {"fields": ["description", "rules", *logo, "accent"]}),
         ]
 

@@ -6,4 +6,6 @@ PUBLISHED = action(
     "results.published", _("published ranking {run} as version {version} of the results")
 )
 TIE_SETTLED = action("results.tie_settled", _("settled the tie for {prize} in favour of {chosen}"))
-TIE_REOPENED = action("results.tie_reopened", _("took back the decision on {prize}"))
+DECIDED = action("results.decided", _("gave {prize} to {chosen}"))
+DECISION_WITHDRAWN = action("results.tie_reopened", _("took back the decision on {prize}"))
+DISCLOSED = action("results.disclosed", _("acknowledged that an organizer is on {team}"))

@@ -6,16 +6,54 @@ from django.utils.translation import gettext_lazy as _
 from evenhand.core.models import Immutable
 from events.models import Prize
 from judging.models import RankingRun, Round
-from submissions.models import Project
+from submissions.models import Project, Team
+
+MAX_REASON, MAX_WINNERS = 1000, 500
+
+
+class Basis(models.TextChoices):
+    SCORES = "scores", _("The judges' scores")
+    PANEL = "panel", _("The panel's decision")
+    VOTE = "vote", _("The community vote")
+
+
+class Decision(models.Model):
+    """What people have decided about a prize. The newest one for each prize stands."""
+
+    class Kind(models.TextChoices):
+        PANEL = "panel", _("The panel's decision")
+        # These two only settle a close call, and lapse when the scores no longer make it.
+        TIE = "tie", _("Chosen from a tie")
+        ORDER = "order", _("The order of the scores")
+
+    prize = models.ForeignKey(Prize, models.CASCADE, related_name="+")
+    kind = models.CharField(max_length=10, choices=Kind, default=Kind.TIE)
+    # The ranking that was on show, and the prize as it then was.
+    run = models.ForeignKey(
+        RankingRun, models.SET_NULL, null=True, blank=True, related_name="decisions"
+    )
+    terms = models.CharField(max_length=60)
+    winners = models.JSONField(blank=True)  # Projects' ids. None means that it is not awarded.
+    chosen = models.JSONField(blank=True)  # The winners whom the scores had not made clear.
+    reason = models.CharField(max_length=MAX_REASON, blank=True)
+
+    class Meta:
+        default_permissions = ()
+
+    def __str__(self) -> str:
+        return str(self.prize)
 
 
 class Publication(Immutable):
-    """One version of a round's results. Earlier versions stay public."""
+    """One version of a round's ranking and of the prizes that go with it. Earlier ones stay."""
 
     round = models.ForeignKey(Round, models.PROTECT, related_name="publications", db_index=False)
     number = models.PositiveIntegerField()
     run = models.ForeignKey(RankingRun, models.PROTECT, related_name="publications")
     published_at = models.DateTimeField(default=timezone.now)
+    reason = models.CharField(max_length=MAX_REASON, blank=True)  # Why it corrects the one before.
+    only_adds = models.BooleanField(default=False)  # Prizes, to the one before.
+    finalists = models.JSONField(default=list, blank=True)  # Projects' ids, for a round to come.
 
     class Meta:
         default_permissions = ()
@@ -24,34 +62,25 @@ class Publication(Immutable):
     def __str__(self) -> str:
         return gettext("Version %d") % self.number
 
-
-class Decision(models.Model):
-    """How the organizer settled a tie at a prize line. A new run may not have that tie."""
-
-    run = models.ForeignKey(RankingRun, models.CASCADE, related_name="decisions", db_index=False)
-    prize = models.ForeignKey(Prize, models.CASCADE, related_name="+")
-    terms = models.CharField(max_length=60)  # The prize as it then was: a change voids this.
-    winners = models.JSONField()
-    chosen = models.JSONField()  # The winners who were part of the tie.
-    reason = models.CharField(max_length=1000, blank=True)
-
-    class Meta:
-        default_permissions = ()
-        constraints = [models.UniqueConstraint(fields=["run", "prize"], name="tie_settled_once")]
-
-    def __str__(self) -> str:
-        return str(self.prize)
+    @property
+    def is_correction(self) -> bool:
+        return self.number > 1 and not self.only_adds
 
 
 class Award(Immutable):
+    """A prize as it was published. Without a project, it says that the prize was not awarded."""
+
     publication = models.ForeignKey(Publication, models.PROTECT, related_name="awards")
     prize = models.ForeignKey(Prize, models.PROTECT, related_name="awards")
-    project = models.ForeignKey(Project, models.PROTECT, related_name="awards")
-    # As they were when published.
+    project = models.ForeignKey(
+        Project, models.PROTECT, null=True, blank=True, related_name="awards"
+    )
     prize_name = models.CharField(max_length=200)
-    title = models.CharField(max_length=200)
+    title = models.CharField(max_length=200, blank=True)
+    basis = models.CharField(max_length=10, choices=Basis, default=Basis.SCORES)
     shared = models.BooleanField(default=False)
-    reason = models.CharField(max_length=1000, blank=True)
+    close = models.BooleanField(default=False)  # The scores could not tell it from a rival.
+    reason = models.CharField(max_length=MAX_REASON, blank=True)
 
     class Meta:
         verbose_name = _("award")
@@ -60,8 +89,32 @@ class Award(Immutable):
     def __str__(self) -> str:
         return f"{self.prize_name}: {self.title}"
 
+    @property
+    def round(self) -> Round | None:
+        """The round with whose results it came. The vote's prizes have none."""
+        return None if self.basis == Basis.VOTE else self.publication.round
+
+    @property
+    def remark(self) -> str:
+        """What a reader should know about how it was won."""
+        if self.basis != Basis.SCORES:
+            narrow = gettext("its lead could be chance") if self.close else ""
+            return gettext("shared") if self.shared else narrow
+        if self.shared:
+            return gettext("shared after a tie")
+        if self.reason:
+            return gettext("chosen from a tie")
+        return gettext("a close call") if self.close else ""
+
+    @property
+    def is_settled(self) -> bool:
+        """False while its round is reopened."""
+        return self.round is None or self.round.published_at is not None
+
 
 class Scorecard(Immutable):
+    """What a team learns about its entry from one ranking."""
+
     publication = models.ForeignKey(Publication, models.PROTECT, related_name="scorecards")
     project = models.ForeignKey(Project, models.PROTECT, related_name="scorecards")
     ranked_as = models.CharField(max_length=64)  # Another copy's id, for a duplicate.
@@ -73,3 +126,16 @@ class Scorecard(Immutable):
 
     def __str__(self) -> str:
         return f"{self.project} ({self.publication})"
+
+
+class Disclosure(models.Model):
+    """The organizers' acknowledgement that one of them is on a team. The results say so."""
+
+    team = models.OneToOneField(Team, models.CASCADE, related_name="disclosure")
+    created_at = models.DateTimeField(default=timezone.now)
+
+    class Meta:
+        default_permissions = ()
+
+    def __str__(self) -> str:
+        return str(self.team)

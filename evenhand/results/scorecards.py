@@ -1,11 +1,14 @@
 """What each team learns about its own entry. It is fixed when the results are published."""
 
+import math
 from collections import defaultdict
+from collections.abc import Iterable
+from operator import attrgetter
 from statistics import fmean
 from typing import Any
 
 from evenhand.results.models import Publication, Scorecard
-from evenhand.results.selectors import publications
+from evenhand.results.selectors import PublishedResults, published_results
 from events.access import Access, Permission
 from judging.access import live_reviews
 from judging.modes import mode_of
@@ -14,10 +17,22 @@ from judging.workload import Workload
 
 # With fewer, a mean would be one judge's own mark.
 FEWEST_MARKS = 2
+# Left out unless the organizers let teams see where they stand.
+RANK_FIELDS = (
+    "rank",
+    "rank_low",
+    "rank_high",
+    "p_top",
+    "group",
+    "movement",
+    "score",
+    "score_low",
+    "score_high",
+)
 
 
-def record_scorecards(publication: Publication) -> None:
-    """Part of publishing, inside that transaction."""
+def draft_scorecards(publication: Publication) -> list[Scorecard]:
+    """Return every entry's scorecard for a new ranking, not yet saved."""
     round, workload = publication.round, Workload(publication.round)
     latest = {}
     counted = live_reviews(round).not_excluded().submitted().order_by("project__submitted_at")
@@ -34,9 +49,9 @@ def record_scorecards(publication: Publication) -> None:
             marks[entry, key].append(mark)
             marks[None, key].append(mark)
     means = {key: fmean(some) for key, some in marks.items() if len(some) >= FEWEST_MARKS}
-    Scorecard.objects.bulk_create(
+    return [
         Scorecard(
-            publication_id=publication.pk,
+            publication=publication,
             project_id=project,
             ranked_as=entry,
             # In alphabetical order, which says nothing about who wrote which.
@@ -52,32 +67,56 @@ def record_scorecards(publication: Publication) -> None:
             ],
         )
         for project, entry in workload.entry_of.items()
-    )
+    ]
 
 
 def own_scorecards(access: Access) -> list[dict[str, Any]]:
-    """For each of the viewer's entries, round and version of the results: the newest first."""
+    """Return what the viewer learns about their team's entries, the newest first."""
     cards = Scorecard.objects.filter(project__team__members=access.member(Permission.ENTER))
-    by_publication: dict[int, dict[str, Scorecard]] = defaultdict(dict)
+    return present_scorecards(access, published_results(access), cards)
+
+
+def present_scorecards(
+    access: Access, results: PublishedResults, cards: Iterable[Scorecard]
+) -> list[dict[str, Any]]:
+    """Return one team's scorecards with their standings and prizes, the newest first."""
+    by_key, cards = {p.pk: p for p in results.publications if p.pk}, list(cards)
     for card in cards:
-        by_publication[card.publication_id][card.ranked_as] = card
-    shown, rounds_seen = [], set()
-    for publication in publications(access).order_by("-pk"):
-        for card in by_publication[publication.pk].values():
-            ranked = runs.documents(publication.run).report["projects"]
-            position = next(n for n, row in enumerate(ranked) if row["id"] == card.ranked_as)
-            won = publication.awards.filter(project__external_id=card.ranked_as)
-            shown.append(
-                {
-                    "round": publication.round,
-                    "version": publication.number,
-                    "replaced": publication.round_id in rounds_seen,
-                    "standing": runs.standings(access, publication.run).rows[position],
-                    "out_of": runs.documents(publication.run).report["model"]["counts"]["ranked"],
-                    "awards": [award.prize_name for award in won],
-                    "criteria": card.criteria,
-                    "feedback": card.feedback,
-                }
-            )
-        rounds_seen.add(publication.round_id)
+        card.publication = by_key.get(card.publication_id) or card.publication
+    # Merged copies are ranked as one.
+    distinct = {(c.publication.round_id, c.publication.number, c.ranked_as): c for c in cards}
+    shown, newest = [], results.newest()
+    for card in sorted(distinct.values(), key=lambda c: c.publication.published_at, reverse=True):
+        round, run = card.publication.round, card.publication.run
+        # Prizes can follow, or be corrected, in a later version of the same ranking.
+        following = (
+            n for key, n, _id in distinct if key == round.pk and n > card.publication.number
+        )
+        end = min(following, default=math.inf)
+        versions = (p for p in results.publications if p.run_id == run.pk and p.number < end)
+        publication = max(versions, key=attrgetter("number"))
+        result = runs.documents(run).report
+        position = next(
+            n for n, row in enumerate(result["projects"]) if row["id"] == card.ranked_as
+        )
+        standing = runs.standings(access, run, public=True).rows[position]
+        with_rank = access.event.teams_see_rank
+        shown.append(
+            {
+                "round": round,
+                "version": publication.number,
+                "replaced": publication is not newest[round.pk],
+                "standing": standing
+                if with_rank
+                else standing | dict.fromkeys(RANK_FIELDS) | {"reason": ""},
+                "out_of": result["model"]["counts"]["ranked"],
+                "awards": [
+                    award.prize_name
+                    for award in results.awards_of(publication)
+                    if award.project and award.project.external_id == card.ranked_as
+                ],
+                "criteria": card.criteria,
+                "feedback": card.feedback,
+            }
+        )
     return shown

@@ -2,9 +2,9 @@ from django.urls import path
 
 from evenhand.core.routes import Routes
 from evenhand.results import views
-from evenhand.results.admin import awards as awards_admin
-from evenhand.results.admin import publishing
-from evenhand.results.api import awards, results
+from evenhand.results.admin import board, preview, rounds
+from evenhand.results.admin import vote as vote_admin
+from evenhand.results.api import outcome, publishing, results, ties, vote
 from events.web.api.base import csv_view
 
 RUN = "rounds/<slug:round_id>/runs/<int:number>"
@@ -14,27 +14,40 @@ routes = Routes(
     event_pages=[
         path("scorecard/", views.scorecard, name="scorecard"),
         path("results/", views.results, name="results"),
+        path("vote/results/", views.vote_results, name="vote_results"),
     ],
     event_api=[
-        path("awards", awards.Awards.as_view(), name="awards"),
-        path("awards.csv", csv_view(awards.awards_csv), name="awards_csv"),
-        path("my/scorecards", awards.Scorecards.as_view(), name="scorecards"),
-        path(f"{RUN}/awards", awards.Proposals.as_view(), name="proposals"),
-        path(TIE, awards.TieDecision.as_view(), name="tie"),
-        path(f"{TIE}/tie-break", awards.TieBreak.as_view(), name="tie_break"),
+        path("outcome", outcome.Outcome.as_view(), name="outcome"),
+        path("outcome/order", outcome.PrizeOrder.as_view(), name="prize_order"),
+        path("outcome/rankings", outcome.Rankings.as_view(), name="rankings"),
+        path("outcome/close-calls", outcome.CloseCalls.as_view(), name="close_calls"),
+        path("prizes/<slug:prize_id>/decision", outcome.PrizeDecision.as_view(), name="decision"),
+        path("disclosures", outcome.DisclosureList.as_view(), name="disclosures"),
+        path("disclosures/<slug:team_id>", outcome.DisclosureDetail.as_view(), name="disclosure"),
+        path(f"{RUN}/awards", ties.Proposals.as_view(), name="proposals"),
+        path(TIE, ties.TieDecision.as_view(), name="tie"),
+        path(f"{TIE}/tie-break", ties.TieBreak.as_view(), name="tie_break"),
         path(
-            f"{TIE}/tie-break/decision",
-            awards.TieBreakDecision.as_view(),
-            name="tie_break_decision",
+            f"{TIE}/tie-break/decision", ties.TieBreakDecision.as_view(), name="tie_break_decision"
         ),
+        path("publish", publishing.EventPublishing.as_view(), name="publish_event"),
+        path(f"{RUN}/publish", publishing.Publishing.as_view(), name="publish"),
+        path("rounds/<slug:round_id>/reopen", publishing.Reopening.as_view(), name="reopen"),
+        path("tally", vote.VoteTally.as_view(), name="tally"),
+        path("vote/sharing", vote.VoteSharing.as_view(), name="vote_sharing"),
+        path("vote/publish", vote.VotePublishing.as_view(), name="vote_publish"),
         path("results", results.Results.as_view(), name="results"),
         path("results.csv", results.ResultsCsv.as_view(), name="results_csv"),
-        path(f"{RUN}/publish", results.Publishing.as_view(), name="publish"),
-        path("rounds/<slug:round_id>/reopen", results.Reopening.as_view(), name="reopen"),
+        path("awards", results.Awards.as_view(), name="awards"),
+        path("awards.csv", csv_view(results.awards_csv), name="awards_csv"),
+        path("my/scorecards", results.Scorecards.as_view(), name="scorecards"),
     ],
     event_admin=[
-        path(f"{RUN}/awards/", awards_admin.awards, name="awards"),
-        path(f"{RUN}/publish/", publishing.publish, name="publish"),
-        path("rounds/<slug:round_id>/reopen/", publishing.reopen, name="reopen"),
+        path("awards/", board.awards, name="awards"),
+        path("awards/preview/", preview.as_visitor, name="results_preview"),
+        path("awards/preview/team/", preview.as_team, name="scorecard_preview"),
+        path(f"{RUN}/publish/", rounds.publish, name="publish"),
+        path("rounds/<slug:round_id>/reopen/", rounds.reopen, name="reopen"),
+        path("vote/", vote_admin.tally, name="vote"),
     ],
 )

@@ -1,34 +1,42 @@
 from django.http import HttpRequest, HttpResponse
-from django.shortcuts import render
+from django.shortcuts import redirect, render
 
-from evenhand.results import selectors
+from evenhand.results.page import ResultsPage
 from evenhand.results.scorecards import own_scorecards
+from evenhand.results.selectors import published_results
 from events.access import Access, Permission
+from events.models import Prize
 from events.web.page_cache import cached_for_visitors
-from events.web.pages import event_page
-from judging.models import Round
-from judging.standings import standings_context
+from events.web.pages import event_page, paginate
+from judging.standings import ROWS_PER_PAGE
+from voting.selectors.polls import poll_of
+from voting.selectors.tally import published_versions
 
 
 @event_page(Permission.VIEW)
 @cached_for_visitors
 def results(request: HttpRequest, access: Access) -> HttpResponse:
-    published = list(selectors.publications(access))
-    if not published:
-        return render(request, "results/results_unpublished.html")
-    shown = selectors.pick(published, request.GET.get("round"), request.GET.get("version"))
+    asked = request.GET.get("round"), request.GET.get("version")
+    page = ResultsPage.opened_at(access, published_results(access), *asked)
+    return render(request, "results/results.html", page.context(request))
+
+
+@event_page(Permission.VIEW)
+@cached_for_visitors
+def vote_results(request: HttpRequest, access: Access) -> HttpResponse:
+    poll, published = poll_of(access), published_results(access)
+    if published.tally is None:
+        return redirect("ballot", access.event.slug)
+    page, tally = ResultsPage(access, published, None), published.tally.as_seen_by(access)
     context = {
-        "publication": shown,
-        "versions": [version for version in published if version.round_id == shown.round_id],
-        "rounds": list(dict.fromkeys(version.round for version in published)),
-        "round": shown.round,
-        "awards": selectors.awards_with(access, shown),
-        "departed": selectors.departed_since(access, shown),
-        "amendments": list(shown.round.amendments.all()),
-        **standings_context(request, access, shown.run),
+        "results": page,
+        "awards": [award for award in page.awards if award.prize.kind == Prize.Kind.COMMUNITY],
+        "poll": poll,
+        "tally": tally,
+        "versions": published_versions(poll),
+        "page": paginate(request, tally.standings, ROWS_PER_PAGE),
     }
-    context["method"] = dict(Round.Method.choices).get(context["inputs"]["method"])
-    return render(request, "results/results.html", context)
+    return render(request, "results/vote.html", context)
 
 
 @event_page(Permission.ENTER)

@@ -55,6 +55,7 @@ SPECTACULAR_SETTINGS = {
         "Validity": "evenhand.certificates.validity.Validity",
         "ClusterSign": "voting.evidence.Sign",
         "PrizeKind": "events.models.Prize.Kind",
+        "PrizeState": "evenhand.results.outcome.State",
         "TapKind": "judging.floor.models.Tap.Kind",
         "TapStatus": "judging.floor.models.Tap.Status",
         "VoteMode": "voting.models.Poll.Mode",

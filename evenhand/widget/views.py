@@ -16,13 +16,13 @@ from django.views.decorators.http import require_safe
 
 from evenhand.core.errors import Hidden, Invalid
 from evenhand.core.paging import PagedValues
-from evenhand.results import selectors
-from evenhand.results.winners import winners
+from evenhand.results.page import ResultsPage
+from evenhand.results.selectors import published_results
+from evenhand.results.visibility import public_table
 from evenhand.widget.options import WidgetForm
 from events.access import Access, Permission, authorize
 from events.web.page_cache import cached_for_visitors
 from events.web.pages import paginate
-from judging.selectors import runs
 from submissions.selectors import projects
 
 CARD = (
@@ -69,16 +69,13 @@ def _gallery(access: Access, options: dict[str, Any]) -> dict[str, Any]:
 
 
 def _results(access: Access, options: dict[str, Any]) -> dict[str, Any]:
-    context: dict[str, Any] = {"winners": winners(access)}
+    published = published_results(access)
     try:
-        shown = selectors.pick(list(selectors.publications(access)), options["round"], None)
+        page = ResultsPage.opened_at(access, published, options["round"])
     except Hidden:
-        return context | {"message": _("The judges' results appear here once they are published.")}
-    standings = runs.standings(access, shown.run, options["track"] or None)
-    return context | {
-        "round": shown.round,
-        "reopened": not (shown.round.published_at and all(w.settled for w in context["winners"])),
-        "departed": selectors.departed_since(access, shown),
-        "headline": standings.headline,
-        "rows": standings.rows,
-    }
+        page = ResultsPage(access, published, None)
+    if page.shown is None:
+        message = _("The judges' results appear here once they are published.")
+        return {"results": page, "message": message}
+    table = public_table(access, page.shown.run, options["track"] or None)
+    return {"results": page, "headline": table.headline, "rows": table.rows}

@@ -35,8 +35,9 @@ class TrackAdmin(CatalogueAdmin[Track]):
 @admin.register(Prize)
 class PrizeAdmin(CatalogueAdmin[Prize]):
     catalogue = PRIZES
-    fields = ["name", "description", "kind", "track", "places"]
-    list_display = ["name", "kind", "track", "places"]
+    fields = ["name", "description", "kind", "track", "places", "decided_by", "is_place"]
+    list_display = ["name", "kind", "track", "places", "decided_by"]
+    related_pages = [(_("Order and winners"), "admin:awards")]
     list_select_related = ["track"]
     empty_message = _("No prizes yet. Add one, and it appears on the event's page.")
 

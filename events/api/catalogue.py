@@ -60,7 +60,7 @@ class PrizeSerializer(serializers.ModelSerializer[Prize]):
 
     class Meta:
         model = Prize
-        fields = ["id", "name", "description", "kind", "track", "places"]
+        fields = ["id", "name", "description", "kind", "track", "places", "decided_by", "is_place"]
 
 
 class TrackList(CatalogueList):

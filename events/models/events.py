@@ -39,6 +39,16 @@ class Event(models.Model):
         UNLISTED = "unlisted", _("Unlisted: anyone with the link")
         PUBLIC = "public", _("Public: listed on the front page")
 
+    class EntriesVisibility(models.TextChoices):
+        PUBLIC = "public", _("Everybody who can see the event")
+        PARTICIPANTS = "participants", _("Participants, judges and organizers")
+        JUDGES = "judges", _("Only judges and organizers")
+
+    class ResultsDetail(models.TextChoices):
+        WINNERS = "winners", _("The winners only")
+        LEADERS = "leaders", _("The winners, and whoever had a real chance of a prize")
+        ALL = "all", _("Every project's rank, down to the last")
+
     # Names the event's audit chain, and stays the same on another installation.
     uid = models.UUIDField(default=uuid.uuid4, unique=True, editable=False)
     slug = models.SlugField(
@@ -81,6 +91,24 @@ class Event(models.Model):
         _("show entries before the deadline"),
         default=False,
         help_text=_("Otherwise the gallery opens when submissions close."),
+    )
+    entries_visibility = models.CharField(
+        _("who sees the entries"),
+        max_length=12,
+        choices=EntriesVisibility,
+        default=EntriesVisibility.PUBLIC,
+        help_text=_("A team always sees its own. Published winners are named to everybody."),
+    )
+    results_detail = models.CharField(
+        _("what the results show"),
+        max_length=10,
+        choices=ResultsDetail,
+        default=ResultsDetail.LEADERS,
+    )
+    teams_see_rank = models.BooleanField(
+        _("tell each team its own rank"),
+        default=True,
+        help_text=_("A team gets its marks and feedback either way."),
     )
     blind_judging = models.BooleanField(
         _("blind judging"),

@@ -1,7 +1,7 @@
 from django.core.exceptions import ValidationError
 from django.core.validators import MaxValueValidator, MinValueValidator
 from django.db import models
-from django.db.models import Q
+from django.db.models import F, Q
 from django.utils.translation import gettext_lazy as _
 
 from events.models.events import EventPart, Track
@@ -13,6 +13,10 @@ class Prize(EventPart):
         TRACK = "track", _("One track's projects compete")
         OPT_IN = "opt_in", _("Teams choose to compete")
         COMMUNITY = "community", _("People's choice: the community vote decides")
+
+    class Decider(models.TextChoices):
+        SCORES = "scores", _("The judges' scores, unless you decide otherwise")
+        PANEL = "panel", _("People: the organizers, a panel or a sponsor")
 
     name = models.CharField(_("name"), max_length=200)
     description = models.CharField(_("what it is, and what for"), max_length=1000, blank=True)
@@ -28,11 +32,25 @@ class Prize(EventPart):
     places = models.PositiveSmallIntegerField(
         _("winners"), default=1, validators=[MinValueValidator(1), MaxValueValidator(100)]
     )
+    decided_by = models.CharField(
+        _("decided by"),
+        max_length=10,
+        choices=Decider,
+        default=Decider.SCORES,
+        help_text=_("A people's choice goes by its vote instead of the scores."),
+    )
+    is_place = models.BooleanField(
+        _("a place, like first or second"),
+        default=True,
+        help_text=_("No project takes two places overall, or two in one track."),
+    )
+    # Set once the organizers reorder the prizes. Those added since come last.
+    position = models.PositiveSmallIntegerField(null=True, blank=True, editable=False)
 
     class Meta(EventPart.Meta):
         verbose_name = _("prize")
         default_related_name = "prizes"
-        ordering = ["pk"]
+        ordering = [F("position").asc(nulls_last=True), "pk"]
         constraints = [
             *EventPart.Meta.constraints,
             models.CheckConstraint(
@@ -48,6 +66,16 @@ class Prize(EventPart):
     def terms(self) -> str:
         """Return a summary of the fields that decide who wins."""
         return f"{self.kind} {self.track_id} {self.places}"
+
+    @property
+    def ladder(self) -> str:
+        """The same for prizes that go to different projects, and empty for one on its own."""
+        is_on_one = self.is_place and self.kind != self.Kind.OPT_IN
+        return f"{self.kind} {self.track_id}" if is_on_one else ""
+
+    @property
+    def sort_key(self) -> tuple[bool, int, int]:
+        return self.position is None, self.position or 0, self.pk
 
     def clean(self) -> None:
         if (self.kind == self.Kind.TRACK) != (self.track_id is not None):

@@ -1,6 +1,6 @@
 """The short lists that organizers keep for an event: tracks, prizes and questions."""
 
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Mapping, Sequence
 from copy import copy
 from dataclasses import dataclass, field
 from typing import Any, Generic
@@ -125,3 +125,16 @@ PRIZES = Catalogue(
     actions.PRIZE_REMOVED,
     follow=_follow_prize,
 )
+
+
+def reorder_prizes(access: Access, *, prize_ids: Sequence[str]) -> None:
+    """Put the prizes in the order in which they are filled, the top one first."""
+    with access.writing(Permission.MANAGE) as log:
+        prizes = {prize.external_id: prize for prize in access.event.prizes.all()}
+        if sorted(prize_ids) != sorted(prizes):
+            raise Invalid({"prizes": [_("Name each of the event's prizes once.")]})
+        if list(prize_ids) != list(prizes):
+            for position, prize_id in enumerate(prize_ids):
+                prizes[prize_id].position = position
+            Prize.objects.bulk_update(prizes.values(), ["position"])
+            log.record(actions.PRIZES_ORDERED)

@@ -7,7 +7,7 @@ from django.utils.translation import gettext as _
 
 from audit.models import SITE_CHAIN
 from audit.services import record_refusal
-from evenhand.core.errors import BadFile, Forbidden, Hidden, Invalid, Refusal, TooOften
+from evenhand.core.errors import Forbidden, Hidden, Refusal, TooOften
 from evenhand.core.problems import problem
 from events.access import access_to, actor_of
 
@@ -55,13 +55,11 @@ def audit_refusal(request: HttpRequest, refusal: Refusal) -> None:
 
 
 def _as_problem(request: HttpRequest, refusal: Refusal) -> HttpResponse:
-    if isinstance(refusal, Forbidden) and request.user.is_anonymous:
+    # A badge stands for a person without signing anybody in.
+    access = getattr(request, "access", None)
+    is_known = request.user.is_authenticated or (access and access.person)
+    if isinstance(refusal, Forbidden) and not is_known:
         if refusal.code == Forbidden.code:
             return problem(401, "not_authenticated", _("Sign in, or send a bearer token."))
         return problem(401, refusal.code, str(refusal))
-    extra: dict[str, object] = {}
-    if isinstance(refusal, Invalid):
-        extra["errors"] = refusal.errors
-    elif isinstance(refusal, BadFile):
-        extra["problems"] = refusal.problems
-    return problem(refusal.status, refusal.code, str(refusal), **extra)
+    return problem(refusal.status, refusal.code, str(refusal), **refusal.extra)

@@ -5,7 +5,7 @@ but never holds a name, a mark, a rank or a count of votes.
 """
 
 _BY_FACTS = {
-    "": """event.archived event.unarchived file.imported comment.erased
+    "": """event.archived event.unarchived file.imported comment.erased prize.ordered
         vote.created vote.changed vote.removed certificates.issued floor.tables_set""",
     "fields": "event.changed",
     "old new": "event.deadline_moved vote.close_moved",

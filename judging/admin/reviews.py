@@ -78,7 +78,7 @@ class ReviewAdmin(ScopedAdmin[Review]):
 
     @admin.display(description=_("marks"))
     def given_marks(self, review: Review) -> str:
-        return review.round.rubric.describe(review.marks)
+        return review.described_marks
 
     @admin.display(description=_("rank without"))
     def leave_out(self, review: Review) -> str:

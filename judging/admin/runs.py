@@ -1,5 +1,6 @@
 """The organizer's button for ranking, and the pages of a ranking run."""
 
+from functools import partial
 from typing import Any
 
 from django.http import HttpRequest, HttpResponse
@@ -34,8 +35,18 @@ def run(request: HttpRequest, access: Access, round_id: str, number: int) -> Htt
         "admin/judging/run.html",
         current=runs.looks_current(found),
         ranks_any=runs.ranks_any(found),
+        has_later_round=access.event.rounds.filter(published_at=None, tie_break_for=None)
+        .exclude(pk=found.round_id)
+        .exists()
+        and not found.round.tie_break_for_id,
         unsubmitted=progress.assigned - progress.submitted,
-        **standings_context(request, access, found),
+        **standings_context(
+            request,
+            access,
+            found,
+            runs.documents(found).report["tracks"],
+            partial(runs.standings, access, found),
+        ),
         **context,
     )
 

@@ -69,7 +69,8 @@ class RunCsv(Endpoint):
     @allow(Permission.MANAGE)
     def get(self, request: Request, slug: str, round_id: str, number: int) -> StreamingHttpResponse:
         """One ranking as a spreadsheet."""
-        return results_csv(self.access, runs.finished_run(self.access, round_id, number))
+        run = runs.finished_run(self.access, round_id, number)
+        return results_csv(self.access, runs.standings(self.access, run))
 
 
 class RunMethods(Endpoint):

@@ -125,6 +125,10 @@ class Review(models.Model):
         return self.is_submitted and self.round.rubric.is_met_by(self.marks)
 
     @property
+    def described_marks(self) -> str:
+        return self.round.rubric.describe(self.marks)
+
+    @property
     def score(self) -> float | None:
         return self.round.rubric.scores([self.marks])[0] if self.is_submitted else None
 

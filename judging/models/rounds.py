@@ -207,11 +207,16 @@ class Round(EventPart):
     @property
     def top(self) -> int:
         """The places that its prize odds are for."""
-        return self.places or places_of(self.event.prizes.filter(kind=Prize.Kind.OVERALL))
+        return self.places or places_of(
+            self.event.prizes.filter(kind=Prize.Kind.OVERALL, is_place=True)
+        )
 
     def decided_prizes(self) -> QuerySet[Prize]:
+        """Return the prizes that its scores decide. The first round has all that no other has."""
         unclaimed = Q(rounds=None) if self.is_first else Q()
-        return judged_prizes(self.event).filter(Q(rounds=self) | unclaimed)
+        return judged_prizes(self.event).filter(
+            Q(rounds=self) | unclaimed, decided_by=Prize.Decider.SCORES
+        )
 
     def projects(self) -> ProjectQuerySet:
         """Return the standing entries in its scope, with their merged copies."""

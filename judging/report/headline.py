@@ -54,6 +54,18 @@ def headline(rows: Sequence[StandingRow], top: int, names: Names) -> str:
     return f"{first.format(**facts)} {_prize_line(ranked, top)}"
 
 
+def nameless_headline(rows: Sequence[StandingRow]) -> str:
+    """Say how sure the scores are, for results that show no ranking."""
+    ranked = [row for row in rows if row["rank"] is not None]
+    if len(ranked) < 2:
+        return _("The scores rank too few projects to compare them.")
+    if (lead := ranked[0]["p_best"] or 0) >= SURE:
+        return _("The scores put one project clearly ahead.")
+    if lead > LIKELY:
+        return _("The scores put one project ahead, but not beyond doubt.")
+    return _("The scores cannot separate the leading projects.")
+
+
 def _is_blurred(ranked: Sequence[StandingRow]) -> bool:
     width = fmean((row["rank_high"] or 0) - (row["rank_low"] or 0) for row in ranked)
     return width >= BLURRED * (len(ranked) - 1)

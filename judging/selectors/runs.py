@@ -1,6 +1,7 @@
 import json
 from dataclasses import dataclass
 from functools import lru_cache
+from typing import Any
 
 from django.core.cache import cache
 from django.db.models import QuerySet
@@ -56,6 +57,25 @@ def is_current(run: RankingRun) -> bool:
     return run.inputs_hash == sha256(canonical_json(gather_inputs(run.round)))
 
 
+def current_run(access: Access, round: Round) -> RankingRun | None:
+    """Return the finished run of the round's inputs as they are now, if there is one."""
+    inputs_hash = sha256(canonical_json(gather_inputs(round)))
+    return runs(access, round).filter(inputs_hash=inputs_hash, state=RankingRun.State.DONE).first()
+
+
+def is_outdated(run: RankingRun) -> bool:
+    """Return whether other entries or judgments count now than did in the run.
+
+    Unlike `is_current`, it lets a new engine, title or number of prizes pass.
+    """
+
+    def gist(inputs: Inputs) -> str:
+        entries = [[project["id"], project["duplicate_of"]] for project in inputs["projects"]]
+        return canonical_json([entries, inputs["reviews"], inputs.get("comparisons")])
+
+    return gist(documents(run).inputs) != gist(gather_inputs(run.round))
+
+
 def require_current(run: RankingRun) -> None:
     if not is_current(run):
         message = _("Scores, entries or rules have changed since this ranking. Rank again.")
@@ -71,7 +91,7 @@ def documents(run: RankingRun) -> RunDocuments:
     return _documents(run.pk, run.inputs_hash, run.result_hash)
 
 
-@lru_cache(maxsize=4)
+@lru_cache(maxsize=8)
 def _documents(pk: int, *hashes: str) -> RunDocuments:
     stored = RankingRun.objects.values_list("inputs", "result").get(pk=pk)
     inputs, result = map(json.loads, stored)
@@ -85,23 +105,33 @@ def ordering(run: RankingRun) -> engine.Ordering:
     return _ordering(run.pk, run.inputs_hash, run.result_hash)
 
 
-@lru_cache(maxsize=1)  # It holds every draw.
+@lru_cache(maxsize=2)  # Each holds every draw.
 def _ordering(pk: int, *hashes: str) -> engine.Ordering:
     return ordering_of(_documents(pk, *hashes).inputs)
 
 
-def standings(access: Access, run: RankingRun, track_id: str | None = None) -> report.ResultsTable:
+def standings(
+    access: Access,
+    run: RankingRun,
+    track_id: str | None = None,
+    *,
+    public: bool = False,
+    limit: int | None = None,
+) -> report.ResultsTable:
+    """Return the run's table. See `report.standings` for `public` and `limit`."""
     tracks = tuple(access.event.tracks.values_list("external_id", "name"))
-    return _standings(run.pk, run.inputs_hash, run.result_hash, tracks, track_id)
+    return _standings(
+        run.pk, run.inputs_hash, run.result_hash, tracks, track=track_id, public=public, limit=limit
+    )
 
 
 @lru_cache(maxsize=32)
 def _standings(
-    pk: int, inputs: str, result: str, tracks: tuple[tuple[str, str], ...], track_id: str | None
+    pk: int, inputs: str, result: str, tracks: tuple[tuple[str, str], ...], **options: Any
 ) -> report.ResultsTable:
     stored = _documents(pk, inputs, result)
     names = Names(projects=stored.titles, judges={}, tracks=dict(tracks), criteria={})
-    return report.standings(stored.report, names, track=track_id)
+    return report.standings(stored.report, names, **options)
 
 
 def ranks_any(run: RankingRun) -> bool:

@@ -63,7 +63,7 @@ def _settle(
         _restore_reviews(conflict)
         return conflict
     for round in judge.event.rounds.filter(
-        published_at=None, reviews__judge=judge, reviews__project__team=team
+        reviews__judge=judge, reviews__project__team=team
     ).distinct():
         _recuse(log, round, judge.pk, team.pk)
     return conflict
@@ -95,15 +95,14 @@ def enforce_conflicts(log: Log, round: Round) -> None:
 
 def _recuse(log: Log, round: Round, judge: int, team: int) -> None:
     touched = Q(judge=judge, project__team=team)
-    replace_reviews(log, round, list(live_reviews(round).filter(touched)))
+    if not round.published_at:
+        replace_reviews(log, round, list(live_reviews(round).filter(touched)))
     round.reviews.active().filter(touched).update(state=Review.State.RECUSED)
 
 
 def _restore_reviews(conflict: ConflictOfInterest) -> None:
     """Bring back the reviews that the conflict had recused, with their marks."""
-    conflict.judge.reviews.filter(
-        state=Review.State.RECUSED, project__team=conflict.team, round__published_at=None
-    ).resume()
+    conflict.judge.reviews.filter(state=Review.State.RECUSED, project__team=conflict.team).resume()
 
 
 def _about(conflict: ConflictOfInterest) -> dict[str, str]:

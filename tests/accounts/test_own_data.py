@@ -8,7 +8,7 @@ from django.test import Client
 from django.utils import timezone
 
 from audit.models import Note
-from evenhand.results.services.publishing import publish
+from evenhand.results.services.publishing import publish_round
 from events.invitations import invitation_url
 from events.models import ApiToken, EventGrant, Person, Role, TrackGrant, User
 from events.services.people import reset_place, update_person
@@ -109,7 +109,7 @@ class TestErasure:
         organizer = world.access(world.organizer)
         exclude(organizer, round_id="main", judge_id="z", project_id="kite", reason=f"{name} left")
         run = rank_round(organizer, round_id="main")
-        publish(organizer, round_id="main", number=run.number)
+        publish_round(organizer, round_id="main", number=run.number)
         results = Api().get(f"{API}/results").json()
         assert tables_holding("Quillfeather") | tables_holding("zq1987") == {
             "account_emailaddress",

@@ -126,3 +126,26 @@ def a_tie(world):
     prize = Api(world.organizer).post(f"{API}/prizes", {"name": "Overall"}).json()["id"]
     number = Api(world.organizer).post(f"{ROUND}/runs").json()["number"]
     return {"path_parameters": {"number": number, "prize_id": prize}}
+
+
+@for_("POST publish_event")
+def every_prize_decided(world):
+    world.change_event(submissions_close=timezone.now() - timedelta(days=1))
+    world.round.taps.update(status="refused")
+
+
+@for_("PUT decision")
+def an_entrant(world):
+    world.kite.prizes.add(world.event.prizes.get(external_id="land"))
+
+
+@for_("PUT prize_order")
+def one_prize(world):
+    world.event.prizes.exclude(external_id="land").delete()
+    world.event.prizes.update(external_id="first")
+
+
+@for_("PUT disclosure")
+def an_organizer_on_a_team(world):
+    own = world.organizer.email.replace("@", "+hack@")
+    world.event.people.filter(pk=world.participant.pk).update(email=own)

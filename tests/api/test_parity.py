@@ -35,6 +35,8 @@ TWINS = {
     "account_reset_password_from_key_done": "password_reset",
     "admin:index": "my_places",
     "admin:overview": "event",
+    "admin:results_preview": "publish_event",
+    "admin:scorecard_preview": "publish_event",
     "admin:run_diagnostics": "run",
     "admin:signed_results": "results_signature",
     "admin:table_cards": "tables",

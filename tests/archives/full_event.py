@@ -6,9 +6,10 @@ from django.utils import timezone
 
 from audit.services import open_log
 from evenhand.certificates.issuing import issue_certificates
-from evenhand.results.awards import proposals
-from evenhand.results.services.awards import settle_tie
-from evenhand.results.services.publishing import publish
+from evenhand.results.models import Disclosure
+from evenhand.results.release import whole_release
+from evenhand.results.services.decisions import settle_tie
+from evenhand.results.services.publishing import publish_round
 from events.models import Role
 from events.services.events import set_logo
 from judging.floor.models import Absence, Floor, Table, Tap
@@ -132,11 +133,12 @@ def _hold_a_final(world):
 def _publish(world):
     organizer = world.access(world.organizer)
     run = rank_round(organizer, round_id="main")
-    which = {"round_id": "main", "number": run.number}
-    while tie := next((found for found in proposals(organizer, run) if found.tied), None):
-        chosen = [tie.tied[0].id]
-        settle_tie(organizer, **which, prize_id=tie.prize.external_id, chosen=chosen, reason="Demo")
-    publish(organizer, **which)
+    for tie in (found for found in whole_release(organizer).outcomes if found.has_open_tie):
+        if tie.round.is_first:
+            chosen = [next(iter(tie.tied)).id]
+            settle_tie(organizer, prize_id=tie.prize.external_id, chosen=chosen, reason="Demo")
+    Disclosure.objects.create(team=world.loaf.team)
+    publish_round(organizer, round_id="main", number=run.number)
 
 
 def _vote(world):

@@ -13,7 +13,7 @@ from evenhand.archives.container import is_archive
 from evenhand.archives.contents import TABLES
 from evenhand.archives.exporting import ArchiveExport
 from evenhand.core.errors import Conflict, Hidden
-from evenhand.results.awards import proposals
+from evenhand.results.release import whole_release
 from events.access import Access, access_to
 from events.accounts.addresses import claim_waiting_places
 from events.invitations import invitation_url, invited_person
@@ -57,7 +57,7 @@ def test_a_restored_event_is_the_same_event_and_exports_the_same_bytes(db):
     assert first_break(Chain.objects.get(key=restored.event.chain)) is None
     run = RankingRun.objects.get(round__event=restored.event, round__external_id="main")
     assert is_current(run)
-    decided = proposals(Access.for_operator(restored.event), run)
+    decided = whole_release(Access.for_operator(restored.event)).outcomes
     assert "tide" in [proposal.prize.external_id for proposal in decided if proposal.decision]
     assert (export(neighbour.event), SigningKey.objects.count()) == (neighbours, keys)
 

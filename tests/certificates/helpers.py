@@ -6,7 +6,7 @@ from django.core.management import call_command
 from django_tasks_db.models import DBTaskResult
 
 from audit.signatures import Signer
-from evenhand.results.services.publishing import publish, reopen
+from evenhand.results.services.publishing import publish_round, reopen
 from judging.services.runs import rank_round
 from tests.world import API, Api
 
@@ -20,7 +20,9 @@ def publish_with_winner(world, project):
     reopen(organizer, round_id="main", reason="A correction")
     prize, _ = world.event.prizes.get_or_create(external_id="green", name="Green", kind="opt_in")
     prize.projects.set([project])
-    return publish(organizer, round_id="main", number=rank_round(organizer, round_id="main").number)
+    return publish_round(
+        organizer, round_id="main", number=rank_round(organizer, round_id="main").number
+    )
 
 
 def issue(world, **choices):

@@ -8,6 +8,7 @@ from django.utils import timezone
 from evenhand.certificates import issuing
 from evenhand.certificates.models import Certificate
 from evenhand.results.services.publishing import reopen
+from events.cache import clear_caches
 from events.mail.models import OutgoingMail
 from events.models import Role
 from judging.models import Comparison
@@ -144,10 +145,12 @@ def test_a_disqualified_entrys_certificates_stop_holding_at_once(world, award):
 def test_the_peoples_choice_follows_the_newest_version_of_the_vote(world, award):
     poll = Poll.objects.create(event=world.event, mode="link", closes_at=timezone.now())
     prize = world.event.prizes.create(name="Crowd")
+    world.change_event(has_vote=True)
 
     def publish_vote(number, project):
         outcome = poll.tallies.create(number=number, ballots=9, voided=0, standings=[])
         outcome.wins.create(prize=prize, project=project, prize_name="Crowd", title="Title")
+        clear_caches()
 
     publish_vote(1, world.loaf)
     assert "waiting for a certificate: Crowd" in body(signed_in(world.organizer).get(LIST))

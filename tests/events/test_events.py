@@ -10,7 +10,12 @@ from events.theme import accent_stylesheet, contrast
 from tests.factories import make_picture
 from tests.world import API, Api, body, refusal, signed_in
 
-DEFAULTS = {"max_team_size": 4, "accent": "#0b665c"}
+DEFAULTS = {
+    "max_team_size": 4,
+    "accent": "#0b665c",
+    "entries_visibility": "public",
+    "results_detail": "all",
+}
 NEW = {"slug": "spring", "name": "Spring", "submissions_close": "2030-05-01T18:00:00Z"}
 
 
@@ -160,7 +165,8 @@ def details_form(client, event):
     inputs = re.findall(
         r'<input type="(?!checkbox|submit|file)[^"]+" name="([^"]+)" value="([^"]*)"', html
     )
-    return dict(inputs) | {"visibility": event.visibility, "time_zone": event.time_zone}
+    selects = ["visibility", "time_zone", "entries_visibility", "results_detail"]
+    return dict(inputs) | {name: getattr(event, name) for name in selects}
 
 
 @pytest.mark.parametrize("change", [{}, {"time_zone": "America/Los_Angeles"}])

@@ -35,14 +35,17 @@ def test_without_the_track_grant_nothing_is_routed_shown_or_counted(floor, phone
     TrackGrant.objects.all().delete()
     assert phone.send(made) == ["refused"]
     assert (phone.route, phone.told["previous"]) == ([], None)
-    assert refusal(phone.api.get(f"{FLOOR}/entries/{table}"))[0] in (401, 403)
+    assert refusal(phone.api.get(f"{FLOOR}/entries/{table}")) == (403, "forbidden")
     assert not floor.round.has_begun()
 
 
 def test_without_the_round_grant_the_round_is_out_of_reach(floor, phone):
     RoundGrant.objects.all().delete()
-    assert refusal(phone.api.post(f"{FLOOR}/walk", {"taps": [judgment(phone)]}))[0] in (401, 403)
-    assert refusal(phone.api.get(f"{FLOOR}/entries/{phone.at}"))[0] in (401, 403)
+    assert refusal(phone.api.post(f"{FLOOR}/walk", {"taps": [judgment(phone)]})) == (
+        403,
+        "forbidden",
+    )
+    assert refusal(phone.api.get(f"{FLOOR}/entries/{phone.at}")) == (403, "forbidden")
     assert phone.api.get(f"{API}/my/floor").json()["rounds"] == []
     assert not floor.round.has_begun()
 

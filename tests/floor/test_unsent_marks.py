@@ -4,7 +4,7 @@ from functools import partial
 import pytest
 from django.utils import timezone
 
-from evenhand.results.services.publishing import publish, reopen
+from evenhand.results.services.publishing import publish_round
 from events.services.people import update_person
 from judging.floor.services.supervision import set_on_floor
 from judging.floor.services.tables import number_tables
@@ -14,7 +14,7 @@ from judging.services.rounds import set_phase
 from judging.services.runs import rank_round
 from tests.concurrency import at_once
 from tests.floor.phones import FLOOR, Phone, tap
-from tests.world import FULL_MARKS, Api, World, body, refusal, signed_in
+from tests.world import API, FULL_MARKS, Api, World, body, refusal, signed_in
 
 HELD_PAGE = "/admin/event/hack/rounds/main/floor/marks/"
 
@@ -135,17 +135,22 @@ def test_late_votes_and_a_late_undo_are_accepted_in_order(pairwise):
     assert pairwise.round.comparisons.get().winner.external_id == first
 
 
-def test_published_results_do_not_change_until_the_round_is_reopened(expo):
+def test_a_mark_accepted_after_publishing_changes_the_results_only_by_a_correction(expo):
     Phone(expo, expo.peer).finish()
     phone = Phone(expo, expo.judge)
     for _table in range(4):
         phone.say("score")
-    publish(expo.boss, round_id="main", number=rank_round(expo.boss, round_id="main").number)
+    publish_round(expo.boss, round_id="main", number=rank_round(expo.boss, round_id="main").number)
     assert phone.send(tap("score", phone.at)) == ["held"]
-    assert refusal(settle(expo, accept=True)) == (403, "results_published")
-    reopen(expo.boss, round_id="main", reason="A phone was offline")
+    before = Api().get(f"{API}/results").json()
     assert settle(expo, accept=True).json() == {"changed": 1}
     assert expo.judge.reviews.submitted().count() == 5
+    after = Api().get(f"{API}/results").json()
+    assert after["results"] == before["results"]
+    assert [notice["code"] for notice in after["notices"]] == ["outdated"]
+    Api(expo.organizer).post(f"{API}/publish", {"reason": "A phone was offline"})
+    corrected = Api().get(f"{API}/results").json()
+    assert (corrected["version"], corrected["notices"]) == (2, [])
 
 
 def test_marks_still_arrive_after_the_round_has_left_the_floor(expo):

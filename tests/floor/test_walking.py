@@ -90,7 +90,7 @@ def test_a_judge_cannot_pick_their_own_projects(expo):
         assert phone.send(tap("score", project), at=project) == ["refused"]
         assert phone.told["receipts"][0]["problem"] == "You were not sent to this project."
         assert phone.route == route
-        assert phone.api.get(f"{FLOOR}/entries/{project}").status_code == 401
+        assert phone.api.get(f"{FLOOR}/entries/{project}").status_code == 403
     assert reviews(expo) == {}
 
 

@@ -2,7 +2,7 @@
 
 from django.urls import URLResolver, get_resolver, reverse
 
-from evenhand.results.services.publishing import publish, reopen
+from evenhand.results.services.publishing import publish_round, reopen
 from events.invitations import invitation_url
 from events.models import Role
 from events.services.events import set_logo
@@ -46,8 +46,8 @@ class Targets:
         exclusion = exclude(organizer, round_id="main", judge_id="sea-judge", reason="Left early")
         world.judge.reviews.filter(project=world.kite).update(feedback=FEEDBACK)
         run = rank_round(organizer, round_id="main")
-        publish(organizer, round_id="main", number=run.number)
-        reopen(organizer, round_id="main", reason="A late review")
+        publish_round(organizer, round_id="main", number=run.number)
+        reopen(organizer, round_id="main", reason="A late review", scoring=True)
         world.change_round(opens_at=world.event.submissions_close)
         world.open_submissions()
         world.change_event(early_gallery=True)

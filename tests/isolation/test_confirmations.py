@@ -112,7 +112,7 @@ ASK = [
 ]
 # Each has a page of its own that shows what it will do, with the button under that.
 PREVIEWED = """assign_reviews revise_rubric confirm_import erase_account recuse publish
-    publish_tally"""
+    publish_round publish_vote disclose"""
 UNDONE_BY = {
     "assign_by_hand": "unassign",
     "send_focus_batch": "unassign",
@@ -134,20 +134,22 @@ UNDONE_BY = {
     "discard_import": "upload_file",
     "reopen": "publish",
     "hold_tie_break": "remove_round",
-    "settle_tie": "unsettle_tie",
-    "settle_by_tie_break": "unsettle_tie",
-    "unsettle_tie": "settle_tie",
+    "decide_prize": "withdraw_decision",
+    "follow_score_order": "withdraw_decision",
+    "settle_by_tie_break": "withdraw_decision",
+    "withdraw_decision": "decide_prize",
 }
 # Doing it again with the earlier value undoes it.
 SETTINGS = """Catalogue.change change_ballot change_options change_webhook correct_team_name
     edit_comment extend_deadline moderate_comment rename_team save_draft save_review set_archived
+    reorder_prizes set_sharing
     set_logo set_on_floor set_phase set_tables set_up_poll update_account update_profile"""
 ONLY_ADD = """Catalogue.add accept_invitation add_comment add_image add_person add_round add_webhook
     claim_place clone_event create_event create_team enter_score_sheet issue_codes issue_token
     join_team mail_link number_tables rank_round register replay report_comment restore_team
-    send_test sign_publication spend_code submit_draft upload_file"""
+    rank_rounds send_test sign_publication spend_code submit_draft upload_file"""
 ONLY_READ = """Catalogue.rows own_comment practise preview_assignments preview_rubric
-    readable_comment"""
+    readable_comment tie_breaks_for"""
 
 
 def services_of(view):

@@ -61,4 +61,5 @@ def test_no_page_or_list_asks_more_queries_as_the_event_grows(world):
     grow(world, 6)
     for (role, path), count in query_counts().items():
         # The log looks up each kind of thing that its newest page names, which may now be fewer.
-        assert count <= before[role, path] if "/audit/" in path else count == before[role, path]
+        expected = min(count, before[role, path]) if "/audit/" in path else before[role, path]
+        assert (role, path, count) == (role, path, expected)

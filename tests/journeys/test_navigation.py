@@ -86,11 +86,11 @@ def test_eligibility_stays_open_while_a_case_does(world):
 
 def test_a_ranking_of_nothing_is_not_offered_for_publishing(world):
     browser = signed_in(world.organizer)
-    assert "Publish these results" in browser.post(f"{HOME}rounds/main/rank/", follow=True).text
+    assert "Go on to the awards" in browser.post(f"{HOME}rounds/main/rank/", follow=True).text
     world.round.reviews.submitted().update(state="draft")
     page = browser.post(f"{HOME}rounds/main/rank/", follow=True).text
     assert "nothing to publish yet" in page
-    assert "Publish these results" not in page
+    assert "Go on to the awards" not in page
 
 
 def test_a_winners_page_names_its_prize_while_the_results_stand(world):

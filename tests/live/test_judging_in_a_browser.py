@@ -66,10 +66,9 @@ def test_a_judge_scores_and_an_organizer_ranks_and_publishes(serve, browser):
     headline = organizer.page.locator(".headline").inner_text()
     organizer.follow("Go on to the awards")
     organizer.check_look()
-    while organizer.page.get_by_text("Too close to call").count():
-        organizer.page.get_by_label("Reason").first.fill("The panel saw both demos again.")
-        organizer.press("Give it to those ticked")
-    organizer.press("Publish these results")
+    with organizer.page.expect_navigation():
+        organizer.page.get_by_role("button", name="Follow the scores").click()
+    organizer.press("Publish the results")
 
     public.page.reload()
     expect(public.page.locator(".headline")).to_have_text(headline)

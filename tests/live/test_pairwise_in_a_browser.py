@@ -34,7 +34,7 @@ def test_a_tie_goes_to_a_pairwise_round_that_settles_the_prize(serve, browser):
     organizer.press("Rank now")
     organizer.follow("Go on to the awards")
     awards = page.url
-    organizer.press("Hold a pairwise tie-break")
+    organizer.press("Have the judges compare them")
     expect(page.get_by_text("There is nothing to assign.")).to_be_visible()
     organizer.check_look()
 
@@ -63,5 +63,7 @@ def test_a_tie_goes_to_a_pairwise_round_that_settles_the_prize(serve, browser):
 
     page.goto(awards)
     organizer.check_look()
-    organizer.press("Close it, and go by its result")
-    expect(page.locator("form", has_text="Decided by a pairwise tie-break")).to_contain_text(winner)
+    organizer.press("Close the tie-break, and go by it")
+    expect(
+        page.locator(".prize", has_text="Decided by a pairwise tie-break").locator(".winner")
+    ).to_contain_text(winner)

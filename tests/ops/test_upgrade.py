@@ -2,6 +2,7 @@
 
 import json
 import os
+import re
 import shutil
 import subprocess
 import sys
@@ -62,14 +63,30 @@ def kept(old):
     return json.loads((old / "kept.json").read_text())
 
 
+def as_the_changelog_says(old, new, place):
+    """The old answer, with the changes that the changelog announces."""
+    if re.search(r"/(results|scorecards)\b", place) and "movement" in old and old["reviews"] == 2:
+        hidden = dict.fromkeys(["raw", "score", "score_low", "score_high", "movement"])
+        return old | hidden | {"reason": new["reason"]}
+    if "current" in old and "/runs/" in place:  # The engine has a new version.
+        return old | {"current": False}
+    if place.endswith("/awards"):
+        voted = [award for award in new["results"] if award.get("basis") == "vote"]
+        return old | {"count": old["count"] + len(voted), "results": old["results"] + voted}
+    return old
+
+
 def lost(old, new, place=""):
     """The places at which `new` does not say what `old` did. It may say more."""
     if isinstance(old, dict) and isinstance(new, dict):
+        old = as_the_changelog_says(old, new, place)
         return [at for key in old for at in lost(old[key], new.get(key), f"{place}.{key}")]
     if isinstance(old, list) and isinstance(new, list) and len(old) == len(new):
         return [at for pair in zip(old, new, strict=True) for at in lost(*pair, f"{place}[]")]
     if place.endswith(".invitation_url"):  # It may be spelt anew, if the old one still opens.
         old, new = bool(old), bool(new)
+    if place.endswith(".sentence"):  # It now names a tie's winners by title, and not by id.
+        old, new = old.lower(), new.lower()
     return [] if old == new else [f"{place}: {old!r:.100} is now {new!r:.100}"]
 
 
@@ -142,8 +159,8 @@ def check_the_old_example_runs(server, old, token):
     environment = os.environ | {"EVENHAND_TOKEN": token, "no_proxy": "*"}
     command = [sys.executable, "-I", "-S", script, server.url]
     lines = subprocess.check_output(command, env=environment, text=True).splitlines()
-    assert [line.split()[1] for line in lines[1:5]] == ["Kite", "Buoy", "Loaf", "Mend"]
-    assert [line.split(", ")[1] for line in lines[5:]] == ["valid"] * 8
+    assert [line.split()[1] for line in lines[1:-8]] == ["Kite"]  # A new event shows its leaders.
+    assert [line.split(", ")[1] for line in lines[-8:]] == ["valid"] * 8
 
 
 @pytest.mark.parametrize("start", ["directory", pytest.param("backup", marks=pytest.mark.database)])
@@ -162,7 +179,7 @@ def test_an_installation_of_0_2_0_carries_on(old, kept, tmp_path, start):
 
         with serving(data, "--demo", "--workers", "1", **site) as server:
             admin = Caller(server, Authorization=f"Bearer {kept['token']}")
-            assert admin.lost_from(kept["answers"]) == []
+            assert "\n".join(admin.lost_from(kept["answers"])) == ""
             check_results_show(server, kept)
             restore = "done" if start == "directory" else "failed"
             check_jobs_did_their_work(admin, kept["jobs"], restore=restore)

@@ -82,7 +82,6 @@ def test_a_pairwise_round_is_ranked_awarded_and_published(expo, django_assert_nu
         ("", "Comparisons in"),
         ("runs/1/", "Strength"),
         ("runs/1/evidence/", "1 project was never compared"),
-        ("runs/1/awards/", "Goes to:"),
         ("comparisons/", "Counts"),
     ]:
         shown = body(browser.get(f"{ADMIN}/{page}"))
@@ -112,7 +111,7 @@ def test_the_public_is_not_shown_the_share_won_in_one_visit(expo):
 def test_an_empty_round_has_its_pages_and_cannot_be_published(expo):
     assert counted(expo) == 0
     browser = signed_in(expo.organizer)
-    for page in ["", "runs/1/", "runs/1/evidence/", "runs/1/awards/", "comparisons/"]:
+    for page in ["", "runs/1/", "runs/1/evidence/", "comparisons/"]:
         assert browser.get(f"{ADMIN}/{page}").status_code == 200
     assert browser.get("/admin/event/hack/").status_code == 200
     settings = body(browser.get(f"/admin/judging/round/{expo.round.pk}/change/"))

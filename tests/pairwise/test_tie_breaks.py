@@ -58,13 +58,23 @@ def test_one_vote_does_not_decide_between_projects_that_were_level(tied):
     assert refusal(tied.api.post(f"{TIE_BREAK}/decision")) == (409, "tie_break_tied")
 
 
+def test_a_narrow_lead_decides_once_no_more_comparisons_can_come(tied):
+    round = hold(tied)
+    agree(tied, round, [tied.loaf, tied.kite], judges=2)
+    compare(round, tied.judge, tied.kite, tied.loaf)
+    tied.api.put(f"{API}/rounds/{round.external_id}/phase", {"phase": "closed"})
+    assert tied.api.post(f"{TIE_BREAK}/decision").status_code == 204
+    [award] = tied.api.post(f"{API}/publish").json()["awards"]
+    assert (award["project"], award["close"]) == ("loaf", True)
+
+
 def test_the_awards_page_offers_it(tied):
-    browser, page = signed_in(tied.organizer), "/admin/event/hack/rounds/main/runs/1/awards/"
-    held = browser.post(page, {"prize": "best", "hold_tie_break": ""}, follow=True)
+    browser, page = signed_in(tied.organizer), "/admin/event/hack/awards/"
+    held = browser.post(page, {"prize": "best", "action": "hold_tie_break"}, follow=True)
     assert "This is the tie-break for Best" in body(held)
     agree(tied, tied.event.rounds.last(), [tied.kite, tied.loaf], judges=4)
-    assert "go by its result" in body(browser.get(page))
-    settled = browser.post(page, {"prize": "best", "by_tie_break": ""}, follow=True)
+    assert "and go by it" in body(browser.get(page))
+    settled = browser.post(page, {"prize": "best", "action": "by_tie_break"}, follow=True)
     assert "Decided by a pairwise tie-break" in body(settled)
 
 

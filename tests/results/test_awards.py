@@ -8,6 +8,7 @@ from judging.models import Review
 from tests.factories import make_project, make_review
 from tests.world import API, FULL_MARKS, ROUND, Api, body, refusal, signed_in
 
+BOARD = "/admin/event/hack/awards/"
 MARKS = {"kite": 5, "loaf": 3, "mend": 3, "buoy": 1}
 
 
@@ -108,11 +109,11 @@ def test_a_tie_at_the_line_holds_up_publishing_until_it_is_decided_with_a_reason
 def test_a_tied_prize_can_be_shared_in_the_admin(world, organizer):
     prize(world, "best", places=2)
     run = rank(organizer)
-    form = {"prize": "best", "everyone": ["loaf", "mend"], "chosen": ["loaf"], "share": ""}
-    signed_in(world.organizer).post("/admin/event/hack/rounds/main/runs/1/awards/", form)
+    form = {"prize": "best", "winners": ["kite", "loaf", "mend"], "action": "give"}
+    signed_in(world.organizer).post(BOARD, form)
     organizer.post(f"{run}/publish")
     assert [award[1:3] for award in published()] == [
-        ("kite", False),
+        ("kite", True),
         ("loaf", True),
         ("mend", True),
     ]
@@ -199,20 +200,19 @@ def test_a_decision_lapses_when_its_prize_changes(world, organizer):
     assert published() == [("best", "buoy", False, "")]
 
 
-def test_the_tie_form_keeps_its_ticks_when_refused_and_after_ranking_again(world, organizer):
+def test_the_board_keeps_its_ticks_when_refused_and_after_ranking_again(world, organizer):
     def ticked(page):
-        return re.findall(r'name="chosen" value="(\w+)" checked', body(page))
+        return set(re.findall(r'name="winners" value="(\w+)" checked', body(page)))
 
     prize(world, "best", places=2)
-    (by_score,) = set(proposed(organizer, rank(organizer))["best"]) - {"kite"}
-    (other,) = {"loaf", "mend"} - {by_score}
-    client, path = signed_in(world.organizer), "/admin/event/hack/rounds/main/runs/{}/awards/"
-    assert ticked(client.post(path.format(1), {"prize": "best", "chosen": other})) == [other]
-    client.post(path.format(1), {"prize": "best", "chosen": other, "reason": "Ran live"})
+    (other,) = {"loaf", "mend"} - set(proposed(organizer, rank(organizer))["best"])
+    client, form = signed_in(world.organizer), {"action": "give", "prize": "best", "reason": ""}
+    refused = client.post(BOARD, form | {"winners": ["kite", other]})
+    assert (refused.status_code, ticked(refused)) == (400, {"kite", other})
+    client.post(BOARD, form | {"winners": ["kite", other], "reason": "Ran live"})
     organizer.post(f"{API}/rulings", {"project": "buoy", "kind": "withdraw", "reason": "x"})
-    assert "out of date" in body(client.get(path.format(1)))
-    rank(organizer)
-    assert ticked(client.get(path.format(2))) == [other]
+    assert "Out of date" in body(client.get(BOARD))
+    assert ticked(client.post(BOARD, {"action": "rank"}, follow=True)) == {"kite", other}
 
 
 def test_a_prize_is_never_given_twice(world, organizer):

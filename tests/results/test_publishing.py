@@ -1,14 +1,18 @@
 import csv
+import re
 
 import pytest
+from django.utils.html import strip_tags
 
 from evenhand.core.errors import Refusal
-from evenhand.results.services.publishing import publish
+from evenhand.results.services.publishing import publish_round
+from events.models import Role
 from judging.models import RankingRun
 from judging.selectors.runs import is_current
 from judging.services.reviews import save_review
 from judging.services.runs import rank_round
 from tests.concurrency import at_once
+from tests.factories import make_review
 from tests.world import API, FULL_MARKS, ROUND, Api, World, body, refusal, signed_in
 
 RESULTS = "/events/hack/results/"
@@ -17,6 +21,13 @@ RESULTS = "/events/hack/results/"
 @pytest.fixture
 def organizer(world):
     return Api(world.organizer)
+
+
+@pytest.fixture
+def three_reviews(world):
+    """Fewer have no public score."""
+    third = world.person("third", Role.JUDGE, tracks=[world.land])
+    make_review(world.round, third, world.kite, [4, 4, 5])
 
 
 def rank_and_publish(api):
@@ -33,6 +44,7 @@ def test_nothing_is_visible_before_publishing(world, organizer, client):
     assert "Kite" not in page
 
 
+@pytest.mark.usefixtures("three_reviews")
 def test_published_results_are_the_same_on_the_page_in_the_api_and_as_csv(organizer, client):
     rank_and_publish(organizer)
     results = Api().get(f"{API}/results").json()
@@ -49,10 +61,18 @@ def test_published_results_are_the_same_on_the_page_in_the_api_and_as_csv(organi
     assert f"{results['results'][0]['score']:.2f}" in body(page)
 
 
-def test_a_single_review_cannot_be_read_off_the_results(organizer):
+@pytest.mark.parametrize("method", ["joint", "raw"])
+def test_no_public_figure_comes_from_only_one_or_two_judges_marks(world, organizer, client, method):
+    world.change_round(method=method)
     rank_and_publish(organizer)
-    rows = csv.DictReader(body(Api().get(f"{API}/results.csv")).splitlines())
-    assert [(row["raw"], row["score"]) for row in rows if row["id"] == "buoy"] == [("", "")]
+    figures = ["raw", "score", "score_low", "score_high", "movement"]
+    rows = {row["id"]: row for row in Api().get(f"{API}/results").json()["results"]}
+    assert (rows["kite"]["rank"], rows["kite"]["reviews"], rows["buoy"]["reviews"]) == (1, 2, 1)
+    assert {row[figure] for row in rows.values() for figure in figures} == {None}
+    lines = csv.DictReader(body(Api().get(f"{API}/results.csv")).splitlines())
+    assert {line[figure] for line in lines for figure in figures[:4]} == {""}
+    assert not re.findall(r"\d\.\d\d", strip_tags(body(client.get(RESULTS))))
+    assert "4.33" in body(signed_in(world.organizer).get("/admin/event/hack/rounds/main/runs/1/"))
 
 
 def test_results_come_per_track_too(organizer, client):
@@ -125,13 +145,14 @@ def test_a_review_racing_the_publication_is_either_counted_or_refused(committed)
     organizer, judge = world.access(world.organizer), world.access(world.judge)
     run = rank_round(organizer, round_id="main")
     published, reviewed = at_once(
-        lambda: publish(organizer, round_id="main", number=run.number),
+        lambda: publish_round(organizer, round_id="main", number=run.number),
         lambda: save_review(judge, round_id="main", project_id="mend", marks=FULL_MARKS),
     )
     assert isinstance(published, Refusal) != isinstance(reviewed, Refusal)
     assert is_current(run) == isinstance(reviewed, Refusal)
 
 
+@pytest.mark.usefixtures("three_reviews")
 def test_a_correction_is_a_new_version_with_its_reasons_in_public(world, organizer, client):
     rank_and_publish(organizer)
     assert refusal(organizer.post(f"{ROUND}/reopen", {"reason": ""})) == (400, "invalid")
@@ -155,12 +176,19 @@ def test_a_correction_is_a_new_version_with_its_reasons_in_public(world, organiz
     )
 
 
-def test_a_conflict_declared_after_publishing_takes_effect_on_reopening(world, organizer):
+def test_a_conflict_declared_after_publishing_puts_a_notice_on_the_results(world, organizer):
     rank_and_publish(organizer)
     organizer.post(f"{API}/conflicts", {"judge": "peer", "team": "kite"})
-    assert world.peer.reviews.get(project=world.kite).state == "submitted"
-    organizer.post(f"{ROUND}/reopen", {"reason": "A judge turned out to be a mentor"})
     assert world.peer.reviews.get(project=world.kite).state == "recused"
+    assert [n["code"] for n in Api().get(f"{API}/results").json()["notices"]] == ["outdated"]
+
+
+@pytest.mark.parametrize(("options", "status"), [({}, 403), ({"scoring": True}, 200)])
+def test_reopening_lets_judges_score_only_if_that_is_asked_for(world, organizer, options, status):
+    rank_and_publish(organizer)
+    organizer.post(f"{ROUND}/reopen", {"reason": "A mistake", **options})
+    review = Api(world.judge).put(f"{ROUND}/reviews/mend", {"marks": FULL_MARKS})
+    assert review.status_code == status
 
 
 def test_the_results_say_so_when_a_listed_entry_is_ruled_out_later(organizer, client):

@@ -8,6 +8,7 @@ from django.utils import timezone
 from scipy.stats import chisquare
 
 from evenhand.core.times import override_request_time
+from evenhand.results.services.publishing import publish_vote
 from tests.concurrency import at_once
 from tests.factories import UserFactory, make_project
 from tests.voting.polling import BALLOT, PAGE, by_mail, cast, close_vote, open_vote, votes_of
@@ -17,7 +18,6 @@ from voting.models import Code
 from voting.services import ballots
 from voting.services.admission import spend_code
 from voting.services.polls import close_poll, issue_codes
-from voting.services.publishing import publish_tally
 from voting.shuffle import shuffled
 from voting.voters import Origin, Voter, require_voter
 
@@ -204,7 +204,7 @@ def test_a_vote_that_races_publishing_is_either_in_the_result_or_refused(committ
     poll, organizer = open_vote(world), world.access(world.organizer)
     votes = [voting_for_kite(world, poll, UserFactory()) for _ in range(7)]
     close_poll(organizer)
-    outcome, *answers = at_once(partial(publish_tally, organizer), *votes)
+    outcome, *answers = at_once(partial(publish_vote, organizer), *votes)
     accepted = sum(hasattr(answer, "votes") for answer in answers)
     assert outcome.ballots == accepted == world.event.ballots.count()
     assert not world.event.ballots.exclude(key=None).exists()

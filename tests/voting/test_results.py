@@ -3,13 +3,13 @@ import random
 import pytest
 from django.utils import timezone
 
-from evenhand.results.services.publishing import publish
+from evenhand.results.services.publishing import publish_round
 from events.models import User
 from judging.services.runs import rank_round
 from submissions.models import Membership
 from tests.factories import UserFactory
 from tests.voting.polling import PAGE, TALLY, VOTE, cast, close_vote, open_vote, stuff
-from tests.world import API, Api, body, refusal
+from tests.world import API, Api, body, refusal, signed_in
 from voting.counting import VoteCount
 
 
@@ -64,15 +64,58 @@ def test_equally_liked_projects_seem_apart_one_time_in_twenty_at_most(most):
     assert 0.02 < sum(apart() for _ in range(2000)) / 2000 <= 0.055
 
 
-def test_prizes_go_down_the_order():
-    count = VoteCount([{"a": 9, "b": 5, "c": 5, "d": 2, "e": 1}])
-    assert [p[:3] for p in count.placings([2, 1])] == [
-        (0, "a", True),
-        (0, "b", True),
-        (0, "c", True),
-        (1, "d", False),
+def test_prizes_go_down_the_order(world):
+    open_vote(world)
+    world.event.prizes.update(places=2)
+    world.event.prizes.create(name="Next", kind="community")
+    for project, votes in {"kite": 9, "loaf": 5, "mend": 5, "buoy": 2}.items():
+        stuff(world, votes, choices={project: 1})
+    assert [(w["prize_name"], w["project"], w["shared"]) for w in published(world)["awards"]] == [
+        ("People's choice", "kite", True),
+        ("People's choice", "loaf", True),
+        ("People's choice", "mend", True),
+        ("Next", "buoy", False),
     ]
-    assert list(VoteCount([]).placings([1])) == []
+
+
+def test_the_choice_to_share_shows_at_once_and_lasts_through_a_correction(world):
+    open_vote(world)
+    stuffed = stuff(world, 12, choices={"kite": 1})
+    stuff(world, 10, choices={"loaf": 1})
+    close_vote(world)
+    page = signed_in(world.organizer).post("/admin/event/hack/vote/", {"share": "yes"}, follow=True)
+    assert [win.title for win in page.context["tally"].wins] == ["Kite", "Loaf"]
+    organizer = Api(world.organizer)
+    organizer.post(f"{VOTE}/publish")
+    organizer.post(f"{VOTE}/verdicts", {"kind": "void", "ballots": stuffed[:1], "reason": "Twice"})
+    organizer.post(f"{VOTE}/publish", {"reason": "One ballot was void"})
+    assert winners(Api().get(TALLY).json()) == [("kite", True, False), ("loaf", True, False)]
+
+
+def test_a_disqualified_peoples_choice_gets_a_notice_and_loses_its_link(world, client):
+    open_vote(world)
+    stuff(world, 9, choices={"kite": 1})
+    published(world)
+    ruling = {"project": "kite", "kind": "disqualify", "reason": "Private"}
+    Api(world.organizer).post(f"{API}/rulings", ruling)
+    for path in ["/events/hack/results/", f"{PAGE}results/"]:
+        page = body(client.get(path))
+        assert "still listed in this version: Kite." in page
+        assert "/projects/kite/" not in page
+
+
+@pytest.mark.parametrize(
+    ("detail", "shown"),
+    [("all", ["kite", "loaf", "mend"]), ("leaders", ["kite", "loaf"]), ("winners", [])],
+)
+def test_the_public_tally_goes_as_far_down_as_the_results_do(world, client, detail, shown):
+    world.change_event(results_detail=detail)
+    open_vote(world)
+    for project, votes in {"kite": 30, "loaf": 28, "mend": 2}.items():
+        stuff(world, votes, choices={project: 1})
+    assert [row["id"] for row in published(world)["results"]] == shown
+    assert len(body(Api().get(f"{TALLY}.csv")).splitlines()) == 1 + len(shown)
+    assert ("Mend" in body(client.get(f"{PAGE}results/"))) == (detail == "all")
 
 
 def test_a_correction_is_a_new_version_with_its_reason(world, client):
@@ -112,6 +155,6 @@ def test_the_vote_feeds_its_own_prize_and_never_the_judges_ranking(world, client
     assert "People&#x27;s choice" in body(client.get("/events/hack/results/"))
     run = rank_round(world.access(world.organizer), round_id="main")
     assert run.result_hash == before.result_hash
-    publish(organizer, round_id="main", number=run.number)
+    publish_round(organizer, round_id="main", number=run.number)
     assert Api().get(f"{API}/results").json()["awards"] == []
     assert "People&#x27;s choice" in body(client.get("/events/hack/results/"))

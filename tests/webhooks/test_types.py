@@ -15,11 +15,12 @@ WITHHELD = {
         event.cloned event.created event.imported event.restored""",
     "A count of messages would be a live count of votes, and their times could name a voter.": """
         ballot.cast ballot.kept ballot.verdict_reversed ballot.voided""",
-    "They tell of results that are not out yet.": "results.tie_reopened results.tie_settled",
+    "They tell of results that are not out yet.": """
+        results.decided results.disclosed results.tie_reopened results.tie_settled""",
     "They are somebody's own, or between them and the organizers.": """
         draft.saved review.saved comment.reported judge.cleared judge.conflicted judge.unsettled""",
     "What comes of them is sent.": """
-        certificates.requested run.started floor.accepted floor.typed_in""",
+        certificates.requested run.started floor.accepted floor.typed_in vote.sealed""",
     "They only steer judges between tables.": """
         floor.declined floor.not_counted floor.restored floor.tapped""",
     "They hand out or take back a way in.": """

@@ -2,6 +2,7 @@ import pytest
 from django.utils import timezone
 
 from evenhand.results.services.publishing import reopen
+from events.cache import clear_caches
 from judging.services.runs import rank_round
 from tests.certificates.helpers import publish_with_winner
 from tests.isolation.routes import Targets, all_routes
@@ -73,7 +74,11 @@ def test_a_vote_changes_nothing_in_it_but_to_name_a_published_winner(world, clie
     poll = Poll.objects.create(event=world.event, mode="link", closes_at=timezone.now())
     world.event.ballots.create(choices={"buoy": 1})
     assert [client.get(path).content for path in (WIDGET, RESULTS)] == before
-    outcome = poll.tallies.create(number=1, ballots=4321, voided=0, standings=[{"votes": 4321}])
+    outcome = poll.tallies.create(
+        number=1, ballots=4321, voided=0, standings=[[1, "buoy", "Buoy", 4321, 4321, 1, 2]]
+    )
+    world.change_event(has_vote=True)
+    clear_caches()
     prize = world.event.prizes.create(name="Crowd")
     outcome.wins.create(
         prize=prize, project=world.buoy, prize_name="Crowd", title="Buoy", narrow=True

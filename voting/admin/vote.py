@@ -5,51 +5,18 @@ from django.shortcuts import redirect
 from django.utils.text import slugify
 from django.utils.translation import gettext as _
 
-from evenhand.core.qr import qr_svg
-from evenhand.core.routes import absolute_url
 from events.access import Access, Permission
 from events.web.confirmation import confirming
 from events.web.forms import Attempt, posted
 from events.web.pages import event_page, paginate
-from voting.forms import PollForm, PublishForm, VerdictForm
+from voting.forms import PollForm, VerdictForm
 from voting.models import Poll
 from voting.selectors.polls import default_mode, find_poll, poll_of
 from voting.selectors.review import review_queue, verdicts
-from voting.selectors.tally import live_tally, published_versions
 from voting.services import polls
-from voting.services.publishing import publish_tally
 from voting.services.verdicts import record_verdict, reverse_verdict
 
-STANDINGS_PER_PAGE, CASES_PER_PAGE, VERDICTS_SHOWN = 25, 10, 200
-
-
-@event_page(Permission.MANAGE, post=True)
-def tally(request: HttpRequest, access: Access) -> HttpResponse:
-    poll = find_poll(access)
-    if poll is None:
-        return redirect("admin:vote_settings", access.event.slug)
-    attempt = Attempt(request, PublishForm(posted(request)))
-    if attempt.form.is_bound:
-        with attempt:
-            if "close" in request.POST:
-                polls.close_poll(access)
-                return redirect(request.path)
-            publish_tally(access, **attempt.values())
-            return redirect("vote_results", access.event.slug)
-    counted = live_tally(access, poll)
-    url = absolute_url("ballot", access.event.slug)
-    return attempt.render_admin(
-        "admin/voting/tally.html",
-        title=_("Community vote"),
-        poll=poll,
-        tally=counted,
-        # While ballots come in it would be worked out afresh for every look at the tally.
-        review=review_queue(access, poll) if poll.has_closed else None,
-        published=published_versions(poll).last(),
-        ballot_url=url,
-        qr=qr_svg(url),
-        page=paginate(request, counted.standings, STANDINGS_PER_PAGE),
-    )
+CASES_PER_PAGE, VERDICTS_SHOWN = 10, 200
 
 
 @event_page(Permission.MANAGE, post=True)

@@ -76,6 +76,8 @@ class Poll(models.Model):
         ],
         help_text=_("Only with a verified address. Subdomains count. Empty allows any."),
     )
+    # Whether a prize is shared where a lead could be chance.
+    share_narrow = models.BooleanField(default=False, editable=False)
     # Every ballot's key and traits are digests under this. Sealing replaces it.
     secret = models.CharField(max_length=32, default=new_secret, editable=False)
     # From then on no ballot can change, or be found from an address or an account.

@@ -1,7 +1,7 @@
 """The tally: live for organizers, and for everybody else only once it is published."""
 
 from collections.abc import Callable
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import TypeVar
 
 from django.db.models import QuerySet
@@ -12,7 +12,7 @@ from audit.actions import Audience
 from evenhand.core.errors import Forbidden
 from events.access import Access, Permission
 from events.cache import until_next_write
-from events.models import Event, Prize
+from events.models import Event
 from voting.counting import ProjectVotes, VoteCount, counted_as
 from voting.models import Ballot, Poll, PublishedTally, Verdict, Win
 from voting.selectors.polls import find_poll, poll_of
@@ -25,13 +25,36 @@ class Tally:
     ballots: int
     voided: int
     standings: list[ProjectVotes]
-    wins: list[Win]  # Not stored yet, unless this tally is a published one.
+    # Prizes depend on each other, so a count has none until the event's outcome gives them.
+    wins: list[Win]
     published: PublishedTally | None = None
+    count: VoteCount | None = None  # Not kept with a published one.
+
+    def is_part_of(self, later: "Tally") -> bool:
+        """Return whether the later tally has the same count, and at most adds prizes."""
+        own = {win.prize_id for win in self.wins}
+        kept = [win for win in later.wins if win.prize_id in own]
+        same_count = (self.voided, self.standings) == (later.voided, later.standings)
+        return same_count and _gist(self.wins) == _gist(kept)
+
+    def says_the_same_as(self, other: "Tally") -> bool:
+        return self.is_part_of(other) and other.is_part_of(self)
+
+    def as_seen_by(self, access: Access) -> "Tally":
+        """Return the tally as far down as the viewer may see it."""
+        if access.results_detail == Event.ResultsDetail.ALL:
+            return self
+        won = {win.project.external_id for win in self.wins}
+        placed = [row for row in self.standings if row.id in won] or self.standings[:1]
+        if access.results_detail == Event.ResultsDetail.WINNERS or not placed:
+            return replace(self, standings=[])
+        least = placed[-1].votes - placed[-1].margin
+        return replace(self, standings=[row for row in self.standings if row.votes >= least])
 
     @property
     def headline(self) -> str:
         if not self.standings:
-            return _("Nobody has voted.")
+            return "" if self.ballots else _("Nobody has voted.")
         leader = self.standings[0]
         facts = {"title": leader.title, "lead": leader.lead, "margin": leader.margin}
         if leader.clear:
@@ -49,7 +72,7 @@ def tally_for(access: Access) -> Tally:
     if access.manages:
         return live_tally(access, poll_of(access))
     if published := published_tally(access):
-        return published
+        return published.as_seen_by(access)
     raise Forbidden
 
 
@@ -82,30 +105,14 @@ def until_next_ballot(access: Access, poll: Poll, name: str, compute: Callable[[
     return until_next_write(access.event, name, compute, revision=poll.revision)
 
 
-def count_ballots(event: Event, *, share_narrow: bool = False) -> Tally:
+def count_ballots(event: Event) -> Tally:
     stored = valid_ballots(event).values_list("choices", flat=True)
     originals = originals_in(event)
     ballots = [counted for choices in stored if (counted := counted_as(choices, originals))]
     count = VoteCount(ballots)
     standings = list(count.standings(titles_in(event)))
-    titles = {standing.id: standing.title for standing in standings}
-    prizes = list(event.prizes.filter(kind=Prize.Kind.COMMUNITY))
-    placings = list(count.placings([prize.places for prize in prizes], share_narrow=share_narrow))
-    winners = event.projects.filter(external_id__in=[placing.project for placing in placings])
-    projects = {project.external_id: project for project in winners}
-    wins = [
-        Win(
-            prize=prizes[prize],
-            prize_name=prizes[prize].name,
-            project=projects[project],
-            title=titles[project],
-            shared=shared,
-            narrow=narrow,
-        )
-        for prize, project, shared, narrow in placings
-    ]
     voided = event.ballots.filter(verdict__kind=Verdict.Kind.VOID).count()
-    return Tally(len(ballots), voided, standings, wins)
+    return Tally(len(ballots), voided, standings, wins=[], count=count)
 
 
 def valid_ballots(event: Event) -> QuerySet[Ballot]:
@@ -123,3 +130,7 @@ def originals_in(event: Event) -> dict[str, str]:
 
 def titles_in(event: Event) -> dict[str, str]:
     return dict(event.projects.values_list("external_id", "version__title"))
+
+
+def _gist(wins: list[Win]) -> set[tuple[object, ...]]:
+    return {(win.prize_id, win.prize_name, win.project_id, win.shared) for win in wins}

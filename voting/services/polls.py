@@ -59,6 +59,13 @@ def close_poll(access: Access) -> Poll:
         return set_up_poll(access, changes={"closes_at": request_time()})
 
 
+def set_sharing(access: Access, *, share_narrow: bool) -> None:
+    """Say whether a prize is shared where a lead could be chance, from the next publishing on."""
+    with access.writing(Permission.MANAGE) as log:
+        if changed := save_changes(poll_of(access), {"share_narrow": share_narrow}):
+            log.record(actions.POLL_CHANGED, fields=changed)
+
+
 def issue_codes(access: Access, *, size: int) -> int:
     """Create a batch of codes, and return its number."""
     with access.writing(Permission.MANAGE) as log:

@@ -3,7 +3,8 @@ from collections import defaultdict
 from django.utils import timezone
 from django.utils.translation import gettext as _
 
-from evenhand.core.errors import Conflict, Invalid
+from audit.services import Log
+from evenhand.core.errors import Conflict
 from evenhand.core.hashing import canonical_json, sha256
 from evenhand.core.models import save_changes, validate
 from events.access import Access, Permission
@@ -12,53 +13,45 @@ from voting import actions
 from voting.models import Poll, PublishedTally, Win
 from voting.models.polls import new_secret
 from voting.selectors.polls import poll_of
-from voting.selectors.tally import Tally, count_ballots, published_tally
+from voting.selectors.tally import Tally
 from voting.voters import account_digest, mailbox_digest
 
 
-def publish_tally(
-    access: Access, *, share_narrow: bool = False, reason: str = ""
-) -> PublishedTally:
-    """Seal the ballots and make the count public. Publishing again makes a new version."""
+def seal_poll(access: Access) -> None:
+    """Replace a closed vote's secret, so that no address or account leads to a ballot."""
     with access.writing(Permission.MANAGE) as log:
-        poll, earlier = poll_of(access), published_tally(access)
+        poll = poll_of(access)
         if not poll.has_closed:
             raise Conflict(_("Voting has to close before it is published."), code="voting_open")
         if not poll.sealed_at:
-            _seal(poll)
-        tally = count_ballots(access.event, share_narrow=share_narrow)
-        if earlier and earlier.published and _comparable(earlier) == _comparable(tally):
-            return earlier.published
-        if earlier and not reason.strip():
-            raise Invalid({"reason": [_("Say why the result changes. The results will show it.")]})
-        published = PublishedTally(
-            poll=poll,
-            number=poll.tallies.count() + 1,
-            reason=reason.strip(),
-            ballots=tally.ballots,
-            voided=tally.voided,
-            standings=list(map(list, tally.standings)),
-        )
-        validate(published)
-        published.save()
-        for win in tally.wins:
-            win.outcome = published
-        Win.objects.bulk_create(tally.wins)
-        log.record(
-            actions.PUBLISHED,
-            version=published.number,
-            count=tally.ballots,
-            digest=sha256(canonical_json(published.standings)),
-            note=published.reason,
-        )
-    return published
+            _remove_own_team_votes(poll)
+            poll.event.ballots.update(key=None, mailbox=None)
+            save_changes(poll, {"secret": new_secret(), "sealed_at": timezone.now()})
+            log.record(actions.SEALED)
 
 
-def _seal(poll: Poll) -> None:
-    """Replace the vote's secret, so that no address or account leads to a ballot."""
-    _remove_own_team_votes(poll)
-    poll.event.ballots.update(key=None, mailbox=None)
-    save_changes(poll, {"secret": new_secret(), "sealed_at": timezone.now()})
+def record_tally(log: Log, poll: Poll, tally: Tally, *, reason: str) -> None:
+    """Store a sealed vote's count and its prizes as the next public version."""
+    published = PublishedTally(
+        poll=poll,
+        number=poll.tallies.count() + 1,
+        reason=reason.strip(),
+        ballots=tally.ballots,
+        voided=tally.voided,
+        standings=list(map(list, tally.standings)),
+    )
+    validate(published)
+    published.save()
+    for win in tally.wins:
+        win.outcome = published
+    Win.objects.bulk_create(tally.wins)
+    log.record(
+        actions.PUBLISHED,
+        version=published.number,
+        count=tally.ballots,
+        digest=sha256(canonical_json(published.standings)),
+        note=published.reason,
+    )
 
 
 def _remove_own_team_votes(poll: Poll) -> None:
@@ -84,8 +77,3 @@ def _remove_own_team_votes(poll: Poll) -> None:
         if not theirs.isdisjoint(choices):
             others = {project: n for project, n in choices.items() if project not in theirs}
             ballots.filter(pk=pk).update(choices=others)
-
-
-def _comparable(tally: Tally) -> object:
-    wins = [(win.prize_id, win.prize_name, win.project_id, win.shared) for win in tally.wins]
-    return tally.voided, tally.standings, wins

@@ -1,23 +1,21 @@
 from django.http import HttpRequest, HttpResponse, HttpResponseBase
 from django.shortcuts import redirect, render
 
-from events.access import Access, Permission
+from events.access import Access
 from events.selectors import tracks
 from events.web.forms import Attempt
-from events.web.page_cache import cached_for_visitors
-from events.web.pages import event_page, paginate
+from events.web.pages import paginate
 from voting.forms import ChoiceForm
 from voting.models import Poll
 from voting.selectors.ballots import ShuffledProjects, own_ballot
 from voting.selectors.polls import poll_of, require_open
-from voting.selectors.tally import published_tally, published_versions
+from voting.selectors.tally import published_tally
 from voting.services.ballots import change_ballot
 from voting.views.admission import admission_page
 from voting.views.passes import get_pass, set_pass, voting_page
 from voting.voters import Voter, anonymous_voter, identify_voter, origin_of, require_voter
 
 PROJECTS_PER_PAGE = 24
-STANDINGS_PER_PAGE = 50
 
 
 @voting_page
@@ -33,21 +31,6 @@ def ballot(request: HttpRequest, access: Access) -> HttpResponseBase:
         voter = anonymous_voter(poll)
         return set_pass(_ballot_page(request, access, voter), voter)
     return admission_page(request, poll)
-
-
-@event_page(Permission.VIEW)
-@cached_for_visitors
-def results(request: HttpRequest, access: Access) -> HttpResponse:
-    poll, tally = poll_of(access), published_tally(access)
-    if tally is None:
-        return redirect("ballot", access.event.slug)
-    context = {
-        "poll": poll,
-        "tally": tally,
-        "versions": published_versions(poll),
-        "page": paginate(request, tally.standings, STANDINGS_PER_PAGE),
-    }
-    return render(request, "voting/results.html", context)
 
 
 def _change(request: HttpRequest, access: Access, poll: Poll) -> HttpResponse:

@@ -27,7 +27,9 @@ TABLES = [
         Event,
         """uid slug name description rules accent visibility time_zone submissions_open
         submissions_close max_team_size early_gallery blind_judging allow_comments
-        max_prizes_per_team concluded_at archived_at has_vote created_at""",
+        max_prizes_per_team concluded_at archived_at has_vote created_at entries_visibility
+        results_detail teams_see_rank""",
+        if_missing={"results_detail": lambda line: Event.ResultsDetail.ALL},
         left_out={
             "logo": "A name in this installation's storage. The picture itself is archived.",
             "is_demo": "It would open the event to another installation's demo accounts.",
@@ -36,7 +38,12 @@ TABLES = [
         check=check_event,
     ),
     ArchiveTable("tracks", Track, "name"),
-    ArchiveTable("prizes", Prize, "name description kind track places"),
+    ArchiveTable(
+        "prizes",
+        Prize,
+        "name description kind track places decided_by is_place position",
+        if_missing={"is_place": lambda line: line.get("kind") != Prize.Kind.TRACK},
+    ),
     ArchiveTable(
         "people",
         Person,

@@ -9,7 +9,7 @@ from evenhand.certificates.models import Certificate, SignedResults
 from evenhand.certificates.records import verified_record
 from evenhand.core.hashing import sha256
 from evenhand.core.typed_json import is_valid
-from evenhand.results.models import Award, Decision, Publication, Scorecard
+from evenhand.results.models import Award, Decision, Disclosure, Publication, Scorecard
 from events.models import Track
 from judging.engine.pairwise import AnyReport
 from judging.inputs import Inputs
@@ -73,16 +73,23 @@ TABLES = [
     ArchiveTable(
         "decisions",
         Decision,
-        "run prize terms winners chosen reason",
+        "run prize kind terms winners chosen reason",
         json_types={"winners": list[str], "chosen": list[str]},
         check=check_decision,
         on_export=terms_by_id,
         on_restore=terms_by_key,
     ),
     ArchiveTable(
-        "publications", Publication, "round number run published_at", check=check_publication
+        "publications",
+        Publication,
+        "round number run published_at reason only_adds finalists",
+        json_types={"finalists": list[str]},
+        check=check_publication,
     ),
-    ArchiveTable("awards", Award, "publication prize project prize_name title shared reason"),
+    ArchiveTable(
+        "awards", Award, "publication prize project prize_name title basis shared close reason"
+    ),
+    ArchiveTable("disclosures", Disclosure, "team created_at"),
     ArchiveTable(
         "scorecards",
         Scorecard,

@@ -40,7 +40,7 @@ TABLES = [
     ArchiveTable(
         "poll",
         Poll,
-        "mode method budget opens_at closes_at domains sealed_at moves",
+        "mode method budget opens_at closes_at domains sealed_at moves share_narrow",
         left_out={"secret": "It leads from a voter to their ballot.", "revision": "For caches."},
         check=check_poll,
         on_export=seal_poll,

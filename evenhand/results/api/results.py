@@ -1,90 +1,46 @@
-from typing import Any
+"""The published results."""
+
+from dataclasses import asdict
 
 from django.http import StreamingHttpResponse
-from drf_spectacular.utils import OpenApiParameter, extend_schema, extend_schema_field
-from rest_framework import serializers
+from django.utils.translation import gettext as _
+from drf_spectacular.utils import OpenApiParameter, extend_schema
 from rest_framework.request import Request
 from rest_framework.response import Response
 
 from evenhand.core.errors import Invalid
-from evenhand.results import selectors
+from evenhand.core.tabular.writer import csv_response
+from evenhand.results.api.serializers import (
+    AwardSerializer,
+    PublicationSerializer,
+    ResultsSerializer,
+    ScorecardSerializer,
+    StandingSerializer,
+)
 from evenhand.results.models import Publication
-from evenhand.results.services import publishing
-from events.access import Permission
-from events.web.api.base import Endpoint, IdField, csv_download
+from evenhand.results.page import ResultsPage
+from evenhand.results.scorecards import own_scorecards
+from evenhand.results.selectors import not_published, published_results, winners
+from evenhand.results.visibility import public_table
+from events.access import Access, Permission
+from events.web.api.base import Endpoint, csv_download, paged
 from events.web.api.permissions import allow
 from judging.exports import results_csv
 from judging.selectors import runs
+from submissions.models import Team
 
 ROUND = OpenApiParameter("round", description="By default, the earliest that is published.")
 VERSION = OpenApiParameter("version", int, description="By default, the newest.")
 
 
-class StandingSerializer(serializers.Serializer[Any]):
-    id = serializers.CharField()
-    title = serializers.CharField()
-    reviews = serializers.IntegerField()
-    raw = serializers.FloatField(allow_null=True)
-    score = serializers.FloatField(allow_null=True)
-    score_low = serializers.FloatField(allow_null=True)
-    score_high = serializers.FloatField(allow_null=True)
-    rank = serializers.IntegerField(allow_null=True, help_text="Null with too few reviews.")
-    rank_low = serializers.IntegerField(allow_null=True)
-    rank_high = serializers.IntegerField(allow_null=True)
-    p_top = serializers.FloatField(allow_null=True)
-    group = serializers.IntegerField(allow_null=True)
-    movement = serializers.IntegerField(allow_null=True, help_text="Places gained on the raw mean.")
-    reason = serializers.CharField()
-
-
-class AmendmentSerializer(serializers.Serializer[Any]):
-    kind = serializers.CharField()
-    before = serializers.CharField()
-    after = serializers.CharField()
-    reason = serializers.CharField()
-    created_at = serializers.DateTimeField()
-
-
-class AwardSerializer(serializers.Serializer[Any]):
-    prize = IdField("prize")
-    prize_name = serializers.CharField()
-    project = IdField("project")
-    title = serializers.CharField()
-    shared = serializers.BooleanField()
-    reason = serializers.CharField(help_text="Why the organizers chose it out of a tie.")
-
-
-class PublicationSerializer(serializers.Serializer[Publication]):
-    version = serializers.IntegerField(source="number")
-    published_at = serializers.DateTimeField()
-    round = IdField("round")
-    inputs_hash = serializers.CharField(source="run.inputs_hash")
-    result_hash = serializers.CharField(source="run.result_hash")
-    amendments = AmendmentSerializer(source="round.amendments", many=True)
-    awards = serializers.SerializerMethodField()
-
-    @extend_schema_field(AwardSerializer(many=True))
-    def get_awards(self, publication: Publication) -> Any:
-        awards: Any = publication.awards.select_related("prize", "project").order_by("pk")
-        return AwardSerializer(awards, many=True).data
-
-
-class ResultsSerializer(PublicationSerializer):
-    headline = serializers.CharField(help_text="What these scores can and cannot separate.")
-    count = serializers.IntegerField()
-    next = serializers.URLField(allow_null=True)
-    previous = serializers.URLField(allow_null=True)
-    results = StandingSerializer(many=True)
-
-
-class ReopeningSerializer(serializers.Serializer[Any]):
-    reason = serializers.CharField(max_length=1000)
-
-
 class Published(Endpoint):
+    def results_page(self) -> tuple[ResultsPage, Publication]:
+        results, asked = published_results(self.access), self.request.query_params
+        shown = results.pick(asked.get("round"), asked.get("version"))
+        return ResultsPage(self.access, results, shown), shown
+
     def publication(self) -> Publication:
-        asked = map(self.request.query_params.get, ("round", "version"))
-        return selectors.pick(list(selectors.publications(self.access)), *asked)
+        return self.results_page()[1]
 
 
 class Results(Published):
@@ -96,14 +52,19 @@ class Results(Published):
     )
     @allow(Permission.VIEW)
     def get(self, request: Request, slug: str) -> Response:
-        """The published ranking, with its uncertainty and its awards."""
-        publication, track_id = self.publication(), request.query_params.get("track") or None
-        ranking = runs.documents(publication.run).report
-        if track_id and track_id not in ranking["tracks"]:
-            raise Invalid({"track": ["These results have no such track."]})
-        standings = runs.standings(self.access, publication.run, track_id)
-        about = PublicationSerializer(publication).data
-        return Response({**about, "headline": standings.headline, **self.page(standings.rows).data})
+        """A round's published awards, and its ranking as far as `results_detail` shows it."""
+        (page, shown), track_id = self.results_page(), request.query_params.get("track") or None
+        if track_id and track_id not in runs.documents(shown.run).report["tracks"]:
+            raise Invalid({"track": [_("These results have no such track.")]})
+        table = public_table(self.access, shown.run, track_id)
+        about = {
+            "notices": list(map(asdict, page.notices)),
+            "pending": [round.external_id for round in page.pending],
+            "headline": table.headline,
+        }
+        return Response(
+            {**PublicationSerializer(shown).data, **about, **self.page(table.rows).data}
+        )
 
 
 class ResultsCsv(Published):
@@ -112,26 +73,45 @@ class ResultsCsv(Published):
     @allow(Permission.VIEW)
     def get(self, request: Request, slug: str) -> StreamingHttpResponse:
         """The published ranking as a spreadsheet."""
-        return results_csv(self.access, self.publication().run)
+        return results_csv(self.access, public_table(self.access, self.publication().run))
 
 
-class Publishing(Endpoint):
-    serializer_class = PublicationSerializer
+class Awards(Endpoint):
+    serializer_class = AwardSerializer
 
-    @extend_schema(request=None, responses={201: PublicationSerializer})
-    @allow(Permission.MANAGE)
-    def post(self, request: Request, slug: str, round_id: str, number: int) -> Response:
-        """Publish this run and close its round."""
-        publication = publishing.publish(self.access, round_id=round_id, number=number)
-        return self.one(publication, status=201)
+    @paged
+    @allow(Permission.VIEW)
+    def get(self, request: Request, slug: str) -> Response:
+        """The published winners of every round and of the vote, the top prize first."""
+        if not (results := published_results(self.access)):
+            raise not_published()
+        return self.page([award for award in results.prizes() if award.project_id])
 
 
-class Reopening(Endpoint):
-    serializer_class = ReopeningSerializer
+class Scorecards(Endpoint):
+    serializer_class = ScorecardSerializer
 
-    @extend_schema(responses={204: None})
-    @allow(Permission.MANAGE)
-    def post(self, request: Request, slug: str, round_id: str) -> Response:
-        """Reopen a published round. Publishing it again makes a new version."""
-        publishing.reopen(self.access, round_id=round_id, **self.body())
-        return Response(status=204)
+    @paged
+    @allow(Permission.ENTER)
+    def get(self, request: Request, slug: str) -> Response:
+        """What your team learns from the published results."""
+        return self.page(own_scorecards(self.access))
+
+
+def awards_csv(access: Access) -> StreamingHttpResponse:
+    """The published winners, with their members' addresses."""
+    access.require(Permission.MANAGE)
+    won = [(award, award.project) for award in winners(access) if award.project]
+    teams = Team.objects.prefetch_related("members").in_bulk(
+        {project.team_id for _a, project in won}
+    )
+    rows = (
+        [
+            *(award.prize_name, project.external_id, award.title, project.team.name),
+            "; ".join(member.email for member in teams[project.team_id].members.all()),
+            *(award.shared, award.reason, award.basis),
+        ]
+        for award, project in won
+    )
+    header = ["prize", "project", "title", "team", "members", "shared", "reason", "basis"]
+    return csv_response(f"{access.event.slug}-awards.csv", header, rows)

@@ -17,6 +17,11 @@ PROBLEM = {
         "detail": {"type": "string", "description": "A sentence for people."},
         "errors": {"type": "object", "additionalProperties": TEXTS, "description": "By field."},
         "problems": {**TEXTS, "description": "What is wrong with a file."},
+        "waiting_for": {
+            "type": "array",
+            "items": {"type": "object", "additionalProperties": {"type": "string"}},
+            "description": "All that publishing waits for, each with a code, detail and url.",
+        },
     },
     "required": ["type", "title", "status", "code", "detail"],
 }

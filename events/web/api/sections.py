@@ -20,7 +20,10 @@ SECTIONS = {
     "floor": ("Judging at the tables", "tables badges"),
     "vote": ("The community vote", "ballot ballots tally"),
     "comments": ("Comments and their moderation", ""),
-    "results": ("Rankings, awards and publishing", "runs awards scorecards reopen sheet-rankings"),
+    "results": (
+        "Rankings, awards and publishing",
+        "runs outcome disclosures publish awards scorecards reopen sheet-rankings",
+    ),
     "certificates": ("Signed records and their keys", "verification signing-keys"),
     "files": ("Imports, exports and archives", "import imports export dogfood restores"),
     "webhooks": ("Messages to other programs", ""),

@@ -1,17 +1,26 @@
 """`propose_awards`: each prize in turn takes the best projects left to it (serial dictatorship)."""
 
 from collections import Counter
-from collections.abc import Collection, Mapping, Sequence
+from collections.abc import Callable, Collection, Mapping, Sequence
 from dataclasses import dataclass
 from types import MappingProxyType
-from typing import Literal
+from typing import Any, Literal, Protocol
 
-from ..ordering import Ordering
 from ..ranks import TIE_CHANCE
 from .contests import Contest, require_distinct
 from .rules import Key, require_at_least
 
 Reason = Literal["limit", "ineligible"]
+
+
+class Ranked(Protocol):
+    """What a proposal needs of a ranking. Every `Ordering` has it."""
+
+    @property
+    def ranked(self) -> Sequence[Any]: ...
+
+    @property
+    def chance_to_beat(self) -> Callable[[Any, Any], float]: ...
 
 
 @dataclass(frozen=True)
@@ -25,18 +34,20 @@ class Proposal:
 
 
 def propose_awards(
-    ranking: Ordering,
+    ranking: Ranked,
     contests: Sequence[Contest],
     *,
     teams: Mapping[Key, Key],
     limit: int | None,
     fixed: Mapping[Key, Sequence[Key]] = MappingProxyType({}),
     ineligible: Collection[Key] = (),
+    won: Mapping[Any, int] = MappingProxyType({}),
 ) -> list[Proposal]:
     """One proposal per prize, giving no team more than `limit` prizes.
 
     A prize in `fixed` goes to exactly those projects, however many; only the place of one that is
-    ineligible rolls down. A project missing from `teams` is a team by itself.
+    ineligible rolls down. A project missing from `teams` is a team by itself. `won` counts
+    the prizes that each team has already.
     """
     require_distinct(contests)
     if limit is not None:
@@ -46,6 +57,7 @@ def propose_awards(
         if key not in keys:
             raise ValueError(f"a decision names the prize {key!r}, which is not among the contests")
     tally = _Tally(teams, limit, set(ineligible))
+    tally.wins.update(won)
     # A decision counts from the start, or an earlier prize could take its team past the limit.
     for decided in fixed.values():
         for project in set(decided) - tally.ineligible:
@@ -72,7 +84,7 @@ class _Tally:
 
 
 def _propose(
-    ranking: Ordering, contest: Contest, decision: Sequence[Key] | None, tally: _Tally
+    ranking: Ranked, contest: Contest, decision: Sequence[Key] | None, tally: _Tally
 ) -> Proposal:
     decided = dict.fromkeys(decision or ())
     places = contest.places if decision is None else len(decided)
@@ -94,7 +106,7 @@ def _propose(
 
 
 def _tied(
-    ranking: Ordering, field: list[Key], winners: list[Key], tally: _Tally
+    ranking: Ranked, field: list[Key], winners: list[Key], tally: _Tally
 ) -> list[tuple[Key, float]]:
     if not winners:
         return []

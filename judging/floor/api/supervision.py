@@ -182,7 +182,6 @@ class HeldTaps(Endpoint):
     @allow(Permission.MANAGE)
     def post(self, request: Request, slug: str, round_id: str) -> Response:
         """Accept or decline held taps. Those that are settled already are passed over."""
-        editable_round(self.access, round_id)
         return Response({"changed": settle_held(self.access, round_id=round_id, **self.body())})
 
 

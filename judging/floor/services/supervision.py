@@ -7,7 +7,7 @@ from django.utils.translation import gettext as _
 
 from audit.services import Log
 from evenhand.core.errors import Conflict, Invalid, Refusal
-from events.access import Access
+from events.access import Access, Permission
 from events.selectors import by_id
 from judging.floor import actions
 from judging.floor.models import Floor, Table, Tap
@@ -15,6 +15,7 @@ from judging.floor.plan import plan_of
 from judging.floor.services.counting import count_tap
 from judging.floor.validators import REACH_CHANGING, validate_tap
 from judging.models import Round
+from judging.selectors import rounds
 from judging.services.rounds import changing_round
 
 
@@ -42,8 +43,12 @@ def restore_team(access: Access, *, round_id: str, project_id: str) -> None:
 
 
 def settle_held(access: Access, *, round_id: str, taps: Collection[int], accept: bool) -> int:
-    """Count or decline held taps, in the order of their arrival. Either all of them, or none."""
-    with changing_round(access, round_id) as (log, round):
+    """Count or decline held taps, in the order of their arrival. Either all of them, or none.
+
+    Counting some after publishing calls for a correction, and does not reopen the round.
+    """
+    with access.writing(Permission.MANAGE) as log:
+        round = rounds.round(access, round_id)
         held = round.taps.filter(status=Tap.Status.HELD, pk__in=taps)
         if accept:
             chosen = list(held.select_related("judge", "project__version").order_by("pk"))

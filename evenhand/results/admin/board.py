@@ -1,0 +1,175 @@
+"""The Awards board: every prize with its winners, people's decisions, and the one Publish."""
+
+from collections.abc import Iterable
+from dataclasses import dataclass
+from typing import Any
+
+from django import forms
+from django.contrib import messages
+from django.http import HttpRequest, HttpResponse
+from django.shortcuts import redirect
+from django.utils.translation import gettext as _
+
+from evenhand.core.errors import Invalid
+from evenhand.results import checks
+from evenhand.results.disclosures import disclose, teams_with_organizers
+from evenhand.results.models import MAX_REASON, Award
+from evenhand.results.outcome import PrizeOutcome
+from evenhand.results.release import Release, board
+from evenhand.results.services import decisions, publishing
+from evenhand.results.services.tie_breaks import hold_tie_break, settle_by_tie_break, tie_breaks_for
+from evenhand.results.sources import Entrant
+from events.access import Access, Permission
+from events.services.catalogue import PRIZES, reorder_prizes
+from events.web.admin.scoping import remember_event
+from events.web.forms import Attempt, posted
+from events.web.pages import event_page
+from judging.floor.lookup import ProjectLookup
+from judging.models import Round
+
+# So many projects have a box to tick. Any other is typed in, and helped by so many titles.
+MOST_CHOICES, MOST_SUGGESTIONS = 12, 2000
+
+
+class BoardForm(forms.Form):
+    """Any of the board's forms. The button that was pressed names the action."""
+
+    action = forms.SlugField()
+    prize = forms.SlugField(required=False)
+    team = forms.SlugField(required=False)
+    another = forms.CharField(required=False, max_length=300)
+    reason = forms.CharField(required=False, max_length=MAX_REASON)
+    fingerprint = forms.SlugField(required=False)
+
+
+@dataclass(frozen=True)
+class PrizeRow:
+    outcome: PrizeOutcome
+    choices: list[tuple[Entrant, float | None]]  # With its chance of beating the last winner.
+    has_others: bool
+    typed: dict[str, Any]
+    tie_break: Round | None
+    published: list[Award]
+
+    @property
+    def differs_from_published(self) -> bool:
+        public = {award.project_id for award in self.published} - {None}
+        return bool(self.published) and public != {winner.pk for winner in self.outcome.winners}
+
+
+@event_page(Permission.MANAGE, post=True)
+def awards(request: HttpRequest, access: Access) -> HttpResponse:
+    remember_event(request, access.event.slug)
+    attempt = Attempt(request, BoardForm(posted(request)))
+    if attempt.form.is_bound:
+        with attempt:
+            values = attempt.values()
+            anchor = f"#prize-{values['prize']}" if values["prize"] else ""
+            return _act(request, access, **values) or redirect(request.path + anchor)
+    release = board(access)
+    standing = [project for project in release.sources.projects.values() if project.is_standing]
+    return attempt.render_admin(
+        "admin/results/awards.html",
+        title=_("Awards"),
+        release=release,
+        rows=list(_rows(request, release)),
+        close_calls=sum(outcome.has_open_tie for outcome in release.outcomes),
+        blockers=list(checks.blockers(access, release)),
+        notes=list(checks.notes(access, release)),
+        insiders=teams_with_organizers(access),
+        titles=sorted({p.title for p in standing}) if len(standing) <= MOST_SUGGESTIONS else [],
+        refused=request.POST.get("prize", ""),
+        reason="" if "prize" in request.POST else request.POST.get("reason", ""),
+    )
+
+
+def _act(
+    request: HttpRequest,
+    access: Access,
+    *,
+    action: str,
+    prize: str,
+    team: str,
+    another: str,
+    reason: str,
+    fingerprint: str,
+) -> HttpResponse | None:
+    match action:
+        case "rank":
+            publishing.rank_rounds(access)
+        case "up" | "down":
+            _move(access, prize, by=-1 if action == "up" else 1)
+        case "give":
+            winners = request.POST.getlist("winners") + (
+                [_named(access, another)] if another else []
+            )
+            if not winners:
+                raise Invalid({"": [_("Tick a project, or press “Do not award it”.")]})
+            decisions.decide_prize(access, prize_id=prize, winners=winners, reason=reason)
+        case "withhold":
+            decisions.decide_prize(access, prize_id=prize, winners=[], reason=reason)
+        case "undo":
+            decisions.withdraw_decision(access, prize_id=prize)
+        case "follow":
+            decisions.follow_score_order(access)
+        case "hold_tie_break":
+            round = hold_tie_break(access, prize_id=prize)
+            return redirect("admin:round", access.event.slug, round.external_id)
+        case "by_tie_break":
+            settle_by_tie_break(access, prize_id=prize)
+        case "disclose":
+            disclose(access, team_id=team)
+        case "publish":
+            publishing.publish(access, reason=reason, fingerprint=fingerprint)
+            messages.success(request, _("The results are published."))
+            return redirect("results", access.event.slug)
+    return None
+
+
+def _move(access: Access, prize_id: str, *, by: int) -> None:
+    order = list(PRIZES.rows(access).values_list("external_id", flat=True))
+    if prize_id in order:
+        place = max(order.index(prize_id) + by, 0)
+        order.remove(prize_id)
+        order.insert(place, prize_id)
+    reorder_prizes(access, prize_ids=order)
+
+
+def _named(access: Access, typed: str) -> str:
+    rows = access.event.projects.in_judging().values_list(
+        "external_id", "version__title", "table__label"
+    )
+    return ProjectLookup(
+        {id: title for id, title, _table in rows},
+        ((title, id) for id, title, _table in rows),
+        ((id, id) for id, _title, _table in rows),
+        ((table or "", id) for id, _title, table in rows),
+    ).project(typed)
+
+
+def _rows(request: HttpRequest, release: Release) -> Iterable[PrizeRow]:
+    tie_breaks = tie_breaks_for(release.access.event, release.outcomes)
+    published = release.published.prizes()
+    for outcome in release.outcomes:
+        typed = _typed(request, outcome)
+        standing = [p for p in release.sources.entrants(outcome.prize) if p.is_standing]
+        likely = [*outcome.proposed, *outcome.tied, *outcome.runners_up]
+        everyone = standing if len(standing) <= MOST_CHOICES else []
+        ticked = [project for project in standing if project.id in typed["winners"]]
+        listed = list(dict.fromkeys([*likely, *everyone]))[: MOST_CHOICES + len(outcome.proposed)]
+        yield PrizeRow(
+            outcome,
+            choices=[(p, outcome.tied.get(p)) for p in dict.fromkeys([*listed, *ticked])],
+            has_others=not set(standing) <= set(listed),
+            typed=typed,
+            tie_break=tie_breaks.get(outcome.prize),
+            published=[award for award in published if award.prize == outcome.prize],
+        )
+
+
+def _typed(request: HttpRequest, outcome: PrizeOutcome) -> dict[str, Any]:
+    """Return what a prize's form holds: as it was just refused, or else as it stands."""
+    if request.POST.get("prize") == outcome.prize.external_id and "reason" in request.POST:
+        return request.POST.dict() | {"winners": request.POST.getlist("winners")}
+    reason = outcome.decision.reason if outcome.decision else ""
+    return {"winners": [winner.id for winner in outcome.winners], "reason": reason}

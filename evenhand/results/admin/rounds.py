@@ -1,0 +1,28 @@
+"""The buttons that publish one round by itself, and that reopen it."""
+
+from django.contrib import messages
+from django.http import HttpRequest, HttpResponse
+from django.shortcuts import redirect
+from django.urls import reverse
+from django.utils.translation import gettext as _
+
+from evenhand.results.services import publishing
+from events.access import Access
+from events.web.admin.scoping import event_button
+
+
+@event_button
+def publish(request: HttpRequest, access: Access, round_id: str, number: int) -> HttpResponse:
+    publication = publishing.publish_round(access, round_id=round_id, number=number)
+    messages.success(request, _("%s is published, and its judging is closed.") % publication.round)
+    return redirect(reverse("results", args=[access.event.slug], query={"round": round_id}))
+
+
+@event_button
+def reopen(request: HttpRequest, access: Access, round_id: str) -> HttpResponse:
+    reason, scoring = request.POST.get("reason", ""), "scoring" in request.POST
+    publishing.reopen(access, round_id=round_id, reason=reason, scoring=scoring)
+    messages.success(
+        request, _("The round is reopened. Publish again under Awards when it is right.")
+    )
+    return redirect("admin:round", access.event.slug, round_id)

@@ -1,0 +1,167 @@
+"""Records what people decide about prizes. Nothing here is public until it is published."""
+
+from collections.abc import Collection, Iterable, Sequence
+from itertools import takewhile
+
+from django.utils.translation import gettext as _
+
+from audit.services import Log
+from evenhand.core.errors import Conflict, Invalid, NotFound
+from evenhand.core.models import validate
+from evenhand.results import actions
+from evenhand.results.models import Basis, Decision
+from evenhand.results.outcome import PrizeOutcome, obstacles
+from evenhand.results.release import Release, board, whole_release
+from evenhand.results.sources import Entrant
+from events.access import Access, Permission
+from events.models import Prize
+from events.selectors import by_id
+from judging.models import RankingRun
+from judging.services.runs import rank_round
+
+
+def decide_prize(
+    access: Access, *, prize_id: str, winners: Sequence[str], reason: str = ""
+) -> PrizeOutcome:
+    """Give the prize to these projects or, with none, leave it unawarded."""
+    access.require_writable(Permission.MANAGE)
+    prize, release = by_id(access.event.prizes.all(), prize_id), board(access)
+    round = release.outcome_of(prize).round
+    is_unranked = prize in round.decided_prizes() and round.has_begun() and not round.runs.exists()
+    if is_unranked and not reason.strip():
+        # Only a ranking can tell whether this overrides the scores.
+        rank_round(access, round_id=round.external_id)
+        release = board(access)
+    chosen = _competing(release, prize, winners)
+    outcome = release.outcome_of(prize)
+    if outcome.overrides(chosen) and not reason.strip():
+        message = _("This goes against the scores or the votes. Say why: the results will show it.")
+        raise Invalid({"reason": [message]})
+    # A higher prize that only the scores have filled can still be decided to match.
+    _require_free((o for o in _above(release, prize) if o.basis == Basis.PANEL), prize, chosen)
+    with access.writing(Permission.MANAGE) as log:
+        _store(log, release, outcome, Decision.Kind.PANEL, chosen, reason)
+    return board(access).outcome_of(prize)
+
+
+def settle_tie(
+    access: Access,
+    *,
+    prize_id: str,
+    chosen: Collection[str],
+    reason: str = "",
+    run: RankingRun | None = None,
+) -> None:
+    """Choose among the tied projects. More of them than there are places makes a shared prize."""
+    access.require_writable(Permission.MANAGE)
+    release = whole_release(access, using=run)
+    outcome = scored_outcome(release, prize_id, run)
+    if outcome.decision and set(outcome.decision.chosen) == set(chosen):
+        return
+    require_tie(outcome)
+    picked = [project for project in outcome.tied if project.id in chosen]
+    if len(picked) < max(len(set(chosen)), outcome.contested_places):
+        message = _("Choose at least %d of the tied projects.") % outcome.contested_places
+        raise Invalid({"chosen": [message]})
+    if len(picked) < len(outcome.tied) and not reason.strip():
+        raise Invalid({"reason": [_("Say why the others lose out. The results will show it.")]})
+    winners = [*outcome.clear, *picked]
+    _require_free(_above(release, outcome.prize), outcome.prize, winners)
+    with access.writing(Permission.MANAGE) as log:
+        _store(log, release, outcome, Decision.Kind.TIE, winners, reason)
+
+
+def follow_score_order(access: Access) -> int:
+    """Settle every open close call by the order of the scores, and count them."""
+    access.require_writable(Permission.MANAGE)
+    release = board(access)
+    close_calls = [outcome for outcome in release.outcomes if outcome.has_open_tie]
+    with access.writing(Permission.MANAGE) as log:
+        for outcome in close_calls:
+            _store(log, release, outcome, Decision.Kind.ORDER, outcome.proposed)
+    return len(close_calls)
+
+
+def withdraw_decision(access: Access, *, prize_id: str) -> None:
+    with access.writing(Permission.MANAGE) as log:
+        prize = by_id(access.event.prizes.all(), prize_id)
+        if Decision.objects.filter(prize=prize).delete()[0]:
+            log.record(actions.DECISION_WITHDRAWN, prize=prize_id)
+
+
+def scored_outcome(release: Release, prize_id: str, run: RankingRun | None) -> PrizeOutcome:
+    """Return the outcome of a prize, which has to be one of the run's round if that is given."""
+    for outcome in release.outcomes:
+        if outcome.prize.external_id == prize_id and (not run or outcome.round == run.round):
+            return outcome
+    raise NotFound(_("This round decides no such prize."))
+
+
+def require_tie(outcome: PrizeOutcome) -> None:
+    if not outcome.has_open_tie:
+        raise Conflict(_("This prize has no open tie."), code="no_tie")
+
+
+def _competing(release: Release, prize: Prize, ids: Sequence[str]) -> list[Entrant]:
+    entrants = {project.id: project for project in release.sources.entrants(prize)}
+    problems = []
+    for id in ids:
+        if (project := release.sources.projects.get(id)) is None:
+            problems.append(_("This event has no project %s.") % id)
+        elif not project.is_standing:
+            problems.append(_("%s is no longer in the event.") % project.title)
+        elif id not in entrants:
+            problems.append(_("%s does not compete for this prize.") % project.title)
+    if problems:
+        raise Invalid({"winners": problems[:20]})
+    return list({entrants[id].original: entrants[id] for id in ids}.values())
+
+
+def _above(release: Release, prize: Prize) -> Iterable[PrizeOutcome]:
+    return takewhile(lambda outcome: outcome.prize != prize, release.outcomes)
+
+
+def _require_free(higher: Iterable[PrizeOutcome], prize: Prize, winners: list[Entrant]) -> None:
+    for project, cause, other in obstacles(higher, prize, winners):
+        names = {"project": project.title, "prize": other}
+        if cause == "ladder":
+            message = _("%(project)s has %(prize)s, and no project takes two places.")
+            raise Conflict(message % names, code="already_placed")
+        message = _("With %(prize)s, the team of %(project)s has all the prizes that one team may.")
+        raise Conflict(message % names, code="over_prize_limit")
+
+
+def _store(
+    log: Log,
+    release: Release,
+    outcome: PrizeOutcome,
+    kind: str,
+    winners: list[Entrant],
+    reason: str = "",
+) -> None:
+    prize, order = outcome.prize, release.sources.orders.get(outcome.round.pk)
+    # It may have gone before the lock was taken.
+    by_id(prize.event.prizes.all(), prize.external_id)
+    ids = [project.id for project in winners]
+    stored = Decision.objects.filter(prize=prize).order_by("pk")
+    standing = stored.values_list("kind", "terms", "winners", "reason").last()
+    if standing == (kind, prize.terms, ids, reason.strip()):
+        return
+    decision = Decision(
+        prize=prize,
+        kind=kind,
+        run=order.run if order else None,
+        terms=prize.terms,
+        winners=ids,
+        chosen=[project.id for project in winners if project not in outcome.clear],
+        reason=reason.strip(),
+    )
+    validate(decision)
+    stored.delete()
+    decision.save()
+    if kind == Decision.Kind.PANEL:
+        log.record(actions.DECIDED, prize=prize.external_id, chosen=ids, note=reason)
+    else:
+        log.record(
+            actions.TIE_SETTLED, prize=prize.external_id, chosen=decision.chosen, note=reason
+        )

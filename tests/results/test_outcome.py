@@ -1,0 +1,210 @@
+import re
+
+import pytest
+from django.utils.html import strip_tags
+
+from tests.results.panel import BOARD, RESULTS, Panel, winners
+from tests.voting.polling import close_vote, open_vote, stuff
+from tests.world import API, Api, body, refusal, signed_in
+
+
+@pytest.fixture
+def panel(world):
+    return Panel(world, kite=5, buoy=4, loaf=3, mend=1)
+
+
+@pytest.mark.parametrize("order", ["main final", "final main", "at once"])
+def test_a_finals_winner_takes_no_second_place_whichever_round_is_published_first(panel, order):
+    panel.prizes("first", "second", "third")
+    rounds = {"main": "main", "final": panel.final(["first"], kite=2, buoy=5)}
+    for name in order.split():
+        assert (panel.publish_round(rounds[name]) if name in rounds else panel.publish()).json()
+    assert winners() == [("first", "buoy"), ("second", "kite"), ("third", "loaf")]
+
+
+def test_a_lower_prize_waits_for_the_higher_one_that_could_take_its_winner(world, panel, client):
+    panel.prizes("grand")
+    panel.prizes("runner-up", is_place=False)
+    world.change_event(max_prizes_per_team=1)
+    final = panel.final(["grand"], kite=5, buoy=2)
+    assert panel.publish_round().json()["awards"] == []
+    page = body(client.get(RESULTS))
+    assert "Still to come: Final." in page
+    assert re.findall(r"/projects/(\w+)/", page.partition("How sure")[0]) == ["buoy", "kite"]
+    assert "First results are out" in body(client.get("/"))
+    panel.publish_round(final)
+    assert winners() == [("grand", "kite"), ("runner-up", "buoy")]
+    assert "were corrected" not in body(client.get(RESULTS))
+
+
+def test_settling_a_lower_tie_first_gives_no_better_project_a_lower_prize(world):
+    panel = Panel(world, kite=4, buoy=4, loaf=4, mend=1)
+    panel.prizes("first", "second", "third")
+    run = f"{API}/rounds/main/runs/{panel.rank()}/awards"
+    for prize in ("third", "second", "first"):
+        panel.api.put(f"{run}/{prize}", {"chosen": panel.outcome("tied")[prize]})
+    outcome = panel.outcome()
+    assert sorted(outcome["first"]) == ["buoy", "kite", "loaf"]
+    assert (outcome["second"], outcome["third"]) == (["mend"], [])
+
+
+def test_a_disqualified_finalists_prize_rolls_down_in_one_correction(world, panel, client):
+    panel.prizes("first", "second")
+    final = panel.final(["first"], kite=2, buoy=5)
+    panel.publish()
+    panel.disqualify("buoy")
+    assert panel.outcome() == {"first": ["kite"], "second": ["loaf"]}
+    assert panel.outcome("passed_over")["first"] == ["buoy"]
+    assert "still listed in this version: Buoy." in body(client.get(RESULTS))
+    assert list(panel.publish().json()["errors"]) == ["reason"]
+    assert panel.publish(reason="Built before the event").status_code == 201
+    assert winners() == [("first", "kite"), ("second", "loaf")]
+    top = body(client.get(RESULTS)).partition('class="winners"')[0]
+    assert ("Built before the event" in top, "still listed" in top) == (True, False)
+    assert {round.phase for round in world.event.rounds.all()} == {"published"}
+    earlier = body(client.get(f"{RESULTS}?round={final}&version=1"))
+    assert ("has been replaced" in earlier, "/projects/buoy/" in earlier) == (True, False)
+
+
+def test_the_results_open_on_the_winners_and_on_the_round_that_decided_the_top_prize(panel, client):
+    panel.prizes("first", "second")
+    panel.final(["first"], kite=2, buoy=5)
+    panel.publish()
+    page = body(client.get(RESULTS))
+    told = ["<h2>First", "scores in Final", "<h2>Second", "Buoy is clearly ahead", "<table"]
+    assert [page.index(words) for words in told] == sorted(page.index(words) for words in told)
+
+
+def test_overriding_the_scores_takes_a_reason_and_is_called_the_panels_decision(panel, client):
+    panel.prizes("first", "second")
+    assert list(panel.decide("first", "loaf").json()["errors"]) == ["reason"]
+    assert panel.decide("first", "loaf", reason="It ran live").json()["basis"] == "panel"
+    assert refusal(panel.decide("second", "loaf", reason="Too")) == (409, "already_placed")
+    panel.publish()
+    assert winners() == [("first", "loaf"), ("second", "kite")]
+    page = body(client.get(RESULTS))
+    assert "The panel&#x27;s decision." in page
+    assert ("It ran live" in page, "chosen from a tie" in page) == (True, False)
+
+
+def test_prizes_are_given_shared_and_withheld_without_any_score(world, client):
+    panel = Panel(world)
+    panel.prizes("spirit", "design", "rookie", decided_by="panel", is_place=False)
+    assert refusal(panel.publish()) == (409, "prize_undecided")
+    panel.decide("spirit", "kite")
+    panel.decide("design", "kite", "loaf")
+    panel.decide("rookie", reason="Nobody was new")
+    assert panel.publish().status_code == 201
+    assert winners() == [("spirit", "kite"), ("design", "kite"), ("design", "loaf")]
+    assert "Not awarded" in body(client.get(RESULTS))
+
+
+def test_only_a_project_that_competes_for_a_prize_can_be_given_it(world, panel):
+    panel.prizes("tide", kind="track", track=world.sea)
+    panel.disqualify("buoy")
+    assert panel.decide("tide", "kite", "buoy", "none", reason="x").json()["errors"]["winners"] == [
+        "Kite does not compete for this prize.",
+        "Buoy is no longer in the event.",
+        "This event has no project none.",
+    ]
+
+
+def test_one_click_follows_the_scores_for_every_close_call(world, client):
+    panel = Panel(world, kite=4, buoy=4, loaf=4, mend=1)
+    panel.prizes("first", "second")
+    panel.rank()
+    assert panel.outcome("state") == {"first": "close_call", "second": "waiting"}
+    proposed = [(prize, project) for prize, [project] in panel.outcome().items()]
+    signed_in(world.organizer).post(BOARD, {"action": "follow"})
+    assert [award["close"] for award in panel.publish().json()["awards"]] == [True, True]
+    assert winners() == proposed
+    assert "a close call" in body(client.get(RESULTS))
+
+
+def test_the_order_of_the_prizes_decides_which_one_a_team_keeps(world, panel):
+    panel.prizes("design", "grand", is_place=False)
+    world.change_event(max_prizes_per_team=1)
+    panel.rank()
+    assert panel.outcome() == {"design": ["kite"], "grand": ["buoy"]}
+    signed_in(world.organizer).post(BOARD, {"action": "up", "prize": "grand"})
+    assert list(panel.outcome().items()) == [("grand", ["kite"]), ("design", ["buoy"])]
+
+
+def test_one_publish_takes_in_a_closed_vote_and_counts_it_towards_the_limit(world, panel):
+    panel.prizes("first")
+    world.change_event(max_prizes_per_team=1)
+    open_vote(world)
+    stuff(world, 30, choices={"kite": 1})
+    stuff(world, 9, choices={"mend": 1})
+    close_vote(world)
+    panel.publish()
+    assert [project for _prize, project in winners()] == ["kite", "mend"]
+
+
+def test_publishing_waits_for_a_stale_ranking_and_says_where_to_go(world, panel):
+    panel.rank()
+    panel.disqualify("mend")
+    [waiting] = panel.publish().json()["waiting_for"]
+    assert (waiting["code"], waiting["url"]) == ("run_stale", f"{BOARD}#rankings")
+
+
+def test_publishing_waits_for_a_ruling_on_a_conflict_that_arose_after_scoring(world, panel):
+    world.event.people.filter(pk=world.participant.pk).update(name="Rhea Voss")
+    panel.api.patch(f"{API}/people/judge-0", {"name": "Rhea Voss"})
+    assert refusal(panel.publish()) == (409, "conflict_unruled")
+    panel.api.post(f"{API}/conflicts", {"judge": "judge-0", "team": "kite", "cleared": True})
+    assert panel.publish().status_code == 201
+
+
+def test_an_organizer_on_a_team_has_to_be_acknowledged_and_the_results_say_so(world, panel, client):
+    own = world.organizer.email.replace("@", "+hack@")
+    world.event.people.filter(pk=world.participant.pk).update(email=own)
+    assert refusal(panel.publish()) == (409, "organizer_on_team")
+    panel.api.put(f"{API}/disclosures/kite")
+    panel.publish()
+    assert "organizer or site admin is on the team of Kite" in body(client.get(RESULTS))
+
+
+def test_the_button_publishes_only_the_winners_that_its_page_showed(panel):
+    panel.prizes("first")
+    panel.rank()
+    seen = panel.api.get(f"{API}/publish").json()["fingerprint"]
+    panel.decide("first", "mend", reason="A colleague did this")
+    assert refusal(panel.publish(fingerprint=seen)) == (409, "winners_changed")
+
+
+def test_the_previews_are_what_a_visitor_and_a_team_then_see(world, panel, client):
+    def shown(page):
+        main = body(page).partition("<h1>")[2].partition("About these results")[0]
+        return strip_tags(main.partition("</main>")[0]).split()
+
+    panel.prizes("first")
+    panel.rank()
+    organizer = signed_in(world.organizer)
+    previews = [shown(organizer.get(f"{BOARD}preview/{page}")) for page in ("", "team/")]
+    assert refusal(Api().get(f"{API}/results")) == (401, "results_not_published")
+    panel.publish()
+    scorecard = signed_in(world.participant).get("/events/hack/scorecard/")
+    assert previews[0] == shown(client.get(RESULTS))
+    assert previews[1] == shown(scorecard)
+
+
+@pytest.mark.parametrize(
+    ("detail", "shown"),
+    [("all", ["kite", "buoy", "loaf", "mend"]), ("leaders", ["kite"]), ("winners", [])],
+)
+def test_the_results_go_as_far_down_as_the_organizers_chose(world, panel, detail, shown):
+    panel.prizes("first")
+    world.change_event(results_detail=detail)
+    panel.publish()
+    results = Api().get(f"{API}/results").json()
+    assert [row["id"] for row in results["results"]] == shown
+    assert ("Kite" in results["headline"]) == bool(shown)
+
+
+@pytest.mark.parametrize(("told", "rank"), [(True, 3), (False, None)])
+def test_a_team_gets_its_feedback_with_or_without_its_rank(world, panel, told, rank):
+    world.change_event(results_detail="winners", teams_see_rank=told)
+    panel.publish()
+    [card] = Api(world.rival).get(f"{API}/my/scorecards").json()["results"]
+    assert (card["standing"]["rank"], card["criteria"][0]["mean"]) == (rank, 3)
