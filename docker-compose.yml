@@ -15,6 +15,7 @@ services:
       DATABASE_URL: postgres://evenhand@/evenhand?host=/var/run/postgresql
       EMAIL_URL: ${EMAIL_URL:-}
       EMAIL_FROM: ${EMAIL_FROM:-}
+      EMAIL_PER_MINUTE: ${EMAIL_PER_MINUTE:-}
     ports:
       - 127.0.0.1:8080:8080
     volumes:

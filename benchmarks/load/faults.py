@@ -68,7 +68,7 @@ class Drill:
 
         self.mail_server.close()
         before = delays()
-        wait_until(lambda: delays() >= before + 5, "mail to be delayed")
+        wait_until(lambda: delays() >= before + 3, "mail to be delayed")
         server = self.mail_server.enter_context(smtp_server(self.site.mail_port))
         self.mailboxes.append(server.received)
 

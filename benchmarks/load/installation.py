@@ -45,6 +45,7 @@ class Installation:
             "EVENHAND_SECRET_KEY": secrets.token_urlsafe(48),
             "EVENHAND_URL": f"http://127.0.0.1:{self.port}",
             "EMAIL_URL": f"smtp://127.0.0.1:{self.mail_port}",
+            "EMAIL_PER_MINUTE": "60000",
             "DATABASE_URL": "",
         }
         self.postgresql = self._start_postgresql() if postgresql else None

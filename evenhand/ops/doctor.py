@@ -2,6 +2,7 @@
 
 import shutil
 from collections.abc import Callable, Iterator
+from contextlib import closing
 from datetime import timedelta
 
 from botocore.exceptions import BotoCoreError, ClientError
@@ -9,7 +10,6 @@ from django.apps import apps
 from django.conf import settings
 from django.core.files.base import ContentFile
 from django.core.files.storage import default_storage
-from django.core.mail.backends import smtp
 from django.core.management.base import CommandError
 from django.db import DatabaseError, connection
 from django.utils import timezone
@@ -22,6 +22,7 @@ from evenhand.ops.address_check import check_address
 from evenhand.ops.backup import files_in_use
 from evenhand.ops.findings import Finding, fault, note, ok
 from evenhand.ops.jobs import worker_is_running
+from events.mail import smtp
 from events.mail.models import OutgoingMail
 from events.models import Event, User
 
@@ -99,11 +100,22 @@ def _mail() -> Iterator[Finding]:
         yield note("EMAIL_URL is not set, so invitations and reset links are handed on by hand.")
         return
     server = f"{settings.EMAIL_HOST}:{settings.EMAIL_PORT}"
+    # Many servers check the sender, and whether it may relay, only once they have a recipient.
+    admin = User.objects.filter(is_superuser=True, is_demo=False).order_by("pk").first()
+    sender = settings.DEFAULT_FROM_EMAIL
     try:
-        with smtp.EmailBackend():
-            yield ok(f"The mail server at {server} lets the portal in.")
-    except OSError as error:
+        with closing(smtp.Session()) as session:
+            refusal = smtp.try_sender(session.open(), admin.email if admin else sender)
+    except (OSError, ValueError) as error:
         yield fault(f"The mail server at {server} cannot be used: {error}. Check EMAIL_URL.")
+    else:
+        yield (
+            fault(
+                f"{server} refuses mail from {sender}: {refusal}. Check EMAIL_FROM and EMAIL_URL."
+            )
+            if refusal
+            else ok(f"The mail server at {server} takes mail from {sender}.")
+        )
     if waiting := OutgoingMail.objects.count():
         yield note(f"Messages that wait to be sent: {waiting}.")
 

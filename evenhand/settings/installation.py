@@ -120,8 +120,10 @@ MAIL_CONFIGURED = bool(_mail_server)
 globals().update(_mail_server or {})
 EMAIL_BACKEND = "events.mail.outbox.QueueBackend"
 EMAIL_TIMEOUT = 15
+EMAIL_PER_MINUTE = reading.read("EMAIL_PER_MINUTE", reading.positive, like="60") or 60
 DEFAULT_FROM_EMAIL = (
-    env.str("EMAIL_FROM", "") or f"Evenhand <evenhand@{urlsplit(BASE_URL).hostname}>"
+    reading.read("EMAIL_FROM", reading.sender, like="Hack Night <hello@example.org>")
+    or f"Evenhand <evenhand@{urlsplit(BASE_URL).hostname}>"
 )
 
 # Jobs. Each queue has a thread of its own in the worker.
@@ -129,7 +131,7 @@ DEFAULT_FROM_EMAIL = (
 TASKS: dict[str, dict[str, Any]] = {
     "default": {
         "BACKEND": "django_tasks_db.DatabaseBackend",
-        "QUEUES": ["default", "mail", "pictures"],
+        "QUEUES": ["default", "pictures"],
     }
 }
 

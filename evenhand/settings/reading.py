@@ -7,6 +7,7 @@ from typing import Any, TypeVar
 from urllib.parse import urlsplit
 
 from django.core.exceptions import ImproperlyConfigured
+from django.core.mail.message import sanitize_address
 from environ import Env
 
 T = TypeVar("T")
@@ -42,6 +43,11 @@ def count(text: str) -> int:
     return int(text)
 
 
+def positive(text: str) -> int:
+    _require(int(text) > 0)
+    return int(text)
+
+
 def networks(text: str) -> list[IPv4Network | IPv6Network]:
     return [ip_network(network.strip()) for network in text.split(",") if network]
 
@@ -58,6 +64,11 @@ def mail_server(text: str) -> dict[str, Any]:
     url = urlsplit(text)
     _require(url.scheme in MAIL_PORTS and url.hostname and "@" not in url.path + url.fragment)
     return {**Env.email_url_config(text), "EMAIL_PORT": url.port or MAIL_PORTS[url.scheme]}
+
+
+def sender(text: str) -> str:
+    _require("@" in sanitize_address(text, "utf-8"))
+    return text
 
 
 def _require(condition: object) -> None:

@@ -19,6 +19,7 @@ from evenhand.core.errors import Conflict, NotFound, Refusal
 from evenhand.core.routes import absolute_url
 from events.accounts.actions import RESET_LINK_ISSUED
 from events.mail.messages import send_template
+from events.mail.models import Priority
 from events.models import User
 
 LINK_LIFE = timedelta(days=3)
@@ -48,7 +49,9 @@ def _signer(user: User) -> signing.TimestampSigner:
 
 def send_verification(user: User) -> bool:
     subject, url = _("Verify your address"), verification_url(user)
-    return send_template(user.email, subject, "mail/verification.txt", url=url, days=LINK_LIFE.days)
+    return send_template(
+        user.email, subject, "mail/verification.txt", Priority.AWAITED, url=url, days=LINK_LIFE.days
+    )
 
 
 def reset_url(key: str) -> str:

@@ -1,11 +1,12 @@
-"""The messages that events and accounts send. `events.mail.outbox` delivers them."""
+"""The messages that events and accounts send. `events.mail.outbox` queues them."""
 
 from django.conf import settings
-from django.core.mail import send_mail
+from django.core.mail import get_connection, send_mail
 from django.template.loader import render_to_string
 from django.utils.translation import gettext as _
 
 from events.invitations import invitation_url
+from events.mail.models import Priority
 from events.models import Event, Person
 
 
@@ -23,6 +24,9 @@ def send_invitation(person: Person) -> bool:
     return send_template(person.email, subject, "mail/invitation.txt", person=person, url=url)
 
 
-def send_template(address: str, subject: str, template: str, **context: object) -> bool:
-    one_line = " ".join(subject.split())
-    return bool(send_mail(one_line, render_to_string(template, context).strip(), None, [address]))
+def send_template(
+    address: str, subject: str, template: str, priority: Priority = Priority.BULK, **context: object
+) -> bool:
+    one_line, text = " ".join(subject.split()), render_to_string(template, context).strip()
+    queue = get_connection(priority=priority)
+    return bool(send_mail(one_line, text, None, [address], connection=queue))

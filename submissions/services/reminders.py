@@ -10,6 +10,7 @@ from django.utils.translation import gettext as _
 
 from audit.services import SYSTEM, open_log
 from events.mail.messages import send_template
+from events.mail.models import Priority
 from submissions import actions
 from submissions.models import Draft
 
@@ -47,4 +48,6 @@ def _send_reminder(draft: Draft) -> None:
     }
     subject = _("%s: your draft is not submitted") % event
     for address in team.members.exclude(user=None).values_list("user__email", flat=True):
-        send_template(address, subject, "submissions/unsubmitted_mail.txt", **context)
+        send_template(
+            address, subject, "submissions/unsubmitted_mail.txt", Priority.DEADLINE, **context
+        )

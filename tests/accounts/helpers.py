@@ -2,9 +2,9 @@ import re
 
 from django.db import connection
 from django.test import Client
-from django_tasks_db.models import DBTaskResult
 
 from audit.models import Entry
+from events.mail.dispatcher import MailDispatcher
 from tests.factories import PASSWORD
 
 NEW_PASSWORD = "a different staple"
@@ -71,7 +71,6 @@ class Post:
         self.server = server
 
     def collect(self):
-        """Run the jobs that are due, and return the mail that arrived."""
-        for job in DBTaskResult.objects.ready():
-            job.set_successful(job.task.call(*job.args_kwargs["args"]))
+        """Send the mail that is due, and return what arrived."""
+        MailDispatcher().work()
         return [self.server.received.get() for _ in range(self.server.received.qsize())]

@@ -8,7 +8,6 @@ from django_tasks import task
 from django_tasks_db.models import DBTaskResult
 
 from evenhand.ops import jobs
-from events.mail.outbox import deliver
 
 pytestmark = pytest.mark.usefixtures("committed")
 to_do = []
@@ -37,10 +36,8 @@ def fail(error):
     return failing
 
 
-def test_mail_goes_out_during_a_long_job_which_keeps_its_lease(lane, freeze):
+def test_a_long_job_keeps_its_lease(lane, freeze):
     def long_job():
-        deliver.enqueue(0)
-        jobs.QueueWorker("mail").run_ready_jobs()
         freeze(timezone.now() + 2 * jobs.LEASE)
         jobs.renew_leases([lane])
         return [states(), jobs.requeue_abandoned_jobs()]
@@ -48,7 +45,7 @@ def test_mail_goes_out_during_a_long_job_which_keeps_its_lease(lane, freeze):
     to_do.append(long_job)
     lane.run_ready_jobs()
     job = DBTaskResult.objects.get(queue_name="default")
-    assert job.return_value == [["RUNNING", "SUCCESSFUL"], 0]
+    assert job.return_value == [["RUNNING"], 0]
 
 
 def test_a_job_that_met_an_outage_runs_again_and_one_with_a_fault_does_not(lane, freeze):

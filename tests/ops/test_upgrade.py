@@ -175,9 +175,9 @@ def test_an_installation_of_0_2_0_carries_on(old, kept, tmp_path, start):
             manage(data, "restore", old / "backup.zip", **site)
         chains = manage(data, "shell", "-c", RUN_JOBS, **site).splitlines()
         assert set((old / "chains.txt").read_text().splitlines()) <= set(chains)
-        assert smtp.received.get_nowait().recipient == "late@example.org"
 
         with serving(data, "--demo", "--workers", "1", **site) as server:
+            assert smtp.received.get(timeout=60).recipient == "late@example.org"
             admin = Caller(server, Authorization=f"Bearer {kept['token']}")
             assert "\n".join(admin.lost_from(kept["answers"])) == ""
             check_results_show(server, kept)

@@ -11,6 +11,7 @@ from evenhand.core.errors import Conflict, Invalid
 from evenhand.core.routes import absolute_url
 from events.access import Access, Permission
 from events.mail.messages import can_mail, send_template
+from events.mail.models import Priority
 from voting import actions
 from voting.models import Code, Poll
 from voting.selectors.ballots import stored_choices
@@ -56,7 +57,9 @@ def mail_link(access: Access, origin: Origin, *, email: str) -> None:
     throttle(f"ballot-mail:{network}", limit=BALLOTS_PER_NETWORK, seconds=TEN_MINUTES)
     url = absolute_url("ballot_link", access.event.slug, voter.ballot_pass)
     subject = _("Your ballot for %s") % access.event
-    send_template(email, subject, "voting/ballot_mail.txt", event=access.event, url=url)
+    send_template(
+        email, subject, "voting/ballot_mail.txt", Priority.AWAITED, event=access.event, url=url
+    )
 
 
 def spend_code(access: Access, origin: Origin, *, code: str, attempt: str) -> Voter:

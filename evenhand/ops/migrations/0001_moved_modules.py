@@ -9,7 +9,6 @@ JOBS = {
     "evenhand.portal.arrivals.jobs.work_on": "evenhand.imports.jobs.process_import",
     "evenhand.portal.arrivals.services.forget": "evenhand.imports.services.delete_expired_import",
     "evenhand.portal.certificates.issuing.continue_issuing": "evenhand.certificates.issuing.continue_issuing",
-    "events.outbox.deliver": "events.mail.outbox.deliver",
     "judging.floor.services.focusing.focus_on_the_floor": "judging.services.focus.focus_in_background",
     "judging.selectors.prospects.refresh_prospects": "judging.selectors.outlook.refresh_outlook",
 }
@@ -20,6 +19,7 @@ SESSION_SALT = "django.contrib.sessions.SessionStore"
 
 def move_jobs(apps: Apps, schema_editor: object) -> None:
     jobs = apps.get_model("django_tasks_database", "DBTaskResult").objects
+    jobs.filter(queue_name="mail").delete()  # Their messages are now sent without a job.
     for old, new in JOBS.items():
         jobs.filter(task_path=old).update(task_path=new)
 

@@ -12,6 +12,7 @@ from django.core.management import call_command
 from django.core.management.base import BaseCommand
 
 from evenhand.ops import jobs
+from events.mail.dispatcher import MailDispatcher
 from events.web.api.idempotency import delete_old_responses
 from events.webhooks.dispatcher import WebhookDispatcher, delete_old_deliveries
 from submissions.services.reminders import warn_about_unsubmitted_drafts
@@ -60,6 +61,7 @@ def _periodic_work(workers: list[jobs.QueueWorker]) -> dict[Callable[[], object]
 
     return {
         **{worker.run_ready_jobs: 1 for worker in workers},
+        MailDispatcher().work: 0.5,
         WebhookDispatcher().work: 0.5,
         maintain_leases: 10,
         _housekeeping: 60,
