@@ -8,6 +8,8 @@ RUN pip install --no-cache-dir --requirement requirements.txt \
     && useradd --uid 10001 --no-create-home evenhand \
     && install --directory --owner evenhand --mode 700 /data
 COPY . .
+# A checkout made under a strict umask would be closed to the user below.
+RUN chmod -R a+rX .
 
 USER evenhand
 VOLUME /data

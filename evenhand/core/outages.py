@@ -18,7 +18,7 @@ def _is_outage(error: BaseException) -> bool:
         case OperationalError() | InterfaceError() | s3.ConnectionError() | s3.HTTPClientError():
             return True
         case s3.ClientError():
-            return bool(error.response["ResponseMetadata"]["HTTPStatusCode"] >= 500)
+            return error.response["Error"].get("Code") not in ("404", "NoSuchKey")
         case OSError():
-            return error.errno in (errno.ENOSPC, errno.EDQUOT, errno.EROFS, errno.EIO)
+            return error.errno in (errno.ENOSPC, errno.EDQUOT, errno.EROFS, errno.EIO, errno.EACCES)
     return False

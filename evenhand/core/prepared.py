@@ -109,10 +109,10 @@ def _planned_once(connection: BaseDatabaseWrapper) -> Iterator[None]:
 
     Django binds values on the client, which makes every query a new one to the server.
     """
-    if connection.vendor != "postgresql":
+    connection.ensure_connection()
+    if not getattr(connection, "has_own_session", False):
         yield
         return
-    connection.ensure_connection()
     driver = connection.connection
     usual = driver.cursor_factory, driver.prepare_threshold
     driver.cursor_factory, driver.prepare_threshold = ServerBindingCursor, 0

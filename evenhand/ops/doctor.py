@@ -22,12 +22,14 @@ from evenhand.ops.address_check import check_address
 from evenhand.ops.backup import files_in_use
 from evenhand.ops.findings import Finding, fault, note, ok
 from evenhand.ops.jobs import worker_is_running
+from evenhand.ops.starting import unwritable_paths
 from events.mail import smtp
 from events.mail.models import OutgoingMail
 from events.models import Event, User
 
 LONG_WAIT = timedelta(minutes=10)
 LOW_SPACE = 500 * 10**6
+BUSY_SHARE = 0.8
 
 
 def run_checks() -> Iterator[tuple[str, Finding]]:
@@ -51,6 +53,8 @@ def _machine() -> Iterator[Finding]:
         yield fault("EVENHAND_SECRET_KEY is short enough to guess. Use 50 random characters.")
     if settings.DATA_DIR.stat().st_mode & 0o077:
         yield note(f"Other users can open {settings.DATA_DIR}. Close it with chmod 700.")
+    for path in dict.fromkeys(unwritable_paths()):
+        yield fault(f"{path} cannot be written to. Check its owner, and how its disk is mounted.")
     if (free := shutil.disk_usage(settings.DATA_DIR).free) < LOW_SPACE:
         yield fault(f"Only {free // 10**6} MB are free in {settings.DATA_DIR}.")
     else:
@@ -67,10 +71,25 @@ def _database() -> Iterator[Finding]:
         )
     else:
         yield ok("Triggers keep the audit log append-only.")
+    if connection.vendor == "postgresql":
+        yield from _connections()
     if not User.objects.filter(is_superuser=True, is_demo=False).exists():
         yield note("There is no admin yet. Create one with `createsuperuser`.")
     if Event.objects.filter(is_demo=True).exists():
         yield note("It holds demo events. Give a real event a data directory of its own.")
+
+
+def _connections() -> Iterator[Finding]:
+    with connection.cursor() as cursor:
+        cursor.execute(
+            "SELECT count(datid), current_setting('max_connections')::int FROM pg_stat_activity"
+        )
+        used, allowed = cursor.fetchone()
+    if used > BUSY_SHARE * allowed:
+        yield fault(
+            f"{used} of PostgreSQL's {allowed} connections are taken. "
+            "Raise max_connections, or put PgBouncer in front."
+        )
 
 
 def _uploads() -> Iterator[Finding]:

@@ -1,9 +1,9 @@
 """Restoring of a new installation from a backup, whichever database that came from."""
 
 import json
-import zlib
+from lzma import LZMAError
 from pathlib import Path, PurePosixPath
-from zipfile import BadZipFile, ZipFile
+from zipfile import ZipFile
 
 from django.conf import settings
 from django.core.files.base import ContentFile
@@ -14,6 +14,7 @@ from django.db.migrations.executor import MigrationExecutor
 from django.db.migrations.recorder import MigrationRecorder
 from django.utils import timezone
 
+from evenhand.archives.container import UNPACKING_ERRORS
 from evenhand.core.errors import BadFile, Conflict
 from evenhand.core.progress import Progress, StepCounter, no_progress
 from evenhand.core.secrets import write_secret
@@ -61,10 +62,11 @@ def restore(path: Path, progress: Progress = no_progress) -> BackupManifest:
 
 
 def _open_checked(path: Path) -> ZipFile:
+    path.open("rb").close()  # A file that cannot be opened is not thereby damaged.
     try:
         archive = ZipFile(path)
         damaged = archive.testzip()
-    except (BadZipFile, zlib.error, EOFError):
+    except (*UNPACKING_ERRORS, RuntimeError, LZMAError):
         raise BadFile([f"{path} is not a backup, or it is damaged or cut short."]) from None
     if damaged:
         raise BadFile([f"{path} is damaged, in {damaged}."])

@@ -8,13 +8,16 @@ from django.http import HttpRequest, HttpResponse, JsonResponse
 from django.views.decorators.http import require_safe
 
 from evenhand.ops.probe import ProbeResult, is_probe
+from evenhand.ops.starting import unwritable_paths
 
 
 @require_safe
 def healthz(request: HttpRequest) -> HttpResponse:
-    """Answer 200 once the database has every migration. `serve` loads any demo data first."""
+    """Answer 200 while the disk takes writes and the database has every migration."""
     if is_probe(request):
         return JsonResponse(asdict(ProbeResult.of(request)))
+    if unwritable_paths():
+        return HttpResponse("the disk takes no writes\n", status=503, content_type="text/plain")
     try:
         applied = MigrationRecorder(connection).migration_qs.values_list("app", "name")
         ready = _latest_migrations() <= set(applied)

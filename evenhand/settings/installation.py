@@ -87,6 +87,7 @@ if DATABASES["default"]["ENGINE"].endswith("sqlite3"):
         "init_command": "PRAGMA journal_mode=WAL; PRAGMA synchronous=FULL; PRAGMA secure_delete=ON",
     }
 else:
+    DATABASES["default"]["ENGINE"] = "evenhand.core.postgresql"
     DATABASES["default"]["OPTIONS"] = {"connect_timeout": 5} | DATABASES["default"].get(
         "OPTIONS", {}
     )

@@ -9,6 +9,7 @@ from evenhand.core.errors import Conflict
 from events.access import Access
 from events.invitations import invitation_url
 from events.mail.messages import can_mail, send_template
+from events.mail.models import Priority
 from judging import actions
 from judging.selectors.dashboard import judges_progress
 from judging.services.rounds import changing_round
@@ -31,7 +32,9 @@ def remind_judges(access: Access, *, round_id: str) -> int:
                     "round": round,
                     "url": invitation_url(judge) or queue_url,
                 }
-                if send_template(judge.email, subject, "mail/reminder.txt", **context):
+                if send_template(
+                    judge.email, subject, "mail/reminder.txt", Priority.BULK, **context
+                ):
                     sent.append(str(judge))
         if sent:
             log.record(actions.REMINDED, round=round_id, count=len(sent))

@@ -2,7 +2,6 @@
 
 import os
 import shutil
-import socket
 import tempfile
 from contextlib import contextmanager
 from pathlib import Path
@@ -14,11 +13,6 @@ def require(*programs):
     """Skip the test without them, except in CI, which installs them."""
     if not (os.geteuid() == 0 and all(map(shutil.which, programs))) and not os.environ.get("CI"):
         pytest.skip(f"needs root, and {' and '.join(programs)} on the PATH")
-
-
-def free_port():
-    with socket.create_server(("127.0.0.1", 0)) as probe:
-        return probe.getsockname()[1]
 
 
 @contextmanager

@@ -5,7 +5,8 @@ import subprocess
 from contextlib import contextmanager
 from email import message_from_bytes, policy
 
-from tests.ops.daemons import free_port, open_folder, require
+from benchmarks.load.processes import free_port
+from tests.ops.daemons import open_folder, require
 
 USER, PASSWORD, SENDER = "portal@mx.example", "p@ss/word", "hello@hack.example"
 MAIN = """

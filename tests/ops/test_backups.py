@@ -2,6 +2,7 @@ import io
 import json
 import stat
 from concurrent.futures import ThreadPoolExecutor
+from random import Random
 from zipfile import ZipFile
 
 import pytest
@@ -186,6 +187,21 @@ def test_a_wrong_file_key_or_target_is_refused_before_anything_changes(live, tmp
     with pytest.raises(CommandError, match="EVENHAND_SECRET_KEY differs"):
         call_command("restore", good)
     assert Event.objects.count() == 2
+
+
+def test_a_backup_damaged_anywhere_is_called_damaged_or_reads_as_before(live, tmp_path):
+    backup.back_up(whole := tmp_path / "whole.zip")
+    content, chance, path = whole.read_bytes(), Random(0), tmp_path / "damaged.zip"
+    index = content.index(b"PK\x01\x02")
+    damaged = [content[5000:], content[:-5000], content[:3000] + content[8000:], b""]
+    for at in (chance.randrange(chance.choice([0, index]), len(content)) for _ in range(150)):
+        damaged.append(content[:at] + chance.randbytes(2) + content[at + 2 :])
+    for number, bad in enumerate(damaged):
+        path.write_bytes(bad)
+        with pytest.raises(CommandError, match=r"damaged|lacks|holds accounts") as refused:
+            call_command("restore", path)
+        if "holds accounts" in str(refused.value):  # It has passed every check of the file.
+            assert (number > 3, contents(path)) == (True, contents(whole))
 
 
 def test_no_backup_is_made_with_another_key_than_the_running_portals(live, tmp_path, settings):

@@ -13,7 +13,7 @@ from django.core.management import CommandError, call_command
 from django.db import connection
 
 from audit import triggers
-from evenhand.ops import address_check, jobs, probe
+from evenhand.ops import address_check, doctor, jobs, probe
 from submissions.models import Image
 from submissions.services.images import add_image
 from tests.accounts.smtp import smtp_server
@@ -102,6 +102,12 @@ def test_every_broken_part_is_named_in_one_run(proxy, world, settings, freeze):
         "address": "does not answer",
     }
     assert [subject for subject, text in expected.items() if text not in found[subject]] == []
+
+
+@pytest.mark.skipif(connection.vendor != "postgresql", reason="SQLite has no such limit")
+def test_a_database_that_is_running_out_of_connections_is_a_fault(proxy, monkeypatch):
+    monkeypatch.setattr(doctor, "BUSY_SHARE", 0)
+    assert "connections are taken. Raise max_connections" in faults()["database"]
 
 
 def test_behind_https_djangos_deployment_check_is_clean(tmp_path):

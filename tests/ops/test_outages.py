@@ -21,6 +21,7 @@ from tests.factories import make_picture
 from tests.world import API, Api, body, refusal, signed_in
 
 DISK_FULL = OSError(errno.ENOSPC, "No space left on device")
+READ_ONLY = OSError(errno.EACCES, "Permission denied")
 
 
 @pytest.fixture
@@ -54,7 +55,9 @@ def test_a_database_that_is_away_gives_a_503_and_one_line_in_the_log(world, log)
     ]
 
 
-@pytest.mark.parametrize("error", [DISK_FULL, EndpointConnectionError(endpoint_url="the store")])
+@pytest.mark.parametrize(
+    "error", [DISK_FULL, READ_ONLY, EndpointConnectionError(endpoint_url="the store")]
+)
 def test_a_picture_that_cannot_be_stored_is_not_acknowledged(world, monkeypatch, error):
     world.open_submissions()
     api = Api(world.participant)

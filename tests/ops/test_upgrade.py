@@ -78,6 +78,8 @@ def as_the_changelog_says(old, new, place):
 
 def lost(old, new, place=""):
     """The places at which `new` does not say what `old` did. It may say more."""
+    if place.endswith(".shortlist"):  # A set, which comes in the order that the planner likes.
+        old, new = sorted(old), sorted(new)
     if isinstance(old, dict) and isinstance(new, dict):
         old = as_the_changelog_says(old, new, place)
         return [at for key in old for at in lost(old[key], new.get(key), f"{place}.{key}")]

@@ -15,6 +15,7 @@ from evenhand.core import commands
 from evenhand.core.tabular.reader import MAX_BYTES
 from evenhand.demo.setup import Demo, set_up_demo
 from evenhand.ops.server import run_server
+from evenhand.ops.starting import one_at_a_time
 from events.models import User
 from judging.scoresheets.dogfood import read_dogfood
 
@@ -48,8 +49,12 @@ class Command(commands.Command):
             settings.ALLOWED_HOSTS.append(f"[{host}]" if ":" in host else host)
         settings.DEMO = demo is not None
         file = read_dogfood(commands.read_file(Path(demo), limit=MAX_BYTES)) if demo else None
-        _migrate()
-        greeting = self.demo_greeting(set_up_demo(file)) if settings.DEMO else _first_admin_hint()
+        call_command("migrate", verbosity=0, interactive=False)
+        with one_at_a_time():
+            _restore_triggers()
+            greeting = (
+                self.demo_greeting(set_up_demo(file)) if settings.DEMO else _first_admin_hint()
+            )
 
         def greet() -> None:
             self.stdout.write(f"{greeting}Evenhand is at {settings.BASE_URL}/ (Ctrl-C stops it).")
@@ -69,12 +74,7 @@ class Command(commands.Command):
         )
 
 
-def _migrate() -> None:
-    if connection.vendor == "postgresql":
-        # Instances that start together take turns. The lock goes with the connection.
-        with connection.cursor() as cursor:
-            cursor.execute("SELECT pg_advisory_lock(hashtext('evenhand: migrate'))")
-    call_command("migrate", verbosity=0, interactive=False)
+def _restore_triggers() -> None:
     if triggers.missing(connection):
         logger.warning("The audit log's triggers were gone, and are back. Run `verify_audit`.")
         triggers.install(connection)

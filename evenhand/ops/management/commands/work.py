@@ -42,6 +42,7 @@ class Command(BaseCommand):
                 time.sleep(1)
         except KeyboardInterrupt:
             pass
+        signal.signal(signal.SIGTERM, signal.SIG_IGN)  # A supervisor may send one, as `serve` does.
         stopping.set()
         for worker in workers:
             worker.running = False
