@@ -3,13 +3,12 @@
 from collections.abc import Iterator, Sequence
 from itertools import islice
 
-from django.db.models import Case, Exists, Q, Value, When
-from django.http import StreamingHttpResponse
+from django.db.models import BooleanField, Case, Exists, ExpressionWrapper, Q, Value, When
 
-from evenhand.core.tabular.writer import csv_response
+from evenhand.core.tabular.writer import CsvResponse, csv_response
 from events.access import Access, Permission
 from judging.access import live_reviews
-from judging.models import Exclusion, Review, Round
+from judging.models import Criterion, Exclusion, Review, Round
 from judging.modes import mode_of
 from judging.report import ResultsTable
 from judging.selectors import reviews, rounds
@@ -29,15 +28,15 @@ RESULT_COLUMNS = [
     "p_top",
     "group",
     "movement",
+    "track_name",
 ]
 
 
-def scores_csv(access: Access) -> StreamingHttpResponse:
+def scores_csv(access: Access) -> CsvResponse:
     """Export a row per submitted review, with a column per criterion."""
-    scores = reviews.all_scores(access).annotate(excluded=Exists(Exclusion.covering_outer_review()))
+    scores = reviews.all_scores(access).prefetch_related(None)
     all_rounds = [round for round in rounds.rounds(access) if mode_of(round).criteria]
-    headings = list(dict.fromkeys(c.heading for r in all_rounds for c in r.rubric.criteria))
-    columns = {
+    before = {
         "round": "round__external_id",
         "judge": "judge__external_id",
         "judge_name": "judge__name",
@@ -49,27 +48,45 @@ def scores_csv(access: Access) -> StreamingHttpResponse:
         "feedback": "feedback",
         "comment": "comment",
     }
+    after = {
+        "on_paper": "on_paper",
+        "round_name": "round__name",
+        "track_name": "project__track__name",
+        "duplicate_of": "project__duplicate_of__external_id",
+    }
+
+    def heading(criterion: Criterion) -> str:
+        is_taken = criterion.heading.lower() in (*before, *after, "score", "rubric")
+        return f"{criterion.heading} mark" if is_taken else criterion.heading
+
+    headings = list(dict.fromkeys(heading(c) for r in all_rounds for c in r.rubric.criteria))
 
     def rows() -> Iterator[Sequence[object]]:
         for round in all_rounds:
-            keys = list(map({c.heading: c.key for c in round.rubric.criteria}.get, headings))
+            criteria = {heading(criterion): criterion for criterion in round.rubric.criteria}
+            keys = [criteria[name].key if name in criteria else None for name in headings]
+            # All that ranking the file again needs to know of its columns.
+            rubric = "; ".join(
+                f"{name} ({c.low}-{c.high}, weight {c.weight:.15g})" for name, c in criteria.items()
+            )
+            is_out = Exists(Exclusion.covering_outer_review()) | ~Q(project__in=round.projects())
             stored = (
                 scores.filter(round=round)
-                .prefetch_related(None)
-                .values_list(*columns.values(), "on_paper", "marks")
+                .annotate(excluded=ExpressionWrapper(is_out, BooleanField()))
+                .values_list(*before.values(), *after.values(), "marks")
                 .iterator()
             )
             while batch := list(islice(stored, 2000)):
                 means = round.rubric.scores([row[-1] for row in batch])
-                for (*cells, on_paper, marks), mean in zip(batch, means, strict=True):
-                    yield [*cells, *map(marks.get, keys), _rounded(mean), on_paper]
+                for (*cells, marks), mean in zip(batch, means, strict=True):
+                    cells[len(before) : len(before)] = [*map(marks.get, keys), _rounded(mean)]
+                    yield [*cells, rubric]
 
-    return csv_response(
-        f"{access.event.slug}-scores.csv", [*columns, *headings, "score", "on_paper"], rows()
-    )
+    header = [*before, *headings, "score", *after, "rubric"]
+    return csv_response(f"{access.event.slug}-scores.csv", header, rows())
 
 
-def assignments_csv(access: Access) -> StreamingHttpResponse:
+def assignments_csv(access: Access) -> CsvResponse:
     """Export who has which project, in every round, and how far they are."""
     access.require(Permission.MANAGE)
     columns = {
@@ -81,6 +98,7 @@ def assignments_csv(access: Access) -> StreamingHttpResponse:
         "title": "project__version__title",
         "state": "shown_state",
         "focus": "is_focus",
+        "round_name": "round__name",
     }
     rows = (
         row
@@ -93,7 +111,7 @@ def assignments_csv(access: Access) -> StreamingHttpResponse:
     return csv_response(f"{access.event.slug}-assignments.csv", list(columns), rows)
 
 
-def results_csv(access: Access, table: ResultsTable) -> StreamingHttpResponse:
+def results_csv(access: Access, table: ResultsTable) -> CsvResponse:
     """Export the rows of a results page, so that the file hides what the page hides."""
     rows = ([_rounded(row[column]) for column in RESULT_COLUMNS] for row in table.rows)
     return csv_response(f"{access.event.slug}-results.csv", RESULT_COLUMNS, rows)

@@ -2,9 +2,7 @@
 
 from collections import defaultdict
 
-from django.http import StreamingHttpResponse
-
-from evenhand.core.tabular.writer import csv_response
+from evenhand.core.tabular.writer import CsvResponse, csv_response
 from events.access import Access, Permission
 from events.selectors import people
 from events.signed_links import link_builder
@@ -16,25 +14,33 @@ CHUNK_SIZE = 1000
 PROJECT_COLUMNS = [*(name for name in INPUT_FIELDS if name not in LINK_FIELDS), *LINK_FIELDS]
 
 
-def registrations_csv(access: Access) -> StreamingHttpResponse:
+def registrations_csv(access: Access) -> CsvResponse:
     """Everybody in the event, with the invitation links of those who have not joined."""
     everybody, link, no_links = people(access), link_builder("invitation"), access.by_read_token
     teams_of = defaultdict(list)
     memberships = Membership.objects.filter(team__event=access.event)
-    for person, team in memberships.values_list("person", "team__external_id"):
+    names_of = defaultdict(list)
+    for person, team, name in memberships.values_list("person", "team__external_id", "team__name"):
         teams_of[person].append(team)
+        names_of[person].append(name)
     stored = everybody.values_list(
         "pk", "user", "invitation_number", "external_id", "role", "name", "email"
     )
     rows = (
-        [key, *cells, _cell(teams_of[pk]), "" if user or no_links else link(pk, number, key)]
+        [
+            key,
+            *cells,
+            _cell(teams_of[pk]),
+            "" if user or no_links else link(pk, number, key),
+            _cell(names_of[pk]),
+        ]
         for pk, user, number, key, *cells in stored.iterator(CHUNK_SIZE)
     )
-    header = ["id", "role", "name", "email", "team", "invitation_url"]
+    header = ["id", "role", "name", "email", "team", "invitation_url", "team_name"]
     return csv_response(f"{access.event.slug}-registrations.csv", header, rows)
 
 
-def teams_csv(access: Access) -> StreamingHttpResponse:
+def teams_csv(access: Access) -> CsvResponse:
     """Every team, with its members' addresses and any extension."""
     stored = teams(access).prefetch_related(None)
     members = defaultdict(list)
@@ -52,11 +58,12 @@ def teams_csv(access: Access) -> StreamingHttpResponse:
     return csv_response(f"{access.event.slug}-teams.csv", header, rows)
 
 
-def entries_csv(access: Access) -> StreamingHttpResponse:
+def entries_csv(access: Access) -> CsvResponse:
     """The latest submitted version of every entry. Drafts are the teams' own."""
     access.require(Permission.MANAGE)
     questions = list(access.event.questions.all())
-    projects = access.event.projects.select_related("version", "team", "duplicate_of")
+    projects = access.event.projects.select_related("version", "team", "track", "duplicate_of")
+    prizes = dict(access.event.prizes.values_list("external_id", "name"))
     rows = (
         [
             project.external_id,
@@ -68,11 +75,20 @@ def entries_csv(access: Access) -> StreamingHttpResponse:
             project.latest.created_at.isoformat(),
             *map(_cell, map(project.latest.content.get, PROJECT_COLUMNS)),
             *(q.as_worded_now(project.latest.details.get(q.key)) for q in questions),
+            project.track.name,
+            _cell(
+                [prizes[key] for key in project.latest.content.get("prizes", []) if key in prizes]
+            ),
         ]
         for project in projects.order_by("pk").iterator(CHUNK_SIZE)
     )
     header = ["id", "status", "duplicate_of", "team", "team_name", "version", "submitted_at"]
-    header += [*PROJECT_COLUMNS, *(question.name for question in questions)]
+    header += [
+        *PROJECT_COLUMNS,
+        *(question.name for question in questions),
+        "track_name",
+        "prize_names",
+    ]
     return csv_response(f"{access.event.slug}-entries.csv", header, rows)
 
 

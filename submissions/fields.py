@@ -132,7 +132,13 @@ _DECLARED = [
         help_text=_("Markdown works here."),
     ),
     ProjectField(
-        "track", _("Track"), CHOICE, "track( name)?", "category", r"(which|what) .*\btrack\b.*"
+        "track",
+        _("Track"),
+        CHOICE,
+        "track name",
+        "track",
+        "category",
+        r"(which|what) .*\btrack\b.*",
     ),
     ProjectField(
         "tags",
@@ -142,7 +148,11 @@ _DECLARED = [
         help_text=_("Between commas: python, maps"),
     ),
     ProjectField(
-        "repo_url", _("Repository"), LINK, "(repo|repository|git ?hub|source code)( {link})?"
+        "repo_url",
+        _("Repository"),
+        LINK,
+        "(repo|repository|git ?hub|source code)( {link})?",
+        r".*\b(repo|repository|source code|git ?(hub|lab) {link})\b.*",
     ),
     ProjectField(
         "live_url", _("Live demo"), LINK, "((live )?demo|live|try( it out)?|website)( ?{link})?"
@@ -152,6 +162,7 @@ _DECLARED = [
         "prizes",
         _("Also compete for"),
         CHOICES,
+        "prize names",
         "(opt in |desired )?prizes|challenge ?list|challenges",
         column_label=_("Prizes"),
         widget=forms.CheckboxSelectMultiple,

@@ -130,7 +130,7 @@ def refusal(response):
 
 
 def body(response):
-    return response.getvalue().decode()
+    return response.getvalue().decode("utf-8-sig")
 
 
 def agreed(client, question, **options):

@@ -27,21 +27,28 @@ def ballots_csv(access: Access) -> StreamingHttpResponse:
         # Two downloads would show the whole ballot of whoever was seen voting between them.
         raise Conflict(_("Ballots can be downloaded once voting closes."), code="voting_open")
     stored = access.event.ballots.order_by("external_id")
+    titles = dict(access.event.projects.values_list("external_id", "version__title"))
     rows = (
-        [pseudonym, project, votes, verdict]
+        [pseudonym, project, votes, verdict, titles.get(project)]
         for pseudonym, choices, verdict in stored.values_list(
             "external_id", "choices", "verdict__kind"
         ).iterator(CHUNK)
         for project, votes in sorted(choices.items())
     )
-    header = ["ballot", "project", "votes", "verdict"]
+    header = ["ballot", "project", "votes", "verdict", "title"]
     return csv_response(f"{access.event.slug}-ballots.csv", header, rows)
 
 
 def comments_csv(access: Access) -> StreamingHttpResponse:
     """Every comment, hidden ones included."""
     columns = ["external_id", "project__external_id", "author_name", "badge", "hidden", "text"]
-    stored = all_comments(access).order_by("pk").values_list("created_at", *columns)
-    rows = ([*cells, written.isoformat()] for written, *cells in stored.iterator(CHUNK))
-    header = ["id", "project", "author", "badge", "hidden", "text", "written_at"]
+    stored = (
+        all_comments(access)
+        .order_by("pk")
+        .values_list("created_at", "project__version__title", *columns)
+    )
+    rows = (
+        [*cells, written.isoformat(), title] for written, title, *cells in stored.iterator(CHUNK)
+    )
+    header = ["id", "project", "author", "badge", "hidden", "text", "written_at", "title"]
     return csv_response(f"{access.event.slug}-comments.csv", header, rows)

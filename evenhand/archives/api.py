@@ -1,6 +1,6 @@
 from typing import Any
 
-from django.http import HttpResponse, StreamingHttpResponse
+from django.http import FileResponse, HttpResponse, StreamingHttpResponse
 from django.utils.http import content_disposition_header
 from drf_spectacular.types import OpenApiTypes
 from drf_spectacular.utils import extend_schema
@@ -12,6 +12,7 @@ from rest_framework.response import Response
 from evenhand.archives import uploads
 from evenhand.archives.dogfood import export_dogfood
 from evenhand.archives.exporting import ArchiveExport
+from evenhand.archives.workbook import XLSX, write_workbook
 from evenhand.core.models import max_length
 from events.access import Permission
 from events.models import Event
@@ -49,6 +50,15 @@ class EventExport(Endpoint):
             content_type="application/zip",
             headers=_download_headers(f"{slug}.zip"),
         )
+
+
+class WorkbookExport(Endpoint):
+    @extend_schema(responses={(200, XLSX): OpenApiTypes.BINARY})
+    @allow(Permission.MANAGE)
+    def get(self, request: Request, slug: str) -> FileResponse:
+        """The event's tables as one XLSX workbook, with the rows of the CSV exports."""
+        file = write_workbook(self.access)
+        return FileResponse(file, content_type=XLSX, as_attachment=True, filename=f"{slug}.xlsx")
 
 
 class DogfoodExport(Endpoint):

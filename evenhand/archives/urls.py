@@ -10,6 +10,7 @@ routes = Routes(
     ],
     event_api=[
         path("export.zip", api.EventExport.as_view(), name="export"),
+        path("export.xlsx", api.WorkbookExport.as_view(), name="workbook"),
         path("rounds/<slug:round_id>/dogfood.json", api.DogfoodExport.as_view(), name="dogfood"),
     ],
     admin=[

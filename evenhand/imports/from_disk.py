@@ -1,7 +1,7 @@
 """The operator's import, from a file on disk. Only this one may create an event."""
 
 from collections.abc import Mapping
-from typing import IO
+from typing import IO, Any
 
 from django.utils import timezone
 from django.utils.translation import gettext as _
@@ -10,22 +10,20 @@ from evenhand.archives.container import is_archive
 from evenhand.archives.restoring import restore_event
 from evenhand.core.errors import Refusal
 from evenhand.core.progress import Progress
-from evenhand.core.tabular.reader import MAX_BYTES
 from evenhand.imports.dogfood import ImportResult, build_event, find_imported_event
 from evenhand.imports.importing import apply_import, preview_import, read_batch
 from evenhand.imports.options import ImportOptions
 from evenhand.imports.reading.dogfood import dogfood_batch
-from evenhand.imports.reading.source import SourceFile
 from evenhand.imports.report import report_of_counts
 from events.access import Access
 from events.models import Event, new_external_id
 from judging.scoresheets.dogfood import read_dogfood
+from judging.scoresheets.source import SourceFile
 
 
 def import_file(
     file: IO[bytes],
-    lists: Mapping[str, bytes],
-    options: ImportOptions,
+    given: Mapping[str, Any],
     *,
     slug: str | None,
     visibility: str | None,
@@ -39,7 +37,7 @@ def import_file(
         )
         report = report_of_counts(restored.counts, restored.warnings)
         return ImportResult(restored.event, restored.created, report)
-    source = SourceFile.open(file.read(MAX_BYTES + 1), sheet=options.sheet, **lists)
+    source, options = SourceFile.open(file, **given), ImportOptions.from_mapping(given)
     event = Event.objects.filter(slug=slug).first() if slug else None
     if source.document:
         document = read_dogfood(source.document)

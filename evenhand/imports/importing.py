@@ -11,12 +11,13 @@ from evenhand.imports.batch import Batch
 from evenhand.imports.options import ImportOptions
 from evenhand.imports.planning.planner import make_plan
 from evenhand.imports.planning.rounds import is_valid_criterion
-from evenhand.imports.reading.source import SourceFile
+from evenhand.imports.reading.files import read_file
 from evenhand.imports.reading.values import InvalidRow
 from evenhand.imports.report import ImportReport, changes_anything
 from evenhand.lifecycle.services import save_new_event
 from events.access import Access, Permission
 from events.models import Event, Prize
+from judging.scoresheets.source import SourceFile
 from judging.services.rounds import create_first_round
 
 # How far the bar is, in percent, once the file is read and once the plan is made.
@@ -26,7 +27,7 @@ PERCENT_READ, PERCENT_PLANNED = 15, 45
 def read_batch(event: Event, source: SourceFile, options: ImportOptions) -> Batch:
     prizes = Prize.objects.filter(event=event.pk).values_list("name", flat=True)
     try:
-        return source.read(options, zone=event.zone, prizes=list(prizes))
+        return read_file(source, options, zone=event.zone, prizes=list(prizes))
     except InvalidRow as fault:  # A name in a score sheet, which no one row holds.
         raise BadFile([capfirst(str(fault))]) from None
 

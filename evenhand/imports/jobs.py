@@ -1,3 +1,5 @@
+from functools import partial
+
 from django.db.models import QuerySet
 from django_tasks import task
 
@@ -5,12 +7,13 @@ from evenhand.core.errors import BadFile, Refusal
 from evenhand.core.progress import Progress, progress_file
 from evenhand.core.tabular.findings import abridged
 from evenhand.imports.batch import Batch
-from evenhand.imports.excerpt import make_excerpt
 from evenhand.imports.importing import apply_import, preview_import, read_batch
 from evenhand.imports.models import FileImport
 from evenhand.imports.options import ImportOptions
-from evenhand.imports.reading.source import SourceFile
 from events.access import Access, Permission, authorize
+from judging.scoresheets.excerpt import make_excerpt
+from judging.scoresheets.layouts import find_layout
+from judging.scoresheets.source import SourceFile
 
 State = FileImport.State
 
@@ -47,13 +50,16 @@ def _process(file_import: FileImport, due: QuerySet[FileImport], progress: Progr
             return
         except Refusal as refusal:
             problems = _messages(refusal)  # They are shown above a new preview.
+    refused = None
     try:
         access, batch = read()
         progress(1, 2)
         state, report = State.PREVIEWED, preview_import(access, batch, options)
     except Refusal as refusal:
-        state, report, problems = State.UNREADABLE, None, problems or _messages(refusal)
-    due.update(state=state, report=report, problems=problems, excerpt=make_excerpt(source, options))
+        state, report, problems, refused = State.UNREADABLE, None, _messages(refusal), refusal
+    layout = partial(find_layout, source.rows, options, options.kind)
+    excerpt = make_excerpt(source, layout, options, refused)
+    due.update(state=state, report=report, problems=problems, excerpt=excerpt)
 
 
 def _messages(refusal: Refusal) -> list[str]:

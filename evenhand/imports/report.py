@@ -107,7 +107,7 @@ class ReportBuilder:
             counts=counts | {"people": counts["judges"] + counts["participants"]},
             tallies=[tally for tally in tallies if counts[tally["thing"]] or tally["skipped"]],
             changes=sorted(self._changes, key=lambda c: ItemType.values.index(c["thing"])),
-            questions=abridged(sorted(dict.fromkeys(self.findings.problems), key=_row_number)),
+            questions=abridged(sorted(dict.fromkeys(self.findings.obstacles()), key=_row_number)),
             warnings=abridged(list(dict.fromkeys(self.findings.warnings))),
             digest="",
         )

@@ -2,7 +2,7 @@
 
 from collections.abc import Mapping
 from datetime import timedelta
-from typing import IO, Any
+from typing import Any
 
 from django.core.files.uploadedfile import UploadedFile
 from django.db import transaction
@@ -12,17 +12,16 @@ from django_tasks import task
 
 from evenhand.archives.container import is_archive
 from evenhand.core.errors import BadFile, Conflict, Forbidden
-from evenhand.core.tabular.reader import MAX_BYTES
 from evenhand.imports import selectors
 from evenhand.imports.importing import apply_import, read_batch
 from evenhand.imports.jobs import State, process_import
 from evenhand.imports.models import FileImport
 from evenhand.imports.options import ImportOptions
-from evenhand.imports.reading.source import SourceFile
 from evenhand.imports.report import ItemType
 from events.access import Access, Permission
 from events.models import User
 from judging.scoresheets.fields import FileKind
+from judging.scoresheets.source import SourceFile
 
 KEPT_FOR, MAX_KEPT = timedelta(days=1), 20
 # Rows of the file and projects of the event together. Beyond it, the work takes over a second.
@@ -30,26 +29,14 @@ MAX_INLINE_ROWS = 1000
 MAX_JUDGE_LIST_BYTES = 2 * 2**20
 INVITE_OPTIONS = {"kind": FileKind.JUDGES.value, "invite": True}
 
-Upload = UploadedFile[bytes]
 
-
-def upload_file(
-    access: Access,
-    *,
-    file: Upload,
-    project_list: Upload | None = None,
-    judge_list: Upload | None = None,
-    sheet: str = "",
-    **options: Any,
-) -> FileImport:
+def upload_file(access: Access, *, file: UploadedFile[bytes], **given: Any) -> FileImport:
     access.require_writable(Permission.MANAGE)
     if is_archive(file):
         message = _("This is an archive of a whole event. A site admin restores it as a new event.")
         raise BadFile([message])
-    source = SourceFile.open(
-        _read(file), sheet=sheet, project_list=_read(project_list), judge_list=_read(judge_list)
-    )
-    packed = source.to_bytes()
+    source = SourceFile.open(file, **given)
+    packed, options = source.to_bytes(), {k: given[k] for k in INVITE_OPTIONS if k in given}
     with transaction.atomic():
         file_import = access.event.imports.create(
             name=file.name or "",
@@ -147,7 +134,3 @@ def _account(access: Access) -> User:
     if access.user is None:
         raise Forbidden
     return access.user
-
-
-def _read(file: IO[bytes] | None) -> bytes:
-    return file.read(MAX_BYTES + 1) if file else b""

@@ -8,7 +8,6 @@ routes = Routes(
     event_admin=[
         path("imports/", views.upload, name="imports"),
         path("imports/<slug:import_id>/", views.detail, name="import"),
-        path("imports/<slug:import_id>/confirm/", views.confirm, name="confirm_import"),
         path("imports/<slug:import_id>/discard/", views.discard, name="discard_import"),
         path("invite/", views.upload, INVITE_OPTIONS, name="invite"),
     ],

@@ -1,5 +1,6 @@
 """The admin's pages: choose a file, check its preview, import it."""
 
+from functools import partial
 from typing import Any
 
 from django.contrib import messages
@@ -9,10 +10,10 @@ from django.shortcuts import redirect
 from django.urls import reverse
 from django.utils.translation import gettext as _
 
+from evenhand.core.tabular.reader import MAX_BYTES
 from evenhand.imports import selectors, services
-from evenhand.imports.excerpt import TableExcerpt
-from evenhand.imports.forms import ImportOptionsForm, ImportUploadForm, field_labels
 from evenhand.imports.models import FileImport
+from evenhand.imports.options import ImportOptions
 from evenhand.imports.report import ChangeKind, ImportReport, ItemType, changes_anything
 from events.access import Access, Permission
 from events.mail.messages import can_mail
@@ -20,12 +21,12 @@ from events.web.admin.base import admin_page, run_action
 from events.web.admin.scoping import event_button
 from events.web.forms import Attempt, posted
 from events.web.pages import event_page
-from judging.scoresheets.messages import link_options
+from judging.scoresheets.forms import OptionsForm, UploadForm, link_options
 
 
 @event_page(Permission.MANAGE, post=True)
 def upload(request: HttpRequest, access: Access, **preset: Any) -> HttpResponse:
-    form = ImportUploadForm(posted(request), request.FILES or None)
+    form = UploadForm(posted(request), request.FILES or None, megabytes=MAX_BYTES >> 20)
     attempt = Attempt(request, form)
     if form.is_bound:
         with attempt:
@@ -37,7 +38,6 @@ def upload(request: HttpRequest, access: Access, **preset: Any) -> HttpResponse:
         attempt.status,
         title=_("Invite judges from a file") if preset else _("Import a file"),
         form=form,
-        problems=link_options(map(str, form.non_field_errors()), {"": form}),
         is_inviting=bool(preset),
         imports=selectors.imports(access).defer("report", "excerpt"),
     )
@@ -46,45 +46,48 @@ def upload(request: HttpRequest, access: Access, **preset: Any) -> HttpResponse:
 @event_page(Permission.MANAGE, post=True)
 def detail(request: HttpRequest, access: Access, import_id: str) -> HttpResponse:
     file_import = selectors.get_import(access, import_id)
-    form = ImportOptionsForm(posted(request), file_import)
+    offered = ImportOptions.offered(file_import.excerpt["kind"] if file_import.excerpt else "")
+    if not can_mail(access.event):
+        offered.pop("invite", None)
+    form = OptionsForm(posted(request), file_import.options, file_import.excerpt, offered)
     attempt = Attempt(request, form)
     if form.is_bound:
         with attempt:
             attempt.values()
-            services.change_options(access, import_id=import_id, changes=form.changes())
+            _apply(request, access, file_import, form)
             return redirect(request.path)
-    upload_url = reverse("admin:imports", args=[access.event.slug])
-    pages: dict[str, Form] = {upload_url: ImportUploadForm()}
+    pages: dict[str, Form] = {reverse("admin:imports", args=[access.event.slug]): UploadForm()}
     if file_import.state != FileImport.State.IMPORTED:
         pages[""] = form
-    report = file_import.report or {}
+    notes = {"problems": file_import.problems, **(file_import.report or {})}
     return admin_page(
         request,
         "admin/imports/detail.html",
         attempt.status,
         title=_("Import a file"),
-        problems=link_options(file_import.problems, pages),
-        questions=link_options(report.get("questions", []), pages),
-        warnings=link_options(report.get("warnings", []), pages),
+        **{
+            name: link_options(notes.get(name, []), pages, ImportOptions.declared())
+            for name in ("problems", "questions", "warnings")
+        },
         file_import=file_import,
         mails=file_import.options.get("invite") and can_mail(access.event),
         form=form,
-        uses=file_import.excerpt and _column_uses(file_import.excerpt),
         sections=file_import.report and _sections(file_import.report),
         changes_anything=file_import.report and changes_anything(file_import.report),
     )
 
 
-@event_button
-def confirm(request: HttpRequest, access: Access, import_id: str) -> HttpResponse:
-    back = reverse("admin:import", args=[access.event.slug, import_id])
-    digest = request.POST.get("digest", "")
-    run_action(
-        request,
-        lambda: services.confirm_import(access, import_id=import_id, digest=digest),
-        back=back,
-    )
-    return redirect(back)
+def _apply(request: HttpRequest, access: Access, before: FileImport, form: OptionsForm) -> None:
+    """Apply the form's choices, and import if that was asked and the preview still holds."""
+    digest, now = request.POST.get("confirm"), before
+    if not digest or (form.has_changed() and not before.is_confirmed):
+        now = services.change_options(access, import_id=before.external_id, changes=form.chosen())
+    if digest and (now is before or (now.is_ready and now.digest == digest)):
+        confirm = partial(services.confirm_import, access, import_id=now.external_id, digest=digest)
+        run_action(request, confirm, back=request.path)
+    elif digest:
+        message = _("Your changes give a new preview. Nothing is imported until you confirm it.")
+        messages.warning(request, message)
 
 
 @event_button
@@ -92,15 +95,6 @@ def discard(request: HttpRequest, access: Access, import_id: str) -> HttpRespons
     services.discard_import(access, import_id=import_id)
     messages.success(request, _("The file is forgotten."))
     return redirect("admin:imports", access.event.slug)
-
-
-def _column_uses(excerpt: TableExcerpt) -> list[tuple[str, object]]:
-    """Return each heading, with what its column is taken for."""
-    labels = field_labels(excerpt["kind"])
-    uses: dict[int, object] = {column: labels[name] for name, column in excerpt["columns"].items()}
-    uses |= dict.fromkeys(excerpt["scores"], _("Marks"))
-    uses |= dict.fromkeys(excerpt["members"], _("Members"))
-    return [(heading, uses.get(column)) for column, heading in enumerate(excerpt["headings"])]
 
 
 def _sections(report: ImportReport) -> list[dict[str, Any]]:

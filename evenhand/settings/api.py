@@ -47,6 +47,7 @@ SPECTACULAR_SETTINGS = {
     "SERVE_INCLUDE_SCHEMA": False,
     "ENUM_NAME_OVERRIDES": {
         "RulingKind": "submissions.models.Ruling.Kind",
+        "FileKind": "evenhand.imports.options.KINDS",
         "TokenScope": "events.models.ApiToken.Scope",
         "RoundScope": "judging.models.Round.Scope",
         "DeliveryState": "events.webhooks.models.Delivery.State",

@@ -1,10 +1,9 @@
 from django.db.models import Q, QuerySet
-from django.http import StreamingHttpResponse
 
 from audit.actions import Audience
 from evenhand.core.errors import Forbidden
 from evenhand.core.prepared import prepared
-from evenhand.core.tabular.writer import csv_response
+from evenhand.core.tabular.writer import CsvResponse, csv_response
 from events.access import Access, Permission
 from events.cache import until_next_write
 from events.models import Person, Role
@@ -39,7 +38,7 @@ def tables(access: Access) -> list[dict[str, str]]:
     return until_next_write(access.event, "tables", read, Audience.PUBLIC)
 
 
-def tables_csv(access: Access) -> StreamingHttpResponse:
+def tables_csv(access: Access) -> CsvResponse:
     """Export each project with its table and zone, in the form that the import reads."""
     rows = (list(row.values()) for row in tables(access))
     return csv_response(f"{access.event.slug}-tables.csv", ["id", *list(TABLE_COLUMNS)[1:]], rows)

@@ -6,9 +6,8 @@ from datetime import datetime
 from typing import Any
 
 from django.db.models import QuerySet
-from django.http import StreamingHttpResponse
 
-from evenhand.core.tabular.writer import csv_response
+from evenhand.core.tabular.writer import CsvResponse, csv_response
 from events.access import Access, Permission
 from events.cache import until_next_write
 from events.models import Person
@@ -63,7 +62,7 @@ def excluded_spans(access: Access, round: Round) -> QuerySet[ExcludedSpan]:
     return round.excluded_spans.select_related("judge")
 
 
-def comparisons_csv(access: Access, round: Round) -> StreamingHttpResponse:
+def comparisons_csv(access: Access, round: Round) -> CsvResponse:
     """Export a row per comparison, with its `standing` to say whether it counts."""
     columns = {
         "judge": "judge__external_id",

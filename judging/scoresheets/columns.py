@@ -1,222 +1,287 @@
-"""Detection of a score sheet's header row, and of what each column is for.
+"""What each column of a score sheet is for, or else the question that would settle it.
 
 A mark has a judge, a project and a criterion. Each comes from a column, and the first that has
 none comes from the heading above the mark. That one rule covers a row per mark, a row per review
 and a grid either way round.
 """
 
-from collections import Counter
-from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
-from statistics import median_low
+import re
+from collections import Counter, defaultdict
+from dataclasses import dataclass, field
 
 from django.utils.translation import gettext as _
-from django.utils.translation import gettext_lazy
 
 from evenhand.core.errors import BadFile
-from evenhand.core.tabular.headings import heading_matches, heading_words
+from evenhand.core.tabular.findings import Answer, is_much
+from evenhand.core.tabular.headings import JUDGE, having, heading_matches
+from evenhand.core.tabular.mapping import MappedTable
 from evenhand.core.tabular.reader import TableRow, listed, quoted
-from evenhand.core.tabular.table import (
-    NO_COLUMN,
-    HeadedTable,
-    find_by_name,
-    header_candidates,
-    split_at_header,
-)
-from judging.scoresheets import headings as vocabulary
+from evenhand.core.tabular.table import NO_COLUMN, HeadedTable, find_by_name
 from judging.scoresheets.cells import mostly_marks
-from judging.scoresheets.options import ROLES, ReadOptions
+from judging.scoresheets.evidence import SUMMARY, Evidence
+from judging.scoresheets.fields import CRITERION, DIVISION, FIELDS, FileKind
+from judging.scoresheets.headings import EXPORTED
+from judging.scoresheets.options import ReadOptions
 
-ROLE_LABELS = {
-    "judge": gettext_lazy("Judge"),
-    "judge_name": gettext_lazy("Judge's name"),
-    "project": gettext_lazy("Project"),
-    "title": gettext_lazy("Title"),
-    "track": gettext_lazy("Track"),
-    "criterion": gettext_lazy("Criterion"),
-}
+ROWS_WEIGHED, MAX_GROUPS = 3000, 50
+KEYS = ("judge", "division", "project", "criterion")
+OWN_EXPORT = {"round", "judge", "judge_name", "project", "project_version", "excluded", "score"}
 
 
-@dataclass(frozen=True)
-class ScoreColumns:
-    judge: int | None
-    project: int | None
-    title: int | None
-    track: int | None
-    criterion: int | None
-    judge_name: int | None
-    scores: list[int]
+@dataclass
+class ScoreColumns(MappedTable):
+    warnings: list[str] = field(default_factory=list)
+    reasons: list[str] = field(default_factory=list)  # Why other numbers are no marks.
+    formula: dict[str, float] = field(default_factory=dict)  # Weights in the sheet's own total.
+
+    @property
+    def scores(self) -> list[int]:
+        return self.groups.get("scores", [])
 
     @property
     def is_grid(self) -> bool:
-        return self.judge is None or self.project is None
+        return not {"judge", "project"} <= self.columns.keys()
 
+    @property
+    def is_own_export(self) -> bool:
+        return set(self.table.headings) >= OWN_EXPORT
 
-def find_table(rows: list[TableRow], options: ReadOptions) -> HeadedTable:
-    """Split the rows at the likeliest header, which may have a title or export details above it."""
-    top = header_candidates(rows, options.header_row)
-    usual_width = median_low(row.filled for row in top)
-    return split_at_header(rows, max(top, key=lambda row: _header_score(row, usual_width, options)))
+    def describe(self) -> list[str]:
+        sides = {"judge": _("A column for each judge"), "project": _("A column for each project")}
+        grid = [text for role, text in sides.items() if role not in self.columns]
+        return [*super().describe(), *grid, *self.reasons]
 
 
 def guess_columns(table: HeadedTable, options: ReadOptions) -> ScoreColumns:
-    """Return each role's column: as the organizer chose, or else as the headings make plain."""
-    roles = {
-        role: None
-        if wanted.lower() == NO_COLUMN
-        else find_by_name(wanted, table.headings, f"--{role}")
-        for role in ROLES
-        if (wanted := getattr(options, role))
-    }
-    scores = [
-        find_by_name(wanted.strip(), table.headings, "--scores")
-        for wanted in options.scores.split(",")
-        if wanted.strip()
-    ]
-
-    def free(*patterns: str) -> Iterator[int]:
-        for pattern in patterns:
-            for column, heading in enumerate(table.headings):
-                taken = column in roles.values() or column in scores
-                if not taken and heading_matches(heading, pattern) and _is_filled(table, column):
-                    yield column
-
-    for role in ("judge", "project"):
-        roles.setdefault(role, next(free(*vocabulary.HEADINGS[role]), None))
-    if roles["judge"] is None and roles["project"] is None and not options.project:
-        labels = (column for column in free("id", "name|") if not _holds_marks(table, column))
-        roles["project"] = next(labels, None)
-    for role in ("title", "track", "criterion"):
-        fitting = (c for c in free(*vocabulary.HEADINGS[role]) if _fits_role(table, c, role, roles))
-        roles.setdefault(role, next(fitting, None))
-    roles["judge_name"] = next(free(vocabulary.JUDGE_NAME, vocabulary.JUDGE), None)
-    is_grid = roles["judge"] is None or roles["project"] is None
-    scores = scores or _score_columns(table, list(free(".*")), is_grid=is_grid)
-    return ScoreColumns(**roles, scores=list(dict.fromkeys(scores)))
-
-
-def check_columns(table: HeadedTable, columns: ScoreColumns, options: ReadOptions) -> None:
-    """Refuse a mapping that cannot give each mark its own judge and project."""
-    problems = []
-    missing = [role for role in ("judge", "project") if getattr(columns, role) is None]
-    is_declared_grid = any(getattr(options, role) for role in missing)
-    if len(missing) == 2 or (missing and not is_declared_grid and not _is_grid(table, columns)):
-        wording = {
-            "judge": _("No column is known to hold the judge. Name it with --judge."),
-            "project": _("No column is known to hold the project. Name it with --project."),
-        }
-        problems += [wording[role] for role in missing]
-    if not columns.scores:
-        problems.append(_("No column is known to hold marks. Name them with --scores."))
-    elif columns.criterion is not None and not missing and len(columns.scores) > 1:
-        problems.append(_("With a row per mark, one column holds it. Name that with --scores."))
-    used = [getattr(columns, role) for role in ROLES] + columns.scores
-    problems += [
-        _("Column {name} is chosen for two things.").format(name=quoted(heading))
-        for column, heading in enumerate(table.headings)
-        if used.count(column) > 1
-    ]
-    problems += [
-        _("Several columns of marks are headed {name}. Rename them.").format(name=quoted(heading))
-        for heading, count in Counter(table.headings[c] for c in columns.scores).items()
-        if heading and count > 1
-    ]
-    if problems:
-        found = _(
-            "The headings were read from row {row}: {names}. If they are in another row, give it "
-            "with --header-row; if the file has none, add a row such as judge,project,score."
-        )
-        names = listed(filter(None, table.headings))
-        raise BadFile([*problems, found.format(row=table.header.number, names=names)])
-
-
-def describe_columns(
-    table: HeadedTable, columns: ScoreColumns, *, notes: Sequence[int] = ()
-) -> list[str]:
-    """Return the mapping in words, so that a wrong guess is seen."""
-    if columns.judge is None:
-        marks = _("Marks, a column per judge")
-    elif columns.project is None:
-        marks = _("Marks, a column per project")
+    """Return each role's column: as the organizer chose, or else as the evidence makes plain."""
+    found, chosen = ScoreColumns(FIELDS[FileKind.SCORES], table), dict(options.columns)
+    wanted = filter(None, map(str.strip, options.scores.split(",")))
+    scores = [find_by_name(name, table.headings, "--scores") for name in wanted]
+    if found.is_own_export:
+        chosen = {name: name for name in ("judge", "project", "title")} | chosen
+        scores = scores or _exported_scores(found)
+    found.match(chosen, taken=scores)
+    if not {"judge", "project"} & found.columns.keys() and "project" not in chosen:
+        for column in [c for c in found.headed("id|name|") if _is_label(table, c)][:1]:
+            found.columns["project"] = column
+    for role in ("judge", "project") if not found.is_grid else ():
+        found.table = found.table.filled_down(found.columns[role], found.warnings)
+    if not found.is_own_export:
+        Guess(found, chosen, scores, options).run()
     else:
-        marks = _("Marks")
-    used = {str(label): [getattr(columns, role)] for role, label in ROLE_LABELS.items()}
-    used[marks] = columns.scores
-    used[_("Private note")] = list(notes)
-    taken = {column for group in used.values() for column in group}
-    used[_("Not used")] = [
-        c
-        for c, text in enumerate(table.headings)
-        if c not in taken and (text or _is_filled(table, c))
-    ]
-    return [
-        f"{label}: {listed(table.label(column) for column in group)}"
-        for label, group in used.items()
-        if group and None not in group
-    ]
+        found.groups["scores"] = scores
+    found.groups["notes"] = (
+        [] if found.is_grid else found.headed("(.* )?(comments?|notes?|feedback)")
+    )
+    _check(found)
+    return found
 
 
-def _header_score(row: TableRow, usual_width: int, options: ReadOptions) -> tuple[bool, int]:
-    chosen = {heading_words(getattr(options, role)) for role in ROLES} - {""}
-    texts = {heading_words(cell) for cell in row.cells if cell}
-    patterns = ["|".join(vocabulary.HEADINGS[role]) for role in ("judge", "project")]
-    known = sum(any(heading_matches(text, pattern) for text in texts) for pattern in patterns)
-    # A grid's corner is often empty.
-    is_wide = row.filled >= max(2, usual_width - 1)
-    return is_wide or known == len(patterns), known + len(chosen & texts)
+def _exported_scores(found: ScoreColumns) -> list[int]:
+    """Return the criteria of the portal's own export. Older ones give only each review's score."""
+    table = found.table
+    if len(rounds := dict.fromkeys(table.cells(column := table.headings.index("round")))) > 1:
+        shown = table.headings.index("round_name") if "round_name" in table.headings else column
+        names = dict(zip(table.cells(column), table.cells(shown), strict=True))
+        answers: dict[str, Answer] = {quoted(names[r]): {"only": f"round={r}"} for r in rounds}
+        found.ask(_("The file has the reviews of several rounds. Which is meant?"), answers)
+    rubric = table.cells(table.headings.index("rubric"))[0] if "rubric" in table.headings else ""
+    described = {m[1]: m[0] for m in map(EXPORTED.match, re.split(r"(?<=\d\)); ", rubric)) if m}
+    headings = [described.get(heading, heading) for heading in table.headings]
+    found.table = HeadedTable(TableRow(table.header.number, headings), table.body)
+    criteria = [c for c, heading in enumerate(table.headings) if heading in described]
+    return criteria or [headings.index("score")]
 
 
-def _is_filled(table: HeadedTable, column: int) -> bool:
-    # Microsoft Forms has an Email column even when it collects no addresses.
-    return bool(set(table.sample(column)) - {"", "anonymous"})
+class Guess:
+    """Settles what the headings leave open, from the first rows that name what they are about."""
 
+    def __init__(
+        self, found: ScoreColumns, chosen: dict[str, str], scores: list[int], options: ReadOptions
+    ) -> None:
+        self.found, self.roles, self.chosen, self.options = found, found.columns, chosen, options
+        found.groups["scores"] = list(dict.fromkeys(scores))
+        named = [self.roles[role] for role in ("judge", "project") if role in self.roles]
+        rows = [
+            row
+            for row in found.table.body[:ROWS_WEIGHED]
+            if all(c < len(row.cells) and row.cells[c] for c in named)
+            and not any(heading_matches(row.cells[c], SUMMARY) for c in named)
+        ]
+        self.table = HeadedTable(found.table.header, rows)
 
-def _holds_marks(table: HeadedTable, column: int) -> bool:
-    return mostly_marks(table.sample(column))
+    def run(self) -> None:
+        if "project" not in self.roles:
+            for role in {"title", "track"} - self.chosen.keys():
+                self.roles.pop(role, None)
+        track = self.roles.get("track")
+        if track is not None and "track" not in self.chosen and self._spread(track):
+            del self.roles["track"]  # Unless it is a division or the criterion, it is put back.
+        self._find_criterion()
+        self._find_division()
+        if track is not None and track not in self.roles.values() and self._is_track(track):
+            self.roles["track"] = track
+        self._check_sides()
+        if not self.found.scores:
+            self._find_marks()
+        self._check_repeats()
 
+    def _labels(self, *roles: str, more: int | None = None) -> list[tuple[str, ...]]:
+        columns = [c for c in (*map(self.roles.get, roles), more) if c is not None]
+        return list(zip(*(map(str.casefold, self.table.cells(c)) for c in columns), strict=True))
 
-def _fits_role(table: HeadedTable, column: int, role: str, roles: dict[str, int | None]) -> bool:
-    if role == "title":
-        return roles["project"] is not None and not _holds_marks(table, column)
-    if role == "track":
-        # "Category" is a track if a project keeps to one, and a criterion if it does not.
-        if roles["project"] is None:
+    def _repeats(self, more: int | None = None) -> int:
+        """Count the rows that have the same judge, project and criterion as an earlier one."""
+        return len(keys := self._labels(*KEYS, more=more)) - len(set(keys))
+
+    def _spread(self, column: int, *roles: str) -> int:
+        """Count the values that projects, or these roles, have in a column beyond their first."""
+        pairs = {pair for pair in self._labels(*roles or ["project"], more=column) if pair[-1]}
+        return len(pairs) - len({pair[:-1] for pair in pairs})
+
+    def _is_track(self, column: int) -> bool:
+        return not heading_matches(self.table.headings[column], "category")
+
+    def _groupings(self, pattern: str = ".*") -> list[int]:
+        """Return the free columns that sort the rows into a few groups."""
+        limit = min(MAX_GROUPS, len(self.table.body) - 1)
+        return [c for c in self.found.headed(pattern) if 1 < len(set(self.table.cells(c))) <= limit]
+
+    def _may_share_numbers(self) -> bool:
+        """Return whether projects go by numbers, which no title shows to mean one project each."""
+        if "project" not in self.roles or not mostly_marks(self.table.cells(self.roles["project"])):
             return False
-        needed = max(roles["project"], column)
-        pairs = {
-            (cells[roles["project"]], cells[column])
-            for _number, cells in table.body
-            if needed < len(cells) and cells[column]
+        return "title" not in self.roles or self._spread(self.roles["title"]) > 0
+
+    def _find_criterion(self) -> None:
+        for column in [] if "criterion" in self.chosen else self.found.headed(having(CRITERION)):
+            heading, is_text = self.table.headings[column], _is_label(self.table, column)
+            if heading_matches(heading, having("category")) and self._may_share_numbers():
+                continue
+            explains = self._repeats() > 2 * self._repeats(column)
+            is_plain = heading_matches(heading, "(criterion|criteria)( name| id| number)?")
+            if (explains and (is_text or is_plain)) or (is_text and is_plain):
+                self.roles["criterion"] = column
+                return
+
+    def _find_division(self) -> None:
+        """Find a column within whose groups the projects' numbers start again."""
+        if "division" in self.chosen or not self._may_share_numbers():
+            return
+        for column in self._groupings():
+            heading = self.table.headings[column]
+            groups = defaultdict(set)
+            for project, group in self._labels("project", more=column):
+                groups[group].add(project)
+            sizes = sorted(map(len, groups.values()))
+            if 2 * self._spread(column) < sum(sizes[:-1]) or heading_matches(
+                heading, having(JUDGE)
+            ):
+                continue
+            # With judges in common, a category may as well be a criterion.
+            is_apart = not self.found.is_grid and not self._spread(column, "judge")
+            is_named = heading_matches(heading, rf"(\w+ )?({DIVISION})( name)?")
+            is_label = _is_label(self.table, column)
+            if is_named and (is_apart or (is_label and self._is_track(column))):
+                self.roles["division"] = column
+                return
+            if is_apart and is_label and len(set(self._labels("judge"))) >= 2 * len(groups):
+                text = _("The same numbers occur under each value of {column}, with other judges.")
+                answers: dict[str, Answer] = {
+                    _("They are different entrants"): _choice("division", column),
+                    _("A number is one entrant throughout"): {"columns": {"division": NO_COLUMN}},
+                }
+                self.found.ask(text.format(column=self.table.shown(column)), answers)
+
+    def _check_sides(self) -> None:
+        """Ask for the judge or project, unless labels seldom repeat, as they do not in a grid."""
+        missing = [role for role in ("project", "judge") if role not in self.roles]
+        unchosen = [role for role in missing if role not in self.chosen]
+        if len(missing) == 2 or (unchosen and 4 * self._repeats() >= max(len(self.table.body), 1)):
+            if any(
+                h and h in self.table.cells(c) and _is_label(self.table, c)
+                for c, h in enumerate(self.table.headings)
+            ):
+                self.found.ask(
+                    _("The file has no headings. Add a row such as judge,project,score."), {}
+                )
+            free = sorted(self.found.headed(".*"), key=lambda c: not _is_label(self.table, c))
+            self.found.ask_for((unchosen or missing)[0], free)
+
+    def _find_marks(self) -> None:
+        keys = {
+            role: ["\n".join(label) for label in self._labels(role, *more)]
+            for role, *more in [("judge",), ("project", "division"), ("criterion",)]
+            if role in self.roles
         }
-        return len(pairs) == len(dict(pairs)) or not heading_matches(
-            table.headings[column], "category"
+        table, evidence = self.table, Evidence(self.table, self.found.headed(".*"), keys)
+        marks = self.found.groups["scores"] = evidence.marks
+        self.found.formula = {table.label(c): weight for c, weight in evidence.formula.items()}
+        self.found.reasons = [
+            _("{column} is no mark: it {why}").format(column=quoted(table.label(c)), why=why)
+            for c, why in evidence.ruled_out.items()
+        ]
+        if marks and not evidence.doubts:
+            return
+        doubts = list(evidence.doubts)
+        likely = [marks, sorted(marks + doubts), *(sorted([*marks, c]) for c in doubts)]
+        if "criterion" in self.roles and not self.found.is_grid:
+            likely = [[column] for column in marks + doubts]
+        answers: dict[str, Answer] = {
+            listed(map(table.label, some)): {"scores": ",".join(f"#{c + 1}" for c in some)}
+            for some in filter(None, likely)
+        }
+        whys = list((evidence.doubts or evidence.ruled_out).items())[:6]
+        facts = "".join(f"{table.shown(column)} {why}. " for column, why in whys)
+        text = _("{facts}Which columns hold marks?")
+        if not answers:
+            text = _(
+                "No column is known to hold marks, one in each cell. {facts}If the file has any, "
+                "choose their columns with --scores."
+            )
+        self.found.ask(text.format(facts=facts), answers)
+
+    def _check_repeats(self) -> None:
+        """Ask what tells the rows apart, if keeping one of each repeat would lose much."""
+        marks = zip(*map(self.table.cells, self.found.scores), strict=True)
+        rows = {row for row in zip(self._labels(*KEYS), marks, strict=False) if any(row[1])}
+        if self.options.repeats or not is_much(len(rows) - len(dict(rows)), len(rows)):
+            return
+        answers: dict[str, Answer] = {}
+        for column in [c for c in self._groupings() if 2 * self._repeats(c) < self._repeats()]:
+            shown, values = self.table.shown(column), dict.fromkeys(self.table.cells(column))
+            if len(self.found.scores) == 1 or self.found.is_grid:
+                answers[_("%s is the criterion") % shown] = _choice("criterion", column)
+            answers[_("%s is a division") % shown] = _choice("division", column)
+            for value in filter(None, values if len(values) < 5 else ()):
+                answers[_("Only %s counts") % quoted(value)] = {"only": f"#{column + 1}={value}"}
+        text = _(
+            "Many rows repeat the {names} of another with different marks. What tells them apart? "
+            "Check the columns that are taken for the judge and the project."
         )
-    return True
+        names = listed(self.table.label(self.roles[role]) for role in KEYS if role in self.roles)
+        self.found.ask(text.format(names=names), answers)
 
 
-def _score_columns(table: HeadedTable, free: list[int], *, is_grid: bool) -> list[int]:
-    def headed(pattern: str) -> set[int]:
-        return {column for column in free if heading_matches(table.headings[column], pattern)}
-
-    numeric = {c for c in free if _holds_marks(table, c)} - headed(vocabulary.NEVER_MARKS)
-    marks = numeric - headed(vocabulary.SUMMARY)
-    # Alone, Max or Min is more likely a judge.
-    if len(extremes := headed("min|max")) > 1:
-        marks -= extremes
-    if is_grid:
-        marks = marks - headed("score|points") or marks
-    else:
-        # A column called "Score" is the whole review, whatever other numbers stand beside it.
-        marks = marks & headed(vocabulary.SCORE) or marks
-    return sorted(marks) or sorted(numeric)[:1]
+def _choice(role: str, column: int) -> Answer:
+    return {"columns": {role: f"#{column + 1}"}}
 
 
-def _is_grid(table: HeadedTable, columns: ScoreColumns) -> bool:
-    """Return whether labels seldom repeat. If they do, the rows are reviews and not a grid."""
-    keys = [c for c in (columns.judge, columns.project, columns.criterion) if c is not None]
-    labels = [
-        tuple(cells[column] for column in keys)
-        for _number, cells in table.body
-        if max(keys) < len(cells) and cells[keys[0]]
-    ]
-    return len(set(labels)) > 0.75 * len(labels)
+def _is_label(table: HeadedTable, column: int) -> bool:
+    return any(cells := table.sample(column)) and not mostly_marks(cells)
+
+
+def _check(found: ScoreColumns) -> None:
+    table, scores = found.table, found.scores
+    used = Counter([*(c for role, c in found.columns.items() if role != "division"), *scores])
+    headings = Counter(table.headings[column] for column in scores if table.headings[column])
+    twice, alike = (
+        _("Column {} is chosen for two things."),
+        _("Several columns of marks are headed {}. Rename them."),
+    )
+    problems = [twice.format(quoted(table.label(c))) for c, count in used.items() if count > 1]
+    problems += [alike.format(quoted(text)) for text, count in headings.items() if count > 1]
+    if "criterion" in found.columns and not found.is_grid and len(scores) > 1:
+        problems.append(_("With a row per mark, one column holds it. Name that with --scores."))
+    if problems and not found.question:
+        raise BadFile(problems)

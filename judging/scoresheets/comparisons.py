@@ -15,10 +15,11 @@ from evenhand.core.tabular.logins import DISCARDED
 from evenhand.core.tabular.mapping import Cells, MappedTable
 from evenhand.core.tabular.reader import MAX_ROWS, TableRow, is_blank_or_error, listed, quoted
 from judging.scoresheets.cells import read_marks
-from judging.scoresheets.fields import FileKind, map_columns, require_columns
-from judging.scoresheets.layouts import GAVEL, FileLayout, find_layout, open_rows
+from judging.scoresheets.fields import FileKind
+from judging.scoresheets.layouts import GAVEL, FileLayout, find_layout
 from judging.scoresheets.mark_cells import table_label, usual_spellings
 from judging.scoresheets.options import ReadOptions
+from judging.scoresheets.source import NameLists
 
 SIDES = ("winner", "loser")
 LIST_OPTIONS = {FileKind.PROJECTS: "--project-list", FileKind.JUDGES: "--judge-list"}
@@ -31,20 +32,6 @@ class Preference(NamedTuple):
     loser: str
     weight: float = 1.0
     time: str = ""
-
-
-class NameLists(NamedTuple):
-    """The files that say whom the numbers in an export stand for."""
-
-    projects: list[TableRow] | None = None
-    judges: list[TableRow] | None = None
-
-    @classmethod
-    def open(cls, projects: bytes, judges: bytes) -> "NameLists":
-        return cls(*(open_rows(data) if data else None for data in (projects, judges)))
-
-
-NO_LISTS = NameLists()
 
 
 @dataclass(frozen=True)
@@ -62,8 +49,8 @@ class Preferences:
 def read_preferences(
     layout: FileLayout, options: ReadOptions, lists: NameLists, findings: Findings
 ) -> Preferences:
-    listing = map_columns(layout.table, layout.kind, options, findings)
-    require_columns(listing, options)
+    listing = layout.map_columns(options)
+    findings.size = len(layout.table.body)
     reading = listing.describe()
     titles: dict[str, str] = {}
     names: dict[str, str] = {}
@@ -143,7 +130,7 @@ def _one_per_pair(
 def _ordered_lists(
     listing: MappedTable, options: ReadOptions, lists: NameLists, findings: Findings
 ) -> tuple[list[Preference], dict[str, Cells]]:
-    panel = _open_list(lists.judges, FileKind.JUDGES, findings)[1] if lists.judges else None
+    panel = _open_list(lists.judges, FileKind.JUDGES)[1] if lists.judges else None
     by_code = {}
     if panel:
         codes = _login_codes(panel)
@@ -210,13 +197,11 @@ def _login_codes(listing: MappedTable) -> dict[int, str]:
     }
 
 
-def _open_list(
-    rows: list[TableRow], kind: FileKind, findings: Findings
-) -> tuple[FileLayout, MappedTable]:
+def _open_list(rows: list[TableRow], kind: FileKind) -> tuple[FileLayout, MappedTable]:
     layout = find_layout(rows, ReadOptions(), kind)
-    listing = map_columns(layout.table, kind, ReadOptions(), findings)
+    listing = layout.map_columns(ReadOptions())
     naming = {"title"} if kind == FileKind.PROJECTS else {"name", "last_name", "email"}
-    if naming.isdisjoint(listing.columns):
+    if listing.question or naming.isdisjoint(listing.columns):
         problem = _(
             "{option}: no column is known to hold the names. Give the file as its program took or "
             "wrote it, or head that column Name."
@@ -234,7 +219,7 @@ def _names_by_key(
 ) -> dict[str, Cells]:
     """Return everyone in the list, compared or not, by the key that the export has for them."""
     option = LIST_OPTIONS[kind]
-    layout, listing = _open_list(table, kind, findings)
+    layout, listing = _open_list(table, kind)
     rows = dict(listing.rows(findings))
     if export.program == GAVEL:
         if layout.program == GAVEL and layout.has_headings:

@@ -1,161 +1,179 @@
-"""The options of `manage.py rank` as forms, for the admin's upload."""
+"""The forms on which a file is chosen, and on which its reading is then corrected."""
 
-import zlib
-from base64 import b64decode, b64encode
-from typing import NamedTuple
+import re
+from collections.abc import Iterable, Mapping
+from typing import Any
 
 from django import forms
-from django.core import signing
-from django.core.files.uploadedfile import UploadedFile
+from django.http import QueryDict
+from django.utils.html import escape, format_html
+from django.utils.safestring import SafeString, mark_safe
 from django.utils.translation import gettext_lazy as _
 from django_stubs_ext import StrOrPromise
 
-from evenhand.core.tabular.forms import (
-    FILE_TYPES,
-    MAX_COLUMNS_OFFERED,
-    column_choices,
-    numbered_choices,
+from evenhand.core.tabular.findings import with_answer
+from evenhand.core.tabular.table import NO_COLUMN
+from judging.scoresheets.excerpt import TableExcerpt
+from judging.scoresheets.fields import FIELDS, GROUPS, FileKind
+from judging.scoresheets.options import FILE_OPTIONS, SCORE_OPTIONS, Option, ReadOptions
+
+FILE_TYPES = ".csv,.tsv,.txt,.xlsx,.xls,.ods,.json,.zip"
+COLUMN = "column_"  # Starts the name of a field that chooses a column.
+LISTS: dict[str, tuple[StrOrPromise, StrOrPromise]] = {
+    "project_list": (
+        _("Projects that its numbers stand for"),
+        _("The items uploaded to Gavel, or Jury's export of projects"),
+    ),
+    "judge_list": (
+        _("Judges that its numbers or codes stand for"),
+        _("The judges uploaded to Gavel, or Jury's export of judges"),
+    ),
+}
+# Quoted text is the file's own, and stays as it is.
+QUOTED_OR_OPTION = re.compile(
+    r'("(?:\\.|[^"\\])*")|--([a-z-]+[a-z])(?: (first|last|none|judges|marks)\b)?'
 )
-from evenhand.core.tabular.table import HeadedTable
-from judging.models import Round
-from judging.scoresheets.columns import ScoreColumns
-from judging.scoresheets.options import ROLES, ReadOptions
-from judging.scoresheets.results import SheetResults
-from judging.scoresheets.sheet import ScoreSheet
-
-MAX_OPTION_LENGTH = 2_000
-MAX_PLACES = 100
-MAX_UPLOAD_BYTES = 5 * 2**20
-# Encoded twice over, this stays under the 2.5 MB that Django accepts in form fields.
-MAX_PACKED_BYTES = 2**20
-SALT = "judging.scoresheets.upload"
 
 
-class Upload(NamedTuple):
-    """A file that travels in the page between steps, so that the server keeps none of it."""
-
-    name: str
-    data: bytes
+def _field(option: Option) -> forms.Field:
+    label, hint, default, choices, limit = option
+    common: dict[str, Any] = {"label": label, "help_text": hint, "required": False}
+    if choices:
+        unset = [] if default else [("", _("Automatic"))]
+        return forms.ChoiceField(choices=[*unset, *choices.items()], initial=default, **common)
+    if isinstance(default, bool):
+        return forms.BooleanField(**common)
+    if isinstance(default, str | tuple):
+        widget = forms.TextInput() if isinstance(default, str) else forms.Textarea({"rows": 2})
+        return forms.CharField(max_length=limit, widget=widget, **common)
+    return forms.IntegerField(min_value=1, max_value=limit, initial=default, **common)
 
 
 class UploadForm(forms.Form):
-    file = forms.FileField(
-        label=_("Score sheet"),
-        help_text=_("CSV, XLSX or DOGFOOD JSON, up to 5 MB."),
-        widget=forms.FileInput(attrs={"accept": FILE_TYPES}),
-    )
-
-    def clean_file(self) -> str:
-        """Return the file packed and signed, so that only a file of this size is ever unpacked."""
-        file: UploadedFile[bytes] = self.cleaned_data["file"]
-        data = file.read(MAX_UPLOAD_BYTES + 1)
-        if len(data) > MAX_UPLOAD_BYTES or len(packed := zlib.compress(data)) > MAX_PACKED_BYTES:
-            raise forms.ValidationError(
-                _(
-                    "This page takes files of up to 5 MB that zip to 1 MB or less. "
-                    "The command “manage.py rank” takes up to 50 MB."
-                )
+    def __init__(self, *data: Any, megabytes: int = 0) -> None:
+        super().__init__(*data)
+        hint = _("CSV, XLSX or DOGFOOD JSON, up to {size} MB.").format(size=megabytes)
+        for name, (label, text) in {"file": (_("File"), hint), **LISTS}.items():
+            self.fields[name] = forms.FileField(
+                label=label,
+                help_text=text,
+                required=name == "file",
+                widget=forms.FileInput({"accept": FILE_TYPES}),
+                max_length=255,
             )
-        return signing.dumps([file.name, b64encode(packed).decode()], salt=SALT)
+        self.fields |= {name: _field(ReadOptions.declared()[name]) for name in FILE_OPTIONS}
+
+    def rarely_needed(self) -> list[forms.BoundField]:
+        return [self[name] for name in (*FILE_OPTIONS, *LISTS)]
+
+    def problems(self) -> list[SafeString]:
+        lines = "\n".join(map(str, self.non_field_errors())).splitlines()
+        return link_options(lines, {"": self}, {})
 
 
-def _text(
-    label: StrOrPromise, help_text: StrOrPromise = "", widget: type[forms.Widget] = forms.TextInput
-) -> forms.CharField:
-    return forms.CharField(
-        label=label,
-        help_text=help_text,
-        required=False,
-        max_length=MAX_OPTION_LENGTH,
-        widget=widget,
-    )
+class OptionsForm(forms.Form):
+    """The options that can matter for a file, and the answers to its open question."""
 
+    def __init__(
+        self,
+        data: QueryDict | None,
+        options: Mapping[str, Any],
+        excerpt: TableExcerpt | None,
+        offered: Mapping[str, Option],
+    ) -> None:
+        self.options, self.excerpt = options, excerpt
+        chosen = options.get("columns", {})
+        initial = {COLUMN + name: value for name, value in chosen.items()}
+        initial |= {k: "\n".join(v) if isinstance(v, list) else v for k, v in options.items()}
+        super().__init__(data, initial=initial)
+        kind = excerpt["kind"] if excerpt else ""
+        hidden = {*FILE_OPTIONS, *(SCORE_OPTIONS if kind != FileKind.SCORES else ())}
+        if not excerpt:
+            hidden = (hidden | {"header_row", "repeats"}) - {"weights"}
+        self.fields = {name: _field(o) for name, o in offered.items() if name not in hidden}
+        self.specs = FIELDS[FileKind(kind)] if kind else {}
+        self.answers = excerpt.get("answers", []) if excerpt else []
+        if self.answers:
+            labels = list(enumerate(answer["label"] for answer in self.answers))
+            self.fields["answer"] = forms.ChoiceField(
+                label=_("Your answer"), choices=labels, widget=forms.RadioSelect, required=False
+            )
+        if excerpt and kind:
+            self._offer_columns(excerpt, chosen)
 
-class ColumnsField(forms.MultipleChoiceField):
-    widget = forms.CheckboxSelectMultiple
+    def _offer_columns(self, excerpt: TableExcerpt, chosen: Mapping[str, str]) -> None:
+        headings = excerpt["headings"]
+        columns = [(f"#{number}", text) for number, text in enumerate(headings, start=1)]
+        for name in [name for name in self.specs if name not in GROUPS]:
+            found = dict(enumerate(headings)).get(excerpt["columns"].get(name, -1), _("no column"))
+            automatic = _("Automatic") if name in chosen else _("Automatic: %s") % found
+            widget = forms.Select(choices=[("", automatic), (NO_COLUMN, _("No column")), *columns])
+            self.fields[COLUMN + name] = forms.CharField(
+                label=self.specs[name].label, widget=widget, max_length=20, required=False
+            )
+        if "scores" in self.fields:
+            label, ticks = self.fields["scores"].label, forms.CheckboxSelectMultiple
+            self.fields["scores"] = forms.MultipleChoiceField(
+                label=label, choices=columns, widget=ticks, required=False
+            )
+            self.initial["scores"] = [f"#{c + 1}" for c in excerpt["scores"] if c < len(columns)]
 
-    def valid_value(self, value: str) -> bool:
-        """Accept any value: the columns are known only to the reader, which checks them."""
-        return True
+    def chosen(self) -> dict[str, Any]:
+        """Return the options as they now are."""
+        values = dict(self.cleaned_data)
+        mapped = {name: values.pop(name) for name in self.cleaned_data if name.startswith(COLUMN)}
+        values["columns"] = {name.removeprefix(COLUMN): v for name, v in mapped.items() if v}
+        if "prizes" in values:
+            values["prizes"] = list(filter(None, map(str.strip, values["prizes"].splitlines())))
+        # Ticks left as they were are no new choice, and a guess follows the other columns.
+        if (ticked := values.pop("scores", None)) is not None and "scores" in self.changed_data:
+            values["scores"] = ",".join(ticked)
+        answer = self.answers[int(n)]["options"] if (n := values.pop("answer", "")) else {}
+        return with_answer({**self.options, **values}, answer)
 
-
-class SheetForm(forms.Form):
-    upload = forms.CharField(widget=forms.HiddenInput)
-    guessed_scores = forms.CharField(widget=forms.HiddenInput, required=False)
-
-    judge = _text(_("Judge"), widget=forms.Select)
-    project = _text(_("Project"), widget=forms.Select)
-    title = _text(_("Title"), widget=forms.Select)
-    track = _text(_("Track"), widget=forms.Select)
-    criterion = _text(_("Criterion"), _("Only with a row per mark"), forms.Select)
-    scores = ColumnsField(label=_("Columns that hold marks"), required=False)
-    sheet = _text(_("Sheet of the workbook"))
-    header_row = forms.IntegerField(label=_("Row of the headings"), required=False, min_value=1)
-    scale = _text(_("Scale"), _("Such as 1-5, or 1-5,impact=1-10"))
-    repeats = forms.ChoiceField(
-        label=_("Repeated reviews"),
-        required=False,
-        choices=[
-            ("", _("Ask me")),
-            ("first", _("The first counts")),
-            ("last", _("The last counts")),
-        ],
-    )
-    skip_invalid = forms.BooleanField(label=_("Skip faulty reviews"), required=False)
-
-    weights = _text(_("Weights"), _("Such as impact=2,design=1.5"))
-    top = forms.IntegerField(
-        label=_("Prize places"), min_value=1, max_value=MAX_PLACES, initial=SheetResults.top
-    )
-    method = forms.ChoiceField(
-        label=_("Method"), choices=Round.Method.choices, initial=SheetResults.method
-    )
-    duplicates = forms.ChoiceField(
-        label=_("Entries sent in twice"),
-        choices=Round.Duplicates.choices,
-        initial=SheetResults.duplicates,
-    )
-
-    @classmethod
-    def starting_from(cls, upload: str) -> "SheetForm":
-        defaults = {name: field.initial for name, field in cls.base_fields.items() if field.initial}
-        return cls(defaults | {"upload": upload})
-
-    def clean_upload(self) -> Upload:
-        try:
-            name, packed = signing.loads(self.cleaned_data["upload"], salt=SALT)
-        except signing.BadSignature:
-            raise forms.ValidationError(_("The file was lost on the way.")) from None
-        return Upload(name, zlib.decompress(b64decode(packed)))
-
-    def clean_scores(self) -> str:
-        """Return the ticked columns, or nothing if they are still as they were guessed."""
-        ticked = ",".join(self.cleaned_data["scores"])
-        return "" if ticked == self.cleaned_data.get("guessed_scores") else ticked
-
-    def read_options(self) -> ReadOptions:
-        return ReadOptions.from_mapping(self.cleaned_data)
-
-    def results(self, sheet: ScoreSheet) -> SheetResults:
-        settings = {name: self.cleaned_data[name] for name in ("method", "duplicates", "top")}
-        return SheetResults(sheet, self.cleaned_data["upload"].name, **settings)
-
-    def offer_columns(self, table: HeadedTable, guess: ScoreColumns) -> None:
-        headings = [table.label(c) for c in range(min(len(table.headings), MAX_COLUMNS_OFFERED))]
-        for role in ROLES:
-            is_chosen = bool(self.cleaned_data.get(role))
-            choices = column_choices(headings, getattr(guess, role), is_chosen=is_chosen)
-            self.fields[role].widget.choices = choices
-        self.fields["scores"].widget.choices = numbered_choices(headings)
-        if not self.cleaned_data.get("scores"):
-            ticks = [f"#{column + 1}" for column in guess.scores if column < len(headings)]
-            self.data = dict(self.data.items(), scores=ticks, guessed_scores=",".join(ticks))
+    def uses(self) -> list[tuple[str, StrOrPromise | None]]:
+        """Return each heading, with what its column is taken for."""
+        if not (excerpt := self.excerpt):
+            return []
+        names = {column: name for name, column in excerpt["columns"].items()}
+        names |= dict.fromkeys(excerpt["scores"], "scores")
+        names |= dict.fromkeys(excerpt["members"], "members")
+        labels = {column: self.specs[name].label for column, name in names.items()}
+        return [(heading, labels.get(c)) for c, heading in enumerate(excerpt["headings"])]
 
     def column_fields(self) -> list[forms.BoundField]:
-        return [self[role] for role in ROLES]
+        return [field for field in self if field.name.startswith(COLUMN)]
 
-    def table_fields(self) -> list[forms.BoundField]:
-        return [self[name] for name in ("scale", "repeats", "sheet", "header_row", "skip_invalid")]
+    def other_fields(self) -> list[forms.BoundField]:
+        plain = [f for f in self if not f.name.startswith((COLUMN, "scores", "answer"))]
+        return sorted(plain, key=lambda field: field.widget_type == "checkbox")
 
-    def ranking_fields(self) -> list[forms.BoundField]:
-        return [self[name] for name in ("weights", "top", "method", "duplicates")]
+
+def link_options(
+    messages: Iterable[str], pages: Mapping[str, forms.Form], declared: Mapping[str, Option]
+) -> list[SafeString]:
+    """Put each option's field in place of its flag. `pages` has the forms by their addresses."""
+    links = {f.name.removeprefix(COLUMN): (page, f) for page, form in pages.items() for f in form}
+
+    def worded(quote: str | None, flag: str, value: str | None) -> str:
+        if quote:
+            return escape(quote)
+        name = "prizes" if flag == "prize" else flag.replace("-", "_")
+        if name not in links:
+            label = (
+                declared[name].label if name in declared else name.replace("_", " ").capitalize()
+            )
+            return format_html("<em>{}</em>", label)
+        page, field = links[name]
+        choice = dict(getattr(field.field.widget, "choices", [])).get(value) if value else None
+        label = f"{field.label}: {choice}" if choice else field.label
+        return format_html('<a href="{}#{}">{}</a>', page, field.auto_id, label)
+
+    def linked(text: str) -> SafeString:
+        parts = QUOTED_OR_OPTION.split(text)
+        found = [worded(*parts[n : n + 3]) for n in range(1, len(parts), 4)]
+        return mark_safe(
+            "".join(escape(a) + b for a, b in zip(parts[::4], [*found, ""], strict=True))
+        )
+
+    return list(map(linked, messages))

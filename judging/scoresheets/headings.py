@@ -1,54 +1,28 @@
-"""Patterns for a score sheet's headings, and the parsing of a criterion's heading."""
+"""What a criterion's heading says: its name, scale and weight, and which end is best."""
 
 import re
 import unicodedata
 from typing import NamedTuple
 
-JUDGE = "(judge|reviewer|juror|rater|evaluator|assessor|grader|scorer|panell?ist|annotator)s?"
-PROJECT = "(project|submission|entry|application|proposal|paper|poster|hack|item)s?"
-ENTRANT = "(team|applicant|candidate|contestant|startup)s?"
-KEY = "(id|no|nr|num|number|code|ref|reference)"
-JUDGE_NAME = f"{JUDGE}( s)? name|name of( the)? {JUDGE}|(what is )?your( full)? name"
-PROJECT_NAME = f"{PROJECT}( name| title)?|(name|title) of( the)? {PROJECT}|title"
-
-# For each role, the headings that fill it, surest first. People misspell a name more often than
-# an address or a number, so those identify, and the name is only shown.
-HEADINGS = {
-    "judge": [
-        f"{JUDGE} {KEY}",
-        f"{JUDGE}( s)? e ?mail( address)?",
-        JUDGE,
-        "(your )?e ?mail( address)?|user ?name",
-        JUDGE_NAME,
-    ],
-    "project": [
-        f"{PROJECT} {KEY}|ref|reference",
-        f"(table|booth)( {KEY})?",
-        f"{ENTRANT} {KEY}",
-        PROJECT_NAME,
-        f"{ENTRANT}( name)?",
-        rf"(which|what|select|choose) (\w+ ){{0,2}}({PROJECT}|{ENTRANT}|table)\b.*",
-    ],
-    "title": [f"{PROJECT} (name|title)|title", PROJECT_NAME, f"{ENTRANT} name"],
-    "track": ["track( name)?", "category"],
-    "criterion": ["(criterion|criteria)( name)?", "question|dimension|aspect|category"],
-}
-SCORE = "(score|mark|rating|grade|point|value)s?"
-SUMMARY = (
-    r"((grand|weighted|final|overall|judge( s)?|project|team|row|column) )?"
-    r"((sub)?total|sum|average|avg|mean|median)( (score|point|mark)s?| per \w+| of \w+( \w+)?)?"
-    r"|(final|weighted|normali[sz]ed) score"
-)
-NEVER_MARKS = (
-    rf"(.* )?{KEY}|id .*|(.* )?(timestamp|time|date|year|comments?|notes?|feedback|phone)"
-    rf"|rank(ing)?|place|position|weight|table|booth|room|round|group|row|index|unnamed \d+"
-    rf"|(team )?size|count|(number of )?(reviews|judges)|std ?dev|sd|(min|max) {SCORE}|"
-)
-
 BOUND = r"-?[0-9]+(?:\.[0-9]+)?"
 RANGE = re.compile(rf"(?<![\w.])({BOUND})\s*(?:-|–|—|\.\.|:|to)\s*({BOUND})(?![\w%])")
 CEILING = re.compile(rf"(?:/|\bout of|\bmax\.?)\s*({BOUND})\b", re.IGNORECASE)
 PERCENTAGE = re.compile(rf"({BOUND})\s*%")
+# As the portal's own export describes a criterion.
+EXPORTED = re.compile(r"(.{1,300}?) \((\d{1,9})-(\d{1,9}), weight (\d+(?:\.\d+)?(?:e[-+]\d+)?)\)")
+
+HIGH, LOW, UNCLEAR = "high", "low", "unclear"
+# A point of the scale with its meaning, as in "1 = exceptional" or "5 (poor)".
+POINT = re.compile(r"(?<![\w.])(\d{1,3})\s*(=|(?:is|being|means)\b)?[\s:(–—-]*([^\W\d][^\d,;)]*)")
+BAD = re.compile(r"\b(worst|poor|bad|weak|low|least|reject|unacceptable|unsatisf|terrible|not\b)")
+GOOD = re.compile(
+    r"\b(best|top|exceptional|outstanding|excellent|superb|great|good|strong|high|most|accept)"
+)
+SAID = re.compile(
+    r"\b(?:(low|small|less|fewer)|high|larg|more)\w*( \w+){0,2}\W+(is )?(better|best)"
+)
+PLACING = re.compile(r"\b(rank(ing)?|place(ment)?|placing|position)\s*(\(.*)?$")
+MAY_BE_BAD = re.compile(r"\b(penalt|deduct|errors|faults|mistakes|priority)")
 
 
 class Heading(NamedTuple):
@@ -57,15 +31,41 @@ class Heading(NamedTuple):
     name: str
     scale: tuple[float, float] | None
     weight: float | None
+    best: str = ""  # HIGH, LOW or UNCLEAR, if it says anything of that.
 
 
 def read_heading(heading: str) -> Heading:
+    if (own := EXPORTED.fullmatch(heading)) and int(own[2]) < int(own[3]):
+        return Heading(own[1], (int(own[2]), int(own[3])), float(own[4]), HIGH)
     text = unicodedata.normalize("NFKC", heading)
     bounds, ceiling, share = RANGE.search(text), CEILING.search(text), PERCENTAGE.search(text)
-    low, high = map(float, bounds.groups() if bounds else (0, ceiling[1] if ceiling else 0))
+    low, high = sorted(map(float, bounds.groups() if bounds else (0, ceiling[1] if ceiling else 0)))
+    best = best_end(text)
     if bracketed := re.search(r"\[([^\W\d][^\]]*)\]$", text):
         text = bracketed[1]
+    text = re.sub(r"\([^()]*\)", lambda aside: "" if best_end(aside[0]) else aside[0], text)
     for annotation in filter(None, (bounds, ceiling, share)):
         text = text.replace(annotation[0], "")
     name = " ".join(re.sub(r"[(\[][\s,;]*[)\]]", "", text).split()).strip(" ,:-") or heading
-    return Heading(name, (low, high) if low < high else None, float(share[1]) if share else None)
+    points = [float(point[1]) for point in POINT.finditer(heading) if point[2]]
+    if low == high and points and min(points) <= 1:
+        low, high = min(points), max(points)
+    weight = float(share[1]) if share else None
+    return Heading(name, (low, high) if low < high else None, weight, best)
+
+
+def best_end(text: str) -> str:
+    """Return which end of the scale a heading, or the labels of its points, make the best."""
+    if said := SAID.search(text := text.lower().replace("_", " ")):
+        return LOW if said[1] else HIGH
+    points = POINT.findall(text)
+    bad = [int(n) for n, _sign, words in points if BAD.search(words)]
+    good = [int(n) for n, _sign, words in points if GOOD.search(words) and int(n) not in bad]
+    is_stated = any(sign for _n, sign, _words in points)
+    if good and bad:
+        return LOW if min(good) < min(bad) else HIGH
+    if (good and min(good) <= 1) or (bad and min(bad) > 2):
+        return LOW if is_stated else UNCLEAR
+    if good or bad:
+        return HIGH
+    return LOW if PLACING.search(text) else UNCLEAR if is_stated or MAY_BE_BAD.search(text) else ""

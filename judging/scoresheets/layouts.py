@@ -5,10 +5,10 @@ from dataclasses import dataclass
 
 from django.utils.translation import gettext as _
 
-from evenhand.core.errors import BadFile
-from evenhand.core.tabular.headings import compact_headings, heading_matches
-from evenhand.core.tabular.logins import without_logins
-from evenhand.core.tabular.reader import TableRow, read_table
+from evenhand.core.tabular.findings import Question
+from evenhand.core.tabular.headings import JUDGE, compact_headings, having, heading_matches
+from evenhand.core.tabular.mapping import MappedTable
+from evenhand.core.tabular.reader import TableRow, listed
 from evenhand.core.tabular.table import (
     ROWS_SEARCHED_FOR_HEADINGS,
     HeadedTable,
@@ -16,9 +16,10 @@ from evenhand.core.tabular.table import (
     skip_titles,
     split_at_header,
 )
-from judging.scoresheets.columns import find_table, guess_columns
-from judging.scoresheets.fields import FIELDS, FileKind
+from judging.scoresheets.columns import guess_columns
+from judging.scoresheets.fields import FIELDS, JUDGE_NAME, LOSER, MEMBER, WINNER, FileKind
 from judging.scoresheets.options import ReadOptions
+from judging.scoresheets.shapes import find_table
 
 DEVPOST, GAVEL, JURY = "Devpost", "Gavel", "Jury"
 # Headings that settle the matter, wherever they stand.
@@ -32,8 +33,6 @@ SIGNATURES = [
     (DEVPOST, FileKind.PROJECTS, {"submission url", "project title"}),
     (DEVPOST, FileKind.PROJECTS, {"submission url", "submission title"}),
     (DEVPOST, FileKind.PROJECTS, {"submission url", "highest step completed"}),
-    ("", FileKind.COMPARISONS, {"winner", "loser"}),
-    ("", FileKind.COMPARISONS, {"winner id", "loser id"}),
 ]
 # The files that those programs take in have no headings.
 UPLOADS = {
@@ -46,7 +45,6 @@ UPLOADS = {
     ),
     "jury-judges": (JURY, FileKind.JUDGES, "Name,Email,Track,Notes"),
 }
-KINDS = [*FileKind.values, *UPLOADS]
 
 ADDRESS, WEB_LINK = re.compile(r"[^\s@]+@[^\s@.]+\.\S+"), re.compile(r"(?i)https?://\S+")
 PLACE = re.compile(r"\D{0,20}\d+\w{0,3}")
@@ -67,9 +65,14 @@ class FileLayout:
         origin = _("{kind}, from {program}") if self.program else "{kind}"
         return origin.format(kind=self.kind.label, program=self.program)
 
-
-def open_rows(data: bytes, sheet: str = "") -> list[TableRow]:
-    return without_logins(read_table(data, sheet=sheet))
+    def map_columns(self, options: ReadOptions) -> MappedTable:
+        if self.kind == FileKind.SCORES:
+            return guess_columns(self.table, options)
+        listing = MappedTable(FIELDS[self.kind], self.table)
+        listing.match(options.columns)
+        if "members" in listing.fields:
+            listing.groups["members"] = listing.headed(MEMBER)
+        return listing
 
 
 def known_layout(rows: list[TableRow], options: ReadOptions) -> FileLayout | None:
@@ -79,13 +82,15 @@ def known_layout(rows: list[TableRow], options: ReadOptions) -> FileLayout | Non
         for program, kind, signature in SIGNATURES:
             if compact_headings(signature) <= present:
                 return FileLayout(program, kind, split_at_header(rows, row))
-    if options.winner or options.loser:
+        if all(any(heading_matches(cell, side) for cell in row.cells) for side in (WINNER, LOSER)):
+            return FileLayout("", FileKind.COMPARISONS, split_at_header(rows, row))
+    if {"winner", "loser"} & options.columns.keys():
         return _layout_of_kind(rows, options, FileKind.COMPARISONS)
     return None
 
 
 def find_layout(rows: list[TableRow], options: ReadOptions, kind: str = "") -> FileLayout:
-    """Return the layout, or raise BadFile. `kind` is one of KINDS, if the organizer has said."""
+    """Return the layout, or raise BadFile. `kind` is a FileKind or upload, if it was given."""
     if kind in UPLOADS:
         return _upload_layout(rows, kind)
     if (known := known_layout(rows, options)) and kind in ("", known.kind):
@@ -97,8 +102,9 @@ def find_layout(rows: list[TableRow], options: ReadOptions, kind: str = "") -> F
             return _upload_layout(rows, upload)
     if kind := kind or _guess_kind(rows, header, options):
         return _layout_of_kind(rows, options, FileKind(kind))
-    problem = _("The headings do not say what this file holds. Give --kind: one of {kinds}.")
-    raise BadFile([problem.format(kinds=", ".join(KINDS))])
+    text = _("The headings {names} do not say what this file holds. What is it?")
+    answers = {str(kind.label): {"kind": kind.value} for kind in FileKind if kind != "rankings"}
+    raise Question(text.format(names=listed(filter(None, header.cells))), answers)
 
 
 def _layout_of_kind(rows: list[TableRow], options: ReadOptions, kind: FileKind) -> FileLayout:
@@ -134,37 +140,36 @@ def _guess_kind(rows: list[TableRow], header: TableRow, options: ReadOptions) ->
     def has_heading(pattern: str) -> bool:
         return any(heading_matches(cell, pattern) for cell in header.cells if cell)
 
-    def has(kind: FileKind, *names: str, surely: bool = False) -> bool:
-        patterns = [p for n in names for p in FIELDS[kind][n].headings if p != "name" or not surely]
-        chosen = any(map(options.column_for, names))
-        return chosen or has_heading("|".join(patterns))
+    def has(kind: FileKind, *names: str, but: str = "") -> bool:
+        pattern = "|".join(p for name in names for p in FIELDS[kind][name].headings)
+        return any(map(options.columns.get, names)) or has_heading(f"(?!({but})$)({pattern})")
 
     is_described = has(FileKind.PROJECTS, "summary", "description", "page", "repo_url", "members")
     if options.scores or (not is_described and _holds_scores(rows, options)):
         return FileKind.SCORES
-    if has(FileKind.PROJECTS, "title", surely=True):
-        return FileKind.PROJECTS
-    if has(FileKind.TEAMS, "team", "members", surely=True):
-        return (
-            FileKind.PROJECTS if has(FileKind.PROJECTS, "description", "table") else FileKind.TEAMS
-        )
+    if has(FileKind.PROJECTS, "title", but="name"):
+        # Beside an employer or a judge's name, a bare Title may well be that of a job.
+        is_job = has_heading(f"company|employer|organi[sz]ation|affiliation|{JUDGE_NAME}")
+        is_clear = is_described or has(FileKind.PROJECTS, "title", "table", but="name|title")
+        return FileKind.PROJECTS if is_clear or not is_job else ""
+    if has(FileKind.TEAMS, "team", "members", but="name"):
+        is_projects = has(FileKind.PROJECTS, "description", "table")
+        return FileKind.PROJECTS if is_projects else FileKind.TEAMS
     if has(FileKind.COMPARISONS, "winner", "loser"):
         return FileKind.COMPARISONS
-    if has(FileKind.JUDGES, "email", "capacity") or has_heading("judge( name)?"):
+    if has(FileKind.JUDGES, "email", "capacity") or has_heading(rf"{JUDGE}( .*name)?"):
         return FileKind.JUDGES
     return FileKind.PROJECTS if is_described or has(FileKind.PROJECTS, "table") else ""
 
 
 def _holds_scores(rows: list[TableRow], options: ReadOptions) -> bool:
-    table = find_table(rows, options)
-    columns = guess_columns(table, options)
-    if not columns.is_grid:
-        return bool(columns.scores)
+    found = guess_columns(find_table(rows, options), options)
+    if not found.is_grid:
+        return bool(found.scores or (found.question and found.question.answers))
     # One column of numbers beside a name is more likely a budget or a capacity.
-    marks = [
-        c for c in columns.scores if not heading_matches(table.headings[c], ".*(capacity|limit).*")
-    ]
-    return len(marks) > 1 and (columns.judge, columns.project) != (None, None)
+    headings = [found.table.headings[column] for column in found.scores]
+    marks = [text for text in headings if not heading_matches(text, having("capacity|limit"))]
+    return len(marks) > 1 and bool({"judge", "project"} & found.columns.keys())
 
 
 def _upload_name(rows: list[TableRow]) -> str:

@@ -13,12 +13,13 @@ from django.utils.translation import gettext as _
 from evenhand.core.tabular.findings import Findings
 from evenhand.core.tabular.headings import heading_matches
 from evenhand.core.tabular.reader import TableRow, is_blank_or_error, listed, quoted
-from evenhand.core.tabular.table import HeadedTable
 from judging.scoresheets.cells import NO_MARK, NotAMark, read_marks
 from judging.scoresheets.columns import ScoreColumns
-from judging.scoresheets.headings import SUMMARY
+from judging.scoresheets.evidence import SUMMARY
 
 NUMBERED = re.compile(r"(?:table|booth)? ?#? ?0*([0-9]+)(?:[.,]00?)?", re.IGNORECASE)
+# A spreadsheet saves True in its own language.
+YES = re.compile(r"(?i)true|wahr|vrai|verdadero|vero|waar|yes|y|x|1")
 
 
 class MarkCell(NamedTuple):
@@ -28,31 +29,41 @@ class MarkCell(NamedTuple):
     criterion: str
     text: str
     title: str
+    notes: tuple[str, ...]
 
 
 @dataclass(frozen=True)
 class MarkCells:
     marks: list[MarkCell]
-    empty_cells: int
     projects: list[str]
     titles: dict[str, str]
     tracks: dict[str, str]
     judge_names: dict[str, str]
+    duplicates: dict[str, str]
 
 
-def read_mark_cells(table: HeadedTable, columns: ScoreColumns, findings: Findings) -> MarkCells:
-    rows = _usable_rows(table, columns, findings)
-    for column in (columns.judge, columns.project, columns.criterion, columns.track):
-        if column is not None:
-            _respell(rows, column, findings)
-    titles, rows = _one_per_project(table, rows, columns, "title", findings)
-    tracks, rows = _one_per_project(table, rows, columns, "track", findings)
+def read_mark_cells(found: ScoreColumns, findings: Findings) -> MarkCells:
+    rows, roles = _usable_rows(found, findings), found.columns
+    judge, project, criterion = map(roles.get, ("judge", "project", "criterion"))
+    for role in (
+        () if found.is_own_export else ("judge", "project", "criterion", "track", "division")
+    ):
+        if role in roles:
+            _respell(rows, roles[role], findings)
+    if "division" in roles and project is not None:
+        for _number, cells in rows:
+            cells[project] = f"{cells[roles['division']]} {cells[project]}".strip()
+    titles, rows = _one_per_project(found, rows, "title", findings)
+    tracks, rows = _one_per_project(
+        found, rows, "track" if "track" in roles else "division", findings
+    )
+    duplicates, rows = _one_per_project(found, rows, "duplicate_of", findings)
 
     marks = []
-    judge, project, criterion = columns.judge, columns.project, columns.criterion
-    above = {column: table.label(column) for column in columns.scores}
-    only_criterion = "score" if columns.is_grid else None
+    above = {column: found.table.label(column) for column in found.scores}
+    only_criterion = "score" if found.is_grid else None
     for number, cells in rows:
+        notes = tuple(cells[column] for column in found.groups["notes"])
         for column, heading in above.items():
             mark = MarkCell(
                 number,
@@ -61,40 +72,43 @@ def read_mark_cells(table: HeadedTable, columns: ScoreColumns, findings: Finding
                 (only_criterion or heading) if criterion is None else cells[criterion],
                 cells[column],
                 "" if project is None else titles.get(cells[project], ""),
+                notes,
             )
             marks.append(mark)
-    projects = list(dict.fromkeys(mark.project for mark in marks))
-    # An empty cell of a grid is a project that the judge was not given.
-    given = [mark for mark in marks if mark.text] if columns.is_grid else marks
-    names = _judge_names(rows, columns)
-    return MarkCells(given, len(marks) - len(given), projects, titles, tracks, names)
+    projects = list(dict.fromkeys([*(mark.project for mark in marks), *duplicates.values()]))
+    return MarkCells(marks, projects, titles, tracks, _judge_names(rows, roles), duplicates)
 
 
-def _usable_rows(table: HeadedTable, columns: ScoreColumns, findings: Findings) -> list[TableRow]:
+def _usable_rows(found: ScoreColumns, findings: Findings) -> list[TableRow]:
     """Return copies of the rows that say whose marks they hold, all as wide as the headings."""
+    table, roles = found.table, found.columns
     width = len(table.headings)
-    labels = [c for c in (columns.judge, columns.project, columns.criterion) if c is not None]
+    labels = [roles[role] for role in ("judge", "project", "criterion") if role in roles]
     # With a judge beside it, a project may well be called Median.
-    totals = [column for column in labels if columns.is_grid or column != columns.project]
+    totals = [column for column in labels if found.is_grid or column != roles["project"]]
     is_summary, is_blank = (
         cache(lambda text: heading_matches(text, SUMMARY)),
         cache(is_blank_or_error),
     )
-    usable = []
+    usable, excluded = [], 0
     for number, typed in table.body:
         cells = typed + [""] * (width - len(typed))
         absent = [table.label(column) for column in labels if is_blank(cells[column])]
         if len(cells) > width and any(cells[width:]):
             findings.too_wide(number)
+        elif "excluded" in roles and YES.fullmatch(cells[roles["excluded"]]):
+            excluded += 1
         elif any(is_summary(cells[column]) for column in (range(width) if absent else totals)):
             findings.warnings.append(_("Row {row} is a summary. Left out.").format(row=number))
         elif not absent and len(typed) > 1:
             usable.append(TableRow(number, cells))
-        elif _has_marks(cells[column] for column in columns.scores):
+        elif _has_marks(cells[column] for column in found.scores):
             problem = _("Row {row} has marks but names nothing under {headings}.")
             findings.invalid(problem.format(row=number, headings=listed(absent)))
-        elif any(cells[column] for column in (*labels, *columns.scores)):
+        elif any(cells[column] for column in (*labels, *found.scores)):
             findings.warnings.append(_("Row {row} is not a review. Left out.").format(row=number))
+    if excluded:
+        findings.warnings.append(_("Rows that are marked as excluded are left out: %d.") % excluded)
     return usable
 
 
@@ -145,12 +159,14 @@ def _respell(rows: list[TableRow], column: int, findings: Findings) -> None:
 
 
 def _one_per_project(
-    table: HeadedTable, rows: list[TableRow], columns: ScoreColumns, role: str, findings: Findings
+    found: ScoreColumns, rows: list[TableRow], role: str, findings: Findings
 ) -> tuple[dict[str, str], list[TableRow]]:
     """Return each project's title or track, and the rows that do not contradict it."""
-    project, column = columns.project, getattr(columns, role)
+    table, project, column = found.table, found.columns.get("project"), found.columns.get(role)
     if project is None or column is None:
         return {}, rows
+    if found.is_own_export:  # Each review has the title of the version that its judge saw.
+        return {cells[project]: cells[column] for _number, cells in rows if cells[column]}, rows
     spellings = usual_spellings(cells[column] for _number, cells in rows)
     said = Counter(
         (cells[project], spellings[cells[column]]) for _number, cells in rows if cells[column]
@@ -185,11 +201,9 @@ def _one_per_project(
     return values, agreeing
 
 
-def _judge_names(rows: list[TableRow], columns: ScoreColumns) -> dict[str, str]:
+def _judge_names(rows: list[TableRow], roles: dict[str, int]) -> dict[str, str]:
     """Return the fullest name that each judge typed."""
-    if columns.judge is None or columns.judge_name is None:
-        return {}
     typed = defaultdict(list)
-    for _number, cells in rows:
-        typed[cells[columns.judge]].append(" ".join(cells[columns.judge_name].split()))
+    for _number, cells in rows if {"judge", "judge_name"} <= roles.keys() else ():
+        typed[cells[roles["judge"]]].append(" ".join(cells[roles["judge_name"]].split()))
     return {judge: max(names, key=len) or judge for judge, names in typed.items()}

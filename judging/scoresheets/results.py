@@ -2,7 +2,7 @@
 
 import json
 from collections.abc import Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from functools import cached_property
 from pathlib import Path
 from typing import Any
@@ -11,7 +11,7 @@ from django.contrib.staticfiles import finders
 from django.template.loader import render_to_string
 
 from evenhand.core.tabular.findings import abridged
-from evenhand.core.tabular.writer import csv_lines
+from evenhand.core.tabular.writer import BYTE_ORDER_MARK, csv_lines
 from judging.engine import (
     StandingRow,
     Tournament,
@@ -22,6 +22,7 @@ from judging.engine import (
 from judging.engine.pairwise import AnyReport
 from judging.report import MethodComparison, ResultsTable, evidence, method_comparison, standings
 from judging.report.charts import Excerpt
+from judging.scoresheets.options import RankOptions
 from judging.scoresheets.sheet import ScoreSheet
 
 STYLESHEETS = ("evenhand/tokens.css", "judging/report.css")
@@ -37,37 +38,35 @@ MAX_REVIEWS_COMPARED = 10_000
 class SheetResults:
     sheet: ScoreSheet
     filename: str
-    method: str = "joint"
-    duplicates: str = "merge"
-    top: int = 3
-    seed: int = 0
+    options: RankOptions = field(default_factory=RankOptions)
 
     @cached_property
     def report(self) -> AnyReport:
         if isinstance(self.sheet.panel, Tournament):
             return analyse_comparisons(self.sheet.panel, **self._settings)
-        return analyse(self.sheet.panel, method=self.method, **self._settings)
+        return analyse(self.sheet.panel, method=self.options.method, **self._settings)
 
     @property
     def _settings(self) -> dict[str, Any]:
-        return {"duplicates": self.duplicates, "top": self.top, "seed": self.seed}
+        return {name: getattr(self.options, name) for name in ("duplicates", "top", "seed")}
 
     def rows(self) -> list[dict[str, Any]]:
         title = self.sheet.names.project
         return [{"title": title(row["id"]), **row} for row in self.report["projects"]]
 
     def as_json(self) -> str:
-        document = {**self.report, "projects": self.rows(), "warnings": self.sheet.warnings}
-        return json.dumps(document, allow_nan=False) + "\n"
+        notes = {"reading": self.sheet.reading, "warnings": self.sheet.warnings}
+        return json.dumps({**self.report, "projects": self.rows(), **notes}, allow_nan=False) + "\n"
 
     def as_csv(self) -> str:
         rows = ([row[column] for column in CSV_COLUMNS] for row in self.rows())
-        return "".join(csv_lines(CSV_COLUMNS, rows))
+        text = "".join(csv_lines(CSV_COLUMNS, rows))
+        return text if text.isascii() else BYTE_ORDER_MARK + text
 
-    def as_html(self) -> str:
+    def as_html(self, context: dict[str, Any] | None = None) -> str:
         """Return the report as one file that needs no network and no portal."""
         css = (Path(str(finders.find(name))).read_text("utf-8") for name in STYLESHEETS)
-        context = self.context() | {"css": "\n".join(css)}
+        context = (context or self.context()) | {"css": "\n".join(css)}
         return render_to_string("judging/report/standalone.html", context)
 
     def context(self) -> dict[str, Any]:

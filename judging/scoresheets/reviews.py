@@ -20,12 +20,15 @@ def gather_reviews(
     rubric: Mapping[str, Criterion],
     repeats: str,
     findings: Findings,
+    *,
+    partial: bool,
 ) -> Iterator[Review]:
-    """Yield the complete, valid reviews."""
+    """Yield the valid reviews that are complete, or with `partial` have any mark."""
     by_pair = defaultdict(list)
     for cell in cells:
         if cell.criterion in rubric:
             by_pair[cell.judge, cell.project].append(cell)
+    findings.size = len(by_pair)
     for (judge, project), given in by_pair.items():
         kept = {cell.criterion: cell for cell in given}
         if len(kept) < len(given):
@@ -38,7 +41,7 @@ def gather_reviews(
             elif mark is not NotAMark.ABSENT:
                 is_valid = False
                 findings.invalid(_invalid_message(cell, mark, criterion))
-        if len(marks) == len(rubric):
+        if len(marks) == len(rubric) or (partial and marks and is_valid):
             yield Review(judge, project, marks)
         elif is_valid:
             missing = [criterion.key for criterion in rubric.values() if criterion.key not in marks]

@@ -2,7 +2,7 @@
 
 import math
 from bisect import bisect_left
-from collections.abc import Mapping, Sequence
+from collections.abc import Collection, Mapping, Sequence
 
 from django.utils.translation import gettext as _
 
@@ -11,6 +11,7 @@ from evenhand.core.tabular.findings import Findings
 from evenhand.core.tabular.reader import listed, quoted
 from judging.engine import Criterion
 from judging.scoresheets.cells import LARGEST_MARK
+from judging.scoresheets.columns import ScoreColumns
 from judging.scoresheets.headings import RANGE, read_heading
 from judging.scoresheets.options import ReadOptions, parse_per_criterion
 from judging.services.rubrics import MAX_CRITERIA
@@ -20,7 +21,10 @@ Scale = tuple[float, float]
 
 
 def read_rubric(
-    marks: Mapping[str, Sequence[float]], options: ReadOptions, findings: Findings
+    marks: Mapping[str, Sequence[float]],
+    found: ScoreColumns,
+    options: ReadOptions,
+    findings: Findings,
 ) -> dict[str, Criterion]:
     """Return each heading's criterion, given the marks under it. Weight 0 leaves one out."""
     if len(marks) > MAX_CRITERIA:
@@ -39,6 +43,14 @@ def read_rubric(
     counted = {key: heading for key, heading in zip(keys, marks, strict=True) if weights[key]}
     if undeclared := {key: marks[counted[key]] for key in counted if key not in declared}:
         declared |= dict.fromkeys(undeclared, _shared_scale(undeclared, declared, findings))
+    shares = [found.formula.get(heading, 0) for heading in marks]
+    if not (options.weights or any(headed.values())) and 0 < 1.05 * min(shares) < max(shares):
+        # The engine first maps each criterion onto one scale, which the sheet's formula does not.
+        spans = [s * (declared[k][1] - declared[k][0]) for k, s in zip(keys, shares, strict=True)]
+        weights = {
+            k: round(100 * span / sum(spans), 1) for k, span in zip(keys, spans, strict=True)
+        }
+        findings.warnings.append(_("The criteria are weighed as in the sheet's own total."))
     return {
         heading: Criterion(key, weights[key], *declared[key]) for key, heading in counted.items()
     }
@@ -60,11 +72,16 @@ def read_weights(
     return weights
 
 
-def describe_rubric(criteria: Sequence[Criterion]) -> str:
+def describe_rubric(criteria: Sequence[Criterion], turned: Collection[str] = ()) -> str:
     total = sum(criterion.weight for criterion in criteria)
-    each = _("{name} from {low:g} to {high:g}, weighing {share:.0%}")
+    each = _("{name} from {c.low:g} to {c.high:g}, where {best:g} is best, weighing {share:.0%}")
     parts = (
-        each.format(name=quoted(c.key), low=c.low, high=c.high, share=c.weight / total)
+        each.format(
+            name=quoted(c.key),
+            c=c,
+            best=c.low if c.key in turned else c.high,
+            share=c.weight / total,
+        )
         for c in criteria
     )
     return _("Criteria: {criteria}").format(criteria="; ".join(parts))

@@ -32,7 +32,7 @@ def as_table(results: SheetResults, console: Console) -> str:
         ),
         _("90% interval"),
         _("Rank range"),
-        _("Top {top}").format(top=results.top),
+        _("Top {top}").format(top=results.options.top),
         _("Tie group"),
         _("Moved"),
     ]
@@ -45,7 +45,7 @@ def as_table(results: SheetResults, console: Console) -> str:
     columns[PROJECT_COLUMN] = Column(headings[PROJECT_COLUMN], overflow="fold")
     table = Table(*columns, box=box.SIMPLE_HEAD, padding=0, show_edge=False)
     for place, cells in enumerate(rows):
-        table.add_row(*map(Text, cells), style="bold" if place < results.top else None)
+        table.add_row(*map(Text, cells), style="bold" if place < results.options.top else None)
     with console.capture() as capture:
         console.print(Text(headline), table)
     return capture.get()

@@ -1,5 +1,6 @@
 import csv
 import io
+import zipfile
 
 import pytest
 from hypothesis import given
@@ -21,8 +22,7 @@ def cells(data, **options):
 def problem(data, **options):
     with pytest.raises(BadFile) as refusal:
         read_table(data, **options)
-    [only] = refusal.value.problems
-    return only
+    return "\n".join(refusal.value.problems)
 
 
 SAVED = {
@@ -59,7 +59,11 @@ def test_a_quote_that_is_never_closed_is_named_and_does_not_swallow_the_rest():
 def test_a_workbook_with_several_filled_sheets_needs_one_chosen():
     book = workbook(Old=[["a", 2]], Blank=[], Scores=[["a", 1]])
 
-    assert problem(book) == 'The workbook has the sheets "Old", "Scores". Choose one with --sheet.'
+    assert problem(book).splitlines() == [
+        'The workbook has the sheets "Old", "Scores". Which is it?',
+        '"Old": --sheet Old',
+        '"Scores": --sheet Scores',
+    ]
     assert cells(book, sheet="scores") == [["a", "1"]]
     assert cells(workbook(Notes=[["hello"]], Scores=[["a", 0.1 + 0.2]])) == [["a", "0.3"]]
 
@@ -101,7 +105,7 @@ def test_text_in_a_message_is_short_and_cannot_steer_a_terminal():
     assert listed("abcd", limit=2) == '"a", "b" and 2 more'
 
 
-texts = st.text("abc 12,;'\"\n", max_size=8).map(str.strip)
+texts = st.text("abc 12,;'\"\n", max_size=8).map(lambda text: text.lstrip("' \n").strip())
 
 
 @given(
@@ -139,3 +143,29 @@ def test_a_damaged_workbook_is_refused_or_read_as_text(place, byte):
 def test_a_short_list_of_names_keeps_its_letters(names, encoding):
     text = "".join(f"judge@example.org,{name}\n" for name in ["Name", *names])
     assert [row.cells[1] for row in read_table(text.encode(encoding))[1:]] == names
+
+
+def test_a_guessed_encoding_is_told_with_its_names_and_another_can_be_named():
+    data, warnings = "Name,Table\nÅngström,1\nLi,2\n".encode("cp1252"), []
+    guessed = cells(data, warnings=warnings)[1][0]
+    assert [f'Check "{guessed}".' in warning for warning in warnings] == [True]
+
+    warnings.clear()
+    assert cells(data, encoding="windows-1252", warnings=warnings)[1][0] == "Ångström"
+    for way in SAVED.values():
+        cells(way, warnings=warnings)
+    assert warnings == []
+    for name in ("utf-8", "klingon", "rot13", "\0"):
+        assert problem(data, encoding=name).startswith("--encoding: the file is not in")
+
+
+def test_a_zipped_csv_file_is_read_as_that_file():
+    with zipfile.ZipFile(buffer := io.BytesIO(), "w", zipfile.ZIP_DEFLATED) as archive:
+        archive.writestr("Scores.csv", TEXT)
+    assert cells(buffer.getvalue()) == ROWS
+
+
+def test_a_cell_that_is_merged_downwards_holds_for_each_row_but_a_title_is_not_spread():
+    rows = [["Spring", ""], ["Urn", 1], ["", 2], ["Oar", 3]]
+    book = workbook(merged=["A1:B1", "A2:A3", "Z1:Z900"], Scores=rows)
+    assert cells(book) == [["Spring", ""], ["Urn", "1"], ["Urn", "2"], ["Oar", "3"]]

@@ -59,7 +59,7 @@ def test_a_file_sets_tables_by_title_or_id_and_the_export_reads_back(world):
         ("project,table\nMend,1\nKite,2", 'Give its id: "kite", "kite-again".'),
         ("project,table\nMend,1\nMend,2", "Row 3: An earlier row puts this project at another"),
         (f"project,table\nMend,1\nLoaf,{'9' * 61}", "at most 60 characters"),
-        ("project,table,location\nMend,1,2", "More than one column could be the table."),
+        ("project,table,location\nMend,1,2", "More than one column could be “Table”."),
         ("Mend,1\nLoaf,2", "No row has the headings Project and Table."),
     ],
 )
@@ -101,3 +101,7 @@ def test_projects_that_share_a_table_are_named_by_title(world):
 def test_a_column_headed_hall_is_the_zone(world):
     upload(world, "Project,Table,Hall\nKite,1,North\n")
     assert places(world) == [("kite", "1", "North")]
+
+
+def test_importing_with_no_file_chosen_says_so(expo):
+    assert "Choose a file to import." in body(signed_in(expo.organizer).post(PAGE, {"file": ""}))

@@ -88,3 +88,23 @@ def test_judges_of_every_track_cover_those_that_a_later_file_creates(db):
     load("Name,Email\nZoë,zoe@example.org\n", "--kind=judges")
     load("Title,Track\nKite,Air\nBuoy,Sea\n")
     assert {track.name for track in Person.objects.get(role="judge").tracks.all()} >= {"Air", "Sea"}
+
+
+@pytest.mark.parametrize(
+    "sheet", ["Reviewer,ReviewerFirst,ReviewerLast\n7,Al,Ng\n", "Judge #,Judge,Room\n7,Al Ng,B\n"]
+)
+def test_a_judges_number_is_not_their_name(db, sheet):
+    load(sheet)
+    assert Person.objects.get().name == "Al Ng"
+
+
+@pytest.mark.parametrize(
+    "sheet",
+    [
+        "Name,Email,Judge 1,Judge 2\nAl,al@example.org,Ines,Omar\n",
+        "Name,Title,Company\nAl,CTO,Acme\n",
+    ],
+)
+def test_a_list_of_people_who_may_not_be_what_they_seem_is_asked_about(db, sheet):
+    with pytest.raises(CommandError, match="--kind judges"):
+        load(sheet)

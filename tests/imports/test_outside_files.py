@@ -146,3 +146,29 @@ def test_each_is_the_same_however_a_spreadsheet_saved_it(names):
     assert {how: imported(how, save) for how, save in SAVINGS.items()} == dict.fromkeys(
         SAVINGS, original
     )
+
+
+@pytest.mark.parametrize(
+    "name",
+    [
+        "presenters-as-judges",
+        "judge-number-as-name",
+        "prize-comma",
+        "repo-question",
+        "title-heading",
+    ],
+)
+def test_a_list_that_was_once_misread_gives_its_right_result(name):
+    right = json.loads(shared_file("samples/misread/expected.json").read_text())[f"{name}.csv"]
+    counts, event = load(sample(f"misread/{name}"))["counts"], outline()
+    contents = [content for content, *_rest in event["projects"]]
+    found = counts | {
+        "titles": [content["title"] for content in contents],
+        "tracks": [content["track"] for content in contents],
+        "repo_urls": [content.get("repo_url") for content in contents],
+        "prizes": sorted({prize for content in contents for prize in content["prizes"]}),
+        "team_sizes": [len(members) for *_rest, members in event["projects"]],
+        "judge_names": [name for name, *_rest in event["judges"]],
+    }
+    checked = right.keys() - {"command", "note", "may_ask"}
+    assert {key: found[key] for key in checked} == {key: right[key] for key in checked}

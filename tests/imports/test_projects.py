@@ -152,7 +152,7 @@ def test_unknown_headings_stop_until_the_columns_are_named():
     sheet = "Titel;Tisch;Worum geht es\nUrne;4;Hält\nLampe;5;Glüht\n"
     with pytest.raises(CommandError, match="--kind"):
         load(sheet)
-    with pytest.raises(CommandError, match="Name it with --title"):
+    with pytest.raises(CommandError, match="--title '#1'"):
         load(sheet, "--kind=projects")
     load(sheet, "--title=Titel", "--column=table=Tisch", "--column=summary=3")
     assert [(c["title"], c["summary"], table) for c, _s, table, _m in outline()["projects"]] == [
@@ -263,3 +263,59 @@ def test_a_status_that_puts_a_project_out_withdraws_it():
 def test_a_table_is_its_bare_number_but_a_thousand_is_not_one():
     load("Title;Table\nUrn;Table 07\nWick;2,0\nOar;1.000\nPot;TBD\n")
     assert [table for _c, _s, table, _m in outline()["projects"]] == ["7", "2", "1.000", None]
+
+
+@pytest.mark.parametrize(
+    ("cells", "prizes"),
+    [
+        (["Move Fast, Mend Things", "Best A, Move Fast, Mend Things"], ["Move Fast, Mend Things"]),
+        (["Food, Water Challenge"] * 2, ["Food, Water Challenge"]),
+        (["Best A, Best B"] * 2, ["Best A", "Best B"]),
+        (["Food, Water", "Food, Water", "Food"], ["Food", "Water"]),
+    ],
+)
+def test_names_that_only_occur_together_are_one_prize(cells, prizes):
+    assert split_prizes(cells, [], [])[cells[0]] == prizes
+
+
+@pytest.mark.parametrize(
+    "sheet",
+    [
+        "PosterTitle,Presenter first name,Presenter last name,Presenter email,Judge 1,Judge 2\n"
+        "Urn,Al,Ng,al@example.org,Ines,Omar\n",
+        "name_of_talk,first,surname,email,reviewer1\nUrn,Al,Ng,al@example.org,Ines\n",
+        "Title of the project,Student,Student e-mail\nUrn,Al Ng,al@example.org\n",
+    ],
+)
+def test_presenters_beside_their_titles_are_members_and_never_judges(sheet):
+    load(sheet)
+    [(content, _status, _table, members)] = outline()["projects"]
+    assert (content["title"], members, outline()["judges"]) == (
+        "Urn",
+        [("Al Ng", "al@example.org")],
+        [],
+    )
+
+
+@pytest.mark.parametrize("heading", ["Link to your Git Hub Repo", "Where is your source code?"])
+def test_links_under_a_question_are_repositories_but_usernames_are_not(heading):
+    load(f"Title,Your repo username,{heading}\nUrn,alng,https://code.example/urn\n")
+    assert projects()[0].latest.content["repo_url"] == "https://code.example/urn"
+
+
+@pytest.mark.parametrize(
+    ("tracks", "expected"),
+    [(["Sea", "", "", "Land", ""], "SSSLL"), (["Sea", "", "Sea", "Land", ""], "SGSLG")],
+)
+def test_a_track_that_was_a_merged_cell_holds_for_the_rows_below(tracks, expected):
+    load("Track,Title\n" + "".join(f"{track},P{n}\n" for n, track in enumerate(tracks)))
+    assert "".join(project.track.name[0] for project in projects()) == expected
+
+
+def test_devposts_projects_get_a_summary_and_their_spare_tags_one_note():
+    about = "Inspiration\nWe wanted a bell for the ferry. It rings."
+    tags = ", ".join(f"tag{n}" for n in range(12))
+    rows = "".join(f'P{n},{PAGE}/{n}-p,"{about}","{tags}"\n' for n in range(1, 9))
+    report = load(f"Project Title,Submission Url,About The Project,Built With\n{rows}")
+    assert projects()[0].latest.summary == "We wanted a bell for the ferry."
+    assert sum("tags" in warning for warning in report["warnings"]) == 1

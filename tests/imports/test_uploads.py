@@ -1,11 +1,13 @@
 """The organizer's way in, through the API and the admin."""
 
+import re
 import zlib
 from datetime import timedelta
 
 import pytest
 from django.core.files.uploadedfile import SimpleUploadedFile
 from django.utils import timezone
+from django.utils.html import strip_tags
 from django_tasks_db.models import DBTaskResult
 
 from evenhand.core.progress import read_progress
@@ -28,6 +30,14 @@ def started(world, content, **fields):
     return Api(world.organizer), f"{API}/imports/{created['id']}", created
 
 
+def imported(browser, page, **changes):
+    """Press “Import all of it” as a browser would, with some fields changed."""
+    context = browser.get(page).context
+    shown = {field.name: field.value() for field in context["form"]} | changes
+    values = {name: value for name, value in shown.items() if value}
+    return browser.post(page, values | {"confirm": context["file_import"].digest}, follow=True)
+
+
 def test_nothing_changes_before_the_confirmation_and_a_second_one_changes_nothing(world):
     before = outline("hack")
     api, path, created = started(world, files.DEVPOST)
@@ -45,7 +55,10 @@ def test_nothing_changes_before_the_confirmation_and_a_second_one_changes_nothin
 
 def test_questions_hold_the_import_until_options_answer_them(world):
     api, path, created = started(world, "Nom,Courriel\nZoé,zoe@example.org\nAl,nonsense\n")
-    assert (created["state"], "--kind" in created["problems"][0]) == ("unreadable", True)
+    assert created["state"] == "unreadable"
+    assert {"label": "A list of judges", "options": {"kind": "judges"}} in created["excerpt"][
+        "answers"
+    ]
     mapped = api.patch(path, {"kind": "judges", "columns": {"name": "Nom", "email": "#2"}}).json()
     assert said(mapped["report"], "Row 3", "nonsense")
     assert refusal(api.post(f"{path}/confirmation")) == (409, "not_ready")
@@ -180,7 +193,7 @@ def test_the_pages_lead_from_a_file_through_its_columns_to_invited_judges(
     answers = {"kind": "judges", "column_name": "#1", "column_email": "#2", "invite": "on"}
     preview = body(browser.post(page, answers, follow=True))
     assert ("1 new" in preview, "<b>Zoe" in preview, mailoutbox) == (True, False, [])
-    assert "The file is imported" in body(browser.post(f"{page}confirm/", follow=True))
+    assert "The file is imported" in body(imported(browser, page))
     assert [mail.to for mail in mailoutbox] == [["zoe@example.org"]]
 
 
@@ -199,4 +212,49 @@ def test_without_a_mail_server_the_organizer_is_told_to_send_the_links(world):
     file = SimpleUploadedFile("jury.csv", b"Email\nzoe@example.org\n")
     page = browser.post("/admin/event/hack/invite/", {"file": file})["Location"]
     assert "Mail new judges" not in body(browser.get(page))
-    assert "Nobody was mailed" in body(browser.post(f"{page}confirm/", follow=True))
+    assert "Nobody was mailed" in body(imported(browser, page))
+
+
+def invited(world, settings, sheet):
+    settings.MAIL_CONFIGURED = True
+    browser, file = signed_in(world.organizer), SimpleUploadedFile("jury.csv", sheet)
+    return browser, browser.post("/admin/event/hack/invite/", {"file": file})["Location"]
+
+
+def test_the_import_button_goes_by_the_fields_as_they_stand(world, settings, mailoutbox):
+    sheet = b"Email,Private\nboss@example.org,zoe@example.org\n"
+    browser, page = invited(world, settings, sheet)
+
+    changed = body(imported(browser, page, column_email="#2", invite=False))
+    assert ("Your changes give a new preview" in changed, world.actions()) == (True, [])
+    imported(browser, page)
+
+    added = world.event.people.filter(email__endswith="@example.org")
+    assert ([person.email for person in added], mailoutbox) == (["zoe@example.org"], [])
+
+
+def test_unticking_the_mail_alone_imports_at_once_and_mails_nobody(world, settings, mailoutbox):
+    browser, page = invited(world, settings, b"Email\nzoe@example.org\n")
+    assert ("The file is imported" in body(imported(browser, page, invite=False)), mailoutbox) == (
+        True,
+        [],
+    )
+
+
+def test_a_question_is_a_field_and_no_page_shows_a_flag(world):
+    browser = signed_in(world.organizer)
+    sheet = 'Titel,Prizes\nÅngström,"Best A, Health"\n'.encode("cp1252")
+    page = browser.post(PAGES, {"file": SimpleUploadedFile("a.csv", sheet)})["Location"]
+    shown = [
+        browser.get(page),
+        *(
+            browser.post(page, {"answer": 0, **more}, follow=True)
+            for more in ({}, {"kind": "projects"})
+        ),
+    ]
+    shown.append(imported(browser, page))
+
+    assert ["One question first" in body(one) for one in shown] == [True, True, False, False]
+    assert "its encoding is a guess" in body(shown[-1])
+    assert "Prizes’ whole names" in body(shown[-1])
+    assert not any(re.search(r"--[a-z]", strip_tags(body(one))) for one in shown)

@@ -130,4 +130,8 @@ def test_scores_export_with_a_column_per_criterion_and_inert_text(world):
         "originality": "4",
         "score": "4.6667",
         "on_paper": "False",
+        "round_name": "Judging",
+        "track_name": "Land",
+        "duplicate_of": "",
+        "rubric": "impact (1-5, weight 1); execution (1-5, weight 1); originality (1-5, weight 1)",
     }

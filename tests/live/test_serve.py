@@ -57,7 +57,7 @@ def test_the_seven_dogfood_checks_pass_against_gunicorn(serve):
     assert fetch(url["judge_scores"], auth["participant"])[0] == 403
 
     status, text = fetch(url["csv_export"], auth["organizer"])
-    assert (status, text.startswith("round,judge,")) == (200, True)
+    assert (status, text.startswith("\ufeffround,judge,")) == (200, True)
 
     # The import, the organizer's new place, four claimed places and five refusals.
     assert "event evt_01: 11 rows intact" in server.manage("verify_audit")

@@ -14,7 +14,7 @@ Omar,Anchor,2,1
 OFFICE = "http://schemas.openxmlformats.org/officeDocument/2006/relationships"
 
 
-def workbook(**sheets):
+def workbook(merged=(), **sheets):
     def cell(value):
         if isinstance(value, str):
             return f'<c t="inlineStr"><is><t>{escape(value)}</t></is></c>'
@@ -35,7 +35,9 @@ def workbook(**sheets):
     }
     for name, rows in sheets.items():
         body = "".join(f"<row>{''.join(map(cell, row))}</row>" for row in rows)
-        parts[f"xl/worksheets/{name}.xml"] = f"<worksheet><sheetData>{body}</sheetData></worksheet>"
+        spans = "".join(f'<mergeCell ref="{span}"/>' for span in merged)
+        body = f"<sheetData>{body}</sheetData><mergeCells>{spans}</mergeCells>"
+        parts[f"xl/worksheets/{name}.xml"] = f"<worksheet>{body}</worksheet>"
     buffer = io.BytesIO()
     with zipfile.ZipFile(buffer, "w") as archive:
         for path, xml in parts.items():

@@ -129,7 +129,7 @@ def test_a_repeated_pair_is_told_and_can_count_once():
         (PAIRS + "Ines,Urn,Urn", "Row 5 compares"),
         (PAIRS + "Ines,,Urn", "Row 5 lacks"),
         (PAIRS + "Ines,#N/A,Urn", "Row 5 lacks"),
-        ("winner,loser\nUrn,Oar", "--judge"),
+        ("winner,loser\nUrn,Oar", "“Judge”"),
         ("judge,winner,loser,weight\nInes,Urn,Oar,3", "at most 1"),
         ('Name,Code,Ranked,Unranked\nInes,1,"2,3,2",', "twice"),
         ("Name,Code,Ranked,Unranked\nInes,1,3.4,", "a spreadsheet has turned"),
@@ -158,6 +158,11 @@ def test_other_headings_can_be_named():
         ["5 April 2026 17:20"],
         ["Apr 5, 2026 5:20 pm"],
         ["46117,72222222"],
+        ["2026/04/05 10:50:00 PM GMT+5:30"],
+        ["2026/04/05 2:20:00 PM GMT-3"],
+        ["2026/04/05 1:20:00 PM EDT"],
+        ["2026/04/05 9:20:00 AM PST"],
+        ["2026/04/05 17:20 UTC"],
     ],
 )
 def test_a_time_reads_the_same_however_it_is_spelt(texts):

@@ -81,13 +81,16 @@ def test_the_order_of_columns_does_not_choose_the_common_scale():
 def test_unknown_headings_are_listed_with_the_options_that_settle_them():
     sheet = "Wer,Was,Craft,Idea\n" + BODY
 
-    assert "Name it with --judge." in refusal(sheet)
-    assert 'row 1: "Wer", "Was", "Craft", "Idea"' in refusal(sheet)
+    assert refusal(sheet).splitlines()[:3] == [
+        "No column is known to hold “Project”. Which is it?",
+        '"Wer" ("Ines", "Ines", "Omar" …): --project \'#1\'',
+        '"Was" ("Buoy", "Anchor", "Buoy" …): --project \'#2\'',
+    ]
     assert marks(sheet, judge="wer", project="2") == EXPECTED
 
 
 def test_reviews_with_an_unknown_judge_column_are_not_mistaken_for_a_grid():
-    assert "Name it with --judge." in refusal("Who,Project,Craft,Idea\n" + BODY)
+    assert "--judge '#1'" in refusal("Who,Project,Craft,Idea\n" + BODY)
 
 
 def test_a_column_called_score_is_the_review_and_the_rest_are_said_to_be_unused():
@@ -121,8 +124,8 @@ def test_an_address_identifies_a_judge_and_a_number_a_project():
     [
         ("// Spring\n" + json.dumps(EVENT, indent=1), {}, "The file is not JSON"),
         (HEADER, {}, "There is nothing below the headings in row 1."),
-        (BODY, {}, "if the file has none, add a row"),
-        (REVIEWS, {"judge": "chef"}, '--judge: "chef" is not one of "Judge", "Project"'),
+        (BODY, {}, "The file has no headings. Add a row"),
+        (REVIEWS, {"judge": "chef"}, 'Judge: "chef" is not one of "Judge", "Project"'),
         (REVIEWS, {"scores": "e"}, '--scores: "e" could be any of "Judge", "Project", "Idea"'),
         (REVIEWS, {"judge": "craft", "scores": "craft"}, '"Craft" is chosen for two things'),
         (REVIEWS, {"header_row": 9}, "--header-row: row 9 is empty."),
@@ -165,7 +168,10 @@ def test_a_list_and_a_grid_of_any_scores_give_the_same_reviews(scores, continent
     for rows in (as_list, as_grid):
         text = "\n".join(",".join(map(str, row)) for row in rows)
         saved = text.replace(",", ";").replace(".", ",") if continental else text
-        assert marks(saved) == {pair: {"score": mark} for pair, mark in scores.items()}
+        columns = ",".join(f"#{n}" for n in range(2 + (rows is as_list), len(rows[0]) + 1))
+        assert marks(saved, scores=columns, zeros="marks") == {
+            pair: {"score": mark} for pair, mark in scores.items()
+        }
 
 
 headings = st.sampled_from(

@@ -33,7 +33,7 @@ def test_what_a_typed_cell_means(texts, meaning):
     ],
 )
 def test_a_heading_may_carry_a_scale_and_a_weight(heading, expected):
-    assert read_heading(heading) == expected
+    assert read_heading(heading)[:3] == expected
 
 
 @pytest.mark.parametrize(

@@ -1,12 +1,11 @@
 """Files in the layouts that organizers really bring."""
 
+import json
+
 import pytest
 
-from judging.scoresheets.comparisons import NameLists
-from judging.scoresheets.options import ReadOptions
 from judging.scoresheets.results import SheetResults
-from judging.scoresheets.sheet import read_sheet
-from tests.scoresheets.reading import marks, read, refusal
+from tests.scoresheets.reading import marks, means, question, read, refusal
 from tests.shared import shared_file
 
 
@@ -55,7 +54,7 @@ def test_a_continental_grid_has_seven_scores_a_conflict_and_a_blank():
 
     assert [review.marks["score"] for review in sheet.panel.reviews] == [4.5, 3, 2, 3, 5, 4, 4.5]
     assert sum('("COI")' in warning for warning in sheet.warnings) == 1
-    assert sheet.reading[-1].startswith("1 empty cell")
+    assert "Empty cells, which are reviews not given and never zeros: 1" in sheet.reading
 
 
 @pytest.mark.parametrize(
@@ -72,9 +71,10 @@ def test_an_export_that_holds_no_marks_is_recognised(name, program):
 
 
 def test_gavels_decisions_have_an_unbeaten_project_and_one_that_was_never_compared():
-    uploads = (outside(f"samples/gavel_{name}_upload.csv") for name in ("items", "judges"))
-    sheet = read_sheet(
-        outside("samples/gavel_decisions_export.csv"), ReadOptions(), NameLists.open(*uploads)
+    sheet = read(
+        outside("samples/gavel_decisions_export.csv"),
+        project_list=outside("samples/gavel_items_upload.csv"),
+        judge_list=outside("samples/gavel_judges_upload.csv"),
     )
 
     best, *_others, last = SheetResults(sheet, "").rows()
@@ -92,3 +92,39 @@ def test_jurys_rankings_are_two_lists_of_tables():
         ("B", "1", "4"),
         ("C", "3", "4"),
     ]
+
+
+RANKED = """formula-zero expertise-as-mark zero-filled-grid criterion-heading number-per-division
+own-export-excluded own-export-criterion qualified-heading outcome-column lower-is-better
+joined-headings chosen-columns"""
+
+
+@pytest.mark.parametrize("name", [*(f"{name}.csv" for name in RANKED.split()), "merged-cells.xlsx"])
+def test_a_file_that_was_once_misread_gives_its_right_result(name):
+    right = json.loads(outside("samples/misread/expected.json"))[name]
+    results = SheetResults(read(data := outside(f"samples/misread/{name}")), "")
+    counts = results.report["model"]["counts"]
+    found = {
+        **counts,
+        "raw": means(data) if "raw" in right else None,
+        "first": results.rows()[0]["title"],
+    }
+    checked = right.keys() - {"command", "note", "may_ask"}
+    assert {key: found[key] for key in checked} == {key: right[key] for key in checked}
+
+
+@pytest.mark.parametrize(
+    ("name", "cause"),
+    [("assignments-as-marks", "which judge is assigned"), ("packed-reviews", "one in each cell")],
+)
+def test_a_file_with_no_marks_to_read_says_so_and_suggests_none(name, cause):
+    asked = question(outside(f"samples/misread/{name}.csv"))
+    assert (cause in asked.text, asked.answers) == (True, {})
+
+
+@pytest.mark.parametrize(
+    ("name", "reviews"),
+    [("skating", 15526), ("raters/vqeg-525-high", 6300), ("lme4/penicillin", 144)],
+)
+def test_real_panels_are_read_whole_with_no_question(name, reviews):
+    assert len(marks(outside(f"data/{name}.csv"))) == reviews

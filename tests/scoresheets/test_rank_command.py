@@ -4,9 +4,10 @@ import csv
 import io
 import json
 import re
+import shlex
 
 import pytest
-from django.core.management import CommandError, call_command
+from django.core.management import CommandError, call_command, execute_from_command_line
 from rich.console import Console
 
 from judging.scoresheets.results import SheetResults
@@ -109,3 +110,33 @@ def test_a_missing_file_and_a_senseless_option_are_plain_errors(rank, tmp_path):
         call_command("rank", tmp_path / "absent.csv")
     with pytest.raises(CommandError, match="--top: must be 1 or more"):
         rank(REVIEWS, "--top=0")
+
+
+DOUBTFUL = "Judge,Project,Overall merit,Sureness\nInes,Buoy,5,1\nInes,Oar,3,4\nOmar,Oar,2,3\n"
+
+
+def test_a_script_is_told_the_whole_command_for_each_answer(tmp_path, monkeypatch, capsys):
+    (file := tmp_path / "my scores.csv").write_text(DOUBTFUL)
+    monkeypatch.setattr("sys.argv", ["evenhand", "rank", str(file), "--format=json"])
+    with pytest.raises(SystemExit):
+        execute_from_command_line()
+    typed = shlex.split(capsys.readouterr().err.splitlines()[3])
+
+    execute_from_command_line(typed)
+
+    assert {row["raw"] for row in json.loads(capsys.readouterr().out)["projects"]} == {5, 2.5}
+
+
+def test_a_terminal_is_asked(tmp_path, monkeypatch):
+    class Terminal(io.StringIO):
+        def isatty(self):
+            return True
+
+    (file := tmp_path / "scores.csv").write_text(DOUBTFUL)
+    monkeypatch.setattr("sys.stdin", Terminal("1\n"))
+    call_command(
+        "rank", file, "--format=json", stdout=(out := io.StringIO()), stderr=(err := Terminal())
+    )
+
+    assert {row["raw"] for row in json.loads(out.getvalue())["projects"]} == {5, 2.5}
+    assert "Next time, add: --scores '#3'" in err.getvalue()

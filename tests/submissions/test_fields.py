@@ -113,7 +113,7 @@ def test_the_csv_holds_every_field_and_an_import_reads_it_back(db):
     other.tracks.create(external_id="sea", name="Sea")
     for prize in world.event.prizes.all():
         other.prizes.create(external_id=prize.external_id, name=prize.name, kind=prize.kind)
-    load(sheet, "--column=team=team_name", event=other.slug)
+    load(sheet, event=other.slug)
     assert stored(other) == VALUES
 
 

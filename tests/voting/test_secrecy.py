@@ -144,8 +144,8 @@ def test_neither_keys_nor_the_export_follow_the_order_of_voting(world):
     assert refusal(Api(world.organizer).get(f"{API}/ballots.csv")) == (409, "voting_open")
     close_vote(world)
     assert body(Api(world.organizer).get(f"{API}/ballots.csv")).splitlines() == [
-        "ballot,project,votes,verdict",
-        *(f"{pseudonym},kite,1," for pseudonym in sorted(order)),
+        "ballot,project,votes,verdict,title",
+        *(f"{pseudonym},kite,1,,Kite" for pseudonym in sorted(order)),
     ]
 
 

@@ -3,7 +3,7 @@
 import re
 from collections.abc import Collection
 from contextlib import suppress
-from datetime import datetime, timedelta, tzinfo
+from datetime import datetime, timedelta, timezone, tzinfo
 
 from django.utils.translation import gettext as _
 
@@ -12,7 +12,8 @@ from evenhand.core.times import YEARS
 
 NUMERIC_DATE = re.compile(
     r"(\d{1,4})([./-])(\d{1,2})\2(\d{1,4}),?"
-    r"(?:\s+(\d{1,2})[:.](\d\d)(?:[:.](\d\d)([.,]\d+)?)?\s*([ap]m)?)?",
+    r"(?:\s+(\d{1,2})[:.](\d\d)(?:[:.](\d\d)([.,]\d+)?)?\s*([ap]m)?"
+    r"(?:\s*(?:GMT|UTC)(?:([-+])(\d{1,2})(?::?(\d\d))?)?()|\s+([A-Z]{3,4}))?)?",
     re.IGNORECASE,
 )
 MONTHS = ["jan", "feb", "mar", "apr", "may", "jun", "jul", "aug", "sep", "oct", "nov", "dec"]
@@ -21,6 +22,7 @@ NAMED_MONTHS = [
     re.compile(rf"{first}[ -]{second},?[ -](?P<year>\d{{4}}|\d\d)\b", re.IGNORECASE)
     for first, second in [(DAY, MONTH), (MONTH, DAY)]
 ]
+US_ZONES = ["PST", "PDT", "MST", "MDT", "CST", "CDT", "EST", "EDT"]
 # A cell that has lost its date format shows the days since the end of 1899.
 SERIAL = re.compile(r"[3-7]\d{4}(?:[.,]\d+)?")
 
@@ -74,5 +76,10 @@ def _parse_date(text: str, zone: tzinfo, *, month_first: bool) -> datetime:
         month, day = (first, second) if month_first else (second, first)
     if half := written[9]:
         hour = hour % 12 + 12 * (half.lower() == "pm")
+    if written[13] is not None:  # Google Forms ends a time with GMT+5:30, or with EDT.
+        offset = timedelta(hours=int(written[11] or 0), minutes=int(written[12] or 0))
+        zone = timezone(-offset if written[10] == "-" else offset)
+    elif (name := written[14]) and name != datetime(year, month, day, hour, tzinfo=zone).tzname():
+        zone = timezone(timedelta(hours=US_ZONES.index(name) // 2 - 8 + (name[1] == "D")))
     fraction = timedelta(seconds=float((written[8] or "0").replace(",", ".")))
     return datetime(year, month, day, hour, minute, seconds, tzinfo=zone) + fraction

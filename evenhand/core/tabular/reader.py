@@ -6,6 +6,7 @@ import json
 import re
 import unicodedata
 import zipfile
+import zlib
 from collections.abc import Iterable, Iterator
 from typing import NamedTuple
 
@@ -13,6 +14,8 @@ from django.utils.translation import gettext as _
 from python_calamine import CalamineError, CalamineWorkbook, CellError, SheetVisibleEnum
 
 from evenhand.core.errors import BadFile
+from evenhand.core.tabular.findings import Question
+from evenhand.core.tabular.writer import as_typed
 from evenhand.core.text import fold, name_some
 
 MAX_BYTES = 50 * 2**20
@@ -22,6 +25,7 @@ MAX_CELLS = 5_000_000
 # Enough to tell the separator. Detection is slow, and its time grows with what it is shown.
 SNIFFED_CHARACTERS = 8_000
 ZIP_MAGIC, OLE_MAGIC = b"PK\x03\x04", b"\xd0\xcf\x11\xe0"
+UNREADABLE = (CalamineError, zipfile.BadZipFile, zlib.error, RuntimeError, EOFError, UnicodeError)
 
 # PostgreSQL refuses NUL, and no encoding can write half of a surrogate pair.
 UNSTORABLE = re.compile(r"[\x00\ud800-\udfff]")
@@ -40,11 +44,20 @@ class TableRow(NamedTuple):
         return len(self.cells) - self.cells.count("")
 
 
-def read_table(data: bytes, *, sheet: str = "") -> list[TableRow]:
+def read_table(
+    data: bytes, *, sheet: str = "", encoding: str = "", warnings: list[str] | None = None
+) -> list[TableRow]:
     """Return the non-empty rows, trimmed. The content decides the format, never the name."""
     check_size(data)
-    is_workbook = data.startswith((ZIP_MAGIC, OLE_MAGIC))
-    rows = list(_filled_rows(_workbook_rows(data, sheet) if is_workbook else _delimited_rows(data)))
+    try:
+        data = _unzipped(data) if data.startswith(ZIP_MAGIC) else data
+        if data.startswith((ZIP_MAGIC, OLE_MAGIC)):
+            rows = list(_filled_rows(_workbook_rows(data, sheet)))
+        else:
+            rows = _text_rows(data, encoding, [] if warnings is None else warnings)
+    except UNREADABLE as error:
+        problem = _("The workbook cannot be opened ({why}). Save it again as XLSX or CSV.")
+        raise BadFile([problem.format(why=error)]) from None
     if not rows:
         raise BadFile([_("The file is empty.")])
     return rows
@@ -83,18 +96,34 @@ def _check_extent(rows: int, cells: int) -> None:
         raise BadFile([problem.format(rows=MAX_ROWS, cells=MAX_CELLS)])
 
 
-def _delimited_rows(data: bytes) -> Iterator[list[str]]:
-    # Importing these takes a fifth of a second, which the portal and JSON files need not pay.
-    import chardet
-    from clevercsv import Detector
+def _text_rows(data: bytes, named: str, warnings: list[str]) -> list[TableRow]:
+    import chardet  # With clevercsv it takes a fifth of a second, which the portal need not pay.
 
     # Among every code page there ever was, a few accents from Windows pass for DOS or HP-UX.
     era = chardet.EncodingEra.MODERN_WEB
     found = chardet.detect(data, encoding_era=era, max_bytes=MAX_BYTES, prefer_superset=True)
-    encoding = found["encoding"]
-    if encoding is None:
+    if not (encoding := named or found["encoding"]):
         raise BadFile([_("The file is neither text nor a workbook. Save it as CSV or XLSX.")])
-    lines = io.StringIO(data.decode(encoding, "replace").replace("\0", ""), newline=None)
+    try:
+        text = data.decode(encoding, "strict" if named else "replace")
+    except (LookupError, ValueError):
+        problem = _("--encoding: the file is not in {name}. Try one such as windows-1252.")
+        raise BadFile([problem.format(name=quoted(encoding))]) from None
+    rows = list(_filled_rows(_delimited_rows(text.removeprefix("\ufeff"))))
+    if not (named or text.isascii() or encoding.lower().startswith("utf")):
+        warning = _(
+            "The file is not UTF-8, so its encoding is a guess: {name}. Check {texts}. If any is "
+            "wrong, give the right one with --encoding, such as windows-1252."
+        )
+        texts = {cell: None for row in rows for cell in row.cells if not cell.isascii()}
+        warnings.append(warning.format(name=encoding, texts=listed(texts)))
+    return rows
+
+
+def _delimited_rows(text: str) -> Iterator[list[str]]:
+    from clevercsv import Detector
+
+    lines = io.StringIO(text.replace("\0", ""), newline=None)
     dialect = Detector().detect(lines.read(SNIFFED_CHARACTERS), delimiters=",;\t|")
     lines.seek(0)
     delimiter = (dialect and dialect.delimiter) or ","
@@ -103,33 +132,41 @@ def _delimited_rows(data: bytes) -> Iterator[list[str]]:
     start = 1
     try:
         for cells in reader:
-            yield cells
+            yield [as_typed(cell) if "'" in cell else cell for cell in cells]
             start = reader.line_num + 1
     except csv.Error as error:
         problem = _("Line {line} cannot be read ({why}). Check the quotation marks in that row.")
         raise BadFile([problem.format(line=start, why=error)]) from None
 
 
-def _workbook_rows(data: bytes, wanted: str) -> Iterator[list[str]]:
-    try:
-        if data.startswith(ZIP_MAGIC):
-            _check_unpacked_size(data)
-        with CalamineWorkbook.from_filelike(io.BytesIO(data)) as book:
-            sheet = book.get_sheet_by_name(_sheet_name(book, wanted), load_merged_cells=False)
-            last_row, last_column = sheet.end or (0, 0)
-            _check_extent(last_row + 1, (last_row + 1) * (last_column + 1))
-            values = sheet.to_python(skip_empty_area=False, preserve_errors=True)
-    except (CalamineError, zipfile.BadZipFile, NotImplementedError, UnicodeDecodeError) as error:
-        problem = _("The workbook cannot be opened ({why}). Save it again as XLSX or CSV.")
-        raise BadFile([problem.format(why=error)]) from None
-    return ([_cell_text(value) for value in row] for row in values)
+def _workbook_rows(data: bytes, wanted: str) -> list[list[str]]:
+    with CalamineWorkbook.from_filelike(io.BytesIO(data)) as book:
+        merges = b"vnd.oasis.opendocument" not in data[:100]  # Calamine has none for ODS.
+        sheet = book.get_sheet_by_name(_sheet_name(book, wanted), load_merged_cells=merges)
+        last_row, last_column = sheet.end or (0, 0)
+        _check_extent(last_row + 1, (last_row + 1) * (last_column + 1))
+        values = sheet.to_python(skip_empty_area=False, preserve_errors=True)
+    rows = [[_cell_text(value) for value in row] for row in values]
+    # A cell that is merged downwards holds for each of its rows.
+    spans = sheet.merged_cell_ranges if merges else []
+    _check_extent(0, sum(min(end[0], last_row) - min(top[0], last_row) for top, end in spans))
+    for (top, column), (bottom, _right) in spans:
+        for row in rows[top + 1 : bottom + 1] if column <= last_column else []:
+            row[column] = rows[top][column]
+    return rows
 
 
-def _check_unpacked_size(data: bytes) -> None:
+def _unzipped(data: bytes) -> bytes:
+    """Return the one CSV file in a ZIP file, as Google Forms packs it, or else the workbook."""
     with zipfile.ZipFile(io.BytesIO(data)) as archive:
         if sum(member.file_size for member in archive.infolist()) > MAX_UNPACKED_BYTES:
             problem = _("The workbook unpacks to more than the limit of {size} MB.")
             raise BadFile([problem.format(size=MAX_UNPACKED_BYTES >> 20)])
+        names = [name for name in archive.namelist() if not name.startswith("__MACOSX")]
+        if len(names) == 1 and names[0].lower().endswith(".csv"):
+            with archive.open(names[0]) as file:
+                check_size(data := file.read(MAX_BYTES + 1))
+    return data
 
 
 def _sheet_name(book: CalamineWorkbook, wanted: str) -> str:
@@ -148,8 +185,9 @@ def _sheet_name(book: CalamineWorkbook, wanted: str) -> str:
     if not choices:
         raise BadFile([_("The file is empty.")])
     if len(matches) != 1:
-        problem = _("The workbook has the sheets {names}. Choose one with --sheet.")
-        raise BadFile([problem.format(names=listed(choices))])
+        problem = _("The workbook has the sheets {names}. Which is it?")
+        answers = {quoted(name): {"sheet": name} for name in choices}
+        raise Question(problem.format(names=listed(choices)), answers)
     return matches[0]
 
 

@@ -3,6 +3,7 @@
 import re
 
 from django.core.exceptions import ValidationError
+from django.utils.text import Truncator
 from django.utils.translation import gettext as _
 
 from evenhand.core.tabular.mapping import Cells
@@ -15,7 +16,14 @@ CODE_HOST = re.compile(r"https?://(www\.)?(git(hub|lab)?|bitbucket|codeberg)\.",
 clean_link = fields.LinkField().clean
 
 
-def read_content(number: int, cells: Cells, warnings: list[str]) -> Content:
+def first_sentence(description: str) -> str:
+    """Return the first sentence, past any headings such as Devpost's "Inspiration"."""
+    lines = (line.strip() for line in description[:5000].splitlines() if line[:1] not in "#!<-*|")
+    prose = next((line for line in lines if len(line.split()) > 4), "")
+    return Truncator(re.split(r"(?<=\w\w[.!?])\s", prose.replace("**", ""))[0]).chars(160)
+
+
+def read_content(number: int, cells: Cells, warnings: list[str], cut_tags: list[str]) -> Content:
     """Return the fields that the file has a column for, and warn of whatever does not fit."""
     cells = dict(cells)
     if len(cells.get("summary", "")) > INPUT_FIELDS["summary"].max_length:
@@ -37,8 +45,7 @@ def read_content(number: int, cells: Cells, warnings: list[str]) -> Content:
             tags = fields.split_tags(cells[name].replace(";", ","))
             content[name] = kept = [tag for tag in tags if len(tag) <= MAX_TAG_LENGTH][:MAX_TAGS]
             if kept != tags:
-                warning = _("Row {row}: only {count} of {total} tags fit.")
-                warnings.append(warning.format(row=number, count=len(kept), total=len(tags)))
+                cut_tags.append(cells["title"])
     return content | links
 
 

@@ -25,12 +25,9 @@ from evenhand.imports.reading.values import (
 )
 from events.models.events import MAX_CAPACITY
 from judging.scoresheets.cells import NotAMark, read_marks
+from judging.scoresheets.fields import MEMBER
 
 MAX_JUDGES, MAX_MEMBERS = 5000, 100
-MEMBER = re.compile(
-    r"(?P<who>submitter|captain|(team )?lead(er)?|(team ?)?(member|mate) ?\d+)( s)?"
-    r"( (?P<part>first name|last name|screen name|(full )?name|e ?mail( address)?))?"
-)
 PARTS = {"first name": "first_name", "last name": "last_name", "screen name": "screen_name"}
 
 
@@ -38,7 +35,7 @@ def read_judges(listing: MappedTable, batch: Batch) -> None:
     if len(listing.table.body) > MAX_JUDGES:
         raise BadFile([_("The file has more than %d judges.") % MAX_JUDGES])
     if listing.columns.keys().isdisjoint({"email", "name", "last_name"}):
-        raise BadFile([_("No heading says Email or Name. Name it with --column email=COLUMN.")])
+        listing.ask_for("email", listing.headed(".*"), _("No heading says Email or Name."))
     first_rows: dict[str, int] = {}
     for number, cells in listing.rows(batch.findings):
         with catch_invalid_row(number, batch.findings):
@@ -96,14 +93,11 @@ class MemberReader:
     def __init__(self, listing: MappedTable) -> None:
         headings, self.rows = listing.table.headings, dict(listing.table.body)
         groups: dict[str, dict[str, int]] = defaultdict(dict)
-        for column, heading in enumerate(headings):
-            if column not in listing.columns.values() and (
-                m := MEMBER.fullmatch(heading_words(heading))
-            ):
+        for column in listing.groups["members"]:
+            if m := re.fullmatch(MEMBER, heading_words(headings[column])):
                 part = m["part"] or "name"
                 groups[m["who"]][PARTS.get(part, "email" if "mail" in part else "name")] = column
         self.groups = list(groups.values())
-        self.columns = {column for group in self.groups for column in group.values()}
         self.lists_all_members = len(groups) > 1 or "members" in listing.columns
         # Devpost heads one member's columns and then "...": the others follow, in the same order.
         dots = [column for column, text in enumerate(headings) if text in ("...", "…")]

@@ -1,8 +1,9 @@
 """Splits cells of prizes at their commas, although a prize's name may hold commas too."""
 
 import re
-from collections import defaultdict
+from collections import Counter
 from collections.abc import Collection, Iterator
+from itertools import pairwise
 
 from django.utils.translation import gettext as _
 
@@ -19,26 +20,21 @@ def split_prizes(
 ) -> dict[str, list[str]]:
     """Return each cell's prizes. Known names come first, and any guess gets a warning.
 
-    A piece goes with the one before it if it never stands anywhere else, and that one sounds like
-    a prize while it does not.
+    A piece goes with the one before it if it never stands anywhere else, and either that one sounds
+    like a prize while it does not, or the two are never apart and do not both sound like prizes.
     """
     names = {tuple(map(fold, _split(name))): name for name in known}
-    parts = {cell: list(_join_known_names(_split(cell), names)) for cell in cells}
-    after = defaultdict(set)
-    for pieces in parts.values():
-        for earlier, piece in zip(["", *pieces], pieces, strict=False):
-            after[piece].add(earlier)
+    parts = {cell: list(_join_known_names(_split(cell), names)) for cell in dict.fromkeys(cells)}
+    times = Counter(piece for cell in cells for piece in parts[cell])
+    pairs = Counter(pair for cell in cells for pair in pairwise(parts[cell]))
     certain, guessed, prizes = set(names.values()), set(), {}
     for cell, pieces in parts.items():
-        joined: list[str] = []
-        for piece in pieces:
-            is_tail = piece not in certain and not PRIZE_WORDS.search(piece)
-            if (
-                is_tail
-                and len(after[piece]) == 1
-                and joined
-                and _can_be_extended(joined[-1], certain)
-            ):
+        joined = pieces[:1]
+        for earlier, piece in pairwise(pieces):
+            head, tail = (bool(PRIZE_WORDS.search(name)) for name in (joined[-1], piece))
+            is_tail = pairs[earlier, piece] == times[piece] and certain.isdisjoint((earlier, piece))
+            is_pair = times[earlier] == times[piece] > 1 and not (head and tail)
+            if is_tail and (is_pair or (head and not tail)):
                 joined[-1] += f", {piece}"
             else:
                 joined.append(piece)
@@ -51,10 +47,6 @@ def split_prizes(
     )
     warnings += [warning.format(name=quoted(name, limit=200)) for name in sorted(guessed)]
     return prizes
-
-
-def _can_be_extended(prize: str, certain: set[str]) -> bool:
-    return prize not in certain and bool(PRIZE_WORDS.search(prize))
 
 
 def _split(text: str) -> list[str]:

@@ -9,10 +9,10 @@ from django.utils.translation import gettext as _
 from evenhand.core.models import max_length
 from evenhand.core.tabular.dates import parse_dates
 from evenhand.core.tabular.mapping import Cells, MappedTable
-from evenhand.core.tabular.reader import quoted
+from evenhand.core.tabular.reader import listed, quoted
 from evenhand.core.text import fold
 from evenhand.imports.batch import Batch, ImportedProject, ImportedTeam
-from evenhand.imports.reading.content import read_content
+from evenhand.imports.reading.content import first_sentence, read_content
 from evenhand.imports.reading.people import MemberReader
 from evenhand.imports.reading.prizes import split_prizes
 from evenhand.imports.reading.values import (
@@ -25,7 +25,7 @@ from evenhand.imports.reading.values import (
 from judging.floor.models import Table
 from judging.scoresheets.layouts import DEVPOST, GAVEL, JURY
 from judging.scoresheets.mark_cells import parse_table_label
-from submissions.fields import INPUT_FIELDS
+from submissions.fields import INPUT_FIELDS, MAX_TAGS
 
 MAX_TITLE, MAX_TABLE = INPUT_FIELDS["title"].max_length, max_length(Table, "label")
 # The words after the number follow the title, and change with it.
@@ -39,8 +39,12 @@ INACTIVE = re.compile(
 
 class ProjectReader:
     def __init__(self, listing: MappedTable, program: str, batch: Batch, repeats: str) -> None:
+        if "track" in listing.columns and not program:
+            track, warnings = listing.columns["track"], batch.findings.warnings
+            listing.table = listing.table.filled_down(track, warnings)
         self.listing, self.program, self.batch, self.repeats = listing, program, batch, repeats
         self.members, self.findings = MemberReader(listing), batch.findings
+        self.cut_tags: list[str] = []
         self.teams: dict[str, ImportedTeam] = {}
 
     def read(self, *, zone: tzinfo, prizes: Collection[str]) -> None:
@@ -48,7 +52,7 @@ class ProjectReader:
         warnings, is_devpost = self.findings.warnings, self.program == DEVPOST
         times = {cells.get("submitted_at", "") for _number, cells, _prizes in rows}
         moments = parse_dates(times, zone, warnings, month_first=is_devpost)
-        split = split_prizes({cells.get("prizes", "") for _n, cells, _p in rows}, prizes, warnings)
+        split = split_prizes([cells.get("prizes", "") for _n, cells, _p in rows], prizes, warnings)
         has_prizes = not self.listing.columns.keys().isdisjoint({"prize", "prizes"})
         for number, cells, own_prizes in rows:
             with catch_invalid_row(number, self.findings):
@@ -56,6 +60,9 @@ class ProjectReader:
                 project = self._project(number, cells, moments.get(cells.get("submitted_at", "")))
                 project.prizes = named if named or (is_devpost and has_prizes) else None
                 self.batch.projects.append(project)
+        if self.cut_tags:
+            warning = _("Not all tags fit for {titles}. A project keeps its first {limit}.")
+            warnings.append(warning.format(titles=listed(self.cut_tags, limit=5), limit=MAX_TAGS))
         if moments:
             note = _("Times with no zone are read in {zone}, the first as {moment:%d %B %Y, %H:%M}")
             self.batch.reading.append(note.format(zone=zone, moment=min(moments.values())))
@@ -113,9 +120,11 @@ class ProjectReader:
         values, status = {**cells, "title": title}, fold(cells.get("status", ""))
         if self.program == DEVPOST:
             values.pop("page", None)
+            if "description" in values and not values.get("summary"):
+                values["summary"] = first_sentence(values["description"])
         elif self.program in (GAVEL, JURY) and "description" in values:
             values["summary"] = values.pop("description")
-        content = read_content(number, values, self.findings.warnings)
+        content = read_content(number, values, self.findings.warnings, self.cut_tags)
         if self.program != DEVPOST:
             # Only there does an empty cell mean that the team has taken something out.
             content = {name: value for name, value in content.items() if value}

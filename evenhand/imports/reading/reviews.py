@@ -2,13 +2,14 @@
 
 import math
 import re
+from collections import defaultdict
 from datetime import UTC, tzinfo
 
 from django.utils.text import capfirst, slugify
 from django.utils.translation import gettext as _
 
 from evenhand.core.tabular.dates import parse_dates
-from evenhand.core.tabular.headings import heading_matches
+from evenhand.core.tabular.headings import KEY, heading_matches
 from evenhand.core.tabular.mapping import Cells
 from evenhand.core.tabular.table import HeadedTable
 from evenhand.imports.batch import (
@@ -24,28 +25,29 @@ from evenhand.imports.reading.projects import MAX_TITLE, clean_table
 from evenhand.imports.reading.values import InvalidRow, clean_email, clean_id, clean_line
 from judging import engine
 from judging.models import Criterion
-from judging.scoresheets.columns import describe_columns
-from judging.scoresheets.comparisons import NameLists, read_preferences
+from judging.scoresheets.comparisons import read_preferences
 from judging.scoresheets.fields import FileKind
-from judging.scoresheets.headings import KEY, read_heading
+from judging.scoresheets.headings import read_heading
 from judging.scoresheets.layouts import GAVEL, FileLayout
 from judging.scoresheets.rubric import USUAL_CEILINGS
-from judging.scoresheets.scores import SheetScores, read_scores
+from judging.scoresheets.scores import read_scores
+from judging.scoresheets.source import NameLists
 from judging.services.reviews import MAX_COMMENT
 
 CONFLICT = re.compile(r"coi|conflict( of interest)?|recused?", re.IGNORECASE)
-COMMENT_HEADING = "(.* )?(comments?|notes?|feedback)"
-ID_HEADING = rf"(.* )?{KEY}"
+ID_HEADING = rf"(.* )?{KEY}|id .*"
 
 
 def read_reviews(table: HeadedTable, options: ImportOptions, batch: Batch) -> None:
-    scores = read_scores(table, options, batch.findings)
-    columns, found = scores.columns, scores.found
-    titles, tracks = found.titles, found.tracks
+    columns, found, rubric, reviews, reading = read_scores(table, options, batch.findings)
+    titles, tracks, headings = found.titles, found.tracks, columns.table.headings
     judge_heading, project_heading = (
-        "" if column is None else table.headings[column]
-        for column in (columns.judge, columns.project)
+        headings[columns.columns[role]] if role in columns.columns else ""
+        for role in ("judge", "project")
     )
+    comments = defaultdict[tuple[str, str], dict[str, None]](dict)
+    for cell in found.marks:
+        comments[cell.judge, cell.project].update(dict.fromkeys(filter(None, cell.notes)))
     judges = {
         key: _mentioned_judge(key, judge_heading, found.judge_names.get(key, ""))
         for key in dict.fromkeys(entry.judge for entry in found.marks)
@@ -54,10 +56,9 @@ def read_reviews(table: HeadedTable, options: ImportOptions, batch: Batch) -> No
         key: _mentioned_project(key, project_heading, titles.get(key, ""), tracks.get(key, ""))
         for key in found.projects
     }
-    batch.has_scales = bool(options.scale) or any(read_heading(h).scale for h in scores.rubric)
-    criteria = _criteria(list(scores.rubric.values()), is_stated=batch.has_scales)
-    comments, note_columns = _comments(table, scores)
-    batch.reading += describe_columns(table, columns, notes=note_columns)
+    batch.has_scales = bool(options.scale) or any(read_heading(h).scale for h in rubric)
+    criteria = _criteria(list(rubric.values()), is_stated=batch.has_scales)
+    batch.reading += reading
     batch.judges, batch.projects = list(judges.values()), list(projects.values())
     batch.criteria = list(criteria.values())
     batch.reviews = [
@@ -65,9 +66,9 @@ def read_reviews(table: HeadedTable, options: ImportOptions, batch: Batch) -> No
             judges[review.judge],
             projects[review.project],
             {criteria[name].key: _int_if_integer(mark) for name, mark in review.marks.items()},
-            comments.get((review.judge, review.project)),
+            "\n\n".join(comments[review.judge, review.project])[:MAX_COMMENT],
         )
-        for review in scores.reviews
+        for review in reviews
     ]
     declared = {(e.judge, e.project): None for e in found.marks if CONFLICT.fullmatch(e.text)}
     batch.conflicts = [(judges[judge], projects[project]) for judge, project in declared]
@@ -162,22 +163,3 @@ def _criteria(read: list[engine.Criterion], *, is_stated: bool) -> dict[str, Cri
 
 def _int_if_integer(mark: float) -> float:
     return int(mark) if mark.is_integer() else mark
-
-
-def _comments(
-    table: HeadedTable, scores: SheetScores
-) -> tuple[dict[tuple[str, str], str], list[int]]:
-    """Return what each judge wrote about each project, and the columns that it came from."""
-    note_columns = [
-        c for c, text in enumerate(table.headings) if heading_matches(text, COMMENT_HEADING)
-    ]
-    if scores.columns.is_grid or not note_columns:
-        return {}, []
-    rows, comments = dict(table.body), dict[tuple[str, str], dict[str, None]]()
-    for entry in scores.found.marks:
-        cells = rows[entry.row]
-        texts = (cells[column] for column in note_columns if column < len(cells) and cells[column])
-        comments.setdefault((entry.judge, entry.project), {}).update(dict.fromkeys(texts))
-    return {
-        pair: "\n\n".join(texts)[:MAX_COMMENT] for pair, texts in comments.items()
-    }, note_columns

@@ -14,6 +14,7 @@ from django.utils.translation import gettext as _
 from django.utils.translation import gettext_lazy
 from django.views.decorators.cache import never_cache
 
+from evenhand.core.errors import Invalid
 from evenhand.core.qr import qr_svg
 from evenhand.core.text import fold, name_some
 from events.access import Access, Permission
@@ -63,6 +64,8 @@ def tables(request: HttpRequest, access: Access) -> HttpResponse:
             values = attempt.values()
             if values["file"]:
                 moved = import_tables(access, data=values["file"].read(MAX_FILE_BYTES + 1))
+            elif "file" in request.POST:
+                raise Invalid({"file": [_("Choose a file to import.")]})
             elif "zones" in request.POST:
                 zones = [zone for zone in values["zones"].split(",") if zone.strip()]
                 moved = number_tables(access, zones=zones)

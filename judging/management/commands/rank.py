@@ -9,17 +9,11 @@ from rich.console import Console
 
 from evenhand.core.errors import BadFile
 from evenhand.core.tabular.findings import abridged
-from judging.engine import DUPLICATE_POLICIES, METHODS
-from judging.scoresheets.arguments import (
-    add_reading_arguments,
-    non_negative,
-    positive,
-    read_argument,
-)
-from judging.scoresheets.comparisons import NameLists
-from judging.scoresheets.options import ReadOptions
+from judging.scoresheets.arguments import add_options, answering, at_least, read_argument
+from judging.scoresheets.options import RankOptions
 from judging.scoresheets.results import SheetResults
 from judging.scoresheets.sheet import read_sheet
+from judging.scoresheets.source import SourceFile
 from judging.scoresheets.terminal import as_table
 
 
@@ -30,47 +24,30 @@ class Command(BaseCommand):
     def add_arguments(self, parser: CommandParser) -> None:
         parser.add_argument("file", type=Path, help="the scores, or - for standard input")
         parser.add_argument("--format", choices=("table", "csv", "json", "html"), default="table")
-
-        add = parser.add_argument_group("ranking").add_argument
-        add("--method", choices=METHODS, default=SheetResults.method, help="default: %(default)s")
-        add(
-            "--top",
-            type=positive,
-            default=SheetResults.top,
-            help="prize places (default: %(default)s)",
-        )
-        add(
-            "--duplicates",
-            choices=DUPLICATE_POLICIES,
-            default=SheetResults.duplicates,
-            help="for a project sent in twice (default: %(default)s)",
-        )
-        add(
-            "--seed",
-            type=non_negative,
-            default=SheetResults.seed,
-            help="for the draws behind ranges and odds",
-        )
-        add_reading_arguments(parser)
+        parser.add_argument("--seed", type=at_least(0), help="for the draws behind ranges and odds")
+        add_options(parser, RankOptions)
 
     def handle(self, *args: Any, file: Path, format: str, **options: Any) -> None:
-        try:
-            lists = NameLists.open(
-                *(read_argument(options[f"{of}_list"]) for of in ("project", "judge"))
+        data = read_argument(file)
+
+        def read(given: dict[str, Any]) -> SheetResults:
+            chosen = RankOptions.from_mapping(given)
+            return SheetResults(
+                read_sheet(SourceFile.open(data, **given), chosen), file.name, chosen
             )
-            sheet = read_sheet(read_argument(file), ReadOptions.from_mapping(options), lists)
+
+        try:
+            sheet = (results := answering(self, options, read)).sheet
         except BadFile as refusal:
             lines = [f"{file} cannot be ranked as it is.", *abridged(refusal.problems)]
             raise CommandError("\n  ".join(lines)) from None
         for line in sheet.reading if options["verbosity"] else []:
             self.stderr.write(line, style_func=str)
-        if sheet.is_pairwise and options["method"] != SheetResults.method:
+        if sheet.is_pairwise and results.options.method != RankOptions.method:
             raise CommandError("--method is for marks. Comparisons are ranked by Bradley-Terry.")
         for warning in abridged(sheet.warnings):
             self.stderr.write(f"Warning: {warning}", style_func=self.style.WARNING)
 
-        settings = {name: options[name] for name in ("method", "duplicates", "top", "seed")}
-        results = SheetResults(sheet, file.name, **settings)
         if isinstance(sys.stdout, io.TextIOWrapper):
             # Redirected on Windows it would be a code page, which cannot hold every title.
             sys.stdout.reconfigure(encoding="utf-8", newline="")

@@ -3,6 +3,7 @@ from tests.isolation.roles import ADMIN, ORGANIZERS
 
 ROUTES = {
     "api:export": {"GET": ORGANIZERS},
+    "api:workbook": {"GET": ORGANIZERS},
     "api:dogfood": {"GET": ORGANIZERS},
     "api:restores": {"POST": ADMIN},
     "api:restore": {"GET": ADMIN},

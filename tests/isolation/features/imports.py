@@ -8,7 +8,6 @@ SECRETS = {NOT_YET_IMPORTED: ORGANIZERS}
 ROUTES = {
     "admin:imports": {"GET POST": ORGANIZERS},
     "admin:import": {"GET POST": ORGANIZERS},
-    "admin:confirm_import": {"POST": ORGANIZERS},
     "admin:discard_import": {"POST": ORGANIZERS},
     "api:imports": {"GET POST": ORGANIZERS},
     "api:import": {"GET PATCH DELETE": ORGANIZERS},

@@ -1,5 +1,4 @@
 import json
-from argparse import ArgumentTypeError
 from collections.abc import Iterator, Mapping
 from pathlib import Path
 from typing import Any
@@ -11,12 +10,12 @@ from django.urls import reverse
 from evenhand.core import commands
 from evenhand.core.progress import progress_bar
 from evenhand.core.tabular.reader import quoted
+from evenhand.imports.dogfood import ImportResult
 from evenhand.imports.from_disk import import_file
 from evenhand.imports.options import ImportOptions
 from evenhand.imports.report import ChangeKind, ImportReport, ItemType, changes_anything
 from events.models import Event
-from judging.scoresheets.arguments import add_reading_arguments, read_argument
-from judging.scoresheets.layouts import KINDS
+from judging.scoresheets.arguments import add_options, answering
 
 
 class Command(commands.Command):
@@ -36,32 +35,17 @@ class Command(commands.Command):
             choices=Event.Visibility.values,
             help="who can see a new event (default: draft, which is only its own people)",
         )
-        add = parser.add_argument_group("answering an import's questions").add_argument
-        add("--kind", choices=KINDS, help="what the file holds, if its headings do not say")
-        add(
-            "--column",
-            type=field_and_column,
-            action="append",
-            default=[],
-            metavar="FIELD=COLUMN",
-            help="where a list has a field, such as email=Courriel",
-        )
-        add("--prize", action="append", dest="prizes", metavar="NAME", help="a prize's whole name")
-        add("--round", help="the round for scores or comparisons; a new name adds a round")
-        add("--add-missing", action="store_true", help="add projects, judges and tracks not found")
-        add("--confirm-order", action="store_true", help="Gavel's ids follow its uploads' rows")
-        add("--invite", action="store_true", help="mail new judges their invitations")
-        add_reading_arguments(parser)
+        add_options(parser, ImportOptions)
 
     def handle(self, *, file: Path, format: str, dry_run: bool, **given: Any) -> None:
-        options = ImportOptions.from_mapping({**given, "columns": dict(given["column"])})
-        lists = {name: read_argument(given[name]) for name in ("project_list", "judge_list")}
-        with commands.open_file(file) as opened, progress_bar(file.name) as progress:
-            commands.require_schema()
-            target = {"slug": given["event"], "visibility": given["visibility"]}
-            event, is_new, report = import_file(
-                opened, lists, options, **target, dry_run=dry_run, progress=progress
-            )
+        target = {"slug": given["event"], "visibility": given["visibility"], "dry_run": dry_run}
+
+        def attempt(options: dict[str, Any]) -> ImportResult:
+            with commands.open_file(file) as opened, progress_bar(file.name) as progress:
+                commands.require_schema()
+                return import_file(opened, options, **target, progress=progress)
+
+        event, is_new, report = answering(self, given, attempt)
         if format == "json":
             facts = {"event": event.slug, "event_is_new": is_new, "dry_run": dry_run}
             # Whoever reads only the warnings must not miss the questions.
@@ -97,10 +81,3 @@ def _summary(event: Event, report: ImportReport, *, is_new: bool, dry_run: bool)
         yield f"Updated {event.slug}."
     else:
         yield f"{event.slug} has all of this file already. Nothing changed."
-
-
-def field_and_column(text: str) -> tuple[str, str]:
-    field, _equals, column = text.partition("=")
-    if not column:
-        raise ArgumentTypeError("write it as FIELD=COLUMN")
-    return field, column

@@ -1,0 +1,79 @@
+"""Reads any kind of file into a batch."""
+
+from collections.abc import Collection
+from datetime import tzinfo
+
+from django.utils.translation import gettext as _
+
+from evenhand.core.errors import BadFile
+from evenhand.core.tabular.findings import Findings, Question
+from evenhand.core.tabular.headings import JUDGE, having, heading_matches, heading_words
+from evenhand.core.tabular.mapping import MappedTable
+from evenhand.core.tabular.reader import listed
+from evenhand.imports.batch import Batch
+from evenhand.imports.options import ImportOptions
+from evenhand.imports.reading.dogfood import dogfood_batch
+from evenhand.imports.reading.people import read_judges, read_teams
+from evenhand.imports.reading.projects import ProjectReader
+from evenhand.imports.reading.reviews import read_comparisons, read_reviews
+from judging.scoresheets.dogfood import read_dogfood
+from judging.scoresheets.fields import FileKind
+from judging.scoresheets.layouts import JURY, UPLOADS, find_layout
+from judging.scoresheets.source import SourceFile
+
+# A sign-up sheet has names and addresses too, and must not make judges of the contestants.
+ATTENDEE_HEADING = having(
+    "(participant|attendee|hacker|student|presenter|author|submitter|member|team|registrant|ticket"
+    rf"|school|major|graduation|shirt|mentor|advis[eo]r|assigned {JUDGE})s?|{JUDGE} \d+"
+)
+
+
+def read_file(
+    source: SourceFile, options: ImportOptions, *, zone: tzinfo, prizes: Collection[str]
+) -> Batch:
+    """Return the file's rows, read in the event's time zone and with its prizes' names."""
+    if source.document:
+        return dogfood_batch(read_dogfood(source.document), skip_invalid=options.skip_invalid)
+    layout = find_layout(source.rows, options, options.kind)
+    findings = Findings(options.skip_invalid, [*source.warnings], size=len(layout.table.body))
+    batch = Batch(findings=findings, reading=[str(layout)])
+    if layout.program and not (layout.has_headings or options.kind in UPLOADS):
+        warning = _("The file has no headings, and is read as an upload to {program}: {names}.")
+        names = ", ".join(layout.table.headings)
+        findings.warnings.append(warning.format(program=layout.program, names=names))
+    if layout.kind in (FileKind.COMPARISONS, FileKind.RANKINGS):
+        read_comparisons(layout, options, source.lists, batch, zone)
+    elif any(source.lists):
+        raise BadFile([_("--project-list and --judge-list go only with comparisons.")])
+    elif layout.kind == FileKind.SCORES:
+        read_reviews(layout.table, options, batch)
+    else:
+        listing = layout.map_columns(options)
+        batch.reading += listing.describe()
+        batch.unused_columns = list(filter(heading_words, listing.unused()))
+        if layout.kind == FileKind.PROJECTS:
+            reader = ProjectReader(listing, layout.program, batch, options.repeats)
+            reader.read(zone=zone, prizes=[*prizes, *options.prizes])
+        elif layout.kind == FileKind.TEAMS:
+            read_teams(listing, batch)
+        else:
+            # What Jury calls a judge's track is a sponsor's challenge, and so a prize here.
+            batch.tracks_may_be_prizes = layout.program == JURY
+            if not (layout.program or options.kind):
+                _check_for_attendees(listing, findings)
+            read_judges(listing, batch)
+    return batch
+
+
+def _check_for_attendees(listing: MappedTable, findings: Findings) -> None:
+    headings = listing.table.headings
+    if any(heading_matches(headings[c], having(JUDGE)) for c in listing.columns.values()):
+        return
+    if doubtful := [heading for heading in headings if heading_matches(heading, ATTENDEE_HEADING)]:
+        text = _("With {names}, this may be a list of attendees. What is it?")
+        kinds = (FileKind.PROJECTS, FileKind.TEAMS, FileKind.JUDGES)
+        answers = {str(kind.label): {"kind": kind.value} for kind in kinds}
+        raise Question(text.format(names=listed(doubtful)), answers)
+    if listing.columns.keys().isdisjoint({"tracks", "capacity"}):
+        note = _("Nothing in the headings says that these people are judges. They become judges.")
+        findings.warnings.append(note)
