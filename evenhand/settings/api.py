@@ -52,6 +52,7 @@ SPECTACULAR_SETTINGS = {
         "RoundScope": "judging.models.Round.Scope",
         "DeliveryState": "events.webhooks.models.Delivery.State",
         "RoundMode": "judging.models.Round.Mode",
+        "RoundMethod": "judging.models.Round.Method",
         "CertificateKind": "evenhand.certificates.models.Certificate.Kind",
         "Validity": "evenhand.certificates.validity.Validity",
         "ClusterSign": "voting.evidence.Sign",
