@@ -9,7 +9,7 @@ from django.views.decorators.cache import never_cache
 
 from evenhand.core.errors import Forbidden
 from events.access import Access, Permission
-from events.web.forms import Attempt, pop_unsent_form, posted, saves_unsent_form
+from events.web.forms import Attempt, posted
 from events.web.pages import EventView, event_page
 from judging.floor.selectors import phone_rounds
 from judging.forms import ReviewForm
@@ -31,7 +31,7 @@ def explains_set_aside(view: EventView) -> EventView:
             return view(request, access, **ids)
         except Forbidden:
             # An autosave must not take the queue's page for a success.
-            is_save = "action" in request.POST or request.method == "HEAD"
+            is_save = "action" in request.POST
             if is_save or not (former := reviews.set_aside_review(access, **ids)):
                 raise
         message = (
@@ -74,20 +74,17 @@ def queue(request: HttpRequest, access: Access) -> HttpResponse:
 
 
 @never_cache  # Going back must not bring up old marks, which autosave would then store.
-@saves_unsent_form
 @event_page(Permission.JUDGE, post=True)
 @explains_set_aside
 def review(request: HttpRequest, access: Access, round_id: str, project_id: str) -> HttpResponse:
     own = reviews.own_review(
         access, round_id=round_id, project_id=project_id, to_show=request.method == "GET"
     )
-    if request.method == "HEAD":  # The page asks this before each submit, to check the session.
-        return HttpResponse()
     said = own.unsent or {name: getattr(own, name) for name in ("marks", "feedback", "comment")}
-    rescued = pop_unsent_form(request)
     form = ReviewForm(
-        rescued or posted(request), rubric=own.round.rubric, said={**said, "revision": own.revision}
+        posted(request), rubric=own.round.rubric, said={**said, "revision": own.revision}
     )
+    hidden: dict[str, object] = {}
     attempt, action = Attempt(request, form), request.POST.get("action", "submit")
     if request.method == "POST":
         with attempt:
@@ -106,13 +103,13 @@ def review(request: HttpRequest, access: Access, round_id: str, project_id: str)
             )
             if action != "autosave":
                 return _after_saving(request, access, saved, submitted=action == "submit")
+            hidden["revision"] = saved.revision
         if action == "autosave":
-            return attempt.autosave_report()
+            return attempt.autosave_report(hidden)
     context = {
         "review": own,
         "round": own.round,
         "form": form,
-        "rescued": bool(rescued),
         "so_far": reviews.marks_so_far(access, own.round),
         **project_context(access, own.project, private=True),
     }

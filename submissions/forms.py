@@ -1,7 +1,9 @@
 from typing import Any
 
 from django import forms
+from django.template.loader import render_to_string
 from django.utils.crypto import get_random_string
+from django.utils.safestring import SafeString
 from django.utils.translation import gettext as _
 
 from submissions.content import form_fields
@@ -23,7 +25,11 @@ class DraftForm(forms.Form):
         self.content_fields = form_fields(draft.team.event)
         shown = {name: fingerprint(draft.content.get(name)) for name in self.content_fields}
         initial = {**draft.content, "seen": shown, "editor": get_random_string(16)}
-        super().__init__(data, initial=initial)
+        super().__init__(None if data is None else data.copy(), initial=initial)
+        self.conflicts: dict[str, SafeString] = {}
+        if (taken := self.data.get("theirs")) in self.content_fields:
+            theirs = self.content_fields[taken].prepare_value(draft.content.get(taken, ""))
+            self.data.setlist(taken, theirs if isinstance(theirs, list) else [theirs])  # type: ignore[attr-defined]
         if not self.content_fields["track"].required:
             del self.content_fields["track"]
         if not self.content_fields["prizes"].choices:  # type: ignore[attr-defined]
@@ -36,8 +42,11 @@ class DraftForm(forms.Form):
             name: forms.Field(required=False) for name in IMAGE_FIELDS
         } | self.content_fields
 
-    def content_rows(self) -> list[tuple[forms.BoundField, bool]]:
-        return [(self[name], name in self.needed) for name in self.content_fields]
+    def content_rows(self) -> list[tuple[forms.BoundField, bool, str]]:
+        return [
+            (self[name], name in self.needed, self.conflicts.get(name, ""))
+            for name in self.content_fields
+        ]
 
     def valid_values(self) -> Content:
         """Return the fields that are valid, so that a half-typed link blocks no others."""
@@ -51,21 +60,21 @@ class DraftForm(forms.Form):
     def seen_state(self) -> SeenState:
         seen = self.cleaned_data.get("seen")
         fingerprints = seen if isinstance(seen, dict) else {}
+        # The button "Keep mine" names the field, and the teammate's text that stood beside it.
+        name, _space, compared = self.data.get("mine", "").partition(" ")
+        fingerprints = fingerprints | ({name: compared} if name else {})
         return SeenState(fingerprints=fingerprints, editor=self.cleaned_data.get("editor", ""))
 
     def mark_seen(self, values: Content) -> None:
         seen = {**self.seen_state().fingerprints}
         seen |= {name: fingerprint(value) for name, value in values.items()}
         self.cleaned_data["seen"] = seen
-        self.data = self.data.copy()  # type: ignore[attr-defined]
-        self.data["seen"] = self.fields["seen"].prepare_value(seen)
+        self.data["seen"] = self.fields["seen"].prepare_value(seen)  # type: ignore[index]
 
-    def show_conflict(self, conflict: EditConflict, *, reveal: bool) -> None:
-        """Mark each field in conflict. Once a teammate's text is revealed, saving replaces it."""
-        message = _("A teammate has changed this too. Press Save draft to compare.")
-        revealed = _("A teammate changed this to “%s”. Edit yours and save again to replace it.")
-        if reveal:
-            self.mark_seen(conflict.theirs)
+    def show_conflict(self, conflict: EditConflict) -> None:
+        """Put the teammate's text beside each field in conflict, for the writer to choose."""
         for name, value in conflict.theirs.items():
+            self.add_error(name, _("A teammate has changed this too. Choose which to keep."))
             theirs = display_value(self.content_fields, name, value)
-            self.add_error(name, revealed % theirs if reveal else message)
+            context = {"name": name, "theirs": theirs, "fingerprint": fingerprint(value)}
+            self.conflicts[name] = render_to_string("submissions/conflict.html", context)

@@ -80,6 +80,12 @@ class World:
     def open_submissions(self):
         self.change_event(submissions_close=timezone.now() + timedelta(days=1))
 
+    def add_criterion(self):
+        rubric = Api(self.organizer).get(f"{ROUND}/rubric").json()
+        criteria = [*rubric["criteria"], {"key": "polish", "label": "Polish"}]
+        saved = Api(self.organizer).put(f"{ROUND}/rubric", {"criteria": criteria, "reason": "Fair"})
+        assert saved.status_code == 200, saved.content
+
     def progress(self):
         return Api(self.organizer).get(f"{ROUND}/dashboard").json()["progress"]
 

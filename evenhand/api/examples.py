@@ -27,6 +27,7 @@ REQUESTS: dict[str, dict[str, Any]] = {
     "Content": ENTRY,
     "Decision": {"chosen": ["kite"], "reason": "The panel met and agreed."},
     "Draft": {"live_url": "https://kite.example.org"},
+    "EarlierText": {"id": "k3v9x2m7q4"},
     "Erasure": {"password": PASSWORD},
     "Event": {"visibility": "public", "max_team_size": 5},
     "Extension": {"until": LATER, "reason": "The wifi failed at their table."},

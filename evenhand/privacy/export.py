@@ -54,6 +54,7 @@ def _place(user: User, place: Person) -> Record:
                 "id": team.external_id,
                 "name": team.name,
                 "draft": content_to_api(draft_of(team).content),
+                "earlier_texts": as_records(team.earlier_texts.all(), "field", "text"),
             }
             for team in place.teams.all()
         ],

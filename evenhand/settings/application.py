@@ -48,6 +48,7 @@ MIDDLEWARE = [
     "django.middleware.clickjacking.XFrameOptionsMiddleware",
     "allauth.account.middleware.AccountMiddleware",
     "events.web.middleware.PortalMiddleware",
+    "events.web.kept_forms.KeptFormMiddleware",
 ]
 SESSION_ENGINE = "events.accounts.sessions"
 ROOT_URLCONF = "evenhand.urls"

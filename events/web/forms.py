@@ -1,17 +1,13 @@
-from functools import wraps
 from typing import Any
 
 from django.contrib import admin
 from django.forms import BaseForm
-from django.http import HttpRequest, HttpResponse, HttpResponseBase, JsonResponse, QueryDict
+from django.http import HttpRequest, HttpResponse, JsonResponse, QueryDict
 from django.shortcuts import render
 
 from evenhand.core.errors import Forbidden, Invalid, Refusal
 from evenhand.core.forms import show_refusal
-from events.web.pages import View
 from events.web.refusals import audit_refusal
-
-MAX_UNSENT_LENGTH = 200_000
 
 
 def posted(request: HttpRequest) -> QueryDict | None:
@@ -49,34 +45,15 @@ class Attempt:
     def render_admin(self, template: str, **context: Any) -> HttpResponse:
         return self.render(template, **admin.site.each_context(self.request) | context)
 
-    def autosave_report(self, **more: object) -> JsonResponse:
-        """Return the response that autosave.js expects. Unfinished typing is no failure."""
+    def autosave_report(self, fields: dict[str, object], **more: object) -> JsonResponse:
+        """Return the response that autosave.js expects, with new values for hidden `fields`.
+
+        Unfinished typing is no failure.
+        """
         problems = [
             f"{self.form[name].label}: {text}" if name in self.form.fields else text
             for name, texts in self.form.errors.items()
             for text in texts
         ]
         status = 200 if self.status == Invalid.status else self.status
-        return JsonResponse({"problems": problems, **more}, status=status)
-
-
-def saves_unsent_form(view: View) -> View:
-    """Keep a signed-out POST's text in the session until its writer has signed in again."""
-
-    @wraps(view)
-    def wrapper(request: HttpRequest, **arguments: Any) -> HttpResponseBase:
-        if request.user.is_anonymous and request.method == "POST":
-            unsent = request.POST.urlencode()
-            if len(unsent) <= MAX_UNSENT_LENGTH:
-                request.session["unsent"] = [request.path, unsent]
-        return view(request, **arguments)
-
-    return wrapper
-
-
-def pop_unsent_form(request: HttpRequest) -> QueryDict | None:
-    path, unsent = request.session.get("unsent", [None, ""])
-    if path != request.path or request.method == "HEAD":
-        return None
-    del request.session["unsent"]
-    return QueryDict(unsent) if request.method == "GET" else None
+        return JsonResponse({"problems": problems, "fields": fields, **more}, status=status)

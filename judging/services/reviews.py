@@ -92,7 +92,7 @@ def store_review(
     unseen = revision not in (None, review.revision) and not (editor and editor == review.editor)
     if unseen and said != (review.unsent or before):
         raise Conflict(
-            _("You have changed this review in another tab. Reload to see that version."),
+            _("You have changed this review in another tab. Reload to see both versions."),
             code="stale_version",
         )
     stamp = {"revision": review.revision + 1, "editor": editor}

@@ -8,15 +8,15 @@ from rest_framework.response import Response
 
 from events.access import Permission
 from events.api.views import UploadSerializer
-from events.web.api.base import Endpoint, repeatable
+from events.web.api.base import Endpoint, paged, repeatable
 from events.web.api.permissions import allow
 from submissions.api.projects import ProjectEndpoint
 from submissions.api.serializers import ContentSerializer, content_from_api, content_to_api
 from submissions.fields import IMAGE_FIELDS
 from submissions.models import Draft
-from submissions.selectors.teams import draft_of, require_team
+from submissions.selectors.teams import draft_of, earlier_texts, require_team
 from submissions.services import images
-from submissions.services.drafts import SeenState, save_draft
+from submissions.services.drafts import SeenState, restore_text, save_draft
 from submissions.services.projects import retract_project, submit_draft
 from submissions.services.window import require_open
 
@@ -30,6 +30,13 @@ class DraftSerializer(ContentSerializer):
 
 class ImageUploadSerializer(UploadSerializer):
     thumbnail = serializers.BooleanField(default=False)
+
+
+class EarlierTextSerializer(serializers.Serializer[Any]):
+    id = serializers.CharField(source="external_id")
+    field = serializers.CharField(read_only=True)
+    text = serializers.CharField(read_only=True)
+    replaced_at = serializers.DateTimeField(read_only=True)
 
 
 class DraftEndpoint(Endpoint):
@@ -58,6 +65,25 @@ class OwnDraft(DraftEndpoint):
         values = content_from_api(self.body())
         seen = SeenState(revision=values.pop("revision", None))
         return self.draft(save_draft(self.access, values=values, seen=seen))
+
+
+class DraftHistory(Endpoint):
+    serializer_class = EarlierTextSerializer
+
+    @paged
+    @allow(Permission.ENTER)
+    def get(self, request: Request, slug: str) -> Response:
+        """What the draft's texts said before they were changed, the newest first."""
+        return self.page(earlier_texts(self.access))
+
+    @extend_schema(responses={204: None})
+    @repeatable
+    @allow(Permission.ENTER)
+    def post(self, request: Request, slug: str) -> Response:
+        """Put one of them back into the draft."""
+        require_open(self.access)
+        restore_text(self.access, text_id=self.body()["external_id"])
+        return Response(status=204)
 
 
 class DraftImages(DraftEndpoint):

@@ -1,4 +1,4 @@
-from submissions.models.drafts import Draft, Image
+from submissions.models.drafts import Draft, EarlierText, Image
 from submissions.models.projects import Content, Project, ProjectVersion, Ruling, Status
 from submissions.models.questions import Question
 from submissions.models.teams import Membership, Team
@@ -6,6 +6,7 @@ from submissions.models.teams import Membership, Team
 __all__ = [
     "Content",
     "Draft",
+    "EarlierText",
     "Image",
     "Membership",
     "Project",

@@ -27,6 +27,22 @@ class Draft(models.Model):
         return str(self.team)
 
 
+class EarlierText(EventPart):
+    """What one field of a draft held before it was changed. As private as the draft."""
+
+    team = models.ForeignKey(Team, models.CASCADE)
+    field = models.CharField(max_length=100)
+    text = models.TextField()
+    replaced_at = models.DateTimeField(default=timezone.now)
+
+    class Meta(EventPart.Meta):
+        default_related_name = "earlier_texts"
+        ordering = ["-pk"]
+
+    def __str__(self) -> str:
+        return self.external_id
+
+
 class Image(EventPart):
     team = models.ForeignKey(Team, models.CASCADE)
     source_hash = models.CharField(max_length=64)

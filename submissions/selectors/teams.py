@@ -5,7 +5,7 @@ from evenhand.core.errors import Conflict, Hidden
 from evenhand.core.prepared import first, prepared
 from events.access import Access, Permission
 from events.signed_links import link_builder, signed_lookup
-from submissions.models import Draft, Membership, Project, Team
+from submissions.models import Draft, EarlierText, Membership, Project, Team
 
 
 def own_team(access: Access) -> Team | None:
@@ -27,6 +27,11 @@ def project_of(team: Team) -> Project | None:
     for project in projects:
         project.team = team
     return min(projects, key=lambda project: bool(project.duplicate_of_id), default=None)
+
+
+def earlier_texts(access: Access) -> QuerySet[EarlierText]:
+    """Return the history of the viewer's own draft, the newest first."""
+    return require_team(access).earlier_texts.all()
 
 
 def draft_of(team: Team) -> Draft:

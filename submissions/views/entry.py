@@ -11,14 +11,14 @@ from evenhand.core.markdown import render_markdown
 from evenhand.core.times import override_request_time
 from events.access import Access, Permission
 from events.web.forms import Attempt, posted
-from events.web.pages import event_page
+from events.web.pages import event_page, paginate
 from submissions.content import form_fields
 from submissions.fields import IMAGE_FIELDS, MAX_TEXT_LENGTH
 from submissions.forms import DraftForm
 from submissions.history import differences
 from submissions.selectors import projects, teams
 from submissions.services import images
-from submissions.services.drafts import EditConflict, save_draft
+from submissions.services.drafts import EditConflict, restore_text, save_draft
 from submissions.services.projects import submit_draft
 from submissions.services.window import require_open
 from submissions.views.teams import team_context
@@ -27,8 +27,6 @@ from submissions.views.teams import team_context
 @never_cache  # Going back must not bring up old text, which autosave would then store.
 @event_page(Permission.ENTER, post=True)
 def entry(request: HttpRequest, access: Access) -> HttpResponse:
-    if request.method == "HEAD":  # The page asks this before each submit, to check the session.
-        return HttpResponse()
     team = teams.own_team(access)
     if team is None:
         messages.info(request, _("Start or join a team first. A team of one is fine."))
@@ -38,7 +36,7 @@ def entry(request: HttpRequest, access: Access) -> HttpResponse:
     if form.is_bound:
         # One time for every step, so that resizing pictures cannot make the team late.
         with attempt, override_request_time(require_open(access)):
-            _save_text(access, form, reveal_conflicts=action != "autosave")
+            _save_text(access, form)
             _save_images(request, access, form)
             attempt.values()
             if action == "submit":
@@ -50,20 +48,22 @@ def entry(request: HttpRequest, access: Access) -> HttpResponse:
                 return redirect(request.path)
         if action == "autosave":
             submitted = teams.draft_of(team).is_submitted
-            return attempt.autosave_report(seen=form.data.get("seen"), submitted=submitted)
+            return attempt.autosave_report(
+                {"seen": form.data.get("seen")}, submitted=submitted, conflicts=form.conflicts
+            )
     limits = {"max_images": images.MAX_IMAGES, "max_megabytes": MAX_BYTES // 2**20}
     context = {"form": form, **limits, **team_context(access, team)}
     return render(request, "submissions/entry.html", context, status=attempt.status)
 
 
-def _save_text(access: Access, form: DraftForm, *, reveal_conflicts: bool) -> None:
+def _save_text(access: Access, form: DraftForm) -> None:
     values = form.valid_values()
     try:
         save_draft(access, values=values, seen=form.seen_state())
     except EditConflict as conflict:
         values = {name: value for name, value in values.items() if name not in conflict.theirs}
         save_draft(access, values=values, seen=form.seen_state())
-        form.show_conflict(conflict, reveal=reveal_conflicts)
+        form.show_conflict(conflict)
     form.mark_seen(values)
 
 
@@ -76,6 +76,19 @@ def _save_images(request: HttpRequest, access: Access, form: DraftForm) -> None:
                 images.add_image(access, upload=upload, as_thumbnail=name == "thumbnail")
             except Invalid as refusal:
                 form.add_error(None, dict(refusal.errors))
+
+
+@event_page(Permission.ENTER, post=True)
+def history(request: HttpRequest, access: Access) -> HttpResponse:
+    if teams.own_team(access) is None:
+        return redirect("entry", access.event.slug)
+    if request.method == "POST":
+        restore_text(access, text_id=request.POST.get("text", ""))
+        messages.success(request, _("The earlier text is back in your draft."))
+        return redirect("entry", access.event.slug)
+    page, fields = paginate(request, teams.earlier_texts(access), 20), form_fields(access.event)
+    rows = [(text, fields.get(text.field)) for text in page]
+    return render(request, "submissions/history.html", {"page": page, "rows": rows})
 
 
 @event_page(Permission.ENTER, post=True)

@@ -23,6 +23,19 @@ NEWER_CSS = re.compile(
     """,
     re.VERBOSE,
 )
+NEWER_JS = re.compile(
+    r"""
+      \.(at|findLast|findLastIndex|toSorted|toReversed|toSpliced|with|isWellFormed|toWellFormed
+        |requestSubmit|showModal|showPicker|showPopover|checkVisibility|randomUUID|throwIfAborted
+        |union|intersection|difference)\(
+    | \.(submitter|inert)\b
+    | \b(AbortSignal\.\w+|Object\.(hasOwn|groupBy)|Map\.groupBy|Array\.fromAsync|URL\.(canP|p)arse
+        |Promise\.withResolvers|structuredClone|BroadcastChannel|requestIdleCallback
+        |navigator\.locks)\b
+    | \(\?<[=!] | \bstatic\ \{ | :has\( | :focus-visible | ^await\b | ^const\ .*=\ await\b
+    """,
+    re.VERBOSE | re.MULTILINE,
+)
 
 
 def sources(suffix):
@@ -36,6 +49,11 @@ def newer_css(text):
 @pytest.mark.parametrize("path", sources("css"), ids=lambda path: path.name)
 def test_a_stylesheet_needs_nothing_newer(path):
     assert newer_css(path.read_text()) == []
+
+
+@pytest.mark.parametrize("path", sources("js"), ids=lambda path: path.name)
+def test_a_script_needs_nothing_newer(path):
+    assert [found[0] for found in NEWER_JS.finditer(path.read_text())] == []
 
 
 def test_an_events_accent_needs_nothing_newer():

@@ -29,6 +29,7 @@ PAGES = {
     "team_invitation": {"GET": EVERYONE, "POST": ACCOUNTS},
     "entry": {"GET POST": PARTICIPANTS},
     "entry_preview": {"GET POST": PARTICIPANTS},
+    "entry_history": {"GET POST": PARTICIPANTS},
     "receipt": {"GET": {"participant"} | ORGANIZERS},
     "image": {"GET": {"participant"}},  # One that is only in the team's draft.
     "queue": {"GET": JUDGES},
@@ -68,6 +69,7 @@ API = {
     "team_member": {"DELETE": PARTICIPANTS},
     "team_invitation": {"POST": ACCOUNTS},
     "draft": {"GET PATCH": PARTICIPANTS},
+    "entry_history": {"GET POST": PARTICIPANTS},
     "draft_images": {"POST": PARTICIPANTS},
     "draft_image": {"DELETE": PARTICIPANTS},
     "submission": {"PUT DELETE": PARTICIPANTS},

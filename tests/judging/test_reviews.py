@@ -4,7 +4,6 @@ import pytest
 from django.utils import timezone
 
 from judging.models import Review
-from tests.factories import PASSWORD
 from tests.world import API, FULL_MARKS, ROUND, Api, body, refusal, signed_in
 
 MEND = f"{ROUND}/reviews/mend"
@@ -148,19 +147,28 @@ def test_a_round_can_span_tracks_and_pick_its_panel(world):
 
 def test_autosave_keeps_a_partial_review_as_a_draft(world):
     form = {"action": "autosave", "marks.impact": 4, "feedback": "So far"}
-    assert signed_in(world.judge).post(PAGE, form).json() == {"problems": []}
+    assert signed_in(world.judge).post(PAGE, form).json() == {
+        "problems": [],
+        "fields": {"revision": 1},
+    }
     saved = Api(world.judge).get(MEND).json()
     assert (saved["state"], saved["marks"], saved["feedback"]) == ("draft", {"impact": 4}, "So far")
 
 
-def test_text_survives_an_expired_session(world, client):
-    to_sign_in = client.post(PAGE, FORM | {"feedback": "Twenty minutes of typing"})["Location"]
-    page = client.post(
-        to_sign_in, {"login": world.judge.user.email, "password": PASSWORD}, follow=True
-    )
-    assert "Twenty minutes of typing</textarea>" in body(page)
-    assert 'name="marks.impact" value="5" required checked' in body(page)
-    assert world.judge.reviews.get(project=world.mend).state == "assigned"
+def test_a_form_is_not_saved_for_whoever_has_signed_in_since(world):
+    before = list(Review.objects.values())
+    form = FORM | {"typed_by": world.judge.user.uid, "typed_copy": "12"}
+    response = signed_in(world.peer).post("/events/hack/judge/main/kite/", form)
+    assert (response.status_code, "saved" in response.cookies) == (409, False)
+    assert list(Review.objects.values()) == before
+
+
+def test_the_browser_is_told_to_drop_its_copy_only_once_the_form_is_saved(world, client):
+    form = FORM | {"typed_by": world.judge.user.uid, "typed_copy": "12"}
+    judge = signed_in(world.judge)
+    assert "saved" not in client.post(PAGE, form).cookies
+    assert "saved" not in judge.post(PAGE, form | {"marks.impact": 9}).cookies
+    assert judge.post(PAGE, form).cookies["saved"].value == "12"
 
 
 def test_pausing_and_closing_stop_scoring_and_opening_resumes_it(world):

@@ -2,6 +2,8 @@ import json
 
 from axe_playwright_python.base import AXE_SCRIPT, AxeResults
 
+from tests.world import signed_in
+
 AXE = {
     "runOnly": ["wcag2a", "wcag2aa", "wcag21a", "wcag21aa", "wcag22aa"],
     "resultTypes": ["violations"],
@@ -9,6 +11,12 @@ AXE = {
 }
 # As one string, which Playwright hands over far quicker than a tree of objects.
 RUN_AXE = "options => axe.run(options).then(({violations}) => JSON.stringify({violations}))"
+# Every journey runs without these. test_browser_support.py reads the scripts for more.
+AS_OLD_AS_SAFARI_15 = """
+delete AbortSignal.timeout; delete HTMLFormElement.prototype.requestSubmit;
+delete SubmitEvent.prototype.submitter; delete Array.prototype.at; delete Array.prototype.findLast;
+delete Crypto.prototype.randomUUID; delete window.BroadcastChannel; delete window.structuredClone;
+"""
 LOOKS = [({"width": 375, "height": 740}, "dark"), ({"width": 1280, "height": 800}, "light")]
 
 
@@ -17,7 +25,9 @@ class Visitor:
 
     def __init__(self, browser, server):
         self.page = browser.new_context(base_url=server.url).new_page()
+        self.url = server.url
         self.page.set_default_timeout(15_000)
+        self.page.context.add_init_script(AS_OLD_AS_SAFARI_15)
         self.faults = []
         self.page.on("console", lambda line: line.type == "error" and self.faults.append(line.text))
         self.page.on("pageerror", lambda error: self.faults.append(str(error)))
@@ -32,6 +42,24 @@ class Visitor:
         self.page.get_by_label("Password", exact=True).fill(password)
         self.press("Sign in")
         return self
+
+    def become(self, who):
+        """Replaces this browser's session, as its expiry or a sign-in in another tab would."""
+        self.page.context.clear_cookies(name="sessionid")
+        if who:
+            session = signed_in(who).cookies["sessionid"].value
+            self.page.context.add_cookies(
+                [{"name": "sessionid", "value": session, "url": self.url}]
+            )
+
+    def tap_twice(self, button, *, gap):
+        """On the same spot, whatever has come to be there after `gap` milliseconds."""
+        button.scroll_into_view_if_needed()
+        box = button.bounding_box()
+        spot = box["x"] + box["width"] / 2, box["y"] + box["height"] / 2
+        self.page.mouse.click(*spot)
+        self.page.wait_for_timeout(gap)
+        self.page.mouse.click(*spot)
 
     def press(self, name):
         with self.page.expect_navigation():

@@ -15,6 +15,8 @@ import psycopg
 import pytest
 from playwright.sync_api import sync_playwright
 
+from tests.live.browsing import Visitor
+
 MANAGE = [sys.executable, str(Path(__file__).parents[2] / "manage.py")]
 
 
@@ -101,3 +103,17 @@ def browser():
         pytest.skip("needs Chromium on the PATH")
     with sync_playwright() as playwright:
         yield playwright.chromium.launch(executable_path=path)
+
+
+@pytest.fixture
+def visit(monkeypatch, committed, world, live_server, browser):
+    """Opens a page of the standing cast's event as somebody, and is far quicker than `serve`."""
+    monkeypatch.setenv("DJANGO_ALLOW_ASYNC_UNSAFE", "1")  # Playwright keeps an event loop running.
+
+    def open_page(who, path, kind=Visitor):
+        visitor = kind(browser, live_server)
+        visitor.become(who)
+        visitor.page.goto(path)
+        return visitor
+
+    return open_page

@@ -46,7 +46,7 @@ def sign_up(person, name):
 def type_and_wait(person, label, text, status="Draft saved."):
     with person.page.expect_response(lambda response: response.request.method == "POST"):
         person.page.get_by_label(label).fill(text)
-    expect(person.page.locator(".autosave")).to_contain_text(status)
+    expect(person.page.locator(".saving-state")).to_contain_text(status)
 
 
 def in_days(days):
@@ -95,7 +95,7 @@ def test_from_an_empty_installation_to_a_submitted_edited_and_locked_entry(serve
     captain.page.context.set_offline(True)
     captain.page.get_by_role("textbox", name="Name").fill("Owl Count")
     captain.page.get_by_role("button", name="Submit").click()
-    expect(captain.page.locator(".autosave")).to_contain_text("Not saved yet")
+    expect(captain.page.locator(".saving-state")).to_contain_text("Not saved yet")
     captain.page.context.set_offline(False)
     with captain.page.expect_navigation():
         captain.page.get_by_label("Thumbnail").set_input_files(as_upload(make_picture()))

@@ -7,6 +7,7 @@ from threading import Thread
 
 from playwright.sync_api import expect
 
+from tests.factories import make_project
 from tests.live.browsing import Visitor
 
 LONGEST_NAME = "عبد الرحمن 欧阳晓明 प्रज्ञा Wolfeschlegelstein " * 4
@@ -93,3 +94,19 @@ def test_certificates_signed_results_and_the_widget(serve, browser, tmp_path):
             gallery.content_frame.locator("h2 a").first.click()
         expect(opened.value).to_have_url(re.compile("/events/finished/projects/.+"))
         assert refused.content_frame.locator(".masthead").count() == 0
+
+
+def test_the_widgets_next_page_begins_in_view(visit, world, tmp_path):
+    for number in range(30):
+        make_project(world.land, f"extra-{number}")
+    visitor = visit(None, "/")
+    page, widget = visitor.page, f"{visitor.url}/events/hack/widget/"
+    line = f'<script src="{visitor.url}/static/widget/embed.js" data-widget="{widget}"></script>'
+    with another_site(tmp_path / "site", f'{line}<p style="height: 200vh">') as site:
+        page.set_viewport_size({"width": 375, "height": 740})
+        page.goto(site)
+        frame = page.locator("iframe").content_frame
+        page.wait_for_function("document.querySelector('iframe').clientHeight > 740")
+        frame.get_by_role("link", name="Next").click()
+        expect(frame.get_by_text("Page 2")).to_be_attached()
+        expect(frame.get_by_role("heading", level=1)).to_be_in_viewport()

@@ -1,6 +1,10 @@
-import pytest
+import re
+from datetime import timedelta
 
-from submissions.models import Draft
+import pytest
+from django.utils import timezone
+
+from submissions.models import Draft, EarlierText
 from submissions.services.drafts import EditConflict, SeenState, save_draft
 from tests.concurrency import at_once
 from tests.world import API, Api, World, body, refusal, signed_in
@@ -23,18 +27,27 @@ class OpenPage:
         self.data |= typed
         report = self.client.post(PAGE, self.data | {"action": "autosave"}).json()
         if answer_arrives:
-            self.data["seen"] = report["seen"]
+            self.data |= report["fields"]
+        self.conflicts = report["conflicts"]
         return report["problems"]
+
+    def choose(self, button, html):
+        name, value = re.search(f'name="(\\w+)" value="([^"]*)">{button}', html).groups()
+        return self.press("", **{name: value})
 
     def press(self, action, **typed):
         response = self.client.post(PAGE, self.data | typed | {"action": action}, follow=True)
-        if action == "save" or response.status_code != 200:
+        if action != "submit" or response.status_code != 200:
             self.show(response)
         return response
 
 
 def stored(*names):
     return [Draft.objects.get().content.get(name) for name in names]
+
+
+def history(field):
+    return list(EarlierText.objects.filter(field=field).values_list("text", flat=True))
 
 
 @pytest.fixture
@@ -50,22 +63,74 @@ def test_teammates_editing_different_fields_both_keep_their_work(pages):
     assert stored("title", "description", "tags") == ["Renamed", "Line one\nLine two", ["a", "b"]]
 
 
-def test_the_same_field_is_overwritten_only_by_somebody_who_has_seen_both(pages):
+def test_a_conflict_shows_both_texts_and_nothing_but_a_choice_settles_it(pages):
+    mine, theirs = pages
+    theirs.autosave(summary="Their <words>")
+    conflict = ["Tagline: A teammate has changed this too. Choose which to keep."]
+    assert mine.autosave(summary="My words") == conflict
+    assert "Their &lt;words&gt;" in mine.conflicts["summary"]
+    for action in ["save", "submit"]:
+        compared = body(mine.press(action))
+        assert ("Their &lt;words&gt;" in compared, 'value="My words"' in compared) == (True, True)
+        assert mine.autosave(title=f"Renamed to {action}") == conflict
+        assert stored("summary", "title") == ["Their <words>", f"Renamed to {action}"]
+
+    mine.choose("Keep mine", compared)
+    assert (stored("summary"), history("summary")[0]) == (["My words"], "Their <words>")
+
+
+def test_keep_mine_does_not_replace_a_text_that_was_never_shown(pages):
     mine, theirs = pages
     theirs.autosave(summary="Their words")
-    for _ in range(2):
-        problems = mine.autosave(summary="My words", title="Renamed")
-        assert problems == [
-            "Tagline: A teammate has changed this too. Press Save draft to compare."
-        ]
-    assert stored("summary", "title") == ["Their words", "Renamed"]
+    mine.autosave(summary="My words")
+    theirs.autosave(summary="Their newer words")
+    assert "Their newer words" in body(mine.choose("Keep mine", mine.conflicts["summary"]))
+    assert stored("summary") == ["Their newer words"]
 
-    compared = body(mine.press("submit"))
-    assert "A teammate changed this to “Their words”" in compared
-    assert 'value="My words"' in compared
-    assert stored("summary") == ["Their words"]
-    assert "Version 2 is submitted" in body(mine.press("submit"))
-    assert stored("summary") == ["My words"]
+
+def test_taking_their_text_leaves_another_conflict_open(pages):
+    mine, theirs = pages
+    theirs.autosave(summary="Their words", tags="a, b")
+    mine.autosave(summary="My words", tags="c")
+    mine.choose("Take theirs", mine.conflicts["tags"])
+    assert (mine.data["tags"], mine.data["summary"]) == ("a, b", "My words")
+    mine.autosave()
+    assert (list(mine.conflicts), stored("summary", "tags")) == (
+        ["summary"],
+        ["Their words", ["a", "b"]],
+    )
+
+
+def test_the_history_keeps_what_is_wiped_or_rewritten_but_not_each_word(pages, freeze):
+    mine, _theirs = pages
+    mine.autosave(description="")
+    before = history("description")
+    for text in ["One", "One two", "One two three", "x", "xy", "zy"]:
+        mine.autosave(description=text)
+    freeze(timezone.now() + timedelta(minutes=6))
+    mine.autosave(description="zz")
+    assert history("description") == ["zy", "One two three", *before]
+
+
+def test_the_history_holds_the_last_twenty_texts_of_a_field(open_world):
+    api = Api(open_world.participant)
+    for number in range(25):
+        api.patch(DRAFT, {"revision": number, "summary": f"Take {number}"})
+    assert history("summary") == [f"Take {number}" for number in range(23, 3, -1)]
+
+
+def test_an_earlier_text_can_be_put_back_by_its_own_team_only(pages, open_world):
+    mine, theirs = pages
+    mine.autosave(tags="a, b")
+    mine.autosave(tags="")
+    newest = Api(open_world.teammate).get(f"{DRAFT}/history").json()["results"][0]
+    assert (newest["field"], newest["text"]) == ("tags", "a, b")
+    rival = Api(open_world.rival)
+    assert rival.get(f"{DRAFT}/history").json()["results"] == []
+    assert rival.post(f"{DRAFT}/history", {"id": newest["id"]}).status_code == 404
+    assert "a, b" in body(theirs.client.get(f"{PAGE}history/"))
+    theirs.client.post(f"{PAGE}history/", {"text": newest["id"]})
+    assert stored("tags") == [["a", "b"]]
 
 
 def test_a_page_never_conflicts_with_itself_when_the_wifi_drops_an_answer(pages):

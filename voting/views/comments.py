@@ -6,7 +6,7 @@ from django.utils.translation import gettext as _
 
 from events.access import Access, Permission
 from events.web.confirmation import confirm
-from events.web.forms import Attempt, pop_unsent_form, posted, saves_unsent_form
+from events.web.forms import Attempt, posted
 from events.web.page_cache import cached_for_visitors
 from events.web.pages import event_page, paginate
 from submissions.selectors import projects
@@ -17,12 +17,10 @@ from voting.services import comments as services
 COMMENTS_PER_PAGE = 50
 
 
-@saves_unsent_form
 @event_page(Permission.VIEW, post=True)
 @cached_for_visitors
 def comments(request: HttpRequest, access: Access, project_id: str) -> HttpResponse:
-    unsent = pop_unsent_form(request) if access.user else None
-    form = CommentForm(posted(request), initial=unsent.dict() if unsent else None)
+    form = CommentForm(posted(request))
     attempt = Attempt(request, form)
     if form.is_bound:
         with attempt:

@@ -11,6 +11,7 @@ from submissions.fields import LINK, MAX_TEXT_LENGTH, PROJECT_FIELDS, QUESTION_K
 from submissions.models import (
     Content,
     Draft,
+    EarlierText,
     Image,
     Membership,
     Project,
@@ -114,6 +115,12 @@ TABLES = [
         json_types={"content": CONTENT},
         for_organizers=lambda event: Q(pk=None),
         check=check_draft,
+    ),
+    ArchiveTable(
+        "earlier_texts",
+        EarlierText,
+        "team field text replaced_at",
+        for_organizers=lambda event: Q(pk=None),
     ),
     ArchiveTable(
         "projects",

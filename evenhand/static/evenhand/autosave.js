@@ -1,94 +1,83 @@
-// Sends a form in the background, as action=autosave, shortly after each change.
-// The server answers with JSON that has a list of `problems`.
+// Sends a form in the background, as action=autosave. The server answers with a list of `problems`
+// and the hidden `fields` that change with a save, and the form then gets a "saved" event.
+import { csrfToken, request, Unreachable } from "./network.js";
 
-const PAUSE = 1500;
-const RETRY = 5000;
-const PATIENCE = 15000;
+const PAUSE = 1500, LONGEST_WAIT = 4000, RETRY = 5000;
 
-export function autosave(form, onSaved = () => {}) {
-  const status = form.querySelector(".autosave");
-  let unsaved = false;
-  let leaving = false;
-  let timer;
-  let sending = null;
+export function formData(form) {
+  form.elements.csrfmiddlewaretoken.value = csrfToken();
+  const body = new FormData(form);
+  for (const input of form.querySelectorAll("[type=file], [data-not-kept]")) body.delete(input.name);
+  return body;
+}
 
-  const say = (text, trouble = false) => {
-    status.textContent = text;
-    status.classList.toggle("errorlist", trouble);
-  };
-  const schedule = (delay) => {
+// `sending` is told of each attempt, and returns what to call once all of it is stored.
+export function autosave(form, { say, sending }) {
+  let state = "", waitingSince = null, timer, running = null, pressed, isLeaving = false;
+  const report = (next, problems) => say((state = next), problems);
+  const isStuck = () => !isLeaving && !["", "saving", "saved"].includes(state);
+
+  function schedule(delay) {
+    waitingSince ??= Date.now();
     clearTimeout(timer);
-    timer = setTimeout(() => (sending ? schedule(PAUSE) : (sending = send().finally(() => (sending = null)))), delay);
-  };
+    timer = setTimeout(save, delay);
+  }
+
+  // One at a time, so that an older save never arrives after a newer one.
+  async function save() {
+    clearTimeout(timer);
+    while (running) await running;
+    if (waitingSince === null || isLeaving) return;
+    waitingSince = null;
+    await (running = send().catch(failed).finally(() => (running = null)));
+  }
 
   async function send() {
-    unsaved = false;
-    say(status.dataset.saving);
-    const body = formData(form);
+    const body = formData(form), stored = sending();
     body.set("action", "autosave");
-    try {
-      const response = await fetch(location.pathname, { method: "POST", body, signal: AbortSignal.timeout(PATIENCE) });
-      if (turnedAway(response)) return;
-      const report = await response.json();
-      const trouble = report.problems.length > 0;
-      unsaved ||= trouble;
-      say(trouble ? `${status.dataset.refused} ${report.problems.join(" ")}` : status.dataset.saved, trouble);
-      onSaved(report);
-    } catch {
-      failed(status.dataset.offline);
+    const { data, redirected, url, ok } = await request(location.pathname, { method: "POST", body, keepalive: document.hidden });
+    if (!data?.problems) {
+      if (ok && !redirected) throw new Unreachable(); // A venue's sign-in page.
+      report(url.includes("/login/") ? "signedOut" : "shutOut");
+      return schedule(RETRY);
     }
+    for (const [name, value] of Object.entries(data.fields)) form.elements[name].value = value;
+    if (data.problems.length) report("refused", data.problems);
+    else {
+      stored();
+      report(waitingSince === null ? "saved" : "saving");
+    }
+    form.dispatchEvent(new CustomEvent("saved", { detail: data }));
   }
 
-  // A page in place of an answer means that the session, or the right to edit, has gone.
-  function turnedAway(response) {
-    const refusedPage = [403, 404].includes(response.status) && !response.headers.get("Content-Type").includes("json");
-    if (!response.redirected && !refusedPage) return false;
-    failed(response.url.includes("/accounts/login/") ? status.dataset.signedOut : status.dataset.shutOut);
-    return true;
-  }
-
-  function failed(text) {
-    unsaved = true;
-    say(text, true);
+  function failed(error) {
+    if (!(error instanceof Unreachable)) return report("refused");
+    report("offline");
     schedule(RETRY);
   }
 
-  form.addEventListener("input", (event) => {
-    if (event.target.matches("[type=file], [data-not-autosaved]")) return;
-    unsaved = true;
-    schedule(PAUSE);
-  });
-
-  // Leave the page only when the server is there and the session is alive, or the text would be
-  // lost. Waiting also keeps an older autosave from arriving after this.
+  // With no network, leaving would swap the form for the browser's error page.
+  form.addEventListener("click", ({ target }) => (pressed = target.closest("[type=submit]") ?? pressed));
   form.addEventListener("submit", async (event) => {
-    if (leaving) return;
-    event.preventDefault();
-    clearTimeout(timer);
-    await sending;
-    try {
-      const probe = await fetch(location.pathname, { method: "HEAD", signal: AbortSignal.timeout(PATIENCE) });
-      if (turnedAway(probe)) return;
-      if (probe.status >= 500) return failed(status.dataset.offline);
-    } catch {
-      return failed(status.dataset.offline);
+    form.elements.csrfmiddlewaretoken.value = csrfToken();
+    if (!isLeaving && (running || state === "offline" || !navigator.onLine)) {
+      event.preventDefault();
+      if (!running) waitingSince ??= Date.now();
+      await (running ?? save());
+      if (state === "offline" || isLeaving) return;
+      isLeaving = true;
+      return setTimeout(() => pressed.click());
     }
-    formData(form);
-    leaving = true;
-    form.requestSubmit(event.submitter);
+    isLeaving = true;
   });
+  document.addEventListener("visibilitychange", () => document.hidden && save());
+  addEventListener("online", save);
 
-  addEventListener("pageshow", () => (leaving = false));
-  addEventListener("beforeunload", (event) => {
-    if ((unsaved || sending) && !leaving) event.preventDefault();
-  });
-}
+  function soon() {
+    isLeaving = false; // It may have been stopped.
+    if (!isStuck() && state !== "saving") report("saving");
+    schedule(Math.min(PAUSE, (waitingSince ?? Date.now()) + LONGEST_WAIT - Date.now()));
+  }
 
-// The form's text, with the CSRF token brought up to date: signing in again replaces it.
-export function formData(form) {
-  const token = form.elements.csrfmiddlewaretoken;
-  token.value = document.cookie.match(/(?:^|; )csrftoken=([^;]+)/)?.[1] ?? token.value;
-  const body = new FormData(form);
-  for (const input of form.querySelectorAll("[type=file], [data-not-autosaved]")) body.delete(input.name);
-  return body;
+  return { soon, isStuck };
 }

@@ -1,31 +1,43 @@
-import { autosave } from "../evenhand/autosave.js";
-
+// Marks by keyboard. The keys work only inside the form, so they never take over a screen reader's.
 const form = document.getElementById("console");
 const criteria = [...form.querySelectorAll(".criterion:enabled")];
 const submit = form.querySelector("[value=submit]");
+let begun = ""; // Digits that may yet become a longer mark, such as the 1 of 10.
 
 const entrance = (criterion) => criterion.querySelector(":checked") ?? criterion.querySelector("input");
 const firstUnmarked = () => criteria.find((criterion) => !entrance(criterion).validity.valid);
+const current = () => document.activeElement.closest(".criterion");
+const marksFrom = (digits) => [...(current()?.querySelectorAll("[type=radio]") ?? [])].filter(({ value }) => value.startsWith(digits));
 
-if ("autosave" in form.dataset) autosave(form);
+function moveOn() {
+  const next = criteria[criteria.indexOf(current()) + 1];
+  (next ? entrance(next) : (form.querySelector("textarea") ?? submit)).focus();
+}
+
+function give(digits) {
+  const marks = marksFrom(digits), exact = marks.find(({ value }) => value === digits);
+  exact?.click();
+  exact?.focus();
+  if (marks.some((mark) => mark !== exact)) begun = digits;
+  else if (exact) moveOn();
+}
 
 // With a mouse and keyboard, start on the marks without scrolling away from the entry.
 if (criteria.length && matchMedia("(pointer: fine)").matches) {
   entrance(firstUnmarked() ?? criteria[0]).focus({ preventScroll: true });
 }
 
-// The keys work only inside the form, so they never take over typing or a screen reader's own.
+form.addEventListener("focusout", () => (begun = ""));
 form.addEventListener("keydown", (event) => {
-  if (event.key === "Enter" && (event.ctrlKey || event.metaKey) && submit) {
+  const { key } = event, isCommand = event.ctrlKey || event.metaKey;
+  if (key === "Enter" && isCommand && submit) {
     event.preventDefault();
-    return form.requestSubmit(submit);
+    return submit.click();
   }
-  if (event.target.type !== "radio" || !/^\d$/.test(event.key) || event.ctrlKey || event.metaKey || event.altKey) return;
-  const criterion = event.target.closest(".criterion");
-  const mark = criterion.querySelector(`[value="${event.key}"]`) ?? (event.key === "0" && criterion.querySelector('[value="10"]'));
-  if (!mark) return;
+  if (key.length > 1 || isCommand || event.altKey) return;
+  const digits = begun && marksFrom(begun + key).length ? begun + key : key;
+  if (begun && digits === key) moveOn();
+  if (document.activeElement.type !== "radio" || !/\d/.test(key)) return;
   event.preventDefault();
-  mark.click();
-  const next = criteria[criteria.indexOf(criterion) + 1];
-  (next ? entrance(next) : (form.querySelector("textarea") ?? submit)).focus();
+  give(digits === "0" && !marksFrom("0").length ? "10" : digits);
 });

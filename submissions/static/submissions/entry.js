@@ -1,20 +1,25 @@
-import { autosave, formData } from "../evenhand/autosave.js";
+import { formData } from "../evenhand/autosave.js";
+import { request } from "../evenhand/network.js";
 
 const form = document.getElementById("entry");
 
 if (form) {
-  const preview = document.getElementById("preview");
+  const preview = document.getElementById("preview"), shownConflicts = new Map();
 
   const refreshPreview = async () => {
     if (!preview.open) return;
-    const response = await fetch(form.dataset.preview, { method: "POST", body: formData(form) });
-    if (response.ok && !response.redirected) preview.lastElementChild.innerHTML = await response.text();
+    const response = await request(form.dataset.preview, { method: "POST", body: formData(form) }).catch(() => null);
+    if (response?.ok && !response.redirected) preview.lastElementChild.innerHTML = response.content;
   };
   preview.addEventListener("toggle", refreshPreview);
 
-  autosave(form, (report) => {
-    form.elements.seen.value = report.seen;
+  form.addEventListener("saved", ({ detail: report }) => {
     document.getElementById("unsubmitted").hidden = report.submitted;
+    for (const slot of form.querySelectorAll("[data-conflict]")) {
+      const html = report.conflicts[slot.dataset.conflict] ?? "";
+      if (shownConflicts.get(slot) !== html) slot.innerHTML = html;
+      shownConflicts.set(slot, html);
+    }
     refreshPreview();
   });
 
@@ -24,7 +29,7 @@ if (form) {
       input.setCustomValidity(tooLarge ? form.dataset.tooLarge : "");
       if (input.reportValidity()) {
         form.setAttribute("action", "#pictures");
-        return form.requestSubmit(document.getElementById("save"));
+        return document.getElementById("save").click();
       }
       // Do not let the refused file hold up the rest of the form.
       input.value = "";

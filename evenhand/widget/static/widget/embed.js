@@ -11,5 +11,10 @@
       frame.style.height = `${data.evenhandHeight}px`;
     }
   });
+  // Next is at the foot of the frame, and the new page begins at its head.
+  let pages = 0;
+  frame.addEventListener("load", () => {
+    if (pages++ && frame.getBoundingClientRect().top < 0) frame.scrollIntoView();
+  });
   script.after(frame);
 })();

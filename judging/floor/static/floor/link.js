@@ -1,5 +1,6 @@
 // Talks to the server. A tap leaves the phone's memory only once the server has named its key.
 import * as memory from "./memory.js";
+import { csrfToken, request, Unreachable } from "./network.js";
 
 const TIMEOUT = 10_000, AT_ONCE = 20, OLDEST = 366 * 86_400;
 
@@ -9,17 +10,12 @@ export const link = { offline: false, problem: null, greeted: false };
 export async function call(path, body) {
   const headers = { "Content-Type": "application/json" };
   if (memory.badge()) headers.Authorization = `Badge ${memory.badge()}`;
-  else headers["X-CSRFToken"] = document.cookie.match(/(?:^|; )csrftoken=(\w+)/)?.[1] ?? "";
-  const response = await fetch(`/api/v1/events/${encodeURIComponent(memory.slug)}/${path}`, {
-    method: body ? "POST" : "GET",
-    body: body && JSON.stringify(body),
-    headers,
-    cache: "no-store",
-    signal: AbortSignal.timeout(TIMEOUT),
-  });
-  const answer = await response.json(); // A venue's sign-in page fails here, like no network.
-  if (!response.ok) throw Object.assign(new Error(answer.detail), { problem: response.status < 500 && answer });
-  return answer;
+  else headers["X-CSRFToken"] = csrfToken();
+  const options = { method: body ? "POST" : "GET", body: body && JSON.stringify(body), headers, cache: "no-store" };
+  const { ok, data } = await request(`/api/v1/events/${encodeURIComponent(memory.slug)}/${path}`, options, TIMEOUT);
+  if (!data) throw new Unreachable(); // A venue's sign-in page.
+  if (!ok) throw Object.assign(new Error(data.detail), { problem: data });
+  return data;
 }
 
 // Sends what is unsent and takes new directions. `free` means that the judge has not set off yet.

@@ -50,7 +50,7 @@ export function unsent() {
 export function keep(tap, title) {
   // randomUUID needs HTTPS.
   const key = [...crypto.getRandomValues(new Uint32Array(4))].map((n) => n.toString(36)).join("-");
-  const [judge, order] = [me().judge, (unsent().at(-1)?.order ?? 0) + 1];
+  const [judge, order] = [me().judge, (unsent().pop()?.order ?? 0) + 1];
   write(`${judge}/unsent/${key}`, { judge, round: round().id, order, title, madeAt: Date.now(), tap: { ...tap, key } });
   return key;
 }

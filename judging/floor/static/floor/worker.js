@@ -1,5 +1,5 @@
 // Keeps the page's files, so that it reloads with no network. The server puts FILES above this.
-const CACHE = `floor ${FILES.at(-1)}`;
+const CACHE = `floor ${FILES[FILES.length - 1]}`;
 
 addEventListener("install", (event) => {
   const fresh = FILES.map((url) => new Request(url, { cache: "reload" }));
