@@ -1,7 +1,7 @@
 """Caches costly figures until the audit log shows a write."""
 
 from collections.abc import Callable
-from functools import lru_cache
+from threading import Lock
 from typing import TypeVar, cast
 
 from django.core.cache import caches
@@ -9,6 +9,7 @@ from django.db.models import F, Q, QuerySet
 
 from audit.actions import ACTIONS, Audience
 from audit.models import Entry
+from evenhand.core.caches import sized_cache
 from evenhand.core.prepared import first, prepared
 from events.models import Event
 
@@ -17,6 +18,8 @@ Value = TypeVar("Value")
 # Every so many entries count as a change whatever they are, which bounds the search for one.
 LOOK_BACK = 500
 NO_ENTRIES = Q()
+
+_figures, _lock = sized_cache(megabytes=64), Lock()
 
 
 def last_change_hash(
@@ -44,23 +47,19 @@ def until_next_write(
 
 def cached_as_of(event: Event, name: str, stamp: object, compute: Callable[[], Value]) -> Value:
     """Return `compute()`, cached for as long as the stamp is the same, and not None."""
-    slot = _slot(event.chain, name)
-    known_at, value = slot[0]
+    with _lock:
+        known_at, value = _figures.get((event.chain, name), (None, None))
     if stamp is None or stamp != known_at:
-        slot[0] = stamp, (value := compute())
+        value = compute()
+        with _lock:
+            _figures[event.chain, name] = stamp, value
     return cast(Value, value)
 
 
 def clear_caches() -> None:
     """Empty this process's caches, for tests and benchmarks."""
-    _slot.cache_clear()
+    _figures.clear()
     caches["template_fragments"].clear()
-
-
-@lru_cache(maxsize=128)
-def _slot(chain: str, name: str) -> list[tuple[object, object]]:
-    # Django's cache would unpickle the value on every read, in time that grows with the event.
-    return [(None, None)]
 
 
 @prepared

@@ -1,7 +1,10 @@
 """The queues in which requests wait. Each has threads of its own, so none waits for another."""
 
-from typing import NamedTuple
+import fcntl
+from collections.abc import Callable
+from typing import Any, NamedTuple
 
+from django.conf import settings
 from django.urls import Resolver404, resolve
 
 from events.access import Permission
@@ -31,11 +34,10 @@ class Lane(NamedTuple):
     keeps_connection: bool = True  # To the database, which allows only so many.
 
 
-READS, WRITES = Lane("reads", 2), Lane("writes", 2)
+READS, WRITES, UPLOADS = Lane("reads", 2), Lane("writes", 2), Lane("uploads", 2)
 PICTURES, ORGANIZERS = Lane("pictures", 2), Lane("organizers", 2)
 HEALTH = Lane("health", 1, keeps_connection=False)
 PASSWORDS = Lane("passwords", 1, keeps_connection=False)
-UPLOADS = Lane("uploads", 1, keeps_connection=False)
 LARGE_UPLOADS = Lane("large uploads", 1, keeps_connection=False)
 LANES = [READS, WRITES, PICTURES, ORGANIZERS, HEALTH, PASSWORDS, UPLOADS, LARGE_UPLOADS]
 
@@ -53,3 +55,15 @@ def lane_of(method: str, path: str, size: int) -> Lane:
     if match.view_name in HASHING_ROUTES:
         return PASSWORDS
     return WRITES if size <= SMALL_BODY else UPLOADS if size <= LARGE_BODY else LARGE_UPLOADS
+
+
+def begin_in_turn(execute: Callable[..., Any], sql: str, *arguments: Any) -> Any:
+    """Wrap a query, so that requests get SQLite's write lock in about the order that they ask.
+
+    SQLite's waiters poll ever more slowly, and so lose to every newcomer. Here only one polls.
+    """
+    if sql != "BEGIN IMMEDIATE":
+        return execute(sql, *arguments)
+    with (settings.DATA_DIR / "writers.lock").open("a") as line:
+        fcntl.flock(line, fcntl.LOCK_EX)
+        return execute(sql, *arguments)

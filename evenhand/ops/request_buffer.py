@@ -13,11 +13,11 @@ from typing import IO, Any
 from wsgiref.types import StartResponse, WSGIEnvironment
 from wsgiref.util import FileWrapper
 
-from django.db import connections
+from django.db import connection, connections
 from django.utils import timezone
 
 from evenhand.core.times import override_request_time
-from evenhand.ops.lanes import LANES, SMALL_BODY, lane_of
+from evenhand.ops.lanes import LANES, SMALL_BODY, begin_in_turn, lane_of
 from events.web.middleware import MAX_REQUEST_BYTES
 
 IDLE_TIMEOUT = 60
@@ -52,7 +52,7 @@ class RequestBuffer:
         self, environ: WSGIEnvironment, start_response: StartResponse, arrival: datetime
     ) -> Iterable[bytes]:
         """Run Django, and return a body whose sending needs neither this thread nor a database."""
-        with override_request_time(arrival):
+        with override_request_time(arrival), connection.execute_wrapper(begin_in_turn):
             response = self.application(environ, start_response)
         if isinstance(response, environ["wsgi.file_wrapper"]):
             return response  # type: ignore[no-any-return]

@@ -2,12 +2,12 @@
 
 import json
 from collections.abc import Sequence
-from functools import lru_cache
 
 import numpy as np
 from django.db.models import QuerySet
 from django_tasks import task
 
+from evenhand.core.caches import memoize
 from evenhand.core.hashing import sha256
 from evenhand.core.prepared import first, prepared
 from judging.engine.arrays import Floats, Ints
@@ -66,7 +66,7 @@ def _store(round: Round, **values: str | int) -> None:
     )
 
 
-@lru_cache(maxsize=16)
+@memoize(megabytes=8)
 def _stored(round_id: int, digest: str) -> tuple[Ints, Guide]:
     stored = json.loads(PairingGuide.objects.values_list("document", flat=True).get(round=round_id))
     return np.array(stored["keys"]), Guide(*np.array(stored["rows"]).T)

@@ -1,6 +1,5 @@
 import json
 from dataclasses import dataclass
-from functools import lru_cache
 from typing import Any
 
 from django.core.cache import cache
@@ -8,6 +7,7 @@ from django.db.models import QuerySet
 from django.utils.translation import gettext as _
 from django_tasks import task
 
+from evenhand.core.caches import memoize
 from evenhand.core.errors import Conflict, NotFound
 from evenhand.core.hashing import canonical_json, sha256
 from events.access import Access, Permission
@@ -91,7 +91,7 @@ def documents(run: RankingRun) -> RunDocuments:
     return _documents(run.pk, run.inputs_hash, run.result_hash)
 
 
-@lru_cache(maxsize=8)
+@memoize(megabytes=100)
 def _documents(pk: int, *hashes: str) -> RunDocuments:
     stored = RankingRun.objects.values_list("inputs", "result").get(pk=pk)
     inputs, result = map(json.loads, stored)
@@ -105,9 +105,11 @@ def ordering(run: RankingRun) -> engine.Ordering:
     return _ordering(run.pk, run.inputs_hash, run.result_hash)
 
 
-@lru_cache(maxsize=2)  # Each holds every draw.
+@memoize(megabytes=50)
 def _ordering(pk: int, *hashes: str) -> engine.Ordering:
-    return ordering_of(_documents(pk, *hashes).inputs)
+    fitted = ordering_of(_documents(pk, *hashes).inputs)
+    fitted.score_draws  # noqa: B018  # Drawn now, so that the cache counts their bytes.
+    return fitted
 
 
 def standings(
@@ -125,7 +127,7 @@ def standings(
     )
 
 
-@lru_cache(maxsize=32)
+@memoize(megabytes=30)
 def _standings(
     pk: int, inputs: str, result: str, tracks: tuple[tuple[str, str], ...], **options: Any
 ) -> report.ResultsTable:

@@ -1,10 +1,13 @@
+import fcntl
 import io
 import socket
+from contextlib import closing
 from datetime import timedelta
 from threading import Event, Thread, current_thread
 from wsgiref.util import FileWrapper
 
 import pytest
+from django.db import connection, transaction
 from django.http import HttpResponse, StreamingHttpResponse
 from django.urls import get_resolver
 from django.utils import timezone
@@ -13,6 +16,7 @@ from evenhand.core.times import override_request_time, request_time
 from evenhand.ops import lanes
 from evenhand.ops.lanes import SMALL_BODY
 from evenhand.ops.request_buffer import BLOCK, RequestBuffer
+from events.models import User
 from tests.world import API, Api, refusal
 
 
@@ -130,6 +134,28 @@ def test_a_queue_of_slow_requests_holds_up_neither_reads_nor_small_writes(path, 
     assert [receive(buffer, method)[0] for method in ("GET", "POST")] == [200, 200]
     assert all(request.is_alive() for request in slow)
     done.set()
+
+
+def test_only_one_request_at_a_time_asks_sqlite_for_its_write_lock(committed, settings):
+    def is_taken():
+        with (settings.DATA_DIR / "writers.lock").open("a") as line:
+            try:
+                fcntl.flock(line, fcntl.LOCK_EX | fcntl.LOCK_NB)
+            except BlockingIOError:
+                return True
+        return False
+
+    def note(execute, *query):
+        taken.append(is_taken())
+        return execute(*query)
+
+    def view(environ):
+        with closing(connection), connection.execute_wrapper(note), transaction.atomic():
+            return HttpResponse(User.objects.count())
+
+    taken = []
+    assert receive(serving(view)) == (200, b"0")
+    assert taken == ([True, False] if connection.vendor == "sqlite" else [False])
 
 
 def test_a_request_counts_from_its_arrival(freeze):
