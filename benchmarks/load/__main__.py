@@ -1,6 +1,6 @@
 """Loads and drills against a real `serve`, each in a throwaway installation on loopback.
 
-    python -m benchmarks.load mixed|rush|faults|instances [--database sqlite|postgresql] [...]
+    python -m benchmarks.load mixed|rush|neighbours|faults|instances [--database postgresql] [...]
 
 Each prints its figures, and exits with 1 if a write was lost or doubled, or an answer was wrong.
 """
@@ -20,7 +20,14 @@ SCENARIOS = {
         "signed-in judges and voters",
         {"clients": 122, "seconds": 60, "projects": 1000, "reads": 88},
     ),
-    "rush": ("every team submits, with a picture", {"teams": 1000, "seconds": 60}),
+    "rush": (
+        "every team submits, with a screenshot or photos",
+        {"teams": 1000, "seconds": 60, "photos": 0},
+    ),
+    "neighbours": (
+        "costly requests beside a steady judge",
+        {"projects": 10_000, "teams": 40, "people": 300, "seconds": 10},
+    ),
     "faults": ("kills, a full disk and no mail server, under writes", {"kills": 50}),
     "instances": ("two instances behind nginx with S3, and one is lost", {"seconds": 20}),
 }

@@ -1,6 +1,7 @@
 """The lightest client that will do, because it shares the processors with the server."""
 
 import asyncio
+import json
 import time
 from collections import Counter
 from collections.abc import Mapping
@@ -29,6 +30,10 @@ class Tally:
     writes: list[float] = field(default_factory=list)
     # One request for each status, to say what went wrong.
     examples: dict[int, str] = field(default_factory=dict)
+
+    def count(self, status: int, request: str) -> None:
+        self.statuses[status] += 1
+        self.examples.setdefault(status, request)
 
     def besides(self, *expected: int) -> list[str]:
         return [
@@ -75,14 +80,27 @@ class Browser:
         kind = "Content-Type: application/x-www-form-urlencoded\r\n"
         return await self.send("POST", path, urlencode(form).encode(), kind + headers)
 
-    async def upload(self, path: str, form: Mapping[str, str], **files: bytes) -> Answer:
+    async def upload(self, path: str, form: Mapping[str, str], **files: list[bytes]) -> Answer:
         start = f"--{BOUNDARY}\r\nContent-Disposition: form-data; name="
         parts = [f'{start}"{name}"\r\n\r\n{text}\r\n'.encode() for name, text in form.items()]
-        for name, content in files.items():
-            parts += [f'{start}"{name}"; filename="{name}"\r\n\r\n'.encode(), content, b"\r\n"]
+        for name, contents in files.items():
+            head = f'{start}"{name}"; filename="{name}"\r\n\r\n'.encode()
+            parts += [part for content in contents for part in (head, content, b"\r\n")]
         body = b"".join([*parts, f"--{BOUNDARY}--\r\n".encode()])
         kind = f"Content-Type: multipart/form-data; boundary={BOUNDARY}\r\n"
         return await self.send("POST", path, body, kind)
+
+    async def call(self, method: str, path: str, data: object = None, headers: str = "") -> Answer:
+        body = b"" if data is None else json.dumps(data).encode()
+        return await self.send(method, path, body, f"Content-Type: application/json\r\n{headers}")
+
+    async def download_slowly(self, path: str, seconds: float) -> None:
+        """Take the start of the answer, leave the rest waiting, and hang up."""
+        reader, writer = await asyncio.open_connection("127.0.0.1", self.door.port)
+        writer.write(f"GET {path} HTTP/1.1\r\n{self.headers}\r\n".encode())
+        self.door.tally.count(int((await reader.readline()).split()[1]), f"GET {path}")
+        await asyncio.sleep(seconds)
+        writer.close()
 
     async def send(self, method: str, path: str, body: bytes = b"", headers: str = "") -> Answer:
         head = f"{method} {path} HTTP/1.1\r\n{self.headers}{headers}Content-Length: {len(body)}"
@@ -96,8 +114,7 @@ class Browser:
         (tally.reads if method in ("GET", "HEAD") else tally.writes).append(
             time.monotonic() - start
         )
-        tally.statuses[answer.status] += 1
-        tally.examples.setdefault(answer.status, f"{method} {path}")
+        tally.count(answer.status, f"{method} {path}")
         return answer
 
     def close(self) -> None:
@@ -115,15 +132,15 @@ class Browser:
         writer.write(request)
         first, *lines = (await reader.readuntil(b"\r\n\r\n")).decode().strip().split("\r\n")
         headers = {name.lower(): text for name, _, text in (n.partition(": ") for n in lines)}
-        body = b""
+        body = bytearray()
         if method != "HEAD" and headers.get("transfer-encoding") == "chunked":
             while len(chunk := await reader.readexactly(await _chunk_size(reader) + 2)) > 2:
                 body += chunk[:-2]
         elif method != "HEAD":
-            body = await reader.readexactly(int(headers.get("content-length", 0)))
+            body += await reader.readexactly(int(headers.get("content-length", 0)))
         if headers.get("connection") == "close":
             self.close()
-        return Answer(int(first.split()[1]), headers.get("location", ""), body)
+        return Answer(int(first.split()[1]), headers.get("location", ""), bytes(body))
 
 
 async def _chunk_size(reader: asyncio.StreamReader) -> int:

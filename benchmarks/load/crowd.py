@@ -2,7 +2,7 @@
 
 import io
 import random
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from datetime import timedelta
 
 from django.conf import settings
@@ -38,9 +38,10 @@ def open_event(slug: str, teams: int) -> tuple[Event, dict[str, str]]:
     return event, dict(zip(names, take_places(event, captains), strict=True))
 
 
-def judged_event(slug: str, projects: int) -> Event:
+def judged_event(slug: str, projects: int, first_texts: Sequence[str] = ()) -> Event:
     """Each project has a description and four reviews, which judges can still revise."""
-    texts = {f"p{number}": {"description": description(number)} for number in range(projects)}
+    descriptions = [*first_texts, *map(description, range(len(first_texts), projects))]
+    texts = {f"p{number}": {"description": text} for number, text in enumerate(descriptions)}
     file = read_dogfood(dogfood_file(slug, projects))
     return import_event(file, more_content=texts, visibility="public").event
 
@@ -83,5 +84,19 @@ def screenshot(seed: int, width: int = 1920, height: int = 1080) -> bytes:
     for y in range(0, height, 24):
         words = chance.choices(WORDS.split(), k=chance.randrange(25))
         draw.text((20, y), " ".join(words), font_size=18)
-    image.save(file := io.BytesIO(), "PNG")
+    return saved(image, "PNG")
+
+
+def photo(seed: int) -> bytes:
+    """A JPEG of 12 megapixels, with as much detail as a phone's."""
+    chance, image = random.Random(seed), Image.new("RGB", (4, 3))
+    for width, share in {8: 1, 40: 0.35, 200: 0.15, 1000: 0.08, 4032: 0.05}.items():
+        size = width, width * 3 // 4
+        noise = Image.frombytes("RGB", size, chance.randbytes(3 * size[0] * size[1]))
+        image = Image.blend(image.resize(size), noise, share)
+    return saved(image, "JPEG", quality=92)
+
+
+def saved(image: Image.Image, kind: str, **options: object) -> bytes:
+    image.save(file := io.BytesIO(), kind, **options)
     return file.getvalue()

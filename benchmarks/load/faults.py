@@ -28,12 +28,12 @@ class Drill:
         self.portal = site.serve()
 
     def kill_a_web_worker(self) -> None:
-        kill(self.chance.choice(self._workers(job=False)))
+        kill(self.chance.choice(self.portal.workers(job=False)))
 
     def kill_the_job_worker(self) -> None:
-        wait_until(lambda: self._workers(job=True), "a new job worker")
+        wait_until(lambda: self.portal.workers(job=True), "a new job worker")
         self._wait_for_mail()  # So that it is at work, and not still starting.
-        kill(*self._workers(job=True))
+        kill(*self.portal.workers(job=True))
 
     def kill_the_database(self) -> None:
         """SQLite lives in the portal's processes, so there it is all of those."""
@@ -86,10 +86,6 @@ class Drill:
     def _wait_for_mail(self) -> None:
         before = len(self.mail())
         wait_until(lambda: len(self.mail()) > before, "mail to go out")
-
-    def _workers(self, *, job: bool) -> list[int]:
-        lines = self.portal.children().items()
-        return [pid for pid, line in lines if line and line.endswith("\0work\0") == job]
 
 
 def run(site: Installation, *, kills: int) -> list[str]:

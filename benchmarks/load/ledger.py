@@ -35,7 +35,9 @@ def entry_faults(event: Event, titles: Collection[str]) -> list[str]:
     logged = Entry.objects.filter(chain=event.chain, action=PROJECT_SUBMITTED.code)
     receipts = [version.receipt for version in versions]
     faults += not_exactly_once("audit entries", receipts, [row.data["receipt"] for row in logged])
-    wait_until(lambda: not event.images.filter(is_pending=True).exists(), "the last picture")
+    pending = event.images.filter(is_pending=True)
+    while waiting := pending.count():
+        wait_until(lambda: pending.count() < waiting, "a picture to be resized")
     images = {image.external_id: image for image in event.images.select_related("event")}
     for version in versions:
         try:

@@ -63,6 +63,11 @@ class Service:
                     found[int(child)] = Path(f"/proc/{child}/cmdline").read_text()
         return found
 
+    def workers(self, *, job: bool) -> list[int]:
+        """The process ids of the portal's job worker, or of its web workers."""
+        lines = self.children().items()
+        return [pid for pid, line in lines if line and line.endswith("\0work\0") == job]
+
     def cpu_seconds(self) -> float:
         assert self.process
         ticks = 0
@@ -79,6 +84,13 @@ class Service:
             for pid in [*self.children(), self.process.pid]:
                 kill(pid)
             self.process.wait()
+
+
+def take_peak_megabytes(pid: int) -> float:
+    """The most memory that the process has held since this was last asked."""
+    status = Path(f"/proc/{pid}/status").read_text()
+    Path(f"/proc/{pid}/clear_refs").write_text("5")
+    return int(status.partition("VmHWM:")[2].split()[0]) * 1024 / 10**6
 
 
 def kill(pid: int) -> None:

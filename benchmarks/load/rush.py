@@ -1,4 +1,4 @@
-"""The deadline: every team presses Submit in the last minute, with a picture, from one address."""
+"""The deadline: every team presses Submit in the last minute, with pictures, from one address."""
 
 import asyncio
 import random
@@ -17,9 +17,9 @@ ENTRY = "/events/rush/entry/"
 MARGIN_SECONDS = 2
 
 
-def run(site: Installation, *, teams: int, seconds: int) -> list[str]:
+def run(site: Installation, *, teams: int, seconds: int, photos: int) -> list[str]:
     event, sessions = crowd.open_event("rush", teams)
-    pictures = [crowd.screenshot(seed) for seed in range(8)]
+    pictures = [crowd.photo(n) for n in range(photos)] or [crowd.screenshot(0)]
     crowd.settle()
     site.serve()
     door, chance, acknowledged = Door(site.port), random.Random(0), list[str]()
@@ -30,7 +30,7 @@ def run(site: Installation, *, teams: int, seconds: int) -> list[str]:
         form = {"action": "submit", "title": team, "description": description(number)}
         await asyncio.sleep(chance.uniform(0, seconds - MARGIN_SECONDS))
         await browser.send("HEAD", ENTRY)
-        answer = await browser.upload(ENTRY, form, thumbnail=pictures[number % len(pictures)])
+        answer = await browser.upload(ENTRY, form, thumbnail=pictures[:1], images=pictures[1:])
         if answer.status == 302:
             acknowledged.append(team)
             await browser.send("GET", answer.location)
@@ -43,11 +43,12 @@ def run(site: Installation, *, teams: int, seconds: int) -> list[str]:
     event.save()
     start = time.monotonic()
     asyncio.run(everybody())
-    size = sum(map(len, pictures)) / len(pictures) / 1000
-    print(f"{teams:,} teams in {seconds} s, each with a 1920 × 1080 PNG of {size:.0f} kB.")
+    what = f"{photos} photos" if photos else "a screenshot"
+    print(f"{teams:,} teams in {seconds} s, each with {what} of {len(pictures[0]) / 1000:,.0f} kB.")
     print(
         f"{len(acknowledged):,} got their receipt, the last after {time.monotonic() - start:.0f} s."
     )
     print(door.tally.waits())
     faults = door.tally.besides(200, 302) + ledger.entry_faults(event, acknowledged)
+    print(f"The last picture was resized after {time.monotonic() - start:.0f} s.")
     return faults + ledger.chain_faults()

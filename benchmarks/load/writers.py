@@ -1,7 +1,6 @@
 """Teams, judges and an organizer who keep writing, and send again whatever got no answer."""
 
 import asyncio
-import json
 from collections.abc import Awaitable, Callable, Iterable, Iterator
 from contextlib import contextmanager
 from functools import partial
@@ -90,7 +89,7 @@ class Writers:
         def send(number: int, title: str) -> Awaitable[Answer]:
             form = {"action": "submit", "editor": team, "title": title}
             picture = self.pictures[number % len(self.pictures)]
-            return browser.upload("/events/open/entry/", form, thumbnail=picture)
+            return browser.upload("/events/open/entry/", form, thumbnail=[picture])
 
         await self._keep_writing(f"{team}-{{}}", send, self.entries)
 
@@ -108,9 +107,8 @@ class Writers:
         browser = Browser(self.door, self.organizer)
 
         def send(number: int, address: str) -> Awaitable[Answer]:
-            body = json.dumps({"role": Role.JUDGE, "email": address}).encode()
-            headers = f"Content-Type: application/json\r\nIdempotency-Key: {number}\r\n"
-            return browser.send("POST", "/api/v1/events/open/people", body, headers)
+            judge, key = {"role": Role.JUDGE, "email": address}, f"Idempotency-Key: {number}\r\n"
+            return browser.call("POST", "/api/v1/events/open/people", judge, key)
 
         await self._keep_writing("judge-{}@example.org", send, self.invited)
 
