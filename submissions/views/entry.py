@@ -82,8 +82,8 @@ def _save_images(request: HttpRequest, access: Access, form: DraftForm) -> None:
 def history(request: HttpRequest, access: Access) -> HttpResponse:
     if teams.own_team(access) is None:
         return redirect("entry", access.event.slug)
-    if request.method == "POST":
-        restore_text(access, text_id=request.POST.get("text", ""))
+    if text_id := request.POST.get("text"):
+        restore_text(access, text_id=text_id)
         messages.success(request, _("The earlier text is back in your draft."))
         return redirect("entry", access.event.slug)
     page, fields = paginate(request, teams.earlier_texts(access), 20), form_fields(access.event)
