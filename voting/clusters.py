@@ -15,6 +15,7 @@ from operator import attrgetter
 from typing import NamedTuple
 
 from voting.models import Choices
+from voting.models.ballots import UNCHECKED
 
 # No smaller group is shown: it would say too much about its members.
 SMALLEST = 5
@@ -52,6 +53,11 @@ class BallotTraits(NamedTuple):
     browser: str = ""
     fresh: bool = False
     minute: int | None = None
+    flag: str = ""
+
+    @property
+    def earlier_flag(self) -> str:
+        return "" if self.flag == UNCHECKED else self.flag
 
 
 class Cluster(NamedTuple):
@@ -68,7 +74,13 @@ def find_clusters(ballots: Sequence[BallotTraits]) -> list[Cluster]:
     found: list[Cluster] = []
     # The most exact go first. Each sees the others' ballots no more, which can uncover further
     # clusters: hence the second pass.
-    detectors: list[Detector] = [_sharing_traits, _identical, _bursts_from_outside, _bursts]
+    detectors: list[Detector] = [
+        _flagged_earlier,
+        _sharing_traits,
+        _identical,
+        _bursts_from_outside,
+        _bursts,
+    ]
     for _pass in range(2):
         before = len(found)
         for detect in detectors:
@@ -108,6 +120,12 @@ def signature(ballot: BallotTraits) -> Hashable:
 
 def backers_of(ballots: Iterable[BallotTraits]) -> Counter[str]:
     return Counter(chain.from_iterable(ballot.choices for ballot in ballots))
+
+
+def _flagged_earlier(ballots: Sequence[BallotTraits]) -> Iterator[Cluster]:
+    for group in _groups([each for each in ballots if each.earlier_flag], attrgetter("flag")):
+        backers = backers_of(group)
+        yield Cluster(max(sorted(backers), key=backers.__getitem__), group)
 
 
 def _sharing_traits(ballots: Sequence[BallotTraits]) -> Iterator[Cluster]:

@@ -22,6 +22,7 @@ class Sign(models.TextChoices):
     FRESH = "fresh", _("Come from accounts under an hour old")
     NETWORK = "network", _("Share a network address")
     BROWSER = "browser", _("Use the same browser")
+    RESTORED = "restored", _("Were flagged together before the event was restored")
 
 
 class Evidence(NamedTuple):
@@ -46,6 +47,7 @@ TRAIT_GETTERS: dict[Sign, Callable[[BallotTraits], Hashable]] = {
     Sign.FRESH: attrgetter("fresh"),
     Sign.NETWORK: attrgetter("network"),
     Sign.BROWSER: attrgetter("browser"),
+    Sign.RESTORED: attrgetter("earlier_flag"),
 }
 
 

@@ -110,12 +110,15 @@ class ArchiveExport:
         names = ["id", *(column.name for column in columns)]
         references = {c.name: ids[related_model(c)] for c in columns if c.is_relation}
         references["id"] = ids[table.model]
+        derived = {name: of(self.access.event) for name, of in table.derived.items()}
         stored = rows.values_list("pk", *(column.attname for column in columns))
         for values in stored.iterator(ROWS_AT_ONCE):
             line = dict(zip(names, values, strict=True))
             for name, known in references.items():
                 if line[name] is not None:
                     line[name] = known[line[name]]
+            for name, by_id in derived.items():
+                line[name] = line[name] or by_id.get(line["id"], line[name])
             if table.on_export:
                 table.on_export(line, ids)
             yield as_json(line) + "\n"

@@ -30,6 +30,7 @@ from judging.models import RankingRun
 from judging.services.runs import compute_run
 from submissions.models import Image
 from voting.models import Ballot, Poll
+from voting.models.ballots import UNCHECKED
 
 
 @dataclass(frozen=True)
@@ -64,14 +65,13 @@ def restore_event(
     wanted = {p.path: p for p in pictures.pictures_of(event, rows[Image].values())}
     if stray := [path for path in packed if path not in wanted]:
         raise BadFile([_("%s is no image of any entry.") % stray[0]])
+    warnings = list(_warnings(archive, rows))
     with _storing_pictures(
         archive, event, [wanted[path] for path in packed], steps, dry_run=dry_run
     ):
         event = _write(rows, steps, actor=admin.actor if admin else OPERATOR, dry_run=dry_run)
     missing = [_("%s is not in the archive.") % p for p in wanted if p not in archive.members]
-    return RestoreResult(
-        event, created=True, counts=counts, warnings=[*_warnings(archive, rows), *missing]
-    )
+    return RestoreResult(event, created=True, counts=counts, warnings=warnings + missing)
 
 
 def earlier_restore(archive: OpenArchive, *, slug: str | None) -> Event | None:
@@ -139,5 +139,7 @@ def _warnings(archive: OpenArchive, rows: Rows) -> Iterator[str]:
         yield _("An organizer's archive has no drafts, and no ballots of a vote that was open.")
     if rows[Ballot] and any(poll.closes_at > timezone.now() for poll in rows[Poll].values()):
         yield _("The community vote is now closed, because voters could otherwise vote again.")
+    if any(ballot.flag == UNCHECKED for ballot in rows[Ballot].values()):
+        yield _("This archive does not say which ballots were flagged, so they are unchecked.")
     if rows[Floor]:
         yield _("Judges' badges do not move with an event. Print new ones.")

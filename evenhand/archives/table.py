@@ -49,6 +49,8 @@ class ArchiveTable:
     # For what depends on the installation: rewrites a line, and a row that is about to be saved.
     on_export: Callable[[dict[str, Any], Ids], None] | None = None
     on_restore: Callable[[Any, Rows], None] | None = None
+    # Works out columns that are not stored until a restore: their values, by the row's id.
+    derived: Mapping[str, Callable[[Event], Mapping[str, Any]]] = field(default_factory=dict)
     max_line_bytes: int = 4 * 2**20
 
     @property

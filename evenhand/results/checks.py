@@ -124,6 +124,9 @@ def notes(access: Access, release: Release) -> Iterator[Check]:
     elif poll and release.changes_tally and review_queue(access, poll).cases:
         detail = _("Suspicious ballots are still waiting for your review, and would count.")
         yield Check("ballots_flagged", detail, _page(event, "vote_review"))
+    elif poll and release.changes_tally and review_queue(access, poll).unchecked:
+        detail = _("Restored ballots have not been checked for stuffing, and would count.")
+        yield Check("ballots_flagged", detail, _page(event, "vote_review"))
     if event.visibility == Event.Visibility.DRAFT:
         detail = _("The event is a draft, so only its own people will see the results.")
         yield Check("draft", detail, _page(event, "overview"))

@@ -136,7 +136,7 @@ def test_only_the_operator_gets_drafts_and_nobody_gets_secrets(db):
     assert [len(tables(data)["images"]) for data in (whole, by_organizer)] == [2, 1]
     assert len(members(whole)) - len(members(by_organizer)) == 2
     assert {tuple(ballot) for ballot in tables(by_organizer)["ballots"]} == {
-        ("choices", "id", "verdict")
+        ("choices", "flag", "id", "verdict")
     }
     assert [len(ballots) for ballots in while_open] == [0, 2]
     assert "no drafts" in restore(by_organizer).warnings[0]
@@ -145,7 +145,7 @@ def test_only_the_operator_gets_drafts_and_nobody_gets_secrets(db):
 def test_a_vote_that_was_open_arrives_closed(sample):
     tomorrow = (timezone.now() + timedelta(days=1)).isoformat()
     restored = restore(with_values(sample, "poll", closes_at=tomorrow, sealed_at=tomorrow))
-    assert not restored.event.poll.is_open
+    assert restored.event.poll.closes_at == restored.event.poll.sealed_at <= timezone.now()
     assert "community vote is now closed" in restored.warnings[0]
 
 

@@ -47,7 +47,7 @@ def test_the_demos_vote_is_open_and_has_one_cluster_to_review():
         participant.get(f"{event}/tally").status_code,
     ) == (401, 403)
     assert participant.put(f"{event}/my/ballot", {"votes": {"voice-box": 2}}).json()["left"] == 5
-    assert organizer.get(f"{event}/tally").json()["ballots"] == 151
+    assert organizer.get(f"{event}/tally").json()["ballots"] == 150  # Until nine more have voted.
     clusters = organizer.get(f"{event}/vote/review").json()["clusters"]
     assert [len(cluster["ballots"]) for cluster in clusters] == [30]
 

@@ -5,6 +5,7 @@ from django.core import mail
 from django.utils import timezone
 
 from tests.world import API, Api
+from voting.selectors.tally import count_ballots
 from voting.services.polls import set_up_poll
 
 BALLOT, PASSES, TALLY, VOTE = (
@@ -43,4 +44,5 @@ def stuff(world, count, **fields):
 
 
 def votes_of(world):
-    return {row["id"]: row["votes"] for row in Api(world.organizer).get(TALLY).json()["results"]}
+    """The exact count, which organizers are shown only after the close."""
+    return {row.id: row.votes for row in count_ballots(world.event).standings}

@@ -1,4 +1,5 @@
 import re
+from datetime import timedelta
 from io import BytesIO
 from zipfile import ZipFile
 
@@ -16,7 +17,18 @@ from tests.factories import PASSWORD, UserFactory
 from tests.isolation.matrix import allowed
 from tests.isolation.routes import Targets, all_routes
 from tests.isolation.test_matrix import clients
-from tests.voting.polling import BALLOT, PAGE, VOTE, by_mail, cast, close_vote, open_vote, votes_of
+from tests.voting.polling import (
+    BALLOT,
+    PAGE,
+    TALLY,
+    VOTE,
+    by_mail,
+    cast,
+    close_vote,
+    open_vote,
+    stuff,
+    votes_of,
+)
 from tests.world import API, Api, body, refusal, signed_in
 from voting.models import Ballot, Poll
 
@@ -79,6 +91,55 @@ def test_nothing_that_an_admin_sees_depends_on_who_cast_which_ballot(world, free
     assert shown() == before
     for download in ("api:ballots_csv", "api:export"):
         assert ballots[0].external_id.encode() in before[download]
+
+
+def test_nothing_that_an_organizer_sees_depends_on_the_choices_of_nine_voters(world, freeze):
+    shown = everything_shown(world, Targets(world), "organizer")
+    stuff(world, 30, choices={"kite": 1})
+    voters = [Api(UserFactory()) for _ in range(9)]
+    assert [cast(voter, buoy=1).status_code for voter in voters] == [200] * 9
+    freeze(timezone.now())
+    before = shown()
+    assert [cast(voter, loaf=1, mend=1).status_code for voter in voters] == [200] * 9
+    assert shown() == before
+    assert {"admin:vote", "admin:vote_review", "api:tally", "api:tally_csv"} <= before.keys()
+
+
+def test_the_counts_move_once_ten_different_ballots_have_changed(world, freeze):
+    def counts():
+        tally = organizer.get(TALLY).json()
+        assert organizer.get(f"{VOTE}/review").json()["ballots"] == tally["ballots"]
+        return {row["id"]: row["votes"] for row in tally["results"]}
+
+    poll, organizer = open_vote(world), Api(world.organizer)
+    first, *others = (Api(UserFactory()) for _ in range(10))
+    for voter in others:
+        cast(voter, kite=1)
+        cast(voter, loaf=1)
+    assert counts() == {}
+    assert organizer.get(TALLY).json()["headline"] == "Counts appear once 10 people have voted."
+    cast(first, mend=1)
+    assert counts() == {"loaf": 9, "mend": 1}
+
+    for voter in others:  # A ballot that is changed back hides nobody.
+        cast(voter, kite=1)
+        cast(voter, loaf=1)
+    cast(first, buoy=1)
+    assert counts() == {"loaf": 9, "mend": 1}
+    freeze(poll.closes_at)
+    assert counts() == {"loaf": 9, "buoy": 1}
+
+
+def test_one_change_does_not_show_in_the_time_of_a_cluster(world, freeze):
+    open_vote(world)
+    stuff(world, 40, choices={"kite": 1})
+    for voter in (voters := [Api(UserFactory()) for _ in range(20)]):
+        cast(voter, buoy=1)
+    before = Api(world.organizer).get(f"{VOTE}/review").json()
+    assert before["clusters"][0]["burst"]["minutes"] <= 2
+    freeze(timezone.now() + timedelta(minutes=5))
+    cast(voters[0], buoy=1, mend=1)
+    assert Api(world.organizer).get(f"{VOTE}/review").json() == before
 
 
 def test_no_webhook_follows_a_ballot_or_a_verdict():

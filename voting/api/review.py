@@ -50,6 +50,7 @@ class ClusterSerializer(serializers.Serializer[Any]):
 class BallotReviewSerializer(serializers.Serializer[Any]):
     ballots = serializers.IntegerField()
     flagged = serializers.IntegerField()
+    unchecked = serializers.IntegerField(help_text="Restored from an archive that kept no flags.")
     known_networks = serializers.IntegerField(help_text="Ballots whose real address is known.")
     leaders_without = TallyPlaceSerializer(many=True, help_text="Were every cluster voided.")
     clusters = ClusterSerializer(source="cases", many=True)

@@ -3,6 +3,7 @@
 import secrets
 
 from django.db import models
+from django.db.models import Q
 from django.utils import timezone
 from django.utils.translation import gettext_lazy as _
 
@@ -10,6 +11,10 @@ from events.models import EventPart
 
 # Votes by the project's external id.
 Choices = dict[str, int]
+# While voting is open, organizers' counts move only once so many ballots have changed.
+BALLOTS_PER_STEP = 10
+# The flag of a ballot from an archive that says nothing of flags.
+UNCHECKED = "?"
 
 
 def random_key() -> int:
@@ -41,6 +46,8 @@ class Ballot(EventPart):
     id = models.BigIntegerField(primary_key=True, default=random_key, editable=False)
     choices = models.JSONField(default=dict, blank=True)
     verdict = models.ForeignKey(Verdict, models.SET_NULL, null=True, blank=True)
+    # In a restored event, which lacks the traits: a label shared by a cluster that was flagged.
+    flag = models.CharField(max_length=64, blank=True)
 
     # The rest is never shown or exported. The texts are digests under the poll's secret.
     key = models.CharField(max_length=32, null=True, blank=True, unique=True)
@@ -51,9 +58,17 @@ class Ballot(EventPart):
     browser = models.CharField(max_length=32, blank=True)
     fresh = models.BooleanField(default=False)  # The account was made just before it voted.
     minute = models.PositiveIntegerField(null=True, blank=True)  # Of the last change, from 1970.
+    # What it was at the counts' last step, if it has changed since.
+    held_choices = models.JSONField(null=True, blank=True)
+    held_minute = models.PositiveIntegerField(null=True, blank=True)
 
     class Meta(EventPart.Meta):
         default_related_name = "ballots"
+        indexes = [
+            models.Index(
+                fields=["event"], condition=Q(held_choices__isnull=False), name="held_ballots"
+            )
+        ]
 
     def __str__(self) -> str:
         return self.external_id

@@ -12,8 +12,16 @@ from events.models import Event
 from voting.clusters import SMALLEST, BallotTraits, find_clusters
 from voting.counting import counted_as
 from voting.evidence import BallotBurst, Electorate, Evidence, burst_of
-from voting.models import Code, Poll, Verdict
-from voting.selectors.tally import originals_in, titles_in, until_next_ballot, valid_ballots
+from voting.models import Ballot, Code, Poll, Verdict
+from voting.models.ballots import UNCHECKED
+from voting.selectors.tally import (
+    HELD_CHOICES,
+    HELD_MINUTE,
+    originals_in,
+    titles_in,
+    until_next_ballot,
+    valid_ballots,
+)
 
 LEADERS_SHOWN = 5
 
@@ -42,6 +50,7 @@ class ReviewQueue:
     ballots: int
     known_networks: int  # The ballots whose real network address is known.
     leaders_without: list[RankedProject]  # Were every case voided.
+    unchecked: int  # Restored ballots of which it is not known whether they were flagged.
 
     @property
     def flagged(self) -> int:
@@ -49,7 +58,7 @@ class ReviewQueue:
 
 
 def review_queue(access: Access, poll: Poll) -> ReviewQueue:
-    return until_next_ballot(access, poll, "review", lambda: _build_queue(access.event))
+    return until_next_ballot(access, poll, "review", _build_queue)
 
 
 def verdicts(access: Access) -> QuerySet[Verdict]:
@@ -69,15 +78,35 @@ def codes(access: Access, batch: int) -> QuerySet[Code]:
     return access.event.codes.filter(batch=batch).order_by("pk")
 
 
-def _build_queue(event: Event) -> ReviewQueue:
-    originals, titles = originals_in(event), titles_in(event)
-    rows = valid_ballots(event).values_list("verdict", "external_id", *BallotTraits._fields[1:])
-    ballots, kept = [], set()
-    for verdict, id, choices, *traits in rows.order_by("external_id"):
-        if counted := counted_as(choices, originals):
-            ballots.append(BallotTraits(id, counted, *traits))
-        if verdict:
-            kept.add(id)
+def flags_to_archive(event: Event) -> dict[str, str]:
+    """Return the flagged ballots' labels by pseudonym. They say no more than the queue does."""
+    flags = {}
+    # Voided ballots need theirs too, as a verdict can be undone.
+    for ballots in (event.ballots.all(), valid_ballots(event)):
+        for cluster in find_clusters(_with_traits(event, ballots)):
+            ids = [ballot.id for ballot in cluster.ballots]
+            flags |= dict.fromkeys(ids, min(ids))
+    return flags
+
+
+def _with_traits(
+    event: Event, ballots: QuerySet[Ballot], in_steps: bool = False
+) -> list[BallotTraits]:
+    originals = originals_in(event)
+    held: dict[str, Any] = {"choices": HELD_CHOICES, "minute": HELD_MINUTE} if in_steps else {}
+    columns = (held.get(name, name) for name in BallotTraits._fields[1:])
+    return [
+        BallotTraits(id, counted, *traits)
+        for id, choices, *traits in ballots.order_by("external_id").values_list(
+            "external_id", *columns
+        )
+        if (counted := counted_as(choices, originals))
+    ]
+
+
+def _build_queue(event: Event, in_steps: bool) -> ReviewQueue:
+    ballots, titles = _with_traits(event, valid_ballots(event), in_steps), titles_in(event)
+    kept = set(valid_ballots(event).exclude(verdict=None).values_list("external_id", flat=True))
     electorate, votes = Electorate(ballots), _votes(ballots)
     cases, flagged = [], []
     for found in find_clusters(ballots):
@@ -98,7 +127,9 @@ def _build_queue(event: Event) -> ReviewQueue:
             )
         )
     known = sum(bool(ballot.network) for ballot in ballots)
-    return ReviewQueue(cases, len(ballots), known, _leaders(votes - _votes(flagged), titles))
+    unchecked = sum(ballot.flag == UNCHECKED and ballot.id not in kept for ballot in ballots)
+    leaders = _leaders(votes - _votes(flagged), titles)
+    return ReviewQueue(cases, len(ballots), known, leaders, unchecked)
 
 
 def _votes(ballots: Iterable[BallotTraits]) -> Counter[str]:

@@ -4,7 +4,7 @@ from collections.abc import Callable
 from dataclasses import dataclass, replace
 from typing import TypeVar
 
-from django.db.models import QuerySet
+from django.db.models import Case, F, QuerySet, When
 from django.db.models.functions import Coalesce
 from django.utils.translation import gettext as _
 
@@ -15,9 +15,13 @@ from events.cache import until_next_write
 from events.models import Event
 from voting.counting import ProjectVotes, VoteCount, counted_as
 from voting.models import Ballot, Poll, PublishedTally, Verdict, Win
+from voting.models.ballots import BALLOTS_PER_STEP
 from voting.selectors.polls import find_poll, poll_of
 
 Value = TypeVar("Value")
+# A ballot as it was at the last step of the counts.
+HELD_CHOICES = Coalesce("held_choices", "choices")
+HELD_MINUTE = Case(When(held_choices__isnull=True, then=F("minute")), default=F("held_minute"))
 
 
 @dataclass(frozen=True)
@@ -29,6 +33,7 @@ class Tally:
     wins: list[Win]
     published: PublishedTally | None = None
     count: VoteCount | None = None  # Not kept with a published one.
+    in_steps: bool = False
 
     def is_part_of(self, later: "Tally") -> bool:
         """Return whether the later tally has the same count, and at most adds prizes."""
@@ -53,6 +58,8 @@ class Tally:
 
     @property
     def headline(self) -> str:
+        if self.in_steps and not self.ballots:
+            return _("Counts appear once %d people have voted.") % BALLOTS_PER_STEP
         if not self.standings:
             return "" if self.ballots else _("Nobody has voted.")
         leader = self.standings[0]
@@ -77,7 +84,7 @@ def tally_for(access: Access) -> Tally:
 
 
 def live_tally(access: Access, poll: Poll) -> Tally:
-    return until_next_ballot(access, poll, "tally", lambda: count_ballots(access.event))
+    return until_next_ballot(access, poll, "tally", count_ballots)
 
 
 def published_tally(access: Access) -> Tally | None:
@@ -100,19 +107,25 @@ def published_versions(poll: Poll) -> QuerySet[PublishedTally]:
     return poll.tallies.defer("standings").order_by("number")
 
 
-def until_next_ballot(access: Access, poll: Poll, name: str, compute: Callable[[], Value]) -> Value:
+def until_next_ballot(
+    access: Access, poll: Poll, name: str, compute: Callable[[Event, bool], Value]
+) -> Value:
+    """Return a figure for organizers. Before the close it is worked out in steps of ballots."""
     access.require(Permission.MANAGE)
-    return until_next_write(access.event, name, compute, revision=poll.revision)
+    event, in_steps = access.event, not poll.has_closed
+    return until_next_write(
+        event, f"{name}:{in_steps}", lambda: compute(event, in_steps), revision=poll.revision
+    )
 
 
-def count_ballots(event: Event) -> Tally:
-    stored = valid_ballots(event).values_list("choices", flat=True)
+def count_ballots(event: Event, in_steps: bool = False) -> Tally:
+    stored = valid_ballots(event).values_list(HELD_CHOICES if in_steps else "choices", flat=True)
     originals = originals_in(event)
     ballots = [counted for choices in stored if (counted := counted_as(choices, originals))]
     count = VoteCount(ballots)
     standings = list(count.standings(titles_in(event)))
     voided = event.ballots.filter(verdict__kind=Verdict.Kind.VOID).count()
-    return Tally(len(ballots), voided, standings, wins=[], count=count)
+    return Tally(len(ballots), voided, standings, wins=[], count=count, in_steps=in_steps)
 
 
 def valid_ballots(event: Event) -> QuerySet[Ballot]:

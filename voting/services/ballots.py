@@ -12,9 +12,11 @@ from events.access import Access, Permission
 from submissions.models import Project
 from voting import actions
 from voting.counting import check_choices
-from voting.models import Ballot, Poll
+from voting.models import Ballot, Poll, Verdict
+from voting.models.ballots import BALLOTS_PER_STEP
 from voting.selectors.ballots import VoterBallot, stored_choices
 from voting.selectors.polls import poll_of, require_open
+from voting.selectors.tally import HELD_CHOICES, HELD_MINUTE
 from voting.voters import Origin, Voter, as_visitor, mailbox_digest
 
 CHANGES_PER_MINUTE = 120
@@ -45,9 +47,11 @@ def change_ballot(
             throttle(f"ballot:{voter.key}", limit=CHANGES_PER_MINUTE, seconds=60)
             change = {"choices": choices, "minute": int(timezone.now().timestamp()) // 60}
             if stored is None:
-                create_ballot(log, voter, origin, **change)
+                create_ballot(log, voter, origin, held_choices={}, **change)
             else:
-                Ballot.objects.filter(key=voter.key).update(**change)
+                ballot = Ballot.objects.filter(key=voter.key)
+                ballot.update(held_choices=HELD_CHOICES, held_minute=HELD_MINUTE, **change)
+            _step_counts(poll)
             Poll.objects.filter(pk=poll.pk).update(revision=F("revision") + 1)
     return VoterBallot(poll, choices)
 
@@ -81,6 +85,20 @@ def create_ballot(log: Log, voter: Voter, origin: Origin, **fields: Any) -> None
         **fields,
     )
     log.record(actions.BALLOT_CAST)
+
+
+def _step_counts(poll: Poll) -> None:
+    """Let organizers' counts catch up, once enough ballots differ that none stands out."""
+    changed = [was != now and kind != Verdict.Kind.VOID for was, now, kind in _held(poll.event_id)]
+    if sum(changed) >= BALLOTS_PER_STEP:
+        held = Ballot.objects.filter(event=poll.event_id, held_choices__isnull=False)
+        held.update(held_choices=None, held_minute=None)
+
+
+@prepared
+def _held(event_id: int) -> QuerySet[Ballot, Any]:
+    held = Ballot.objects.filter(event=event_id, held_choices__isnull=False)
+    return held.values_list("held_choices", "choices", "verdict__kind")
 
 
 def _require_eligible(access: Access, voter: Voter, projects: Sequence[str]) -> None:

@@ -25,7 +25,7 @@ def seal_poll(access: Access) -> None:
             raise Conflict(_("Voting has to close before it is published."), code="voting_open")
         if not poll.sealed_at:
             _remove_own_team_votes(poll)
-            poll.event.ballots.update(key=None, mailbox=None)
+            poll.event.ballots.update(key=None, mailbox=None, held_choices=None, held_minute=None)
             save_changes(poll, {"secret": new_secret(), "sealed_at": timezone.now()})
             log.record(actions.SEALED)
 

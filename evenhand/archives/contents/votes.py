@@ -4,18 +4,30 @@ from collections.abc import Iterator
 from typing import Any
 
 from django.db.models import Q
+from django.utils import timezone
 from django.utils.translation import gettext as _
 
 from evenhand.archives.table import ArchiveTable, Ids, Rows
 from events.models import Event
 from voting.counting import check_choices, check_standings
 from voting.models import Ballot, Choices, Comment, Poll, PublishedTally, Verdict, Win
+from voting.models.ballots import UNCHECKED
+from voting.selectors.review import flags_to_archive
 
 
 def seal_poll(line: dict[str, Any], ids: Ids) -> None:
     """Export a vote that has ballots as sealed, or everybody could vote a second time."""
     if ids[Ballot]:
         line["sealed_at"] = line["sealed_at"] or line["closes_at"]
+
+
+def close_sealed_poll(poll: Poll, rows: Rows) -> None:
+    """Give a vote that was exported while open the time at which it really ends."""
+    now = timezone.now()
+    if poll.sealed_at and poll.closes_at > now:
+        poll.closes_at = poll.sealed_at = now
+        poll.opens_at = poll.opens_at if poll.opens_at and poll.opens_at < now else None
+        poll.moves += 1
 
 
 def check_poll(poll: Poll, rows: Rows) -> Iterator[str]:
@@ -44,17 +56,23 @@ TABLES = [
         left_out={"secret": "It leads from a voter to their ballot.", "revision": "For caches."},
         check=check_poll,
         on_export=seal_poll,
+        on_restore=close_sealed_poll,
     ),
     ArchiveTable("verdicts", Verdict, "kind reason created_at"),
     ArchiveTable(
         "ballots",
         Ballot,
-        "choices verdict",
+        "choices verdict flag",
         left_out=dict.fromkeys(
-            ["key", "mailbox", "family", "domain", "network", "browser", "fresh", "minute"],
+            [
+                *("key", "mailbox", "family", "domain", "network", "browser", "fresh", "minute"),
+                *("held_choices", "held_minute"),
+            ],
             "It says something about the voter.",
         ),
         order="external_id",
+        derived={"flag": flags_to_archive},
+        if_missing={"flag": lambda line: UNCHECKED},
         json_types={"choices": Choices},
         for_organizers=ballots_if_closed,
         check=check_ballot,
