@@ -80,7 +80,7 @@ def codes(access: Access, batch: int) -> QuerySet[Code]:
 
 def flags_to_archive(event: Event) -> dict[str, str]:
     """Return the flagged ballots' labels by pseudonym. They say no more than the queue does."""
-    flags = {}
+    flags: dict[str, str] = {}
     # Voided ballots need theirs too, as a verdict can be undone.
     for ballots in (event.ballots.all(), valid_ballots(event)):
         for cluster in find_clusters(_with_traits(event, ballots)):
