@@ -7,10 +7,12 @@ import os
 import sys
 import tempfile
 import time
+from collections.abc import Callable
 from pathlib import Path
 
 import django
 from django.core.management import call_command
+from django.db import connection
 
 from benchmarks.portal.made_up import CRITERIA, dogfood_file
 
@@ -46,7 +48,22 @@ def sheets(dogfood: bytes) -> tuple[bytes, bytes]:
     return as_csv(DEVPOST_HEADINGS, projects), as_csv(f"Judge,Table,{','.join(CRITERIA)}", scores)
 
 
-def timings(folder: Path, size: int) -> dict[str, float]:
+class LockWatch:
+    """Notes the CPU time at the first and last query of the last transaction."""
+
+    first = last = 0.0
+    was_inside = False
+
+    def __call__(self, execute: Callable[..., object], *query: object) -> object:
+        if connection.in_atomic_block and not self.was_inside:
+            self.first = time.process_time()
+        self.was_inside, result = connection.in_atomic_block, execute(*query)
+        if self.was_inside:
+            self.last = time.process_time()
+        return result
+
+
+def timings(folder: Path, size: int) -> dict[str, tuple[float, float]]:
     dogfood = dogfood_file(f"whole-{size}", size)
     devpost, scores = sheets(dogfood)
     into, seconds = [f"--event=parts-{size}"], {}
@@ -58,8 +75,9 @@ def timings(folder: Path, size: int) -> dict[str, float]:
     ]:
         (path := folder / "file").write_bytes(data)
         start = time.process_time()
-        call_command("import_event", path, *options, "--format=json", stdout=io.StringIO())
-        seconds[name] = time.process_time() - start
+        with connection.execute_wrapper(watch := LockWatch()):
+            call_command("import_event", path, *options, "--format=json", stdout=io.StringIO())
+        seconds[name] = (time.process_time() - start, watch.last - watch.first)
     return seconds
 
 
@@ -69,9 +87,11 @@ def main(large: int = 10_000) -> None:
         django.setup()
         call_command("migrate", verbosity=0)
         _warm_up, small, big = (timings(Path(folder), n) for n in (10, large // 10, large))
-    print(f"| File | {large // 10:,} projects | {large:,} projects | Ratio |\n|---|---|---|---|")
-    for name, seconds in small.items():
-        print(f"| {name} | {seconds:.1f} | {big[name]:.1f} | {big[name] / seconds:.1f} |")
+    print(f"| File | {large // 10:,} projects | {large:,} projects | Ratio | Under the lock |")
+    print("|---|---|---|---|---|")
+    for name, (few, _locked) in small.items():
+        many, locked = big[name]
+        print(f"| {name} | {few:.1f} | {many:.1f} | {many / few:.1f} | {locked:.1f} |")
 
 
 if __name__ == "__main__":

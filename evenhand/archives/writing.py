@@ -46,6 +46,25 @@ def write_rows(rows: Rows, steps: StepCounter) -> None:
             steps.advance(len(batch))
 
 
+def insert_rows(model: type[models.Model], rows: Sequence[models.Model], **shared: object) -> None:
+    """Give new rows their keys and insert them. What they refer to has to have its key already."""
+    fields, database = model._meta.fields, connections[DEFAULT_DB_ALIAS]
+    references = [(field.name, field.attname) for field in fields if field.is_relation]
+    columns = [(f.attname, None if isinstance(f, PLAIN) else f.get_db_prep_save) for f in fields]
+    shared = {name: value for name, value in shared.items() if name in dict(columns)}
+    values = []
+    for row, key in zip(rows, _new_keys(model, len(rows)), strict=False):
+        stored, targets = row.__dict__, row._state.fields_cache
+        stored.update(
+            {column: targets[name].pk for name, column in references if targets.get(name)}
+        )
+        stored.update(shared, id=key)
+        row._state.adding, row._state.db = False, DEFAULT_DB_ALIAS
+        values.append([adapt(stored[n], database) if adapt else stored[n] for n, adapt in columns])
+    with connection.cursor() as cursor:
+        cursor.executemany(insert_sql(model, fields), values)
+
+
 def _new_keys(model: type[models.Model], wanted: int) -> Iterable[int]:
     """Return primary keys that were never used before, in rising order."""
     with connection.cursor() as cursor:

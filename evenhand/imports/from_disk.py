@@ -11,7 +11,7 @@ from evenhand.archives.restoring import restore_event
 from evenhand.core.errors import Refusal
 from evenhand.core.progress import Progress
 from evenhand.imports.dogfood import ImportResult, build_event, find_imported_event
-from evenhand.imports.importing import apply_import, preview_import, read_batch
+from evenhand.imports.importing import apply_import, read_batch
 from evenhand.imports.options import ImportOptions
 from evenhand.imports.reading.dogfood import dogfood_batch
 from evenhand.imports.report import report_of_counts
@@ -56,7 +56,5 @@ def import_file(
         event.visibility = visibility or Event.Visibility.DRAFT
     elif visibility not in (None, event.visibility):
         batch.findings.warnings.append(_("--visibility does not change an existing event."))
-    if dry_run and not is_new:
-        return ImportResult(event, False, preview_import(access, batch, options))
     report = apply_import(access, batch, options, dry_run=dry_run, progress=progress)
     return ImportResult(event, is_new, report)

@@ -1,4 +1,5 @@
 from functools import partial
+from typing import Any
 
 from django.db.models import QuerySet
 from django_tasks import task
@@ -6,11 +7,11 @@ from django_tasks import task
 from evenhand.core.errors import BadFile, Refusal
 from evenhand.core.progress import Progress, progress_file
 from evenhand.core.tabular.findings import abridged
-from evenhand.imports.batch import Batch
-from evenhand.imports.importing import apply_import, preview_import, read_batch
+from evenhand.imports.importing import apply_import, read_batch
 from evenhand.imports.models import FileImport
 from evenhand.imports.options import ImportOptions
-from events.access import Access, Permission, authorize
+from evenhand.imports.report import ImportReport
+from events.access import Permission, authorize
 from judging.scoresheets.excerpt import make_excerpt
 from judging.scoresheets.layouts import find_layout
 from judging.scoresheets.source import SourceFile
@@ -35,26 +36,21 @@ def _process(file_import: FileImport, due: QuerySet[FileImport], progress: Progr
     source = SourceFile.from_bytes(bytes(file_import.source))
     options, problems = ImportOptions.from_mapping(file_import.options), []
 
-    def read() -> tuple[Access, Batch]:
+    def run(**how: Any) -> ImportReport:
         access = authorize(file_import.asked_by, file_import.event.slug, Permission.MANAGE)
-        return access, read_batch(access.event, source, options)
+        batch = read_batch(access.event, source, options)
+        return apply_import(access, batch, options, progress=progress, **how)
 
     if file_import.state == State.IMPORTING:
         try:
-            access, batch = read()
-            with access.writing(Permission.MANAGE):
-                # Under the lock and in the import's transaction, so that it happens exactly once.
-                if due.update(state=State.IMPORTED, source=b"", excerpt=None):
-                    digest = file_import.digest
-                    apply_import(access, batch, options, previewed=digest, progress=progress)
+            # Claimed in the import's transaction, so that it happens exactly once.
+            claim = partial(due.update, state=State.IMPORTED, source=b"", excerpt=None)
+            run(previewed=file_import.digest, claim=claim)
             return
         except Refusal as refusal:
             problems = _messages(refusal)  # They are shown above a new preview.
-    refused = None
     try:
-        access, batch = read()
-        progress(1, 2)
-        state, report = State.PREVIEWED, preview_import(access, batch, options)
+        state, report, refused = State.PREVIEWED, run(dry_run=True), None
     except Refusal as refusal:
         state, report, problems, refused = State.UNREADABLE, None, _messages(refusal), refusal
     layout = partial(find_layout, source.rows, options, options.kind)

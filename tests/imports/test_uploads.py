@@ -3,9 +3,11 @@
 import re
 import zlib
 from datetime import timedelta
+from functools import partial
 
 import pytest
 from django.core.files.uploadedfile import SimpleUploadedFile
+from django.db import connection
 from django.utils import timezone
 from django.utils.html import strip_tags
 from django_tasks_db.models import DBTaskResult
@@ -17,9 +19,12 @@ from evenhand.imports.models import FileImport
 from evenhand.imports.planning.plan import ImportPlan
 from events.models import TrackGrant, User
 from events.services.people import reset_place
+from judging.floor.services.tables import set_tables
+from judging.services.reviews import save_review
+from submissions.services.drafts import SeenState, save_draft
 from tests.imports import files
 from tests.imports.files import load, outline, said, tally, upload
-from tests.world import API, Api, body, refusal, signed_in
+from tests.world import API, FULL_MARKS, Api, body, refusal, signed_in
 
 URN = "Project,Track\nUrn,Sea\n"
 PAGES = "/admin/event/hack/imports/"
@@ -258,3 +263,49 @@ def test_a_question_is_a_field_and_no_page_shows_a_flag(world):
     assert "its encoding is a guess" in body(shown[-1])
     assert "Prizes’ whole names" in body(shown[-1])
     assert not any(re.search(r"--[a-z]", strip_tags(body(one))) for one in shown)
+
+
+def planning_beside(monkeypatch, *writes):
+    """Have each plan be followed by another's write. Returns how deep in transactions each was."""
+    depths, make_plan, waiting = [], importing.make_plan, list(writes)
+    outside = len(connection.atomic_blocks)
+
+    def watched(*arguments):
+        depths.append(len(connection.atomic_blocks) - outside)
+        plan = make_plan(*arguments)
+        if waiting:
+            waiting.pop(0)()
+        return plan
+
+    monkeypatch.setattr(importing, "make_plan", watched)
+    return depths
+
+
+@pytest.mark.parametrize("event", ["hack", "new"])
+def test_an_import_is_planned_once_and_without_the_lock_while_judges_work(
+    world, monkeypatch, event
+):
+    judge = world.access(world.judge)
+    review = partial(save_review, judge, round_id="main", project_id="mend", marks=FULL_MARKS)
+    depths = planning_beside(monkeypatch, review)
+    assert (tally(load(URN, event=event), "projects"), depths) == ({"created": 1}, [0])
+
+
+def test_a_team_that_starts_work_during_the_planning_is_not_overwritten(world, monkeypatch):
+    world.open_submissions()
+    world.kite.team.memberships.update(imported=True)
+    team = world.access(world.participant)
+    draft = partial(save_draft, team, values={"description": "Ours"}, seen=SeenState())
+    depths = planning_beside(monkeypatch, draft)
+
+    report = load("ID,Project,Members\nkite,Theirs,spy@example.org\n", event="hack")
+
+    assert (said(report, "stays as it is"), depths) == (True, [0, 0])
+    assert list(world.kite.team.members.all()) == [world.participant]
+
+
+def test_an_event_that_never_rests_is_planned_under_the_lock_in_the_end(world, monkeypatch):
+    boss = world.access(world.organizer)
+    moves = [partial(set_tables, boss, places={"kite": (table, "")}) for table in "123"]
+    depths = planning_beside(monkeypatch, *moves)
+    assert (tally(load(URN, event="hack"), "projects"), depths) == ({"created": 1}, [0, 0, 0, 1])

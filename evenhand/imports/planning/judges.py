@@ -131,7 +131,7 @@ class JudgePlanner(BasePlanner):
 
     def _finish(self, log: Log) -> None:
         # Those who came with the event are covered by the entry that opens its log.
-        for judge in [] if self.plan.is_new_event else self.created:
+        for judge in [] if self.plan.first_round else self.created:
             log.record(actions.PERSON_ADDED, person=judge.external_id, role=Role.JUDGE)
         for judge, fields in self.changed:
             log.record(actions.PERSON_CHANGED, person=judge.external_id, fields=fields)

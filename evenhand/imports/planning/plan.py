@@ -7,6 +7,7 @@ from typing import Any, TypeVar
 from django.db.models import Model
 
 from audit.services import Log
+from evenhand.archives.writing import insert_rows
 from evenhand.core.progress import Progress, StepCounter
 from evenhand.imports.batch import Batch
 from evenhand.imports.options import ImportOptions
@@ -14,7 +15,7 @@ from evenhand.imports.planning.existing import ExistingRows
 from evenhand.imports.report import ReportBuilder
 from events.access import Access
 from events.models import EventPart, Person, Prize, Track
-from judging.models import Comparison, ConflictOfInterest, Review, Revision
+from judging.models import Comparison, ConflictOfInterest, Review, Revision, Round
 from submissions.models import Membership, Project, ProjectVersion, Ruling, Team
 
 Row = TypeVar("Row", bound=Model)
@@ -31,8 +32,11 @@ ROWS_PER_STEP = 1000
 
 
 class ImportPlan:
-    def __init__(self, access: Access, batch: Batch, options: ImportOptions, is_new_event: bool):
-        self.access, self.event, self.is_new_event = access, access.event, is_new_event
+    def __init__(
+        self, access: Access, batch: Batch, options: ImportOptions, first_round: Round | None
+    ):
+        self.access, self.event = access, access.event
+        self.first_round = first_round  # Of a new event, which is yet to be stored.
         self.batch, self.options = batch, options
         self.existing, self.report = ExistingRows(access.event), ReportBuilder(batch.findings)
         self.before_save: list[Step] = []
@@ -83,7 +87,7 @@ class ImportPlan:
                 model.objects.bulk_create(chunk, **upsert, update_fields=self._fields[model])
                 steps.advance(len(chunk))
             for chunk in _chunks(self._new[model]):
-                model.objects.bulk_create(chunk)
+                insert_rows(model, chunk, event_id=self.event.pk)
                 steps.advance(len(chunk))
         for step in self.after_save:
             step(log)

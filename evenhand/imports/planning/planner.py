@@ -2,6 +2,8 @@
 
 from collections import defaultdict
 from collections.abc import Mapping
+from copy import deepcopy
+from dataclasses import replace
 
 from django.utils.translation import gettext as _
 
@@ -22,13 +24,15 @@ from events.access import Access
 from events.models import Track
 from events.selectors import judges_of_all
 from events.services.people import give_tracks
+from judging.models import Round
 
 
 def make_plan(
-    access: Access, batch: Batch, options: ImportOptions, *, is_new_event: bool = False
+    access: Access, batch: Batch, options: ImportOptions, first_round: Round | None
 ) -> ImportPlan:
     """Compare the batch with the event, and return the writes that it needs. Nothing is saved."""
-    plan = ImportPlan(access, batch, options, is_new_event)
+    batch = replace(batch, findings=deepcopy(batch.findings))  # It may be planned again.
+    plan = ImportPlan(access, batch, options, first_round)
     tracks = CataloguePlanner(plan, Track, ItemType.TRACKS)
     tracks.declare(batch.tracks)
     projects = _plan_projects(plan, tracks)

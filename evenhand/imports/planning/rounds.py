@@ -52,7 +52,7 @@ def plan_round(plan: ImportPlan) -> TargetRound | None:
             plan.report.warn(_("The round's assignments go, as its way of judging changes."))
     if round.pk:
         plan.report.matched(ItemType.ROUNDS, round, changes)
-        if changes and not plan.is_new_event:
+        if changes and not plan.first_round:
             warning = _("The round {round} changes to suit the file: {changes}.")
             plan.report.warn(warning, round=quoted(round.name), changes="; ".join(changes))
     else:
@@ -66,7 +66,9 @@ def is_valid_criterion(criterion: Criterion) -> bool:
 
 
 def _find_round(plan: ImportPlan, wanted: str, mode: str) -> Round:
-    rounds = list(plan.event.rounds.select_related("rubric"))
+    rounds = (
+        [plan.first_round] if plan.first_round else list(plan.event.rounds.select_related("rubric"))
+    )
     if not wanted:
         first, fitting = rounds[0], [round for round in rounds if round.mode == mode]
         return fitting[0] if len(fitting) == 1 else first
