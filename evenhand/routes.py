@@ -15,6 +15,7 @@ FEATURES = [
     "judging.pairwise",
     "voting",
     "evenhand.results",
+    "evenhand.announcements",
     "evenhand.archives",
     "evenhand.audit_log",
     "evenhand.certificates",

@@ -16,6 +16,7 @@ PASSWORD = "tide tables and kites"
 REQUESTS: dict[str, dict[str, Any]] = {
     "Account": {"is_active": False},
     "Address": {"email": "sam@example.org"},
+    "Announcement": {"audience": "teams", "subject": "Lunch", "body": "It is served, {name}."},
     "Ballot": {"votes": {"loaf": 1}},
     "BallotPass": {"email": "sam@example.org"},
     "BallotVerdict": {"kind": "void", "reason": "One script sent these.", "ballots": ["b7c2f"]},

@@ -13,6 +13,7 @@ INSTALLED_APPS = [
     "judging.floor",
     "voting",
     "evenhand.results",
+    "evenhand.announcements",
     "evenhand.archives",
     "evenhand.audit_log",
     "evenhand.certificates",

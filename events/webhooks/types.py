@@ -30,6 +30,7 @@ _BY_FACTS = {
     "version": "vote.published",
     "project comment": """comment.added comment.edited comment.deleted comment.hidden
         comment.approved""",
+    "announcement": "announcement.sent announcement.withdrawn",
     "certificate": "certificate.revoked certificate.reinstated",
 }
 MESSAGE_TYPES = dict(

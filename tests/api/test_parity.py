@@ -19,6 +19,7 @@ TWINS = {
     "receipt": "versions",
     "entry_preview": "draft",
     "queue": "my_queue",
+    "announcements": "own_announcements",
     "scorecard": "scorecards",
     "floor_phone": "floor_walk",
     "vote_results": "tally",

@@ -5,6 +5,7 @@ from datetime import timedelta
 from django.utils import timezone
 
 from audit.services import open_log
+from evenhand.announcements.services import announce
 from evenhand.certificates.issuing import issue_certificates
 from evenhand.results.models import Disclosure
 from evenhand.results.release import whole_release
@@ -47,6 +48,7 @@ def full_event():
     _hold_a_final(world)
     _publish(world)
     _vote(world)
+    announce(world.access(world.organizer), audience="winners", subject="You won {prize}")
     issue_certificates(world.access(world.organizer))
     return world
 

@@ -94,6 +94,13 @@ ASK = [
         "(1): Judge: Mend.",
     ),
     Press("relieve_judge", "admin:relieve", {}, "from Judge (1): Mend."),
+    Press(
+        "announce",
+        "admin:announcements",
+        {"audience": "judges", "subject": "Hi, {name}"},
+        "reads: “Hi, Judge”",
+    ),
+    Press("withdraw_announcement", "admin:withdraw_announcement", {}, "leaves everybody"),
     Press("remind_judges", "admin:remind", {}, "by mail (1): Judge."),
     Press("revoke_badge", "admin:badges", {"revoke": "judge"}, "badge of Judge stops"),
     Press("issue_badges", "admin:badges", {"judge": "judge", "days": 3}, "working (1): Judge."),

@@ -1,6 +1,15 @@
 """The archive's tables, in the order in which they are restored, and the models it leaves out."""
 
-from evenhand.archives.contents import audit, entries, event, floor, judging, results, votes
+from evenhand.archives.contents import (
+    announcements,
+    audit,
+    entries,
+    event,
+    floor,
+    judging,
+    results,
+    votes,
+)
 
 TABLES = [
     *event.TABLES,
@@ -9,6 +18,7 @@ TABLES = [
     *floor.TABLES,
     *results.TABLES,
     *votes.TABLES,
+    *announcements.TABLES,
     *audit.TABLES,
 ]
 TABLE_OF = {table.model: table for table in TABLES}

@@ -8,6 +8,8 @@ from django import forms
 from django.contrib import messages
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect
+from django.urls import reverse
+from django.utils.html import format_html
 from django.utils.translation import gettext as _
 
 from evenhand.core.errors import Invalid
@@ -121,7 +123,11 @@ def _act(
             disclose(access, team_id=team)
         case "publish":
             publishing.publish(access, reason=reason, fingerprint=fingerprint)
-            messages.success(request, _("The results are published."))
+            tell = reverse(
+                "admin:announcements", args=[access.event.slug], query={"start": "results"}
+            )
+            offer = format_html('<a href="{}">{}</a>', tell, _("Tell every team"))
+            messages.success(request, format_html("{} {}", _("The results are published."), offer))
             return redirect("results", access.event.slug)
     return None
 

@@ -19,6 +19,7 @@ SECTIONS = {
     "comparisons": ("Pairwise rounds", "excluded-spans"),
     "floor": ("Judging at the tables", "tables badges"),
     "vote": ("The community vote", "ballot ballots tally"),
+    "announcements": ("Messages from the organizers", ""),
     "comments": ("Comments and their moderation", ""),
     "results": (
         "Rankings, awards and publishing",
