@@ -23,7 +23,7 @@ class AnnouncementSerializer(serializers.ModelSerializer[Announcement]):
         read_only_fields = ["created_at", "recipients"]
 
 
-class MessageSerializer(serializers.Serializer[Any]):
+class OwnAnnouncementSerializer(serializers.Serializer[Any]):
     id = serializers.CharField()
     subject = serializers.CharField()
     body = serializers.CharField()
@@ -33,7 +33,9 @@ class MessageSerializer(serializers.Serializer[Any]):
 class AnnouncementPreviewSerializer(serializers.Serializer[Any]):
     recipients = serializers.IntegerField(source="announcement.recipients")
     mails = serializers.IntegerField(help_text="How many of them would also be mailed.")
-    example = MessageSerializer(allow_null=True, help_text="As the first of them would read it.")
+    example = OwnAnnouncementSerializer(
+        allow_null=True, help_text="As the first of them would read it."
+    )
 
 
 class Announcements(Endpoint):
@@ -68,6 +70,8 @@ class AnnouncementPreview(Endpoint):
 
 
 class AnnouncementDetail(Endpoint):
+    serializer_class = AnnouncementSerializer
+
     @allow(Permission.MANAGE)
     def delete(self, request: Request, slug: str, announcement_id: str) -> Response:
         """Take it off everybody's pages, and stop any mail that is not queued yet."""
@@ -76,7 +80,7 @@ class AnnouncementDetail(Endpoint):
 
 
 class OwnAnnouncements(PhoneEndpoint):
-    serializer_class = MessageSerializer
+    serializer_class = OwnAnnouncementSerializer
 
     @paged
     @allow(Permission.ENTER, Permission.JUDGE, Permission.MANAGE)

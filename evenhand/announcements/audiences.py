@@ -1,7 +1,7 @@
 """Works out whom an announcement goes to."""
 
 from collections import defaultdict
-from collections.abc import Collection
+from collections.abc import Collection, Sequence
 
 from django.db.models import QuerySet
 from django.utils.translation import gettext as _
@@ -14,7 +14,11 @@ from events.models import Event, Person, Role
 from judging.models import Round
 from submissions.models import Membership
 
-ROLES = {Group.EVERYONE: Role.values, Group.JUDGES: [Role.JUDGE], Group.TEAMS: [Role.PARTICIPANT]}
+ROLES: dict[Group, Sequence[str]] = {
+    Group.EVERYONE: Role.values,
+    Group.JUDGES: [Role.JUDGE],
+    Group.TEAMS: [Role.PARTICIPANT],
+}
 
 
 def addressed_teams(access: Access, audience: str) -> dict[int, list[str]]:

@@ -1,5 +1,5 @@
 from datetime import timedelta
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 from django.utils import timezone
 from django.utils.translation import gettext as _
@@ -105,7 +105,7 @@ def _mail_batch(announcement: Announcement) -> None:
     batch = list(waiting.filter(pk__gt=announcement.mailed_to or 0)[:MAIL_BATCH])
     url = absolute_url("event", event.slug)
     for person, message in zip(batch, merge(announcement, batch, prizes), strict=True):
-        context = {"event": event, "body": message.body, "url": url}
+        context: dict[str, Any] = {"event": event, "body": message.body, "url": url}
         send_template(person.email, message.subject, "mail/announcement.txt", **context)
     announcement.mailed_to = batch[-1].pk if len(batch) == MAIL_BATCH else None
     announcement.save(update_fields=["mailed_to"])

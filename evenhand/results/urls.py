@@ -2,7 +2,7 @@ from django.urls import path
 
 from evenhand.core.routes import Routes
 from evenhand.results import views
-from evenhand.results.admin import board, preview, rounds
+from evenhand.results.admin import board, ceremony, preview, rounds
 from evenhand.results.admin import vote as vote_admin
 from evenhand.results.api import outcome, publishing, results, ties, vote
 from events.web.api.base import csv_view
@@ -46,6 +46,8 @@ routes = Routes(
         path("awards/", board.awards, name="awards"),
         path("awards/preview/", preview.as_visitor, name="results_preview"),
         path("awards/preview/team/", preview.as_team, name="scorecard_preview"),
+        path("awards/ceremony/", ceremony.slides, name="ceremony"),
+        path("awards/ceremony/script/", ceremony.script, name="ceremony_script"),
         path(f"{RUN}/publish/", rounds.publish, name="publish"),
         path("rounds/<slug:round_id>/reopen/", rounds.reopen, name="reopen"),
         path("vote/", vote_admin.tally, name="vote"),

@@ -35,7 +35,7 @@ class TrackAdmin(CatalogueAdmin[Track]):
 @admin.register(Prize)
 class PrizeAdmin(CatalogueAdmin[Prize]):
     catalogue = PRIZES
-    fields = ["name", "description", "kind", "track", "places", "decided_by", "is_place"]
+    fields = ["name", "description", "sponsor", "kind", "track", "places", "decided_by", "is_place"]
     list_display = ["name", "kind", "track", "places", "decided_by"]
     related_pages = [(_("Order and winners"), "admin:awards")]
     list_select_related = ["track"]

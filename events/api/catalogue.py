@@ -60,7 +60,17 @@ class PrizeSerializer(serializers.ModelSerializer[Prize]):
 
     class Meta:
         model = Prize
-        fields = ["id", "name", "description", "kind", "track", "places", "decided_by", "is_place"]
+        fields = [
+            "id",
+            "name",
+            "description",
+            "kind",
+            "track",
+            "places",
+            "decided_by",
+            "is_place",
+            "sponsor",
+        ]
 
 
 class TrackList(CatalogueList):

@@ -20,6 +20,7 @@ class Prize(EventPart):
 
     name = models.CharField(_("name"), max_length=200)
     description = models.CharField(_("what it is, and what for"), max_length=1000, blank=True)
+    sponsor = models.CharField(_("sponsor"), max_length=200, blank=True)
     kind = models.CharField(_("who competes"), max_length=10, choices=Kind, default=Kind.OVERALL)
     track = models.ForeignKey(
         Track,

@@ -36,6 +36,8 @@ TWINS = {
     "account_reset_password_from_key_done": "password_reset",
     "admin:index": "my_places",
     "admin:overview": "event",
+    "admin:ceremony": "outcome",
+    "admin:ceremony_script": "outcome",
     "admin:results_preview": "publish_event",
     "admin:scorecard_preview": "publish_event",
     "admin:run_diagnostics": "run",

@@ -41,7 +41,7 @@ TABLES = [
     ArchiveTable(
         "prizes",
         Prize,
-        "name description kind track places decided_by is_place position",
+        "name description kind track places decided_by is_place position sponsor",
         if_missing={"is_place": lambda line: line.get("kind") != Prize.Kind.TRACK},
     ),
     ArchiveTable(

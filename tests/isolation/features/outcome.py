@@ -12,6 +12,8 @@ ROUTES = {
     "api:disclosures": {"GET": ORGANIZERS},
     "api:disclosure": {"PUT": ORGANIZERS},
     "api:publish_event": {"GET POST": ORGANIZERS},
+    "admin:ceremony": {"GET": ORGANIZERS},
+    "admin:ceremony_script": {"GET": ORGANIZERS},
     "admin:results_preview": {"GET": ORGANIZERS},
     "admin:scorecard_preview": {"GET": ORGANIZERS},
 }
