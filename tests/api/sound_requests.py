@@ -113,11 +113,17 @@ def a_focus_budget(world):
     world.change_round(focus_budget=4, reviews_per_project=1, places=1)
 
 
-@for_("POST publish")
+@for_("POST publish_event")
 def a_current_ranking(world):
+    world.round.taps.update(status="refused")
     world.change_event(submissions_close=timezone.now() - timedelta(days=1))
-    run = rank_round(world.access(world.organizer), round_id="main")
-    return {"path_parameters": {"number": run.number}}
+    rank_round(world.access(world.organizer), round_id="main")
+
+
+@for_("POST publish")
+def that_rankings_number(world):
+    a_current_ranking(world)
+    return {"path_parameters": {"number": world.round.runs.latest("number").number}}
 
 
 @for_("PUT tie", "PUT tie_break")
@@ -126,12 +132,6 @@ def a_tie(world):
     prize = Api(world.organizer).post(f"{API}/prizes", {"name": "Overall"}).json()["id"]
     number = Api(world.organizer).post(f"{ROUND}/runs").json()["number"]
     return {"path_parameters": {"number": number, "prize_id": prize}}
-
-
-@for_("POST publish_event")
-def every_prize_decided(world):
-    world.change_event(submissions_close=timezone.now() - timedelta(days=1))
-    world.round.taps.update(status="refused")
 
 
 @for_("PUT decision")
