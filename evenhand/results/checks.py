@@ -41,7 +41,7 @@ def require_none(blockers: Iterable[Check]) -> None:
 def blockers(access: Access, release: Release) -> Iterator[Check]:
     """Yield whatever would make the whole event's results wrong."""
     yield from deadline_checks(access.event)
-    yield from evidence_checks(access, release, release.rankings, access.event.rounds.all())
+    yield from evidence_checks(access, release.rankings, access.event.rounds.all())
     for round, run, is_current, closes in release.rankings:
         if run and closes and not is_current:
             detail = _("Scores, entries or rules of %s have changed since it was ranked.") % round
@@ -56,7 +56,7 @@ def deadline_checks(event: Event) -> Iterator[Check]:
 
 
 def evidence_checks(
-    access: Access, release: Release, rankings: Iterable[Ranking], rounds: Iterable[Round]
+    access: Access, rankings: Iterable[Ranking], rounds: Iterable[Round]
 ) -> Iterator[Check]:
     """Yield the doubts about what these rounds have collected, and these rankings count."""
     event = access.event
@@ -69,13 +69,13 @@ def evidence_checks(
             ).format(count=held, round=round)
             yield Check("marks_held", detail, _page(event, "floor_taps", round.external_id))
     if suspected := detected_conflicts(access):
-        projects = release.sources.projects
+        teams = dict(event.projects.values_list("external_id", "team"))
         counted = {
-            (judge, projects[project].team)
+            (judge, teams[project])
             for ranking in rankings
             if ranking.run
             for judge, project in judged_pairs(runs.documents(ranking.run).inputs)
-            if project in projects
+            if project in teams
         }
         for found in suspected:
             if (found["judge"].external_id, found["team"].pk) in counted:

@@ -57,7 +57,9 @@ def notices(access: Access, results: PublishedResults, gone: list[str]) -> list[
 
 def is_outdated(access: Access, results: PublishedResults) -> bool:
     """Return whether publishing now would change a ranking or a winner that is public."""
-    times = [shown.published_at for shown in results.newest().values()]
+    # A version that only brings its prizes into line keeps its ranking, however stale that is.
+    shown = {publication.run_id for publication in results.newest().values()}
+    times = [p.published_at for p in results.publications if p.run_id in shown]
     if results.tally and results.tally.published:
         times.append(results.tally.published.published_at)
     changes = Entry.objects.filter(chain=access.event.chain, action__in=CHANGES)

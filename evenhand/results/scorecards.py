@@ -95,7 +95,9 @@ def present_scorecards(
         end = min(following, default=math.inf)
         versions = (p for p in results.publications if p.run_id == run.pk and p.number < end)
         publication = max(versions, key=attrgetter("number"))
-        result = runs.documents(run).report
+        stored = runs.documents(run)
+        result = stored.report
+        entry = {p["id"]: p["duplicate_of"] or p["id"] for p in stored.inputs["projects"]}
         position = next(
             n for n, row in enumerate(result["projects"]) if row["id"] == card.ranked_as
         )
@@ -113,7 +115,8 @@ def present_scorecards(
                 "awards": [
                     award.prize_name
                     for award in results.awards_of(publication)
-                    if award.project and award.project.external_id == card.ranked_as
+                    if award.project
+                    and entry.get(award.project.external_id) == entry[card.ranked_as]
                 ],
                 "criteria": card.criteria,
                 "feedback": card.feedback,

@@ -1,7 +1,7 @@
 """Reads what the outcome is worked out from: entries, rankings, the vote and people's decisions."""
 
 from collections import defaultdict
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
 from dataclasses import dataclass
 from functools import cached_property
 from typing import Any, NamedTuple
@@ -20,7 +20,7 @@ class Entrant(NamedTuple):
     pk: int
     id: str
     title: str
-    team: int
+    team: int  # Teams whose entries were merged share it, and have one limit.
     track: int
     original: int  # Merged copies share it, and are one entry.
     is_standing: bool
@@ -64,9 +64,14 @@ class Sources:
         rows = self.event.projects.order_by("pk").values_list(
             "pk", "external_id", "version__title", "team", "track", "duplicate_of", "status"
         )
+        one = _joined(
+            self.event.projects.exclude(duplicate_of=None).values_list("team", "duplicate_of__team")
+        )
         return {
-            id: Entrant(pk, id, title, team, track, original or pk, status == Status.SUBMITTED)
-            for pk, id, title, team, track, original, status in rows
+            id: Entrant(
+                pk, id, title, one.get(team, team), track, first or pk, status == Status.SUBMITTED
+            )
+            for pk, id, title, team, track, first, status in rows
         }
 
     def round_of(self, prize: Prize) -> Round:
@@ -105,3 +110,12 @@ class Sources:
         for key, prize in opted.values_list("project", "prize"):
             originals[Prize.Kind.OPT_IN, prize].add(by_key[key])
         return originals
+
+
+def _joined(pairs: Iterable[tuple[int, int]]) -> dict[int, int]:
+    """Map each key to the least of those to which the pairs link it."""
+    groups: dict[int, set[int]] = {}
+    for pair in pairs:
+        group = {*pair}.union(*(groups.get(key, ()) for key in pair))
+        groups |= dict.fromkeys(group, group)
+    return {key: min(group) for key, group in groups.items()}

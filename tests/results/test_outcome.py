@@ -3,6 +3,11 @@ import re
 import pytest
 from django.utils.html import strip_tags
 
+from judging.floor.services.supervision import set_on_floor
+from judging.floor.services.tables import number_tables
+from judging.services.rounds import set_phase
+from tests.factories import UserFactory, make_review
+from tests.floor.phones import Phone, tap
 from tests.results.panel import BOARD, RESULTS, Panel, winners
 from tests.voting.polling import close_vote, open_vote, stuff
 from tests.world import API, Api, body, refusal, signed_in
@@ -156,8 +161,42 @@ def test_publishing_waits_for_a_ruling_on_a_conflict_that_arose_after_scoring(wo
     assert panel.publish().status_code == 201
 
 
-def test_an_organizer_on_a_team_has_to_be_acknowledged_and_the_results_say_so(world, panel, client):
-    own = world.organizer.email.replace("@", "+hack@")
+@pytest.mark.parametrize("phase", ["closed", "paused"])
+def test_publishing_waits_for_a_ruling_on_held_marks_and_links_to_them(world, panel, phase):
+    boss = world.access(world.organizer)
+    world.change_round(reviews_per_project=9)
+    number_tables(boss)
+    set_on_floor(boss, round_id="main", on=True)
+    phone = Phone(world, world.judge)
+    set_phase(boss, round_id="main", phase=phase)
+    assert phone.send(tap("score", phone.at)) == ["held"]
+    if phase == "paused":
+        set_phase(boss, round_id="main", phase="open")
+    assert refusal(panel.publish_round()) == (409, "marks_held")
+    [waiting] = panel.publish().json()["waiting_for"]
+    organizer = signed_in(world.organizer)
+    assert f'href="{waiting["url"]}"' in body(organizer.get(BOARD))
+    assert "1 mark is held" in body(organizer.get("/admin/event/hack/rounds/main/"))
+    organizer.post(waiting["url"], {"tap": [world.round.taps.get().pk], "accept": ""})
+    assert panel.waiting_for() == ["run_stale"]
+    panel.rank()
+    panel.publish()
+    assert sum(row["reviews"] for row in Api().get(f"{API}/results").json()["results"]) == 25
+
+
+def test_unfinished_assignments_are_mentioned_and_hold_nothing_up(world, panel):
+    make_review(world.round, world.judge, world.kite)
+    assert [note["code"] for note in panel.api.get(f"{API}/publish").json()["notes"]] == [
+        "unfinished"
+    ]
+    assert panel.publish().status_code == 201
+
+
+@pytest.mark.parametrize("own", ["organizer+hack@people.example", "root+hack@people.example"])
+def test_an_organizer_on_a_team_has_to_be_acknowledged_and_the_results_say_so(
+    world, panel, client, own
+):
+    UserFactory(email="root@people.example", is_superuser=True)
     world.event.people.filter(pk=world.participant.pk).update(email=own)
     assert refusal(panel.publish()) == (409, "organizer_on_team")
     panel.api.put(f"{API}/disclosures/kite")
@@ -208,3 +247,39 @@ def test_a_team_gets_its_feedback_with_or_without_its_rank(world, panel, told, r
     panel.publish()
     [card] = Api(world.rival).get(f"{API}/my/scorecards").json()["results"]
     assert (card["standing"]["rank"], card["criteria"][0]["mean"]) == (rank, 3)
+
+
+def test_a_stale_ranking_keeps_its_notice_when_another_round_adds_to_its_prizes(panel):
+    panel.prizes("first", "second")
+    final = panel.final(["first"], kite=2, buoy=5)
+    panel.publish_round()
+    panel.api.post(f"{API}/conflicts", {"judge": "judge-0", "team": "loaf"})
+    panel.publish_round(final)
+    results = Api().get(f"{API}/results?round=main").json()
+    assert (results["version"], [n["code"] for n in results["notices"]]) == (2, ["outdated"])
+
+
+def test_a_merged_entry_has_one_limit_and_one_scorecard_whichever_copy_is_named(world, panel):
+    panel.prizes("spirit", decided_by="panel", is_place=False)
+    panel.prizes("first")
+    world.change_event(max_prizes_per_team=1)
+    merge = {"project": "buoy", "other": "kite", "kind": "merge", "reason": "Sent twice"}
+    panel.api.post(f"{API}/rulings", merge)
+    panel.decide("spirit", "buoy")
+    panel.publish()
+    assert winners() == [("spirit", "buoy"), ("first", "loaf")]
+    [card] = Api(world.participant).get(f"{API}/my/scorecards").json()["results"]
+    assert card["awards"] == ["Spirit"]
+
+
+def test_an_old_ranking_shows_no_project_beside_the_reason_for_another(world):
+    panel = Panel(world, kite=5, buoy=3, loaf=3, mend=1)
+    panel.prizes("first")
+    old = f"{API}/rounds/main/runs/{panel.rank()}/awards"
+    panel.disqualify("kite")
+    new = f"{API}/rounds/main/runs/{panel.rank()}/awards"
+    panel.api.put(f"{new}/first", {"chosen": ["loaf"], "reason": "Loaf ran live"})
+    for path in (old, new):
+        [shown] = panel.api.get(path).json()["results"]
+        assert [winner["id"] for winner in shown["winners"]] == ["loaf"]
+        assert shown["decision"] == {"chosen": ["loaf"], "reason": "Loaf ran live"}

@@ -92,6 +92,16 @@ def test_the_choice_to_share_shows_at_once_and_lasts_through_a_correction(world)
     assert winners(Api().get(TALLY).json()) == [("kite", True, False), ("loaf", True, False)]
 
 
+def test_a_refused_correction_does_not_store_its_choice_to_share(world):
+    open_vote(world)
+    stuff(world, 12, choices={"kite": 1})
+    stuff(world, 10, choices={"loaf": 1})
+    published(world)
+    log = world.log()
+    refused = Api(world.organizer).post(f"{VOTE}/publish", {"share_narrow": True})
+    assert (list(refused.json()["errors"]), world.log()) == (["reason"], log)
+
+
 def test_a_disqualified_peoples_choice_gets_a_notice_and_loses_its_link(world, client):
     open_vote(world)
     stuff(world, 9, choices={"kite": 1})

@@ -12,6 +12,7 @@ from evenhand.results import actions
 from evenhand.results.models import Basis, Decision
 from evenhand.results.outcome import PrizeOutcome, obstacles
 from evenhand.results.release import Release, board, whole_release
+from evenhand.results.services.planning import writing_as_planned
 from evenhand.results.sources import Entrant
 from events.access import Access, Permission
 from events.models import Prize
@@ -31,15 +32,16 @@ def decide_prize(
     if is_unranked and not reason.strip():
         # Only a ranking can tell whether this overrides the scores.
         rank_round(access, round_id=round.external_id)
-        release = board(access)
-    chosen = _competing(release, prize, winners)
-    outcome = release.outcome_of(prize)
-    if outcome.overrides(chosen) and not reason.strip():
-        message = _("This goes against the scores or the votes. Say why: the results will show it.")
-        raise Invalid({"reason": [message]})
-    # A higher prize that only the scores have filled can still be decided to match.
-    _require_free((o for o in _above(release, prize) if o.basis == Basis.PANEL), prize, chosen)
-    with access.writing(Permission.MANAGE) as log:
+    with writing_as_planned(access, lambda: board(access)) as (log, release):
+        outcome = scored_outcome(release, prize_id, run=None)
+        prize, chosen = outcome.prize, _competing(release, outcome.prize, winners)
+        if outcome.overrides(chosen) and not reason.strip():
+            message = _(
+                "This goes against the scores or the votes. Say why: the results will show it."
+            )
+            raise Invalid({"reason": [message]})
+        # A higher prize that only the scores have filled can still be decided to match.
+        _require_free((o for o in _above(release, prize) if o.basis == Basis.PANEL), prize, chosen)
         _store(log, release, outcome, Decision.Kind.PANEL, chosen, reason)
     return board(access).outcome_of(prize)
 
@@ -53,30 +55,27 @@ def settle_tie(
     run: RankingRun | None = None,
 ) -> None:
     """Choose among the tied projects. More of them than there are places makes a shared prize."""
-    access.require_writable(Permission.MANAGE)
-    release = whole_release(access, using=run)
-    outcome = scored_outcome(release, prize_id, run)
-    if outcome.decision and set(outcome.decision.chosen) == set(chosen):
-        return
-    require_tie(outcome)
-    picked = [project for project in outcome.tied if project.id in chosen]
-    if len(picked) < max(len(set(chosen)), outcome.contested_places):
-        message = _("Choose at least %d of the tied projects.") % outcome.contested_places
-        raise Invalid({"chosen": [message]})
-    if len(picked) < len(outcome.tied) and not reason.strip():
-        raise Invalid({"reason": [_("Say why the others lose out. The results will show it.")]})
-    winners = [*outcome.clear, *picked]
-    _require_free(_above(release, outcome.prize), outcome.prize, winners)
-    with access.writing(Permission.MANAGE) as log:
+    with writing_as_planned(access, lambda: whole_release(access, using=run)) as (log, release):
+        outcome = scored_outcome(release, prize_id, run)
+        if outcome.decision and set(outcome.decision.chosen) == set(chosen):
+            return
+        require_tie(outcome)
+        picked = [project for project in outcome.tied if project.id in chosen]
+        if len(picked) < max(len(set(chosen)), outcome.contested_places):
+            message = _("Choose at least %d of the tied projects.") % outcome.contested_places
+            raise Invalid({"chosen": [message]})
+        if len(picked) < len(outcome.tied) and not reason.strip():
+            message = _("Say why the others lose out. The results will show it.")
+            raise Invalid({"reason": [message]})
+        winners = [*outcome.clear, *picked]
+        _require_free(_above(release, outcome.prize), outcome.prize, winners)
         _store(log, release, outcome, Decision.Kind.TIE, winners, reason)
 
 
 def follow_score_order(access: Access) -> int:
     """Settle every open close call by the order of the scores, and count them."""
-    access.require_writable(Permission.MANAGE)
-    release = board(access)
-    close_calls = [outcome for outcome in release.outcomes if outcome.has_open_tie]
-    with access.writing(Permission.MANAGE) as log:
+    with writing_as_planned(access, lambda: board(access)) as (log, release):
+        close_calls = [outcome for outcome in release.outcomes if outcome.has_open_tie]
         for outcome in close_calls:
             _store(log, release, outcome, Decision.Kind.ORDER, outcome.proposed)
     return len(close_calls)
@@ -140,8 +139,6 @@ def _store(
     reason: str = "",
 ) -> None:
     prize, order = outcome.prize, release.sources.orders.get(outcome.round.pk)
-    # It may have gone before the lock was taken.
-    by_id(prize.event.prizes.all(), prize.external_id)
     ids = [project.id for project in winners]
     stored = Decision.objects.filter(prize=prize).order_by("pk")
     standing = stored.values_list("kind", "terms", "winners", "reason").last()

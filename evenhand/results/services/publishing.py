@@ -1,6 +1,7 @@
 """Publishes the whole event, one round or the vote. All three write a `Release`."""
 
 from collections.abc import Callable
+from copy import copy
 
 from django.utils.translation import gettext as _
 
@@ -21,9 +22,9 @@ from evenhand.results.release import (
 )
 from evenhand.results.scorecards import draft_scorecards
 from evenhand.results.selectors import pending_rounds, published_results
+from evenhand.results.services.planning import writing_as_planned
 from evenhand.results.services.tie_breaks import close_tie_breaks
 from events.access import Access, Permission
-from events.cache import last_change_hash
 from events.models import Event
 from judging.actions import ROUND_REOPENED
 from judging.models import Amendment, Phase
@@ -85,7 +86,7 @@ def publish_round(access: Access, *, round_id: str, number: int) -> Publication:
         checks.require_none(checks.deadline_checks(access.event))
         runs.require_unaltered(run)
         release = round_release(access, run)
-        checks.require_none(checks.evidence_checks(access, release, release.rankings[-1:], [round]))
+        checks.require_none(checks.evidence_checks(access, release.rankings[-1:], [round]))
         runs.require_current(run)
         if not runs.ranks_any(run):
             raise _nothing_ranked()
@@ -105,14 +106,17 @@ def publish_vote(
 ) -> PublishedTally:
     """Seal a closed vote's ballots, and publish its tally with the prizes that are determined."""
     seal_poll(access)
-    if share_narrow is not None:
-        set_sharing(access, share_narrow=share_narrow)
 
     def plan() -> Release:
-        release = vote_release(access, poll_of(access))
+        poll = copy(poll_of(access))
+        poll.share_narrow = poll.share_narrow if share_narrow is None else share_narrow
+        release = vote_release(access, poll)
         _require_reason(release.corrects_tally, reason)
         return release
 
+    if share_narrow not in (None, poll_of(access).share_narrow):
+        plan()  # A refusal has to come before the choice is stored.
+        set_sharing(access, share_narrow=bool(share_narrow))
     _write(access, plan, reason or _("Brought into line with the community vote."))
     return poll_of(access).tallies.latest("number")
 
@@ -150,22 +154,19 @@ def reopen(access: Access, *, round_id: str, reason: str, scoring: bool = False)
 
 
 def _write(access: Access, plan: Callable[[], Release], reason: str) -> Release:
-    """Plan outside the event's lock, and again inside only if something was written meanwhile."""
     event, signer = access.event, current_signer()
 
     def prepare() -> tuple[Release, list[Scorecard]]:
-        event.refresh_from_db()
         release = plan()
+        if release.poll and not release.poll.sealed_at:
+            message = _("The vote has just closed. Check its winners, then publish.")
+            raise Conflict(message, code="winners_changed")
         ranked = [version.publication for version in release.versions if version.has_new_scorecards]
         for publication in ranked:
             runs.require_unaltered(publication.run)
         return release, [card for publication in ranked for card in draft_scorecards(publication)]
 
-    seen = last_change_hash(event)
-    release, scorecards = prepare()
-    with access.writing(Permission.MANAGE) as log:
-        if last_change_hash(event) != seen:
-            release, scorecards = prepare()
+    with writing_as_planned(access, prepare) as (log, (release, scorecards)):
         if release.is_empty:
             return release
         close_tie_breaks(
