@@ -13,7 +13,7 @@ from evenhand.core.models import max_length
 from evenhand.core.times import request_time
 from events.access import Access, Permission
 from events.web.confirmation import confirming
-from events.web.forms import Attempt, posted
+from events.web.forms import Attempt
 from events.web.pages import event_page, refusal_of
 from submissions.models import Ruling, Team
 from submissions.selectors import projects, teams
@@ -76,7 +76,11 @@ def team_context(access: Access, team: Team | None) -> dict[str, Any]:
 @event_page(Permission.ENTER, post=True)
 def team(request: HttpRequest, access: Access) -> HttpResponse:
     own = teams.own_team(access)
-    form = TeamForm(posted(request), initial={"name": own and own.name})
+    # Only one of the page's forms sends the name, and a refusal of another must not blank it.
+    shown = {"name": own.name if own else ""}
+    form = TeamForm(
+        shown | request.POST.dict() if request.method == "POST" else None, initial=shown
+    )
     attempt = Attempt(request, form)
     if form.is_bound:
         with attempt:

@@ -6,6 +6,7 @@ The first test walks the routes to the services behind them, so a new one fails 
 from typing import NamedTuple
 
 import pytest
+from django.core.files.uploadedfile import SimpleUploadedFile
 
 from audit.models import Entry
 from events.models import Role
@@ -33,6 +34,10 @@ def on_chosen(action, rows):
 
 def unstarted(world):
     return world.judge.reviews.filter(state="assigned")
+
+
+def tables_file(world):
+    return SimpleUploadedFile("tables.csv", b"Project,Table\nKite,7\nLoaf,8\n")
 
 
 def team(action, person=""):
@@ -110,6 +115,7 @@ ASK = [
         {"tap": lambda w: w.round.taps.get(key="late").pk},
         "never count: 1.",
     ),
+    Press("import_tables", "admin:tables", {"file": tables_file}, "present tables (1): Kite."),
     Press("rotate_secret", "admin:webhook_button", {"do": "rotate"}, "within 24 hours"),
     Press("remove_webhook", "admin:webhook_button", {"do": "remove"}, "its log is deleted"),
     Press("cancel_codes", "admin:vote_cancel_codes", {}, "people hold: 1."),
@@ -136,7 +142,6 @@ UNDONE_BY = {
     "revoke": "reinstate",
     "reinstate": "revoke",
     "close_poll": "set_up_poll",
-    "import_tables": "set_tables",
     "remove_image": "add_image",
     "discard_import": "upload_file",
     "reopen": "publish",
@@ -204,15 +209,17 @@ def logged():
 def test_it_says_what_it_will_do_and_does_it_only_once_agreed(world, targets, press):
     client = signed_in(getattr(world, press.who))
     path = targets.path(press.route, all_routes()[press.route])
-    form, before = filled_in(client, path, world, press.form), logged()
+    before = logged()
 
-    question = client.post(path, form)
+    def send(**more):
+        return client.post(path, filled_in(client, path, world, press.form) | more)
+
+    question = send()
     assert press.says in body(question)
-    assert logged() == before
-    assert "Something changed" in body(client.post(path, {**form, "confirmed": "other"}))
+    assert "Something changed" in body(send(confirmed="other"))
     assert logged() == before
 
-    assert agreed(client, question).status_code == 302
+    assert send(confirmed=question.context["asked"].digest).status_code == 302
     assert logged() > before
 
 

@@ -216,3 +216,8 @@ def test_a_participant_corrects_their_name_on_their_entry_and_a_judge_does_not(w
         person.refresh_from_db()
     assert "Zoë Right" in body(signed_in(None).get("/events/hack/projects/kite/"))
     assert world.judge.name == "Judge"
+
+
+def test_a_refused_button_does_not_blank_the_teams_name(open_world):
+    page = signed_in(open_world.participant).post(PAGE, {"action": "remove", "person": "gone"})
+    assert 'name="name" value="Team kite"' in body(page)

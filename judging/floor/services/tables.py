@@ -26,6 +26,13 @@ def set_tables(access: Access, *, places: Mapping[str, Place]) -> int:
             pk, before = now[project]
             if before != (label, zone if label else ""):
                 moved.append(Table(project_id=pk, label=label, zone=zone))
+        displaced = access.event.projects.filter(
+            table__isnull=False, pk__in=[t.project_id for t in moved]
+        )
+        access.warn_of(
+            _("These leave their present tables"),
+            displaced.order_by("pk").values_list("version__title", flat=True),
+        )
         standing = [table for table in moved if table.label]
         for table in standing:
             validate(table, constraints=False)

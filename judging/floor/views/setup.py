@@ -63,7 +63,8 @@ def tables(request: HttpRequest, access: Access) -> HttpResponse:
         with attempt:
             values = attempt.values()
             if values["file"]:
-                moved = import_tables(access, data=values["file"].read(MAX_FILE_BYTES + 1))
+                with confirming(request, _("Import these tables?"), button=_("Import")):
+                    moved = import_tables(access, data=values["file"].read(MAX_FILE_BYTES + 1))
             elif "file" in request.POST:
                 raise Invalid({"file": [_("Choose a file to import.")]})
             elif "zones" in request.POST:
