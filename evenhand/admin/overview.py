@@ -8,6 +8,7 @@ from evenhand.certificates.models import Certificate
 from evenhand.results.selectors import published_results
 from events import selectors
 from events.access import Access, Permission
+from events.mail.messages import held_up
 from events.models import Event, Role
 from events.web.admin.base import admin_page
 from events.web.admin.scoping import remember_event
@@ -18,6 +19,7 @@ from judging.selectors import dashboard, rounds
 from submissions.models import Draft
 from submissions.selectors.eligibility import open_cases
 from voting.models import Poll
+from voting.selectors.comments import moderation_queue
 
 
 @event_page(Permission.MANAGE)
@@ -26,19 +28,15 @@ def overview(request: HttpRequest, access: Access) -> HttpResponse:
     remember_event(request, event.slug)
     round, *further = rounds.listed(access)
     progress = dashboard.progress(access, round)
-    judging = Q(role=Role.JUDGE)
     people = selectors.people(access).aggregate(
-        invited=Count("pk", filter=judging),
-        joined=Count("pk", filter=judging & Q(user__isnull=False)),
+        invited=Count("pk", filter=Q(role=Role.JUDGE)),
         participants=Count("pk", filter=Q(role=Role.PARTICIPANT)),
     )
     published = round.phase == Phase.PUBLISHED
     checking_eligibility = event.has_closed() and not published
     cases = len(open_cases(access)) if checking_eligibility else 0
     walked = mode_of(round).is_pulled(at_tables=hasattr(round, "floor"))
-    # On the floor, reviews exist only once they are written.
-    wanted = progress.projects * round.reviews_per_project if walked else 0
-    expected = max(progress.assigned, wanted)
+    expected = dashboard.expected(round, progress)
     scored = 0 < expected <= progress.submitted
     poll = Poll.objects.filter(event=event).first() if event.has_vote else None
     done = {
@@ -66,6 +64,9 @@ def overview(request: HttpRequest, access: Access) -> HttpResponse:
         walked=walked,
         expected=expected,
         people=people,
+        joined=len(dashboard.joined_judges(access)),
+        reported=moderation_queue(access).filter(reports__isnull=False).distinct().count(),
+        held_mail=held_up(event).count(),
         tracks=selectors.tracks(access),
         checking_eligibility=checking_eligibility,
         cases=cases,

@@ -19,6 +19,7 @@ from events.access import Access, Permission
 from events.mail.messages import can_mail
 from events.web.admin.base import admin_page, run_action
 from events.web.admin.scoping import event_button
+from events.web.confirmation import confirming
 from events.web.forms import Attempt, posted
 from events.web.pages import event_page
 from judging.scoresheets.forms import OptionsForm, UploadForm, link_options
@@ -92,7 +93,9 @@ def _apply(request: HttpRequest, access: Access, before: FileImport, form: Optio
 
 @event_button
 def discard(request: HttpRequest, access: Access, import_id: str) -> HttpResponse:
-    services.discard_import(access, import_id=import_id)
+    gone = _("The file and its report are deleted. Whatever it brought into the event stays.")
+    with confirming(request, _("Forget this file?"), gone, button=_("Forget it")):
+        services.discard_import(access, import_id=import_id)
     messages.success(request, _("The file is forgotten."))
     return redirect("admin:imports", access.event.slug)
 

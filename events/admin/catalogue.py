@@ -39,6 +39,7 @@ class PrizeAdmin(CatalogueAdmin[Prize]):
     list_display = ["name", "kind", "track", "places", "decided_by"]
     related_pages = [(_("Order and winners"), "admin:awards")]
     list_select_related = ["track"]
+    deletion_warning = _("Any decision on who wins it goes too. This cannot be undone.")
     empty_message = _("No prizes yet. Add one, and it appears on the event's page.")
 
     def related_choices(self, request: HttpRequest) -> dict[str, QuerySet[Any]]:

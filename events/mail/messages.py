@@ -1,18 +1,30 @@
 """The messages that events and accounts send. `events.mail.outbox` queues them."""
 
+from datetime import timedelta
+
 from django.conf import settings
 from django.core.mail import get_connection, send_mail
+from django.db.models import Q, QuerySet
 from django.template.loader import render_to_string
+from django.utils import timezone
 from django.utils.translation import gettext as _
 
 from events.invitations import invitation_url
-from events.mail.models import Priority
+from events.mail.models import OutgoingMail, Priority
 from events.models import Event, Person
+
+LONG_WAIT = timedelta(minutes=10)
 
 
 def can_mail(event: Event) -> bool:
     # Demo passwords are handed around, and must not let their holders mail strangers.
     return bool(settings.MAIL_CONFIGURED) and not event.is_demo
+
+
+def held_up(event: Event) -> QuerySet[OutgoingMail]:
+    """Return the mail to the event's people that the server has put off, or that is overdue."""
+    late = Q(failures__gt=0) | Q(due_at__lt=timezone.now() - LONG_WAIT)
+    return OutgoingMail.objects.filter(late, recipient__in=event.people.values("email"))
 
 
 def send_invitation(person: Person) -> bool:

@@ -9,6 +9,7 @@ import pytest
 from django.core.files.uploadedfile import SimpleUploadedFile
 
 from audit.models import Entry
+from evenhand.imports.models import FileImport
 from events.models import Role
 from submissions.models import Membership
 from tests.api.test_parity import actions_of, pages
@@ -118,6 +119,8 @@ ASK = [
     Press("import_tables", "admin:tables", {"file": tables_file}, "present tables (1): Kite."),
     Press("rotate_secret", "admin:webhook_button", {"do": "rotate"}, "within 24 hours"),
     Press("remove_webhook", "admin:webhook_button", {"do": "remove"}, "its log is deleted"),
+    Press("discard_import", "admin:discard_import", {}, "its report are deleted"),
+    Press("close_poll", "admin:vote", {"close": ""}, "they had until"),
     Press("cancel_codes", "admin:vote_cancel_codes", {}, "people hold: 1."),
     Press("remove_poll", "admin:vote_settings", {"remove": ""}, "stop working: 1."),
     Press("issue_certificates", "admin:issue_certificates", {"send_mail": "on"}, "up to 7 people"),
@@ -141,9 +144,7 @@ UNDONE_BY = {
     "reverse_verdict": "record_verdict",
     "revoke": "reinstate",
     "reinstate": "revoke",
-    "close_poll": "set_up_poll",
     "remove_image": "add_image",
-    "discard_import": "upload_file",
     "reopen": "publish",
     "hold_tie_break": "remove_round",
     "decide_prize": "withdraw_decision",
@@ -153,8 +154,8 @@ UNDONE_BY = {
 }
 # Doing it again with the earlier value undoes it.
 SETTINGS = """Catalogue.change change_ballot change_options change_webhook correct_team_name
-    edit_comment extend_deadline moderate_comment rename_team save_draft save_review set_archived
-    reorder_prizes set_sharing
+    edit_comment extend_deadline moderate_comment rename_team reorder_prizes save_draft
+    save_review set_archived set_sharing
     set_logo set_on_floor set_phase set_tables set_up_poll update_account update_profile"""
 ONLY_ADD = """Catalogue.add accept_invitation add_comment add_image add_person add_round add_webhook
     claim_place clone_event create_event create_team enter_score_sheet issue_codes issue_token
@@ -202,7 +203,8 @@ def filled_in(client, path, world, form):
 
 
 def logged():
-    return Entry.objects.exclude(action="request.refused").count()
+    """What has been written. Forgetting a file is the one action that is not logged."""
+    return Entry.objects.exclude(action="request.refused").count() - FileImport.objects.count()
 
 
 @pytest.mark.parametrize("press", ASK, ids=lambda press: press.service)
@@ -216,6 +218,7 @@ def test_it_says_what_it_will_do_and_does_it_only_once_agreed(world, targets, pr
 
     question = send()
     assert press.says in body(question)
+    assert "&lt;" not in body(question)
     assert "Something changed" in body(send(confirmed="other"))
     assert logged() == before
 

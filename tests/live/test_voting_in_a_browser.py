@@ -148,6 +148,7 @@ def review_and_publish(organizer, guest):
     organizer.press("Void them")
     organizer.follow("Tally")
     organizer.press("Close voting now")
+    organizer.press("Close voting")
     organizer.check_look()
     organizer.press("Publish")
     guest.page.goto("/events/public-vote/results/")

@@ -4,6 +4,7 @@ from typing import Any
 
 from django.db.models import Max
 from django.utils.crypto import get_random_string
+from django.utils.html import strip_tags
 from django.utils.translation import gettext as _
 
 from audit.services import Log
@@ -14,6 +15,7 @@ from events.access import Access, Permission
 from events.mail.messages import can_mail
 from events.models import Event, Prize
 from events.services.catalogue import PRIZES
+from events.templatetags.formatting import when
 from voting import actions
 from voting.models import Code, Poll
 from voting.models.polls import new_secret
@@ -56,6 +58,8 @@ def close_poll(access: Access) -> Poll:
         poll = poll_of(access)
         if not poll.is_open:
             return poll
+        message = _("Nobody can vote any more, though voters were told that they had until %s.")
+        access.warn(message % strip_tags(when(poll.closes_at, access.event)))
         return set_up_poll(access, changes={"closes_at": request_time()})
 
 

@@ -12,6 +12,7 @@ from evenhand.results.release import vote_release
 from evenhand.results.services.publishing import publish_vote
 from events.access import Access, Permission
 from events.models import Prize
+from events.web.confirmation import confirming
 from events.web.forms import Attempt, posted
 from events.web.pages import event_page, paginate
 from voting.models import PublishedTally
@@ -32,7 +33,8 @@ def tally(request: HttpRequest, access: Access) -> HttpResponse:
     if attempt.form.is_bound:
         with attempt:
             if "close" in request.POST:
-                polls.close_poll(access)
+                with confirming(request, _("Close voting now?"), button=_("Close voting")):
+                    polls.close_poll(access)
                 return redirect(request.path)
             if "share" in request.POST:
                 polls.set_sharing(access, share_narrow=request.POST["share"] == "yes")
