@@ -83,6 +83,9 @@ def test_from_an_empty_installation_to_a_submitted_edited_and_locked_entry(serve
     captain.page.reload()
     expect(captain.page.get_by_text("Members: 2 of 4")).to_be_visible()
     captain.check_look()
+    friend.press("Leave the team")
+    friend.check_look()
+    friend.follow("No, go back")
 
     for person in (captain, friend):
         person.follow("Work on your entry")
@@ -120,6 +123,11 @@ def test_from_an_empty_installation_to_a_submitted_edited_and_locked_entry(serve
 
     organizer.follow("Details")
     organizer.page.get_by_label("Submissions close").fill(in_days(0))
+    organizer.press("Save")
+    expect(organizer.page.get_by_text("submissions close at once")).to_be_visible()
+    organizer.check_look()
+    organizer.follow("No, go back")
+    organizer.press("Save")  # The typed deadline is still there, and so it asks again.
     organizer.press("Save")
     type_and_wait(captain, "Tagline", "Too late.", status="Submissions have closed.")
     organizer.follow("Open the queue")
