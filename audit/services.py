@@ -15,6 +15,7 @@ from evenhand.core.prepared import prepared
 OPERATOR = "operator"
 SYSTEM = "system"
 VISITOR = "visitor"
+SPONSOR = "sponsor"  # Whoever holds a prize's link.
 REFUSALS_PER_MINUTE = 30
 
 # No floats: databases respell them, which would change the hash.

@@ -23,6 +23,7 @@ FEATURES = [
     "evenhand.imports",
     "evenhand.lifecycle",
     "evenhand.privacy",
+    "evenhand.sponsors",
     "evenhand.widget",
 ]
 

@@ -52,7 +52,7 @@ def event_tabs(event: Event, here: ResolverMatch) -> list[Tab]:
         tab(_("Reviews"), rows("judging_review"), "judging_review"),
         tab(_("Community"), page("vote"), "vote"),
         tab(_("Announce"), page("announcements"), "announcements"),
-        tab(_("Awards"), page("awards"), "awards"),
+        tab(_("Awards"), page("awards"), "awards|sponsor"),
         tab(_("Share"), rows("certificates_certificate"), "certificate|signed_results|widget"),
         tab(_("Audit log"), rows("audit_entry"), "audit_entry"),
     ]

@@ -69,6 +69,8 @@ REQUESTS: dict[str, dict[str, Any]] = {
     "SignIn": {"email": "sam@example.org", "password": PASSWORD},
     "SignUp": {"name": "Sam", "email": "sam@example.org", "password": PASSWORD},
     "Signed": {"record": '{"kind":"participant"}', "signature": "c2ln", "public_key": "a2V5"},
+    "SponsorChoice": {"winners": ["kite"], "reserves": []},
+    "SponsorNote": {"note": "They used our maps well."},
     "TableChanges": {"tables": [{"project": "kite", "table": "12", "zone": "Hall"}]},
     "Team": {"name": "Night Ferry"},
     "TokenRequest": {"name": "Scoreboard", "scope": "read", "event": "hack", "days": 7},

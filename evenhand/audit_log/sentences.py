@@ -11,7 +11,7 @@ from django.utils.translation import gettext as _
 
 from audit.actions import ACTIONS
 from audit.models import Entry
-from audit.services import OPERATOR, SYSTEM, VISITOR
+from audit.services import OPERATOR, SPONSOR, SYSTEM, VISITOR
 from evenhand.core.hashing import canonical_json
 from evenhand.core.tabular.writer import csv_response
 from events.models import Event, User
@@ -101,7 +101,12 @@ def _sentence(entry: Entry, names: Names) -> str:
             return _listed(f"{key} {inner}" for key, inner in sorted(value.items()))
         return _listed(value) if isinstance(value, list) else str(value)
 
-    nameless = {OPERATOR: _("The operator"), SYSTEM: _("Evenhand"), VISITOR: _("A visitor")}
+    nameless = {
+        OPERATOR: _("The operator"),
+        SYSTEM: _("Evenhand"),
+        VISITOR: _("A visitor"),
+        SPONSOR: _("A sponsor"),
+    }
     actor = nameless.get(entry.actor) or name(*next(_references(entry)))
     facts = {kind: name(kind, value) for kind, value in entry.data.items()}
     sentence = f"{actor} {str(ACTIONS[entry.action].sentence).format_map(facts)}"

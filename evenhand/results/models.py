@@ -35,6 +35,8 @@ class Decision(models.Model):
     terms = models.CharField(max_length=60)
     winners = models.JSONField(blank=True)  # Projects' ids. None means that it is not awarded.
     chosen = models.JSONField(blank=True)  # The winners whom the scores had not made clear.
+    reserves = models.JSONField(default=list, blank=True)  # For a winner who cannot have it.
+    by_sponsor = models.BooleanField(default=False)  # Through their link.
     reason = models.CharField(max_length=MAX_REASON, blank=True)
 
     class Meta:

@@ -191,7 +191,8 @@ def _fill(prize: Prize, sources: Sources, holdings: Holdings) -> tuple[PrizeOutc
     if prize.decided_by == Prize.Decider.PANEL:
         outcome.basis, outcome.state, outcome.winners = Basis.PANEL, State.UNDECIDED, []
     if decision:
-        named = [sources.projects[id] for id in decision.winners if id in sources.projects]
+        ids = [*decision.winners, *decision.reserves]
+        named = [sources.projects[id] for id in ids if id in sources.projects]
         competing = {project.id for project in possible}
         named = [project._replace(is_standing=project.id in competing) for project in named]
         if decision.kind == Decision.Kind.PANEL:
@@ -270,7 +271,7 @@ def _note_the_others(outcome: PrizeOutcome, ranked: list[Entrant], holdings: Hol
 def _follow_panel(
     outcome: PrizeOutcome, decision: Decision, named: list[Entrant], holdings: Holdings
 ) -> None:
-    kept, dropped = _allowed(outcome.prize, named, holdings)
+    kept, dropped = _allowed(outcome.prize, named, holdings, most=len(decision.winners))
     if len(kept) >= min(len(decision.winners), outcome.prize.places):
         outcome.state, outcome.decision, outcome.lapsed = State.DECIDED, decision, None
     elif kept or any(passed.prize for passed in dropped):
@@ -298,11 +299,13 @@ def _settle_close_call(
 
 
 def _allowed(
-    prize: Prize, named: list[Entrant], holdings: Holdings
+    prize: Prize, named: list[Entrant], holdings: Holdings, most: int | None = None
 ) -> tuple[list[Entrant], list[PassedOver]]:
     """Split the projects that a decision names into those that can have the prize, and the rest."""
     kept, dropped = list[Entrant](), list[PassedOver]()
     for project in named:
+        if len(kept) == most:
+            break
         if passed := holdings.obstacle(prize, project, beside=kept):
             dropped.append(passed)
         elif project.original not in _entries(kept):

@@ -20,6 +20,7 @@ INSTALLED_APPS = [
     "evenhand.imports",
     "evenhand.lifecycle",
     "evenhand.ops",
+    "evenhand.sponsors",
     "evenhand.widget",
     "evenhand.admin.apps.PortalAdminConfig",
     "django.contrib.auth",

@@ -116,6 +116,7 @@ def a_focus_budget(world):
 @for_("POST publish_event")
 def a_current_ranking(world):
     world.round.taps.update(status="refused")
+    world.event.prizes.update(decided_by="scores")
     world.change_event(submissions_close=timezone.now() - timedelta(days=1))
     rank_round(world.access(world.organizer), round_id="main")
 
@@ -149,3 +150,8 @@ def one_prize(world):
 def an_organizer_on_a_team(world):
     own = world.organizer.email.replace("@", "+hack@")
     world.event.people.filter(pk=world.participant.pk).update(email=own)
+
+
+@for_("POST sponsor_link", "DELETE sponsor_link")
+def a_sponsors_prize(world):
+    return {"path_parameters": {"prize_id": "maps"}}

@@ -36,6 +36,7 @@ TWINS = {
     "account_reset_password_from_key_done": "password_reset",
     "admin:index": "my_places",
     "admin:overview": "event",
+    "admin:sponsor_cards": "sponsor_links",
     "admin:ceremony": "outcome",
     "admin:ceremony_script": "outcome",
     "admin:results_preview": "publish_event",

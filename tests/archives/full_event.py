@@ -11,6 +11,7 @@ from evenhand.results.models import Disclosure
 from evenhand.results.release import whole_release
 from evenhand.results.services.decisions import settle_tie
 from evenhand.results.services.publishing import publish_round
+from evenhand.sponsors.services import make_link, save_notes
 from events.models import Role
 from events.services.events import set_logo
 from judging.floor.models import Absence, Floor, Table, Tap
@@ -47,6 +48,9 @@ def full_event():
     _judge(world)
     _hold_a_final(world)
     _publish(world)
+    maps = world.event.prizes.create(external_id="maps", name="Maps", kind="opt_in")
+    maps.projects.add(world.kite)
+    save_notes(make_link(organizer, prize_id="maps"), notes={"kite": "Good maps."})
     _vote(world)
     announce(world.access(world.organizer), audience="winners", subject="You won {prize}")
     issue_certificates(world.access(world.organizer))

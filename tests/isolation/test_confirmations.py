@@ -107,6 +107,8 @@ ASK = [
         "reads: “Hi, Judge”",
     ),
     Press("withdraw_announcement", "admin:withdraw_announcement", {}, "leaves everybody"),
+    Press("make_link", "admin:sponsor_links", {"replace": "maps"}, "now stops working"),
+    Press("remove_link", "admin:sponsor_links", {"remove": "maps"}, "notes are deleted: 1."),
     Press("remind_judges", "admin:remind", {}, "by mail (1): Judge."),
     Press("revoke_badge", "admin:badges", {"revoke": "judge"}, "badge of Judge stops"),
     Press("issue_badges", "admin:badges", {"judge": "judge", "days": 3}, "working (1): Judge."),
@@ -147,6 +149,7 @@ UNDONE_BY = {
     "remove_image": "add_image",
     "reopen": "publish",
     "hold_tie_break": "remove_round",
+    "make_links": "remove_link",
     "decide_prize": "withdraw_decision",
     "follow_score_order": "withdraw_decision",
     "settle_by_tie_break": "withdraw_decision",
@@ -154,8 +157,8 @@ UNDONE_BY = {
 }
 # Doing it again with the earlier value undoes it.
 SETTINGS = """Catalogue.change change_ballot change_options change_webhook correct_team_name
-    edit_comment extend_deadline moderate_comment rename_team reorder_prizes save_draft
-    save_review set_archived set_sharing
+    choose edit_comment extend_deadline moderate_comment rename_team reorder_prizes restore_text
+    save_draft save_notes save_review set_archived set_sharing
     set_logo set_on_floor set_phase set_tables set_up_poll update_account update_profile"""
 ONLY_ADD = """Catalogue.add accept_invitation add_comment add_image add_person add_round add_webhook
     claim_place clone_event create_event create_team enter_score_sheet issue_codes issue_token

@@ -18,6 +18,7 @@ WITHHELD = {
     "They tell of results that are not out yet.": """
         results.decided results.disclosed results.tie_reopened results.tie_settled""",
     "They are somebody's own, or between them and the organizers.": """
+        sponsor.noted
         draft.saved review.saved comment.reported judge.cleared judge.conflicted judge.unsettled""",
     "What comes of them is sent.": """
         certificates.requested run.started floor.accepted floor.typed_in vote.sealed""",
@@ -25,6 +26,7 @@ WITHHELD = {
         floor.declined floor.not_counted floor.restored floor.tapped""",
     "They hand out or take back a way in.": """
         floor.badge_revoked floor.badges_issued team.link_replaced
+        sponsor.link_made sponsor.link_removed
         vote.codes_cancelled vote.codes_issued""",
     "They change nothing.": """
         event.exported judge.reminded person.mailed team.warned request.muted request.refused""",

@@ -17,7 +17,7 @@ from evenhand.core.tabular.reader import quoted
 from evenhand.core.typed_json import OpenObject
 
 UUID = r"[0-9a-f]{8}(-[0-9a-f]{4}){3}-[0-9a-f]{12}"
-ACTOR = re.compile(rf"operator|system|visitor|person:[\w-]+|user:{UUID}")
+ACTOR = re.compile(rf"operator|sponsor|system|visitor|person:[\w-]+|user:{UUID}")
 
 
 def set_chain_key(chain: Chain, rows: Rows) -> None:

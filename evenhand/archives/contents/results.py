@@ -10,6 +10,7 @@ from evenhand.certificates.records import verified_record
 from evenhand.core.hashing import sha256
 from evenhand.core.typed_json import is_valid
 from evenhand.results.models import Award, Decision, Disclosure, Publication, Scorecard
+from evenhand.sponsors.models import SponsorLink, SponsorNote
 from events.models import Track
 from judging.engine.pairwise import AnyReport
 from judging.inputs import Inputs
@@ -73,8 +74,8 @@ TABLES = [
     ArchiveTable(
         "decisions",
         Decision,
-        "run prize kind terms winners chosen reason",
-        json_types={"winners": list[str], "chosen": list[str]},
+        "run prize kind terms winners chosen reserves by_sponsor reason",
+        json_types={"winners": list[str], "chosen": list[str], "reserves": list[str]},
         check=check_decision,
         on_export=terms_by_id,
         on_restore=terms_by_key,
@@ -89,6 +90,8 @@ TABLES = [
     ArchiveTable(
         "awards", Award, "publication prize project prize_name title basis shared close reason"
     ),
+    ArchiveTable("sponsor_links", SponsorLink, "prize invitation_number"),
+    ArchiveTable("sponsor_notes", SponsorNote, "link project text"),
     ArchiveTable("disclosures", Disclosure, "team created_at"),
     ArchiveTable(
         "scorecards",

@@ -20,6 +20,7 @@ SECTIONS = {
     "floor": ("Judging at the tables", "tables badges"),
     "vote": ("The community vote", "ballot ballots tally"),
     "announcements": ("Messages from the organizers", ""),
+    "sponsors": ("Links on which sponsors choose their winners", "sponsor-links sponsor-link"),
     "comments": ("Comments and their moderation", ""),
     "results": (
         "Rankings, awards and publishing",

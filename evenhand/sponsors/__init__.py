@@ -1,0 +1,1 @@
+"""A link for each sponsor, on which they choose their prize's winner without an account."""
