@@ -1,5 +1,6 @@
 from collections.abc import Iterator, Sequence
-from contextlib import contextmanager
+from contextlib import ExitStack, contextmanager
+from contextvars import ContextVar
 from dataclasses import dataclass
 
 from django.db import connection, transaction
@@ -20,6 +21,8 @@ REFUSALS_PER_MINUTE = 30
 
 # No floats: databases respell them, which would change the hash.
 Fact = str | int | Sequence[str] | dict[str, int] | dict[str, str]
+
+_outer: ContextVar[ExitStack | None] = ContextVar("outer_transaction", default=None)
 
 
 @dataclass(frozen=True)
@@ -61,9 +64,26 @@ def open_log(chain: str, *, actor: str) -> Iterator[Log]:
     Every write to an event goes through here, so its writes happen one after another: what is
     read inside the block stays true until the block commits.
     """
+    if (outer := _outer.get()) is not None:
+        _outer.set(None)
+        outer.enter_context(transaction.atomic())
     with transaction.atomic():
         locked = _lock(chain) or Chain.objects.select_for_update().get_or_create(key=chain)
         yield Log(locked[0], actor)
+
+
+@contextmanager
+def atomic_from_first_log() -> Iterator[None]:
+    """Like `atomic`, but begin the transaction only when a log is opened.
+
+    On SQLite a transaction holds the one write lock, and what comes before may be slow.
+    """
+    with ExitStack() as outer:
+        token = _outer.set(outer)
+        try:
+            yield
+        finally:
+            _outer.reset(token)
 
 
 @prepared

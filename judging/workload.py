@@ -9,13 +9,14 @@ from typing import Any, NamedTuple
 from django.db.models import Count, Q
 from django.db.models.functions import Coalesce
 
+from evenhand.core.models import insert_like
 from events.models import Prize, Role
 from judging.access import live_reviews, tracks_by_judge
 from judging.conflicts import barred_teams
 from judging.engine.allocation import Contest, Rules
 from judging.engine.duplicates import apply_policy
 from judging.models import Review, Round
-from judging.models.reviews import ReviewQuerySet
+from judging.models.reviews import ReviewQuerySet, random_position
 from submissions.models.projects import competing_for
 
 Pair = tuple[Any, Any]  # A judge's id and a project's id, as the API knows them.
@@ -31,7 +32,7 @@ class Work(NamedTuple):
 
 
 class Workload:
-    """A round's work, for planning. Read it under the event's lock if it leads to a write.
+    """A round's work, for planning. To write by it, hold the lock or use `Planning`.
 
     With `only`, it holds just the matching projects and their copies, which is far quicker.
     """
@@ -149,14 +150,11 @@ class Workload:
 
     def add(self, pairs: list[Pair], *, is_focus: bool = False) -> None:
         judge_keys = {judge: pk for pk, judge in self.judges.items()}
-        Review.objects.bulk_create(
-            Review(
-                round_id=self.round.pk,
-                judge_id=judge_keys[judge],
-                project_id=self.project_keys[project],
-                is_focus=is_focus,
-            )
-            for judge, project in pairs
+        insert_like(
+            Review(round=self.round, is_focus=is_focus),
+            judge_id=[judge_keys[judge] for judge, _project in pairs],
+            project_id=[self.project_keys[project] for _judge, project in pairs],
+            position=[random_position() for _pair in pairs],
         )
 
     def _own(self, reviews: ReviewQuerySet) -> ReviewQuerySet:

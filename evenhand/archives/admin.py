@@ -1,14 +1,17 @@
 from django import forms
-from django.http import HttpRequest, HttpResponse
+from django.core.files.storage import default_storage
+from django.http import FileResponse, HttpRequest, HttpResponse
+from django.http.response import HttpResponseBase
 from django.shortcuts import redirect
 from django.utils.translation import gettext_lazy as _
 from django.views.decorators.http import require_http_methods, require_safe
 
-from evenhand.archives import dogfood, uploads
+from evenhand.archives import dogfood, downloads, uploads
 from evenhand.core.models import max_length
 from events.access import Access, Permission, require_admin
 from events.models import Event
 from events.web.admin.base import admin_page
+from events.web.admin.jobs import FinishedJob, needs_job, start_job, waits_for_job
 from events.web.forms import Attempt, posted
 from events.web.pages import event_page
 
@@ -27,8 +30,17 @@ class RestoreForm(forms.Form):
     )
 
 
-@event_page(Permission.MANAGE)
-def export(request: HttpRequest, access: Access) -> HttpResponse:
+@event_page(Permission.MANAGE, post=True)
+@waits_for_job
+def export(request: HttpRequest, access: Access, job: FinishedJob | None) -> HttpResponseBase:
+    if request.method == "POST":
+        return start_job(request, access, downloads.store_archive)
+    is_ready = job and default_storage.exists(job.result)
+    if job and is_ready and "download" in request.GET:
+        file, name = default_storage.open(job.result), f"{access.event.slug}.zip"
+        return FileResponse(
+            file, as_attachment=True, filename=name, headers={"Cache-Control": "no-store"}
+        )
     rounds = [
         {
             "round": round,
@@ -37,7 +49,14 @@ def export(request: HttpRequest, access: Access) -> HttpResponse:
         }
         for round in access.event.rounds.select_related("rubric")
     ]
-    return admin_page(request, "admin/archives/export.html", title=_("Export"), rounds=rounds)
+    return admin_page(
+        request,
+        "admin/archives/export.html",
+        title=_("Export"),
+        rounds=rounds,
+        is_ready=is_ready,
+        is_long=needs_job(downloads.archive_size(access.event)),
+    )
 
 
 @require_http_methods(["GET", "HEAD", "POST"])

@@ -1,12 +1,13 @@
 """Helpers for the apps' models. This package has no tables of its own."""
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from datetime import datetime
+from itertools import islice
 from typing import Any, cast
 
 from django.core.exceptions import ValidationError
 from django.core.validators import ProhibitNullCharactersValidator
-from django.db import models
+from django.db import connection, models
 
 from evenhand.core.errors import Invalid
 from evenhand.core.times import check_year
@@ -58,6 +59,26 @@ def save_changes(row: models.Model, changes: Mapping[str, Any]) -> list[str]:
         validate(row)
         row.save(update_fields=changed)
     return changed
+
+
+def insert_like(template: models.Model, **varying: Sequence[int]) -> None:
+    """Insert copies of an unsaved row that differ in some integer columns.
+
+    `bulk_create` takes ten times as long, which matters while a lock is held.
+    """
+    quote, meta = connection.ops.quote_name, template._meta
+    fixed = [f for f in meta.concrete_fields if not f.primary_key and f.column not in varying]
+    names = ", ".join(map(quote, [*varying, *(str(field.column) for field in fixed)]))
+    values = [
+        field.get_db_prep_save(getattr(template, field.attname), connection) for field in fixed
+    ]
+    select = f"SELECT *{', %s' * len(fixed)}"
+    row = f"({','.join(['%d'] * len(varying))})"
+    rows = (row % numbers for numbers in zip(*varying.values(), strict=True))
+    with connection.cursor() as cursor:
+        while batch := ",".join(islice(rows, 10_000)):
+            sql = f"INSERT INTO {quote(meta.db_table)} ({names}) {select} FROM (VALUES {batch}) v"
+            cursor.execute(sql, values)
 
 
 def max_length_of(model: type[models.Model], name: str) -> int:

@@ -10,14 +10,20 @@ from django.core.paginator import Paginator
 from django.db.models import Min, QuerySet
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect
+from django.urls import reverse
 from django.utils.translation import gettext_lazy as _
 
+from evenhand.core.progress import Progress, no_progress
+from evenhand.core.snapshot import snapshot
 from events.access import Access, Permission
 from events.models import Event, Role
 from events.web.admin.base import admin_page
+from events.web.admin.jobs import FinishedJob, needs_job, start_job, waits_for_job
 from events.web.admin.scoping import event_button
 from events.web.forms import Attempt, posted
 from events.web.pages import event_page
+from judging.models import Round
+from judging.modes import require_rubric
 from judging.selectors import conflicts, rounds
 from judging.services import assignments
 from judging.services.conflicts import forget_conflict, settle_conflict
@@ -49,12 +55,12 @@ class ByHandForm(forms.Form):
     judges = Picker(label=_("Each of these judges"))
     projects = Picker(label=_("gets each of these projects"))
 
-    def __init__(self, data: Any, *, workload: Workload, **options: Any) -> None:
+    def __init__(self, data: Any, *, round: Round, **options: Any) -> None:
         super().__init__(data, **options)
         fields: Any = self.fields
-        panel = workload.round.panel().order_by("name")
+        panel = round.panel().order_by("name")
         fields["judges"].choices = [(judge.external_id, str(judge)) for judge in panel]
-        fields["projects"].offer_projects(workload.round.projects())
+        fields["projects"].offer_projects(round.projects())
 
 
 class ConflictForm(forms.Form):
@@ -75,11 +81,18 @@ class ConflictForm(forms.Form):
 
 
 @event_page(Permission.MANAGE, post=True)
-def preview(request: HttpRequest, access: Access, round_id: str) -> HttpResponse:
+@waits_for_job
+def preview(
+    request: HttpRequest, access: Access, round_id: str, job: FinishedJob | None
+) -> HttpResponse:
     round = rounds.round(access, round_id)
-    workload = Workload(round)
+    if job and isinstance(job.result, int):
+        return _assigned(request, access, round_id, job.result)
+    if not job and request.method != "POST" and _is_long(round):
+        require_rubric(round)
+        return start_job(request, access, summarize_plan, round_id=round_id)
     form = ByHandForm(
-        posted(request), workload=workload, initial={"projects": request.GET.getlist("project")}
+        posted(request), round=round, initial={"projects": request.GET.getlist("project")}
     )
     attempt = Attempt(request, form)
     if form.is_bound:
@@ -87,13 +100,7 @@ def preview(request: HttpRequest, access: Access, round_id: str) -> HttpResponse
             values = attempt.values()
             pairs = list(product(values["judges"], values["projects"]))
             added = assignments.assign_by_hand(access, round_id=round_id, pairs=pairs)
-            messages.success(request, _("Reviews assigned: %d.") % added)
-            return redirect("admin:round", access.event.slug, round_id)
-    plan = assignments.preview_assignments(access, workload)
-    short = dict(list(plan.short.items())[:ROWS_SHOWN])
-    titles = dict(
-        round.projects().filter(external_id__in=short).values_list("external_id", "version__title")
-    )
+            return _assigned(request, access, round_id, added)
     return admin_page(
         request,
         "admin/judging/assign.html",
@@ -101,22 +108,51 @@ def preview(request: HttpRequest, access: Access, round_id: str) -> HttpResponse
         title=_("Assign reviews: %s") % round,
         round=round,
         form=form,
-        plan=plan,
-        projects=len(workload.tracks),
-        covered=len(workload.tracks) - len(plan.short),
-        loads=sorted(Counter(plan.loads.values()).items()),
-        short=[
-            (key, titles[str(key)], gap.missing, CAUSES[gap.cause]) for key, gap in short.items()
-        ],
-        conflicts=len(workload.conflicts),
+        **(job.result if job else summarize_plan(access, no_progress, round_id)),
     )
+
+
+def summarize_plan(access: Access, progress: Progress, round_id: str) -> dict[str, Any]:
+    """Return what the page says of the plan."""
+    with snapshot():
+        workload = Workload(rounds.round(access, round_id))
+        projects = len(workload.rules.tracks)
+    progress(1, 3)
+    plan = assignments.preview_assignments(access, workload)
+    short = dict(list(plan.short.items())[:ROWS_SHOWN])
+    shown = access.event.projects.filter(external_id__in=short)
+    titles = dict(shown.values_list("external_id", "version__title"))
+    return {
+        "reviews": len(plan.pairs),
+        "groups": plan.groups,
+        "projects": projects,
+        "covered": projects - len(plan.short),
+        "uncovered": len(plan.short),
+        "loads": sorted(Counter(plan.loads.values()).items()),
+        "short": [(p, titles[p], gap.missing, str(CAUSES[gap.cause])) for p, gap in short.items()],
+        "conflicts": len(workload.conflicts),
+    }
 
 
 @event_button
 def assign(request: HttpRequest, access: Access, round_id: str) -> HttpResponse:
-    plan = assignments.assign_reviews(access, round_id=round_id)
-    messages.success(request, _("Reviews assigned: %d.") % len(plan.pairs))
+    if _is_long(rounds.round(access, round_id)):
+        page = reverse("admin:assignments", args=[access.event.slug, round_id])
+        return start_job(request, access, assign_and_count, page, round_id=round_id)
+    return _assigned(request, access, round_id, assign_and_count(access, no_progress, round_id))
+
+
+def assign_and_count(access: Access, progress: Progress, round_id: str) -> int:
+    return len(assignments.assign_reviews(access, round_id=round_id, progress=progress).pairs)
+
+
+def _assigned(request: HttpRequest, access: Access, round_id: str, count: int) -> HttpResponse:
+    messages.success(request, _("Reviews assigned: %d.") % count)
     return redirect("admin:round", access.event.slug, round_id)
+
+
+def _is_long(round: Round) -> bool:
+    return needs_job(round.projects().count() * (1 + round.reviews_per_project))
 
 
 @event_page(Permission.MANAGE, post=True)

@@ -1,4 +1,5 @@
 from dataclasses import asdict
+from typing import Any
 
 from django import forms
 from django.contrib import messages
@@ -7,15 +8,22 @@ from django.shortcuts import redirect
 from django.utils.translation import gettext_lazy as _
 
 from evenhand.core.errors import Invalid
+from evenhand.core.progress import Progress
 from events.access import Access, Permission
 from events.web.admin.base import admin_page
+from events.web.admin.jobs import FinishedJob, needs_job, start_job, waits_for_job
 from events.web.forms import Attempt, posted
 from events.web.pages import event_page
 from judging.admin.rounds import reason_field
 from judging.modes import require_rubric
 from judging.selectors import rounds
 from judging.services.rounds import require_unpublished
-from judging.services.rubrics import MAX_CRITERIA, preview_rubric, revise_rubric
+from judging.services.rubrics import (
+    MAX_CRITERIA,
+    preview_rubric,
+    require_valid_criteria,
+    revise_rubric,
+)
 from submissions.fields import LongTextField
 
 
@@ -45,13 +53,18 @@ class RevisionForm(forms.Form):
 
 
 @event_page(Permission.MANAGE, post=True)
-def rubric(request: HttpRequest, access: Access, round_id: str) -> HttpResponse:
+@waits_for_job
+def rubric(
+    request: HttpRequest, access: Access, round_id: str, job: FinishedJob | None
+) -> HttpResponse:
     round = rounds.round(access, round_id)
     require_rubric(round)
-    rows = CriterionFormSet(posted(request), initial=[asdict(c) for c in round.rubric.criteria])
-    form = RevisionForm(posted(request), initial={"based_on": round.rubric.number})
+    stored = {"criteria": list(map(asdict, round.rubric.criteria)), "based_on": round.rubric.number}
+    initial: dict[str, Any] = job.arguments if job else stored
+    rows = CriterionFormSet(posted(request), initial=initial["criteria"])
+    form = RevisionForm(posted(request), initial=initial)
     scoring_began = round.reviews.started().exists()
-    attempt, effect = Attempt(request, form), None
+    attempt, effect = Attempt(request, form), job and job.result
     if form.is_bound:
         with attempt:
             require_unpublished(round)
@@ -59,8 +72,15 @@ def rubric(request: HttpRequest, access: Access, round_id: str) -> HttpResponse:
                 raise Invalid({})
             kept = [dict(row.cleaned_data) for row in rows]
             criteria = [row for row in kept if row and not row.pop("DELETE", False)]
+            effect = effect if criteria == initial["criteria"] else None
+            is_long = needs_job(round.projects().count() + round.reviews.count())
+            if "preview" in request.POST and is_long:
+                require_valid_criteria(round, criteria)
+                typed = {"round_id": round_id, "criteria": criteria, **attempt.values()}
+                return start_job(request, access, preview_later, **typed)
             # Without a reason, new weights are refused below, and their effect helps to give one.
-            if scoring_began and ("preview" in request.POST or not request.POST.get("reason")):
+            wanted = "preview" in request.POST or not request.POST.get("reason")
+            if scoring_began and wanted and not is_long:
                 effect = preview_rubric(access, round_id=round_id, criteria=criteria)
             if "preview" not in request.POST:
                 revise_rubric(access, round_id=round_id, criteria=criteria, **attempt.values())
@@ -77,3 +97,10 @@ def rubric(request: HttpRequest, access: Access, round_id: str) -> HttpResponse:
         form=form,
         scoring_began=scoring_began,
     )
+
+
+def preview_later(
+    access: Access, progress: Progress, round_id: str, criteria: list[dict[str, Any]], **rest: Any
+) -> dict[str, Any]:
+    """Preview the criteria. The rest of the form only waits in the job, to be shown again."""
+    return preview_rubric(access, progress, round_id=round_id, criteria=criteria)

@@ -15,7 +15,7 @@ from judging.models import Exclusion, Phase, Round, Rubric
 from judging.selectors import rounds
 from judging.services import exclusions
 from judging.services.rounds import add_round, editable_round, remove_round, set_phase, update_round
-from judging.services.rubrics import preview_rubric, revise_rubric
+from judging.services.rubrics import MAX_CRITERIA, preview_rubric, revise_rubric
 
 
 def reason_field() -> serializers.CharField:
@@ -88,7 +88,7 @@ class RubricSerializer(serializers.Serializer[Rubric]):
     version = serializers.IntegerField(
         source="number", required=False, help_text="When sent: the version that you edited."
     )
-    criteria = CriterionSerializer(many=True)
+    criteria = CriterionSerializer(many=True, max_length=MAX_CRITERIA)  # type: ignore[call-arg]
     reason = reason_field()
 
 

@@ -1,4 +1,6 @@
-from collections.abc import Iterator, Sequence
+from collections import Counter
+from collections.abc import Sequence
+from dataclasses import replace
 from itertools import islice
 
 from django.core.exceptions import NON_FIELD_ERRORS
@@ -7,6 +9,7 @@ from django.utils.translation import gettext as _
 
 from audit.services import Log
 from evenhand.core.errors import Conflict, Invalid
+from evenhand.core.progress import Progress, StepCounter, no_progress
 from events.access import Access, Permission
 from events.selectors import person
 from judging import actions
@@ -15,6 +18,7 @@ from judging.conflicts import barred_teams
 from judging.engine.allocation import AssignmentPlan, plan_assignments
 from judging.models import Review, Round
 from judging.modes import require_rubric
+from judging.services.planning import Planning, assignment_problems, still_allowed
 from judging.services.rounds import changing_round
 from judging.workload import Pair, Workload
 
@@ -27,24 +31,40 @@ def preview_assignments(access: Access, workload: Workload) -> AssignmentPlan:
     return plan_assignments(workload.rules, wanted=round.reviews_per_project, seed=_seed(round))
 
 
-def assign_reviews(access: Access, *, round_id: str) -> AssignmentPlan:
+def assign_reviews(
+    access: Access, *, round_id: str, progress: Progress = no_progress
+) -> AssignmentPlan:
     """Top every project up to the round's number of reviews, moving nothing."""
-    with changing_round(access, round_id) as (log, round):
-        workload = Workload(round)
-        plan = preview_assignments(access, workload)
+    steps, planning = StepCounter(progress, 3), Planning(access, round_id)
+    steps.advance()
+    plan = preview_assignments(access, planning.workload)
+    steps.advance()
+    with planning.writing() as (log, workload):
+        if workload is not planning.workload:
+            plan = _what_is_left(plan, workload)
         _add(log, workload, plan.pairs)
     return plan
 
 
+def _what_is_left(plan: AssignmentPlan, workload: Workload) -> AssignmentPlan:
+    """Return the plan without the pairs that are no longer allowed, or no longer needed."""
+    pairs, covered = [], Counter(project for _judge, project in workload.rules.held)
+    for judge, project in still_allowed(workload, plan.pairs):
+        if covered[project] < workload.round.reviews_per_project:
+            covered[project] += 1
+            pairs.append((judge, project))
+    loads = workload.loads() + Counter(judge for judge, _project in pairs)
+    return replace(plan, pairs=pairs, loads={judge: loads[judge] for judge in plan.loads})
+
+
 def assign_by_hand(access: Access, *, round_id: str, pairs: Sequence[Pair]) -> int:
     """Assign all of the pairs or none, and count those that are new."""
-    with changing_round(access, round_id) as (log, round):
-        require_rubric(round)
-        workload = Workload(round, only=Q(external_id__in={project for _judge, project in pairs}))
+    projects = Q(external_id__in={project for _judge, project in pairs})
+    with Planning(access, round_id, only=projects).writing() as (log, workload):
         held = set(workload.rules.held)
         new = [pair for pair in dict.fromkeys(pairs) if pair not in held]
         if refused := list(islice(assignment_problems(workload, new), 20)):
-            problems = (text % _names(round, *pair) for pair, text in refused)
+            problems = (text % _names(workload.round, *pair) for pair, text in refused)
             raise Invalid({NON_FIELD_ERRORS: list(dict.fromkeys(problems))})
         _add(log, workload, new)
     return len(new)
@@ -128,29 +148,6 @@ def replace_reviews(log: Log, round: Round, reviews: list[Review]) -> list[Revie
         alike = [pair for pair in pairs if by_entry[pair[1]].is_focus == is_focus]
         _add(log, workload, alike, is_focus=is_focus)
     return [by_entry[project] for _judge, project in pairs]
-
-
-def assignment_problems(workload: Workload, pairs: Sequence[Pair]) -> Iterator[tuple[Pair, str]]:
-    """Yield the new pairs that break a rule, each with a sentence to put their names in."""
-    rules = workload.rules
-    taken, loads = {*rules.barred, *rules.held}, workload.loads()
-    for pair in pairs:
-        judge, project = pair
-        if project not in rules.tracks:
-            yield pair, _("%(project)s is not an entry in this round.")
-        elif judge not in rules.panels.get(rules.tracks[project], ()):
-            yield (
-                pair,
-                _("%(judge)s does not judge the track of %(project)s in this round."),
-            )
-        elif pair in workload.conflicts:
-            yield pair, _("%(judge)s has a conflict of interest with %(project)s.")
-        elif pair in taken:
-            yield pair, _("%(judge)s has had %(project)s before.")
-        elif loads[judge] >= workload.capacity.get(judge, loads[judge] + 1):
-            yield pair, _("%(judge)s would be over their capacity.")
-        else:
-            loads[judge] += 1
 
 
 def _names(round: Round, judge: str, project: str) -> dict[str, object]:

@@ -2,7 +2,6 @@
 
 from collections.abc import Callable
 from dataclasses import replace
-from itertools import product
 
 from django.utils.translation import gettext as _
 from django_tasks import task
@@ -11,7 +10,7 @@ from audit.services import SYSTEM
 from evenhand.core.errors import Conflict, Refusal
 from events.access import Access, Permission
 from judging import actions
-from judging.engine.allocation import next_reviews
+from judging.engine.allocation import Rules, next_reviews
 from judging.floor.occupancy import absent_teams, occupancy_of
 from judging.floor.plan import plan_of
 from judging.floor.selectors import badge_of
@@ -19,8 +18,8 @@ from judging.inputs import is_large, ranking_of
 from judging.models import Review, Round
 from judging.modes import gather_inputs, require_rubric
 from judging.selectors.overview import FocusBudget
-from judging.services.assignments import assignment_problems
-from judging.services.rounds import changing_round, editable_round
+from judging.services.planning import Planning, still_allowed
+from judging.services.rounds import editable_round
 from judging.workload import Pair, Workload
 
 
@@ -28,12 +27,12 @@ def send_focus_batch(access: Access, *, round_id: str) -> int | None:
     """Bring the focus reviews under way up to one batch. None means that a job is doing it."""
     round = editable_round(access, round_id)
     access.require_writable(Permission.MANAGE)
-    workload = _open_workload(access, round)
+    holes, workload = _clear_floor(access, round), Workload(round)
     _wanted(workload)
     if is_large(len(workload.tracks), len(workload.work)):
         focus_in_background.enqueue(round.pk)
         return None
-    return _send_batch(access, workload)
+    return _send_batch(access, round, holes)
 
 
 def focus_when_due(round: Round, is_due: Callable[[], bool]) -> None:
@@ -47,55 +46,53 @@ def focus_in_background(round_id: int) -> None:
     for round in Round.objects.filter(pk=round_id).select_related("event", "rubric"):
         access = Access.for_operator(round.event, actor=SYSTEM)
         try:
-            _send_batch(access, _open_workload(access, round))
+            _send_batch(access, round, _clear_floor(access, round))
         except Refusal:
             return  # Not due, or overtaken: the next judge to finish asks again.
 
 
-def _open_workload(access: Access, round: Round) -> Workload:
-    """Return the round's workload, without the judges and projects that focus must avoid.
+def _focus_rules(workload: Workload, holes: list[str]) -> Rules:
+    """Return the round's rules, without the judges and projects that focus must avoid.
 
     A review by a judge who has no way in, or of a team that is away, would hold up every later
     batch. On the floor, judges are sent to a project that is short of its baseline anyway.
     """
+    round, rules = workload.round, workload.rules
     at_tables = hasattr(round, "floor")
-    holes = _clear_floor(access, round) if at_tables else []
-    workload = Workload(round)
     shut_out = {
         judge.external_id: 0
         for judge in round.panel().filter(user=None).select_related("badge")
         if not (at_tables and badge_of(judge))
     }
-    rules = workload.rules
-    barred = {*rules.barred, *product(workload.judges.values(), holes)}
-    workload.rules = replace(rules, barred=barred, capacity={**rules.capacity, **shut_out})
-    return workload
+    tracks = {**rules.tracks, **dict.fromkeys(rules.tracks.keys() & holes, "no judges")}
+    return replace(rules, tracks=tracks, capacity={**rules.capacity, **shut_out})
 
 
 def _clear_floor(access: Access, round: Round) -> list[str]:
     """Take back absent teams' focus reviews, and return the projects that are away or short."""
+    if not hasattr(round, "floor"):
+        return []
     with access.writing(Permission.MANAGE):
-        plan, away = plan_of(round), absent_teams(round)
+        away = absent_teams(round)
         round.reviews.filter(project__in=away, is_focus=True, state=Review.State.ASSIGNED).delete()
-        short = occupancy_of(round, plan).looks < round.reviews_per_project
+    plan = plan_of(round)
+    short = occupancy_of(round, plan).looks < round.reviews_per_project
     return [s.project for s, few in zip(plan.stands, short, strict=True) if few or s.pk in away]
 
 
-def _send_batch(access: Access, workload: Workload) -> int:
-    # Asked before the fit, since most judges who finish find no batch due.
-    round, count = workload.round, _wanted(workload)
+def _send_batch(access: Access, round: Round, holes: list[str]) -> int:
+    _wanted(Workload(round))  # Asked first, since most judges who finish find no batch due.
+    planning = Planning(access, round.external_id)
+    workload = planning.workload
     pairs: list[Pair] = next_reviews(
-        ranking_of(gather_inputs(round)),
-        count=count,
+        ranking_of(gather_inputs(workload.round)),
+        count=_wanted(workload),
         contests=workload.contests(),
-        rules=workload.rules,
+        rules=_focus_rules(workload, holes),
         seed=len(workload.work),
     )
-    # Planning takes too long to hold the lock, so the plan is checked against the present.
-    with changing_round(access, round.external_id) as (log, round):
-        workload = Workload(round)
-        refused = {pair for pair, _text in assignment_problems(workload, pairs)}
-        pairs = [pair for pair in pairs if pair not in refused][: _wanted(workload)]
+    with planning.writing() as (log, workload):
+        pairs = still_allowed(workload, pairs)[: _wanted(workload)]
         if pairs:
             workload.add(pairs, is_focus=True)
             log.record(actions.FOCUSED, round=round.external_id, count=len(pairs))

@@ -8,6 +8,8 @@ from django.utils.text import slugify
 from django.utils.translation import gettext as _
 
 from evenhand.core.errors import Conflict, Invalid
+from evenhand.core.progress import Progress, StepCounter, no_progress
+from evenhand.core.snapshot import snapshot
 from events.access import Access
 from judging import actions
 from judging.inputs import Inputs, ranking_of
@@ -28,6 +30,8 @@ def revise_rubric(
     reason: str = "",
 ) -> Rubric:
     """Make a new version. A criterion keeps its marks by keeping its `key`; none are deleted."""
+    editable_round(access, round_id)
+    _require_few(criteria)  # Before the lock, which a long list would hold.
     with changing_round(access, round_id) as (log, round):
         require_rubric(round)
         old = round.rubric
@@ -52,17 +56,20 @@ def revise_rubric(
 
 
 def preview_rubric(
-    access: Access, *, round_id: str, criteria: Sequence[Mapping[str, Any]]
+    access: Access,
+    progress: Progress = no_progress,
+    *,
+    round_id: str,
+    criteria: Sequence[Mapping[str, Any]],
 ) -> dict[str, Any]:
     """Return what the change would do to the leading places and the reviews, unsaved."""
     round = editable_round(access, round_id)
-    require_rubric(round)
-    revised = list(_with_keys(criteria, round.rubric))
-    _validate_criteria(revised, round)
-    before = gather_inputs(round)
-    round.rubric = Rubric(definition=[asdict(criterion) for criterion in revised])
-    after = gather_inputs(round)
-    old, new = _places(before), _places(after)
+    revised, steps = require_valid_criteria(round, criteria), StepCounter(progress, 3)
+    with snapshot():
+        before = gather_inputs(round)
+        round.rubric = Rubric(definition=[asdict(criterion) for criterion in revised])
+        after = gather_inputs(round)
+    old, new = (_places(inputs, steps) for inputs in (before, after))
     shown = max(2 * before["top"], 10)
     titles = {project["id"]: project["title"] for project in before["projects"]}
     return {
@@ -76,10 +83,25 @@ def preview_rubric(
     }
 
 
-def _places(inputs: Inputs) -> dict[Any, int | None]:
+def require_valid_criteria(round: Round, criteria: Sequence[Mapping[str, Any]]) -> list[Criterion]:
+    require_rubric(round)
+    _require_few(criteria)
+    revised = list(_with_keys(criteria, round.rubric))
+    _validate_criteria(revised, round)
+    return revised
+
+
+def _places(inputs: Inputs, steps: StepCounter) -> dict[Any, int | None]:
+    steps.advance()
     ranking = ranking_of(inputs)
     places = {project: place for place, project in enumerate(ranking.ranked, start=1)}
     return {**places, **dict.fromkeys(ranking.unranked)}
+
+
+def _require_few(criteria: Sequence[object]) -> None:
+    if not 1 <= len(criteria) <= MAX_CRITERIA:
+        message = _("A rubric has between 1 and %d criteria.") % MAX_CRITERIA
+        raise Invalid({NON_FIELD_ERRORS: [message]})
 
 
 def _validate_criteria(criteria: Sequence[Criterion], round: Round) -> None:
@@ -107,8 +129,6 @@ def _earlier_criteria(rubric: Rubric) -> dict[str, Criterion]:
 
 
 def _problems(criteria: Sequence[Criterion], round: Round) -> Iterator[str]:
-    if not 1 <= len(criteria) <= MAX_CRITERIA:
-        yield _("A rubric has between 1 and %d criteria.") % MAX_CRITERIA
     if any(len({getattr(c, name) for c in criteria}) < len(criteria) for name in ("key", "label")):
         yield _("Each criterion needs a name of its own.")
     earlier = _earlier_criteria(round.rubric)
@@ -125,9 +145,7 @@ def _problems(criteria: Sequence[Criterion], round: Round) -> Iterator[str]:
                 % criterion.label
             )
         rescaled = earlier.get(criterion.key, criterion).marks != criterion.marks
-        if rescaled and any(
-            criterion.key in m for m in round.reviews.values_list("marks", flat=True)
-        ):
+        if rescaled and round.reviews.filter(marks__has_key=criterion.key).exists():
             yield _(
                 "%s already has marks, which would change their meaning on another scale. "
                 "Add a criterion with a new name instead."

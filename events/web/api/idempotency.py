@@ -10,7 +10,7 @@ from typing import Any
 
 from cryptography.fernet import Fernet, InvalidToken
 from django.core.files.uploadedfile import UploadedFile
-from django.db import transaction
+from django.db.models import QuerySet
 from django.utils import timezone
 from django.utils.crypto import salted_hmac
 from django.utils.translation import gettext as _
@@ -19,6 +19,7 @@ from rest_framework.request import Request
 from rest_framework.response import Response
 from rest_framework.utils.encoders import JSONEncoder
 
+from audit.services import atomic_from_first_log
 from evenhand.core.errors import Refusal
 from events.access import actor_of
 from events.models import KeptAnswer
@@ -37,30 +38,41 @@ class KeyReused(Refusal):
     detail = gettext_lazy("This Idempotency-Key was used for another request, or another token.")
 
 
+class _Answered(Exception):
+    """Another request with this key came first. Raising it undoes what this one wrote."""
+
+
 def run_once(handler: Callable[..., Any], request: Request, **arguments: Any) -> Any:
     """Run the handler and keep its answer in one transaction, or give the answer that was kept."""
     key, fingerprint = _key(request), _fingerprint(request)
     credentials = request.headers.get("Authorization") or request.session.session_key
     cipher = Fernet(urlsafe_b64encode(_derive("seal", key, credentials)))
     digest = _derive("digest", key, actor_of(request.user)).hex()
-    with transaction.atomic():
-        # A simultaneous repeat waits here for the first one's transaction to end.
-        stored, is_first = KeptAnswer.objects.get_or_create(digest=digest)
-        if not is_first:
-            return _replay(stored, cipher, fingerprint)
-        try:
-            response = handler(request, **arguments)
-        except Exception as error:
-            # Answered within the transaction, so that a refused try still counts towards limits.
-            response = request.parser_context["view"].handle_exception(error)
-        if isinstance(response, Response) and response.status_code < 400:
-            headers = {name: value for name, value in response.items() if name != "Content-Type"}
-            answer = [fingerprint, response.status_code, headers, response.data]
-            stored.sealed = cipher.encrypt(json.dumps(answer, cls=JSONEncoder).encode())
-            stored.save(update_fields=["sealed"])
-        else:
-            stored.delete()
-    return response
+    kept = KeptAnswer.objects.filter(digest=digest)
+    try:
+        with atomic_from_first_log():
+            _require_unanswered(kept)
+            try:
+                response = handler(request, **arguments)
+            except Exception as error:
+                # A simultaneous repeat has waited for the lock, and may be refused as a double.
+                _require_unanswered(kept)
+                # Answered within the transaction, so that a refused try counts towards limits.
+                return request.parser_context["view"].handle_exception(error)
+            if isinstance(response, Response) and response.status_code < 400:
+                headers = {name: text for name, text in response.items() if name != "Content-Type"}
+                answer = [fingerprint, response.status_code, headers, response.data]
+                sealed = cipher.encrypt(json.dumps(answer, cls=JSONEncoder).encode())
+                if not kept.get_or_create(digest=digest, defaults={"sealed": sealed})[1]:
+                    raise _Answered
+            return response
+    except _Answered:
+        return _replay(kept.get(), cipher, fingerprint)
+
+
+def _require_unanswered(kept: QuerySet[KeptAnswer]) -> None:
+    if kept.exists():
+        raise _Answered
 
 
 def delete_old_responses() -> None:

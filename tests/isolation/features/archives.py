@@ -7,7 +7,7 @@ ROUTES = {
     "api:dogfood": {"GET": ORGANIZERS},
     "api:restores": {"POST": ADMIN},
     "api:restore": {"GET": ADMIN},
-    "admin:export": {"GET": ORGANIZERS},
+    "admin:export": {"GET POST": ORGANIZERS},
     "admin:restore": {"GET POST": ADMIN},
     "admin:restoring": {"GET": ADMIN},
 }

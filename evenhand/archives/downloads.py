@@ -1,0 +1,39 @@
+"""A large event's archive, made by a job and kept for a while to be downloaded."""
+
+from datetime import timedelta
+from tempfile import TemporaryFile
+
+from django.core.files import File
+from django.core.files.storage import default_storage
+from django.utils import timezone
+from django_tasks import task
+
+from evenhand.archives.exporting import ArchiveExport
+from evenhand.core.progress import Progress
+from events.access import Access
+from events.models import Event, new_external_id
+from judging.models import Review
+from submissions.models import Image
+
+KEPT_FOR = timedelta(hours=1)  # It names people, who may ask to be erased.
+ROWS_PER_PICTURE = 20
+
+
+def archive_size(event: Event) -> int:
+    """Return the work of exporting the event, in projects and reviews."""
+    rows = event.projects.count() + Review.objects.filter(round__event=event).count()
+    return rows + ROWS_PER_PICTURE * Image.objects.filter(event=event).count()
+
+
+def store_archive(access: Access, progress: Progress) -> str:
+    """Write the archive to storage, and return its name there."""
+    name = f"exports/{new_external_id()}.zip"
+    with TemporaryFile() as file:
+        file.writelines(ArchiveExport(access, progress=progress))
+        delete_archive.using(run_after=timezone.now() + KEPT_FOR).enqueue(name)
+        return default_storage.save(name, File(file))
+
+
+@task()
+def delete_archive(name: str) -> None:
+    default_storage.delete(name)
