@@ -8,9 +8,10 @@ from typing import Any, cast
 from django.core.exceptions import ValidationError
 from django.core.validators import ProhibitNullCharactersValidator
 from django.db import connection, models
+from django.utils import timezone
 
 from evenhand.core.errors import Invalid
-from evenhand.core.times import check_year
+from evenhand.core.times import check_year, request_time
 
 
 class Immutable(models.Model):
@@ -23,6 +24,30 @@ class Immutable(models.Model):
         if not self._state.adding:
             raise TypeError(f"A {self._meta.verbose_name} cannot be changed.")
         super().save(*args, **kwargs)
+
+
+class Closable(models.Model):
+    """Something with a `closes_at`, which is kept to by each request's time of arrival."""
+
+    closes_at: Any
+    # `closes_at`, if somebody set that to a time already past. Another `closes_at` voids it.
+    closed_by_hand_at = models.DateTimeField(null=True, blank=True, editable=False)
+
+    class Meta:
+        abstract = True
+
+    @property
+    def is_past_close(self) -> bool:
+        if self.closes_at is None:
+            return False
+        clock_stepped_back = timezone.now() < self.closes_at == self.closed_by_hand_at
+        return bool(clock_stepped_back or self.closes_at <= request_time())
+
+    def note_close_by_hand(self) -> None:
+        """Keep it closed whatever the clock does, if the closing time just set has passed."""
+        if self.closes_at and self.closes_at <= timezone.now():
+            self.closed_by_hand_at = self.closes_at
+            self.save(update_fields=["closed_by_hand_at"])
 
 
 def max_length(model: type[models.Model], name: str) -> int:

@@ -10,7 +10,7 @@ from django.utils import timezone
 from django.utils.translation import gettext_lazy as _
 from guardian.models import GroupObjectPermissionBase, UserObjectPermissionBase
 
-from evenhand.core.models import Immutable
+from evenhand.core.models import Closable, Immutable
 from events.models import Event, EventPart, Person, Prize, Role, Track
 from judging.models.rubrics import Rubric
 from submissions.models import Project
@@ -36,7 +36,7 @@ class Phase(models.TextChoices):
     PUBLISHED = "published", _("Published")
 
 
-class Round(EventPart):
+class Round(Closable, EventPart):
     """The unit of judging: some judges score or compare some projects, within a window."""
 
     class Mode(models.TextChoices):
@@ -183,12 +183,11 @@ class Round(EventPart):
 
     @property
     def phase(self) -> Phase:
-        now = timezone.now()
         if self.published_at:
             return Phase.PUBLISHED
-        if self.closes_at and self.closes_at <= now:
+        if self.is_past_close:
             return Phase.CLOSED
-        if now < self.start:
+        if timezone.now() < self.start:
             return Phase.UPCOMING
         return Phase.PAUSED if self.paused else Phase.OPEN
 

@@ -10,6 +10,7 @@ from django.utils.translation import gettext as _
 from audit.services import Log
 from evenhand.core.errors import Closed, Conflict, Invalid
 from evenhand.core.models import save_changes, validate
+from evenhand.core.times import request_time
 from events.access import Access, Permission
 from events.grants import sync_grants
 from events.models import Event, Role
@@ -114,6 +115,7 @@ def update_round(
             _forget_the_other_mode(access, round)
             changes = _with_baseline(changes)
         changed = save_changes(round, {k: v for k, v in changes.items() if k not in relations})
+        round.note_close_by_hand()
         _require_unused_name(round)
         changed += _set_relations(round, changes)
         if round.is_first and round.scope != Round.Scope.EVENT:
@@ -133,19 +135,19 @@ def update_round(
 def set_phase(access: Access, *, round_id: str, phase: str) -> Round:
     """Open, pause or close now, whatever the schedule said."""
     with changing_round(access, round_id) as (log, round):
-        now = timezone.now()
         if round.phase == phase:
             return round
         if phase != Phase.OPEN and round.phase in (Phase.UPCOMING, Phase.CLOSED):
             raise Conflict(_("This round is not open."), code="round_not_open")
         changes: dict[str, Any] = {"paused": phase == Phase.PAUSED}
         if phase == Phase.CLOSED:
-            changes["closes_at"] = now
+            changes["closes_at"] = request_time()
         elif round.phase == Phase.CLOSED:
             changes["closes_at"] = None
         elif round.phase == Phase.UPCOMING:
-            changes["opens_at"] = now
+            changes["opens_at"] = timezone.now()
         save_changes(round, changes)
+        round.note_close_by_hand()
         log.record(actions.PHASE_SET, round=round_id, phase=phase)
     return round
 

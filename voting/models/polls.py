@@ -11,8 +11,7 @@ from django.utils.crypto import salted_hmac
 from django.utils.translation import gettext
 from django.utils.translation import gettext_lazy as _
 
-from evenhand.core.models import Immutable
-from evenhand.core.times import request_time
+from evenhand.core.models import Closable, Immutable
 from events.models import Event, Prize
 from submissions.models import Project
 
@@ -23,7 +22,7 @@ def new_secret() -> str:
     return secrets.token_hex(16)
 
 
-class Poll(models.Model):
+class Poll(Closable):
     """An event's community vote."""
 
     class Mode(models.TextChoices):
@@ -112,7 +111,7 @@ class Poll(models.Model):
 
     @property
     def has_closed(self) -> bool:
-        return bool(self.sealed_at) or self.closes_at <= request_time()
+        return bool(self.sealed_at) or self.is_past_close
 
     @property
     def is_open(self) -> bool:

@@ -126,6 +126,7 @@ def _change(log: Log, poll: Poll, changes: Mapping[str, Any]) -> Poll:
     if "mode" in changed:  # Passes that were given out the old way end with the old secret.
         save_changes(poll, {"secret": new_secret()})
     if "closes_at" in changed:
+        poll.note_close_by_hand()
         save_changes(poll, {"moves": poll.moves + voted})
         log.record(actions.CLOSE_MOVED, old=format_utc(close), new=format_utc(poll.closes_at))
     return poll

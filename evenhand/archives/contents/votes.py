@@ -52,7 +52,8 @@ TABLES = [
     ArchiveTable(
         "poll",
         Poll,
-        "mode method budget opens_at closes_at domains sealed_at moves share_narrow",
+        """mode method budget opens_at closes_at closed_by_hand_at domains sealed_at moves
+        share_narrow""",
         left_out={"secret": "It leads from a voter to their ballot.", "revision": "For caches."},
         check=check_poll,
         on_export=seal_poll,

@@ -146,6 +146,7 @@ def reopen(access: Access, *, round_id: str, reason: str, scoring: bool = False)
             save_changes(
                 round, {"published_at": None, "opens_at": opens_at, "closes_at": closes_at}
             )
+            round.note_close_by_hand()
             amend(round, Amendment.Kind.REOPENED, reason=reason)
             log.record(ROUND_REOPENED, round=round_id, note=reason)
             enforce_conflicts(log, round)
