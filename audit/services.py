@@ -1,9 +1,8 @@
 from collections.abc import Iterator, Sequence
-from contextlib import ExitStack, contextmanager
-from contextvars import ContextVar
+from contextlib import contextmanager
 from dataclasses import dataclass
 
-from django.db import connection, transaction
+from django.db import connection
 from django.db.models import QuerySet
 from django.utils import timezone
 
@@ -12,6 +11,7 @@ from audit.models import Chain, Entry, Note
 from evenhand.core.errors import TooOften
 from evenhand.core.hashing import sha256
 from evenhand.core.prepared import prepared
+from evenhand.core.transactions import writing
 
 OPERATOR = "operator"
 SYSTEM = "system"
@@ -21,8 +21,6 @@ REFUSALS_PER_MINUTE = 30
 
 # No floats: databases respell them, which would change the hash.
 Fact = str | int | Sequence[str] | dict[str, int] | dict[str, str]
-
-_outer: ContextVar[ExitStack | None] = ContextVar("outer_transaction", default=None)
 
 
 @dataclass(frozen=True)
@@ -64,26 +62,9 @@ def open_log(chain: str, *, actor: str) -> Iterator[Log]:
     Every write to an event goes through here, so its writes happen one after another: what is
     read inside the block stays true until the block commits.
     """
-    if (outer := _outer.get()) is not None:
-        _outer.set(None)
-        outer.enter_context(transaction.atomic())
-    with transaction.atomic():
+    with writing():
         locked = _lock(chain) or Chain.objects.select_for_update().get_or_create(key=chain)
         yield Log(locked[0], actor)
-
-
-@contextmanager
-def atomic_from_first_log() -> Iterator[None]:
-    """Like `atomic`, but begin the transaction only when a log is opened.
-
-    On SQLite a transaction holds the one write lock, and what comes before may be slow.
-    """
-    with ExitStack() as outer:
-        token = _outer.set(outer)
-        try:
-            yield
-        finally:
-            _outer.reset(token)
 
 
 @prepared

@@ -5,13 +5,13 @@ from datetime import timedelta
 from typing import Any
 
 from django.core.files.uploadedfile import UploadedFile
-from django.db import transaction
 from django.utils import timezone
 from django.utils.translation import gettext as _
 from django_tasks import task
 
 from evenhand.archives.container import is_archive
 from evenhand.core.errors import BadFile, Conflict, Forbidden
+from evenhand.core.transactions import writing
 from evenhand.imports import selectors
 from evenhand.imports.importing import apply_import, read_batch
 from evenhand.imports.jobs import State, process_import
@@ -37,7 +37,7 @@ def upload_file(access: Access, *, file: UploadedFile[bytes], **given: Any) -> F
         raise BadFile([message])
     source = SourceFile.open(file, **given)
     packed, options = source.to_bytes(), {k: given[k] for k in INVITE_OPTIONS if k in given}
-    with transaction.atomic():
+    with writing():
         file_import = access.event.imports.create(
             name=file.name or "",
             source=packed,
@@ -109,7 +109,7 @@ def _start(access: Access, file_import: FileImport, state: str, **changes: Any) 
     is_large = file_import.size + access.event.projects.count() > MAX_INLINE_ROWS
     pk, turn = file_import.pk, file_import.turn + 1
     changes |= {"state": state, "turn": turn, "asked_by": _account(access), "problems": []}
-    with transaction.atomic():
+    with writing():
         if not FileImport.objects.filter(pk=pk, turn=file_import.turn).update(**changes):
             message = _("Somebody else is working on this file. Look again.")
             raise Conflict(message, code="stale_preview")
@@ -121,6 +121,7 @@ def _start(access: Access, file_import: FileImport, state: str, **changes: Any) 
     return selectors.get_import(access, file_import.external_id)
 
 
+@writing()
 def _delete_unless_importing(*keys: int) -> int:
     idle = FileImport.objects.filter(pk__in=keys).exclude(state=State.IMPORTING)
     return idle.defer("source").delete()[0]

@@ -8,8 +8,8 @@ from urllib.parse import urlsplit
 from django.conf import settings
 from django.core.mail import EmailMessage
 from django.core.mail.backends.base import BaseEmailBackend
-from django.db import transaction
 
+from evenhand.core.transactions import writing
 from events.mail.models import OutgoingMail, Priority
 from events.models import User
 
@@ -22,7 +22,7 @@ class QueueBackend(BaseEmailBackend):
     def send_messages(self, email_messages: Sequence[EmailMessage]) -> int:
         if not settings.MAIL_CONFIGURED:
             return 0
-        with transaction.atomic():
+        with writing():
             return sum(map(self._queue, email_messages))
 
     def _queue(self, message: EmailMessage) -> bool:

@@ -7,6 +7,7 @@ from django.test.client import encode_multipart
 from django.utils import timezone
 
 from evenhand.privacy.erasure import PASSWORD_TRIES
+from events.mail.models import OutgoingMail
 from events.models import KeptAnswer, Role
 from events.services.people import remove_person
 from events.web.api.idempotency import delete_old_responses
@@ -137,3 +138,13 @@ def test_answers_are_forgotten_after_a_day(world, freeze):
         delete_old_responses()
         left.append(KeptAnswer.objects.count())
     assert left == [1, 0]
+
+
+def test_simultaneous_repeats_of_a_write_that_is_not_logged_happen_once(committed, settings):
+    settings.MAIL_CONFIGURED, settings.EMAIL_BACKEND = True, "events.mail.outbox.QueueBackend"
+    address, key = {"email": World().judge.user.email}, str(uuid.uuid4())
+    answers = at_once(*[lambda: keyed(None, key).post("/api/v1/password-resets", address)] * 3)
+    assert ([answer.status_code for answer in answers], OutgoingMail.objects.count()) == (
+        [204] * 3,
+        1,
+    )

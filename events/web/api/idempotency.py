@@ -19,8 +19,8 @@ from rest_framework.request import Request
 from rest_framework.response import Response
 from rest_framework.utils.encoders import JSONEncoder
 
-from audit.services import atomic_from_first_log
 from evenhand.core.errors import Refusal
+from evenhand.core.transactions import atomic_from_first_write
 from events.access import actor_of
 from events.models import KeptAnswer
 
@@ -50,7 +50,7 @@ def run_once(handler: Callable[..., Any], request: Request, **arguments: Any) ->
     digest = _derive("digest", key, actor_of(request.user)).hex()
     kept = KeptAnswer.objects.filter(digest=digest)
     try:
-        with atomic_from_first_log():
+        with atomic_from_first_write():
             _require_unanswered(kept)
             try:
                 response = handler(request, **arguments)
