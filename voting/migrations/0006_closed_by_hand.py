@@ -3,7 +3,7 @@ from django.db import migrations, models
 
 class Migration(migrations.Migration):
     dependencies = [
-        ("voting", "0004_outcome"),
+        ("voting", "0005_steps_and_flags"),
     ]
 
     operations = [
