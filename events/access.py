@@ -63,13 +63,16 @@ class Access:
 
     @property
     def sees_entries(self) -> bool:
-        """Whether other teams' entries are for this viewer, once the gallery is open."""
+        """Whether all the entries are for this viewer, once the gallery is open.
+
+        Without it, a team still has its own, and a judge those that `judging.access` gives them.
+        """
         match self.event.entries_visibility:
             case Event.EntriesVisibility.PUBLIC:
                 return True
-            case Event.EntriesVisibility.PARTICIPANTS if self.enters:
+            case Event.EntriesVisibility.PARTICIPANTS if self.enters or self.judges:
                 return True
-        return self.judges or self.manages
+        return self.manages
 
     @property
     def results_detail(self) -> str:
@@ -89,6 +92,11 @@ class Access:
     def require(self, *any_of: Permission) -> None:
         if self.permissions.isdisjoint(any_of):
             raise _refusal(any_of)
+
+    def require_entries(self) -> None:
+        self.require(Permission.VIEW)
+        if not self.sees_entries:
+            raise Hidden(self.event.entries_notice, code="entries_hidden")
 
     def require_writable(self, *any_of: Permission) -> None:
         self.require(*any_of)

@@ -52,6 +52,8 @@ class Origin:
 
 
 def identify_voter(access: Access, poll: Poll, ballot_pass: str) -> Voter | None:
+    if not access.sees_entries:  # A ballot lists them, so no pass opens one.
+        return None
     if ballot_pass and (voter := from_pass(poll, ballot_pass)):
         return voter
     user = access.user
@@ -71,6 +73,7 @@ def identify_voter(access: Access, poll: Poll, ballot_pass: str) -> Voter | None
 def require_voter(access: Access, poll: Poll, ballot_pass: str) -> Voter:
     if poll.sealed_at:  # Sealing ends every pass, and "closed" is a better answer than "unknown".
         raise Closed(_("Voting has closed, and the ballots are sealed."), code="voting_closed")
+    access.require_entries()
     if voter := identify_voter(access, poll, ballot_pass):
         return voter
     if poll.mode in (Poll.Mode.ACCOUNT, Poll.Mode.PARTICIPANTS):

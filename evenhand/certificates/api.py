@@ -99,8 +99,8 @@ class CertificateFile(Endpoint):
     @allow(Caller.ANYONE)
     def get(self, request: Request, token: str) -> Response:
         """Its signed record, to keep or to check offline."""
-        verdict = verification.verify_code(request.user, verification.parse_code(token))
-        return _as_attachment("certificate.json", self.one(verdict.signed))
+        signed = verification.signed_certificate(request.user, verification.parse_code(token))
+        return _as_attachment("certificate.json", self.one(signed))
 
 
 class RecordVerification(Endpoint):

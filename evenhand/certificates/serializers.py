@@ -70,7 +70,7 @@ class CertificateRecordSerializer(serializers.Serializer[Any]):
     kind = serializers.ChoiceField(Certificate.Kind.choices)
     name = _text()
     held_on = serializers.DateField(help_text="The day on which submissions closed.")
-    project = _text(required=False)
+    project = _text(required=False, help_text="Absent when the entry is hidden from the caller.")
     team = _text(required=False, help_text="Absent when it is made out to the team itself.")
     prize = _text(required=False)
     shared = serializers.BooleanField(required=False)

@@ -27,6 +27,7 @@ from evenhand.results.models import Publication
 from events.access import Access, Permission, Viewer, access_to
 from events.cache import until_next_write
 from events.models import Event
+from submissions.selectors.projects import is_member_or_organizer
 
 
 @dataclass(frozen=True)
@@ -38,6 +39,8 @@ class Verification:
     access: Access | None = None
     certificate: Certificate | None = None
     fault: str = ""
+    # `facts` then leaves the entry out. The signed record cannot, so it must not be given.
+    hides_entry: bool = False
 
 
 def parse_code(typed: str) -> str:
@@ -52,6 +55,14 @@ def verify_code(viewer: Viewer, code: str) -> Verification:
         return verdict
     message = _("No certificate here has this code. Check it, letter by letter.")
     raise Hidden(message, code="no_such_certificate")
+
+
+def signed_certificate(viewer: Viewer, code: str) -> Signed:
+    verdict = verify_code(viewer, code)
+    if verdict.hides_entry:
+        message = _("The signed record names an entry that is not public. Ask its team for a copy.")
+        raise Hidden(message, code="entries_hidden")
+    return verdict.signed
 
 
 def verify(viewer: Viewer, signed: Signed) -> Verification:
@@ -136,7 +147,18 @@ def _verify_stored(viewer: Viewer, code: str) -> Verification | None:
     certificate.event, checker = access.event, ValidityChecker(access)
     facts, signed_here = verified_record(certificate), certificate.public_key in checker.own_keys
     validity = checker.of(certificate)
-    return Verification(validity, certificate.signed, facts, signed_here, access, certificate)
+    if hidden := _hides_entry(access, certificate):
+        facts = {name: value for name, value in facts.items() if name not in ("project", "team")}
+    return Verification(
+        validity, certificate.signed, facts, signed_here, access, certificate, hides_entry=hidden
+    )
+
+
+def _hides_entry(access: Access, certificate: Certificate) -> bool:
+    """Return whether it names an entry that is not for this viewer. Winners are for everybody."""
+    if access.sees_entries or certificate.kind != Certificate.Kind.PARTICIPANT:
+        return False
+    return not (certificate.project and is_member_or_organizer(access, certificate.project.team))
 
 
 def _view_access(viewer: Viewer, slug: str) -> Access | None:

@@ -62,6 +62,8 @@ def _widget(request: HttpRequest, access: Access) -> HttpResponse:
 
 
 def _gallery(access: Access, options: dict[str, Any]) -> dict[str, Any]:
+    if not access.sees_entries:
+        return {"message": access.event.entries_notice}
     if not access.event.gallery_is_open:
         return {"message": _("The projects appear here when submissions close.")}
     entries = projects.gallery(access, track=options["track"])

@@ -31,7 +31,7 @@ class Migration(migrations.Migration):
                 choices=[
                     ("public", "Everybody who can see the event"),
                     ("participants", "Participants, judges and organizers"),
-                    ("judges", "Only judges and organizers"),
+                    ("judges", "Only organizers, and each entry's own judges"),
                 ],
                 default="public",
                 help_text="A team always sees its own. Published winners are named to everybody.",

@@ -42,7 +42,7 @@ class Event(models.Model):
     class EntriesVisibility(models.TextChoices):
         PUBLIC = "public", _("Everybody who can see the event")
         PARTICIPANTS = "participants", _("Participants, judges and organizers")
-        JUDGES = "judges", _("Only judges and organizers")
+        JUDGES = "judges", _("Only organizers, and each entry's own judges")
 
     class ResultsDetail(models.TextChoices):
         WINNERS = "winners", _("The winners only")
@@ -187,6 +187,17 @@ class Event(models.Model):
     @property
     def hides_teams(self) -> bool:
         return self.blind_judging and not self.concluded_at
+
+    @property
+    def entries_are_public(self) -> bool:
+        return self.entries_visibility == self.EntriesVisibility.PUBLIC
+
+    @property
+    def entries_notice(self) -> str:
+        """Say who sees the entries, to somebody who may not."""
+        if self.entries_visibility == self.EntriesVisibility.PARTICIPANTS:
+            return str(_("Only this event's participants, judges and organizers see the entries."))
+        return str(_("An entry is seen only by its team, its judges and the organizers."))
 
     @property
     def gallery_is_open(self) -> bool:

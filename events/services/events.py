@@ -1,4 +1,4 @@
-from collections.abc import Mapping
+from collections.abc import Iterator, Mapping
 from copy import copy
 from typing import Any
 
@@ -38,11 +38,30 @@ def update_event(access: Access, *, changes: Mapping[str, Any]) -> Event:
             )
         if event.has_closed() and not before.has_closed():
             access.warn(_("The deadline is in the past, so submissions close at once."))
-        if event.gallery_is_open and not before.gallery_is_open:
-            access.warn(_("Everybody who can see the event can read every submitted entry."))
-        if before.hides_teams and not event.hides_teams:
-            access.warn(_("Judges and the gallery are shown who made each entry."))
+        for consequence in _disclosures(before, event):
+            access.warn(consequence)
     return event
+
+
+def _disclosures(before: Event, event: Event) -> Iterator[str]:
+    """Say who gains or loses sight of what. Nothing that was seen can be taken back."""
+    audiences, details = Event.EntriesVisibility.values, Event.ResultsDetail.values
+    was, now = (audiences.index(each.entries_visibility) for each in (before, event))
+    if event.gallery_is_open and (now < was or not before.gallery_is_open):
+        if event.entries_are_public:
+            yield _("Everybody who can see the event can read every submitted entry.")
+        elif event.entries_visibility == Event.EntriesVisibility.PARTICIPANTS:
+            yield _("Every participant and judge can read every submitted entry.")
+    if now > was and event.has_vote:
+        yield _(
+            "A ballot lists the entries, so whoever no longer sees them cannot vote. "
+            "Ballots that were cast still count."
+        )
+    deeper = details.index(event.results_detail) > details.index(before.results_detail)
+    if deeper and event.has_closed():
+        yield _("More ranks become visible, also in results that are already published.")
+    if before.hides_teams and not event.hides_teams:
+        yield _("Judges and the gallery are shown who made each entry.")
 
 
 def set_logo(access: Access, *, upload: File[Any] | None) -> Event:

@@ -1,5 +1,7 @@
+from datetime import timedelta
 from typing import Any
 
+from django.core import signing
 from django.db.models import Q, QuerySet, Value
 from django.utils.translation import gettext as _
 
@@ -22,13 +24,14 @@ from submissions.models.projects import competing_for
 from submissions.models.questions import ANSWER_PREFIX
 
 MAX_SEARCH_WORDS = 10
+PICTURE_PASS_LIFE = timedelta(hours=4)
 
 
 def gallery(
     access: Access, *, q: str = "", track: str = "", tag: str = "", prize: str = ""
 ) -> QuerySet[Project]:
     """Return the gallery's projects. `q` searches names, taglines, teams and tags."""
-    access.require(Permission.VIEW)
+    access.require_entries()
     if not (access.event.gallery_is_open or access.manages):
         raise Hidden(_("Entries appear when submissions close."), code="gallery_not_open")
     projects = access.event.projects.in_judging().order_by("pk")
@@ -59,7 +62,8 @@ def project(access: Access, project_id: str) -> Project:
     access.require(Permission.VIEW)
     for row in _project(access.event.pk, project_id):
         row.event = access.event
-        if _is_public(access, row) or is_member_or_organizer(access, row.team):
+        in_gallery = _sees_gallery(access) and row.status == Status.SUBMITTED
+        if in_gallery or is_member_or_organizer(access, row.team):
             return row
     raise NotFound if access.manages else Hidden
 
@@ -99,33 +103,52 @@ def rulings_for(access: Access, team: Team) -> QuerySet[Ruling]:
         kind__in=[Ruling.Kind.DISQUALIFY, Ruling.Kind.WITHDRAW],
         project__in=team.projects.values("duplicate_of"),
     )
-    rulings = access.event.rulings.filter(Q(project__team=team) | Q(other__team=team) | shared)
+    # Merged entries are one. One that was only compared with theirs is still another team's.
+    paired = Q(other__team=team) & (Q() if access.sees_entries else ~Q(kind=Ruling.Kind.KEEP))
+    rulings = access.event.rulings.filter(Q(project__team=team) | paired | shared)
     return rulings.select_related("project__version")
 
 
-def image(access: Access, image_id: str) -> Image:
+def issue_picture_pass(access: Access, version: ProjectVersion) -> str:
+    """Return what opens the pictures of a version that a judge is shown, if they are not public.
+
+    Only judging knows whom a judge reaches, and a browser sends no badge for a picture.
+    """
+    is_public = access.event.entries_are_public and access.event.gallery_is_open
+    return _signer(access).sign(str(version.pk)) if access.judges and not is_public else ""
+
+
+def image(access: Access, image_id: str, picture_pass: str = "") -> Image:
     """Return an image, if the viewer may see a draft or version that holds it."""
     access.require(Permission.VIEW)
     for row in access.event.images.filter(external_id=image_id).select_related("team"):
         if _is_member(access, row.team) or any(
             image_id in image_ids(version.content)
-            for version in _visible_versions(access, row.team)
+            for version in _visible_versions(access, row.team, picture_pass)
         ):
             return row
     raise Hidden
 
 
-def _visible_versions(access: Access, team: Team) -> list[ProjectVersion]:
+def _visible_versions(access: Access, team: Team, picture_pass: str) -> list[ProjectVersion]:
+    versions = ProjectVersion.objects.filter(project__team=team)
     if access.manages:
-        return list(ProjectVersion.objects.filter(project__team=team))
-    # A judge learns an image's id only from a review page, which may open before the gallery does.
-    if access.event.gallery_is_open or access.judges:
+        return list(versions)
+    if _sees_gallery(access) or (access.judges and access.sees_entries):
         return [project.latest for project in team.projects.submitted().select_related("version")]
-    return []
+    try:
+        shown = _signer(access).unsign(picture_pass, max_age=PICTURE_PASS_LIFE)
+    except signing.BadSignature:
+        return []
+    return list(versions.filter(pk=shown, project__status=Status.SUBMITTED))
 
 
-def _is_public(access: Access, project: Project) -> bool:
-    return access.event.gallery_is_open and project.status == Status.SUBMITTED
+def _signer(access: Access) -> signing.TimestampSigner:
+    return signing.TimestampSigner(salt=f"pictures:{access.event.chain}", sep=".")
+
+
+def _sees_gallery(access: Access) -> bool:
+    return access.sees_entries and access.event.gallery_is_open
 
 
 def _is_member(access: Access, team: Team) -> bool:

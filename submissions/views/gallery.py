@@ -29,7 +29,7 @@ FILTERS = ("q", "track", "tag", "prize")
 @event_page(Permission.VIEW)
 @cached_for_visitors
 def gallery(request: HttpRequest, access: Access) -> HttpResponse:
-    if not (access.event.gallery_is_open or access.manages):
+    if not (access.sees_entries and (access.event.gallery_is_open or access.manages)):
         return render(request, "submissions/gallery_closed.html")
     filters = {name: request.GET.get(name, "") for name in FILTERS}
     columns = projects.card_columns(access, *CARD_COLUMNS, "team__name", "track__name")
@@ -65,6 +65,8 @@ def project_context(access: Access, project: Project, *, private: bool) -> dict[
     return {
         "project": project,
         "version": version,
+        "picture_pass": projects.issue_picture_pass(access, version),
+        "has_gallery": access.sees_entries,
         "team": None if projects.hides_teams(access) else project.team,
         "members": projects.member_names(project.team),
         "links": [
@@ -79,7 +81,8 @@ def project_context(access: Access, project: Project, *, private: bool) -> dict[
 def image(request: HttpRequest, access: Access, image_id: str, size: str) -> HttpResponseBase:
     if size not in SIZES:
         raise Hidden
-    if file := open_for_viewer(projects.image(access, image_id), size):
+    found = projects.image(access, image_id, request.GET.get("pass", ""))
+    if file := open_for_viewer(found, size):
         return picture_response(file)
     waiting = placeholder(_("Saved. It will show here soon."))
     headers = {"Cache-Control": "no-store", "Retry-After": "5"}

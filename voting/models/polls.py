@@ -122,6 +122,21 @@ class Poll(Closable):
         return str(self.CANNOT_STOP[self.Mode(self.mode)])
 
     @property
+    def shuts_out(self) -> str:
+        """Say whom the vote would admit in vain, because the entries are hidden from them."""
+        if self.event.entries_visibility == Event.EntriesVisibility.JUDGES:
+            return gettext(
+                "A ballot lists every entry, and only organizers see them all, so nobody else can "
+                "vote. To hold a vote, change who sees the entries under Details."
+            )
+        if self.event.entries_are_public or self.mode == self.Mode.PARTICIPANTS:
+            return ""
+        return gettext(
+            "A ballot lists every entry, and the entries are not public, so outsiders cannot "
+            "vote. Keep the vote to participants, or change who sees the entries under Details."
+        )
+
+    @property
     def is_quadratic(self) -> bool:
         return self.method == self.Method.QUADRATIC
 

@@ -37,7 +37,8 @@ def require_open(poll: Poll) -> None:
 
 def default_mode(event: Event) -> Poll.Mode:
     """Return the most open mode that still tells people apart."""
-    return Poll.Mode.EMAIL if can_mail(event) else Poll.Mode.PARTICIPANTS
+    is_open_to_all = can_mail(event) and event.entries_are_public
+    return Poll.Mode.EMAIL if is_open_to_all else Poll.Mode.PARTICIPANTS
 
 
 @prepared

@@ -31,6 +31,7 @@ MIN_ATTEMPT, MAX_ATTEMPT = 16, 200  # The length of `spend_code`'s secret.
 
 def require_mode(access: Access, mode: Poll.Mode) -> Poll:
     poll = poll_of(access)
+    access.require_entries()
     require_open(poll)
     if poll.mode != mode:
         message = _("This vote admits people another way: %s.") % poll.get_mode_display()

@@ -59,6 +59,7 @@ def change_ballot(
 def require_still_open(access: Access, voter: Voter) -> Poll:
     """Return the vote as it is under the lock, provided that it still admits this voter."""
     poll = poll_of(access)
+    access.require_entries()
     require_open(poll)
     if poll.secret != voter.poll.secret:
         raise Conflict(_("The rules of this vote have just changed."), code="vote_changed")

@@ -136,6 +136,8 @@ def _validate_settings(poll: Poll, changed: set[str]) -> None:
     by_mail = poll.mode == Poll.Mode.EMAIL
     if by_mail and "mode" in changed and not can_mail(poll.event):
         raise Invalid({"mode": [_("This site sends no mail, so it cannot verify addresses.")]})
+    if "mode" in changed and poll.shuts_out:
+        raise Invalid({"mode": [poll.shuts_out]})
     if poll.domains and not by_mail:
         raise Invalid({"domains": [_("A domain proves nothing unless the address is verified.")]})
     if "closes_at" in changed and poll.starts_at and poll.closes_at <= poll.starts_at:

@@ -27,7 +27,7 @@ def ballot(request: HttpRequest, access: Access) -> HttpResponseBase:
         return redirect("vote_results", access.event.slug)
     if voter := identify_voter(access, poll, get_pass(request)):
         return _ballot_page(request, access, voter)
-    if poll.mode == Poll.Mode.LINK and poll.is_open:
+    if poll.mode == Poll.Mode.LINK and poll.is_open and access.sees_entries:
         voter = anonymous_voter(poll)
         return set_pass(_ballot_page(request, access, voter), voter)
     return admission_page(request, poll)

@@ -48,7 +48,7 @@ def prepare(world, targets):
     revoke(organizer, certificate_id=revoked.external_id, reason=REASON)
     targets.arguments["certificate_id"] = revoked.external_id
     for route in ["certificate", "api:certificate", "api:certificate_record"]:
-        targets.overrides[route] = {"token": world.participant.certificates.get().code}
+        targets.overrides[route] = {"token": world.participant.certificates.first().code}
 
 
 def grow(world, judge, project):
