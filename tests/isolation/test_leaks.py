@@ -3,17 +3,20 @@
 import re
 
 import pytest
+from django.test import Client
 from django.utils import timezone
 
 from events.access import Access
 from events.services.events import update_event
+from judging.floor.badges import token_of
 from submissions.selectors.projects import PICTURE_PASS_LIFE
 from submissions.services.eligibility import create_ruling
 from tests.isolation.planted import AUDIENCES, ENTRY, ID, RANK, Planted, with_marked_rank
 from tests.isolation.routes import all_routes
 from tests.isolation.test_matrix import slow_except
+from tests.results.panel import RESULTS, Panel
 from tests.voting.polling import BALLOT, PAGE, PASSES, VOTE, cast, holder, open_vote
-from tests.world import API, Api, body, refusal, signed_in
+from tests.world import API, ROUND, Api, body, refusal, signed_in
 
 SEE_ALL_ENTRIES = {
     "public": AUDIENCES,
@@ -24,7 +27,8 @@ SCORECARDS = {"scorecard", "api:scorecards"}
 
 
 @pytest.fixture
-def planted(world, monkeypatch):
+def planted(world, monkeypatch, settings):
+    settings.MAIL_CONFIGURED = True
     monkeypatch.setattr("judging.services.runs.analyse", with_marked_rank)
     return Planted(world)
 
@@ -109,11 +113,14 @@ def test_winners_are_named_to_everybody(planted):
         assert "Kite" in planted.visit("visitor", path).text, path
 
 
-def test_a_judges_page_opens_its_pictures_for_a_while_and_no_others(planted, monkeypatch):
+def test_a_badge_opens_an_entrys_pictures_for_a_while_and_no_others(planted, monkeypatch):
     planted.choose(entries_visibility="judges")
-    page = planted.visit("judge", planted.targets.path("review", all_routes()["review"])).text
+    world = planted.world
+    world.judge.walks.update(offered=[world.event.projects.get(external_id=ID).pk])
+    badge = {"Authorization": f"Badge {token_of(world.event.badges.get(judge=world.judge))}"}
+    page = Client().get(f"{ROUND}/floor/entries/{ID}", headers=badge).json()["html"]
     address = re.search(r'<img src="([^"]*small.webp[^"]*)', page)[1]
-    another = planted.world.kite.team.images.get().external_id
+    another = world.kite.team.images.get().external_id
     # A phone that has only a badge asks for pictures as a visitor.
     assert [
         planted.visit("visitor", path).status
@@ -179,3 +186,32 @@ def test_an_organizer_is_told_who_gains_or_loses_sight(world, before, change, wa
     organizer = world.access(world.organizer)
     update_event(organizer, changes=change)
     assert [text[: len(warning)] for text in organizer.warnings] == [warning]
+
+
+@pytest.mark.parametrize(
+    ("entries", "detail", "named"),
+    [("public", "leaders", True), ("public", "winners", False), ("participants", "all", False)],
+)
+def test_finalists_are_named_with_the_leaders_and_never_by_their_round(
+    world, entries, detail, named
+):
+    panel = Panel(world, kite=5, buoy=3, loaf=2, mend=1)
+    panel.prizes("first")
+    final = panel.final(["first"], kite=5, mend=3)
+    world.change_event(entries_visibility=entries, results_detail=detail)
+    panel.publish_round()
+    assert ("Mend" in body(Api().get(RESULTS))) == named
+    for path in ["/events/hack/", f"{API}/rounds", f"{API}/rounds/{final}"]:
+        assert not re.search(r"\bmend\b", body(Api().get(path)), re.IGNORECASE), path
+
+
+@pytest.mark.parametrize(("prize_at_sea", "shown"), [(False, []), (True, ["buoy"])])
+def test_a_tracks_leaders_are_those_near_some_prize(world, prize_at_sea, shown):
+    panel = Panel(world, kite=5, loaf=3, mend=2, buoy=1)
+    panel.prizes("first")
+    panel.prizes(*["sea"] * prize_at_sea, kind="track", track=world.sea)
+    world.change_event(results_detail="leaders")
+    panel.publish()
+    land, sea = (Api().get(f"{API}/results?track={track}").json() for track in ["land", "sea"])
+    assert [[row["id"] for row in each["results"]] for each in (land, sea)] == [["kite"], shown]
+    assert ("Buoy" in sea["headline"]) == prize_at_sea

@@ -22,7 +22,7 @@ CASES_PER_PAGE, VERDICTS_SHOWN = 10, 200
 @event_page(Permission.MANAGE, post=True)
 def set_up(request: HttpRequest, access: Access) -> HttpResponse:
     poll = find_poll(access)
-    shown = poll or Poll(mode=default_mode(access.event))
+    shown = poll or Poll(event=access.event, mode=default_mode(access.event))
     form = PollForm(posted(request), initial=model_to_dict(shown, polls.SETTINGS))
     attempt = Attempt(request, form)
     if form.is_bound:
@@ -40,6 +40,7 @@ def set_up(request: HttpRequest, access: Access) -> HttpResponse:
         "admin/voting/settings.html",
         title=_("Community vote"),
         poll=poll,
+        shuts_out=shown.shuts_out,
         voted=access.event.ballots.exists(),
     )
 
