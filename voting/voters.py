@@ -34,13 +34,22 @@ class Voter:
     domain: str = ""
     fresh: bool = False
     unproven: bool = False  # The address was only typed in.
+    within: str = ""  # Marks of every domain that the address is under, in case fewer are allowed.
 
     @property
     def ballot_pass(self) -> str:
         """Return the token that opens the ballot. Only the voter's device or mailbox keeps it."""
-        return _signer(self.poll).sign(
-            f"{self.key}-{self.mailbox or ''}-{self.family}-{self.domain}"
-        )
+        parts = [self.key, self.mailbox or "", self.family, self.domain, self.within]
+        return _signer(self.poll).sign("-".join(parts))
+
+    @property
+    def is_allowed(self) -> bool:
+        """Whether the address is still within the vote's domains, which can change."""
+        poll, allowed = self.poll, [mailboxes.ascii_domain(d) for d in self.poll.domains.split()]
+        if not self.within:  # A pass from 0.2.0 knows only its provider.
+            providers = (poll.digest("domain", mailboxes.provider(f"x@{d}")) for d in allowed)
+            return not allowed or self.domain in providers
+        return not allowed or any(_mark(poll, d) in self.within.split("_") for d in allowed)
 
 
 @dataclass(frozen=True)
@@ -83,16 +92,20 @@ def require_voter(access: Access, poll: Poll, ballot_pass: str) -> Voter:
 
 def from_pass(poll: Poll, ballot_pass: str) -> Voter | None:
     try:
-        key, mailbox, family, domain = _signer(poll).unsign(ballot_pass).split("-")
+        key, mailbox, family, domain, *within = _signer(poll).unsign(ballot_pass).split("-")
     except signing.BadSignature:
         return None
-    return Voter(poll, key, mailbox or None, family, domain)
+    voter = Voter(poll, key, mailbox or None, family, domain, within="".join(within))
+    return voter if voter.is_allowed else None
 
 
 def from_address(poll: Poll, address: str) -> Voter:
     mailbox = mailbox_digest(poll, address)
     family = poll.digest("family", mailboxes.family(address))
-    return Voter(poll, mailbox, mailbox, family, poll.digest("domain", mailboxes.provider(address)))
+    domain = poll.digest("domain", mailboxes.provider(address))
+    labels = mailboxes.mailbox(address).rpartition("@")[2].split(".")
+    within = "_".join(_mark(poll, ".".join(labels[start:])) for start in range(len(labels)))
+    return Voter(poll, mailbox, mailbox, family, domain, within=within)
 
 
 def anonymous_voter(poll: Poll) -> Voter:
@@ -142,6 +155,10 @@ def _from_account(poll: Poll, user: User) -> Voter:
         fresh=timezone.now() - user.joined_at < FRESH_FOR,
         unproven=not proves_mailbox(user),
     )
+
+
+def _mark(poll: Poll, domain: str) -> str:
+    return poll.digest("within", domain)[:10]
 
 
 def _signer(poll: Poll) -> signing.Signer:

@@ -7,12 +7,12 @@ from events.web.forms import Attempt
 from events.web.pages import paginate
 from voting.forms import ChoiceForm
 from voting.models import Poll
-from voting.selectors.ballots import ShuffledProjects, own_ballot
+from voting.selectors.ballots import ShuffledProjects, own_ballot, stored_choices
 from voting.selectors.polls import poll_of, require_open
 from voting.selectors.tally import published_tally
 from voting.services.ballots import change_ballot
-from voting.views.admission import admission_page
-from voting.views.passes import get_pass, set_pass, voting_page
+from voting.views.admission import admission_page, settle_claim
+from voting.views.passes import get_pass, set_pass, unclaimed_voter, voting_page
 from voting.voters import Voter, anonymous_voter, identify_voter, origin_of, require_voter
 
 PROJECTS_PER_PAGE = 24
@@ -22,20 +22,26 @@ PROJECTS_PER_PAGE = 24
 def ballot(request: HttpRequest, access: Access) -> HttpResponseBase:
     poll = poll_of(access)
     if request.method == "POST":
-        return _change(request, access, poll)
+        is_claim = "claim" in request.POST
+        return settle_claim(request, poll) if is_claim else _change(request, access, poll)
     if poll.sealed_at and published_tally(access):
         return redirect("vote_results", access.event.slug)
-    if voter := identify_voter(access, poll, get_pass(request)):
+    voter = identify_voter(access, poll, get_pass(request, poll))
+    if unclaimed_voter(request, poll) and not (voter and stored_choices(voter) is not None):
+        return render(request, "voting/claim.html")
+    if voter:
         return _ballot_page(request, access, voter)
     if poll.mode == Poll.Mode.LINK and poll.is_open and access.sees_entries:
         voter = anonymous_voter(poll)
-        return set_pass(_ballot_page(request, access, voter), voter)
+        return set_pass(request, _ballot_page(request, access, voter), poll, voter.ballot_pass)
     return admission_page(request, poll)
 
 
 def _change(request: HttpRequest, access: Access, poll: Poll) -> HttpResponse:
     """Change the ballot. With ballot.js, the response is only the parts that change."""
-    voter, form = require_voter(access, poll, get_pass(request)), ChoiceForm(request.POST)
+    voter, form = require_voter(access, poll, get_pass(request, poll)), ChoiceForm(request.POST)
+    if request.POST.get("shown") not in (None, poll.digest("page", voter.key)):
+        return redirect(request.get_full_path())  # The device has changed hands in another tab.
     attempt, in_place = Attempt(request, form), "Ballot-Parts" in request.headers
     ballot, project = None, ""
     with attempt:
@@ -74,6 +80,7 @@ def _ballot_page(
         "q": q,
         "track_id": track,
         "tracks": tracks(access),
-        "can_leave": poll.mode in (Poll.Mode.EMAIL, Poll.Mode.CODE) and get_pass(request),
+        "can_leave": poll.mode in (Poll.Mode.EMAIL, Poll.Mode.CODE) and get_pass(request, poll),
+        "shown": poll.digest("page", voter.key),
     }
     return render(request, "voting/ballot.html", context, status=status)
