@@ -7,10 +7,12 @@ TABLES_SET = action("floor.tables_set", _("changed the tables of {count} project
 STARTED = action("floor.started", _("put the round {round} on the floor"))
 STOPPED = action("floor.stopped", _("took the round {round} off the floor"))
 TYPED_IN = action("floor.typed_in", _("typed in {count} rows from the paper sheet of {person}"))
+ROW_REMOVED = action("floor.row_removed", _("removed the paper row of {person} about {project}"))
 ACCEPTED = action("floor.accepted", _("accepted {count} held marks in {round}"))
 
 _AUDIENCE = Audience.ORGANIZERS
 DECLINED = action("floor.declined", _("declined {count} held marks in {round}"), _AUDIENCE)
+SHEETS_MADE = action("floor.sheets_made", _("made score sheets for {round}"), _AUDIENCE)
 BADGES_ISSUED = action("floor.badges_issued", _("issued {count} badges"), _AUDIENCE)
 BADGE_REVOKED = action("floor.badge_revoked", _("revoked the badge of {person}"), _AUDIENCE)
 TAPPED = action("floor.tapped", _("marked {project} as {kind}"), _AUDIENCE)

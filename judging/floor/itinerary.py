@@ -1,5 +1,6 @@
 """One judge's way through a round: what they have said so far, and where they go next."""
 
+from collections import defaultdict
 from datetime import datetime, timedelta
 from typing import Any, NamedTuple
 
@@ -51,8 +52,10 @@ class Itinerary:
         self.reach = plan.reach(judge)
         # In every round, as keys are unique across them.
         self.sent = {row[1]: TapSummary(*row) for row in _taps(judge.pk)}
+        self.owed = owed_marks(round, plan, judge)[judge.pk]
 
     def note(self, tap: Tap) -> None:
+        self.owed = owed_marks(self.round, self.plan, self.judge)[self.judge.pk]
         self.sent[tap.key] = TapSummary(*(getattr(tap, name) for name in TapSummary._fields))
 
     def taps(self) -> list[TapSummary]:
@@ -66,6 +69,9 @@ class Itinerary:
 
     def seen(self) -> set[int]:
         return {*self.trail(), *self.plan.seen_elsewhere(self.judge.external_id)}
+
+    def may_go_to(self, place: int) -> bool:
+        return bool(self.reach[place] if place in self.owed else self.open_to_them()[place])
 
     def previous(self) -> int | None:
         """Return the project with which the next one is compared."""
@@ -83,7 +89,8 @@ class Itinerary:
         """Return the judge's state and their next tables."""
         plan, left = self.plan, self.open_to_them()
         more_to_come = left.any() and plan.focus_left > 0
-        wanted, values = left & ~self._put_off(), None
+        put_off, owed = self._put_off(), [place for place in self.owed if self.reach[place]]
+        wanted, values = left & ~put_off, None
         if not mode_of(self.round).has_reviews:
             previous, values = self.previous(), np.zeros(len(wanted))
             with_key = None if previous is None else plan.stands[previous].pk
@@ -102,9 +109,12 @@ class Itinerary:
             start=start,
             values=values,
         )
+        # Missing marks come first, while the judge still remembers the projects.
+        first = [] if start is None else [start]
+        route = list(dict.fromkeys([*first, *(p for p in owed if not put_off[p]), *route]))
         if route:
-            return State.JUDGING, route
-        return State.WAITING if left.any() or more_to_come else State.DONE, []
+            return State.JUDGING, route[:length]
+        return State.WAITING if left.any() or more_to_come or owed else State.DONE, []
 
     def _put_off(self) -> Mask:
         now = timezone.now()
@@ -119,6 +129,20 @@ class Itinerary:
         put_off = np.zeros(len(self.reach), dtype=bool)
         put_off[[self.plan.by_key[key] for key in away + busy if key in self.plan.by_key]] = True
         return put_off
+
+
+def owed_marks(
+    round: Round, plan: FloorPlan, judge: Person | None = None
+) -> dict[int, dict[int, dict[str, int]]]:
+    """Return the marks so far of reviews that lack a newer criterion, by judge and then place."""
+    owed = defaultdict[int, dict[int, dict[str, int]]](dict)
+    if round.rubric.number > 1 and mode_of(round).has_reviews:
+        reviews = round.reviews.submitted().exclude(rubric=round.rubric).order_by("pk")
+        reviews = reviews.filter(judge=judge) if judge else reviews
+        for person, project, marks in reviews.rows_with_marks("judge", "project"):
+            if project in plan.by_key and not round.rubric.is_met_by(marks):
+                owed[person][plan.by_key[project]] = marks
+    return owed
 
 
 @prepared

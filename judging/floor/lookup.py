@@ -24,6 +24,10 @@ class ProjectLookup:
             self._projects |= found
         self._projects.pop("", None)
 
+    def unambiguous(self, project: str, *names: str) -> str:
+        """Return the first of these names that means only this project, or else its id."""
+        return next((n for n in names if self._projects.get(_plain(n)) == {project}), project)
+
     def project(self, name: str) -> str:
         matches = sorted(self._projects.get(_plain(name), ()))
         if len(matches) == 1:

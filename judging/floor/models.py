@@ -99,6 +99,20 @@ class Walk(models.Model):
         return f"{self.judge}: {self.round}"
 
 
+class Printout(models.Model):
+    """The score sheets that were last made for a round."""
+
+    round = models.OneToOneField(Round, models.CASCADE, related_name="printout")
+    projects = models.JSONField()  # Their ids in the order of the rows, by the judge's id.
+    made_at = models.DateTimeField()
+
+    class Meta:
+        default_permissions = ()
+
+    def __str__(self) -> str:
+        return str(self.round)
+
+
 class Tap(models.Model):
     """One thing that a judge said about a table. Its key makes sending it again harmless."""
 

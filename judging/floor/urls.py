@@ -16,13 +16,14 @@ round_api = [
         "absences/<slug:project_id>", supervision_api.FloorAbsence.as_view(), name="floor_absence"
     ),
     path("taps", supervision_api.FloorTaps.as_view(), name="floor_taps"),
+    path("taps/<int:tap_id>", supervision_api.PaperRow.as_view(), name="floor_paper_row"),
     path("held", supervision_api.HeldTaps.as_view(), name="floor_held"),
     path("sheets", supervision_api.ScoreSheets.as_view(), name="floor_sheets"),
 ]
 round_admin = [
     path("", supervision.floor, name="floor"),
     path("marks/", supervision.taps, name="floor_taps"),
-    path("sheets/", paper.printed_sheets, name="floor_sheets"),
+    path("sheets/", paper.sheets, name="floor_sheets"),
     path("type-in/", paper.typing, name="floor_typing"),
 ]
 

@@ -56,7 +56,7 @@ def reason_to_hold(itinerary: Itinerary, tap: Tap) -> str:
         return _("It arrived after judging had closed.")
     if tap.kind in (Tap.Kind.SCORE, Tap.Kind.COMPARE):
         places = itinerary.plan.by_id
-        if places[tap.project.external_id] in itinerary.seen():
+        if places[tap.project.external_id] in itinerary.seen() - itinerary.owed.keys():
             return _("The judge had already judged this project.")
         if tap.kind == Tap.Kind.COMPARE and places[tap.said["previous"]] != itinerary.previous():
             return _("It is not a comparison with the project that the judge saw last.")

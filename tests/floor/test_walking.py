@@ -290,3 +290,18 @@ def test_fifty_judges_at_once_are_never_sent_to_the_same_table(committed, mode):
         assert len(set(tables)) == 50
         taps = [[tap("score" if mode == "rubric" else "seen", table)] for table in tables]
     assert world.round.taps.filter(status="counted").count() == 50
+
+
+def test_a_criterion_that_is_added_sends_a_judge_who_was_done_back_for_that_mark(expo):
+    phone = Phone(expo, expo.judge)
+    seen = phone.finish()
+    expo.add_criterion()
+    phone.send()
+    assert (phone.route, phone.told["route"][0]["marks"]) == (seen[:5], FULL_MARKS)
+    completed = phone.say("score", marks=FULL_MARKS | {"polish": 2})
+    assert phone.at == seen[1]
+    assert (phone.undo(completed), phone.at) == (["counted"], seen[0])
+    while phone.at:
+        phone.say("score", marks=FULL_MARKS | {"polish": 2})
+    assert (phone.state, phone.told["seen"]) == ("done", 8)
+    assert [review.is_done for review in expo.judge.reviews.all()] == [True] * 8

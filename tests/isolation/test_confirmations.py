@@ -118,6 +118,12 @@ ASK = [
         {"tap": lambda w: w.round.taps.get(key="late").pk},
         "never count: 1.",
     ),
+    Press(
+        "remove_paper_row",
+        "admin:floor_taps",
+        {"remove": lambda w: w.round.taps.get(key="row").pk},
+        "What Peer wrote about Kite stops counting.",
+    ),
     Press("import_tables", "admin:tables", {"file": tables_file}, "present tables (1): Kite."),
     Press("rotate_secret", "admin:webhook_button", {"do": "rotate"}, "within 24 hours"),
     Press("remove_webhook", "admin:webhook_button", {"do": "remove"}, "its log is deleted"),
@@ -159,6 +165,7 @@ UNDONE_BY = {
 SETTINGS = """Catalogue.change change_ballot change_options change_webhook correct_team_name
     choose edit_comment extend_deadline moderate_comment rename_team reorder_prizes restore_text
     save_draft save_notes save_review set_archived set_sharing
+    make_sheets
     set_logo set_on_floor set_phase set_tables set_up_poll update_account update_profile"""
 ONLY_ADD = """Catalogue.add accept_invitation add_comment add_image add_person add_round add_webhook
     claim_place clone_event create_event create_team enter_score_sheet issue_codes issue_token

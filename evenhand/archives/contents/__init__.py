@@ -36,6 +36,7 @@ LEFT_OUT = {
         events.EventGroupGrant events.TrackGrant events.TrackGroupGrant judging.RoundGrant
         judging.RoundGroupGrant guardian.UserObjectPermission guardian.GroupObjectPermission""",
     "They are work in passing.": """events.OutgoingMail django_tasks_database.DBTaskResult
-        audit.Counter judging.PairingGuide floor.Walk certificates.Issuance arrivals.FileImport""",
+        audit.Counter judging.PairingGuide floor.Walk floor.Printout
+        certificates.Issuance arrivals.FileImport""",
     "They are Django's own.": "auth.Permission contenttypes.ContentType admin.LogEntry",
 }

@@ -123,8 +123,11 @@ def _as_data(directions: Directions) -> dict[str, Any]:
         "at_tables": itinerary.plan.at_tables,
         "rubric": round.rubric.number,
         "criteria": [{name: getattr(each, name) for name in CRITERION} for each in mode.criteria],
-        "route": [card(place) for place in directions.route],
+        "route": [
+            card(place) | {"marks": itinerary.owed.get(place, {})} for place in directions.route
+        ],
         "previous": None if previous is None else card(previous),
         "seen": len(itinerary.seen()),
+        "has_projects": bool(itinerary.reach.any()),
         "receipts": [asdict(receipt) for receipt in directions.receipts],
     }

@@ -64,6 +64,12 @@ class WalkSerializer(serializers.Serializer[Any]):
     at = named("A project on your route that you have already walked to.")
     resting = serializers.BooleanField(required=False, help_text="Give up your table.")
     judge = named("Refuse unless this is who you are.")
+    held = serializers.ListField(
+        child=serializers.SlugField(max_length=64),
+        max_length=MOST_TAPS_AT_ONCE,
+        required=False,
+        help_text="The keys of earlier taps for which you want a new receipt.",
+    )
 
 
 class StandSerializer(serializers.Serializer[Any]):
@@ -75,6 +81,10 @@ class StandSerializer(serializers.Serializer[Any]):
     track = serializers.CharField()
     table = serializers.CharField()
     zone = serializers.CharField()
+
+
+class RouteStandSerializer(StandSerializer):
+    marks = MarksField(help_text="Yours so far, if a criterion was added since. Otherwise empty.")
 
 
 class ReceiptSerializer(serializers.Serializer[Any]):
@@ -99,9 +109,12 @@ class DirectionsSerializer(serializers.Serializer[Any]):
     at_tables = serializers.BooleanField()
     rubric = serializers.IntegerField(help_text="The version of `criteria`.")
     criteria = PhoneCriterionSerializer(many=True)
-    route = StandSerializer(many=True, help_text="Your table, then the next few for going offline.")
+    route = RouteStandSerializer(
+        many=True, help_text="Your table, then the next few for going offline."
+    )
     previous = StandSerializer(allow_null=True, help_text="What to compare your table with.")
     seen = serializers.IntegerField()
+    has_projects = serializers.BooleanField(help_text="False if none is in your tracks and reach.")
     receipts = ReceiptSerializer(many=True)
 
 

@@ -17,8 +17,8 @@ from judging.floor.api.serializers import MarksField, StandSerializer, text
 from judging.floor.api.setup import FloorCountSerializer, counts
 from judging.floor.live import floor_status
 from judging.floor.models import Tap
-from judging.floor.paper import score_sheets
-from judging.floor.services.paper import enter_score_sheet
+from judging.floor.paper import printed_sheets, score_sheets
+from judging.floor.services.paper import enter_score_sheet, make_sheets, remove_paper_row
 from judging.floor.services.supervision import restore_team, set_on_floor, settle_held
 from judging.selectors import rounds
 from judging.services.rounds import editable_round
@@ -175,6 +175,16 @@ class FloorTaps(Endpoint):
         return self.page(selectors.taps(self.access, rounds.round(self.access, round_id)))
 
 
+class PaperRow(Endpoint):
+    serializer_class = StoredTapSerializer
+
+    @allow(Permission.MANAGE)
+    def delete(self, request: Request, slug: str, round_id: str, tap_id: int) -> Response:
+        """Stop a row that was typed in from paper from counting."""
+        remove_paper_row(self.access, round_id=round_id, tap_id=tap_id)
+        return Response(status=204)
+
+
 class HeldTaps(Endpoint):
     serializer_class = HeldDecisionSerializer
 
@@ -193,6 +203,14 @@ class ScoreSheets(Endpoint):
     def get(self, request: Request, slug: str, round_id: str) -> Response:
         """The work that is left, shared among the judges, for printing."""
         return self.page(score_sheets(self.access, rounds.round(self.access, round_id)))
+
+    @paged
+    @extend_schema(request=None)
+    @allow(Permission.MANAGE)
+    def put(self, request: Request, slug: str, round_id: str) -> Response:
+        """Make these the sheets that the admin prints, and fills its grid from."""
+        make_sheets(self.access, round_id=round_id)
+        return self.page(printed_sheets(self.access, rounds.round(self.access, round_id).printout))
 
     @extend_schema(request=PaperSerializer, responses=FloorCountSerializer)
     @allow(Permission.MANAGE)

@@ -67,6 +67,8 @@ def _score(log: Log, tap: Tap) -> None:
         # On the floor an assignment is a request, which whoever gets there takes over.
         review = rows[0]
         Review.objects.filter(pk=review.pk).update(judge=tap.judge)
+    if review is None and tap.on_paper:
+        tap.said = {**tap.said, "unassigned": True}
     review = review or Review()
     review.round, review.judge, review.project = tap.round, tap.judge, tap.project
     tap.looks = int(not review.is_submitted)
@@ -117,30 +119,64 @@ def _undo(log: Log, tap: Tap) -> None:
         raise Invalid({"undoes": [_("You sent nothing about this project with that key.")]})
     if undone.status == Tap.Status.COUNTED:
         tap.looks = -undone.looks
-        match undone.kind:
-            case Tap.Kind.SCORE:
-                _withdraw_review(undone)
-            case Tap.Kind.COMPARE:
-                take_back_comparison(
-                    log, round=tap.round, judge=tap.judge, one=tap.project, other=_previous(undone)
-                )
-            case Tap.Kind.CONFLICT:
-                _withdraw_conflict(_on_behalf(log, tap), undone)
-            case Tap.Kind.ABSENT:
-                Absence.objects.filter(tap=undone).delete()
-    undone.status = Tap.Status.UNDONE
-    undone.save(update_fields=["status"])
+    withdraw_tap(log, undone)
     log.record(actions.UNDONE, **about(tap))
 
 
+def withdraw_tap(log: Log, tap: Tap) -> None:
+    """Reverse whatever the tap has done, and mark it as taken back."""
+    match tap.kind if tap.status == Tap.Status.COUNTED else None:
+        case Tap.Kind.SCORE:
+            _withdraw_review(tap)
+        case Tap.Kind.COMPARE:
+            pair = [tap.project, _previous(tap)]
+            said = tap.round.comparisons.filter(judge=tap.judge, winner__in=pair, loser__in=pair)
+            if tap.on_paper and not said.filter(on_paper=True).exists():
+                raise _changed_since()
+            take_back_comparison(log, round=tap.round, judge=tap.judge, one=pair[0], other=pair[1])
+        case Tap.Kind.CONFLICT:
+            _withdraw_conflict(_on_behalf(log, tap), tap)
+        case Tap.Kind.ABSENT:
+            Absence.objects.filter(tap=tap).delete()
+    tap.status = Tap.Status.UNDONE
+    tap.save(update_fields=["status"])
+
+
 def _withdraw_review(tap: Tap) -> None:
-    """Turn the review back into an open request. Its marks stay in the tap and the log."""
-    review = tap.round.reviews.submitted().filter(judge=tap.judge, project=tap.project)
-    for row in review.filter(history=None):
-        kept = {name: getattr(row, name) for name in ("pk", "position", "is_focus")}
-        Review(round=tap.round, judge=tap.judge, project=tap.project, **kept).save()
-        return
-    raise Conflict(_("This review has changed since, so it stays."), code="review_changed")
+    """Turn the review back into what it was without the tap, whose marks stay in the log."""
+    review = tap.round.reviews.submitted().filter(judge=tap.judge, project=tap.project).first()
+    if review is None or not tap.said["marks"].items() <= review.marks.items():
+        raise _changed_since()
+    others = tap.round.taps.filter(judge=tap.judge, project=tap.project, kind=Tap.Kind.SCORE)
+    others, before = others.exclude(pk=tap.pk), review.history.last()
+    if before and not rubric_of(tap).is_met_by(before.marks):  # It only gave a missing mark.
+        for name in ("marks", "feedback", "comment", "submitted_at"):
+            setattr(review, name, getattr(before, name))
+        review.rubric = next(v for v in rubric_of(tap).history() if v.is_met_by(before.marks))
+        review.on_paper = others.filter(on_paper=True, status=Tap.Status.COUNTED).exists()
+        review.save()
+        before.delete()
+    elif tap.on_paper != review.on_paper or (before and not tap.on_paper):
+        raise _changed_since()
+    elif tap.on_paper:
+        rows = others.filter(on_paper=True)
+        rows.update(status=Tap.Status.UNDONE)
+        review.history.all().delete()
+        if any(row.said.get("unassigned") for row in [tap, *rows]):
+            review.delete()
+        else:
+            _reopen(review)
+    else:
+        _reopen(review)
+
+
+def _reopen(review: Review) -> None:
+    kept = ("pk", "round_id", "judge_id", "project_id", "position", "is_focus")
+    Review(**{name: getattr(review, name) for name in kept}).save()
+
+
+def _changed_since() -> Conflict:
+    return Conflict(_("This has changed since, so it stays."), code="review_changed")
 
 
 def _withdraw_conflict(access: Access, tap: Tap) -> None:

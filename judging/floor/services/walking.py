@@ -39,6 +39,10 @@ class Receipt:
     status: str
     problem: str
 
+    @classmethod
+    def of(cls, tap: TapSummary) -> "Receipt":
+        return cls(tap.key, tap.status, tap.problem)
+
 
 @dataclass(frozen=True)
 class Directions:
@@ -56,11 +60,13 @@ def sync_phone(
     at: str = "",
     resting: bool = False,
     judge: str = "",
+    held: Sequence[str] = (),
 ) -> Directions:
     """Take the taps in order, each exactly once, and then choose the judge's next tables.
 
     `at` is a table on their route to which they have already walked. With `judge`, it refuses
     unless that is who they are, so that a shared phone cannot send one judge's marks as another's.
+    `held` are the keys of earlier taps, which get receipts too, to show how they were ruled.
     """
     with access.writing(Permission.JUDGE) as log:
         person, round = access.member(Permission.JUDGE), own_round(access, round_id)
@@ -77,8 +83,8 @@ def sync_phone(
                     continue
                 itinerary = _take(log, itinerary, tap)
                 staying = [tap.project_id] if tap.kind == Tap.Kind.UNDO else []
-            said: TapSummary = itinerary.sent[sent["key"]]
-            receipts.append(Receipt(said.key, said.status, said.problem))
+            receipts.append(Receipt.of(itinerary.sent[sent["key"]]))
+        receipts += [Receipt.of(itinerary.sent[key]) for key in held if key in itinerary.sent]
         route: list[int] = []
         if not (round.is_open and mode_of(round).is_pulled(at_tables=itinerary.plan.at_tables)):
             state = State.CLOSED
@@ -156,7 +162,7 @@ def _next_route(
     for place in map(plan.by_key.get, staying):
         if place is not None and not (plan.at_tables and occupancy.present[place]):
             starts.append(place)
-    start = next((place for place in starts if itinerary.open_to_them()[place]), None)
+    start = next((place for place in starts if itinerary.may_go_to(place)), None)
     return itinerary.route(occupancy, start=start)
 
 

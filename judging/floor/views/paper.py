@@ -4,7 +4,6 @@ from typing import Any
 
 from django import forms
 from django.contrib import messages
-from django.core.paginator import Paginator
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect, render
 from django.template.loader import render_to_string
@@ -13,11 +12,12 @@ from django.utils.safestring import SafeString
 from django.utils.translation import gettext as _
 
 from events.access import Access, Permission
-from events.web.admin.base import admin_page
 from events.web.forms import Attempt, posted
-from events.web.pages import event_page
-from judging.floor.paper import MOST_ROWS, PaperSheet, score_sheets
-from judging.floor.services.paper import enter_score_sheet
+from events.web.pages import event_page, paginate
+from judging.floor.models import Printout
+from judging.floor.paper import MOST_ROWS, PaperSheet, paper_names, printed_sheets, score_sheets
+from judging.floor.plan import plan_of
+from judging.floor.services.paper import enter_score_sheet, make_sheets
 from judging.models import Round
 from judging.modes import mode_of
 from judging.selectors import rounds
@@ -55,17 +55,25 @@ class PaperSheetForm(forms.Form):
         for row in range(1, ROWS + 1):
             cells = {column: self.cleaned_data[f"{row}.{column}"] for column in self.columns}
             marks = {c.key: cells.pop(f"marks.{c.key}") for c in self.criteria}
-            rows.append({**cells, "marks": {k: m for k, m in marks.items() if m is not None}})
+            cells["marks"] = {key: mark for key, mark in marks.items() if mark is not None}
+            # A printed table with nothing beside it is one that the judge did not get to.
+            is_blank = self.criteria and not (cells["marks"] or cells["feedback"])
+            rows.append({} if is_blank else cells)
         return rows
 
 
-@event_page(Permission.MANAGE)
-def printed_sheets(request: HttpRequest, access: Access, round_id: str) -> HttpResponse:
+@event_page(Permission.MANAGE, post=True)
+def sheets(request: HttpRequest, access: Access, round_id: str) -> HttpResponse:
+    if request.method == "POST":
+        make_sheets(access, round_id=round_id)
+        return redirect(request.path)
     round = rounds.round(access, round_id)
-    page = Paginator(score_sheets(access, round), SHEETS_PER_PAGE).get_page(request.GET.get("page"))
+    printout = getattr(round, "printout", None)
+    shown = printed_sheets(access, printout) if printout else score_sheets(access, round)
+    page = paginate(request, shown, SHEETS_PER_PAGE)
     mode = mode_of(round)
     boxes = len(mode.criteria) + 1 if mode.criteria else len(mode.paper_columns())
-    about = {"round": round, "criteria": mode.criteria}
+    about = {"round": round, "printout": printout, "criteria": mode.criteria}
     # Template loops over every cell of fifty sheets would cost more than the rest of the page.
     context = {
         "title": _("Score sheets"),
@@ -78,7 +86,11 @@ def printed_sheets(request: HttpRequest, access: Access, round_id: str) -> HttpR
 
 
 def _printed_rows(sheet: PaperSheet, boxes: int) -> SafeString:
-    row = "<tr><td><strong>{}</strong> {}</td><td>{}</td>" + "<td></td>" * boxes + "</tr>"
+    row = (
+        '<tr><td><strong>{}</strong> {}</td><td><div class="title">{}</div></td>'
+        + "<td></td>" * boxes
+        + "</tr>"
+    )
     named = [(stand.table, stand.zone, stand.title) for stand in sheet.stands]
     return format_html_join("", row, named + [("", "", "")] * SPARE_ROWS)
 
@@ -95,7 +107,23 @@ def typing(request: HttpRequest, access: Access, round_id: str) -> HttpResponse:
             count = enter_score_sheet(access, round_id=round_id, judge=judge, rows=form.rows())
             messages.success(request, _("Rows typed in and marked as from paper: %d.") % count)
             return redirect(request.path)
-    title = _("Type in a score sheet")
-    return admin_page(
-        request, "floor/typing.html", attempt.status, title=title, round=round, form=form
+    printout = getattr(round, "printout", None)
+    return attempt.render_admin(
+        "floor/typing.html",
+        title=_("Type in a score sheet"),
+        round=round,
+        printout=printout,
+        printed=_printed_tables(access, printout) if printout and form.criteria else {},
     )
+
+
+def _printed_tables(access: Access, printout: Printout) -> dict[str, list[str]]:
+    """Return what to put in the first column, for each judge who has a printed sheet."""
+    name = paper_names(plan_of(printout.round)).unambiguous
+    return {
+        sheet.judge: [
+            name(stand.project, stand.table, f"{stand.table} {stand.zone}", stand.title)
+            for stand in sheet.stands
+        ]
+        for sheet in printed_sheets(access, printout)
+    }

@@ -15,6 +15,7 @@ from events.web.pages import event_page
 from judging.floor import selectors
 from judging.floor.live import FloorStatus, floor_status
 from judging.floor.models import Tap
+from judging.floor.services.paper import remove_paper_row
 from judging.floor.services.supervision import restore_team, set_on_floor, settle_held
 from judging.selectors import rounds
 
@@ -71,7 +72,9 @@ def _map(live: FloorStatus, places: list[int]) -> dict[str, SafeString]:
 def taps(request: HttpRequest, access: Access, round_id: str) -> HttpResponse:
     """List the taps that are held, not counted, or from paper."""
     if request.method == "POST":
-        return run_action(request, lambda: _settle(request, access, round_id), back=request.path)
+        return run_action(
+            request, lambda: _settle(request, access, round_id), back=request.get_full_path()
+        )
     round = rounds.round(access, round_id)
     stored, shown = selectors.taps(access, round), request.GET.get("show")
     lists = {
@@ -92,12 +95,25 @@ def taps(request: HttpRequest, access: Access, round_id: str) -> HttpResponse:
         round=round,
         shown=shown,
         page=page,
-        rows=[(tap, titles.get(tap.said.get("previous"))) for tap in page],
+        rows=[
+            (
+                tap,
+                round.rubric.describe(tap.said.get("marks", {})),
+                titles.get(tap.said.get("previous")),
+            )
+            for tap in page
+        ],
     )
 
 
 def _settle(request: HttpRequest, access: Access, round_id: str) -> HttpResponse:
-    chosen = [int(pk) for pk in request.POST.getlist("tap") if pk.isdecimal() and len(pk) < 18]
+    named = request.POST.getlist("remove") or request.POST.getlist("tap")
+    chosen = [int(pk) for pk in named if pk.isdecimal() and len(pk) < 18]
+    if chosen and "remove" in request.POST:
+        with confirming(request, _("Remove this row?"), button=_("Remove")):
+            remove_paper_row(access, round_id=round_id, tap_id=chosen[0])
+        messages.success(request, _("The row no longer counts."))
+        return redirect(request.get_full_path())
     accept = "accept" in request.POST
     with confirming(request, _("Decline these marks?"), button=_("Decline")):
         settled = settle_held(access, round_id=round_id, taps=chosen, accept=accept)

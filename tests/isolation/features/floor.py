@@ -24,14 +24,15 @@ ROUTES = {
     "api:floor_absence": {"DELETE": ORGANIZERS},
     "api:floor_taps": {"GET": ORGANIZERS},
     "api:floor_held": {"POST": ORGANIZERS},
-    "api:floor_sheets": {"GET POST": ORGANIZERS},
+    "api:floor_paper_row": {"DELETE": ORGANIZERS},
+    "api:floor_sheets": {"GET POST PUT": ORGANIZERS},
     "admin:tables": {"GET POST": ORGANIZERS},
     "admin:table_cards": {"GET": ORGANIZERS},
     "admin:badges": {"GET POST": ORGANIZERS},
     "admin:printed_badges": {"GET": ORGANIZERS},
     "admin:floor": {"GET POST": ORGANIZERS},
     "admin:floor_taps": {"GET POST": ORGANIZERS},
-    "admin:floor_sheets": {"GET": ORGANIZERS},
+    "admin:floor_sheets": {"GET POST": ORGANIZERS},
     "admin:floor_typing": {"GET POST": ORGANIZERS},
 }
 
@@ -39,6 +40,9 @@ ROUTES = {
 def prepare(world, targets):
     Floor.objects.create(round=world.round)
     grow(world, world.judge, world.kite)
+    row = {"judge": world.peer, "project": world.kite, "made_at": world.kite.submitted_at}
+    row = world.round.taps.create(key="row", kind="seen", on_paper=True, **row)
+    targets.overrides["floor_paper_row"] = {"tap_id": row.pk}
     targets.overrides["floor_asset"] = {"version": "any", "file": "phone.js"}
 
 

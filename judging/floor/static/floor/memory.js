@@ -11,9 +11,9 @@ export const me = () => read("me");
 export const setMe = (value) => write("me", value);
 export const chooseRound = (id) => write("round", id);
 
-// An empty badge means the account that is signed in.
+// An empty badge means the account that is signed in, which may be another than last time.
 export function setBadge(token) {
-  if (token !== badge()) erase("me");
+  if (!token || token !== badge()) erase("me");
   write("badge", token);
 }
 
@@ -26,38 +26,40 @@ export function readAddress() {
   history.replaceState(null, "", `#${new URLSearchParams({ event: slug })}`);
 }
 
+// The judge's own choice gives way to an open round, unless they have marks to finish there.
 export function round() {
-  const rounds = me()?.rounds ?? [];
-  return rounds.find(({ id }) => id === read("round")) ?? rounds.find(({ open }) => open) ?? rounds[0];
+  const rounds = me()?.rounds ?? [], chosen = rounds.find(({ id }) => id === read("round"));
+  return chosen?.open || (chosen && read(viewName(chosen))?.begun) ? chosen : rounds.find(({ open }) => open) ?? chosen ?? rounds[0];
 }
 
-// The server's last directions, moved on by the taps since. `moves` counts the phone's changes.
-const viewName = () => `${me()?.judge}/view/${round()?.id}`;
-export const view = () => read(viewName()) ?? { route: [], moves: 0 };
-export const setView = (changes) => write(viewName(), { ...view(), ...changes });
+// The server's last directions, moved on by the taps since. `moves` counts the phone's changes,
+// `drafts` holds unfinished forms by project, and `begun` names the one that the judge is at.
+const viewName = (round) => `${me()?.judge}/view/${round?.id}`;
+export const view = () => ({ route: [], moves: 0, drafts: {}, ...read(viewName(round())) });
+export const setView = (changes) => write(viewName(round()), { ...view(), ...changes });
 export const move = (changes) => setView({ ...changes, moves: view().moves + 1 });
 
-export const notes = () => read(`${me()?.judge}/notes`) ?? [];
-export const setNotes = (value) => write(`${me()?.judge}/notes`, value);
+export const notes = (judge = me()?.judge) => read(`${judge}/notes`) ?? [];
+export const setNotes = (value, judge = me()?.judge) => write(`${judge}/notes`, value);
 
 // Each unsent tap has an entry of its own, so that no tab can write over another's.
+// They are every judge's who has used this phone, each with the badge that can deliver it.
 export function unsent() {
-  const start = `floor/${slug}/${me()?.judge}/unsent/`;
-  const names = Object.keys(localStorage).filter((name) => name.startsWith(start));
+  const names = Object.keys(localStorage).filter((name) => name.startsWith(`floor/${slug}/`) && name.includes("/unsent/"));
   return names.map((name) => JSON.parse(localStorage.getItem(name))).sort((a, b) => a.order - b.order);
 }
 
 export function keep(tap, title) {
   // randomUUID needs HTTPS.
   const key = [...crypto.getRandomValues(new Uint32Array(4))].map((n) => n.toString(36)).join("-");
-  const [judge, order] = [me().judge, (unsent().pop()?.order ?? 0) + 1];
-  write(`${judge}/unsent/${key}`, { judge, round: round().id, order, title, madeAt: Date.now(), tap: { ...tap, key } });
+  const { judge, name } = me(), order = (unsent().pop()?.order ?? 0) + 1;
+  write(`${judge}/unsent/${key}`, { judge, name, badge: badge(), round: round().id, order, title, madeAt: Date.now(), tap: { ...tap, key } });
   return key;
 }
 
 export const delivered = ({ judge, tap }) => erase(`${judge}/unsent/${tap.key}`);
 
-// For handing the phone on. Unsent marks stay, for when their judge's badge is scanned again.
+// For handing the phone on. Unsent marks stay until they are delivered.
 export function forgetMe() {
   const names = Object.keys(localStorage).filter((name) => name.startsWith(`floor/${slug}/`));
   for (const name of names) if (!name.includes("/unsent/")) localStorage.removeItem(name);

@@ -1,11 +1,12 @@
 // The judge's taps. Each is written to memory first, and then sent when the network allows.
+import { read } from "./fields.js";
 import { link, sync } from "./link.js";
 import * as memory from "./memory.js";
-import { $, show, showEntry } from "./screen.js";
+import { $, isOwed, show, showEntry } from "./screen.js";
 
 // After a tap the server has this long to name a free table, before the phone uses its own list.
 const PATIENCE = 2500;
-const LEAST_PAUSE = 350; // So that a double tap cannot land on the next table.
+const LEAST_PAUSE = 1000; // So that a double tap cannot land on the next table.
 const SOON = 5000, HEARTBEAT = 30_000;
 
 let finding = false, running = null, timer;
@@ -31,7 +32,7 @@ async function goOn({ free }) {
   draw();
   const answered = refresh();
   await Promise.all([pause(LEAST_PAUSE), finding === "free" && Promise.race([answered, pause(PATIENCE)])]);
-  const isUnanswered = finding === "free" && memory.view().at;
+  const isUnanswered = finding === "free" && memory.view().answered !== memory.view().moves;
   finding = false;
   // An answer that comes later must not change the table that the judge is already walking to.
   if (isUnanswered) {
@@ -42,12 +43,14 @@ async function goOn({ free }) {
 }
 
 function tap(kind, said = {}) {
-  const { route: [card, ...route], previous, draft, seen, pairwise } = memory.view();
+  const { route: [card, ...route], previous, drafts, seen, pairwise } = memory.view();
   if (finding || !card) return;
+  const draft = drafts[card.project];
+  if (kind === "score") delete drafts[card.project];
   const key = memory.keep({ kind, project: card.project, ...said }, card.title);
   const looked = ["score", "compare", "seen"].includes(kind);
   memory.move({
-    route, at: route[0]?.project, draft: null, seen: seen + looked,
+    route, drafts, begun: undefined, seen: seen + (looked && !isOwed(card)),
     previous: looked && pairwise ? card : previous,
     last: { key, kind, card, previous, draft, seen, title: (previous && said.winner === previous.project ? previous : card).title },
   });
@@ -55,12 +58,12 @@ function tap(kind, said = {}) {
 }
 
 function undo() {
-  const { last, route } = memory.view();
+  const { last, route, drafts } = memory.view();
   if (finding || !last) return;
   const { key, card, previous, draft, seen } = last;
   memory.keep({ kind: "undo", project: card.project, undoes: key }, card.title);
   const ahead = route.filter(({ project }) => project !== card.project);
-  memory.move({ route: [card, ...ahead], at: card.project, previous, draft, seen, last: null, resting: false });
+  memory.move({ route: [card, ...ahead], drafts: { ...drafts, [card.project]: draft }, begun: card.project, previous, seen, last: null, resting: false, lost: false });
   goOn({ free: false });
 }
 
@@ -83,7 +86,7 @@ function submitMarks(event) {
 }
 
 function rest(resting) {
-  memory.move({ resting, ...(resting && { at: undefined }) });
+  memory.move({ resting });
   goOn({ free: true });
 }
 
@@ -100,7 +103,9 @@ const ACTIONS = {
   rest: () => rest(true),
   resume: () => rest(false),
   round: (id) => { memory.chooseRound(id); goOn({ free: false }); },
-  dismiss: () => { memory.setNotes([]); draw(); },
+  found: () => { memory.setView({ lost: false }); draw(); },
+  // A held mark is remembered, so that its ruling can still be told.
+  dismiss: () => { memory.setNotes(memory.notes().filter(({ status }) => status === "held").map((note) => ({ ...note, hidden: true }))); draw(); },
   forget: () => { memory.forgetMe(); begin(); },
 };
 
@@ -109,8 +114,10 @@ document.addEventListener("click", ({ target }) => {
   if (button) ACTIONS[button.dataset.do](button.value);
 });
 $("marks").addEventListener("submit", submitMarks);
-$("marks").addEventListener("input", () =>
-  memory.move({ draft: Object.fromEntries(new FormData($("marks"))), at: memory.view().route[0].project }));
+$("marks").addEventListener("input", () => {
+  const { drafts, route: [{ project }] } = memory.view();
+  memory.move({ drafts: { ...drafts, [project]: read($("marks")) }, begun: project });
+});
 for (const id of ["entry", "previous-entry"]) $(id).addEventListener("toggle", () => showEntry($(id)));
 addEventListener("online", refresh);
 addEventListener("offline", refresh);

@@ -1,8 +1,10 @@
 // Shows what is in memory. All wording is in the page, and all data goes in as text.
+import { write } from "./fields.js";
 import { call, link } from "./link.js";
 import * as memory from "./memory.js";
 
 export const $ = (id) => document.getElementById(id);
+export const isOwed = (card) => Object.keys(card?.marks ?? {}).length > 0;
 
 // Inside `root`, shows each [data-if] whose named facts all hold, and fills each [data-text].
 function fill(root, facts) {
@@ -34,20 +36,25 @@ function stateOf(view, finding) {
   if (!memory.round()) return "idle";
   if (finding) return "finding";
   if (view.resting) return "resting";
-  if (view.route.length) return "judging";
+  if (view.route.length) return view.lost ? "moved" : "judging";
+  if (view.state === "done" && view.has_projects === false) return "unplaced";
   if (view.state && view.state !== "judging" && view.state !== "resting") return view.state;
   return link.offline || link.problem ? "stranded" : "finding";
 }
 
 export function show({ finding }) {
   const me = memory.me(), view = memory.view(), card = view.route[0], state = stateOf(view, finding);
-  const unsent = memory.unsent().length;
+  const unsent = memory.unsent().length, others = memory.unsent().filter(({ judge }) => judge !== me?.judge);
+  const rounds = (me?.rounds ?? []).filter(({ id, open }) => open || id === memory.round().id);
+  const notes = memory.notes().filter(({ hidden }) => !hidden);
   for (const part of document.querySelectorAll("[data-state]")) part.hidden = part.dataset.state !== state;
   fill(document.body, {
     event: me?.event ?? "Evenhand", judge: me?.name, badge: memory.badge(), seen: view.seen ?? 0,
     unsent, offline: link.offline, fragile: link.offline && !navigator.serviceWorker?.controller,
     problem: link.problem?.code !== "not_authenticated" && link.problem?.detail,
     signedOut: link.problem?.code === "not_authenticated",
+    others: others.length, whose: [...new Set(others.map(({ name }) => name))].join(", "),
+    round: memory.round()?.name, anotherRound: rounds.length > 1, owed: isOwed(card),
     paused: view.phase === "paused", upcoming: view.phase === "upcoming",
     pairwise: view.pairwise, atTables: view.at_tables, started: view.state, between: !["judging", "finding"].includes(state),
     table: card?.table, zone: card?.zone, title: card?.title, summary: card?.summary, team: card?.team, track: card?.track,
@@ -57,10 +64,11 @@ export function show({ finding }) {
   for (const part of document.querySelectorAll("[data-last]")) part.hidden = part.dataset.last !== view.last?.kind;
   if (me?.stylesheet && !link.offline) whenChanged($("accent"), me.stylesheet, (tag) => (tag.href = me.stylesheet));
   $("sign-in").search = new URLSearchParams({ next: `/events/${memory.slug}/judge/` });
-  showRounds(me?.rounds ?? []);
-  whenChanged($("notes"), memory.notes(), (list) =>
-    list.replaceChildren(...memory.notes().map(({ title, problem, status }) => copy("note", { about: title, why: problem, held: status === "held" }))));
-  $("dismiss").hidden = !memory.notes().length;
+  showRounds(rounds);
+  whenChanged($("notes"), notes, (list) =>
+    list.replaceChildren(...notes.map(({ title, problem, status }) =>
+      copy("note", { about: title, why: problem, held: status === "held", counted: status === "counted" }))));
+  $("dismiss").hidden = !notes.length;
   if (state === "judging") showTable(view, card);
   else delete $("marks").dataset.subject;
 }
@@ -77,11 +85,13 @@ function showRounds(rounds) {
 }
 
 function showTable(view, card) {
-  whenChanged($("marks"), [memory.round().id, card.project, view.rubric], (form) => {
+  whenChanged($("marks"), [memory.me().judge, memory.round().id, card.project, view.rubric], (form) => {
     $("criteria").replaceChildren(...view.criteria.map(criterionField));
     form.reset();
-    for (const [name, value] of Object.entries(view.draft ?? {})) if (form.elements[name]) form.elements[name].value = value;
-    $("words").open = Boolean(view.draft?.feedback || view.draft?.comment);
+    const given = Object.entries(card.marks ?? {}).map(([key, mark]) => [`marks.${key}`, [String(mark)]]);
+    const draft = { ...Object.fromEntries(given), ...view.drafts[card.project] };
+    write(form, draft);
+    $("words").open = Boolean(draft.feedback?.[0] || draft.comment?.[0]);
     scrollTo(0, 0);
     $("heading").focus({ preventScroll: true });
   });
