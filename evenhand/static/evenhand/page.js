@@ -4,7 +4,7 @@ import { fieldsOf, read, readAsServed, same } from "./fields.js";
 
 export const words = document.getElementById("page-script").dataset;
 
-const DOUBLE_TAP = 600, FINGER = 24, SENDING = 10_000;
+const DOUBLE_TAP = 500, FINGER = 24, SENDING = 10_000;
 
 // By the second tap, another button or another page may be under the finger.
 function isSecondTap(event, button) {
