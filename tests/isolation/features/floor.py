@@ -42,7 +42,7 @@ def prepare(world, targets):
     grow(world, world.judge, world.kite)
     row = {"judge": world.peer, "project": world.kite, "made_at": world.kite.submitted_at}
     row = world.round.taps.create(key="row", kind="seen", on_paper=True, **row)
-    targets.overrides["floor_paper_row"] = {"tap_id": row.pk}
+    targets.overrides["api:floor_paper_row"] = {"tap_id": row.pk}
     targets.overrides["floor_asset"] = {"version": "any", "file": "phone.js"}
 
 
