@@ -164,8 +164,7 @@ UNDONE_BY = {
 # Doing it again with the earlier value undoes it.
 SETTINGS = """Catalogue.change change_ballot change_options change_webhook correct_team_name
     choose edit_comment extend_deadline moderate_comment rename_team reorder_prizes restore_text
-    save_draft save_notes save_review set_archived set_sharing
-    make_sheets
+    save_draft save_notes save_review set_archived set_sharing make_sheets
     set_logo set_on_floor set_phase set_tables set_up_poll update_account update_profile"""
 ONLY_ADD = """Catalogue.add accept_invitation add_comment add_image add_person add_round add_webhook
     claim_place clone_event create_event create_team enter_score_sheet issue_codes issue_token
