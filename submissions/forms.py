@@ -5,6 +5,7 @@ from django.template.loader import render_to_string
 from django.utils.crypto import get_random_string
 from django.utils.safestring import SafeString
 from django.utils.translation import gettext as _
+from pydantic import TypeAdapter
 
 from submissions.content import form_fields
 from submissions.fields import IMAGE_FIELDS
@@ -13,12 +14,28 @@ from submissions.models import Content, Draft
 from submissions.services.drafts import EditConflict, SeenState, fingerprint
 
 
+class FingerprintsField(forms.JSONField):
+    """Texts by name. Anything else counts as none, so that the typing beside it is kept."""
+
+    widget = forms.HiddenInput
+    adapter = TypeAdapter(dict[str, str])
+
+    def to_python(self, value: Any) -> Any:
+        try:
+            return self.adapter.validate_json(value or "{}")
+        except ValueError:
+            return {}
+
+    def bound_data(self, data: Any, initial: Any) -> Any:
+        return self.to_python(data)
+
+
 class DraftForm(forms.Form):
     """A draft's fields, with fingerprints of the values that the page showed."""
 
     use_required_attribute = False
 
-    seen = forms.JSONField(widget=forms.HiddenInput, required=False)
+    seen = FingerprintsField(required=False)
     editor = forms.SlugField(widget=forms.HiddenInput, required=False, max_length=32)
 
     def __init__(self, data: Any, *, draft: Draft) -> None:
@@ -58,11 +75,9 @@ class DraftForm(forms.Form):
         }
 
     def seen_state(self) -> SeenState:
-        seen = self.cleaned_data.get("seen")
-        fingerprints = seen if isinstance(seen, dict) else {}
         # The button "Keep mine" names the field, and the teammate's text that stood beside it.
         name, _space, compared = self.data.get("mine", "").partition(" ")
-        fingerprints = fingerprints | ({name: compared} if name else {})
+        fingerprints = self.cleaned_data.get("seen", {}) | ({name: compared} if name else {})
         return SeenState(fingerprints=fingerprints, editor=self.cleaned_data.get("editor", ""))
 
     def mark_seen(self, values: Content) -> None:

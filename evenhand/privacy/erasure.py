@@ -28,6 +28,8 @@ def erase_account(viewer: Viewer, *, password: str = "", just_signed_in: bool = 
         _require_password(require_account(viewer), password)
     with own_account(viewer) as (log, user):
         require_erasable(user)
+        # A place that is being taken either commits first, and is found below, or fails.
+        User.objects.select_for_update().get(pk=user.pk)
         places = list(_places_of(user).select_related("event").order_by("event", "pk"))
         for place in places:
             _anonymize(place, user)

@@ -1,17 +1,21 @@
+import re
 from collections.abc import Callable
 
 from django.core.exceptions import PermissionDenied
+from django.db import DataError, IntegrityError
 from django.http import HttpRequest, HttpResponse
 from django.utils import timezone
 from django.utils.translation import gettext as _
 
 from evenhand.core.errors import Forbidden, Refusal, TooLarge
+from events.models import User
 from events.web.confirmation import Unconfirmed, ask
 from events.web.refusals import refuse
 
 # Django bounds other bodies, but writes uploads of any size to disk.
 MAX_REQUEST_MB = 150
 MAX_REQUEST_BYTES = MAX_REQUEST_MB * 2**20
+UNSTORABLE = re.compile("cannot contain NUL|too large to convert to SQLite")
 
 
 class PortalMiddleware:
@@ -35,4 +39,16 @@ class PortalMiddleware:
             return ask(request, error)
         if isinstance(error, PermissionDenied):
             return refuse(request, Forbidden())
-        return refuse(request, error) if isinstance(error, Refusal) else None
+        refusal = error if isinstance(error, Refusal) else _blamed_on_request(request, error)
+        return refuse(request, refusal) if refusal else None
+
+
+def _blamed_on_request(request: HttpRequest, error: Exception) -> Refusal | None:
+    """Return a refusal for a database's error that is no fault of the program's."""
+    # Fields refuse these beside what was typed. An id in a hidden field gets as far as a query.
+    if isinstance(error, DataError | OverflowError) and UNSTORABLE.search(str(error)):
+        return Refusal(_("This form holds a NUL byte or too large a number."), code="bad_request")
+    user = request.user
+    if isinstance(error, IntegrityError) and user.pk and not User.objects.filter(pk=user.pk):
+        return Forbidden(_("This account has just been erased."), code="account_erased")
+    return None

@@ -84,7 +84,7 @@ def webhook_action(request: HttpRequest, access: Access, webhook_id: str) -> Htt
                 test = services.send_test(access, webhook_id=webhook_id)
                 return redirect(f"{back['Location']}?watch={test.message_id}")
             case "replay":
-                message_id = request.POST.get("message", "").replace("\0", "")
+                message_id = request.POST.get("message", "")
                 count = services.replay(access, webhook_id=webhook_id, message_id=message_id)
                 messages.success(request, _("Messages to be sent again: %d.") % count)
             case "rotate":

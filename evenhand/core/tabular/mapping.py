@@ -107,7 +107,7 @@ class MappedTable:
     def rows(self, findings: Findings, *, ragged: bool = False) -> Iterator[tuple[int, Cells]]:
         """Yield each row's number, and a cell for every field that has a column."""
         width, body = len(self.table.headings), self.table.body
-        usual = median_low(row.filled for row in body[:ROWS_SAMPLED])
+        usual = median_low([row.filled for row in body[:ROWS_SAMPLED]] or [0])
         self.raise_question()
         for number, cells in body:
             if _is_note_or_total(cells, is_wide=usual > 2):

@@ -1,10 +1,12 @@
 """The base of every admin class. The stock admin ignores object permissions and services."""
 
+import re
 from collections.abc import Callable, Sequence
 from functools import cache, partial
 from typing import Any, TypeVar
 
 from django.contrib import admin, messages
+from django.contrib.admin.helpers import ACTION_CHECKBOX_NAME
 from django.db import models, transaction
 from django.forms import BaseForm, ModelForm
 from django.http import HttpRequest, HttpResponse
@@ -23,6 +25,8 @@ from events.web.refusals import audit_refusal
 
 Result = TypeVar("Result")
 Row = TypeVar("Row", bound=models.Model)
+MAX_SEARCH_LENGTH = 200
+ROW_KEY = re.compile(r"[0-9]{1,18}")
 
 
 class ServiceAdmin(admin.ModelAdmin[Row]):
@@ -84,6 +88,10 @@ class ServiceAdmin(admin.ModelAdmin[Row]):
             lookup == getattr(spec, "parameter_name", None) for spec in self.list_filter
         )
 
+    def get_search_results(self, request: HttpRequest, queryset: Any, search_term: str) -> Any:
+        # Each word adds a condition for each field, and SQLite takes only so many.
+        return super().get_search_results(request, queryset, search_term[:MAX_SEARCH_LENGTH])
+
     def get_object(
         self, request: HttpRequest, object_id: str, from_field: str | None = None
     ) -> Row:
@@ -131,6 +139,8 @@ class ServiceAdmin(admin.ModelAdmin[Row]):
         """Do nothing: the services save relations too."""
 
     def response_action(self, request: HttpRequest, *args: Any, **kwargs: Any) -> Any:
+        if not all(map(ROW_KEY.fullmatch, request.POST.getlist(ACTION_CHECKBOX_NAME))):
+            raise Refusal(_("The selection is not one of rows in this list."), code="bad_request")
         action = partial(super().response_action, request, *args, **kwargs)
         return run_action(request, transaction.atomic(action), back=request.get_full_path())
 

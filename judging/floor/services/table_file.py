@@ -37,6 +37,8 @@ def import_tables(access: Access, *, data: bytes) -> int:
     except Question as question:  # This page has no options, so the file has to settle it.
         advice = _("Leave only one of these in the file: %s.") % "; ".join(question.answers)
         raise BadFile([question.text, advice]) from None
+    if not records:
+        raise BadFile([_("The file has only headings.")])
     with access.writing(Permission.MANAGE):
         projects = access.event.projects.in_judging()
         zones = dict(projects.values_list("external_id", "table__zone"))
