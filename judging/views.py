@@ -103,9 +103,9 @@ def review(request: HttpRequest, access: Access, round_id: str, project_id: str)
             )
             if action != "autosave":
                 return _after_saving(request, access, saved, submitted=action == "submit")
-            hidden["revision"] = saved.revision
+            hidden["revision"], own = saved.revision, saved
         if action == "autosave":
-            return attempt.autosave_report(hidden)
+            return attempt.autosave_report(hidden, state=own.get_state_display())
     context = {
         "review": own,
         "round": own.round,

@@ -150,6 +150,7 @@ def test_autosave_keeps_a_partial_review_as_a_draft(world):
     assert signed_in(world.judge).post(PAGE, form).json() == {
         "problems": [],
         "fields": {"revision": 1},
+        "state": "Draft",
     }
     saved = Api(world.judge).get(MEND).json()
     assert (saved["state"], saved["marks"], saved["feedback"]) == ("draft", {"impact": 4}, "So far")

@@ -125,3 +125,12 @@ def test_a_link_has_a_copy_button_and_enter_does_not_replace_it(visit, world):
     expect(page.get_by_role("button", name="Copied")).to_be_visible()
     link = page.get_by_label("Invite link").input_value()
     assert (page.evaluate("navigator.clipboard.readText()"), "POST" in sent) == (link, False)
+
+
+def test_enter_does_not_choose_between_accepting_and_declining(visit, world):
+    held = {"judge": world.judge, "project": world.mend, "made_at": world.mend.submitted_at}
+    world.round.taps.create(key="late", kind="conflict", status="held", **held)
+    organizer = visit(world.organizer, f"{DASHBOARD}floor/marks/")
+    organizer.page.get_by_role("checkbox").press("Enter")
+    organizer.press("Decline those ticked")
+    expect(organizer.page.get_by_role("heading", name="Decline these marks?")).to_be_visible()

@@ -89,7 +89,6 @@ def test_typing_belongs_to_its_person_whoever_signs_in_next(visit, world):
     says(judge, "this account cannot edit it")
     judge.page.on("dialog", lambda leaving: leaving.accept())
     judge.page.reload()
-    says(judge, "")
     expect(feedback(judge)).to_have_value("")
     assert world.peer.reviews.get(project=world.kite).unsent == {}
     judge.become(world.judge)
@@ -108,11 +107,35 @@ def test_a_review_that_changed_elsewhere_shows_both_texts(visit, world):
         expect(judge.page.locator(".typed")).to_have_text("From this laptop.")
         expect(feedback(judge)).to_have_value("From the phone.")
     judge.page.unroute("**/*")
+    judge.press("Save draft")
     judge.faults.clear()
     judge.check_look()
     judge.page.get_by_role("button", name="Use this instead").click()
     says(judge, "Draft saved.")
     assert review(world).feedback == "From this laptop."
+
+
+def test_a_submit_from_a_stale_tab_leads_to_both_texts_on_reload(visit, world):
+    judge = visit(world.judge, REVIEW)
+    elsewhere = {"marks": {}, "feedback": "From the other tab.", "submit": False}
+    save_review(world.access(world.judge), round_id="main", project_id="mend", **elsewhere)
+    feedback(judge).fill("From this tab.")
+    judge.press("Save draft")
+    expect(judge.page.get_by_role("alert")).to_contain_text("another tab")
+    judge.page.reload()
+    expect(feedback(judge)).to_have_value("From the other tab.")
+    expect(judge.page.locator(".typed")).to_have_text("From this tab.")
+
+
+def test_going_back_to_a_form_that_was_saved_does_not_bring_it_up_as_unsaved(visit, world):
+    world.change_event(allow_comments=True)
+    writer = visit(world.stranger, "/events/hack/projects/kite/comments/")
+    writer.page.get_by_label("Your comment").fill("Said once.")
+    writer.press("Comment")
+    writer.page.go_back()
+    expect(writer.page.get_by_label("Your comment")).to_be_empty()
+    writer.page.goto("/")
+    assert copies(writer) == 0
 
 
 def test_an_admin_form_outlives_its_sign_in_and_then_leaves_no_copy(visit, world):

@@ -5,8 +5,8 @@ import { csrfToken, request, Unreachable } from "./network.js";
 const PAUSE = 1500, LONGEST_WAIT = 4000, RETRY = 5000;
 
 export function formData(form) {
-  form.elements.csrfmiddlewaretoken.value = csrfToken();
   const body = new FormData(form);
+  body.set("csrfmiddlewaretoken", csrfToken());
   for (const input of form.querySelectorAll("[type=file], [data-not-kept]")) body.delete(input.name);
   return body;
 }
@@ -59,7 +59,6 @@ export function autosave(form, { say, sending }) {
   // With no network, leaving would swap the form for the browser's error page.
   form.addEventListener("click", ({ target }) => (pressed = target.closest("[type=submit]") ?? pressed));
   form.addEventListener("submit", async (event) => {
-    form.elements.csrfmiddlewaretoken.value = csrfToken();
     if (!isLeaving && (running || state === "offline" || !navigator.onLine)) {
       event.preventDefault();
       if (!running) waitingSince ??= Date.now();

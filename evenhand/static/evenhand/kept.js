@@ -3,6 +3,7 @@
 import { autosave } from "./autosave.js";
 import * as copies from "./copies.js";
 import { fieldsOf, inWords, read, readAsServed, same, write } from "./fields.js";
+import { csrfToken } from "./network.js";
 
 // Blind to spaces and commas, which the server tidies.
 const digest = (texts) => [...texts.join("|").replace(/[\s,]/g, "")].reduce((sum, char) => (sum * 31 + char.codePointAt(0)) | 0, 0);
@@ -21,8 +22,9 @@ function keep(part) {
       .filter(([name, texts]) => bases[name] && (bases[name].length > 1 || !same(texts, saved[name])))
       .map(([name, texts]) => ({ name, texts, bases: bases[name] }));
     const editor = isLeaving && form.elements.editor?.value;
-    if (changes.length + offers.length) isStored = copies.store(id, { owner, editor, changes: [...offers, ...changes] });
-    else copies.drop(id);
+    // Offers have a copy of their own, as saving the form does not answer them.
+    isStored = [[id, changes], [`${id}-offers`, offers]].every(([name, changes]) =>
+      changes.length ? copies.store(name, { owner, editor, changes }) : copies.drop(name));
     return changes.length > 0;
   }
 
@@ -86,6 +88,10 @@ function keep(part) {
     }
   }
 
+  // After Back, browsers would refill the form with what has been saved. And they repeat a POST on reload.
+  form.setAttribute("autocomplete", "off");
+  if ("refused" in part.dataset) history.replaceState(null, "", location.href);
+
   const earlier = copies.stored().filter((copy) => copy.owner === owner), fields = fieldsOf(form);
   for (const copy of earlier) {
     // The last save of a page that has closed may still be on its way, and is no rival to this one.
@@ -102,6 +108,7 @@ function keep(part) {
     changed();
   });
   form.addEventListener("input", ({ target }) => target.matches("[type=file], [data-not-kept]") || changed());
+  form.addEventListener("submit", () => (form.elements.csrfmiddlewaretoken.value = csrfToken()));
   addEventListener("pagehide", () => {
     isLeaving = true;
     remember();

@@ -16,8 +16,10 @@ function isSecondTap(event, button) {
   return false;
 }
 
+let pressed, sentBy;
 document.addEventListener("click", (event) => {
   const button = event.target.closest("[type=submit]:not(.step)");
+  pressed = button;
   if (!button || !event.isTrusted || !isSecondTap(event, button)) return;
   event.preventDefault();
   event.stopPropagation();
@@ -47,16 +49,19 @@ document.addEventListener("input", ({ target }) => {
 document.addEventListener("submit", (event) => {
   const form = event.target;
   if (event.defaultPrevented) return;
-  if ("sent" in form.dataset || !mayIgnoreOthers(form)) return event.preventDefault();
+  if (("sent" in form.dataset && pressed === sentBy) || !mayIgnoreOthers(form)) return event.preventDefault();
   if (form.getAttribute("method") !== "post") return;
+  sentBy = pressed;
   form.dataset.sent = "";
   setTimeout(() => delete form.dataset.sent, SENDING); // A download, or Stop, leaves the page in place.
 });
 addEventListener("pageshow", () => document.querySelectorAll("[data-sent]").forEach((form) => delete form.dataset.sent));
 
-// In a grid, Enter goes to the next cell. In a field that is only there to be read, it does nothing.
+// In a grid, Enter goes to the next cell. In a field that is only there to be read it does nothing,
+// nor after parts/no_enter.html, which Chrome passes over for checkboxes.
 document.addEventListener("keydown", (event) => {
-  if (event.key !== "Enter" || event.isComposing || !event.target.matches("table.cells input, input[readonly]")) return;
+  if (event.key !== "Enter" || event.isComposing) return;
+  if (!event.target.matches("table.cells input, input[readonly], .no-enter ~ * input")) return;
   event.preventDefault();
   const cells = [...(event.target.closest("table.cells")?.querySelectorAll("[type=text]") ?? [])];
   const next = cells[cells.indexOf(event.target) + (event.shiftKey ? -1 : 1)];
@@ -69,7 +74,7 @@ for (const source of document.querySelectorAll("[data-copy]")) {
   button.setAttribute("aria-live", "polite");
   // navigator.clipboard needs HTTPS. Should this fail, the text is at least selected.
   button.addEventListener("click", () => {
-    if (!mayIgnoreOthers(source.form)) return;
+    if (!mayIgnoreOthers(source.closest("form"))) return;
     if (source.select) source.select();
     else getSelection().selectAllChildren(source);
     if (document.execCommand("copy")) button.textContent = words.copied;

@@ -27,6 +27,7 @@ if (criteria.length && matchMedia("(pointer: fine)").matches) {
   entrance(firstUnmarked() ?? criteria[0]).focus({ preventScroll: true });
 }
 
+form.addEventListener("saved", ({ detail }) => (form.querySelector("h2 .tag").textContent = detail.state));
 form.addEventListener("focusout", () => (begun = ""));
 form.addEventListener("keydown", (event) => {
   const { key } = event, isCommand = event.ctrlKey || event.metaKey;

@@ -103,9 +103,9 @@ const ACTIONS = {
   rest: () => rest(true),
   resume: () => rest(false),
   round: (id) => { memory.chooseRound(id); goOn({ free: false }); },
-  found: () => { memory.setView({ lost: false }); draw(); },
+  found: () => { memory.setView({ lost: false }); goOn({ free: false }); },
   // A held mark is remembered, so that its ruling can still be told.
-  dismiss: () => { memory.setNotes(memory.notes().filter(({ status }) => status === "held").map((note) => ({ ...note, hidden: true }))); draw(); },
+  dismiss: () => { memory.setNotes(memory.notes().filter(({ status }) => status === "held").map((note) => ({ ...note, hidden: true }))); goOn({ free: false }); },
   forget: () => { memory.forgetMe(); begin(); },
 };
 

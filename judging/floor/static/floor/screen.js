@@ -53,7 +53,7 @@ export function show({ finding }) {
     unsent, offline: link.offline, fragile: link.offline && !navigator.serviceWorker?.controller,
     problem: link.problem?.code !== "not_authenticated" && link.problem?.detail,
     signedOut: link.problem?.code === "not_authenticated",
-    others: others.length, whose: [...new Set(others.map(({ name }) => name))].join(", "),
+    own: unsent - others.length, others: others.length, whose: [...new Set(others.map(({ name }) => name))].join(", "),
     round: memory.round()?.name, anotherRound: rounds.length > 1, owed: isOwed(card),
     paused: view.phase === "paused", upcoming: view.phase === "upcoming",
     pairwise: view.pairwise, atTables: view.at_tables, started: view.state, between: !["judging", "finding"].includes(state),
