@@ -15,7 +15,7 @@ from judging.floor.models import Tap
 from judging.floor.occupancy import absent_teams
 from judging.floor.plan import VISIT_KINDS, FloorPlan
 from judging.floor.routing import Occupancy, choose_route
-from judging.models import Round
+from judging.models import Review, Round
 from judging.modes import mode_of
 from judging.pairwise.guide import pair_values
 
@@ -55,7 +55,8 @@ class Itinerary:
         self.owed = owed_marks(round, plan, judge)[judge.pk]
 
     def note(self, tap: Tap) -> None:
-        self.owed = owed_marks(self.round, self.plan, self.judge)[self.judge.pk]
+        if self.owed or tap.said.get("rubric") not in (None, self.round.rubric.number):
+            self.owed = owed_marks(self.round, self.plan, self.judge)[self.judge.pk]
         self.sent[tap.key] = TapSummary(*(getattr(tap, name) for name in TapSummary._fields))
 
     def taps(self) -> list[TapSummary]:
@@ -137,12 +138,22 @@ def owed_marks(
     """Return the marks so far of reviews that lack a newer criterion, by judge and then place."""
     owed = defaultdict[int, dict[int, dict[str, int]]](dict)
     if round.rubric.number > 1 and mode_of(round).has_reviews:
-        reviews = round.reviews.submitted().exclude(rubric=round.rubric).order_by("pk")
-        reviews = reviews.filter(judge=judge) if judge else reviews
-        for person, project, marks in reviews.rows_with_marks("judge", "project"):
+        key, rubric = round.pk, round.rubric.pk
+        rows = _own_older(key, rubric, judge.pk) if judge else _older(key, rubric)
+        for person, project, marks in rows:
             if project in plan.by_key and not round.rubric.is_met_by(marks):
                 owed[person][plan.by_key[project]] = marks
     return owed
+
+
+def _older(round: int, rubric: int) -> QuerySet[Review, tuple[Any, ...]]:
+    reviews = Review.objects.submitted().filter(round=round).exclude(rubric=rubric)
+    return reviews.order_by("pk").values_list("judge", "project", "marks")
+
+
+@prepared
+def _own_older(round: int, rubric: int, judge: int) -> QuerySet[Review, tuple[Any, ...]]:
+    return _older(round, rubric).filter(judge=judge)
 
 
 @prepared
