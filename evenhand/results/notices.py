@@ -92,16 +92,15 @@ def _differs(access: Access, results: PublishedResults) -> bool:
         held.setdefault(award.prize_id, set()).update(
             [award.project.external_id] if award.project else []
         )
+    # Only a tie that people settled can give a prize to others than the leaders.
+    ties = Decision.objects.filter(prize__event=access.event, kind=Decision.Kind.TIE)
+    order = RunOrder if ties.exists() else _BareOrder
     sources = Sources(
         access.event,
-        {round: _BareOrder(shown.run) for round, shown in newest.items()},
+        {round: order(shown.run) for round, shown in newest.items()},
         votes=count.count if count else None,
         share_narrow=bool(count and poll_of(access).share_narrow),
     )
-    # Without close calls these would lapse, so those that were published are taken as they are.
-    for prize, decision in list(sources.decisions.items()):
-        if decision.kind != Decision.Kind.PANEL and held.get(prize, set()) <= set(decision.winners):
-            decision.kind = Decision.Kind.PANEL if prize in held else decision.kind
     return any(
         not outcome.is_decided
         or {winner.id for winner in outcome.winners} != held[outcome.prize.pk]

@@ -7,6 +7,7 @@ moves a higher one. So the outcome depends on what is known, and never on when i
 from collections import Counter, defaultdict
 from collections.abc import Callable, Collection, Iterable
 from dataclasses import dataclass, field
+from functools import partial
 from itertools import islice
 from typing import Any, NamedTuple
 
@@ -17,6 +18,7 @@ from evenhand.results.models import Basis, Decision
 from evenhand.results.sources import Entrant, RunOrder, Sources
 from events.models import Prize
 from judging.engine.allocation import Contest, propose_awards
+from judging.engine.ranks import TIE_CHANCE
 from judging.models import Round
 
 RUNNERS_UP = 5
@@ -53,6 +55,8 @@ class PrizeOutcome:
     tied: dict[Entrant, float] = field(default_factory=dict)
     narrow: list[Entrant] = field(default_factory=list)  # Their lead in votes could be chance.
     passed_over: list[PassedOver] = field(default_factory=list)
+    # Just behind the winners, and kept from tying with them only by a higher prize.
+    held_rivals: list[Entrant] = field(default_factory=list)
     decision: Decision | None = None  # The one that it follows.
     lapsed: Decision | None = None  # One that no longer fits.
     waits_for: list[Prize] = field(default_factory=list)  # Empty if it is for its round or vote.
@@ -68,6 +72,10 @@ class PrizeOutcome:
     @property
     def is_decided(self) -> bool:
         return self.state == State.DECIDED
+
+    @property
+    def follows_panel(self) -> bool:
+        return self.basis == Basis.PANEL and self.decision is not None
 
     @property
     def has_open_tie(self) -> bool:
@@ -89,12 +97,10 @@ def work_out(sources: Sources) -> list[PrizeOutcome]:
     """Return every prize's outcome, in the organizers' order."""
     holdings, outcomes = Holdings(sources.event.max_prizes_per_team), []
     for prize in sources.prizes:
-        outcome, possible = _fill(prize, sources, holdings)
+        outcome = _fill(prize, sources, holdings)
         if waits_for := holdings.open_prizes_affecting(outcome):
             outcome.state, outcome.waits_for = State.WAITING, waits_for
-        elif outcome.state == State.CLOSE_CALL:
-            possible = [*outcome.clear, *outcome.tied]
-        holdings.add(outcome, possible)
+        holdings.add(outcome, _possible_winners(outcome, sources))
         outcomes.append(outcome)
     return outcomes
 
@@ -150,7 +156,7 @@ class Holdings:
         involved = {
             *outcome.winners,
             *skipped,
-            *(() if outcome.decision and outcome.basis == Basis.PANEL else outcome.tied),
+            *(() if outcome.follows_panel else [*outcome.tied, *outcome.held_rivals]),
         }
         at_limit = {
             team
@@ -168,12 +174,26 @@ class Holdings:
         ]
 
 
-def _fill(prize: Prize, sources: Sources, holdings: Holdings) -> tuple[PrizeOutcome, list[Entrant]]:
-    """Return the prize's outcome given the higher ones, and who could win it if that is open."""
+def _possible_winners(outcome: PrizeOutcome, sources: Sources) -> list[Entrant]:
+    """Return who could end up with the prize. Only a decision against the scores adds to them."""
+    prize = outcome.prize
+    if outcome.is_decided or (outcome.follows_panel and not outcome.waits_for):
+        return outcome.winners
+    if outcome.state == State.CLOSE_CALL:
+        return [*outcome.clear, *outcome.tied]
+    standing = [project for project in sources.entrants(prize) if project.is_standing]
+    if prize.kind == Prize.Kind.COMMUNITY or prize.decided_by == Prize.Decider.PANEL:
+        return standing
+    judged = sources.in_round(outcome.round)
+    return [project for project in standing if project.id in judged or project in outcome.winners]
+
+
+def _fill(prize: Prize, sources: Sources, holdings: Holdings) -> PrizeOutcome:
+    """Return the prize's outcome, given the higher ones."""
     round, entrants = sources.round_of(prize), sources.entrants(prize)
     decision = sources.decisions.get(prize.pk)
     outcome = PrizeOutcome(prize, round, Basis.SCORES, lapsed=decision)
-    possible = [project for project in entrants if project.is_standing]
+    competing = {project.id for project in entrants if project.is_standing}
     if prize.kind == Prize.Kind.COMMUNITY:
         outcome.basis, is_due = Basis.VOTE, sources.votes is not None
         _propose_by_votes(outcome, sources, holdings)
@@ -183,17 +203,14 @@ def _fill(prize: Prize, sources: Sources, holdings: Holdings) -> tuple[PrizeOutc
         order, is_due = sources.orders.get(round.pk), round.pk in sources.orders
         if order and order.rows:
             _propose_by_scores(outcome, order, entrants, holdings)
-        elif possible:
+        elif competing:
             outcome.state = State.UNDECIDED
-        if prize.decided_by == Prize.Decider.SCORES and not is_due and not decision:
-            possible = [project for project in possible if project.id in sources.in_round(round)]
     outcome.winners = outcome.proposed
     if prize.decided_by == Prize.Decider.PANEL:
         outcome.basis, outcome.state, outcome.winners = Basis.PANEL, State.UNDECIDED, []
     if decision:
         ids = [*decision.winners, *decision.reserves]
         named = [sources.projects[id] for id in ids if id in sources.projects]
-        competing = {project.id for project in possible}
         named = [project._replace(is_standing=project.id in competing) for project in named]
         if decision.kind == Decision.Kind.PANEL:
             _follow_panel(outcome, decision, named, holdings)
@@ -203,7 +220,7 @@ def _fill(prize: Prize, sources: Sources, holdings: Holdings) -> tuple[PrizeOutc
         is_due = round.pk in sources.orders
     if not is_due:
         outcome.state = State.WAITING
-    return outcome, possible
+    return outcome
 
 
 class _Field(NamedTuple):
@@ -223,11 +240,9 @@ def _propose_by_scores(
         entries.setdefault(project.original, project)
     free = [project for project in entries.values() if not holdings.obstacle(prize, project)]
     is_hint = prize.decided_by == Prize.Decider.PANEL  # No close call is worth a fit, then.
+    chance_to_beat = (lambda *pair: 0.0) if is_hint else order.chance_to_beat
     [proposal] = propose_awards(
-        _Field(
-            [project.id for project in free],
-            (lambda *pair: 0.0) if is_hint else order.chance_to_beat,
-        ),
+        _Field([project.id for project in free], chance_to_beat),
         [Contest(prize.pk, prize.places)],
         teams={project.id: project.team for project in free},
         limit=holdings.limit,
@@ -236,7 +251,12 @@ def _propose_by_scores(
     outcome.proposed = [by_id[str(id)] for id in proposal.winners]
     outcome.tied = {by_id[str(id)]: chance for id, chance in proposal.tied}
     outcome.state = State.CLOSE_CALL if outcome.tied else State.DECIDED
-    _note_the_others(outcome, list(entries.values()), holdings)
+    _note_the_others(
+        outcome,
+        list(entries.values()),
+        holdings,
+        ties=lambda winner, rival: chance_to_beat(rival, winner) >= TIE_CHANCE,
+    )
 
 
 def _propose_by_votes(outcome: PrizeOutcome, sources: Sources, holdings: Holdings) -> None:
@@ -245,19 +265,25 @@ def _propose_by_votes(outcome: PrizeOutcome, sources: Sources, holdings: Holding
         return
     prize, winners = outcome.prize, outcome.proposed
     ranked = [sources.projects[id] for id in votes.order]
+    ties = partial(votes.is_level, loosely=sources.share_narrow)
     for project in ranked:
         if holdings.obstacle(prize, project, beside=winners):
             continue
         last = winners[prize.places - 1] if len(winners) >= prize.places else None
-        if last and not votes.is_level(last.id, project.id, loosely=sources.share_narrow):
+        if last and not ties(last.id, project.id):
             narrow = (w for w in winners if not votes.is_clear(w.id, project.id))
             outcome.narrow = [] if sources.share_narrow else list(narrow)
             break
         winners.append(project)
-    _note_the_others(outcome, ranked, holdings)
+    _note_the_others(outcome, ranked, holdings, ties)
 
 
-def _note_the_others(outcome: PrizeOutcome, ranked: list[Entrant], holdings: Holdings) -> None:
+def _note_the_others(
+    outcome: PrizeOutcome,
+    ranked: list[Entrant],
+    holdings: Holdings,
+    ties: Callable[[str, str], bool],
+) -> None:
     """List who was passed over on the way to the last winner, and who comes next."""
     prize, winners = outcome.prize, outcome.proposed
     is_full = len(winners) >= prize.places
@@ -266,6 +292,9 @@ def _note_the_others(outcome: PrizeOutcome, ranked: list[Entrant], holdings: Hol
     outcome.passed_over = list(filter(None, above))
     below = (p for p in ranked[end + 1 :] if not holdings.obstacle(prize, p))
     outcome.runners_up = list(islice(below, RUNNERS_UP))
+    behind = filter(None, (holdings.obstacle(prize, p, beside=winners) for p in ranked[end + 1 :]))
+    held = (passed.project for passed in behind if passed.prize)
+    outcome.held_rivals = [p for p in held if ties(winners[prize.places - 1].id, p.id)]
 
 
 def _follow_panel(

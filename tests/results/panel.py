@@ -64,3 +64,7 @@ class Panel:
 
 def winners():
     return [(a["prize"], a["project"]) for a in Api().get(f"{API}/awards").json()["results"]]
+
+
+def notices():
+    return [notice["code"] for notice in Api().get(f"{API}/results").json()["notices"]]

@@ -8,7 +8,7 @@ from judging.floor.services.tables import number_tables
 from judging.services.rounds import set_phase
 from tests.factories import UserFactory, make_review
 from tests.floor.phones import Phone, tap
-from tests.results.panel import BOARD, RESULTS, Panel, winners
+from tests.results.panel import BOARD, RESULTS, Panel, notices, winners
 from tests.voting.polling import close_vote, open_vote, stuff
 from tests.world import API, Api, body, refusal, signed_in
 
@@ -283,3 +283,40 @@ def test_an_old_ranking_shows_no_project_beside_the_reason_for_another(world):
         [shown] = panel.api.get(path).json()["results"]
         assert [winner["id"] for winner in shown["winners"]] == ["loaf"]
         assert shown["decision"] == {"chosen": ["loaf"], "reason": "Loaf ran live"}
+
+
+@pytest.mark.parametrize("settled", ["in the scores' order", "by sharing"])
+def test_a_settled_close_call_gets_a_notice_once_a_better_project_may_have_the_prize(
+    world, settled
+):
+    panel = Panel(world, kite=5, buoy=3, loaf=3, mend=1)
+    panel.prizes("grand", "design", is_place=False)
+    world.change_event(max_prizes_per_team=1)
+    tie = f"{API}/rounds/main/runs/{panel.rank()}/awards/design"
+    if settled == "by sharing":
+        panel.api.put(tie, {"chosen": ["buoy", "loaf"]})
+    panel.api.post(f"{API}/outcome/close-calls")
+    panel.publish()
+    panel.api.patch(API, {"name": "Harbour Hack 2"})
+    assert notices() == []
+    panel.api.patch(API, {"max_prizes_per_team": None})
+    assert notices() == ["outdated"]
+
+
+def test_a_prize_waits_if_a_higher_close_call_could_set_a_rival_free(world):
+    panel = Panel(world, kite=4, buoy=4, loaf=1, mend=1)
+    panel.rank()
+    panel.prizes("first", "second")
+    [leader], [rival] = panel.outcome().values()
+    final = panel.final(["first"], **{rival: 4, "mend": 4})
+    panel.rank(final)
+    assert panel.outcome() == {"first": [rival], "second": [leader]}
+    assert panel.outcome("state") == {"first": "close_call", "second": "waiting"}
+
+
+def test_confirming_a_finalist_leaves_the_prizes_that_the_final_could_not_change(panel):
+    panel.prizes("first", "second")
+    panel.final(["first"], buoy=5, loaf=2)
+    panel.publish_round()
+    panel.decide("first", "buoy")
+    assert (winners(), notices()) == ([("second", "kite")], [])

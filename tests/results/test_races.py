@@ -11,9 +11,9 @@ from evenhand.results.services.decisions import decide_prize, follow_score_order
 from evenhand.results.services.publishing import publish
 from submissions.services.eligibility import create_ruling
 from tests.concurrency import at_once
-from tests.results.panel import Panel, winners
+from tests.results.panel import Panel, notices, winners
 from tests.voting.polling import VOTE, close_vote, open_vote, stuff
-from tests.world import API, Api, World, refusal
+from tests.world import World, refusal
 
 
 @pytest.fixture
@@ -33,10 +33,6 @@ def race(committed):
 
 def give(prize, project):
     return lambda access: decide_prize(access, prize_id=prize, winners=[project], reason="Live")
-
-
-def notices():
-    return [notice["code"] for notice in Api().get(f"{API}/results").json()["notices"]]
 
 
 def meanwhile(monkeypatch, module, name, write):
