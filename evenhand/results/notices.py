@@ -22,6 +22,7 @@ from voting.selectors.tally import count_ballots
 CHANGES = """project.ruled project.ruling_reversed judge.conflicted judge.cleared judge.unsettled
     floor.accepted file.imported event.changed prize.added prize.changed prize.removed prize.ordered
     round.added round.changed round.removed results.decided results.tie_settled results.tie_reopened
+    project.submitted project.retracted
     ballot.voided ballot.verdict_reversed vote.changed vote.published results.published""".split()  # noqa: SIM905
 
 

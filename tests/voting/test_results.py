@@ -7,6 +7,7 @@ from evenhand.results.services.publishing import publish_round
 from events.models import User
 from judging.services.runs import rank_round
 from submissions.models import Membership
+from submissions.services.projects import retract_project
 from tests.factories import UserFactory
 from tests.voting.polling import PAGE, TALLY, VOTE, cast, close_vote, open_vote, stuff
 from tests.world import API, Api, body, refusal, signed_in
@@ -100,6 +101,17 @@ def test_a_refused_correction_does_not_store_its_choice_to_share(world):
     log = world.log()
     refused = Api(world.organizer).post(f"{VOTE}/publish", {"share_narrow": True})
     assert (list(refused.json()["errors"]), world.log()) == (["reason"], log)
+
+
+def test_a_tally_gets_a_notice_when_a_team_takes_back_an_entry_that_it_lists(world, client):
+    open_vote(world)
+    stuff(world, 9, choices={"loaf": 1})
+    stuff(world, 2, choices={"kite": 1})
+    published(world)
+    later = {"until": "2099-01-01T00:00:00Z", "reason": "Flood"}
+    Api(world.organizer).put(f"{API}/teams/kite/extension", later)
+    retract_project(world.access(world.participant))
+    assert "so they may be corrected" in body(client.get("/events/hack/results/"))
 
 
 def test_a_disqualified_peoples_choice_gets_a_notice_and_loses_its_link(world, client):
