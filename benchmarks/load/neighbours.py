@@ -78,11 +78,10 @@ class Steady:
         browser.close()
 
     async def _submit(self) -> None:
-        """As the page does it: check the session, send the form, show the receipt."""
+        """As the page does it: send the form, and show the receipt."""
         team, session = next(iter(self.captains.items()))
         self.captains[team] = self.captains.pop(team)  # To the back of the line.
         browser, title = Browser(self.door, session), f"Entry {next(self.numbers)}"
-        await browser.send("HEAD", "/events/open/entry/")
         form = {"action": "submit", "editor": team, "title": title}
         answer = await browser.upload("/events/open/entry/", form, thumbnail=[self.picture])
         if answer.status == 302:

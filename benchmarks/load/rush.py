@@ -25,11 +25,10 @@ def run(site: Installation, *, teams: int, seconds: int, photos: int) -> list[st
     door, chance, acknowledged = Door(site.port), random.Random(0), list[str]()
 
     async def submit(number: int, team: str) -> None:
-        """As the page does it: check the session, send the form, show the receipt."""
+        """As the page does it: send the form, and show the receipt."""
         browser = Browser(door, sessions[team])
         form = {"action": "submit", "title": team, "description": description(number)}
         await asyncio.sleep(chance.uniform(0, seconds - MARGIN_SECONDS))
-        await browser.send("HEAD", ENTRY)
         answer = await browser.upload(ENTRY, form, thumbnail=pictures[:1], images=pictures[1:])
         if answer.status == 302:
             acknowledged.append(team)

@@ -62,6 +62,9 @@ class Visitor:
         self.page.mouse.click(*spot)
 
     def press(self, name):
+        self.page.evaluate(
+            "sessionStorage.removeItem('tap')"
+        )  # However quick, it is no double tap.
         with self.page.expect_navigation():
             self.page.get_by_role("button", name=name, exact=True).first.click()
 

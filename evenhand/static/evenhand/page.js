@@ -16,6 +16,11 @@ function isSecondTap(event, button) {
   return false;
 }
 
+// Whatever was done in between shows that the next tap is meant.
+const forgetTap = () => sessionStorage.removeItem("tap");
+document.addEventListener("input", forgetTap);
+addEventListener("pageshow", () => performance.getEntriesByType("navigation")[0]?.type === "reload" && forgetTap());
+
 let pressed, sentBy;
 document.addEventListener("click", (event) => {
   const button = event.target.closest("[type=submit]:not(.step)");
@@ -41,10 +46,7 @@ function mayIgnoreOthers(used) {
   return true;
 }
 
-document.addEventListener("input", ({ target }) => {
-  if (target.form) typedIn.add(target.form);
-  sessionStorage.removeItem("tap");
-});
+document.addEventListener("input", ({ target }) => target.form && typedIn.add(target.form));
 
 document.addEventListener("submit", (event) => {
   const form = event.target;
