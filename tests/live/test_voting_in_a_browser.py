@@ -91,8 +91,8 @@ def by_code(organizer, guest):
     guest.press("Leave it")
     expect(guest.page.get_by_label("The code")).to_be_empty()
     organizer.follow("Codes")
-    organizer.page.get_by_text("Lost a sheet?").click()
     organizer.check_look()
+    organizer.press("Cancel the unused codes")
     organizer.press("Cancel the unused codes")
     expect(organizer.page.get_by_text("0 of 8 can still be used")).to_be_visible()
 
