@@ -11,7 +11,14 @@ from django.utils.translation import gettext_lazy as _
 from evenhand.core.errors import Invalid
 from evenhand.core.prepared import prepared
 from events.models import Event, Prize, Track
-from submissions.fields import CHOICE, INPUT_FIELDS, LONG_TEXT, MAX_ANSWER_LENGTH, QUESTION_KINDS
+from submissions.fields import (
+    CHOICE,
+    INPUT_FIELDS,
+    LONG_TEXT,
+    MAX_ANSWER_LENGTH,
+    NUMBER,
+    QUESTION_KINDS,
+)
 from submissions.models import Content, Question
 
 NO_CHOICE = ("", _("Choose one"))
@@ -45,7 +52,7 @@ def form_fields(event: Event) -> FormFields:
         "prizes": {"choices": _opt_in_prizes(event.pk)},
     }
     fields = {name: f.formfield(**overrides.get(name, {})) for name, f in INPUT_FIELDS.items()}
-    return fields | {question.key: _answer_field(question) for question in _questions(event.pk)}
+    return fields | {question.key: answer_field(question) for question in _questions(event.pk)}
 
 
 def clean_content(fields: FormFields, values: Mapping[str, Any], *, complete: bool) -> Content:
@@ -68,21 +75,20 @@ def clean_content(fields: FormFields, values: Mapping[str, Any], *, complete: bo
     return content
 
 
-def _answer_field(question: Question) -> Any:
+def answer_field(question: Question) -> forms.Field:
     kind = QUESTION_KINDS[question.kind]
+    options: dict[str, Any] = {"label": question.name, "required": question.required}
+    if kind == LONG_TEXT:
+        options |= {"max_length": MAX_ANSWER_LENGTH, "widget": forms.Textarea({"rows": 3})}
+    elif kind == NUMBER:
+        options |= {"minimum": question.minimum, "maximum": question.maximum}
+    field = ChosenAnswerField(question, **options) if kind == CHOICE else kind.form_class(**options)
     audience = (
         _("Shown in the gallery.") if question.public else _("Only for judges and organizers.")
     )
-    options: dict[str, Any] = {
-        "label": question.name,
-        "required": question.required,
-        "help_text": f"{question.help} {audience}".strip(),
-    }
-    if kind == CHOICE:
-        return ChosenAnswerField(question, **options)
-    if kind == LONG_TEXT:
-        options |= {"max_length": MAX_ANSWER_LENGTH, "widget": forms.Textarea({"rows": 3})}
-    return kind.form_class(**options)
+    hints = [question.help, getattr(field, "limits", ""), str(audience)]
+    field.help_text = " ".join(filter(None, hints))
+    return field
 
 
 @prepared

@@ -1,13 +1,14 @@
 """Registrations, teams and entries as spreadsheet rows."""
 
 from collections import defaultdict
+from decimal import Decimal
 
 from evenhand.core.tabular.writer import CsvResponse, csv_response
 from events.access import Access, Permission
 from events.selectors import people
 from events.signed_links import link_builder
 from submissions.fields import INPUT_FIELDS, LINK_FIELDS
-from submissions.models import Membership
+from submissions.models import Membership, Project, Question
 from submissions.selectors.teams import teams
 
 CHUNK_SIZE = 1000
@@ -74,7 +75,7 @@ def entries_csv(access: Access) -> CsvResponse:
             project.latest.number,
             project.latest.created_at.isoformat(),
             *map(_cell, map(project.latest.content.get, PROJECT_COLUMNS)),
-            *(q.as_worded_now(project.latest.details.get(q.key)) for q in questions),
+            *(_answer_cell(question, project) for question in questions),
             project.track.name,
             _cell(
                 [prizes[key] for key in project.latest.content.get("prizes", []) if key in prizes]
@@ -90,6 +91,11 @@ def entries_csv(access: Access) -> CsvResponse:
         "prize_names",
     ]
     return csv_response(f"{access.event.slug}-entries.csv", header, rows)
+
+
+def _answer_cell(question: Question, project: Project) -> object:
+    answer = question.as_worded_now(project.latest.details.get(question.key))
+    return Decimal(answer) if answer and question.kind == Question.Kind.NUMBER else answer
 
 
 def _cell(value: object) -> object:

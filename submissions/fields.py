@@ -3,6 +3,8 @@
 The form, the API, the CSV export, the archive and the import are all derived from it.
 """
 
+import re
+from decimal import Decimal
 from typing import Any, NamedTuple
 
 from django import forms
@@ -18,6 +20,7 @@ from submissions.models import ProjectVersion, Question
 
 MAX_TEXT_LENGTH, MAX_ANSWER_LENGTH, MAX_LINK_LENGTH = 50_000, 5000, 500
 MAX_TAGS, MAX_TAG_LENGTH = 10, 40
+NUMBER_PATTERN = re.compile(r"[-+]?(?=\.?\d)\d{0,12}(\.\d{0,6})?", re.ASCII)
 
 
 class LongTextField(forms.CharField):
@@ -49,6 +52,53 @@ class TagsField(forms.CharField):
         return tags
 
 
+class NumberField(forms.Field):
+    """An exact number. It is stored as text, which JSON cannot round and in which 0 is an answer.
+
+    The input is plain text too: a browser's number input sends "12,000" as nothing, or as 12.
+    """
+
+    def __init__(
+        self, *, minimum: Decimal | None = None, maximum: Decimal | None = None, **options: Any
+    ) -> None:
+        self.minimum, self.maximum = minimum, maximum
+        super().__init__(**options)
+
+    def widget_attrs(self, widget: forms.Widget) -> dict[str, str]:
+        # A phone's keypad for numbers may have no minus sign.
+        return {"inputmode": "decimal"} if self.minimum is not None and self.minimum >= 0 else {}
+
+    def to_python(self, value: Any) -> str:
+        if value is None or not (text := str(value).strip()):
+            return ""
+        if not NUMBER_PATTERN.fullmatch(text):
+            message = _(
+                "Give a number such as 12000 or 0.5, without commas or units, "
+                "and with up to 12 digits before the point and 6 after it."
+            )
+            raise ValidationError(message)
+        number = Decimal(text)
+        too_small = self.minimum is not None and number < self.minimum
+        if too_small or (self.maximum is not None and number > self.maximum):
+            raise ValidationError(self.limits)
+        return _plain(number)
+
+    @property
+    def limits(self) -> str:
+        """Return the range as a sentence, if there is one."""
+        low, high = (None if end is None else _plain(end) for end in (self.minimum, self.maximum))
+        if low and high:
+            return _("Give a number from {low} to {high}.").format(low=low, high=high)
+        if low:
+            return _("Give a number of at least {low}.").format(low=low)
+        return _("Give a number of at most {high}.").format(high=high) if high else ""
+
+
+def _plain(number: Decimal) -> str:
+    """Return a number's one spelling: no exponent, spare zeros or negative zero."""
+    return f"{Decimal(number).normalize():zf}"
+
+
 def split_tags(text: str) -> list[str]:
     """Return each tag between the commas once, whatever its case and accents."""
     tags = (" ".join(tag.split()) for tag in text.split(","))
@@ -67,12 +117,14 @@ TEXT, LONG_TEXT = FieldKind(str, forms.CharField), FieldKind(str, LongTextField)
 LINK, TAGS = FieldKind(str, LinkField), FieldKind(list[str], TagsField, 100)
 CHOICE, CHECKBOX = FieldKind(str, forms.ChoiceField), FieldKind(bool, forms.BooleanField)
 CHOICES = FieldKind(list[str], forms.MultipleChoiceField, 200)
+NUMBER = FieldKind(str, NumberField)
 IMAGE, IMAGES = FieldKind(str), FieldKind(list[str])
 QUESTION_KINDS: dict[str, FieldKind] = {
     Question.Kind.TEXT: LONG_TEXT,
     Question.Kind.CHOICE: CHOICE,
     Question.Kind.URL: LINK,
     Question.Kind.CHECKBOX: CHECKBOX,
+    Question.Kind.NUMBER: NUMBER,
 }
 
 

@@ -1,6 +1,7 @@
 """The event's tables as one XLSX workbook, with the rows of its CSV exports."""
 
 import re
+from decimal import Decimal
 from tempfile import TemporaryFile
 from typing import IO
 
@@ -47,7 +48,7 @@ def write_workbook(access: Access) -> IO[bytes]:
             sheet.set_row(0, None, bold)
             for row, cells in enumerate(export.table):
                 for column, cell in enumerate(cells):
-                    if isinstance(cell, int | float):
+                    if isinstance(cell, int | float | Decimal):
                         sheet.write(row, column, cell)
                     elif cell:
                         sheet.write_string(row, column, str(cell)[:MAX_CELL])

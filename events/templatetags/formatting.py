@@ -1,10 +1,11 @@
 from datetime import datetime, timedelta
 from datetime import timezone as fixed_zone
+from decimal import Decimal
 from functools import lru_cache
 
 from django import template
 from django.utils import timezone
-from django.utils.formats import date_format
+from django.utils.formats import date_format, number_format
 from django.utils.html import format_html
 from django.utils.safestring import SafeString
 from django.utils.translation import get_language
@@ -14,6 +15,12 @@ from events.models import Event
 
 register = template.Library()
 register.filter("markdown", render_markdown)
+
+
+@register.filter
+def grouped(number: Decimal | str) -> str:
+    """Format an exact number with separators between its thousands."""
+    return number_format(Decimal(number), force_grouping=True)
 
 
 @register.filter

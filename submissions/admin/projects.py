@@ -55,7 +55,11 @@ class ProjectAdmin(ScopedAdmin[Project]):
 @admin.register(Question)
 class QuestionAdmin(CatalogueAdmin[Question]):
     catalogue = QUESTIONS
-    fields = ["name", "help", "kind", "choices", "required", "public"]
+    fieldsets = [
+        (None, {"fields": ["name", "help", "kind", "required", "public"]}),
+        (_("For a choice"), {"fields": ["choices"]}),
+        (_("For a number"), {"fields": ["minimum", "maximum"]}),
+    ]
     list_display = ["name", "kind", "required", "public"]
     empty_message = _(
         "Teams give a name, tagline, description, pictures, links and tags. "

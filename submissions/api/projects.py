@@ -134,7 +134,17 @@ class QuestionSerializer(serializers.ModelSerializer[Question]):
 
     class Meta:
         model = Question
-        fields = ["id", "name", "help", "kind", "choices", "required", "public"]
+        fields = [
+            "id",
+            "name",
+            "help",
+            "kind",
+            "choices",
+            "minimum",
+            "maximum",
+            "required",
+            "public",
+        ]
 
 
 class QuestionList(CatalogueList):

@@ -20,14 +20,16 @@ class ContentSerializer(serializers.Serializer[Any]):
     def get_fields(self) -> dict[str, Any]:
         return {
             **{name: _serializer_field(field.kind) for name, field in INPUT_FIELDS.items()},
-            "answers": AnswersField(required=False, help_text="Text or true, by question id."),
+            "answers": AnswersField(
+                required=False, help_text='Text or true, by question id. A number is text: "12.5".'
+            ),
             **{name: _serializer_field(field.kind) for name, field in IMAGE_FIELDS.items()},
             **super().get_fields(),
         }
 
     def validate_answers(self, answers: dict[str, Any]) -> dict[str, Any]:
         if not all(isinstance(answer, str | bool) for answer in answers.values()):
-            raise serializers.ValidationError("An answer is text, true or false.")
+            raise serializers.ValidationError("An answer is text, true or false. Quote a number.")
         for text in [*answers, *answers.values()]:
             if isinstance(text, str):
                 serializers.CharField(allow_blank=True).run_validation(text)
@@ -54,7 +56,7 @@ def content_from_api(body: dict[str, Any]) -> Content:
 def content_to_api(content: Content) -> dict[str, Any]:
     answers = {
         name.removeprefix(ANSWER_PREFIX): value
-        for name, value in content.items()
+        for name, value in sorted(content.items())  # Each database keeps its own order.
         if name.startswith(ANSWER_PREFIX)
     }
     values = {name: content.get(name, f.kind.value_type()) for name, f in PROJECT_FIELDS.items()}

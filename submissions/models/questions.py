@@ -18,6 +18,7 @@ class Question(EventPart):
         CHOICE = "choice", _("One of several choices")
         URL = "url", _("A link")
         CHECKBOX = "checkbox", _("A box to tick")
+        NUMBER = "number", _("A number")
 
     name = models.CharField(_("question"), max_length=300)
     help = models.CharField(_("hint"), max_length=500, blank=True)
@@ -30,6 +31,12 @@ class Question(EventPart):
     )
     # From a choice's earlier wording to today's. Submitted versions cannot be rewritten.
     reworded = models.JSONField(default=dict, blank=True, editable=False)
+    minimum = models.DecimalField(
+        _("smallest number"), max_digits=14, decimal_places=2, null=True, blank=True
+    )
+    maximum = models.DecimalField(
+        _("largest number"), max_digits=14, decimal_places=2, null=True, blank=True
+    )
     required = models.BooleanField(_("required"), default=False)
     public = models.BooleanField(
         _("answers are public"),
@@ -48,6 +55,8 @@ class Question(EventPart):
     def clean(self) -> None:
         if self.kind == self.Kind.CHOICE and len(self.options) < 2:
             raise ValidationError({"choices": _("Give at least two, one on each line.")})
+        if self.minimum is not None and self.maximum is not None and self.minimum > self.maximum:
+            raise ValidationError({"maximum": _("It cannot be below the smallest number.")})
 
     @property
     def options(self) -> list[str]:

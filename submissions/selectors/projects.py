@@ -1,8 +1,10 @@
 from datetime import timedelta
+from decimal import Decimal
 from typing import Any
 
 from django.core import signing
 from django.db.models import Q, QuerySet, Value
+from django.db.models.fields.json import KeyTextTransform
 from django.utils.translation import gettext as _
 
 from evenhand.core.errors import Forbidden, Hidden, NotFound
@@ -93,6 +95,16 @@ def answers(
     questions = access.event.questions.filter(Q() if private else Q(public=True))
     given = version.details
     return [(q, q.as_worded_now(given[q.key])) for q in questions if q.key in given]
+
+
+def numbers(question: Question) -> dict[str, Decimal]:
+    """Return each project's latest answer to a number question, by the project's id.
+
+    It takes one query, leaves out those that gave none, and asks nobody's permission.
+    """
+    answer = KeyTextTransform(question.key, "version__details")
+    given = Project.objects.filter(event=question.event_id).values_list("external_id", answer)
+    return {project_id: Decimal(text) for project_id, text in given if text is not None}
 
 
 def rulings_for(access: Access, team: Team) -> QuerySet[Ruling]:

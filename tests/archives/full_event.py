@@ -44,6 +44,7 @@ def full_event():
     world.event.prizes.create(external_id="tide", name="Tide", kind="track", track=world.sea)
     world.event.prizes.create(external_id="green", name="Grünster Preis 🌱", kind="opt_in")
     world.event.questions.create(external_id="slides", name="Slides", kind="url")
+    world.event.questions.create(external_id="cost", name="Cost", kind="number", maximum="99.5")
     _enter(world)
     _judge(world)
     _hold_a_final(world)
@@ -63,6 +64,7 @@ def _enter(world):
     team = world.access(world.participant)
     values = {
         "answers.slides": "https://example.org/\u200b",
+        "answers.cost": "0",
         "prizes": ["green"],
         "tags": "wind, maps",
     }

@@ -34,6 +34,7 @@ def sample(name, kind):
         fields.CHOICE: "sea",
         fields.CHOICES: ["gold", "green"],
         fields.CHECKBOX: True,
+        fields.NUMBER: "12.5",
     }[kind]
 
 

@@ -7,7 +7,15 @@ from evenhand.archives.table import ArchiveTable, Rows, event_of, has_role
 from evenhand.core.tabular.reader import quoted
 from evenhand.core.typed_json import is_valid
 from events.models import Event, Role
-from submissions.fields import LINK, MAX_TEXT_LENGTH, PROJECT_FIELDS, QUESTION_KINDS, FieldKind
+from submissions.fields import (
+    LINK,
+    MAX_TEXT_LENGTH,
+    NUMBER,
+    NUMBER_PATTERN,
+    PROJECT_FIELDS,
+    QUESTION_KINDS,
+    FieldKind,
+)
 from submissions.models import (
     Content,
     Draft,
@@ -37,6 +45,8 @@ def check_content(content: Content, team: Team, rows: Rows) -> Iterator[str]:
             # No stricter than the form and every importer, or one link would strand an event.
             if not value.lower().startswith(("http://", "https://")):
                 problems.append(_("%s is not an http or https address.") % quoted(name))
+        elif kind == NUMBER and not NUMBER_PATTERN.fullmatch(value):
+            problems.append(_("%s is not a number.") % quoted(name))
         elif isinstance(value, str) and len(value) > MAX_TEXT_LENGTH:
             problems.append(_("%s is too long.") % quoted(name))
     yield from problems
@@ -85,7 +95,7 @@ TABLES = [
     ArchiveTable(
         "questions",
         Question,
-        "name help kind choices reworded required public",
+        "name help kind choices reworded minimum maximum required public",
         json_types={"reworded": dict[str, str]},
     ),
     ArchiveTable(
