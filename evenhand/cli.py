@@ -1,5 +1,6 @@
 """The entry point behind `manage.py`, `evenhand` and `python -m evenhand`."""
 
+import gc
 import os
 import signal
 import sys
@@ -13,6 +14,8 @@ from django.db import OperationalError
 def main() -> None:
     """What an operator can mend ends in one line. Only the program's own faults are traced."""
     settings = os.environ.setdefault("DJANGO_SETTINGS_MODULE", "evenhand.settings")
+    # By default, importing the modules alone sets off several searches for cycles through them all.
+    gc.set_threshold(20_000)
     # As with Ctrl-C, a command that is told to stop removes what it had half written.
     signal.signal(signal.SIGTERM, signal.default_int_handler)
     try:

@@ -4,9 +4,7 @@ from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from pathlib import Path
 
-import rich.progress
 from django.conf import settings
-from rich.console import Console
 
 # Called with the steps done so far, and the steps in all.
 Progress = Callable[[int, int], None]
@@ -31,7 +29,10 @@ class StepCounter:
 @contextmanager
 def progress_bar(description: str) -> Iterator[Progress]:
     """Show a bar on standard error while the work lasts, unless that is a pipe or a log."""
-    console = Console(stderr=True)
+    import rich.console  # Only commands draw, so the server never loads it.
+    import rich.progress
+
+    console = rich.console.Console(stderr=True)
     with rich.progress.Progress(
         console=console, transient=True, disable=not console.is_terminal
     ) as bar:

@@ -1,6 +1,7 @@
 """Rankings from sparse, biased reviews, with honest uncertainty. See docs/judging.md.
 
-Only numpy and scipy: no Django, no I/O, and randomness from a seed.
+Only numpy and scipy: no Django, no I/O, and randomness from a seed. Modules write
+`scipy.sparse` and the like in full, because scipy then loads each part only when it is first used.
 """
 
 from .allocation import next_reviews

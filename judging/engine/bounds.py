@@ -6,7 +6,7 @@ every project the average noise, which is too much for leaders who crowd the top
 """
 
 import numpy as np
-from scipy.special import ndtr
+import scipy
 
 from .arrays import Floats, Ints
 
@@ -46,7 +46,10 @@ def noise_share(
 def _curve(low: float, high: float, sd: float) -> tuple[Floats, Floats, Floats]:
     """Return a grid of qualities, the score expected at each, and that score's slope."""
     quality = np.union1d(low + sd * _STEPS, high + sd * _STEPS)
-    slope = np.maximum(ndtr((high - quality) / sd) - ndtr((low - quality) / sd), _LEAST_SLOPE)
+    slope = np.maximum(
+        scipy.special.ndtr((high - quality) / sd) - scipy.special.ndtr((low - quality) / sd),
+        _LEAST_SLOPE,
+    )
     rise = np.append(0, np.cumsum(np.diff(quality) * (slope[1:] + slope[:-1]) / 2))
     # Both ends squeeze alike, so the middle of the scale stays where it is.
     return quality, rise - rise[-1] / 2 + (low + high) / 2, slope

@@ -5,8 +5,7 @@ difference by the variances, and `offset_sd` is how far that split may be wrong.
 """
 
 import numpy as np
-from scipy import sparse
-from scipy.sparse.csgraph import connected_components
+import scipy
 
 from .arrays import Grouping
 from .estimate import Draws
@@ -18,8 +17,8 @@ def components(table: Scores, draws: Draws) -> list[Component]:
     projects, judges = table.projects, table.judges
     size = projects.size + judges.size
     edges = projects.codes, projects.size + judges.codes
-    graph = sparse.csr_array((np.ones(len(table)), edges), shape=(size, size))
-    count, labels = connected_components(graph, directed=False)
+    graph = scipy.sparse.csr_array((np.ones(len(table)), edges), shape=(size, size))
+    count, labels = scipy.sparse.csgraph.connected_components(graph, directed=False)
     project_groups = Grouping(labels[: projects.size].astype(np.intp), count)
     judge_groups = Grouping(labels[projects.size :].astype(np.intp), count)
 

@@ -1,7 +1,7 @@
 """Leave-one-out prediction error from the leverages (PRESS): the test for signal."""
 
 import numpy as np
-from scipy.special import stdtrit
+import scipy
 
 from .arrays import Floats, divide
 from .estimate import Estimate
@@ -43,4 +43,4 @@ def held_out(estimate: Estimate, method: str) -> HeldOut | None:
 
 def _mean_and_margin(gains: Floats) -> tuple[float, float]:
     error = gains.std(ddof=1) / np.sqrt(len(gains))
-    return float(gains.mean()), float(stdtrit(len(gains) - 1, 0.95) * error)
+    return float(gains.mean()), float(scipy.special.stdtrit(len(gains) - 1, 0.95) * error)

@@ -1,9 +1,9 @@
 """Each judge's habits, and the judges and reviews that deserve a second look."""
 
 from collections.abc import Sequence
+from statistics import NormalDist
 
 import numpy as np
-from scipy.special import ndtri
 
 from .arrays import NEGLIGIBLE, Floats, divide, interval
 from .consensus import Consensus
@@ -16,7 +16,7 @@ FLAT_PROJECTS = 3  # Identical marks on fewer projects than this can be chance.
 AGREEMENT_REVIEWS = 5  # A correlation over fewer reviews than this says nothing.
 OUTLIER_Z = 3.0
 
-_SUSPICIOUS_Z = float(ndtri(0.005))  # Each test accuses about one honest judge in 200.
+_SUSPICIOUS_Z = NormalDist().inv_cdf(0.005)  # Each test accuses about one honest judge in 200.
 
 
 def judge_rows(joint: Estimate, draws: Draws, marks: Floats, scale: Scale) -> list[JudgeRow]:

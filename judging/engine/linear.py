@@ -7,7 +7,7 @@ conjugate gradients need few steps. scipy's take one right-hand side at a time.
 from collections.abc import Callable
 
 import numpy as np
-from scipy.linalg import eigh_tridiagonal
+import scipy
 
 from .arrays import Floats, divide
 
@@ -64,7 +64,7 @@ def log_determinant(times: Operator, diagonal: Floats, signs: Floats) -> float:
     for column in np.transpose(history):
         step, kept = column[:, column[0] > 0]  # A column that is solved exactly stops early.
         middle = 1 / step + np.append(0, (kept / step)[:-1])
-        values, vectors = eigh_tridiagonal(middle, (np.sqrt(kept) / step)[:-1])
+        values, vectors = scipy.linalg.eigh_tridiagonal(middle, (np.sqrt(kept) / step)[:-1])
         means.append(vectors[0] ** 2 @ np.log(values))
     return float(np.log(diagonal).sum() + len(diagonal) * np.mean(means))
 

@@ -4,9 +4,9 @@ from dataclasses import replace
 
 import numpy as np
 import pytest
+from scipy.linalg import lapack
 
 from judging.engine import METHODS, analyse, estimate, solver, stability
-from judging.engine.solver import cholesky
 from tests.engine.panels import by_id, ids, simulated
 
 
@@ -36,9 +36,9 @@ def test_the_published_scores_are_those_of_sparse_least_squares(method, monkeypa
 
 
 def test_nothing_wide_is_factored(panel, monkeypatch):
-    widths, factor = [], cholesky.lapack.dpotrf
+    widths, factor = [], lapack.dpotrf
     monkeypatch.setattr(
-        cholesky.lapack, "dpotrf", lambda a, **how: widths.append(len(a)) or factor(a, **how)
+        lapack, "dpotrf", lambda a, **how: widths.append(len(a)) or factor(a, **how)
     )
     analyse(panel)
     assert set(widths) == {2}  # The mean and y, in the test for signal

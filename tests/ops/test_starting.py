@@ -46,3 +46,23 @@ def test_a_disk_that_has_turned_read_only_fails_the_health_check(db, client, set
     monkeypatch.setattr(os, "access", lambda path, mode: path != settings.DATA_DIR)
     answer = client.get("/healthz")
     assert (answer.status_code, answer.text) == (503, "the disk takes no writes\n")
+
+
+LOADED_ON_USE = {
+    *("scipy.linalg", "scipy.sparse", "scipy.special", "scipy.stats"),
+    *("boto3", "botocore.client", "clevercsv", "rich", "segno"),
+}
+
+
+def test_starting_loads_no_library_that_only_some_requests_need(tmp_path):
+    script = (
+        "import sys, django; django.setup()\n"
+        "from evenhand.ops.server import load_application; load_application()\n"
+        "import evenhand.ops.management.commands.work\n"
+        "print(*sys.modules)"
+    )
+    settings = {"DJANGO_SETTINGS_MODULE": "evenhand.settings", "EVENHAND_DATA_DIR": str(tmp_path)}
+    output = subprocess.check_output([sys.executable, "-c", script], env=os.environ | settings)
+    loaded = set(output.decode().split())
+    assert "judging.engine" in loaded
+    assert loaded & LOADED_ON_USE == set()

@@ -4,7 +4,7 @@ from functools import cache
 from typing import NamedTuple
 
 import numpy as np
-from scipy.special import ndtr
+import scipy
 
 from ..arrays import Floats
 
@@ -43,7 +43,7 @@ def _tables() -> Scoring:
     # The axes are quality, leniency, noise and mark.
     impression = np.add.outer(np.add.outer(_QUALITIES, LENIENCY_SD * _NODES), NOISE_SD * _NODES)
     edges = np.r_[-np.inf, MARKS[1:] - 0.5, np.inf] - AVERAGE_MARK
-    chances = np.diff(ndtr((edges - impression[..., None]) / CRITERION_SD))
+    chances = np.diff(scipy.special.ndtr((edges - impression[..., None]) / CRITERION_SD))
     score = chances @ MARKS
     # Central moments of the mean of the criteria, for a given impression.
     second, third = (

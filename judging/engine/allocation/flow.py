@@ -11,8 +11,7 @@ whole.
 from dataclasses import dataclass, replace
 
 import numpy as np
-from scipy import sparse
-from scipy.sparse.csgraph import breadth_first_order, maximum_flow
+import scipy
 
 from ..arrays import Ints, Mask
 
@@ -85,11 +84,17 @@ class _Network:
             np.r_[tails, np.full(height, source), height + np.arange(width)],
             np.r_[heads, np.arange(height), np.full(width, sink)],
         )
-        graph = sparse.csr_array((capacities.astype(np.int32), edges), shape=(sink + 1, sink + 1))
-        flow = maximum_flow(graph, source, sink).flow
+        graph = scipy.sparse.csr_array(
+            (capacities.astype(np.int32), edges), shape=(sink + 1, sink + 1)
+        )
+        flow = scipy.sparse.csgraph.maximum_flow(graph, source, sink).flow
         flipped = flow[tails, heads] > 0 if len(tails) else self.used
         reached = np.zeros(sink + 1, dtype=bool)
-        reached[breadth_first_order(graph - flow > 0, source, return_predecessors=False)] = True
+        reached[
+            scipy.sparse.csgraph.breadth_first_order(
+                graph - flow > 0, source, return_predecessors=False
+            )
+        ] = True
         return replace(self, used=self.used ^ flipped), reached[:height], reached[height:source]
 
     def _widened(

@@ -9,8 +9,7 @@ from collections.abc import Iterator
 from itertools import permutations
 
 import numpy as np
-from scipy import sparse
-from scipy.sparse.csgraph import connected_components
+import scipy
 
 from ..arrays import Grouping, Ints
 from .rules import Roster
@@ -83,8 +82,10 @@ class AssignmentMixer:
         projects, judges = self._cells()
         count = len(self.roster.projects)
         size = count + len(self.roster.judges)
-        graph = sparse.csr_array((np.ones(len(judges)), (projects, count + judges)), (size, size))
-        _, labels = connected_components(graph, directed=False)
+        graph = scipy.sparse.csr_array(
+            (np.ones(len(judges)), (projects, count + judges)), (size, size)
+        )
+        _, labels = scipy.sparse.csgraph.connected_components(graph, directed=False)
         return np.unique(labels[:count], return_inverse=True)[1]
 
     def _cells(self) -> tuple[Ints, Ints]:

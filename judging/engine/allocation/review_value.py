@@ -12,7 +12,7 @@ from dataclasses import dataclass
 from typing import NamedTuple
 
 import numpy as np
-from scipy.special import ndtr
+import scipy
 
 from ..arrays import Floats, Ints
 
@@ -92,5 +92,5 @@ def apportion(stakes: Floats, evidence: Floats, room: Ints, count: Ints | int) -
 def _normal_loss(distance: Floats) -> Floats:
     """Return E[max(Z - distance, 0)] for a standard normal Z."""
     z = np.minimum(distance, _FARTHEST)
-    loss: Floats = np.exp(-(z**2) / 2) / np.sqrt(2 * np.pi) - z * ndtr(-z)
+    loss: Floats = np.exp(-(z**2) / 2) / np.sqrt(2 * np.pi) - z * scipy.special.ndtr(-z)
     return loss

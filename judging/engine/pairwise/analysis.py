@@ -1,8 +1,7 @@
 """The full report on a round of comparisons."""
 
 import numpy as np
-from scipy import sparse
-from scipy.sparse.csgraph import connected_components
+import scipy
 
 from ..analysis import ENGINE_VERSION
 from ..arrays import Grouping
@@ -94,8 +93,8 @@ def judge_rows(strengths: Strengths) -> list[ComparingJudge]:
 def components(table: Comparisons) -> list[Island]:
     """Return the sets of projects that a chain of comparisons links, largest first."""
     edges = table.winners.codes, table.losers.codes
-    graph = sparse.csr_array((np.ones(len(table)), edges), shape=(table.size, table.size))
-    count, labels = connected_components(graph, directed=False)
+    graph = scipy.sparse.csr_array((np.ones(len(table)), edges), shape=(table.size, table.size))
+    count, labels = scipy.sparse.csgraph.connected_components(graph, directed=False)
     projects = Grouping(labels.astype(np.intp), count)
     comparisons = Grouping(projects.codes[table.winners.codes], count)
     found = [

@@ -8,7 +8,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 
 import numpy as np
-from scipy.special import expit
+import scipy
 
 from ..allocation.contests import Contest
 from ..allocation.review_value import Beliefs, IndexedContest
@@ -65,7 +65,7 @@ class Guide:
         if previous is None:
             return onward
         doubt = variance + self.variance[previous]
-        chance = expit(flattened(self.mean[candidates] - self.mean[previous], doubt))
+        chance = scipy.special.expit(flattened(self.mean[candidates] - self.mean[previous], doubt))
         evenness = 4 * chance * (1 - chance)
         information = _EVEN_MATCH * evenness
         at_stake = stake * variance + self.stake[previous] * self.variance[previous]

@@ -6,14 +6,14 @@ from functools import cached_property
 from typing import Any, TypeAlias
 
 import numpy as np
+import scipy
 from numpy.typing import ArrayLike
-from scipy import sparse
 
 from ..arrays import Floats, Grouping, Ints
 from ..report import Id
 from ..scores import Ids, encode, plain_ids
 
-Matrix: TypeAlias = "sparse.csr_array[np.float64, tuple[int, int]]"
+Matrix: TypeAlias = "scipy.sparse.csr_array[np.float64, tuple[int, int]]"
 
 
 @dataclass(frozen=True)
@@ -87,13 +87,13 @@ class Comparisons:
         if self.track_count:
             rows, columns = np.tile(rows, 2), np.append(columns, self.size + self.project_tracks)
         shape = self.size, self.size + self.track_count
-        return sparse.csr_array((np.ones(len(rows)), (rows, columns)), shape=shape)
+        return scipy.sparse.csr_array((np.ones(len(rows)), (rows, columns)), shape=shape)
 
     @cached_property
     def design(self) -> Matrix:
         """Turns the effects into each winner's lead over its loser."""
         design = self.membership[self.winners.codes] - self.membership[self.losers.codes]
-        return sparse.csr_array(design)
+        return scipy.sparse.csr_array(design)
 
     def leads(self, effects: Floats) -> Floats:
         return np.asarray(self.design @ effects)

@@ -7,7 +7,7 @@ A judge of reliability r prefers a project that leads by d logits with the chanc
 from dataclasses import dataclass
 
 import numpy as np
-from scipy.special import expit, log_expit, softmax
+import scipy
 
 from ..arrays import Floats
 from .comparisons import Comparisons
@@ -47,7 +47,7 @@ class ReliabilityPosterior:
         for levels, chances in zip(self.levels, self.chances, strict=True):
             if levels.any():
                 level = levels[table.judges.codes]
-                upset = expit(-level * lead)
+                upset = scipy.special.expit(-level * lead)
                 pull = table.weights * chances[table.judges.codes] * level * upset
                 bend = pull * level * (1 - upset)
                 first, second = first + pull, second + bend
@@ -65,13 +65,15 @@ class Forecasts:
 
     def evidence(self, reliability: float) -> Floats:
         """Return the log-likelihood of each judge's choices, had they this reliability."""
-        chances = log_expit(flattened(reliability * self.lead, reliability**2 * self.variance))
+        chances = scipy.special.log_expit(
+            flattened(reliability * self.lead, reliability**2 * self.variance)
+        )
         return self.table.judges.sum(self.table.weights * chances)
 
     def level_chances(self) -> Floats:
         """Return the chance of each of the LEVELS, with a column per judge."""
         evidence = np.array([self.evidence(level) for level in LEVELS])
-        chances: Floats = softmax(evidence + np.log(PRIOR)[:, None], axis=0)
+        chances: Floats = scipy.special.softmax(evidence + np.log(PRIOR)[:, None], axis=0)
         return chances
 
 

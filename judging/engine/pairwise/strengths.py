@@ -12,8 +12,7 @@ from dataclasses import dataclass, replace
 from functools import cached_property
 
 import numpy as np
-from scipy import sparse
-from scipy.special import expit
+import scipy
 
 from ..arrays import Floats, Grouping, blocks
 from ..linear import conjugate_gradients
@@ -56,9 +55,11 @@ class Strengths:
         choices = table.winners.codes * table.size + table.losers.codes
         _, firsts, same = np.unique(choices, return_index=True, return_inverse=True)
         weights = np.sqrt(Grouping(same, len(firsts)).sum(self.information))
-        rows = sparse.diags_array(weights) @ table.design[firsts]
-        root = sparse.csr_array(sparse.vstack([rows, sparse.diags_array(np.sqrt(prior))]).T)
-        precision = sparse.csr_array(root @ root.T)
+        rows = scipy.sparse.diags_array(weights) @ table.design[firsts]
+        root = scipy.sparse.csr_array(
+            scipy.sparse.vstack([rows, scipy.sparse.diags_array(np.sqrt(prior))]).T
+        )
+        precision = scipy.sparse.csr_array(root @ root.T)
         errors = np.empty((table.size, pairs))
         for block in blocks(pairs, len(prior)):
             noise = root @ rng.standard_normal((root.shape[1], block.stop - block.start))
@@ -119,7 +120,13 @@ def _information(table: Comparisons, reliability: Floats, lead: Floats, variance
     """Return each comparison's Fisher information, averaged over its plausible leads."""
     level = reliability[table.judges.codes]
     slope = flattened(level, level**2 * variance)
-    information: Floats = table.weights * level * slope * expit(slope * lead) * expit(-slope * lead)
+    information: Floats = (
+        table.weights
+        * level
+        * slope
+        * scipy.special.expit(slope * lead)
+        * scipy.special.expit(-slope * lead)
+    )
     return information
 
 
@@ -128,7 +135,7 @@ class _Curvature:
 
     def __init__(self, table: Comparisons) -> None:
         self.table = table
-        self.transposed = sparse.csr_array(table.design.T)
+        self.transposed = scipy.sparse.csr_array(table.design.T)
         self.squared = self.transposed.power(2)
 
     def solve(self, information: Floats, prior: Floats, right: Floats) -> Floats:

@@ -10,7 +10,7 @@ from functools import cached_property
 from typing import Any
 
 import numpy as np
-from scipy import sparse
+import scipy
 
 from ..arrays import Floats, Grouping, Ints
 
@@ -55,7 +55,7 @@ class Solver(ABC):
         places = np.repeat(into, columns.shape[1]), columns.ravel()
         shape = rows, self.width + 1
         if len(self.y) * self.width > _DENSE_CELLS:
-            return sparse.csr_array((entries, places), shape=shape)
+            return scipy.sparse.csr_array((entries, places), shape=shape)
         matrix = np.zeros(shape)
         np.add.at(matrix, places, entries)
         return matrix
@@ -121,8 +121,8 @@ class Solution(ABC):
     @cached_property
     def _reduced_design(self) -> Matrix:
         """The kept columns, less what the eliminated effect absorbs of them."""
-        absorbed = sparse.csr_array(self._shares)[self.solver.eliminated.codes]
-        return sparse.csr_array(self.solver.design) - absorbed
+        absorbed = scipy.sparse.csr_array(self._shares)[self.solver.eliminated.codes]
+        return scipy.sparse.csr_array(self.solver.design) - absorbed
 
     def _completed(self, totals: Floats, kept: Floats) -> Effects:
         """Return every effect, from the kept ones and the eliminated block's right-hand side."""

@@ -7,7 +7,7 @@ from collections.abc import Mapping
 from functools import cached_property
 
 import numpy as np
-from scipy.linalg import lapack
+import scipy
 
 from ..arrays import Floats, Grouping, Ints
 from .base import Effects, Solution, Solver
@@ -28,7 +28,7 @@ class CholeskySolver(Solver):
             diagonal[span] += penalties[name]
         diagonal[-1] += _PADDING
         # It is symmetric, and its transpose is in the order that LAPACK can use in place.
-        factor, failed = lapack.dpotrf(matrix.T, lower=True, overwrite_a=True)
+        factor, failed = scipy.linalg.lapack.dpotrf(matrix.T, lower=True, overwrite_a=True)
         if failed:
             raise np.linalg.LinAlgError(f"penalties {penalties} leave the effects undetermined")
         return CholeskySolution(self, penalties, factor)
@@ -74,7 +74,9 @@ class CholeskySolution(Solution):
     def errors(self, count: int, rng: np.random.Generator) -> Effects:
         normal = rng.standard_normal((count, self.solver.width + 1)).T
         normal[-1] = 0
-        kept, _ = lapack.dtrtrs(self.factor, normal, lower=True, trans=1, overwrite_b=True)
+        kept, _ = scipy.linalg.lapack.dtrtrs(
+            self.factor, normal, lower=True, trans=1, overwrite_b=True
+        )
         totals = rng.standard_normal((len(self.diagonal), count))
         totals *= np.sqrt(self.diagonal)[:, None]
         return self._completed(totals, kept)
@@ -89,13 +91,13 @@ class CholeskySolution(Solution):
         return self._completed(Grouping(codes, len(self.diagonal)).sum(pull), pull @ spread)
 
     def _solve_kept(self, right: Floats) -> Floats:
-        kept: Floats = lapack.dpotrs(self.factor[:-1, :-1], right, lower=True)[0]
+        kept: Floats = scipy.linalg.lapack.dpotrs(self.factor[:-1, :-1], right, lower=True)[0]
         return kept
 
     @cached_property
     def _covariance(self) -> Floats:
         """The inverse of the Schur complement, with zeros in y's row and column."""
-        lower, _ = lapack.dpotri(self.factor[:-1, :-1], lower=True)
+        lower, _ = scipy.linalg.lapack.dpotri(self.factor[:-1, :-1], lower=True)
         covariance = np.zeros(self.factor.shape)
         np.add(lower, lower.T, out=covariance[:-1, :-1])
         covariance[np.diag_indices(len(lower))] /= 2

@@ -9,7 +9,7 @@ from collections.abc import Mapping
 from functools import cached_property
 
 import numpy as np
-from scipy import sparse
+import scipy
 
 from ..arrays import Floats, Ints, blocks
 from ..linear import conjugate_gradients, log_determinant
@@ -42,10 +42,10 @@ class IterativeSolution(Solution):
         sizes = [solver.groupings[name].size for name in solver.kept]
         self._penalty = np.repeat([float(penalties[name]) for name in solver.kept], sizes)
         # The Schur complement is `gram - absorbed' absorbed`. Formed, it could be dense.
-        gram: Matrix = sparse.csr_array(solver.gram[:-1, :-1])
-        cross: Matrix = sparse.csr_array(solver.cross[:, :-1])
-        self._gram = gram + sparse.diags_array(self._penalty)
-        self._absorbed: Matrix = sparse.diags_array(self.diagonal**-0.5) @ cross
+        gram: Matrix = scipy.sparse.csr_array(solver.gram[:-1, :-1])
+        cross: Matrix = scipy.sparse.csr_array(solver.cross[:, :-1])
+        self._gram = gram + scipy.sparse.diags_array(self._penalty)
+        self._absorbed: Matrix = scipy.sparse.diags_array(self.diagonal**-0.5) @ cross
         self._transposed = self._absorbed.T
         self._kept_diagonal = self._gram.diagonal() - self._absorbed.power(2).sum(axis=0)
 
@@ -77,7 +77,7 @@ class IterativeSolution(Solution):
     def errors(self, count: int, rng: np.random.Generator) -> Effects:
         # The fit to pure noise, in the reviews and in the priors, has the posterior's covariance.
         solver, reviews = self.solver, len(self.solver.y)
-        groups: Matrix = sparse.csr_array(
+        groups: Matrix = scipy.sparse.csr_array(
             (np.ones(reviews), (solver.eliminated.codes, np.arange(reviews))),
             shape=(len(self.diagonal), reviews),
         )

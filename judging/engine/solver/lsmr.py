@@ -3,8 +3,7 @@
 from collections.abc import Mapping, Sequence
 
 import numpy as np
-from scipy import sparse
-from scipy.sparse.linalg import LinearOperator, lsmr
+import scipy
 
 from ..arrays import Floats, Grouping
 from .base import Effects
@@ -26,7 +25,7 @@ def least_squares(
     starts = np.cumsum([0, *sizes])
     columns = (np.column_stack([g.codes for g in groupings.values()]) + starts[:-1]).ravel()
     rows = np.arange(len(y) + 1) * len(sizes)
-    design = sparse.csr_array((np.ones(len(columns)), columns, rows), (len(y), starts[-1]))
+    design = scipy.sparse.csr_array((np.ones(len(columns)), columns, rows), (len(y), starts[-1]))
     transposed = design.T
     penalty = np.repeat([[each[name] for each in penalties] for name in groupings], sizes, axis=0)
     scale = (design.sum(axis=0)[:, None] + penalty) ** -0.5
@@ -41,10 +40,10 @@ def least_squares(
         return np.ravel(scale * (transposed @ residuals[: len(y)]) + damping * residuals[len(y) :])
 
     target = np.repeat(np.append(y, np.zeros(len(scale))), len(penalties))
-    operator = LinearOperator(  # type: ignore[call-overload]
+    operator = scipy.sparse.linalg.LinearOperator(  # type: ignore[call-overload]
         shape=(len(target), scale.size), matvec=forward, rmatvec=backward, dtype=float
     )
-    x, stop, *_ = lsmr(
+    x, stop, *_ = scipy.sparse.linalg.lsmr(
         operator, target, atol=_TOLERANCE, btol=_TOLERANCE, conlim=0, maxiter=_MOST_STEPS
     )
     if stop == _OUT_OF_STEPS:
