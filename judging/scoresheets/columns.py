@@ -17,14 +17,17 @@ from evenhand.core.tabular.headings import JUDGE, having, heading_matches
 from evenhand.core.tabular.mapping import MappedTable
 from evenhand.core.tabular.reader import TableRow, listed, quoted
 from evenhand.core.tabular.table import NO_COLUMN, HeadedTable, find_by_name
+from evenhand.core.text import fold
 from judging.scoresheets.cells import mostly_marks
-from judging.scoresheets.evidence import SUMMARY, Evidence
+from judging.scoresheets.evidence import SUMMARY, VERDICT, Evidence
 from judging.scoresheets.fields import CRITERION, DIVISION, FIELDS, FileKind
 from judging.scoresheets.headings import EXPORTED
 from judging.scoresheets.options import ReadOptions
 
 ROWS_WEIGHED, MAX_GROUPS = 3000, 50
 KEYS = ("judge", "division", "project", "criterion")
+ALSO_CRITERIA = "presentation|talk|poster|application|team|hack"
+NOTES = "(.* )?(comments?|notes?|feedback)"
 OWN_EXPORT = {"round", "judge", "judge_name", "project", "project_version", "excluded", "score"}
 
 
@@ -32,7 +35,7 @@ OWN_EXPORT = {"round", "judge", "judge_name", "project", "project_version", "exc
 class ScoreColumns(MappedTable):
     warnings: list[str] = field(default_factory=list)
     reasons: list[str] = field(default_factory=list)  # Why other numbers are no marks.
-    formula: dict[str, float] = field(default_factory=dict)  # Weights in the sheet's own total.
+    formula: dict[str, float] = field(default_factory=dict)  # The sheet's own weights.
 
     @property
     def scores(self) -> list[int]:
@@ -60,19 +63,24 @@ def guess_columns(table: HeadedTable, options: ReadOptions) -> ScoreColumns:
     if found.is_own_export:
         chosen = {name: name for name in ("judge", "project", "title")} | chosen
         scores = scores or _exported_scores(found)
-    found.match(chosen, taken=scores)
-    if not {"judge", "project"} & found.columns.keys() and "project" not in chosen:
-        for column in [c for c in found.headed("id|name|") if _is_label(table, c)][:1]:
-            found.columns["project"] = column
+    # Numbers under Presentation or Team are more likely a criterion than the project.
+    twofold = [c for c in found.headed(ALSO_CRITERIA) if not _is_label(table, c)]
+    found.match(chosen, taken=scores + twofold)
+    if "project" not in {*found.columns, *chosen}:
+        labels = [c for c in found.headed(".*") if _is_label(table, c)]
+        unnamed = [] if "judge" in found.columns else found.headed("id|name|")
+        if likely := [c for c in twofold if c not in scores] or [c for c in unnamed if c in labels]:
+            found.columns["project"] = likely[0]
+        rivals = [c for c in labels if all(s := table.sample(c)) and len(set(s)) < len(s)]
+        if likely and likely[0] in twofold and len(likely + rivals) > 1:
+            found.ask_for("project", rivals + likely)
     for role in ("judge", "project") if not found.is_grid else ():
         found.table = found.table.filled_down(found.columns[role], found.warnings)
     if not found.is_own_export:
         Guess(found, chosen, scores, options).run()
     else:
         found.groups["scores"] = scores
-    found.groups["notes"] = (
-        [] if found.is_grid else found.headed("(.* )?(comments?|notes?|feedback)")
-    )
+    found.groups["notes"] = [] if found.is_grid else found.headed(NOTES)
     _check(found)
     return found
 
@@ -80,12 +88,12 @@ def guess_columns(table: HeadedTable, options: ReadOptions) -> ScoreColumns:
 def _exported_scores(found: ScoreColumns) -> list[int]:
     """Return the criteria of the portal's own export. Older ones give only each review's score."""
     table = found.table
-    if len(rounds := dict.fromkeys(table.cells(column := table.headings.index("round")))) > 1:
-        shown = table.headings.index("round_name") if "round_name" in table.headings else column
-        names = dict(zip(table.cells(column), table.cells(shown), strict=True))
-        answers: dict[str, Answer] = {quoted(names[r]): {"only": f"round={r}"} for r in rounds}
+    rows = [dict(zip(table.headings, cells, strict=False)) for _number, cells in table.body]
+    rows = [row for row in rows if row.get("judge") and row.get("project")] or [{}]
+    if len(rounds := {fold(row.get("round", "")): row.get("round_name") for row in rows}) > 1:
+        answers = {quoted(name or key): {"only": f"round={key}"} for key, name in rounds.items()}
         found.ask(_("The file has the reviews of several rounds. Which is meant?"), answers)
-    rubric = table.cells(table.headings.index("rubric"))[0] if "rubric" in table.headings else ""
+    rubric = rows[0].get("rubric", "")
     described = {m[1]: m[0] for m in map(EXPORTED.match, re.split(r"(?<=\d\)); ", rubric)) if m}
     headings = [described.get(heading, heading) for heading in table.headings]
     found.table = HeadedTable(TableRow(table.header.number, headings), table.body)
@@ -217,6 +225,11 @@ class Guess:
         table, evidence = self.table, Evidence(self.table, self.found.headed(".*"), keys)
         marks = self.found.groups["scores"] = evidence.marks
         self.found.formula = {table.label(c): weight for c, weight in evidence.formula.items()}
+        for column in self.found.headed("weight") if "criterion" in self.roles else ():
+            weights = zip(
+                table.cells(self.roles["criterion"]), evidence.values.get(column, ()), strict=False
+            )
+            self.found.formula = {name: float(weight) for name, weight in weights}
         self.found.reasons = [
             _("{column} is no mark: it {why}").format(column=quoted(table.label(c)), why=why)
             for c, why in evidence.ruled_out.items()
@@ -224,7 +237,13 @@ class Guess:
         if marks and not evidence.doubts:
             return
         doubts = list(evidence.doubts)
-        likely = [marks, sorted(marks + doubts), *(sorted([*marks, c]) for c in doubts)]
+        verdicts = [[c] for c in marks if heading_matches(table.headings[c], VERDICT)]
+        likely = [
+            marks,
+            sorted(marks + doubts),
+            *verdicts[:2],
+            *(sorted([*marks, c]) for c in doubts),
+        ]
         if "criterion" in self.roles and not self.found.is_grid:
             likely = [[column] for column in marks + doubts]
         answers: dict[str, Answer] = {

@@ -7,6 +7,7 @@ kind leaves a doubt, which only the organizer can settle.
 from collections import defaultdict
 from collections.abc import Mapping
 from itertools import pairwise
+from math import isnan
 
 import numpy as np
 from django.utils.translation import gettext_lazy as _
@@ -22,7 +23,7 @@ from judging.scoresheets.headings import read_heading
 SOME, SURE = 3, 8
 FORMULAS_SOUGHT, FORMULA_ROWS = 60, 300
 SCORE = "(score|mark|rating|grade|point)s?"
-VERDICT = having(f"{SCORE}|overall|merit|recommendation|evaluation|verdict")
+VERDICT = having(f"{SCORE}|total|overall|merit|recommendation|evaluation|verdict")
 SUMMARY = (
     r"((grand|weighted|final|overall|judge( s)?|project|team|row|column) )?"
     r"((sub)?total|sum|average|avg|mean|median)( (score|point|mark)s?| per \w+| of \w+( \w+)?)?"
@@ -39,8 +40,11 @@ SELDOM_MARKS = (
     "|members|amount|duration|version)"
 )
 ABOUT_JUDGE = rf"({JUDGE}|your|my) (?!.*\b({SCORE}|overall|total|\d+)\b).*"
-OF_JUDGE = f"{ABOUT_JUDGE}|{having('confiden(ce|t)|expertise|familiar(ity)?|certainty|self')}"
+OF_JUDGE = (
+    f"{ABOUT_JUDGE}|{having('confiden(ce|t)|expertise|familiar(ity)?|certainty|knowledge|self')}"
+)
 SLOT = rf"(assigned |first |second |third )?{JUDGE}( {KEY})?( \d+| [a-z])?( {KEY})?"
+ABOUT_THEM = _("describes the judge")
 CONSTANT = {
     "file": _("is the same in every row"),
     "project": _("never varies within a project"),
@@ -66,9 +70,10 @@ class Evidence:
         self.ruled_out |= dict.fromkeys(self.summaries, _("sums up others"))
         for column in self.marks:
             self._weigh_alone(column)
-        if not (self.marks or self.doubts) and self.summaries:
+        # With too little beside it to sum up, a total is the review itself.
+        if self.summaries and len(self.values) - len(self.ruled_out) < 2 - self.is_grid:
             del self.ruled_out[self.summaries[0]]
-            self.summaries = []
+            self._weigh_alone(self.summaries[0])
         if not self._find_formulas():
             self._weigh_headings()
             self._weigh_values()
@@ -94,7 +99,7 @@ class Evidence:
             self.ruled_out[column] = pattern or _("is headed as something else")
         elif is_seldom:
             self.doubts[column] = _("is headed as something else")
-        elif self.marks == [column] and heading_matches(heading, SCORE):
+        elif self.marks == [column] and heading_matches(heading, f"{SCORE}|{SUMMARY}"):
             return
         elif rows >= SURE or (rows > 1 and is_odd):
             self.ruled_out[column] = pattern
@@ -120,9 +125,7 @@ class Evidence:
                 self.doubts[column] = _("seems to be computed from others")
         if used and not self.is_grid:
             self.doubts = {}
-            self._rule_out(
-                [c for c in self._headed(OF_JUDGE) if c not in used], _("describes the judge")
-            )
+            self._rule_out([c for c in self._headed(OF_JUDGE) if c not in used], ABOUT_THEM)
             self.doubts = {c: _("is no part of the total") for c in self.marks if c not in used}
         return bool(used) and not self.is_grid
 
@@ -142,7 +145,7 @@ class Evidence:
             self.doubts |= dict.fromkeys(own, _("may describe the judge"))
             is_verdict = len(rest) == 1 and self._headed(VERDICT)
             sure = [c for c in own if is_verdict or heading_matches(self.headings[c], ABOUT_JUDGE)]
-            self._rule_out(sure if rest else [], _("describes the judge"))
+            self._rule_out(sure if rest else [], ABOUT_THEM)
             if whole := self._headed("score|value" if "criterion" in self.keys else "score"):
                 others = [c for c in (*self.marks, *self.doubts) if c not in whole]
                 self._rule_out(others, _("stands beside the score"))
@@ -156,23 +159,28 @@ class Evidence:
             self.doubts |= dict.fromkeys(self.marks, _("may be the one mark of its row"))
 
     def _weigh_values(self) -> None:
-        marks = [c for c in self.marks if not self._is_stated(c)]
-        if not marks or (len(self.marks) == 1 and self._headed(VERDICT)):
+        if not (marks := self.marks) or (len(marks) == 1 and self._headed(VERDICT)):
             return
-        matrix = self._matrix(self.marks)
-        sizes = {c: np.nanpercentile(np.abs(self.values[c]), 75) for c in self.marks}
-        usual = sorted(sizes.values())[(len(sizes) - 1) // 2]
-        is_odd_grid = self.is_grid and _is_odd(matrix)
-        for column in marks:
-            values = self.values[column]
-            if (
-                is_odd_grid
-                or sizes[column] > max(5 * usual, 25)
-                or (not self.is_grid and _is_odd(values))
-            ):
+        matrix = self._matrix(marks)
+        sizes = np.nanpercentile(np.abs(matrix), 75, axis=0)
+        largest = max(5 * np.percentile(sizes, 50, method="lower"), 25)
+        # Marks go together, and judges agree on them. A full, narrow grid may be any list.
+        telling = [_agreement(values, self.keys.get("project", [])) for values in matrix.T]
+        is_list = (
+            self.is_grid and len(marks) < 5 and len(matrix) >= SURE and not np.isnan(matrix).any()
+        )
+        for place, column in enumerate(marks):
+            values, heading = matrix[:, place], self.headings[column]
+            if self._is_stated(column):
+                continue
+            is_suspect = (is_list and not heading_matches(heading, having(JUDGE))) or (
+                telling[place] < 0.1 and max(telling) > 0.3
+            )
+            least = 0.2 if is_suspect else min(-0.3, -2.2 / np.sqrt(len(matrix)))
+            if sizes[place] > largest or _is_odd(matrix if self.is_grid else values):
                 self.doubts[column] = _("is on no usual scale, or on another than the rest")
-            elif _runs_against(values, np.delete(matrix, list(sizes).index(column), axis=1)):
-                self.doubts[column] = _("runs against the other marks")
+            elif _correlation(values, np.delete(matrix, place, axis=1)) < least:
+                self.doubts[column] = _("does not go with the other numbers")
 
     def _matrix(self, columns: list[int]) -> Floats:
         return np.column_stack([self.values[column] for column in columns])
@@ -196,21 +204,26 @@ def _is_odd(values: Floats) -> bool:
     return bool((given.size >= SOME and np.isin(given, (0, 1)).all()) or np.median(given) > 100)
 
 
+def _grouped(values: Floats, labels: list[str]) -> list[list[float]]:
+    groups = defaultdict(list)
+    for label, value in zip(labels, values.tolist(), strict=False):
+        if not isnan(value):
+            groups[label].append(value)
+    return list(groups.values())
+
+
 def _pattern(values: Floats, keys: Mapping[str, list[str]]) -> tuple[int, StrOrPromise]:
     """Return how many rows bear out a pattern that marks do not have, and that pattern."""
     found: list[tuple[int, StrOrPromise]] = [(0, "")]
     for name, labels in {"file": [""] * len(values), **keys}.items():
-        groups = defaultdict(list)
-        for label, value in zip(labels, values.tolist(), strict=True):
-            if not np.isnan(value):
-                groups[label].append(value)
-        rows = sum(len(group) - 1 for group in groups.values())
+        groups = _grouped(values, labels)
+        rows = sum(len(group) - 1 for group in groups)
         # In a grid, which has no keys, one value throughout is a judge who marks all alike.
-        if keys and all(len(set(group)) == 1 for group in groups.values()):
+        if keys and all(len(set(group)) == 1 for group in groups):
             found.append((rows, CONSTANT[name]))
-        elif all(_counts(group) for group in groups.values()):
+        elif all(_counts(group) for group in groups):
             found.append((rows, _("counts the rows")))
-        elif all(_counts(sorted(group)) for group in groups.values()):
+        elif all(_counts(sorted(group)) for group in groups):
             found.append((rows - 2, _("ranks the rows")))  # Chance does this more easily.
     return max(found, key=lambda pair: pair[0])
 
@@ -233,7 +246,8 @@ def _formula(
         rows = ~np.isnan(target) & ~np.isnan(parts).all(axis=1)
         sums, counts = np.nansum(parts[rows], axis=1), (~np.isnan(parts[rows])).sum(axis=1)
         results = (sums, sums / counts, sums / len(columns), counts)
-        if rows.any() and any((np.abs(target[rows] - r) <= slack).all() for r in results):
+        # Somebody may have typed over the formula, or over one of its parts, here and there.
+        if rows.any() and any(np.mean(np.abs(target[rows] - r) > slack) <= 1 / 8 for r in results):
             telling = parts[rows][np.nanmax(parts[rows], axis=1) > np.nanmin(parts[rows], axis=1)]
             return len(np.unique(np.nan_to_num(telling), axis=0)), dict.fromkeys(columns, 1.0)
     table = np.column_stack([parts, target])
@@ -261,13 +275,19 @@ def _are_judges(matrix: Floats) -> bool:
     return bool(ties.mean() < 0.1 and (given.min() < 0.4 * given.max() or given.max() > 100))
 
 
-def _runs_against(values: Floats, others: Floats) -> bool:
-    """Return whether a column falls as the others rise, by more than chance would have it."""
+def _agreement(values: Floats, projects: list[str]) -> float:
+    """Return the share of the variance that lies between projects, or 0 on too few rows."""
+    groups = _grouped(values, projects)
+    if (spare := sum(len(group) - 1 for group in groups)) < 20 or not np.nanvar(values):
+        return 0
+    within = sum(len(group) * np.var(group) for group in groups if len(group) > 1) / spare
+    return float(1 - within / np.nanvar(values))
+
+
+def _correlation(values: Floats, others: Floats) -> float:
+    """Return the correlation with the others' mean, or 1 if too few rows have both."""
     rows = ~np.isnan(values) & ~np.isnan(others).all(axis=1)
-    if (
-        rows.sum() <= SOME
-        or not np.ptp(values[rows])
-        or not np.ptp(rest := np.nanmean(others[rows], axis=1))
-    ):
-        return False
-    return bool(np.corrcoef(values[rows], rest)[0, 1] < min(-0.3, -2.2 / np.sqrt(rows.sum())))
+    if rows.sum() < SURE:
+        return 1
+    pair = np.array([values[rows], np.nanmean(others[rows], axis=1)])
+    return float(np.corrcoef(pair)[0, 1]) if (np.ptp(pair, axis=1) > 1e-6).all() else 1

@@ -64,7 +64,7 @@ JUDGE_COLUMN = (
     *(_named(JUDGE, KEY), f"{JUDGE}( s)? {EMAIL}", JUDGE, f"(your )?{EMAIL}|user ?name"),
     *(
         JUDGE_NAME,
-        f"{JUDGE} initials|(judged|scored|reviewed|rated) by",
+        f"{JUDGE} initials|(judged|scored|reviewed|rated) by|voter",
         f".* {JUDGE} (name|{KEY})",
     ),
 )
@@ -73,6 +73,7 @@ PROJECT_COLUMN = (
     f"{ENTRANT}( name)?",
     rf"(which|what|select|choose) (\w+ ){{0,2}}({PROJECT}|{ENTRANT}|table)\b.*",
     f".* ({PROJECT}|{ENTRANT}) ({KEY}|name|title)",
+    "(student|presenter)( name)?",
 )
 WINNER = rf"(?!.*\bnot\b)(\w+ )?(winner|winning|won|preferred|chosen|better)( {KEY}| {PROJECT})?"
 LOSER = rf"(\w+ )?(loser|losing|lost|not (preferred|chosen)|worse)( {KEY}| {PROJECT})?"
@@ -146,7 +147,7 @@ FIELDS = {
         **NAME_PARTS,
     },
     FileKind.COMPARISONS: {
-        "judge": ColumnSpec(_("Judge"), *JUDGE_COLUMN, "voter", required=True),
+        "judge": ColumnSpec(_("Judge"), *JUDGE_COLUMN, required=True),
         "winner": ColumnSpec(_("Winner"), WINNER, required=True),
         "loser": ColumnSpec(_("Loser"), LOSER, required=True),
         "time": ColumnSpec(_("Time"), "time|timestamp|made at"),

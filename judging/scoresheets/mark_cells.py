@@ -52,7 +52,7 @@ def read_mark_cells(found: ScoreColumns, findings: Findings) -> MarkCells:
             _respell(rows, roles[role], findings)
     if "division" in roles and project is not None:
         for _number, cells in rows:
-            cells[project] = f"{cells[roles['division']]} {cells[project]}".strip()
+            cells[project] = f"{cells[roles['division']]} {table_label(cells[project])}".strip()
     titles, rows = _one_per_project(found, rows, "title", findings)
     tracks, rows = _one_per_project(
         found, rows, "track" if "track" in roles else "division", findings

@@ -50,7 +50,7 @@ def read_rubric(
         weights = {
             k: round(100 * span / sum(spans), 1) for k, span in zip(keys, spans, strict=True)
         }
-        findings.warnings.append(_("The criteria are weighed as in the sheet's own total."))
+        findings.warnings.append(_("The criteria are weighed as the sheet weighs them."))
     return {
         heading: Criterion(key, weights[key], *declared[key]) for key, heading in counted.items()
     }

@@ -3,7 +3,10 @@
 import random
 
 import pytest
+from hypothesis import given, settings
+from hypothesis import strategies as st
 
+from evenhand.core.errors import BadFile
 from evenhand.core.tabular.findings import Question, with_answer
 from judging.scoresheets.headings import best_end
 from tests.scoresheets.reading import marks, means, question, read, refusal
@@ -55,6 +58,7 @@ RIGHT = {
     "a mean called points": beside(
         "Points", lambda n, j, p, a, b: (a + b) / 2, more="Quin,Urn,,,0"
     ),
+    "a sum that was once typed over": beside("Summe", lambda n, j, p, a, b: a + b + (n == 4)),
     "a percentage": beside("Prozent", lambda n, j, p, a, b: 10 * (a + b)),
     "a judge's own knowledge": beside("Your knowledge of the field", lambda n, *_: SURENESS[n]),
     "an outcome": beside("Shortlisted", of_project(Urn=1, Oar=1, Wick=0)),
@@ -63,6 +67,7 @@ RIGHT = {
     "a count of reviews": beside("# Reviews", lambda *_: 3),
     "a line number": beside("Lfd", lambda n, *_: n + 1),
     "a judge's number": beside("Badge", lambda n, judge, *_: 100 + len(judge) + ord(judge[0])),
+    "criteria named like projects": sheet("Judge,Startup,Presentation,Team"),
     "glued capitals": sheet("JUDGENAME,PROJECTTITLE,CRAFT,IDEA"),
     "glued and turned round": sheet("namereviewer,idsubmission,craft,idea"),
     "qualified": sheet("Faculty Judge Name,Science Fair Project Title,Talk [Craft],Talk [Idea]"),
@@ -81,6 +86,7 @@ RIGHT = {
 }
 RIGHT_BY_FIRST = {
     "confidence": verdict_and("Overall evaluation,Confidence"),
+    "a total that sums nothing here": verdict_and("Total score,Confidence"),
     "familiarity": verdict_and("Recommendation,Familiarity with the topic"),
     "a name beside each mark": "Paper,Reviewer 1,Score 1,Reviewer 2,Score 2,Reviewer 3,Score 3\n"
     "Urn,Ines,5,Omar,4,Pia,4\nOar,Pia,4,Ines,3,Omar,2\nWick,Omar,2,Pia,3,Ines,1\n",
@@ -284,3 +290,57 @@ def test_ordinary_panels_are_never_misread_and_seldom_asked_about():
         except Question:
             asked += 1
     assert asked <= 2
+
+
+def test_a_row_per_mark_may_carry_its_criterions_weight():
+    content = per_mark("Judge,Project,Criterion,Weight,Score", ("Craft,3", "Idea,1"))
+    assert means(content) == {"Urn": 4.1667, "Oar": 3, "Wick": 2}
+
+
+def test_numbers_that_go_with_nothing_else_are_asked_about():
+    chance = random.Random(1)
+    reviews, listing = ["Judge,Paper,Quality,Style,Nearness"], ["Team,Laptops,Chairs"]
+    for paper in range(30):
+        quality = chance.randint(2, 4)
+        for judge in "ABC":
+            given = [
+                quality + chance.randint(-1, 1),
+                quality + chance.randint(-1, 1),
+                chance.randint(1, 5),
+            ]
+            reviews.append(",".join([judge, f"p{paper}", *map(str, given)]))
+        listing.append(f"t{paper},{1 + paper % 4},{1 + paper % 5}")
+
+    assert next(iter(question("\n".join(reviews)).answers)) == '"Quality", "Style"'
+    assert "does not go with" in question("\n".join(listing)).text
+
+
+HEADINGS = """Judge,Judge 1,Judge 2,Score 1,Score 2,Project,Team,Poster,Title,Category,Division,Criterion
+,Weight,Score,Total,Rank,Craft,Idea (1-5),Merit (1 = best),Confidence,Excluded,Round,"""
+CELLS = ["", "0", "1", "2", "3", "4.5", "-2", "500", "1 - Best", "a", "b", "N/A", "Total", "yes"]
+
+
+@settings(max_examples=300)
+@given(st.randoms(use_true_random=False).map(lambda chance: random.Random(chance.random())))
+def test_any_sheet_is_read_or_refused_whichever_answers_are_given(chance):
+    headings = chance.sample(["Judge", "Project"], chance.randint(0, 2))
+    headings += chance.choices(
+        [text.strip() for text in HEADINGS.split(",")], k=chance.randint(1, 6)
+    )
+    columns = [chance.sample(CELLS, chance.randint(1, 5)) for _heading in headings]
+    rows = [list(map(chance.choice, columns)) for _row in range(chance.randint(1, 14))]
+    content = "\n".join(",".join(row[: chance.choice([2, *[9] * 9])]) for row in [headings, *rows])
+    options = {"skip_invalid": chance.random() < 0.7, "repeats": chance.choice(["", "last"])}
+    for _question in range(10):
+        try:
+            panel = read(content, **options).panel
+        except BadFile as refused:
+            if not (answers := list(getattr(refused, "answers", {}).values())):
+                return
+            options = with_answer(options, chance.choice(answers))
+        else:
+            assert all(
+                c.low <= r.marks[c.key] <= c.high for r in panel.reviews for c in panel.criteria
+            )
+            return
+    pytest.fail(f"The questions do not end: {content} {options}")

@@ -8,7 +8,7 @@ from statistics import median_low
 from django.utils.translation import gettext_lazy as _
 from django_stubs_ext import StrOrPromise
 
-from evenhand.core.tabular.findings import Findings, Question
+from evenhand.core.tabular.findings import Answer, Findings, Question
 from evenhand.core.tabular.headings import heading_matches
 from evenhand.core.tabular.reader import listed, quoted
 from evenhand.core.tabular.table import NO_COLUMN, ROWS_SAMPLED, HeadedTable, find_by_name
@@ -80,7 +80,7 @@ class MappedTable:
         used, headings = self.uses(), enumerate(self.table.headings)
         return [c for c, text in headings if c not in used and heading_matches(text, pattern)]
 
-    def ask(self, text: StrOrPromise, answers: Mapping[str, dict[str, object]]) -> None:
+    def ask(self, text: StrOrPromise, answers: Mapping[str, Answer]) -> None:
         self.question = self.question or Question(str(text), answers)
 
     def ask_for(self, name: str, columns: list[int], text: StrOrPromise = "") -> None:
