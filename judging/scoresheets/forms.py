@@ -153,18 +153,18 @@ def link_options(
     messages: Iterable[str], pages: Mapping[str, forms.Form], declared: Mapping[str, Option]
 ) -> list[SafeString]:
     """Put each option's field in place of its flag. `pages` has the forms by their addresses."""
-    links = {f.name.removeprefix(COLUMN): (page, f) for page, form in pages.items() for f in form}
+    links = {field.name: (page, field) for page, form in pages.items() for field in form}
 
     def worded(quote: str | None, flag: str, value: str | None) -> str:
         if quote:
             return escape(quote)
         name = "prizes" if flag == "prize" else flag.replace("-", "_")
-        if name not in links:
+        if not (link := links.get(name) or links.get(COLUMN + name)):
             label = (
                 declared[name].label if name in declared else name.replace("_", " ").capitalize()
             )
             return format_html("<em>{}</em>", label)
-        page, field = links[name]
+        page, field = link
         choice = dict(getattr(field.field.widget, "choices", [])).get(value) if value else None
         label = f"{field.label}: {choice}" if choice else field.label
         return format_html('<a href="{}#{}">{}</a>', page, field.auto_id, label)

@@ -51,7 +51,7 @@ class ReadOptions:
     weights: str = option(_("Weights"), _("Such as impact=2,design=1.5"))
     best: str = option(_("Best end of the scale"), _("high or low, or such as high,risk=low"))
     zeros: str = option(
-        _("Reviews that are all zeros"), choices={"gaps": _("Were not given"), "marks": _("Count")}
+        _("Reviews of zeros"), choices={"gaps": _("Were not given"), "marks": _("Count")}
     )
     repeats: str = option(
         _("Repeats"), choices={"first": _("The first counts"), "last": _("The last counts")}

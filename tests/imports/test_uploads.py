@@ -261,7 +261,8 @@ def test_a_question_is_a_field_and_no_page_shows_a_flag(world):
 
     assert ["One question first" in body(one) for one in shown] == [True, True, False, False]
     assert "its encoding is a guess" in body(shown[-1])
-    assert "Prizes’ whole names" in body(shown[-1])
+    assert '<a href="#id_prizes">Prizes’ whole names</a>' in body(shown[-2])
+    assert "<em>Prizes’ whole names</em>" in body(shown[-1])
     assert not any(re.search(r"--[a-z]", strip_tags(body(one))) for one in shown)
 
 

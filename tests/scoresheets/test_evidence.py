@@ -315,8 +315,9 @@ def test_numbers_that_go_with_nothing_else_are_asked_about():
     assert "does not go with" in question("\n".join(listing)).text
 
 
-HEADINGS = """Judge,Judge 1,Judge 2,Score 1,Score 2,Project,Team,Poster,Title,Category,Division,Criterion
-,Weight,Score,Total,Rank,Craft,Idea (1-5),Merit (1 = best),Confidence,Excluded,Round,"""
+HEADINGS = """Judge,Judge 1,Judge 2,Score 1,Score 2,Project,Team,Poster,Title,Category
+,Division,Criterion,Weight,Score,Total,Rank,Craft,Idea (1-5),Merit (1 = best),Confidence
+,Excluded,Round,"""
 CELLS = ["", "0", "1", "2", "3", "4.5", "-2", "500", "1 - Best", "a", "b", "N/A", "Total", "yes"]
 
 

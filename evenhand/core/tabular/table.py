@@ -35,7 +35,7 @@ class HeadedTable:
 
     def shown(self, column: int) -> str:
         """Return a column's heading and first values, by which a person knows it."""
-        values = [quoted(text, limit=24) for text in self.sample(column) if text][:3]
+        values = [quoted(text, limit=24) for text in self.cells(column, slice(99)) if text][:3]
         return f"{quoted(self.label(column))} ({', '.join(values)} …)"
 
     def filled_down(self, column: int, warnings: list[str]) -> "HeadedTable":
