@@ -290,4 +290,4 @@ def _correlation(values: Floats, others: Floats) -> float:
     if rows.sum() < SURE:
         return 1
     pair = np.array([values[rows], np.nanmean(others[rows], axis=1)])
-    return float(np.corrcoef(pair)[0, 1]) if (np.ptp(pair, axis=1) > 1e-6).all() else 1
+    return float(np.corrcoef(pair).flat[1]) if (np.ptp(pair, axis=1) > 1e-6).all() else 1
