@@ -34,7 +34,6 @@ class Mode(ABC):
 
     # Whether each project gets a set number of reviews, which can be assigned and focused.
     has_reviews: ClassVar[bool]
-    usual_baseline: ClassVar[int]
     # The taps with which a judge says that they saw a project. The first is a judgment.
     tap_kinds: ClassVar[tuple[str, ...]]
 
@@ -84,7 +83,7 @@ class Mode(ABC):
 
 
 class RubricMode(Mode):
-    has_reviews, usual_baseline, tap_kinds = True, 3, ("score",)
+    has_reviews, tap_kinds = True, ("score",)
 
     @property
     def method(self) -> str:
@@ -99,9 +98,10 @@ class RubricMode(Mode):
 
     def progress(self, workload: Workload) -> Progress:
         assigned = judges_per_project(set(map(attrgetter("judge", "project"), workload.work)))
+        wanted = self.round.baseline
         return Progress(
             projects=len(workload.tracks),
-            short=sum(assigned[p] < self.round.reviews_per_project for p in workload.tracks),
+            short=sum(assigned[p] < wanted for p in workload.tracks),
             assigned=len(workload.work),
             submitted=sum(work.is_done for work in workload.work),
         )
@@ -132,8 +132,7 @@ class RubricMode(Mode):
 
 
 class PairwiseMode(Mode):
-    # A visit makes two comparisons, so it takes fewer visits than a rubric takes reviews.
-    has_reviews, usual_baseline, tap_kinds = False, 2, ("compare", "seen")
+    has_reviews, tap_kinds = False, ("compare", "seen")
 
     @property
     def method(self) -> str:
@@ -155,7 +154,7 @@ class PairwiseMode(Mode):
 
     def progress(self, workload: Workload) -> Progress:
         """Count every visit that the baseline asks for as assigned."""
-        wanted, projects = self.round.reviews_per_project, len(workload.tracks)
+        wanted, projects = self.round.baseline, len(workload.tracks)
         _seen, counted = self.visits(workload, set())
         made = sum(min(judges, wanted) for judges in judges_per_project(counted).values())
         return Progress(projects, short=0, assigned=projects * wanted, submitted=made)

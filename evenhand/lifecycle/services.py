@@ -44,6 +44,7 @@ ROUND_SETTINGS = [
     "name",
     "mode",
     "spans_tracks",
+    "goal",
     "reviews_per_project",
     "places",
     "method",

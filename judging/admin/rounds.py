@@ -7,14 +7,14 @@ from django.db.models import QuerySet
 from django.http import HttpRequest, HttpResponseRedirect
 from django.shortcuts import redirect
 from django.utils.translation import gettext_lazy as _
+from django_stubs_ext import StrOrPromise
 
 from events.models import Prize, Role
 from events.web.admin.scoping import ScopedAdmin, access_of
-from judging.admin.assignments import Picker
-from judging.models import Round
+from judging.models import RankingRun, Round
 from judging.models.rounds import FIRST_ROUND, judged_prizes
 from judging.modes import mode_of
-from judging.selectors import runs
+from judging.selectors import rounds, runs
 from judging.services.rounds import add_round, remove_round, update_round
 
 
@@ -30,7 +30,11 @@ def reason_field() -> forms.CharField:
 
 class RoundForm(forms.ModelForm[Round]):
     reason = reason_field()
-    shortlisted = Picker(label=_("Shortlist"), required=False)
+    shortlisted = forms.MultipleChoiceField(
+        label=_("Finalists"),
+        required=False,
+        widget=forms.CheckboxSelectMultiple({"class": "long-list"}),
+    )
 
     def __init__(self, *args: Any, **kwargs: Any) -> None:
         super().__init__(*args, **kwargs)
@@ -43,29 +47,28 @@ class RoundForm(forms.ModelForm[Round]):
 class RoundAdmin(ScopedAdmin[Round]):
     allowed_writes = ("add", "change", "delete")
     form = RoundForm
+    radio_fields = {"mode": admin.VERTICAL, "goal": admin.VERTICAL}
     list_display = ["name", "opens_at", "closes_at", "mode", "published_at"]
 
     def get_fieldsets(self, request: HttpRequest, obj: Round | None = None) -> Any:
-        first = obj and obj.is_first
-        panel = {
-            "fields": ["spans_tracks", "all_judges", "judges"],
-            "classes": ["collapse"] if first else [],
-        }
-        projects = [
-            (_("Projects and prizes"), {"fields": ["scope", "prizes", "tracks", "shortlisted"]})
-        ]
-        # Hidden for a pairwise round, which has no use for them.
-        scored = not obj or mode_of(obj).has_reviews
+        def folded(title: StrOrPromise, *fields: str) -> Any:
+            return title, {"fields": fields, "classes": ["collapse"]}
+
+        # A pairwise round has no use for what belongs to a rubric.
+        scored, further = not obj or mode_of(obj).has_reviews, not (obj and obj.is_first)
+        is_final = "run" in request.GET or bool(obj and obj.scope == Round.Scope.SHORTLIST)
+        shown, other = ["prizes", "shortlisted"], ["scope", "tracks"]
+        if not is_final:
+            shown, other = ["scope", "prizes"], ["tracks", "shortlisted"]
         focus = ["focus_budget", "focus_by_itself"] * scored
-        ranking = [*["method"] * scored, "duplicates", *(["places", "reason"] if obj else [])]
-        practice = [(_("Practice"), {"fields": ["practice_entry"], "classes": ["collapse"]})]
+        ranking = [*["method"] * scored, "duplicates", *["places", "reason"] * bool(obj)]
         return [
-            (None, {"fields": ["name", "mode", "opens_at", "closes_at"]}),
-            *([] if first else projects),
-            (_("Effort"), {"fields": ["reviews_per_project", *focus]}),
-            (_("Ranking"), {"fields": ranking}),
-            (_("Panel"), panel),
-            *practice * scored,
+            (None, {"fields": ["name", *shown * further, "mode", *["goal"] * scored, "closes_at"]}),
+            *[folded(_("Other projects"), *other)] * further,
+            folded(_("Judges"), "all_judges", "judges", "spans_tracks"),
+            folded(_("Start and effort"), "opens_at", "reviews_per_project", *focus),
+            folded(_("Ranking"), *ranking),
+            *[folded(_("Practice"), "practice_entry")] * scored,
         ]
 
     def get_readonly_fields(self, request: HttpRequest, obj: Round | None = None) -> list[str]:
@@ -77,7 +80,7 @@ class RoundAdmin(ScopedAdmin[Round]):
         form: Any = super().get_form(request, obj, *args, **kwargs)
         form.base_fields["shortlisted"] = picker = deepcopy(form.base_fields["shortlisted"])
         if not (obj and obj.is_first):
-            picker.offer_projects(access_of(request).event.projects.submitted())
+            picker.choices = _candidates(request)
         if obj and not mode_of(obj).has_reviews:
             baseline = form.base_fields.get("reviews_per_project", forms.Field())
             baseline.label = _("Judges per project")
@@ -111,8 +114,6 @@ class RoundAdmin(ScopedAdmin[Round]):
 
     def create(self, request: HttpRequest, values: dict[str, Any]) -> Round:
         del values["reason"]
-        if values["reviews_per_project"] == Round().reviews_per_project:
-            del values["reviews_per_project"]  # Left as offered, so the mode decides.
         values["shortlist"] = values.pop("shortlisted")
         return add_round(access_of(request), values=values)
 
@@ -129,3 +130,18 @@ class RoundAdmin(ScopedAdmin[Round]):
         return redirect("admin:round", obj.event.slug, obj.external_id)
 
     response_post_save_add = response_post_save_change
+
+
+def _candidates(request: HttpRequest) -> list[tuple[str, str]]:
+    """Return the projects to choose finalists from, best first if the round before is ranked."""
+    access = access_of(request)
+    entries = access.event.projects.submitted().order_by("version__title")
+    titles = dict(entries.values_list("external_id", "version__title"))
+    before = rounds.round(access, request.GET.get("round", FIRST_ROUND))
+    run = runs.runs(access, before).filter(state=RankingRun.State.DONE).first()
+    ranked = {
+        row["id"]: f"{row['rank']}. {titles[row['id']]}"
+        for row in (runs.standings(access, run).rows[: runs.MOST_FINALISTS] if run else [])
+        if row["rank"] and row["id"] in titles
+    }
+    return [*ranked.items(), *((id, title) for id, title in titles.items() if id not in ranked)]

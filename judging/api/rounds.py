@@ -64,8 +64,12 @@ class RoundSerializer(PublicRoundSerializer):
             *PublicRoundSerializer.Meta.fields,
             *("scope", "tracks", "shortlist", "prizes", "all_judges", "judges", "spans_tracks"),
             *("reviews_per_project", "focus_budget", "focus_by_itself", "practice_entry", "reason"),
-            "tie_break_for",
+            *("goal", "tie_break_for"),
         ]
+
+    def to_representation(self, round: Round) -> dict[str, Any]:
+        in_effect = {"reviews_per_project": round.baseline, "focus_budget": round.budget}
+        return super().to_representation(round) | in_effect
 
 
 class PhaseSerializer(serializers.Serializer[Any]):

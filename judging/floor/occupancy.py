@@ -43,7 +43,7 @@ def occupancy_of(round: Round, plan: FloorPlan, *, apart_from: int = 0) -> Occup
     routes = json.loads(f"[{','.join(texts)}]")  # Django would call the decoder for each judge.
     return Occupancy(
         zones=plan.zones if plan.at_tables else None,
-        baseline=round.reviews_per_project,
+        baseline=plan.baseline,
         looks=looks,
         present=_count(plan, [route[0] for route in routes if route]),
         expected=_count(plan, [project for route in routes for project in route[1:]]),

@@ -71,8 +71,9 @@ class FloorPlan:
         # What was tapped is read afresh for each request, since it can be taken back.
         self._seen_elsewhere = self._by_judge(seen - tapped)
         assigned = [w.project for w in workload.work if w.state == Review.State.ASSIGNED]
-        self.wanted = np.maximum(round.reviews_per_project, self.looks + self._count(assigned))
-        self.focus_left = max(round.focus_budget - sum(w.is_focus for w in workload.work), 0)
+        self.baseline = round.baseline
+        self.wanted = np.maximum(self.baseline, self.looks + self._count(assigned))
+        self.focus_left = max(round.budget - sum(w.is_focus for w in workload.work), 0)
 
     def reach(self, judge: Person, tracks: Sequence[int] | None = None) -> Mask:
         """Mark the projects that the judge reaches, and with which they have no conflict.

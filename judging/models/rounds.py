@@ -1,5 +1,6 @@
 from collections.abc import Iterable
 from datetime import datetime
+from functools import cached_property
 
 from django.core.exceptions import ValidationError
 from django.core.validators import MaxLengthValidator, MaxValueValidator, MinValueValidator
@@ -17,7 +18,9 @@ from submissions.models import Project
 from submissions.models.projects import ProjectQuerySet, competing_for
 
 FIRST_ROUND = "main"
-USUAL_PLACES, MOST_PLACES = 3, 100
+USUAL_PLACES, MOST_PLACES, MOST_REVIEWS = 3, 100, 50
+# With fewer projects, aiming saves too little to be worth a rougher order below the prizes.
+AIMS_FROM = 20
 
 
 def places_of(prizes: Iterable[Prize]) -> int:
@@ -42,6 +45,11 @@ class Round(Closable, EventPart):
     class Mode(models.TextChoices):
         RUBRIC = "rubric", _("Judges score each project against a rubric")
         PAIRWISE = "pairwise", _("Judges compare each project with the one before")
+
+    class Goal(models.TextChoices):
+        BY_SIZE = "by_size", _("Find the winners, if there are 20 projects or more")
+        WINNERS = "winners", _("Find the winners")
+        EVEN = "even", _("Rank everyone equally")
 
     class Method(models.TextChoices):
         JOINT = "joint", _("Joint model")
@@ -110,14 +118,28 @@ class Round(Closable, EventPart):
         default=False,
         help_text=_("Otherwise each judge sees only their own tracks."),
     )
+    goal = models.CharField(
+        _("what is the judging for?"),
+        max_length=10,
+        choices=Goal,
+        default=Goal.BY_SIZE,
+        help_text=_(
+            "To find the winners, each project gets two reviews, and the rest go where a prize is "
+            "in doubt. To rank everyone equally, each gets three."
+        ),
+    )
+    # These two are what was set by hand. Read `baseline` and `budget`.
     reviews_per_project = models.PositiveSmallIntegerField(
         _("reviews per project"),
-        default=3,
-        validators=[MinValueValidator(1), MaxValueValidator(50)],
+        null=True,
+        blank=True,
+        validators=[MinValueValidator(1), MaxValueValidator(MOST_REVIEWS)],
+        help_text=_("Leave empty to follow what the judging is for."),
     )
     focus_budget = models.PositiveIntegerField(
         _("focus reviews"),
-        default=0,
+        null=True,
+        blank=True,
         validators=[MaxValueValidator(1_000_000)],
         help_text=_("Extra reviews, in all, to go wherever a prize is still in doubt."),
     )
@@ -202,6 +224,38 @@ class Round(Closable, EventPart):
     @property
     def is_first(self) -> bool:
         return self.external_id == FIRST_ROUND
+
+    @property
+    def finds_winners(self) -> bool:
+        if self.goal != self.Goal.BY_SIZE:
+            return self.goal == self.Goal.WINNERS
+        return self.reviews_per_project is None and self._size >= AIMS_FROM
+
+    @cached_property
+    def _size(self) -> int:
+        # Withdrawn projects count too, so that losing one cannot change the plan halfway.
+        return (self.event.projects if self.scope == self.Scope.EVENT else self.projects()).count()
+
+    @property
+    def baseline(self) -> int:
+        """The judges that every project gets. A pairwise visit makes two comparisons."""
+        if self.reviews_per_project:
+            return self.reviews_per_project
+        return 2 if self.mode == self.Mode.PAIRWISE or self.finds_winners else 3
+
+    @property
+    def budget(self) -> int:
+        """The further reviews for where a prize is in doubt: one for each project, at a desk."""
+        if self.focus_budget is not None:
+            return self.focus_budget
+        if self.mode == self.Mode.PAIRWISE or not self.finds_winners:
+            return 0
+        return self.projects().in_judging().count() * (MOST_REVIEWS if self.keeps_going else 1)
+
+    @property
+    def keeps_going(self) -> bool:
+        """Whether judges on the floor get more for as long as it is open."""
+        return self.focus_budget is None and hasattr(self, "floor") and self.finds_winners
 
     @property
     def top(self) -> int:

@@ -109,7 +109,7 @@ def _activity(round: Round) -> Activity:
         left_out=made.total() - counted.total(),
         judges=sorted(judges, key=lambda row: row.comparisons),
         under_seen=sorted(
-            (row for row in exposures if row.judges < round.reviews_per_project),
+            (row for row in exposures if row.judges < round.baseline),
             key=lambda row: row.judges,
         ),
         bursts=sorted(found, key=lambda burst: -burst.comparisons),

@@ -62,7 +62,7 @@ def progress(access: Access, round: Round) -> Progress:
 
 def expected(round: Round, progress: Progress) -> int:
     """Return how much work there is in all. On the floor, a review exists only once written."""
-    wanted = progress.projects * round.reviews_per_project
+    wanted = progress.projects * round.baseline
     return max(progress.assigned, wanted if hasattr(round, "floor") else 0)
 
 
@@ -78,7 +78,7 @@ def under_reviewed(workload: Workload) -> list[Coverage]:
     """Return projects that lack some of their baseline reviews, the worst off first."""
     assigned = judges_per_project({(work.judge, work.project) for work in workload.work})
     submitted = judges_per_project({(w.judge, w.project) for w in workload.work if w.is_submitted})
-    wanted = workload.round.reviews_per_project
+    wanted = workload.round.baseline
     rows = [
         Coverage(p, assigned[p], submitted[p]) for p in workload.tracks if submitted[p] < wanted
     ]

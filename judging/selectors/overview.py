@@ -29,11 +29,13 @@ class FocusBudget:
     def of(cls, workload: Workload) -> "FocusBudget":
         focus = [work.is_submitted for work in workload.work if work.is_focus]
         baseline = [work.is_submitted for work in workload.work if not work.is_focus]
+        # On the floor a judge with nothing to do walks away, so each needs one.
+        least = len(workload.judges) if workload.round.keeps_going else 0
         return cls(
-            total=workload.round.focus_budget,
+            total=workload.round.budget,
             spent=len(focus),
             waiting=focus.count(False),
-            batch=max(len(workload.tracks) // 10, SMALLEST_BATCH),
+            batch=max(len(workload.tracks) // 10, least, SMALLEST_BATCH),
             baseline_is_in=bool(baseline) and sum(baseline) >= BASELINE_NEEDED * len(baseline),
         )
 

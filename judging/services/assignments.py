@@ -28,7 +28,7 @@ def preview_assignments(access: Access, workload: Workload) -> AssignmentPlan:
     access.require(Permission.MANAGE)
     round = workload.round
     require_rubric(round)
-    return plan_assignments(workload.rules, wanted=round.reviews_per_project, seed=_seed(round))
+    return plan_assignments(workload.rules, wanted=round.baseline, seed=_seed(round))
 
 
 def assign_reviews(
@@ -50,7 +50,7 @@ def _what_is_left(plan: AssignmentPlan, workload: Workload) -> AssignmentPlan:
     """Return the plan without the pairs that are no longer allowed, or no longer needed."""
     pairs, covered = [], Counter(project for _judge, project in workload.rules.held)
     for judge, project in still_allowed(workload, plan.pairs):
-        if covered[project] < workload.round.reviews_per_project:
+        if covered[project] < workload.round.baseline:
             covered[project] += 1
             pairs.append((judge, project))
     loads = workload.loads() + Counter(judge for judge, _project in pairs)
@@ -120,7 +120,7 @@ def give_back_reviews(access: Access, *, round_id: str, judge_id: str) -> int:
             # Nothing records who stood in, but a stand-in's review is the newer one.
             others = round.reviews.active().filter(project=review.project, pk__gt=review.pk)
             covered = round.reviews.active().filter(project=review.project, is_focus=False)
-            spare = review.is_focus or covered.count() >= round.reviews_per_project
+            spare = review.is_focus or covered.count() >= round.baseline
             newest = others.filter(is_focus=review.is_focus).order_by("pk").last()
             if spare and newest and newest.state == Review.State.ASSIGNED:
                 relieved.append(str(newest))

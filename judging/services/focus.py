@@ -37,7 +37,7 @@ def send_focus_batch(access: Access, *, round_id: str) -> int | None:
 
 def focus_when_due(round: Round, is_due: Callable[[], bool]) -> None:
     """Queue the next batch if the round sends them by itself and a judge is about to be idle."""
-    if round.focus_by_itself and round.focus_budget and is_due():
+    if round.focus_by_itself and round.focus_budget != 0 and is_due() and round.budget:
         focus_in_background.enqueue(round.pk)
 
 
@@ -76,7 +76,7 @@ def _clear_floor(access: Access, round: Round) -> list[str]:
         away = absent_teams(round)
         round.reviews.filter(project__in=away, is_focus=True, state=Review.State.ASSIGNED).delete()
     plan = plan_of(round)
-    short = occupancy_of(round, plan).looks < round.reviews_per_project
+    short = occupancy_of(round, plan).looks < plan.baseline
     return [s.project for s, few in zip(plan.stands, short, strict=True) if few or s.pk in away]
 
 

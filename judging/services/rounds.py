@@ -17,7 +17,7 @@ from events.models import Event, Role
 from judging import actions
 from judging.models import Amendment, Criterion, Phase, Review, Round, Rubric
 from judging.models.rounds import FIRST_ROUND, judged_prizes, places_of
-from judging.modes import MODES, RubricMode, mode_of
+from judging.modes import mode_of
 from judging.selectors import rounds
 
 MAX_ROUNDS = 50
@@ -49,7 +49,7 @@ def add_round(access: Access, *, values: Mapping[str, Any]) -> Round:
         prizes = access.event.prizes.filter(external_id__in=values.get("prizes", ()))
         places = places_of(prizes)
         defaults = {"spans_tracks": True, "all_judges": not values.get("judges"), "places": places}
-        round = Round(event=access.event, rubric=rubric, **(defaults | _with_baseline(plain)))
+        round = Round(event=access.event, rubric=rubric, **(defaults | plain))
         validate(round)
         round.save()
         _require_unused_name(round)
@@ -113,7 +113,9 @@ def update_round(
             changes = {"all_judges": False, **changes}
         if changes.get("mode", round.mode) != round.mode:
             _forget_the_other_mode(access, round)
-            changes = _with_baseline(changes)
+            changes = {"reviews_per_project": None, **changes}
+        if changes.get("goal", round.goal) != round.goal:
+            changes = {"reviews_per_project": None, "focus_budget": None, **changes}
         changed = save_changes(round, {k: v for k, v in changes.items() if k not in relations})
         round.note_close_by_hand()
         _require_unused_name(round)
@@ -211,12 +213,6 @@ def _set_relations(round: Round, values: Mapping[str, Any]) -> list[str]:
 def _require_unused_name(round: Round) -> None:
     if round.event.rounds.exclude(pk=round.pk).filter(name__iexact=round.name).exists():
         raise Invalid({"name": [_("This event already has a round with this name.")]})
-
-
-def _with_baseline(values: Mapping[str, Any]) -> dict[str, Any]:
-    """Add the mode's usual reviews per project, unless the values give their own."""
-    usual = MODES.get(values.get("mode", ""), RubricMode).usual_baseline
-    return {"reviews_per_project": usual, **values}
 
 
 def _forget_the_other_mode(access: Access, round: Round) -> None:

@@ -51,7 +51,7 @@ def test_a_tie_goes_to_a_pairwise_round_that_settles_the_prize(serve, browser):
     organizer.press("Leave these out")
     expect(page.get_by_role("heading", name="Implausibly fast voting")).to_be_hidden()
     dashboard = page.url
-    for link in ["Excluded times", "Comparisons", "Window and method"]:
+    for link in ["Excluded times", "Comparisons", "Round settings"]:
         organizer.follow(link)
         organizer.check_look()
         page.goto(dashboard)

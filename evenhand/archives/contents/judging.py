@@ -83,7 +83,8 @@ TABLES = [
         Round,
         """name mode scope opens_at closes_at paused all_judges spans_tracks reviews_per_project
         focus_budget focus_by_itself practice_entry places method duplicates rubric published_at
-        tie_break_for closed_by_hand_at""",
+        tie_break_for closed_by_hand_at goal""",
+        if_missing={"goal": lambda line: "winners" if line.get("focus_budget") else "even"},
     ),
     ArchiveTable("round_tracks", Round.tracks.through, "round track"),
     ArchiveTable("round_shortlists", Round.shortlist.through, "round project"),

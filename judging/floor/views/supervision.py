@@ -17,9 +17,13 @@ from judging.floor.live import FloorStatus, floor_status
 from judging.floor.models import Tap
 from judging.floor.services.paper import remove_paper_row
 from judging.floor.services.supervision import restore_team, set_on_floor, settle_held
+from judging.models import Round
 from judging.selectors import rounds
+from judging.selectors.outlook import prize_outlook
+from judging.selectors.overview import BASELINE_NEEDED
 
 JUDGES_SHOWN, TABLES_PER_PAGE, TAPS_PER_PAGE = 20, 300, 100
+LITTLE_GAIN = 5  # Percentage points.
 
 
 @event_page(Permission.MANAGE, post=True)
@@ -40,8 +44,27 @@ def floor(request: HttpRequest, access: Access, round_id: str) -> HttpResponse:
         judges=live.judges[: None if "everyone" in request.GET else JUDGES_SHOWN],
         page=page,
         map=_map(live, list(page)),
+        gain=_gain(access, round, live),
+        little=LITTLE_GAIN,
         has_badges=access.event.badges.exists(),
     )
+
+
+def _gain(access: Access, round: Round, live: FloorStatus) -> float | None:
+    """Return how many points surer more reviews could make any prize, once the baseline is in."""
+    if not (
+        round.is_open
+        and live.plan.focus_left
+        and live.baseline_in >= BASELINE_NEEDED * live.baseline
+    ):
+        return None
+    size = {"projects": len(live.plan.stands), "judged": int(live.occupancy.looks.sum())}
+    gains = (
+        100 * (step["confidence"] - prize["confidence"])
+        for prize in prize_outlook(access, round, **size)["prizes"]
+        for step in prize["with_more"]
+    )
+    return max(gains, default=None)
 
 
 def _press(request: HttpRequest, access: Access, round_id: str) -> HttpResponse:
