@@ -29,7 +29,7 @@ def reaches(judge: Judge, *, round: str = "round", track: str = "project__track"
 def rounds_of(judge: Judge) -> QuerySet[Person, Any]:
     """Return the keys of the rounds that the judge is on, as a subquery."""
     round = F("event__rounds")
-    on_panel = Q(event__rounds__all_judges=True) | Q(picked_for=round)
+    on_panel = Q(event__rounds__all_judges=True, is_guest=False) | Q(picked_for=round)
     granted = Q(user=None) | Q(user__roundgrant__content_object=round)
     return Person.objects.filter(on_panel, granted, pk=judge, role=Role.JUDGE).values(
         "event__rounds"

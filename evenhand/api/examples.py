@@ -71,6 +71,7 @@ REQUESTS: dict[str, dict[str, Any]] = {
     "Signed": {"record": '{"kind":"participant"}', "signature": "c2ln", "public_key": "a2V5"},
     "SponsorChoice": {"winners": ["kite"], "reserves": []},
     "SponsorNote": {"note": "They used our maps well."},
+    "Stage": {"current": "kite", "minutes": 4},
     "TableChanges": {"tables": [{"project": "kite", "table": "12", "zone": "Hall"}]},
     "Team": {"name": "Night Ferry"},
     "TokenRequest": {"name": "Scoreboard", "scope": "read", "event": "hack", "days": 7},
@@ -79,6 +80,7 @@ REQUESTS: dict[str, dict[str, Any]] = {
     "VotePublication": {"share_narrow": True},
     "VoteSharing": {"share_narrow": True},
     "Walk": {"taps": [{"key": "f3k9x2", "kind": "score", "project": "kite", "marks": MARKS}]},
+    "WalkIn": {"token": "main.1tQx2b.c2lnbmF0dXJl", "name": "Sam Okoro"},
     "Webhook": {"url": "https://example.org/hook", "types": ["project.submitted"]},
 }
 # Viewers put an answer's example together from those of its fields, which go by name.

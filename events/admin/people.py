@@ -38,7 +38,7 @@ class PersonAdmin(ScopedAdmin[Person]):
         return can_mail(access_of(request).event)
 
     def get_fields(self, request: HttpRequest, obj: Person | None = None) -> list[Any]:
-        tracks = ["tracks", "capacity"] if obj is None or obj.role == Role.JUDGE else []
+        tracks = ["tracks", "capacity", "is_guest"] if obj is None or obj.role == Role.JUDGE else []
         return ["role", "name", "email", *tracks, *(["invitation"] if obj else [])]
 
     def get_readonly_fields(self, request: HttpRequest, obj: Person | None = None) -> list[str]:
@@ -54,7 +54,7 @@ class PersonAdmin(ScopedAdmin[Person]):
 
     def create(self, request: HttpRequest, values: dict[str, Any]) -> Person:
         if values["role"] != Role.JUDGE:
-            del values["tracks"], values["capacity"]
+            del values["tracks"], values["capacity"], values["is_guest"]
         return people.add_person(access_of(request), **values)
 
     def update(self, request: HttpRequest, row: Person, changes: dict[str, Any]) -> None:

@@ -69,7 +69,7 @@ class PersonChangeSerializer(serializers.ModelSerializer[Person]):
 
     class Meta:
         model = Person
-        fields = ["name", "email", "capacity", "tracks"]
+        fields = ["name", "email", "capacity", "tracks", "is_guest"]
 
 
 class PersonSerializer(PersonChangeSerializer, ColumnSerializer[Person]):

@@ -258,6 +258,11 @@ class Person(EventPart):
         verbose_name=_("tracks"),
         help_text=_("A judge sees only the projects in these tracks."),
     )
+    is_guest = models.BooleanField(
+        _("guest judge"),
+        default=False,
+        help_text=_("A guest judges only the rounds that name them, such as a final."),
+    )
     capacity = models.PositiveSmallIntegerField(
         _("capacity"),
         null=True,

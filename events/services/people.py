@@ -26,11 +26,17 @@ def add_person(
     name: str = "",
     tracks: Collection[str] = (),
     capacity: int | None = None,
+    is_guest: bool = False,
 ) -> Person:
     """Make a place, which stays empty until somebody claims it with its invitation link."""
     with access.writing(Permission.MANAGE) as log:
         person = Person(
-            event=access.event, role=role, email=email.lower(), name=name, capacity=capacity
+            event=access.event,
+            role=role,
+            email=email.lower(),
+            name=name,
+            capacity=capacity,
+            is_guest=is_guest,
         )
         validate(person)
         _require_name_or_address(person)
@@ -42,7 +48,8 @@ def add_person(
 
 
 def update_person(access: Access, *, person_id: str, changes: Mapping[str, Any]) -> Person:
-    details = {name: changes[name] for name in ("name", "email", "capacity") if name in changes}
+    plain = ("name", "email", "capacity", "is_guest")
+    details = {name: changes[name] for name in plain if name in changes}
     if "email" in details:
         details["email"] = details["email"].lower()
     with access.writing(Permission.MANAGE) as log:
@@ -60,6 +67,7 @@ def update_person(access: Access, *, person_id: str, changes: Mapping[str, Any])
             send_invitation(person)
         if "tracks" in changes:
             _set_tracks(log, person, changes["tracks"])
+        if "tracks" in changes or "is_guest" in changed:
             sync_grants(access.event, [person.user_id])
     return person
 

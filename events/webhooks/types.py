@@ -23,7 +23,8 @@ _BY_FACTS = {
         reviews.assigned reviews.unassigned reviews.handed_on reviews.given_back reviews.focused
         review.submitted review.revised review.excluded review.restored
         judge.excluded judge.restored comparison.made comparison.taken_back
-        span.excluded span.restored floor.undone""",
+        span.excluded span.restored floor.undone floor.stage_set""",
+    "person round": "floor.walked_in floor.guest_removed",
     "round phase": "round.phase_set",
     "round run": "run.finished",
     "round version": "rubric.changed results.published results.signed",

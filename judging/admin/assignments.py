@@ -152,7 +152,7 @@ def _assigned(request: HttpRequest, access: Access, round_id: str, count: int) -
 
 
 def _is_long(round: Round) -> bool:
-    return needs_job(round.projects().count() * (1 + round.reviews_per_project))
+    return needs_job(round.projects().count() * (1 + round.baseline))
 
 
 @event_page(Permission.MANAGE, post=True)

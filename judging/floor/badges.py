@@ -18,10 +18,13 @@ def token_of(badge: Badge) -> str:
     return signing.Signer(salt=f"badge:{badge.event.uid}", sep=".").sign(badge.external_id)
 
 
+def badge_path(badge: Badge) -> str:
+    """Return the badge's link within the site. Its token follows the #, which is never sent."""
+    return f"{reverse('floor')}#{urlencode({'event': badge.event.slug, 'badge': token_of(badge)})}"
+
+
 def badge_url(badge: Badge) -> str:
-    """Return the badge's link. Its token follows the #, which browsers never send."""
-    fragment = urlencode({"event": badge.event.slug, "badge": token_of(badge)})
-    return f"{settings.BASE_URL}{reverse('floor')}#{fragment}"
+    return settings.BASE_URL + badge_path(badge)
 
 
 def access_by_badge(slug: str, token: str) -> Access | None:

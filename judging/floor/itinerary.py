@@ -117,6 +117,25 @@ class Itinerary:
             return State.JUDGING, route[:length]
         return State.WAITING if left.any() or more_to_come or owed else State.DONE, []
 
+    def stage_route(self, *, start: int | None) -> tuple[State, list[int]]:
+        """Follow whoever is presenting, unless the judge is at work on `start`."""
+        stage, unscored = self.plan.stage, self.open_to_them()
+        unscored[list(self.owed)] = True
+        current = self.plan.by_id.get(stage.current) if stage else None
+        if start is not None and self.reach[start]:
+            return State.JUDGING, [start]
+        if current is not None and unscored[current] and self.reach[current]:
+            return State.JUDGING, [current]
+        return State.WAITING if (unscored & self.reach).any() else State.DONE, []
+
+    def own_marks(self) -> dict[int, dict[str, int]]:
+        """Return the marks that the judge has submitted, by place."""
+        given = self.round.reviews.submitted().filter(judge=self.judge)
+        places = self.plan.by_key
+        return {
+            places[p]: marks for p, marks in given.values_list("project", "marks") if p in places
+        }
+
     def _put_off(self) -> Mask:
         now = timezone.now()
         away = [

@@ -1,7 +1,9 @@
 import re
 from collections.abc import Callable, Iterable
+from datetime import datetime, timedelta
 from typing import TypeVar
 
+from django.core.validators import MaxValueValidator, MinValueValidator
 from django.db import models
 from django.db.models import Q
 from django.utils import timezone
@@ -58,6 +60,28 @@ class Floor(models.Model):
 
     def __str__(self) -> str:
         return str(self.round)
+
+
+class Stage(models.Model):
+    """A round whose projects present one after another, to all its judges at once."""
+
+    floor = models.OneToOneField(Floor, models.CASCADE, related_name="stage")
+    order = models.JSONField(default=list, blank=True)  # Projects' ids. Any others come after.
+    current = models.CharField(max_length=64, blank=True)  # Empty before the first.
+    since = models.DateTimeField(default=timezone.now)
+    minutes = models.PositiveSmallIntegerField(
+        _("minutes for each"), default=5, validators=[MinValueValidator(1), MaxValueValidator(180)]
+    )
+
+    class Meta:
+        default_permissions = ()
+
+    def __str__(self) -> str:
+        return str(self.floor)
+
+    @property
+    def ends_at(self) -> datetime:
+        return self.since + timedelta(minutes=self.minutes)
 
 
 class Badge(EventPart):

@@ -14,7 +14,7 @@ from events.models import Person
 from judging.access import reached_tracks
 from judging.actions import REVIEW_SUBMITTED
 from judging.engine.arrays import Ints, Mask
-from judging.floor.models import Floor, Tap, in_walking_order
+from judging.floor.models import Floor, Stage, Tap, in_walking_order
 from judging.models import Review, Round
 from judging.modes import mode_of
 from judging.workload import Pair, Workload
@@ -49,6 +49,10 @@ class FloorPlan:
         # A table takes one judge at a time, whichever round they are on.
         self.rounds_on_floor = tuple(sorted(floors)) if self.at_tables else (round.pk,)
         self.stands = _stands(round, workload)
+        self.stage = Stage.objects.filter(floor__round=round).first()
+        if self.stage:
+            slots = {project: slot for slot, project in enumerate(self.stage.order)}
+            self.stands.sort(key=lambda stand: slots.get(stand.project, len(slots)))
         self.keys = np.array([stand.pk for stand in self.stands], dtype=np.intp)
         self.by_key = {stand.pk: place for place, stand in enumerate(self.stands)}
         self.by_id = {stand.project: place for place, stand in enumerate(self.stands)}

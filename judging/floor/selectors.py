@@ -4,6 +4,7 @@ from audit.actions import Audience
 from evenhand.core.errors import Forbidden
 from evenhand.core.prepared import prepared
 from evenhand.core.tabular.writer import CsvResponse, csv_response
+from evenhand.core.text import fold
 from events.access import Access, Permission
 from events.cache import until_next_write
 from events.models import Person, Role
@@ -12,6 +13,7 @@ from judging.floor.models import Badge, Tap, in_walking_order
 from judging.floor.plan import plan_of
 from judging.models import Round
 from submissions.models import Project
+from submissions.selectors import projects
 
 TABLE_COLUMNS = {
     "project": "external_id",
@@ -26,16 +28,38 @@ TABLE_COLUMNS = {
 def tables(access: Access) -> list[dict[str, str]]:
     """Return every standing project, in walking order, with those that have no table first."""
     access.require(Permission.MANAGE)
+    return _tables(access)
 
+
+def table_list(access: Access) -> list[dict[str, str]]:
+    """Return where each project stands, by title, for whoever may see the gallery."""
+    projects.gallery(access)
+    placed = (row for row in _tables(access) if row["table"])
+    shown = ({name: row[name] for name in ("project", "title", "table", "zone")} for row in placed)
+    return sorted(shown, key=lambda row: fold(row["title"]))
+
+
+def _tables(access: Access) -> list[dict[str, str]]:
     def read() -> list[dict[str, str]]:
-        projects = access.event.projects.in_judging().order_by("pk")
+        standing = access.event.projects.in_judging().order_by("pk")
         rows = [
             {name: cell or "" for name, cell in zip(TABLE_COLUMNS, row, strict=True)}
-            for row in projects.values_list(*TABLE_COLUMNS.values())
+            for row in standing.values_list(*TABLE_COLUMNS.values())
         ]
         return in_walking_order(rows, lambda row: (row["table"], row["zone"]))
 
     return until_next_write(access.event, "tables", read, Audience.PUBLIC)
+
+
+def table_of(access: Access, project: Project) -> dict[str, str] | None:
+    """Return the row of a project that the viewer has been shown, if it has a table."""
+
+    def index() -> dict[str, dict[str, str]]:
+        return {row["project"]: row for row in _tables(access) if row["table"]}
+
+    return until_next_write(access.event, "table-index", index, Audience.PUBLIC).get(
+        project.external_id
+    )
 
 
 def tables_csv(access: Access) -> CsvResponse:

@@ -54,7 +54,7 @@ def reason_to_hold(itinerary: Itinerary, tap: Tap) -> str:
         return _("It arrived while judging was paused.")
     if kind in RANKING_KINDS and not tap.round.is_open:
         return _("It arrived after judging had closed.")
-    if tap.kind in (Tap.Kind.SCORE, Tap.Kind.COMPARE):
+    if tap.kind in (Tap.Kind.SCORE, Tap.Kind.COMPARE) and not itinerary.plan.stage:
         places = itinerary.plan.by_id
         if places[tap.project.external_id] in itinerary.seen() - itinerary.owed.keys():
             return _("The judge had already judged this project.")

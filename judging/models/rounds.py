@@ -106,12 +106,12 @@ class Round(Closable, EventPart):
         help_text=_("Leave empty to stay open until you publish."),
     )
     paused = models.BooleanField(default=False, editable=False)
-    all_judges = models.BooleanField(_("every judge of the event is on this round"), default=True)
+    all_judges = models.BooleanField(_("every judge but the guests is on this round"), default=True)
     judges = models.ManyToManyField(
         Person,
         blank=True,
         related_name="picked_for",
-        verbose_name=_("or only these judges"),
+        verbose_name=_("these judges"),
     )
     spans_tracks = models.BooleanField(
         _("judges review every track"),
@@ -290,7 +290,8 @@ class Round(Closable, EventPart):
 
     def panel(self) -> QuerySet[Person]:
         judges = Person.objects.filter(event=self.event_id, role=Role.JUDGE)
-        return judges if self.all_judges else judges.filter(picked_for=self)
+        named = Q(pk__in=self.judges.values("pk"))
+        return judges.filter(named | Q(is_guest=False) if self.all_judges else named)
 
 
 class RoundGrant(UserObjectPermissionBase):

@@ -205,7 +205,7 @@ def _set_relations(round: Round, values: Mapping[str, Any]) -> list[str]:
     ):
         message = _("A published round has given one of these. Reopen that round first.")
         raise Invalid({"prizes": [message]})
-    if "judges" in changed and round.all_judges and values["judges"]:
+    if "judges" in changed and round.all_judges and round.judges.filter(is_guest=False):
         raise Invalid({"judges": [_("Choose either every judge or some of them.")]})
     return changed
 

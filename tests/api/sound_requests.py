@@ -155,3 +155,14 @@ def an_organizer_on_a_team(world):
 @for_("POST sponsor_link", "DELETE sponsor_link")
 def a_sponsors_prize(world):
     return {"path_parameters": {"prize_id": "maps"}}
+
+
+@for_("POST walk_in")
+def a_walk_in_code(world):
+    token = Api(world.organizer).post(f"{ROUND}/walk-in").json()["token"]
+    return {"body": {"token": token, "name": "Sam Okoro"}}
+
+
+@for_("GET stage")
+def a_stage(world):
+    Api(world.organizer).put(f"{ROUND}/stage")

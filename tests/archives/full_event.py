@@ -14,7 +14,7 @@ from evenhand.results.services.publishing import publish_round
 from evenhand.sponsors.services import make_link, save_notes
 from events.models import Role
 from events.services.events import set_logo
-from judging.floor.models import Absence, Floor, Table, Tap
+from judging.floor.models import Absence, Floor, Stage, Table, Tap
 from judging.pairwise.comparing import record_comparison
 from judging.services.conflicts import settle_conflict
 from judging.services.exclusions import exclude
@@ -122,6 +122,9 @@ def _hold_a_final(world):
         round=final, starts_at=now - timedelta(hours=2), ends_at=now, reason="A fire drill"
     )
     Floor.objects.create(round=final)
+    Stage.objects.create(
+        floor=Floor.objects.create(round=world.round), order=["loaf"], current="loaf"
+    )
     Table.objects.create(project=world.kite, label="7", zone="Hall")
     tap = Tap.objects.create(**pair, key="one", kind="absent", project=world.loaf, made_at=now)
     said = {"marks": {"impact": 9}, "rubric": 1}

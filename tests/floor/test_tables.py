@@ -109,3 +109,12 @@ def test_a_file_of_only_headings_changes_nothing(world):
 
 def test_importing_with_no_file_chosen_says_so(expo):
     assert "Choose a file to import." in body(signed_in(expo.organizer).post(PAGE, {"file": ""}))
+
+
+def test_a_team_learns_its_table_and_others_only_if_they_see_the_entries(world, client):
+    Api(world.organizer).post(f"{API}/tables", {"tables": [{"project": "kite", "table": "A17"}]})
+    pages = ["/events/hack/tables/", "/events/hack/projects/kite/", f"{API}/table-list"]
+    assert ["A17" in body(client.get(page)) for page in pages] == [True] * 3
+    Api(world.organizer).patch(API, {"entries_visibility": "judges"})
+    assert ["A17" in body(signed_in(world.rival).get(page)) for page in pages] == [False] * 3
+    assert "A17" in body(signed_in(world.participant).get("/events/hack/team/"))

@@ -155,6 +155,7 @@ UNDONE_BY = {
     "remove_image": "add_image",
     "reopen": "publish",
     "hold_tie_break": "remove_round",
+    "remove_guest": "restore",
     "make_links": "remove_link",
     "decide_prize": "withdraw_decision",
     "follow_score_order": "withdraw_decision",
@@ -164,13 +165,15 @@ UNDONE_BY = {
 # Doing it again with the earlier value undoes it.
 SETTINGS = """Catalogue.change change_ballot change_options change_webhook correct_team_name
     choose edit_comment extend_deadline moderate_comment rename_team reorder_prizes restore_text
-    save_draft save_notes save_review set_archived set_sharing make_sheets
+    save_draft save_notes save_review set_archived set_sharing set_stage make_sheets
     set_logo set_on_floor set_phase set_tables set_up_poll update_account update_profile"""
-ONLY_ADD = """Catalogue.add accept_invitation add_comment add_image add_person add_round add_webhook
+ONLY_ADD = """walk_in
+    Catalogue.add accept_invitation add_comment add_image add_person add_round add_webhook
     claim_place clone_event create_event create_team enter_score_sheet issue_codes issue_token
     join_team mail_link number_tables rank_round register replay report_comment restore_team
     rank_rounds send_test sign_publication spend_code submit_draft upload_file"""
-ONLY_READ = """Catalogue.rows own_comment practise preview_assignments preview_rubric
+ONLY_READ = """guests invited_round walk_in_code
+    Catalogue.rows own_comment practise preview_assignments preview_rubric
     readable_comment tie_breaks_for"""
 
 

@@ -47,7 +47,7 @@ TABLES = [
     ArchiveTable(
         "people",
         Person,
-        "role name email capacity invitation_number",
+        "role name email capacity is_guest invitation_number",
         left_out={"user": "Accounts stay behind. People claim their places again."},
         check=check_person,
     ),

@@ -5,6 +5,12 @@ from judging.floor import models as floor
 
 TABLES = [
     ArchiveTable("floors", floor.Floor, "round"),
+    ArchiveTable(
+        "floor_stages",
+        floor.Stage,
+        "floor order current since minutes",
+        json_types={"order": list[str]},
+    ),
     ArchiveTable("floor_tables", floor.Table, "project label zone"),
     ArchiveTable(
         "floor_taps",

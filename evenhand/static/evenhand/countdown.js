@@ -7,7 +7,7 @@ for (const timer of document.querySelectorAll("[data-seconds-left]")) {
     const days = Math.floor(left / 86400);
     const clock = new Date(Math.max(left, 0) * 1000).toISOString().slice(11, 19);
     timer.textContent = left > 0 ? `${days ? `${days} d ` : ""}${clock} ${timer.dataset.left}` : timer.dataset.over;
-    timer.classList.toggle("warn", left < 3600);
+    timer.classList.toggle("warn", left < timer.dataset.warnBelow);
     timer.hidden = false;
   };
   tick();

@@ -1,4 +1,4 @@
-// Keeps the part of the page marked data-live up to date, and says so when it cannot.
+// Keeps the part of the page marked data-live up to date, every so many seconds, and says so when it cannot.
 import { parse, request } from "./network.js";
 import { words } from "./page.js";
 
@@ -30,5 +30,5 @@ async function refresh() {
   if (twins.length === 1) twins[0].focus({ preventScroll: true });
 }
 
-setInterval(refresh, 15_000);
+setInterval(refresh, 1000 * (live.dataset.live || 15));
 document.addEventListener("visibilitychange", refresh);

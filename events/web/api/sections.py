@@ -17,7 +17,7 @@ SECTIONS = {
     "assignments": ("Who judges what", "conflicts detected-conflicts relieve focus reminders"),
     "reviews": ("Scoring by a rubric", "queue scores practice exclusions"),
     "comparisons": ("Pairwise rounds", "excluded-spans"),
-    "floor": ("Judging at the tables", "tables badges"),
+    "floor": ("Judging at the tables", "tables table-list badges walk-in walk-ins guests stage"),
     "vote": ("The community vote", "ballot ballots tally"),
     "announcements": ("Messages from the organizers", ""),
     "sponsors": ("Links on which sponsors choose their winners", "sponsor-links sponsor-link"),

@@ -109,7 +109,10 @@ def _as_data(directions: Directions) -> dict[str, Any]:
     itinerary = directions.itinerary
     round, stands = itinerary.round, itinerary.plan.stands
     hidden = {"team": ""} if round.event.hides_teams else {}
-    hidden |= {} if itinerary.plan.at_tables else {"table": "", "zone": ""}
+    stage = itinerary.plan.stage
+    at_tables = itinerary.plan.at_tables and not stage
+    marks = itinerary.own_marks() if stage else itinerary.owed
+    hidden |= {} if at_tables else {"table": "", "zone": ""}
 
     def card(place: int) -> dict[str, Any]:
         return {name: getattr(stands[place], name) for name in CARD} | hidden
@@ -120,11 +123,14 @@ def _as_data(directions: Directions) -> dict[str, Any]:
         "state": directions.state,
         "phase": round.phase,
         "pairwise": not mode.has_reviews,
-        "at_tables": itinerary.plan.at_tables,
+        "at_tables": at_tables,
         "rubric": round.rubric.number,
         "criteria": [{name: getattr(each, name) for name in CRITERION} for each in mode.criteria],
-        "route": [
-            card(place) | {"marks": itinerary.owed.get(place, {})} for place in directions.route
+        "route": [card(place) | {"marks": marks.get(place, {})} for place in directions.route],
+        "lineup": [
+            card(place) | {"marks": marks.get(place, {})}
+            for place in range(len(stands) if stage else 0)
+            if itinerary.reach[place]
         ],
         "previous": None if previous is None else card(previous),
         "seen": len(itinerary.seen()),

@@ -84,7 +84,7 @@ class StandSerializer(serializers.Serializer[Any]):
 
 
 class RouteStandSerializer(StandSerializer):
-    marks = MarksField(help_text="Yours so far, if a criterion was added since. Otherwise empty.")
+    marks = MarksField(help_text="Yours so far, on stage or if a criterion was added since.")
 
 
 class ReceiptSerializer(serializers.Serializer[Any]):
@@ -111,6 +111,9 @@ class DirectionsSerializer(serializers.Serializer[Any]):
     criteria = PhoneCriterionSerializer(many=True)
     route = RouteStandSerializer(
         many=True, help_text="Your table, then the next few for going offline."
+    )
+    lineup = RouteStandSerializer(
+        many=True, help_text="On stage, the running order. Otherwise empty."
     )
     previous = StandSerializer(allow_null=True, help_text="What to compare your table with.")
     seen = serializers.IntegerField()

@@ -34,6 +34,13 @@ class TableSerializer(serializers.Serializer[Any]):
     zone = serializers.CharField(max_length=60, allow_blank=True, default="")
 
 
+class ListedTableSerializer(serializers.Serializer[Any]):
+    project = serializers.CharField()
+    title = serializers.CharField()
+    table = serializers.CharField()
+    zone = serializers.CharField()
+
+
 class TableChangesSerializer(serializers.Serializer[Any]):
     tables = TableSerializer(many=True)
 
@@ -83,6 +90,16 @@ class Tables(Endpoint):
         rows = self.body(TableChangesSerializer)["tables"]
         places = {row["project"]: (row["table"], row["zone"]) for row in rows}
         return Response({"changed": set_tables(self.access, places=places)})
+
+
+class TableList(Endpoint):
+    serializer_class = ListedTableSerializer
+
+    @paged
+    @allow(Permission.VIEW)
+    def get(self, request: Request, slug: str) -> Response:
+        """Where each project stands, for whoever may see the gallery."""
+        return self.page(selectors.table_list(self.access))
 
 
 class TableNumbering(Endpoint):

@@ -90,6 +90,12 @@ def sync_phone(
             state = State.CLOSED
         elif resting:
             state = State.RESTING
+        elif itinerary.plan.stage:
+            state, route = itinerary.stage_route(start=itinerary.plan.by_id.get(at))
+            # Any finalist can be scored or revised, even while the phone cannot hear who is on.
+            walk.offered += sorted(
+                {*itinerary.plan.keys[itinerary.reach].tolist()} - {*walk.offered}
+            )
         else:
             state, route = _next_route(itinerary, walk, at=at, staying=staying)
         _save_walk(walk, [itinerary.plan.stands[place].pk for place in route])

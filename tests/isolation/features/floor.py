@@ -1,5 +1,6 @@
 from judging.floor.models import Absence, Floor, Table, Tap, Walk
 from judging.floor.services.badges import issue_badges
+from judging.floor.services.walk_ins import walk_in, walk_in_code
 from tests.isolation.roles import EVERYONE, JUDGES, ORGANIZERS
 
 HELD_NOTE = "A note by the judge that arrived late."
@@ -10,6 +11,17 @@ ROUTES = {
     "floor_worker": {"GET": EVERYONE},
     "floor_asset": {"GET": EVERYONE},
     "floor_phone": {"GET": JUDGES},
+    "table_list": {"GET": EVERYONE},
+    "api:table_list": {"GET": EVERYONE},
+    "walk_in": {"GET POST": EVERYONE},  # Who hold the code.
+    "api:walk_in": {"POST": EVERYONE},
+    "api:walk_in_code": {"POST": ORGANIZERS},
+    "api:walk_ins": {"GET": ORGANIZERS},
+    "api:remove_guest": {"DELETE": ORGANIZERS},
+    "api:stage": {"GET PUT": ORGANIZERS},
+    "admin:walk_ins": {"GET": ORGANIZERS},
+    "admin:remove_guest": {"POST": ORGANIZERS},
+    "admin:stage": {"GET POST": ORGANIZERS},
     "api:own_floor": {"GET": JUDGES},
     "api:floor_walk": {"POST": JUDGES},
     "api:floor_entry": {"GET": {"judge"}},  # The peer has the track, but was never sent there.
@@ -43,6 +55,10 @@ def prepare(world, targets):
     row = {"judge": world.peer, "project": world.kite, "made_at": world.kite.submitted_at}
     row = world.round.taps.create(key="row", kind="seen", on_paper=True, **row)
     targets.overrides["api:floor_paper_row"] = {"tap_id": row.pk}
+    code = walk_in_code(world.access(world.organizer), round_id="main")
+    guest = {"judge_id": walk_in("hack", token=code.token, name="A Guest").judge.external_id}
+    targets.overrides |= {"api:remove_guest": guest, "admin:remove_guest": guest}
+    targets.overrides["walk_in"] = {"token": code.token}
     targets.overrides["floor_asset"] = {"version": "any", "file": "phone.js"}
 
 

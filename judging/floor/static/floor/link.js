@@ -2,7 +2,7 @@
 import * as memory from "./memory.js";
 import { csrfToken, request, Unreachable } from "./network.js";
 
-const TIMEOUT = 10_000, AT_ONCE = 20, MOST_ASKED = 100, AFTER_A_REFUSAL = 600_000, OLDEST = 366 * 86_400;
+const TIMEOUT = 10_000, AT_ONCE = 20, MOST_ASKED = 100, AFTER_A_REFUSAL = 600_000, BETWEEN_ANNOUNCEMENTS = 25_000, OLDEST = 366 * 86_400;
 
 // `offline`, or the problem document with which the server refused.
 export const link = { offline: false, problem: null, greeted: false };
@@ -30,6 +30,7 @@ export async function sync({ free }) {
       if (round && round !== memory.round()?.id) await send(me(), round, { resting: true }).catch(unlessRefused);
     }
     await getDirections(free);
+    await getAnnouncement();
     if (isBusy && memory.view().state === "closed") {
       await greet(); // Another round may be open.
       await getDirections(true);
@@ -51,6 +52,13 @@ async function greet() {
   link.greeted = true;
 }
 
+let announcedAt = 0;
+async function getAnnouncement() {
+  if (Date.now() - announcedAt < BETWEEN_ANNOUNCEMENTS) return;
+  announcedAt = Date.now();
+  memory.setAnnouncement((await call("my/announcements")).results[0] ?? null);
+}
+
 // Taps for a round that has been removed must not hold up the round that is going on.
 function unlessRefused(error) {
   if (!error.problem) throw error;
@@ -70,8 +78,9 @@ async function sendForOthers() {
 // A table that the judge has been shown stays theirs. Should it have to go, they are told.
 async function getDirections(free) {
   if (!memory.round()) return;
-  const { judge } = me(), round = memory.round().id, { moves, route, begun, resting } = memory.view();
-  const at = resting ? undefined : begun ?? (free ? undefined : route[0]?.project);
+  const { judge } = me(), round = memory.round().id, { moves, route, begun, resting, lineup } = memory.view();
+  // On stage it follows whoever presents, until the judge begins to give marks.
+  const at = resting ? undefined : begun ?? (free || lineup.length ? undefined : route[0]?.project);
   const { receipts, ...directions } = await send(me(), round, { at, resting });
   const now = memory.view(), next = directions.route[0]?.project;
   if (memory.me()?.judge !== judge || memory.round()?.id !== round || now.moves !== moves) return; // They have moved on since.

@@ -35,9 +35,12 @@ export function round() {
 // The server's last directions, moved on by the taps since. `moves` counts the phone's changes,
 // `drafts` holds unfinished forms by project, and `begun` names the one that the judge is at.
 const viewName = (round) => `${me()?.judge}/view/${round?.id}`;
-export const view = () => ({ route: [], moves: 0, drafts: {}, ...read(viewName(round())) });
+export const view = () => ({ route: [], lineup: [], moves: 0, drafts: {}, ...read(viewName(round())) });
 export const setView = (changes) => write(viewName(round()), { ...view(), ...changes });
 export const move = (changes) => setView({ ...changes, moves: view().moves + 1 });
+
+export const announcement = () => read(`${me()?.judge}/announcement`);
+export const setAnnouncement = (value) => write(`${me()?.judge}/announcement`, value);
 
 export const notes = (judge = me()?.judge) => read(`${judge}/notes`) ?? [];
 export const setNotes = (value, judge = me()?.judge) => write(`${judge}/notes`, value);

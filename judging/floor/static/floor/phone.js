@@ -7,9 +7,10 @@ import { $, isOwed, show, showEntry } from "./screen.js";
 // After a tap the server has this long to name a free table, before the phone uses its own list.
 const PATIENCE = 2500;
 const LEAST_PAUSE = 1000; // So that a double tap cannot land on the next table.
-const SOON = 5000, HEARTBEAT = 30_000;
+const SOON = 4000, HEARTBEAT = 30_000;
 
 let finding = false, running = null, timer;
+const isOnStage = () => memory.view().lineup.length > 0 && memory.view().state !== "closed";
 const draw = () => show({ finding });
 
 // One request at a time, each starting from the memory as it is by then.
@@ -18,7 +19,7 @@ function refresh() {
     clearTimeout(timer);
     if (memory.slug) await sync({ free: finding === "free" });
     draw();
-    const isEager = !link.problem && (link.offline || memory.unsent().length || memory.view().state === "waiting");
+    const isEager = !link.problem && (link.offline || memory.unsent().length || memory.view().state === "waiting" || isOnStage());
     // A phone in a pocket falls silent, which frees its table, unless it has marks to deliver.
     timer = setTimeout(() => (!document.hidden || memory.unsent().length) && refresh(), isEager ? SOON : HEARTBEAT);
   });
@@ -43,7 +44,7 @@ async function goOn({ free }) {
 }
 
 function tap(kind, said = {}) {
-  const { route: [card, ...route], previous, drafts, seen, pairwise } = memory.view();
+  const { route: [card, ...route], previous, drafts, seen, pairwise, lineup } = memory.view();
   if (finding || !card) return;
   const draft = drafts[card.project];
   if (kind === "score") delete drafts[card.project];
@@ -52,6 +53,7 @@ function tap(kind, said = {}) {
   memory.move({
     route, drafts, begun: undefined, seen: seen + (looked && !isOwed(card)),
     previous: looked && pairwise ? card : previous,
+    lineup: lineup.map((each) => (each.project === card.project && said.marks ? { ...each, marks: said.marks } : each)),
     last: { key, kind, card, previous, draft, seen, title: (previous && said.winner === previous.project ? previous : card).title },
   });
   goOn({ free: true });
@@ -65,6 +67,11 @@ function undo() {
   const ahead = route.filter(({ project }) => project !== card.project);
   memory.move({ route: [card, ...ahead], drafts: { ...drafts, [card.project]: draft }, begun: card.project, previous, seen, last: null, resting: false, lost: false });
   goOn({ free: false });
+}
+
+function goTo(project) {
+  memory.move({ route: memory.view().lineup.filter((card) => card.project === project), begun: project, resting: false });
+  draw();
 }
 
 function compare(winner) {
@@ -99,7 +106,8 @@ function begin() {
 }
 
 const ACTIONS = {
-  tap, undo, compare,
+  tap, undo, compare, goTo,
+  follow: () => { memory.move({ route: [], begun: undefined }); goOn({ free: true }); },
   rest: () => rest(true),
   resume: () => rest(false),
   round: (id) => { memory.chooseRound(id); goOn({ free: false }); },

@@ -37,6 +37,7 @@ function stateOf(view, finding) {
   if (finding) return "finding";
   if (view.resting) return "resting";
   if (view.route.length) return view.lost ? "moved" : "judging";
+  if (view.lineup.length && ["judging", "waiting"].includes(view.state)) return "watching";
   if (view.state === "done" && view.has_projects === false) return "unplaced";
   if (view.state && view.state !== "judging" && view.state !== "resting") return view.state;
   return link.offline || link.problem ? "stranded" : "finding";
@@ -54,17 +55,26 @@ export function show({ finding }) {
     problem: link.problem?.code !== "not_authenticated" && link.problem?.detail,
     signedOut: link.problem?.code === "not_authenticated",
     own: unsent - others.length, others: others.length, whose: [...new Set(others.map(({ name }) => name))].join(", "),
-    round: memory.round()?.name, anotherRound: rounds.length > 1, owed: isOwed(card),
+    round: memory.round()?.name, anotherRound: rounds.length > 1, owed: isOwed(card) && !view.lineup.length,
+    onStage: view.lineup.length && state !== "closed", apart: view.lineup.length && view.begun,
+    subject: memory.announcement()?.subject, announced: memory.announcement()?.body,
     paused: view.phase === "paused", upcoming: view.phase === "upcoming",
     pairwise: view.pairwise, atTables: view.at_tables, started: view.state, between: !["judging", "finding"].includes(state),
     table: card?.table, zone: card?.zone, title: card?.title, summary: card?.summary, team: card?.team, track: card?.track,
     previous: view.previous?.title, previousTable: view.previous?.table,
-    last: !finding && view.last?.title,
+    last: !finding && !view.lineup.length && view.last?.title,
   });
   for (const part of document.querySelectorAll("[data-last]")) part.hidden = part.dataset.last !== view.last?.kind;
   if (me?.stylesheet && !link.offline) whenChanged($("accent"), me.stylesheet, (tag) => (tag.href = me.stylesheet));
   $("sign-in").search = new URLSearchParams({ next: `/events/${memory.slug}/judge/` });
   showRounds(rounds);
+  whenChanged($("lineup"), [view.lineup, card?.project], (list) =>
+    list.replaceChildren(...view.lineup.map((each) => {
+      const button = copy("finalist", { finalist: each.title, scored: isOwed(each) }).firstElementChild;
+      button.value = each.project;
+      button.setAttribute("aria-pressed", each.project === card?.project);
+      return button;
+    })));
   whenChanged($("notes"), notes, (list) =>
     list.replaceChildren(...notes.map(({ title, problem, status }) =>
       copy("note", { about: title, why: problem, held: status === "held", counted: status === "counted" }))));
@@ -99,7 +109,7 @@ function showTable(view, card) {
     whenChanged($(id), [memory.round().id, project], (details) => {
       details.dataset.project = project ?? "";
       details.lastElementChild.replaceChildren();
-      details.open = id === "entry" && !card.table;
+      details.open = id === "entry" && !card.table && !view.lineup.length;
       showEntry(details);
     });
   }
