@@ -48,4 +48,5 @@ def _act(request: HttpRequest, access: Access) -> HttpResponse:
             services.remove_link(access, prize_id=prize_id)
         else:
             services.make_links(access)
+            return redirect("admin:sponsor_cards", access.event.slug)
     return redirect(request.path)

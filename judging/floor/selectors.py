@@ -74,6 +74,10 @@ def judges_with_badges(access: Access) -> QuerySet[Person]:
     return judges.select_related("badge").order_by("name", "pk")
 
 
+def guests(round: Round) -> QuerySet[Person]:
+    return round.judges.filter(is_guest=True).order_by("pk")
+
+
 def badge_of(judge: Person) -> Badge | None:
     """Return the judge's badge, if it works now."""
     badge: Badge | None = getattr(judge, "badge", None)

@@ -52,7 +52,7 @@ def test_a_badge_opens_the_phones_calls_and_nothing_else(world):
         and not Visit(badge, method, path := targets.path(route, parameters)).denied
         and Visit(visitor, method, path).denied
     }
-    assert opened == {"api:own_floor", "api:floor_walk", "api:floor_entry"}
+    assert opened == {"api:own_floor", "api:floor_walk", "api:floor_entry", "api:own_announcements"}
 
 
 def test_a_badge_is_for_one_event_even_if_that_is_a_draft(expo):

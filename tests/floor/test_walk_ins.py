@@ -73,7 +73,9 @@ def test_one_tap_removes_a_guest_with_their_marks(world, organizer):
     signed_in(world.organizer).post(f"/admin/event/hack/rounds/main/floor/walk-ins/{judge}/remove/")
     assert refusal(phone.post(f"{FLOOR}/walk")) == (401, "invalid_badge")
     after = organizer.post(f"{ROUND}/runs").json()["number"]
-    tables = [body(organizer.get(f"{ROUND}/runs/{number}.csv")) for number in (before, after)]
+    tables = [
+        body(organizer.get(f"{ROUND}/runs/{number}/results.csv")) for number in (before, after)
+    ]
     assert tables[0] == tables[1]
     assert "Kite" in tables[0]
     assert world.round.reviews.submitted().filter(judge__external_id=judge).count() == 1

@@ -139,7 +139,7 @@ def test_a_draft_event_does_not_exist_for_outsiders(world, role):
         assert "Harbour" not in visit.text, route
         if "slug" in parameters:
             invented = Visit(client_for(route), method, targets.path(route, parameters, "slug"))
-            assert visit.denied, route
+            assert visit.denied or route == "api:walk_in", route  # Its token is in its body.
             assert visit.comparable == invented.comparable, route
 
 

@@ -14,7 +14,9 @@ from events.web.api.base import Endpoint, IdField, paged, repeatable
 from events.web.api.permissions import Caller, allow
 from judging.floor.api.setup import BadgeSerializer
 from judging.floor.badges import badge_url
+from judging.floor.selectors import guests
 from judging.floor.services import walk_ins
+from judging.floor.walk_in_codes import walk_in_code
 from judging.selectors import rounds
 
 
@@ -45,7 +47,7 @@ class WalkInCode(Endpoint):
     @allow(Permission.MANAGE)
     def post(self, request: Request, slug: str, round_id: str) -> Response:
         """A code with which anybody can become a judge of this round, for five minutes."""
-        return self.one(walk_ins.walk_in_code(self.access, round_id=round_id))
+        return self.one(walk_in_code(self.access, round_id=round_id))
 
 
 class WalkIns(Endpoint):
@@ -69,8 +71,8 @@ class Guests(Endpoint):
     @paged
     @allow(Permission.MANAGE)
     def get(self, request: Request, slug: str, round_id: str) -> Response:
-        """The round's guest judges, the newest first."""
-        return self.page(walk_ins.guests(rounds.round(self.access, round_id)))
+        """The round's guest judges, in the order of their arrival."""
+        return self.page(guests(rounds.round(self.access, round_id)))
 
 
 class Guest(Endpoint):

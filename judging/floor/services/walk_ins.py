@@ -1,62 +1,29 @@
 """Lets people on the spot become judges of one round, by a code on the organizer's screen."""
 
-from datetime import datetime, timedelta
-from typing import NamedTuple
+from datetime import timedelta
 
-from django.conf import settings
-from django.core import signing
-from django.db.models import QuerySet
 from django.utils import timezone
 from django.utils.translation import gettext as _
 
 from audit.services import VISITOR, open_log
-from evenhand.core.errors import Closed, Conflict, Invalid
+from evenhand.core.errors import Conflict, Invalid
 from evenhand.core.hashing import sha256
 from evenhand.core.models import validate
-from evenhand.core.routes import absolute_url
-from events.access import Access, Permission, require_unarchived
+from events.access import Access, require_unarchived
 from events.grants import sync_grants
-from events.models import Event, Person, Role
+from events.models import Person, Role
 from events.selectors import by_id
 from judging.floor import actions
 from judging.floor.models import Badge, Tap
+from judging.floor.selectors import guests
 from judging.floor.services.badges import USUAL_DAYS
-from judging.models import Review, Round
+from judging.floor.walk_in_codes import invited_round
+from judging.models import Review
 from judging.modes import mode_of
 from judging.services.exclusions import exclude
-from judging.services.rounds import changing_round, editable_round, require_unpublished
+from judging.services.rounds import changing_round, require_unpublished
 
-# Long enough to type a name, and too short for a photograph of it to be of much use.
-LIFETIME = timedelta(minutes=5)
 MOST_GUESTS = 500  # On one round.
-
-
-class WalkInCode(NamedTuple):
-    token: str
-    url: str
-    expires_at: datetime
-
-
-def walk_in_code(access: Access, *, round_id: str) -> WalkInCode:
-    access.require_writable(Permission.MANAGE)
-    round = editable_round(access, round_id)
-    token = _signer(access.event).sign(round.external_id)
-    url = absolute_url("walk_in", access.event.slug, token)
-    return WalkInCode(token, url, timezone.now() + LIFETIME)
-
-
-def invited_round(slug: str, token: str) -> Round:
-    """Return the round that the code is for. Any other code or event gets the same refusal."""
-    for event in Event.objects.filter(slug=slug):
-        try:
-            round_id = _signer(event).unsign(token, max_age=LIFETIME)
-        except signing.BadSignature:
-            break
-        for round in event.rounds.filter(external_id=round_id):
-            if settings.DEMO or not event.is_demo:
-                return round
-    message = _("This code has expired. Scan the one on the organizers' screen again.")
-    raise Closed(message, code="walk_in_expired")
 
 
 def walk_in(slug: str, *, token: str, name: str, key: str = "") -> Badge:
@@ -108,11 +75,3 @@ def remove_guest(access: Access, *, round_id: str, judge_id: str) -> None:
             access.event.badges.filter(judge=judge).delete()
         sync_grants(access.event, [judge.user_id])
         log.record(actions.GUEST_REMOVED, person=judge_id, round=round_id)
-
-
-def guests(round: Round) -> QuerySet[Person]:
-    return round.judges.filter(is_guest=True).order_by("-pk")
-
-
-def _signer(event: Event) -> signing.TimestampSigner:
-    return signing.TimestampSigner(salt=f"walk-in:{event.uid}", sep=".")

@@ -19,7 +19,9 @@ from events.web.admin.scoping import event_button
 from events.web.forms import Attempt, posted
 from events.web.pages import event_page, form_page
 from judging.floor.badges import badge_path
+from judging.floor.selectors import guests
 from judging.floor.services import walk_ins
+from judging.floor.walk_in_codes import invited_round, walk_in_code
 from judging.modes import mode_of
 from judging.selectors import rounds
 from judging.selectors.conflicts import detected_conflicts
@@ -40,7 +42,7 @@ class WalkInForm(forms.Form):
 @never_cache
 def walk_in(request: HttpRequest, slug: str, token: str) -> HttpResponse:
     round, attempt = (
-        walk_ins.invited_round(slug, token),
+        invited_round(slug, token),
         Attempt(request, WalkInForm(posted(request))),
     )
     if attempt.form.is_bound:
@@ -51,7 +53,7 @@ def walk_in(request: HttpRequest, slug: str, token: str) -> HttpResponse:
 
 @event_page(Permission.MANAGE)
 def screen(request: HttpRequest, access: Access, round_id: str) -> HttpResponse:
-    round, code = rounds.round(access, round_id), walk_ins.walk_in_code(access, round_id=round_id)
+    round, code = rounds.round(access, round_id), walk_in_code(access, round_id=round_id)
     judged = Count("reviews", filter=Q(reviews__round=round, reviews__state="submitted"))
     return admin_page(
         request,
@@ -61,7 +63,7 @@ def screen(request: HttpRequest, access: Access, round_id: str) -> HttpResponse:
         code=code,
         qr=qr_svg(code.url),
         has_work=mode_of(round).is_pulled(at_tables=hasattr(round, "floor")),
-        guests=walk_ins.guests(round).annotate(judged=judged),
+        guests=guests(round).annotate(judged=judged),
         suspected={found["judge"].pk for found in detected_conflicts(access)},
     )
 

@@ -1,6 +1,7 @@
 from judging.floor.models import Absence, Floor, Table, Tap, Walk
 from judging.floor.services.badges import issue_badges
-from judging.floor.services.walk_ins import walk_in, walk_in_code
+from judging.floor.services.walk_ins import walk_in
+from judging.floor.walk_in_codes import walk_in_code
 from tests.isolation.roles import EVERYONE, JUDGES, ORGANIZERS
 
 HELD_NOTE = "A note by the judge that arrived late."
