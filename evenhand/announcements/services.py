@@ -66,11 +66,16 @@ def announce(access: Access, *, audience: str, subject: str, body: str = "") -> 
         )
         count = announcement.recipients
         reach = ngettext(
-            "{count} person sees it on their pages, and {mails} of them get it by mail.",
-            "{count} people see it on their pages, and {mails} of them get it by mail.",
+            "It goes to {count} person. Mailed: {mails}.",
+            "It goes to {count} people. Mailed: {mails}.",
             count,
         )
         access.warn(reach.format(count=count, mails=mails))
+        people = people_in(access.event, audience, prizes).filter(user=None, badge=None)
+        access.warn_of(
+            _("These see it only once they have an account"),
+            people.filter(email="") if mails else people,
+        )
         if example:
             access.warn(_("The first of them reads: “{0.subject}” {0.body}").format(example))
         log.record(

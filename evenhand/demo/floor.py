@@ -2,6 +2,10 @@
 
 from collections.abc import Sequence
 
+from evenhand.announcements.models import Group
+from evenhand.announcements.services import announce
+from evenhand.sponsors.selectors import prizes_without_link
+from evenhand.sponsors.services import make_links
 from events.access import Access
 from events.models import User
 from judging.floor.badges import badge_url
@@ -16,6 +20,10 @@ from judging.services.rounds import add_round
 def open_floor(operator: Access, zones: Sequence[str]) -> None:
     number_tables(operator, zones=zones)
     issue_badges(operator, days=MOST_DAYS)
+    for prize in prizes_without_link(operator):
+        prize.projects.set(list(operator.event.projects.order_by("pk"))[::3])
+    make_links(operator)
+    announce(operator, audience=Group.JUDGES, subject="Thank you for judging, {name}")
     pairwise = add_round(operator, values={"name": "Head to head", "mode": "pairwise"})
     for round_id in [FIRST_ROUND, pairwise.external_id]:
         set_on_floor(operator, round_id=round_id, on=True)

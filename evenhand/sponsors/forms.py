@@ -25,7 +25,7 @@ class SponsorForm(forms.Form):
     ) -> None:
         super().__init__(data)
         self.shown = shown
-        options = [("", "–"), *((s.id, f"{s.table} {s.title}".strip()) for s in everyone)]
+        options = [("", "–"), *((s.id, _label(s)) for s in everyone)]
         places = min(places, len(everyone))
         for part, count, label in [
             ("winners", places, _("Winner")),
@@ -72,3 +72,7 @@ class SponsorForm(forms.Form):
             ]
             for part in ("winners", "reserves")
         }
+
+
+def _label(stand: Stand) -> str:
+    return _("{0.title}, table {0.table}").format(stand) if stand.table else stand.title

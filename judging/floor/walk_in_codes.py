@@ -30,7 +30,7 @@ def walk_in_code(access: Access, *, round_id: str) -> WalkInCode:
     round = editable_round(access, round_id)
     token = _signer(access.event).sign(round.external_id)
     url = absolute_url("walk_in", access.event.slug, token)
-    return WalkInCode(token, url, timezone.now() + LIFETIME)
+    return WalkInCode(token, url, _issued_at() + LIFETIME)
 
 
 def invited_round(slug: str, token: str) -> Round:
@@ -47,5 +47,15 @@ def invited_round(slug: str, token: str) -> Round:
     raise Closed(message, code="walk_in_expired")
 
 
-def _signer(event: Event) -> signing.TimestampSigner:
-    return signing.TimestampSigner(salt=f"walk-in:{event.uid}", sep=".")
+class _Signer(signing.TimestampSigner):
+    def timestamp(self) -> str:
+        return signing.b62_encode(int(_issued_at().timestamp()))
+
+
+def _issued_at() -> datetime:
+    """Return the start of this minute, so that the code holds still for a camera."""
+    return timezone.now().replace(second=0, microsecond=0)
+
+
+def _signer(event: Event) -> _Signer:
+    return _Signer(salt=f"walk-in:{event.uid}", sep=".")

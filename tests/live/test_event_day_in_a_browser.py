@@ -18,7 +18,10 @@ SPONSORS = [
 ]
 # A click or a chosen file is one action, and so is typing into a field.
 COUNT = """
-const kinds = { click: "a, button, summary, [type=submit], [type=checkbox], [type=radio]", input: "input, select, textarea" };
+const kinds = {
+  click: "a, button, summary, [type=submit], [type=checkbox], [type=radio]",
+  input: "input, select, textarea",
+};
 const counted = new WeakSet();
 for (const [type, selector] of Object.entries(kinds)) addEventListener(type, ({ target }) => {
   const used = target.closest(selector);
@@ -218,7 +221,7 @@ def hold_the_ceremony(organizer, visitor):
     organizer.press("Publish the results")
     organizer.follow("Tell every team")
     organizer.press("Preview and send")
-    expect(page.get_by_text(f"{PROJECTS} people see it")).to_be_visible()
+    expect(page.get_by_text(f"It goes to {PROJECTS} people")).to_be_visible()
     organizer.check_look()
     organizer.press("Send it")
 
@@ -248,5 +251,4 @@ def test_the_day_takes_the_organizer_at_most_forty_actions(serve, browser):
     expect(visitor.page.locator(".winners .card")).to_have_count(1 + len(SPONSORS))
     expect(visitor.page.locator(".winners .title").first).to_have_text("Entry 1")
     counted = [action for action in actions if not action.startswith("Next: ")]
-    print(len(counted), counted)
     assert 30 < len(counted) <= MOST_ACTIONS, counted

@@ -30,9 +30,12 @@ from events.models import Event, Role
 from events.services.catalogue import PRIZES, reorder_prizes
 from events.services.events import update_event
 from judging.floor.models import Tap
+from judging.floor.selectors import guests
 from judging.floor.services.supervision import set_on_floor, settle_held
 from judging.floor.services.tables import number_tables
+from judging.floor.services.walk_ins import remove_guest, walk_in
 from judging.floor.services.walking import sync_phone
+from judging.floor.walk_in_codes import walk_in_code
 from judging.modes import gather_inputs
 from judging.selectors.runs import documents
 from judging.services.conflicts import settle_conflict
@@ -341,6 +344,23 @@ class WholeEvent(RuleBasedStateMachine):
             self.held[key] = (round, judge, project), given
         else:
             assert receipt.problem
+
+    @step(round=numbers, mark=marks)
+    def let_a_guest_walk_in_and_score(self, round, mark):
+        token = walk_in_code(self.organizer, round_id=self.round(round)).token
+        judge = walk_in("hack", token=token, name="Guest", key=str(next(self.keys))).judge
+        judge.external_id = f"guest-{next(self.keys)}"  # Its own differs from run to run.
+        judge.save()
+        self._sync(self.round(round), judge.external_id)
+        self.send_from_a_phone(round=round, judge=judge.external_id, mark=mark, late=False)
+
+    @step(round=numbers)
+    def remove_a_guest(self, round):
+        round = nth(self.organizer.event.rounds.all(), round)
+        key = round.external_id, nth(guests(round), 0).external_id
+        remove_guest(self.organizer, round_id=key[0], judge_id=key[1])
+        self.marks = {said: given for said, given in self.marks.items() if said[:2] != key}
+        self.held = {tap: held for tap, held in self.held.items() if held[0][:2] != key}
 
     @step(round=numbers, phase=st.sampled_from(["paused", "closed", "open"]))
     def pause_close_or_open(self, round, phase):

@@ -22,7 +22,7 @@ from evenhand.results.services import decisions, publishing
 from evenhand.results.services.tie_breaks import hold_tie_break, settle_by_tie_break, tie_breaks_for
 from evenhand.results.sources import Entrant
 from events.access import Access, Permission
-from events.services.catalogue import PRIZES, reorder_prizes
+from events.services.catalogue import MAX_ROWS, PRIZES, reorder_prizes
 from events.web.admin.scoping import remember_event
 from events.web.forms import Attempt, posted
 from events.web.pages import event_page
@@ -99,8 +99,8 @@ def _act(
     match action:
         case "rank":
             publishing.rank_rounds(access)
-        case "up" | "down":
-            _move(access, prize, by=-1 if action == "up" else 1)
+        case "top" | "up" | "down":
+            _move(access, prize, by={"top": -MAX_ROWS, "up": -1, "down": 1}[action])
         case "give":
             winners = request.POST.getlist("winners") + (
                 [_named(access, another)] if another else []
