@@ -26,11 +26,11 @@ class TopicFilter(admin.SimpleListFilter):
     # Each topic lists the first words of its actions' codes.
     topics = {
         "event track prize question round rubric webhook file": _("Set-up and rules"),
-        "person account admin token signing_key": _("People and access"),
+        "person account admin token signing_key announcement": _("People and access"),
         "team draft project": _("Teams and entries"),
         "review reviews judge comparison span floor": _("Reviews"),
         "vote ballot comment": _("Votes and comments"),
-        "run results certificate certificates": _("Rankings and results"),
+        "run results sponsor certificate certificates": _("Rankings and results"),
         "request": _("Refusals"),
     }
 

@@ -113,6 +113,7 @@ def test_the_dogfood_file_is_ranked_and_published_under_its_own_ids(db, client):
     admin, api = Api(UserFactory(is_superuser=True)), "/api/v1/events/evt_01"
     assert len(body(admin.get(f"{api}/scores.csv")).splitlines()) == 1 + 126
     assert client.get(f"{api}/projects/prj_41").json()["duplicate_of"] == "prj_07"
+    admin.patch(api, {"results_detail": "all"})
     admin.post(f"{api}/rounds/main/runs")
     admin.post(f"{api}/rounds/main/runs/1/publish")
 

@@ -172,7 +172,7 @@ ONLY_ADD = """walk_in
     claim_place clone_event create_event create_team enter_score_sheet issue_codes issue_token
     join_team mail_link number_tables rank_round register replay report_comment restore_team
     rank_rounds send_test sign_publication spend_code submit_draft upload_file"""
-ONLY_READ = """Catalogue.rows own_comment practise preview_assignments preview_rubric
+ONLY_READ = """editable_round Catalogue.rows own_comment practise preview_assignments preview_rubric
     readable_comment tie_breaks_for"""
 
 

@@ -21,9 +21,10 @@ WITHHELD = {
         sponsor.noted
         draft.saved review.saved comment.reported judge.cleared judge.conflicted judge.unsettled""",
     "What comes of them is sent.": """
-        certificates.requested run.started floor.accepted floor.typed_in vote.sealed""",
+        certificates.requested run.started floor.accepted floor.typed_in floor.row_removed
+        vote.sealed""",
     "They only steer judges between tables.": """
-        floor.declined floor.not_counted floor.restored floor.tapped""",
+        floor.declined floor.not_counted floor.restored floor.tapped floor.sheets_made""",
     "They hand out or take back a way in.": """
         floor.badge_revoked floor.badges_issued team.link_replaced
         sponsor.link_made sponsor.link_removed
