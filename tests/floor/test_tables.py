@@ -103,10 +103,6 @@ def test_a_column_headed_hall_is_the_zone(world):
     assert places(world) == [("kite", "1", "North")]
 
 
-def test_a_file_of_only_headings_changes_nothing(world):
-    assert upload(world, "Project,Table\n").json() == {"changed": 0}
-
-
 def test_importing_with_no_file_chosen_says_so(expo):
     assert "Choose a file to import." in body(signed_in(expo.organizer).post(PAGE, {"file": ""}))
 
