@@ -14,7 +14,7 @@ from events.mail.models import OutgoingMail, Priority
 
 RETRY_DELAYS = [timedelta(minutes=minutes) for minutes in (0.5, 2, 10, 60)]
 MAX_POSTPONEMENTS = 10  # Of one recipient, such as one whose mailbox is full: about seven hours.
-LEASE = timedelta(minutes=1)
+LEASE = timedelta(seconds=30)
 BURST = 20  # Of bulk mail, before the pace sets in.
 MAX_PAUSE_SECONDS = 120
 
