@@ -13,6 +13,7 @@ from evenhand.core.prepared import prepared
 from events.models import Event, Prize, Track
 from submissions.fields import (
     CHOICE,
+    FILE,
     INPUT_FIELDS,
     LONG_TEXT,
     MAX_ANSWER_LENGTH,
@@ -82,6 +83,8 @@ def answer_field(question: Question) -> forms.Field:
         options |= {"max_length": MAX_ANSWER_LENGTH, "widget": forms.Textarea({"rows": 3})}
     elif kind == NUMBER:
         options |= {"minimum": question.minimum, "maximum": question.maximum}
+    elif kind == FILE:
+        options |= {"max_megabytes": question.max_megabytes, "pdf_only": question.pdf_only}
     field = ChosenAnswerField(question, **options) if kind == CHOICE else kind.form_class(**options)
     audience = (
         _("Shown in the gallery.") if question.public else _("Only for judges and organizers.")

@@ -3,6 +3,9 @@
 from collections import defaultdict
 from decimal import Decimal
 
+from django.conf import settings
+from django.urls import reverse
+
 from evenhand.core.tabular.writer import CsvResponse, csv_response
 from events.access import Access, Permission
 from events.selectors import people
@@ -95,6 +98,8 @@ def entries_csv(access: Access) -> CsvResponse:
 
 def _answer_cell(question: Question, project: Project) -> object:
     answer = question.as_worded_now(project.latest.details.get(question.key))
+    if answer and question.kind == Question.Kind.FILE:
+        return settings.BASE_URL + reverse("file", args=[question.event.slug, answer])
     return Decimal(answer) if answer and question.kind == Question.Kind.NUMBER else answer
 
 

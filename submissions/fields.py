@@ -9,10 +9,12 @@ from typing import Any, NamedTuple
 
 from django import forms
 from django.core.exceptions import ValidationError
+from django.core.files import File
 from django.core.validators import URLValidator
 from django.utils.translation import gettext_lazy as _
 from django_stubs_ext import StrOrPromise
 
+from evenhand.core.documents import PDF, SIGNATURE_WITHIN, SIGNATURES, check_document
 from evenhand.core.markdown import validate_markdown
 from evenhand.core.models import max_length
 from evenhand.core.text import fold
@@ -20,6 +22,7 @@ from submissions.models import ProjectVersion, Question
 
 MAX_TEXT_LENGTH, MAX_ANSWER_LENGTH, MAX_LINK_LENGTH = 50_000, 5000, 500
 MAX_TAGS, MAX_TAG_LENGTH = 10, 40
+USUAL_MEGABYTES = 10
 NUMBER_PATTERN = re.compile(r"[-+]?(?=\.?\d)\d{0,12}(\.\d{0,6})?", re.ASCII)
 
 
@@ -99,6 +102,33 @@ def _plain(number: Decimal) -> str:
     return f"{Decimal(number).normalize():zf}"
 
 
+class AttachmentField(forms.Field):
+    """A file's SHA-256. Only an upload sets it, so the file itself is checked apart."""
+
+    widget = forms.FileInput
+
+    def __init__(self, *, max_megabytes: int | None, pdf_only: bool, **options: Any) -> None:
+        self.max_megabytes = max_megabytes or USUAL_MEGABYTES
+        self.extensions = [PDF] if pdf_only else list(SIGNATURES)
+        super().__init__(**options)
+
+    def widget_attrs(self, widget: forms.Widget) -> dict[str, Any]:
+        return {"accept": ",".join(self.extensions), "data-max-megabytes": self.max_megabytes}
+
+    def check_upload(self, upload: File[Any]) -> None:
+        if upload.size > self.max_megabytes * 2**20:
+            raise ValidationError(_("It is larger than %d MB.") % self.max_megabytes)
+        upload.seek(0)
+        check_document(str(upload.name), upload.read(SIGNATURE_WITHIN), self.extensions)
+
+    @property
+    def limits(self) -> str:
+        if self.extensions == [PDF]:
+            return _("A PDF of up to %d MB.") % self.max_megabytes
+        message = _("A PDF, slides, a document or a sheet of up to {size} MB: {kinds}.")
+        return message.format(size=self.max_megabytes, kinds=", ".join(self.extensions))
+
+
 def split_tags(text: str) -> list[str]:
     """Return each tag between the commas once, whatever its case and accents."""
     tags = (" ".join(tag.split()) for tag in text.split(","))
@@ -117,7 +147,7 @@ TEXT, LONG_TEXT = FieldKind(str, forms.CharField), FieldKind(str, LongTextField)
 LINK, TAGS = FieldKind(str, LinkField), FieldKind(list[str], TagsField, 100)
 CHOICE, CHECKBOX = FieldKind(str, forms.ChoiceField), FieldKind(bool, forms.BooleanField)
 CHOICES = FieldKind(list[str], forms.MultipleChoiceField, 200)
-NUMBER = FieldKind(str, NumberField)
+NUMBER, FILE = FieldKind(str, NumberField), FieldKind(str, AttachmentField)
 IMAGE, IMAGES = FieldKind(str), FieldKind(list[str])
 QUESTION_KINDS: dict[str, FieldKind] = {
     Question.Kind.TEXT: LONG_TEXT,
@@ -125,6 +155,7 @@ QUESTION_KINDS: dict[str, FieldKind] = {
     Question.Kind.URL: LINK,
     Question.Kind.CHECKBOX: CHECKBOX,
     Question.Kind.NUMBER: NUMBER,
+    Question.Kind.FILE: FILE,
 }
 
 

@@ -1,3 +1,4 @@
+from collections.abc import Mapping
 from typing import Any
 
 from django import forms
@@ -8,7 +9,7 @@ from django.utils.translation import gettext as _
 from pydantic import TypeAdapter
 
 from submissions.content import form_fields
-from submissions.fields import IMAGE_FIELDS
+from submissions.fields import IMAGE_FIELDS, AttachmentField
 from submissions.history import display_value
 from submissions.models import Content, Draft
 from submissions.services.drafts import EditConflict, SeenState, fingerprint
@@ -51,6 +52,9 @@ class DraftForm(forms.Form):
             del self.content_fields["track"]
         if not self.content_fields["prizes"].choices:  # type: ignore[attr-defined]
             del self.content_fields["prizes"]
+        self.file_names = [
+            name for name, f in self.content_fields.items() if isinstance(f, AttachmentField)
+        ]
         self.needed = {name for name, field in self.content_fields.items() if field.required}
         for field in self.content_fields.values():
             field.required = False
@@ -59,9 +63,10 @@ class DraftForm(forms.Form):
             name: forms.Field(required=False) for name in IMAGE_FIELDS
         } | self.content_fields
 
-    def content_rows(self) -> list[tuple[forms.BoundField, bool, str]]:
+    def content_rows(self, files: Mapping[str, object]) -> list[tuple[Any, ...]]:
+        """Return each field, whether a submission needs it, any conflict, and any file."""
         return [
-            (self[name], name in self.needed, self.conflicts.get(name, ""))
+            (self[name], name in self.needed, self.conflicts.get(name, ""), files.get(name))
             for name in self.content_fields
         ]
 
@@ -71,7 +76,7 @@ class DraftForm(forms.Form):
         return {
             name: self.cleaned_data[name]
             for name in self.content_fields
-            if name in self.cleaned_data
+            if name in self.cleaned_data and name not in self.file_names
         }
 
     def seen_state(self) -> SeenState:

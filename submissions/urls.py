@@ -15,6 +15,7 @@ routes = Routes(
         path("projects/<slug:project_id>/", gallery.project, name="project"),
         path("projects/<slug:project_id>/versions/<int:number>/", entry.receipt, name="receipt"),
         path("images/<slug:image_id>/<slug:size>.webp", gallery.image, name="image"),
+        path("files/<slug:sha256>/", gallery.file, name="file"),
         path("team/", team_pages.team, name="team"),
         path("entry/", entry.entry, name="entry"),
         path("entry/history/", entry.history, name="entry_history"),
@@ -29,6 +30,7 @@ routes = Routes(
         path(
             "projects/<slug:project_id>/versions", projects.VersionList.as_view(), name="versions"
         ),
+        path("files/<slug:sha256>", projects.FileDownload.as_view(), name="file"),
         path("my/team", teams.OwnTeam.as_view(), name="my_team"),
         path("my/team/link", teams.InviteLink.as_view(), name="team_link"),
         path("my/team/captain", teams.Captain.as_view(), name="team_captain"),
@@ -37,6 +39,7 @@ routes = Routes(
         path("my/draft/history", drafts.DraftHistory.as_view(), name="entry_history"),
         path("my/draft/images", drafts.DraftImages.as_view(), name="draft_images"),
         path("my/draft/images/<slug:image_id>", drafts.DraftImage.as_view(), name="draft_image"),
+        path("my/draft/files/<slug:question_id>", drafts.DraftFile.as_view(), name="draft_file"),
         path("my/submission", drafts.Submission.as_view(), name="submission"),
         path("teams", teams.TeamList.as_view(), name="teams"),
         path("teams/<slug:team_id>", teams.TeamDetail.as_view(), name="team"),

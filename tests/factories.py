@@ -103,3 +103,8 @@ def make_review(round, judge, project, marks=None, **fields):
             **fields,
         }
     return Review.objects.create(round=round, judge=judge, project=project, **fields)
+
+
+def make_document(name="plan.pdf", text="Our plan"):
+    start = b"%PDF-1.4\n" if name.lower().endswith(".pdf") else b"PK\x03\x04"
+    return SimpleUploadedFile(name, start + text.encode())

@@ -9,7 +9,7 @@ from submissions.admin.eligibility import RulingForm
 from submissions.content import form_fields
 from submissions.history import differences
 from submissions.models import Content
-from submissions.selectors import projects
+from submissions.selectors import attachments, projects
 
 
 @event_page(Permission.MANAGE)
@@ -24,8 +24,10 @@ def project(request: HttpRequest, access: Access, project_id: str) -> HttpRespon
         reviews[review.project_version_id].append(review)
     history = []
     before: Content = {}
-    for version in projects.versions(access, project_id):
-        changes = list(differences(fields, before, version.content))
+    versions = projects.versions(access, project_id)
+    files = attachments.by_hash(access, found.team, *(version.details for version in versions))
+    for version in versions:
+        changes = list(differences(fields, before, version.content, files))
         history.append({"version": version, "changes": changes, "reviews": reviews[version.pk]})
         before = version.content
     return admin_page(

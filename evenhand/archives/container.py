@@ -20,7 +20,10 @@ from evenhand.core.typed_json import is_valid
 FORMAT, VERSION = "evenhand-event", 1
 MANIFEST, README = "manifest.json", "README.txt"
 # A list of what is allowed, so `..`, absolute paths and archives within archives need no rule.
-MEMBER = re.compile(r"manifest\.json|README\.txt|tables/\w+\.jsonl|pictures/[\w-]+\.webp", re.ASCII)
+MEMBER = re.compile(
+    r"manifest\.json|README\.txt|tables/\w+\.jsonl|pictures/[\w-]+\.webp|files/[\w-]+\.[a-z]+",
+    re.ASCII,
+)
 # What packing it again on a desktop adds: a folder around it, and entries that are never read.
 FOLDER = r"\w[\w .()-]*/"
 IGNORED = re.compile(rf"({FOLDER}){{1,3}}|({FOLDER}){{0,3}}(\.DS_Store|\._[\w .()-]+)")

@@ -13,16 +13,15 @@ from evenhand.core.progress import Progress
 from events.access import Access
 from events.models import Event, new_external_id
 from judging.models import Review
-from submissions.models import Image
 
 KEPT_FOR = timedelta(hours=1)  # It names people, who may ask to be erased.
-ROWS_PER_PICTURE = 20
+ROWS_PER_FILE = 20
 
 
 def archive_size(event: Event) -> int:
     """Return the work of exporting the event, in projects and reviews."""
     rows = event.projects.count() + Review.objects.filter(round__event=event).count()
-    return rows + ROWS_PER_PICTURE * Image.objects.filter(event=event).count()
+    return rows + ROWS_PER_FILE * (event.images.count() + event.attachments.count())
 
 
 def store_archive(access: Access, progress: Progress) -> str:

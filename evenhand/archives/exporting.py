@@ -15,13 +15,13 @@ from audit.models import SITE_CHAIN
 from audit.services import OPERATOR, open_log
 from evenhand.archives import actions, container
 from evenhand.archives.contents import TABLE_OF, TABLES
-from evenhand.archives.pictures import ArchivedPicture, pictures_of
+from evenhand.archives.files import ArchivedFile, files_of
 from evenhand.archives.table import ArchiveTable, Id, related_model
 from evenhand.core.progress import Progress, StepCounter, no_progress
 from evenhand.core.snapshot import snapshot
 from events.access import Access, Permission
 from events.models import Event
-from submissions.models import Image
+from submissions.models import Attachment, Image
 
 ROWS_AT_ONCE = 1000
 README = """This is an event from Evenhand. To restore it, run: evenhand import_event FILE
@@ -62,11 +62,11 @@ class ArchiveExport:
             yield sink.take()  # So that a download begins at once.
             # Nothing is handed out in here: a slow reader must not keep the snapshot open.
             with snapshot():
-                pictures, steps = self._write_tables(archive)
-            for picture in pictures:
+                files, steps = self._write_tables(archive)
+            for file in files:
                 yield sink.take()
-                if data := self._read(picture):
-                    archive.writestr(_member(picture.path), data, compresslevel=0)
+                if data := self._read(file):
+                    archive.writestr(_member(file.path), data, compresslevel=0)
                 steps.advance()
         yield sink.take()
 
@@ -76,17 +76,17 @@ class ArchiveExport:
         with open_log(SITE_CHAIN, actor=actor) as log:
             log.record(actions.EXPORTED, event=self.access.event.slug)
 
-    def _write_tables(self, archive: zipfile.ZipFile) -> tuple[list[ArchivedPicture], StepCounter]:
+    def _write_tables(self, archive: zipfile.ZipFile) -> tuple[list[ArchivedFile], StepCounter]:
         event = Event.objects.get(pk=self.access.event.pk)
         rows = {table.model: table.rows_of(event, organizer=self.organizer) for table in TABLES}
         # Ahead of any row, since one may refer to a table that comes after its own.
         ids = {model: _ids(TABLE_OF[model], found) for model, found in rows.items()}
         self.counts = {table.name: len(ids[table.model]) for table in TABLES}
-        images = list(rows[Image])
-        for image in images:
-            image.event = event
-        pictures = pictures_of(event, images)
-        steps = StepCounter(self.progress, sum(self.counts.values()) + len(pictures))
+        images, attachments = list(rows[Image]), list(rows[Attachment])
+        for row in images + attachments:
+            row.event = event
+        files = files_of(event, images, attachments)
+        steps = StepCounter(self.progress, sum(self.counts.values()) + len(files))
         manifest = container.ArchiveManifest(
             format=container.FORMAT,
             version=container.VERSION,
@@ -101,7 +101,7 @@ class ArchiveExport:
                 while batch := list(islice(lines, ROWS_AT_ONCE)):
                     member.write("".join(batch).encode())
                     steps.advance(len(batch))
-        return pictures, steps
+        return files, steps
 
     def _lines(
         self, table: ArchiveTable, rows: Any, ids: dict[type[Model], dict[Any, Id]]
@@ -123,12 +123,12 @@ class ArchiveExport:
                 table.on_export(line, ids)
             yield as_json(line) + "\n"
 
-    def _read(self, picture: ArchivedPicture) -> bytes | None:
+    def _read(self, file: ArchivedFile) -> bytes | None:
         try:
-            return picture.read()
+            return file.read()
         except FileNotFoundError:
             # It is lost, or a team has just taken it out of its draft. The rest must still leave.
-            self.warnings.append(_("%s is missing from storage.") % picture.stored_as)
+            self.warnings.append(_("%s is missing from storage.") % file.stored_as)
             return None
 
 

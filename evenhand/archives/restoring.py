@@ -14,7 +14,7 @@ from django.utils.translation import gettext as _
 from audit.models import SITE_CHAIN, Chain
 from audit.services import OPERATOR, open_log
 from audit.verification import first_break
-from evenhand.archives import actions, pictures
+from evenhand.archives import actions, files
 from evenhand.archives.container import OpenArchive
 from evenhand.archives.contents import TABLE_OF
 from evenhand.archives.reading import first_row, read_rows
@@ -28,7 +28,7 @@ from events.models import Event, User
 from judging.floor.models import Floor
 from judging.models import RankingRun
 from judging.services.runs import compute_run
-from submissions.models import Image
+from submissions.models import Attachment, Image
 from voting.models import Ballot, Poll
 from voting.models.ballots import UNCHECKED
 
@@ -55,20 +55,19 @@ def restore_event(
     counts = {"projects": 0, "people": 0, "reviews": 0} | archive.manifest["rows"]
     if earlier := earlier_restore(archive, slug=slug):
         return RestoreResult(earlier, created=False, counts=counts)
-    packed = [path for path in archive.members if path.startswith("pictures/")]
+    packed = [path for path in archive.members if path.startswith(files.FOLDERS)]
     steps = StepCounter(progress, 2 * sum(counts.values()) + len(packed))
     rows = read_rows(archive, steps)
     event = event_of(rows)
     event.slug, event.visibility = slug or event.slug, visibility or event.visibility
     event.source_hash, event.is_demo = archive.digest(), bool(admin and admin.is_demo)
-    event.logo = f"logos/{event.uid}.webp" if pictures.LOGO in packed else ""
-    wanted = {p.path: p for p in pictures.pictures_of(event, rows[Image].values())}
+    event.logo = f"logos/{event.uid}.webp" if files.LOGO in packed else ""
+    listed = files.files_of(event, rows[Image].values(), rows[Attachment].values())
+    wanted = {each.path: each for each in listed}
     if stray := [path for path in packed if path not in wanted]:
-        raise BadFile([_("%s is no image of any entry.") % stray[0]])
+        raise BadFile([_("%s is no image or file of any entry.") % stray[0]])
     warnings = list(_warnings(archive, rows))
-    with _storing_pictures(
-        archive, event, [wanted[path] for path in packed], steps, dry_run=dry_run
-    ):
+    with _storing_files(archive, event, [wanted[path] for path in packed], steps, dry_run=dry_run):
         event = _write(rows, steps, actor=admin.actor if admin else OPERATOR, dry_run=dry_run)
     missing = [_("%s is not in the archive.") % p for p in wanted if p not in archive.members]
     return RestoreResult(event, created=True, counts=counts, warnings=warnings + missing)
@@ -91,23 +90,23 @@ def earlier_restore(archive: OpenArchive, *, slug: str | None) -> Event | None:
 
 
 @contextmanager
-def _storing_pictures(
+def _storing_files(
     archive: OpenArchive,
     event: Event,
-    packed: list[pictures.ArchivedPicture],
+    packed: list[files.ArchivedFile],
     steps: StepCounter,
     *,
     dry_run: bool,
 ) -> Iterator[None]:
-    """Store the pictures ahead of their rows' transaction, and delete them if that fails."""
+    """Store the files ahead of their rows' transaction, and delete them if that fails."""
     stored = []
     try:
-        for picture in packed:
-            data = archive.read(picture.path, limit=pictures.MAX_BYTES)
-            picture.check(data)
+        for file in packed:
+            data = archive.read(file.path, limit=file.max_bytes)
+            file.check(file.path, data)
             if not dry_run:
-                default_storage.delete(picture.stored_as)  # A killed restore may have left it.
-                stored.append(default_storage.save(picture.stored_as, ContentFile(data)))
+                default_storage.delete(file.stored_as)  # A killed restore may have left it.
+                stored.append(default_storage.save(file.stored_as, ContentFile(data)))
             steps.advance()
         yield
     except BaseException:

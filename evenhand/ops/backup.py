@@ -18,7 +18,7 @@ from evenhand.core.snapshot import snapshot
 from evenhand.core.storage import atomic_write, read_stored
 from evenhand.ops import rows
 from evenhand.ops.jobs import worker_has_another_key
-from submissions.models import Image
+from submissions.models import Attachment, Image
 from submissions.models.drafts import ORIGINAL, SIZES
 
 FORMAT = "evenhand-backup/1"
@@ -113,7 +113,11 @@ def files_in_use(apps: Apps) -> set[str]:
     """Return every uploaded file that a row names. A feature that stores files adds them here."""
     logos = apps.get_model("events.Event").objects.exclude(logo="").values_list("logo", flat=True)
     images = apps.get_model("submissions.Image").objects.prefetch_related("event")
-    return set(logos) | {
+    try:
+        attachments = [*apps.get_model("submissions.Attachment").objects.prefetch_related("event")]
+    except LookupError:  # The database is still that of a release without them.
+        attachments = []
+    return {*logos, *map(Attachment.stored_as, attachments)} | {
         Image.stored_as(image, size)
         for image in images
         for size in ([ORIGINAL] if getattr(image, "is_pending", False) else SIZES)

@@ -25,6 +25,7 @@ HASHING_ROUTES = {
     "api:sign_in",
     "api:sign_up",
 }
+STORED_FILE_ROUTES = {"image", "file", "api:file"}  # These may wait for a distant store.
 ONLY_ORGANIZERS = {(Permission.MANAGE,), (Caller.ORGANIZER,), (Caller.ADMIN,)}
 
 
@@ -51,7 +52,9 @@ def lane_of(method: str, path: str, size: int) -> Lane:
     if match.app_name == "admin" or allowed in ONLY_ORGANIZERS:
         return ORGANIZERS  # Only they can ask for work on a whole event.
     if method in ("GET", "HEAD"):
-        return {"healthz": HEALTH, "image": PICTURES}.get(match.view_name, READS)
+        if match.view_name in STORED_FILE_ROUTES:
+            return PICTURES
+        return HEALTH if match.view_name == "healthz" else READS
     if match.view_name in HASHING_ROUTES:
         return PASSWORDS
     return WRITES if size <= SMALL_BODY else UPLOADS if size <= LARGE_BODY else LARGE_UPLOADS

@@ -17,6 +17,7 @@ from events.accounts.services import own_account
 from events.mail.models import OutgoingMail
 from events.models import Person, User
 from judging.models import ExcludedSpan, Exclusion
+from submissions.services.attachments import delete_attachments
 from submissions.services.teams import vacate_seat
 from voting.services.comments import erase_comments
 
@@ -86,8 +87,11 @@ def _anonymize(place: Person, user: User) -> None:
         ExcludedSpan.objects.filter(judge=place).update(reason="")
         place.conflicts.update(reason="")
         place.certificates.all().delete()
+        teams = [*place.teams.all(), *place.left_teams.all()]
         for member in place.memberships.all():
             vacate_seat(log, member)
+        # A file may well be a CV, and those of a team with nobody left were this person's.
+        delete_attachments(place.event.attachments.filter(team__in=teams, team__memberships=None))
         log.record(PLACE_ERASED, person=place.external_id)
 
 

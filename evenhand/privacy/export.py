@@ -55,6 +55,7 @@ def _place(user: User, place: Person) -> Record:
                 "name": team.name,
                 "draft": content_to_api(draft_of(team).content),
                 "earlier_texts": as_records(team.earlier_texts.all(), "field", "text"),
+                "files": as_records(team.attachments.order_by("pk"), "name", "size", "sha256"),
             }
             for team in place.teams.all()
         ],

@@ -59,6 +59,7 @@ class QuestionAdmin(CatalogueAdmin[Question]):
         (None, {"fields": ["name", "help", "kind", "required", "public"]}),
         (_("For a choice"), {"fields": ["choices"]}),
         (_("For a number"), {"fields": ["minimum", "maximum"]}),
+        (_("For a file"), {"fields": ["max_megabytes", "pdf_only"]}),
     ]
     list_display = ["name", "kind", "required", "public"]
     empty_message = _(

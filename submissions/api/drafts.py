@@ -16,6 +16,7 @@ from submissions.fields import IMAGE_FIELDS
 from submissions.models import Draft
 from submissions.selectors.teams import draft_of, earlier_texts, require_team
 from submissions.services import images
+from submissions.services.attachments import attach_file, detach_file
 from submissions.services.drafts import SeenState, restore_text, save_draft
 from submissions.services.projects import retract_project, submit_draft
 from submissions.services.window import require_open
@@ -115,6 +116,29 @@ class DraftImage(DraftEndpoint):
         query = RemovalSerializer(data=request.query_params)
         query.is_valid(raise_exception=True)
         images.remove_image(self.access, image_id=image_id, **query.validated_data)
+        return Response(status=204)
+
+
+class FileUploadSerializer(serializers.Serializer[Any]):
+    file = serializers.FileField(help_text="Of a kind and a size that the question allows.")
+
+
+class DraftFile(DraftEndpoint):
+    parser_classes = [MultiPartParser]
+
+    @extend_schema(request=FileUploadSerializer)
+    @repeatable
+    @allow(Permission.ENTER)
+    def put(self, request: Request, slug: str, question_id: str) -> Response:
+        """Answer a question with a file. The answer then reads as the file's SHA-256."""
+        require_open(self.access)
+        upload = self.body(FileUploadSerializer)["file"]
+        return self.draft(attach_file(self.access, question_id=question_id, upload=upload))
+
+    @allow(Permission.ENTER)
+    def delete(self, request: Request, slug: str, question_id: str) -> Response:
+        """Take a question's file out of the draft."""
+        detach_file(self.access, question_id=question_id)
         return Response(status=204)
 
 

@@ -1,5 +1,7 @@
 from typing import Any
 
+from django.http import HttpResponseBase
+from drf_spectacular.types import OpenApiTypes
 from drf_spectacular.utils import OpenApiParameter, extend_schema, extend_schema_field
 from rest_framework import serializers
 from rest_framework.request import Request
@@ -16,7 +18,7 @@ from submissions.selectors import projects
 from submissions.services.projects import submit_new_project
 from submissions.services.questions import QUESTIONS
 from submissions.services.window import require_open
-from submissions.views.gallery import FILTERS
+from submissions.views.gallery import FILTERS, file_response
 
 CARD_COLUMNS = {
     "id": "external_id",
@@ -129,6 +131,19 @@ class VersionList(Endpoint):
         return self.page(projects.versions(self.access, project_id))
 
 
+class FileDownload(Endpoint):
+    @extend_schema(
+        responses={
+            (200, kind): OpenApiTypes.BINARY
+            for kind in ("application/pdf", "application/octet-stream")
+        }
+    )
+    @allow(Permission.VIEW)
+    def get(self, request: Request, slug: str, sha256: str) -> HttpResponseBase:
+        """The file that answers a question. `sha256` is that answer."""
+        return file_response(request._request, self.access, sha256)
+
+
 class QuestionSerializer(serializers.ModelSerializer[Question]):
     id = IdField()
 
@@ -142,6 +157,8 @@ class QuestionSerializer(serializers.ModelSerializer[Question]):
             "choices",
             "minimum",
             "maximum",
+            "max_megabytes",
+            "pdf_only",
             "required",
             "public",
         ]

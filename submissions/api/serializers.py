@@ -21,7 +21,9 @@ class ContentSerializer(serializers.Serializer[Any]):
         return {
             **{name: _serializer_field(field.kind) for name, field in INPUT_FIELDS.items()},
             "answers": AnswersField(
-                required=False, help_text='Text or true, by question id. A number is text: "12.5".'
+                required=False,
+                help_text='Text or true, by question id. A number is text: "12.5".'
+                " A file is its SHA-256.",
             ),
             **{name: _serializer_field(field.kind) for name, field in IMAGE_FIELDS.items()},
             **super().get_fields(),

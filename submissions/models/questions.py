@@ -1,10 +1,11 @@
 from typing import Any
 
 from django.core.exceptions import ValidationError
-from django.core.validators import MaxLengthValidator
+from django.core.validators import MaxLengthValidator, MaxValueValidator, MinValueValidator
 from django.db import models
 from django.utils.translation import gettext_lazy as _
 
+from evenhand.core.documents import MAX_MEGABYTES
 from events.models import EventPart
 
 ANSWER_PREFIX = "answers."
@@ -19,6 +20,7 @@ class Question(EventPart):
         URL = "url", _("A link")
         CHECKBOX = "checkbox", _("A box to tick")
         NUMBER = "number", _("A number")
+        FILE = "file", _("A file")
 
     name = models.CharField(_("question"), max_length=300)
     help = models.CharField(_("hint"), max_length=500, blank=True)
@@ -36,6 +38,18 @@ class Question(EventPart):
     )
     maximum = models.DecimalField(
         _("largest number"), max_digits=14, decimal_places=2, null=True, blank=True
+    )
+    max_megabytes = models.PositiveSmallIntegerField(
+        _("largest file, in MB"),
+        null=True,
+        blank=True,
+        validators=[MinValueValidator(1), MaxValueValidator(MAX_MEGABYTES)],
+        help_text=_("Up to 50. Empty means 10."),
+    )
+    pdf_only = models.BooleanField(
+        _("PDFs only"),
+        default=False,
+        help_text=_("Judges read a PDF beside their form, and have to download anything else."),
     )
     required = models.BooleanField(_("required"), default=False)
     public = models.BooleanField(

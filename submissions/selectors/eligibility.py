@@ -17,6 +17,7 @@ from events.access import Access, Permission
 from events.cache import until_next_write
 from submissions.fields import LINK_FIELDS
 from submissions.models import Membership, Question, Ruling
+from submissions.selectors.attachments import hashes_in
 
 
 @dataclass(frozen=True)
@@ -101,7 +102,8 @@ def _incomplete_reasons(
     if size > largest:
         message = _("The team has %(size)d members, and the limit is %(largest)d")
         yield message % {"size": size, "largest": largest}
-    if not row["described"] and row["details"].keys().isdisjoint(LINK_FIELDS):
+    has_file = hashes_in(row["details"])
+    if not (row["described"] or has_file) and row["details"].keys().isdisjoint(LINK_FIELDS):
         yield _("No description and no link")
     for question in required:
         if question.key not in row["details"]:

@@ -64,7 +64,7 @@ def project(access: Access, project_id: str) -> Project:
     access.require(Permission.VIEW)
     for row in _project(access.event.pk, project_id):
         row.event = access.event
-        in_gallery = _sees_gallery(access) and row.status == Status.SUBMITTED
+        in_gallery = sees_gallery(access) and row.status == Status.SUBMITTED
         if in_gallery or is_member_or_organizer(access, row.team):
             return row
     raise NotFound if access.manages else Hidden
@@ -146,7 +146,7 @@ def _visible_versions(access: Access, team: Team, picture_pass: str) -> list[Pro
     versions = ProjectVersion.objects.filter(project__team=team)
     if access.manages:
         return list(versions)
-    if _sees_gallery(access) or (access.judges and access.sees_entries):
+    if sees_gallery(access) or (access.judges and access.sees_entries):
         return [project.latest for project in team.projects.submitted().select_related("version")]
     try:
         shown = _signer(access).unsign(picture_pass, max_age=PICTURE_PASS_LIFE)
@@ -159,7 +159,7 @@ def _signer(access: Access) -> signing.TimestampSigner:
     return signing.TimestampSigner(salt=f"pictures:{access.event.chain}", sep=".")
 
 
-def _sees_gallery(access: Access) -> bool:
+def sees_gallery(access: Access) -> bool:
     return access.sees_entries and access.event.gallery_is_open
 
 

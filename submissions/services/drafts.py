@@ -16,6 +16,7 @@ from events.access import Access
 from events.selectors import by_id
 from submissions import actions
 from submissions.content import clean_content, form_fields
+from submissions.fields import AttachmentField
 from submissions.history import display_value
 from submissions.models import Content, Draft
 from submissions.selectors.teams import draft_of, earlier_texts, project_of
@@ -58,6 +59,8 @@ def save_draft(access: Access, *, values: Mapping[str, Any], seen: SeenState) ->
             known = stored if up_to_date else seen.fingerprints.get(name)
             if mine in (stored, known):
                 continue
+            if isinstance(fields[name], AttachmentField):
+                raise Invalid({name: [_("This is set by uploading a file, or by removing it.")]})
             if stored == (known or ""):
                 changes[name] = value
             else:

@@ -1,3 +1,5 @@
+from typing import Any
+
 from django.contrib import messages
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect, render
@@ -16,8 +18,11 @@ from submissions.content import form_fields
 from submissions.fields import IMAGE_FIELDS, MAX_TEXT_LENGTH
 from submissions.forms import DraftForm
 from submissions.history import differences
-from submissions.selectors import projects, teams
+from submissions.models import Attachment, Draft
+from submissions.models.questions import ANSWER_PREFIX
+from submissions.selectors import attachments, projects, teams
 from submissions.services import images
+from submissions.services.attachments import attach_file, detach_file
 from submissions.services.drafts import EditConflict, restore_text, save_draft
 from submissions.services.projects import submit_draft
 from submissions.services.window import require_open
@@ -37,6 +42,7 @@ def entry(request: HttpRequest, access: Access) -> HttpResponse:
         # One time for every step, so that resizing pictures cannot make the team late.
         with attempt, override_request_time(require_open(access)):
             _save_text(access, form)
+            _save_files(request, access, form)
             _save_images(request, access, form)
             attempt.values()
             if action == "submit":
@@ -52,8 +58,14 @@ def entry(request: HttpRequest, access: Access) -> HttpResponse:
                 {"seen": form.data.get("seen")}, submitted=submitted, conflicts=form.conflicts
             )
     limits = {"max_images": images.MAX_IMAGES, "max_megabytes": MAX_BYTES // 2**20}
-    context = {"form": form, **limits, **team_context(access, team)}
+    context: dict[str, Any] = {"form": form, **limits, **team_context(access, team)}
+    context["rows"] = form.content_rows(_files_by_field(access, context["draft"]))
     return render(request, "submissions/entry.html", context, status=attempt.status)
+
+
+def _files_by_field(access: Access, draft: Draft) -> dict[str, Attachment | None]:
+    files = attachments.by_hash(access, draft.team, draft.content)
+    return {name: files.get(str(value)) for name, value in draft.content.items()}
 
 
 def _save_text(access: Access, form: DraftForm) -> None:
@@ -65,6 +77,18 @@ def _save_text(access: Access, form: DraftForm) -> None:
         save_draft(access, values=values, seen=form.seen_state())
         form.show_conflict(conflict)
     form.mark_seen(values)
+
+
+def _save_files(request: HttpRequest, access: Access, form: DraftForm) -> None:
+    for name in form.file_names:
+        question_id = name.removeprefix(ANSWER_PREFIX)
+        try:
+            for upload in request.FILES.getlist(name)[:1]:
+                attach_file(access, question_id=question_id, upload=upload)
+            if name not in request.FILES and (shown := request.POST.get(f"remove_{name}")):
+                detach_file(access, question_id=question_id, sha256=shown)
+        except Invalid as refusal:
+            form.add_error(None, dict(refusal.errors))
 
 
 def _save_images(request: HttpRequest, access: Access, form: DraftForm) -> None:
@@ -99,7 +123,8 @@ def preview(request: HttpRequest, access: Access) -> HttpResponse:
 @event_page(Permission.ENTER, Permission.MANAGE)
 def receipt(request: HttpRequest, access: Access, project_id: str, number: int) -> HttpResponse:
     for version in projects.versions(access, project_id).filter(number=number):
-        content = differences(form_fields(access.event), {}, version.content)
+        files = attachments.by_hash(access, version.project.team, version.details)
+        content = differences(form_fields(access.event), {}, version.content, files)
         context = {"version": version, "content": content, "now": timezone.now()}
         return render(request, "submissions/receipt.html", context)
     raise NotFound

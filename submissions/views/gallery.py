@@ -1,13 +1,16 @@
+from functools import partial
 from typing import Any
 
 from django.conf import settings
+from django.core.files.storage import default_storage
 from django.core.paginator import Paginator
 from django.http import HttpRequest, HttpResponse, HttpResponseBase
 from django.shortcuts import render
 from django.utils.functional import SimpleLazyObject
 from django.utils.translation import gettext as _
 
-from evenhand.core.errors import Hidden
+from evenhand.core.documents import document_response
+from evenhand.core.errors import Conflict, Hidden
 from evenhand.core.images import picture_response, placeholder
 from evenhand.core.paging import PagedValues
 from events.access import Access, Permission
@@ -16,10 +19,10 @@ from events.selectors import tracks
 from events.web.page_cache import cached_for_visitors
 from events.web.pages import event_page
 from submissions.fields import LINK_FIELDS
-from submissions.models import Project
+from submissions.models import Project, Question
 from submissions.models.drafts import SIZES
 from submissions.pictures import open_for_viewer
-from submissions.selectors import projects
+from submissions.selectors import attachments, projects
 
 PROJECTS_PER_PAGE = 48
 CARD_COLUMNS = ("external_id", "version__title", "version__summary", "version__thumbnail")
@@ -62,6 +65,8 @@ def project(request: HttpRequest, access: Access, project_id: str) -> HttpRespon
 def project_context(access: Access, project: Project, *, private: bool) -> dict[str, Any]:
     """Return the context of submissions/content.html. `private` adds non-public answers."""
     version = project.latest
+    answers = projects.answers(access, version, private=private)
+    files = attachments.by_hash(access, project.team, version.details)
     return {
         "project": project,
         "version": version,
@@ -72,7 +77,10 @@ def project_context(access: Access, project: Project, *, private: bool) -> dict[
         "links": [
             (f.label, url) for n, f in LINK_FIELDS.items() if (url := version.details.get(n))
         ],
-        "answers": projects.answers(access, version, private=private),
+        "answers": [
+            (question, files.get(str(answer)) if question.kind == Question.Kind.FILE else answer)
+            for question, answer in answers
+        ],
         "prizes": project.prizes.all() if "prizes" in version.details else [],
     }
 
@@ -87,3 +95,18 @@ def image(request: HttpRequest, access: Access, image_id: str, size: str) -> Htt
     waiting = placeholder(_("Saved. It will show here soon."))
     headers = {"Cache-Control": "no-store", "Retry-After": "5"}
     return HttpResponse(waiting, "image/webp", status=202, headers=headers)
+
+
+@event_page(Permission.VIEW)
+def file(request: HttpRequest, access: Access, sha256: str) -> HttpResponseBase:
+    return file_response(request, access, sha256)
+
+
+def file_response(request: HttpRequest, access: Access, sha256: str) -> HttpResponseBase:
+    found = attachments.attachment(access, sha256, request.GET.get("pass", ""))
+    open_file = partial(default_storage.open, found.stored_as())
+    try:
+        return document_response(request, open_file, name=found.name, sha256=found.sha256)
+    except FileNotFoundError:
+        message = _("This file is missing from storage. Tell the organizers.")
+        raise Conflict(message, code="file_missing") from None

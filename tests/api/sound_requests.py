@@ -15,7 +15,7 @@ from events.models import Role
 from judging.services.rounds import create_first_round
 from judging.services.runs import rank_round
 from submissions.models import Membership
-from tests.factories import EventFactory, UserFactory, make_picture
+from tests.factories import EventFactory, UserFactory, make_document, make_picture
 from tests.world import API, ROUND, Api
 from voting.models import Poll
 
@@ -37,6 +37,7 @@ def upload(content):
 
 
 for_("PUT logo", "POST draft_images")(lambda world: upload(make_picture().read()))
+for_("PUT draft_file")(lambda world: upload(make_document()))
 for_("POST imports", "POST judge_sheet")(lambda world: upload(JUDGES))
 for_("POST rank_sheet")(lambda world: upload(SCORES))
 for_("POST table_import")(lambda world: upload(b"Project,Table\nKite,7\n"))

@@ -22,11 +22,12 @@ from judging.services.reviews import save_review
 from judging.services.rounds import add_round
 from judging.services.rubrics import revise_rubric
 from judging.services.runs import rank_round
+from submissions.services.attachments import attach_file
 from submissions.services.drafts import SeenState, save_draft
 from submissions.services.eligibility import create_ruling
 from submissions.services.images import add_image
 from submissions.services.projects import submit_draft
-from tests.factories import make_picture, make_project, make_review
+from tests.factories import make_document, make_picture, make_project, make_review
 from tests.submissions.pictures import resize_pictures
 from tests.world import FULL_MARKS, World
 from voting.models import Ballot, Comment, Poll, PublishedTally, Verdict, Win
@@ -45,6 +46,7 @@ def full_event():
     world.event.prizes.create(external_id="green", name="Grünster Preis 🌱", kind="opt_in")
     world.event.questions.create(external_id="slides", name="Slides", kind="url")
     world.event.questions.create(external_id="cost", name="Cost", kind="number", maximum="99.5")
+    world.event.questions.create(external_id="plan", name="Plan", kind="file", max_megabytes=2)
     _enter(world)
     _judge(world)
     _hold_a_final(world)
@@ -72,9 +74,11 @@ def _enter(world):
         team, values=values | {"description": "Line one\n\nخط دو\u2028three"}, seen=SeenState()
     )
     add_image(team, upload=make_picture(), as_thumbnail=True)
+    attach_file(team, question_id="plan", upload=make_document())
     submit_draft(team)
-    save_draft(team, values={"summary": DRAFT_TEXT}, seen=SeenState(revision=2))
+    save_draft(team, values={"summary": DRAFT_TEXT}, seen=SeenState(revision=3))
     add_image(team, upload=make_picture(colour="red"))
+    attach_file(team, question_id="plan", upload=make_document("Étude.docx", "Not submitted"))
     resize_pictures()
     world.change_event(submissions_close=deadline)
     make_project(world.land, "loaf-again")

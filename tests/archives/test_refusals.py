@@ -221,7 +221,9 @@ def test_only_plain_pictures_come_in(sample, refused):
         webp(size=(561, 10)),
     ]:
         assert "not a plain WebP picture" in refused(packed(files | {last: picture}))
-    assert "no image of any entry" in refused(packed(files | {"pictures/stray.webp": webp()}))
+    assert "no image or file of any entry" in refused(
+        packed(files | {"pictures/stray.webp": webp()})
+    )
 
 
 def test_no_damage_gets_further_than_a_refusal(sample):

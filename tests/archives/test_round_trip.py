@@ -134,7 +134,12 @@ def test_only_the_operator_gets_drafts_and_nobody_gets_secrets(db):
 
     assert (found_in(whole), found_in(by_organizer)) == ([DRAFT_TEXT, UNSENT_TEXT], [])
     assert [len(tables(data)["images"]) for data in (whole, by_organizer)] == [2, 1]
-    assert len(members(whole)) - len(members(by_organizer)) == 2
+    assert [len(tables(data)["attachments"]) for data in (whole, by_organizer)] == [2, 1]
+    assert [b"Not submitted" in b"".join(members(d).values()) for d in (whole, by_organizer)] == [
+        True,
+        False,
+    ]
+    assert len(members(whole)) - len(members(by_organizer)) == 3
     assert {tuple(ballot) for ballot in tables(by_organizer)["ballots"]} == {
         ("choices", "flag", "id", "verdict")
     }

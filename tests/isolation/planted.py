@@ -14,10 +14,11 @@ from events.services.events import update_event
 from events.webhooks.dispatcher import queue_deliveries
 from events.webhooks.models import Delivery
 from judging.inputs import analyse
+from submissions.services.attachments import attach_file
 from submissions.services.drafts import SeenState, save_draft
 from submissions.services.images import add_image
 from submissions.services.projects import submit_draft
-from tests.factories import make_picture, make_project, make_review
+from tests.factories import make_document, make_picture, make_project, make_review
 from tests.isolation.matrix import allowed
 from tests.isolation.routes import Targets, all_routes
 from tests.isolation.test_matrix import Visit, clients
@@ -72,6 +73,9 @@ class Planted:
         owner = world.access(world.owner)
         save_draft(owner, values={"description": "Quokkas at length."}, seen=SeenState())
         self.picture = add_image(owner, upload=make_picture(colour="red")).content["images"][0]
+        slides = world.event.questions.create(name="Slides", kind="file", public=True)
+        upload = make_document("quokkas.pdf", "A quokka on each slide.")
+        draft = attach_file(owner, question_id=slides.external_id, upload=upload)
         submit_draft(owner)
         comment = add_comment(owner, project_id=ID, text="Ask us about quokkas.")
         stuff(world, 30, choices={"kite": 1})
@@ -81,6 +85,7 @@ class Planted:
         self.targets.arguments |= {
             "project_id": ID,
             "image_id": self.picture,
+            "sha256": draft.content[slides.key],
             "comment_id": comment.external_id,
         }
         code = world.owner.certificates.get(ending="").code

@@ -18,6 +18,7 @@ from submissions.services.projects import submit_draft
 from tests.factories import make_picture
 from tests.isolation.account_routes import account_arguments
 from tests.isolation.features import call_each
+from tests.isolation.features.attachments import attach
 
 PRIVATE_ANSWER = "For the team, its judges and the organizers."
 FEEDBACK = "From the judge to this team."
@@ -57,6 +58,7 @@ class Targets:
         question = world.event.questions.create(external_id="land", name="Anything private?")
         team = world.access(world.participant)
         save_draft(team, values={question.key: PRIVATE_ANSWER}, seen=SeenState())
+        attached = attach(world)
         submit_draft(team)
         save_draft(team, values={"description": DRAFT_TEXT}, seen=SeenState())
         draft = add_image(team, upload=make_picture())
@@ -87,6 +89,7 @@ class Targets:
             "number": run.number,
             "token": invitation_url(invited).split("/")[-2],
             "app_label": "events",
+            **attached,
             **account_arguments(world),
         }
         self.rows = {

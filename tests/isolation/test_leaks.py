@@ -65,7 +65,7 @@ def test_the_search_finds_every_leak_once_the_rule_is_switched_off(planted, monk
         *("api:results", "api:results_csv", "api:tally", "api:tally_csv"),
     }
     assert found["entry"] - found["rank"] == {
-        *("gallery", "project", "image", "comments", "certificate"),
+        *("gallery", "project", "image", "file", "api:file", "comments", "certificate"),
         *("api:projects", "api:project", "api:comments"),
         *("api:certificate", "api:certificate_record"),
     }
@@ -92,7 +92,7 @@ def test_a_hidden_id_and_an_invented_one_get_the_same_bytes(planted, role):
     planted.choose(entries_visibility="judges")
     alike = {}
     for route, parameters in all_routes().items():
-        for name in {"project_id", "image_id"} & set(parameters):
+        for name in {"project_id", "image_id", "sha256"} & set(parameters):
             for method in ["GET", "POST", "PUT", "DELETE"]:
                 paths = (planted.targets.path(route, parameters, made) for made in [None, name])
                 real, invented = (planted.visit(role, path, method) for path in paths)

@@ -90,6 +90,8 @@ def test_no_thread_waits_for_the_reader_of_an_export():
         ("GET", "/static/evenhand/tokens.css", 0, lanes.READS),
         ("HEAD", "/events/hack/entry/", 0, lanes.READS),
         ("GET", "/events/hack/images/abc/small.webp", 0, lanes.PICTURES),
+        ("GET", "/events/hack/files/abc/", 0, lanes.PICTURES),
+        ("PUT", f"{API}/my/draft/files/plan", 40_000_000, lanes.LARGE_UPLOADS),
         ("POST", "/events/hack/judge/main/kite/", 900, lanes.WRITES),
         ("POST", "/events/hack/entry/", 300_000, lanes.UPLOADS),
         ("POST", f"{API}/my/draft/images", 4_000_000, lanes.LARGE_UPLOADS),

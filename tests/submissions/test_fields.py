@@ -39,7 +39,8 @@ def sample(name, kind):
 
 
 VALUES = {name: sample(name, field.kind) for name, field in INPUT_FIELDS.items()}
-ANSWERS = {str(kind): sample(kind, QUESTION_KINDS[kind]) for kind in Question.Kind}
+TYPED_KINDS = [kind for kind in Question.Kind if kind != "file"]  # See test_attachments.py.
+ANSWERS = {str(kind): sample(kind, QUESTION_KINDS[kind]) for kind in TYPED_KINDS}
 CONTENT = VALUES | {ANSWER_PREFIX + kind: answer for kind, answer in ANSWERS.items()}
 
 
@@ -48,7 +49,7 @@ def asking_everything():
     world.open_submissions()
     for prize in ("gold", "green"):
         world.event.prizes.create(external_id=prize, name=prize, kind=Prize.Kind.OPT_IN)
-    for kind in Question.Kind:
+    for kind in TYPED_KINDS:
         world.event.questions.create(
             external_id=kind, name=f"Q {kind}", kind=kind, choices="sea\nsky"
         )

@@ -8,6 +8,7 @@ from evenhand.core.tabular.reader import quoted
 from evenhand.core.typed_json import is_valid
 from events.models import Event, Role
 from submissions.fields import (
+    FILE,
     LINK,
     MAX_TEXT_LENGTH,
     NUMBER,
@@ -17,6 +18,7 @@ from submissions.fields import (
     FieldKind,
 )
 from submissions.models import (
+    Attachment,
     Content,
     Draft,
     EarlierText,
@@ -28,8 +30,10 @@ from submissions.models import (
     Ruling,
     Team,
 )
+from submissions.models.attachments import SHA256
 from submissions.models.drafts import image_ids
 from submissions.models.questions import ANSWER_PREFIX
+from submissions.selectors.attachments import hashes_in
 
 CONTENT = dict[str, str | bool | list[str]]
 
@@ -47,6 +51,8 @@ def check_content(content: Content, team: Team, rows: Rows) -> Iterator[str]:
                 problems.append(_("%s is not an http or https address.") % quoted(name))
         elif kind == NUMBER and not NUMBER_PATTERN.fullmatch(value):
             problems.append(_("%s is not a number.") % quoted(name))
+        elif kind == FILE and not SHA256.match(value):
+            problems.append(_("%s is not a file's SHA-256.") % quoted(name))
         elif isinstance(value, str) and len(value) > MAX_TEXT_LENGTH:
             problems.append(_("%s is too long.") % quoted(name))
     yield from problems
@@ -91,11 +97,20 @@ def submitted_images(event: Event) -> Q:
     return ~Q(external_id__in=unused)
 
 
+def submitted_attachments(event: Event) -> Q:
+    """Filter out the files that only a draft holds."""
+    versions = ProjectVersion.objects.filter(project__team__in=event.attachments.values("team"))
+    shown = versions.values_list("project__team", "details")
+    used = {(team, sha256) for team, details in shown for sha256 in hashes_in(details)}
+    rows = event.attachments.values_list("pk", "team", "sha256")
+    return ~Q(pk__in=[pk for pk, team, sha256 in rows if (team, sha256) not in used])
+
+
 TABLES = [
     ArchiveTable(
         "questions",
         Question,
-        "name help kind choices reworded minimum maximum required public",
+        "name help kind choices reworded minimum maximum max_megabytes pdf_only required public",
         json_types={"reworded": dict[str, str]},
     ),
     ArchiveTable(
@@ -116,6 +131,9 @@ TABLES = [
         "team source_hash width height",
         for_organizers=submitted_images,
         left_out={"is_pending": "Only resized pictures leave."},
+    ),
+    ArchiveTable(
+        "attachments", Attachment, "team sha256 name size", for_organizers=submitted_attachments
     ),
     ArchiveTable(
         "drafts",

@@ -17,6 +17,7 @@ from rest_framework.response import Response
 from events.access import Access, Permission
 from events.web.api.base import Endpoint, repeatable
 from events.web.api.permissions import DeclaredPermission, allow, allowed_by
+from judging.attachments import issue_file_pass
 from judging.floor import selectors
 from judging.floor.api import serializers
 from judging.floor.badges import access_by_badge
@@ -101,6 +102,7 @@ class FloorEntry(PhoneEndpoint):
         access = self.access
         project = selectors.offered_entry(access, own_round(access, round_id), project_id)
         context = {"event": access.event, **project_context(access, project, private=True)}
+        context["file_pass"] = issue_file_pass(access, project)
         return self.one({"html": render_to_string("submissions/content.html", context)})
 
 

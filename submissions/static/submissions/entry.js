@@ -25,10 +25,11 @@ if (form) {
 
   for (const input of form.querySelectorAll("[type=file]")) {
     input.addEventListener("change", () => {
-      const tooLarge = [...input.files].some((file) => file.size > form.dataset.maxMegabytes * 2 ** 20);
-      input.setCustomValidity(tooLarge ? form.dataset.tooLarge : "");
+      const { maxMegabytes } = input.dataset;
+      const tooLarge = [...input.files].some((file) => file.size > maxMegabytes * 2 ** 20);
+      input.setCustomValidity(tooLarge ? form.dataset.tooLarge.replace("{size}", maxMegabytes) : "");
       if (input.reportValidity()) {
-        form.setAttribute("action", "#pictures");
+        form.setAttribute("action", `#${input.closest(".field").id}`);
         return document.getElementById("save").click();
       }
       // Do not let the refused file hold up the rest of the form.
