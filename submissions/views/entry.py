@@ -39,7 +39,7 @@ def entry(request: HttpRequest, access: Access) -> HttpResponse:
     form = DraftForm(posted(request), draft=teams.draft_of(team))
     attempt, action = Attempt(request, form), request.POST.get("action")
     if form.is_bound:
-        # One time for every step, so that resizing pictures cannot make the team late.
+        # One time for every step, so that storing pictures cannot make the team late.
         with attempt, override_request_time(require_open(access)):
             _save_text(access, form)
             _save_files(request, access, form)
