@@ -31,9 +31,9 @@ AT_WORK = {"pending", "reading", "importing"}
 def hostile_pictures() -> list[bytes]:
     """Small files of many pixels: two that are refused, and the largest that are taken."""
     return [
-        crowd.saved(Image.new("L", (8000, 8000)), "WEBP", lossless=True, method=0),
+        crowd.blank_webp(8000),
         crowd.saved(Image.new("1", (1, 4_000_000)), "PNG"),
-        crowd.saved(Image.new("RGB", (3500, 3500)), "WEBP", lossless=True, method=0),
+        crowd.blank_webp(3500),
         crowd.saved(Image.new("LA", (5000, 5000)), "PNG"),
         crowd.saved(Image.new("CMYK", (5000, 5000)), "JPEG", progressive=True),
     ]
@@ -46,7 +46,7 @@ class Public:
         self.door, self.seconds, self.numbers = door, seconds, count()
         _event, self.captains = crowd.open_event("busy", 2 * teams + 6)
         self.unused_teams, self.teams = iter(self.captains.values()), teams
-        self.photos, self.hostile = [crowd.photo(seed) for seed in range(4)], hostile_pictures()
+        self.photos, self.hostile = crowd.photos(4), hostile_pictures()
         hashed = make_password(PASSWORD)
         self.people = User.objects.bulk_create(
             User(email=f"person-{n}@accounts.example", password=hashed) for n in range(people)

@@ -87,14 +87,22 @@ def screenshot(seed: int, width: int = 1920, height: int = 1080) -> bytes:
     return saved(image, "PNG")
 
 
-def photo(seed: int) -> bytes:
-    """A JPEG of 12 megapixels, with as much detail as a phone's."""
-    chance, image = random.Random(seed), Image.new("RGB", (4, 3))
+def photos(count: int) -> list[bytes]:
+    """JPEGs of 12 megapixels, about as large as a phone's. Only a trailing byte differs."""
+    chance, image = random.Random(0), Image.new("RGB", (4, 3))
     for width, share in {8: 1, 40: 0.35, 200: 0.15, 1000: 0.08, 4032: 0.05}.items():
         size = width, width * 3 // 4
         noise = Image.frombytes("RGB", size, chance.randbytes(3 * size[0] * size[1]))
         image = Image.blend(image.resize(size), noise, share)
-    return saved(image, "JPEG", quality=92)
+    photo = saved(image, "JPEG", quality=92)
+    return [photo + bytes([number]) for number in range(count)]
+
+
+def blank_webp(side: int) -> bytes:
+    """A few bytes, whatever its size."""
+    data = bytearray(saved(Image.new("RGB", (1, 1)), "WEBP", lossless=True))
+    data[21:25] = ((side - 1) | (side - 1) << 14).to_bytes(4, "little")
+    return bytes(data)
 
 
 def saved(image: Image.Image, kind: str, **options: object) -> bytes:

@@ -19,7 +19,7 @@ MARGIN_SECONDS = 2
 
 def run(site: Installation, *, teams: int, seconds: int, photos: int) -> list[str]:
     event, sessions = crowd.open_event("rush", teams)
-    pictures = [crowd.photo(n) for n in range(photos)] or [crowd.screenshot(0)]
+    pictures = crowd.photos(photos) if photos else [crowd.screenshot(0)]
     crowd.settle()
     site.serve()
     door, chance, acknowledged = Door(site.port), random.Random(0), list[str]()

@@ -6,13 +6,9 @@ from contextlib import suppress
 import pytest
 from PIL import Image, ImageCms
 
+from benchmarks.load.crowd import blank_webp, saved
 from evenhand.core import images
 from evenhand.core.images import BadPicture, Picture
-
-
-def saved(image, kind, **options):
-    image.save(file := io.BytesIO(), kind, **options)
-    return file.getvalue()
 
 
 def shown(data):
@@ -57,13 +53,6 @@ def test_a_picture_keeps_its_colour_and_loses_its_profile(data, colour):
     image = shown(data)
     assert image.getpixel((8, 8)) == pytest.approx(colour, abs=6)
     assert "icc_profile" not in image.info
-
-
-def blank_webp(side):
-    """A few bytes, whatever its size."""
-    data = bytearray(saved(Image.new("RGB", (1, 1)), "WEBP", lossless=True))
-    data[21:25] = ((side - 1) | (side - 1) << 14).to_bytes(4, "little")
-    return bytes(data)
 
 
 def jpeg_claiming(side, **options):
