@@ -11,6 +11,7 @@ from django.utils.translation import gettext_lazy as _
 from evenhand.core.errors import Invalid
 from evenhand.core.prepared import prepared
 from events.models import Event, Prize, Track
+from events.models.events import Asked
 from submissions.fields import (
     CHOICE,
     FILE,
@@ -23,6 +24,7 @@ from submissions.fields import (
 from submissions.models import Content, Question
 
 NO_CHOICE = ("", _("Choose one"))
+NOT_ASKED = _("This event does not ask for this.")
 
 FormFields = dict[str, forms.Field]
 
@@ -45,23 +47,37 @@ class ChosenAnswerField(forms.ChoiceField):
 def form_fields(event: Event) -> FormFields:
     """Return the declared fields as this event asks them, and then its questions.
 
-    `required` says what a submission needs. A draft may lack anything.
+    `required` says what a submission needs. A draft may lack anything. A field that the event
+    does not ask is `disabled`, as earlier versions may still hold it.
     """
     tracks = _tracks(event.pk)
     overrides: dict[str, dict[str, Any]] = {
         "track": {"choices": [NO_CHOICE, *tracks], "required": len(tracks) > 1},
         "prizes": {"choices": _opt_in_prizes(event.pk)},
     }
+    for name in INPUT_FIELDS:
+        if asked := getattr(event, f"ask_{name}", None):
+            overrides[name] = {
+                "required": asked == Asked.REQUIRED,
+                "disabled": asked == Asked.HIDDEN,
+            }
     fields = {name: f.formfield(**overrides.get(name, {})) for name, f in INPUT_FIELDS.items()}
     return fields | {question.key: answer_field(question) for question in _questions(event.pk)}
 
 
-def clean_content(fields: FormFields, values: Mapping[str, Any], *, complete: bool) -> Content:
+def clean_content(
+    fields: FormFields,
+    values: Mapping[str, Any],
+    *,
+    complete: bool,
+    other_errors: Mapping[str, Any] = {},
+) -> Content:
     """Validate the given values or, if `complete`, every field, and return them as stored."""
     content: Content = {}
     errors: dict[str, Any] = {
         name: [_("There is no such field.")] for name in values.keys() - fields
     }
+    errors |= other_errors
     for name, field in fields.items():
         value = values.get(name)
         try:

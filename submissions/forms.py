@@ -40,7 +40,8 @@ class DraftForm(forms.Form):
     editor = forms.SlugField(widget=forms.HiddenInput, required=False, max_length=32)
 
     def __init__(self, data: Any, *, draft: Draft) -> None:
-        self.content_fields = form_fields(draft.team.event)
+        fields = form_fields(draft.team.event)
+        self.content_fields = {name: field for name, field in fields.items() if not field.disabled}
         shown = {name: fingerprint(draft.content.get(name)) for name in self.content_fields}
         initial = {**draft.content, "seen": shown, "editor": get_random_string(16)}
         super().__init__(None if data is None else data.copy(), initial=initial)

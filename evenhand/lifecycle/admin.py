@@ -13,7 +13,7 @@ from evenhand.core.forms import LocalDateTimeInput
 from evenhand.lifecycle.services import create_event
 from events.access import Permission, authorize
 from events.models import Event
-from events.models.events import time_zones
+from events.models.events import ASK_FIELDS, time_zones
 from events.selectors import managed_events
 from events.services.events import set_logo, update_event
 from events.templatetags.formatting import when
@@ -46,6 +46,7 @@ class EventAdmin(ServiceAdmin[Event]):
         return [
             (None, {"fields": ["name", "slug", "visibility"]}),
             (_("Entries"), {"fields": ["time_zone", *DATES, "max_team_size", *GALLERY]}),
+            (_("The entry form"), {"fields": ASK_FIELDS}),
             (_("Judging"), {"fields": ["blind_judging", "max_prizes_per_team"]}),
             (
                 _("What is public"),

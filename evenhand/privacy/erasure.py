@@ -16,6 +16,7 @@ from events.accounts.actions import ACCOUNT_ERASED, PLACE_ERASED
 from events.accounts.services import own_account
 from events.mail.models import OutgoingMail
 from events.models import Person, User
+from events.services.people import follow_rename
 from judging.models import ExcludedSpan, Exclusion
 from submissions.services.attachments import delete_attachments
 from submissions.services.teams import vacate_seat
@@ -87,6 +88,8 @@ def _anonymize(place: Person, user: User) -> None:
         ExcludedSpan.objects.filter(judge=place).update(reason="")
         place.conflicts.update(reason="")
         place.certificates.all().delete()
+        old_name, place.name = place.name, ""
+        follow_rename(log, place, old_name)
         teams = [*place.teams.all(), *place.left_teams.all()]
         for member in place.memberships.all():
             vacate_seat(log, member)

@@ -19,6 +19,7 @@ from events.access import Permission, Viewer, authorize, require_account, requir
 from events.accounts import actions, selectors
 from events.actions import PERSON_CHANGED
 from events.models import ApiToken, Role, User
+from events.services.people import follow_rename
 
 TOKEN_PREFIX = "evh_"
 DEFAULT_TOKEN_DAYS, MAX_TOKEN_DAYS = 30, 365
@@ -73,8 +74,10 @@ def _rename_participant(user: User) -> None:
     places = user.places.filter(role=Role.PARTICIPANT, event__archived_at=None)
     for place in places.exclude(name=user.name).select_related("event").order_by("event"):
         with open_log(place.event.chain, actor=f"person:{place.external_id}") as log:
+            old_name = place.name
             save_changes(place, {"name": user.name})
             log.record(PERSON_CHANGED, person=place.external_id, fields=["name"])
+            follow_rename(log, place, old_name)
 
 
 def change_password(user: User, *, password: str | None, revoke_tokens: bool = False) -> None:

@@ -13,6 +13,7 @@ from events import selectors
 from events.access import Access, Permission
 from events.invitations import invitation_url
 from events.models import Event, Person, Role, Track
+from events.models.events import ASK_FIELDS
 from events.services import events, people
 from events.signed_links import link_builder
 from events.web.api.base import Endpoint, IdField, creates, paged, repeatable
@@ -36,6 +37,7 @@ class EventSerializer(serializers.ModelSerializer[Event]):
             "submissions_open",
             "submissions_close",
             "max_team_size",
+            *ASK_FIELDS,
             "early_gallery",
             "entries_visibility",
             "results_detail",

@@ -16,11 +16,13 @@ from django.urls import reverse
 from django.utils import timezone
 from django.utils.crypto import get_random_string
 from django.utils.translation import gettext_lazy as _
+from django_stubs_ext import StrOrPromise
 
 from events.accounts.models import User
 
 DEFAULT_ACCENT = "#0b665c"
 MAX_TEXT = 50_000
+ASK_FIELDS = ["ask_repo_url", "ask_live_url", "ask_video_url", "ask_tags", "ask_pictures"]
 
 
 def new_external_id() -> str:
@@ -31,6 +33,18 @@ def new_external_id() -> str:
 def time_zones() -> list[tuple[str, str]]:
     names = sorted(name for name in zoneinfo.available_timezones() if "/" in name)
     return [(name, name.replace("_", " ")) for name in ["UTC", *names]]
+
+
+class Asked(models.TextChoices):
+    """How the entry form treats one of its usual fields."""
+
+    OPTIONAL = "optional", _("Optional")
+    REQUIRED = "required", _("Required")
+    HIDDEN = "hidden", _("Not asked")
+
+
+def _asked(label: StrOrPromise) -> "models.CharField[str, str]":
+    return models.CharField(label, max_length=8, choices=Asked, default=Asked.OPTIONAL)
 
 
 class Event(models.Model):
@@ -85,8 +99,16 @@ class Event(models.Model):
     )
     submissions_close = models.DateTimeField(_("submissions close"))
     max_team_size = models.PositiveSmallIntegerField(
-        _("largest team"), default=4, validators=[MinValueValidator(1), MaxValueValidator(100)]
+        _("largest team"),
+        default=4,
+        validators=[MinValueValidator(1), MaxValueValidator(100)],
+        help_text=_("With 1, people enter under their own names, and nobody forms a team."),
     )
+    ask_repo_url = _asked(_("repository"))
+    ask_live_url = _asked(_("live demo"))
+    ask_video_url = _asked(_("video"))
+    ask_tags = _asked(_("tags"))
+    ask_pictures = _asked(_("pictures"))
     early_gallery = models.BooleanField(
         _("show entries before the deadline"),
         default=False,
@@ -183,6 +205,10 @@ class Event(models.Model):
 
     def has_closed(self, at: datetime | None = None) -> bool:
         return self.submissions_close <= (at or timezone.now())
+
+    @property
+    def has_teams(self) -> bool:
+        return self.max_team_size > 1
 
     @property
     def hides_teams(self) -> bool:

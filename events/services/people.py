@@ -16,6 +16,8 @@ from events.models import Event, Person, Role, Track, User
 
 # Apps above this one add what follows from a place being claimed when they load.
 AFTER_CLAIM: list[Callable[[Log, Person], None]] = []
+# And what follows from a new name, given the old one.
+AFTER_RENAME: list[Callable[[Log, Person, str], None]] = []
 
 
 def add_person(
@@ -54,11 +56,12 @@ def update_person(access: Access, *, person_id: str, changes: Mapping[str, Any])
         details["email"] = details["email"].lower()
     with access.writing(Permission.MANAGE) as log:
         person = selectors.person(access, person_id)
-        old_address = person.email
+        old_address, old_name = person.email, person.name
         if changed := save_changes(person, details):
             if {"name", "email"} & set(changed):
                 _require_name_or_address(person)
             log.record(actions.PERSON_CHANGED, person=person_id, fields=changed)
+        follow_rename(log, person, old_name)
         if "email" in changed and not person.user_id:
             if old_address:  # Their link went to the wrong mailbox.
                 save_changes(person, {"invitation_number": person.invitation_number + 1})
@@ -70,6 +73,12 @@ def update_person(access: Access, *, person_id: str, changes: Mapping[str, Any])
         if "tracks" in changes or "is_guest" in changed:
             sync_grants(access.event, [person.user_id])
     return person
+
+
+def follow_rename(log: Log, person: Person, old_name: str) -> None:
+    if person.name != old_name:
+        for consequence in AFTER_RENAME:
+            consequence(log, person, old_name)
 
 
 def give_tracks(

@@ -63,6 +63,7 @@ class QuestionAdmin(CatalogueAdmin[Question]):
     ]
     list_display = ["name", "kind", "required", "public"]
     empty_message = _(
-        "Teams give a name, tagline, description, pictures, links and tags. "
+        "Teams give a name, tagline and description, and the pictures, links and tags that you "
+        "choose under Details. "
         "Add a question to ask for anything else."
     )

@@ -14,11 +14,12 @@ from submissions.api.projects import ProjectEndpoint
 from submissions.api.serializers import ContentSerializer, content_from_api, content_to_api
 from submissions.fields import IMAGE_FIELDS
 from submissions.models import Draft
-from submissions.selectors.teams import draft_of, earlier_texts, require_team
+from submissions.selectors.teams import earlier_texts, own_draft
 from submissions.services import images
 from submissions.services.attachments import attach_file, detach_file
 from submissions.services.drafts import SeenState, restore_text, save_draft
 from submissions.services.projects import retract_project, submit_draft
+from submissions.services.teams import start_entry
 from submissions.services.window import require_open
 
 
@@ -57,12 +58,12 @@ class OwnDraft(DraftEndpoint):
     @allow(Permission.ENTER)
     def get(self, request: Request, slug: str) -> Response:
         """Your team's draft."""
-        return self.draft(draft_of(require_team(self.access)))
+        return self.draft(own_draft(self.access))
 
     @allow(Permission.ENTER)
     def patch(self, request: Request, slug: str) -> Response:
         """Change the draft. Judges see it only once it is submitted."""
-        require_open(self.access)
+        start_entry(self.access)
         values = content_from_api(self.body())
         seen = SeenState(revision=values.pop("revision", None))
         return self.draft(save_draft(self.access, values=values, seen=seen))
@@ -95,7 +96,7 @@ class DraftImages(DraftEndpoint):
     @allow(Permission.ENTER)
     def post(self, request: Request, slug: str) -> Response:
         """Add a picture to the draft. The same file again changes nothing."""
-        require_open(self.access)
+        start_entry(self.access)
         body = self.body(ImageUploadSerializer)
         return self.draft(
             images.add_image(self.access, upload=body["file"], as_thumbnail=body["thumbnail"])
@@ -131,7 +132,7 @@ class DraftFile(DraftEndpoint):
     @allow(Permission.ENTER)
     def put(self, request: Request, slug: str, question_id: str) -> Response:
         """Answer a question with a file. The answer then reads as the file's SHA-256."""
-        require_open(self.access)
+        start_entry(self.access)
         upload = self.body(FileUploadSerializer)["file"]
         return self.draft(attach_file(self.access, question_id=question_id, upload=upload))
 

@@ -15,8 +15,10 @@ from audit.actions import Audience
 from evenhand.core.text import fold
 from events.access import Access, Permission
 from events.cache import until_next_write
+from events.models.events import Asked, Event
+from submissions.content import form_fields
 from submissions.fields import LINK_FIELDS
-from submissions.models import Membership, Question, Ruling
+from submissions.models import Membership, Ruling
 from submissions.selectors.attachments import hashes_in
 
 
@@ -54,7 +56,11 @@ def _open_cases(access: Access) -> list[EligibilityCase]:
     memberships = Membership.objects.filter(team__event=access.event)
     for team_id, person in memberships.values_list("team", "person"):
         members[team_id].append(person)
-    required = list(access.event.questions.filter(required=True))
+    required = {
+        name: str(field.label)
+        for name, field in form_fields(access.event).items()
+        if field.required and name not in ("title", "track")  # No version is without these.
+    }
     projects = access.event.projects.in_judging().order_by("submitted_at", "external_id")
     rows = projects.values(
         "external_id",
@@ -63,6 +69,7 @@ def _open_cases(access: Access) -> list[EligibilityCase]:
         title=F("version__title"),
         details=F("version__details"),
         described=~Q(version__description=""),
+        thumbnail=F("version__thumbnail"),
         summary=F("version__summary"),
         text=MD5("version__description"),
     )
@@ -77,7 +84,7 @@ def _open_cases(access: Access) -> list[EligibilityCase]:
             if earlier is not project and (pair := (project.id, earlier.id)) not in settled:
                 reasons = pairs.setdefault(pair, EligibilityCase(project, earlier)).reasons
                 reasons += [_(reason)] * (_(reason) not in reasons)
-        gaps = list(_incomplete_reasons(row, len(team), access.event.max_team_size, required))
+        gaps = list(_incomplete_reasons(row, len(team), access.event, required))
         if gaps and (project.id, None) not in settled:
             incomplete.append(EligibilityCase(project, None, gaps))
     return [*pairs.values(), *incomplete]
@@ -95,19 +102,23 @@ def _duplicate_keys(row: Any, members: list[int]) -> Iterator[tuple[Hashable, st
 
 
 def _incomplete_reasons(
-    row: Any, size: int, largest: int, required: list[Question]
+    row: Any, size: int, event: Event, required: dict[str, str]
 ) -> Iterator[str]:
     if size == 0:
         yield _("The team has no members")
-    if size > largest:
+    if size > (largest := event.max_team_size):
         message = _("The team has %(size)d members, and the limit is %(largest)d")
         yield message % {"size": size, "largest": largest}
     has_file = hashes_in(row["details"])
     if not (row["described"] or has_file) and row["details"].keys().isdisjoint(LINK_FIELDS):
         yield _("No description and no link")
-    for question in required:
-        if question.key not in row["details"]:
-            yield _("No answer to “%s”") % question.name
+    for name, label in required.items():
+        if name not in row["details"]:
+            yield _("No answer to “%s”") % label
+    if event.ask_pictures == Asked.REQUIRED and not (
+        row["thumbnail"] or "images" in row["details"]
+    ):
+        yield _("No picture")
 
 
 def _normalize_url(url: str) -> str:

@@ -34,6 +34,12 @@ def earlier_texts(access: Access) -> QuerySet[EarlierText]:
     return require_team(access).earlier_texts.all()
 
 
+def own_draft(access: Access) -> Draft:
+    """Return the viewer's draft. Who enters alone has an empty one before they have a team."""
+    team = require_team(access) if access.event.has_teams else own_team(access)
+    return draft_of(team) if team else Draft(team=Team(event=access.event))
+
+
 def draft_of(team: Team) -> Draft:
     """Return the team's draft or, until they first save, one of their imported project."""
     for draft in _draft_of(team.pk):

@@ -15,7 +15,7 @@ from evenhand.core.hashing import canonical_json, sha256
 from events.access import Access
 from events.selectors import by_id
 from submissions import actions
-from submissions.content import clean_content, form_fields
+from submissions.content import NOT_ASKED, clean_content, form_fields
 from submissions.fields import AttachmentField
 from submissions.history import display_value
 from submissions.models import Content, Draft
@@ -61,6 +61,8 @@ def save_draft(access: Access, *, values: Mapping[str, Any], seen: SeenState) ->
                 continue
             if isinstance(fields[name], AttachmentField):
                 raise Invalid({name: [_("This is set by uploading a file, or by removing it.")]})
+            if value and fields[name].disabled:
+                raise Invalid({name: [NOT_ASKED]})
             if stored == (known or ""):
                 changes[name] = value
             else:

@@ -11,6 +11,8 @@ from evenhand.core.errors import Invalid
 from evenhand.core.images import uploaded_picture
 from evenhand.core.times import override_request_time
 from events.access import Access
+from events.models.events import Asked
+from submissions.content import NOT_ASKED
 from submissions.models import Content, Draft, Image, ProjectVersion
 from submissions.models.drafts import ORIGINAL, SIZES, image_ids
 from submissions.pictures import delete_files, resize_image
@@ -25,6 +27,8 @@ MAX_STORED_IMAGES = 100  # Earlier versions keep their images, so the disk needs
 def add_image(access: Access, *, upload: File[Any], as_thumbnail: bool = False) -> Draft:
     """Add a picture to the team's draft, for a job to resize. The same file changes nothing."""
     at, field = require_open(access), "thumbnail" if as_thumbnail else "images"
+    if access.event.ask_pictures == Asked.HIDDEN:
+        raise Invalid({field: [NOT_ASKED]})
     with uploaded_picture(upload, field=field) as picture:
         width, height = picture.size_within(SIZES["large"])
     new = Image(event=access.event, width=width, height=height, is_pending=True)

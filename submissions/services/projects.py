@@ -1,22 +1,21 @@
 from collections.abc import Mapping
-from itertools import chain, count
 from typing import Any
 
 from django.utils.translation import gettext as _
 
 from evenhand.core.errors import Conflict, Invalid
-from evenhand.core.models import max_length
 from evenhand.core.text import fold
 from evenhand.core.times import override_request_time, request_time
 from events.access import Access, Permission
+from events.models.events import Asked
 from submissions import actions
 from submissions.content import clean_content, form_fields
 from submissions.fields import IMAGE_FIELDS
-from submissions.models import Content, Draft, Project, ProjectVersion, Ruling, Status, Team
+from submissions.models import Content, Draft, Project, ProjectVersion, Ruling, Status
 from submissions.models.projects import search_text
-from submissions.selectors.teams import draft_of, own_team, project_of
+from submissions.selectors.teams import draft_of, project_of
 from submissions.services.drafts import SeenState, save_draft
-from submissions.services.teams import create_team
+from submissions.services.teams import create_team, free_team_name, start_entry
 from submissions.services.window import changing_project, require_open
 
 
@@ -45,10 +44,10 @@ def submit_draft(access: Access) -> Project:
 def submit_new_project(access: Access, *, values: Mapping[str, Any]) -> Project:
     """Submit a first project in one step, forming a team of one if need be."""
     with override_request_time(require_open(access)), access.writing(Permission.ENTER):
-        if own_team(access) is None:
+        if start_entry(access) is None:
             if not values.get("title"):
                 raise Invalid({"title": [_("This field is required.")]})
-            create_team(access, name=_free_team_name(access, values["title"]))
+            create_team(access, name=free_team_name(access.event, values["title"]))
         save_draft(access, values=values, seen=SeenState())
         return submit_draft(access)
 
@@ -71,23 +70,19 @@ def retract_project(access: Access) -> None:
             access.warn(_("Your draft stays, and you can submit it again until the deadline."))
 
 
-def _free_team_name(access: Access, title: str) -> str:
-    """Return the title, numbered if a team has it for a name already."""
-    stem = title[: max_length(Team, "name") - len(" (99999)")]
-    names = chain([title], (f"{stem} ({number})" for number in count(2)))
-    return next(name for name in names if not access.event.teams.filter(name__iexact=name))
-
-
 def _clean_draft(access: Access, draft: Draft) -> Content:
-    """Validate the draft against today's form, dropping questions and prizes that have gone."""
-    fields = form_fields(access.event)
+    """Validate the draft against today's form, dropping whatever is no longer asked."""
+    fields = {name: f for name, f in form_fields(access.event).items() if not f.disabled}
     values = {name: value for name, value in draft.content.items() if name in fields}
     offered = dict(fields["prizes"].choices)  # type: ignore[attr-defined]
     values["prizes"] = [prize for prize in values.get("prizes", []) if prize in offered]
     if not fields["track"].required:
         values["track"] = access.event.tracks.get().external_id
-    pictures = {name: draft.content.get(name) for name in IMAGE_FIELDS}
-    content = clean_content(fields, values, complete=True) | pictures
+    pictures, asked = {n: draft.content.get(n) for n in IMAGE_FIELDS}, access.event.ask_pictures
+    lacks_picture = asked == Asked.REQUIRED and not any(pictures.values())
+    errors = {"images": [_("Add at least one picture.")]} if lacks_picture else {}
+    content = clean_content(fields, values, complete=True, other_errors=errors)
+    content |= {} if asked == Asked.HIDDEN else pictures
     return {name: value for name, value in content.items() if value}
 
 

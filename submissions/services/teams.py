@@ -1,20 +1,25 @@
+import re
 from datetime import datetime
+from itertools import chain, count
 
 from django.utils.translation import gettext as _
 
 from audit.services import Log, open_log
 from evenhand.core.errors import Conflict, Forbidden, Invalid, NotFound
-from evenhand.core.models import save_changes, validate
+from evenhand.core.models import max_length, save_changes, validate
 from evenhand.core.text import fold
 from evenhand.core.times import format_utc, override_request_time, request_time
 from events.access import Access, Permission, Viewer, require_account, require_unarchived
 from events.deadlines import deadline_errors
+from events.models import Event, Person
 from events.selectors import by_id
 from events.services.people import as_participant
 from submissions import actions
 from submissions.models import Membership, Team
 from submissions.selectors import teams
-from submissions.services.window import changing_team, require_in_time
+from submissions.services.window import changing_team, require_in_time, require_open
+
+NAME_STEM = max_length(Team, "name") - len(" (99999)")
 
 
 def create_team(access: Access, *, name: str) -> Team:
@@ -37,6 +42,34 @@ def create_team(access: Access, *, name: str) -> Team:
         team.memberships.create(person=person, is_captain=True)
         log.record(actions.TEAM_FORMED, team=team.external_id)
     return team
+
+
+def start_entry(access: Access) -> Team | None:
+    """Check the window, and return the viewer's team. Where people enter alone, it is made here."""
+    require_open(access)
+    if (team := teams.own_team(access)) or access.event.has_teams:
+        return team
+    with override_request_time(request_time()), access.writing(Permission.ENTER):
+        person = access.member(Permission.ENTER)
+        left = person.left_teams.first()
+        name = left.name if left else free_team_name(access.event, person.name or _("Entrant"))
+        return teams.own_team(access) or create_team(access, name=name)
+
+
+def free_team_name(event: Event, wanted: str) -> str:
+    """Return the name, numbered if a team has it already."""
+    names = chain([wanted], (f"{wanted[:NAME_STEM]} ({number})" for number in count(2)))
+    return next(name for name in names if not event.teams.filter(name__iexact=name))
+
+
+def follow_name(log: Log, person: Person, old_name: str) -> None:
+    """Rename a team that bore this person's name, once that is corrected or erased."""
+    old, wanted = old_name or _("Entrant"), person.name or _("Entrant")
+    theirs = re.compile(rf"{re.escape(old)}|{re.escape(old[:NAME_STEM])} \(\d+\)")
+    for team in [*person.teams.all(), *person.left_teams.all()]:
+        if theirs.fullmatch(team.name):
+            is_own = wanted.lower() == team.name.lower()
+            _rename(log, team, wanted if is_own else free_team_name(team.event, wanted))
 
 
 def join_team(viewer: Viewer, *, token: str) -> Team:

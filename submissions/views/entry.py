@@ -25,6 +25,7 @@ from submissions.services import images
 from submissions.services.attachments import attach_file, detach_file
 from submissions.services.drafts import EditConflict, restore_text, save_draft
 from submissions.services.projects import submit_draft
+from submissions.services.teams import start_entry
 from submissions.services.window import require_open
 from submissions.views.teams import team_context
 
@@ -33,14 +34,16 @@ from submissions.views.teams import team_context
 @event_page(Permission.ENTER, post=True)
 def entry(request: HttpRequest, access: Access) -> HttpResponse:
     team = teams.own_team(access)
-    if team is None:
+    if team is None and access.event.has_teams:
         messages.info(request, _("Start or join a team first. A team of one is fine."))
         return redirect("team", access.event.slug)
-    form = DraftForm(posted(request), draft=teams.draft_of(team))
+    draft = teams.draft_of(team) if team else teams.own_draft(access)
+    form = DraftForm(posted(request), draft=draft)
     attempt, action = Attempt(request, form), request.POST.get("action")
     if form.is_bound:
         # One time for every step, so that storing pictures cannot make the team late.
         with attempt, override_request_time(require_open(access)):
+            team = team or start_entry(access)
             _save_text(access, form)
             _save_files(request, access, form)
             _save_images(request, access, form)
@@ -53,13 +56,13 @@ def entry(request: HttpRequest, access: Access) -> HttpResponse:
                 messages.success(request, _("Your draft is saved."))
                 return redirect(request.path)
         if action == "autosave":
-            submitted = teams.draft_of(team).is_submitted
+            submitted = bool(team and teams.draft_of(team).is_submitted)
             return attempt.autosave_report(
                 {"seen": form.data.get("seen")}, submitted=submitted, conflicts=form.conflicts
             )
     limits = {"max_images": images.MAX_IMAGES, "max_megabytes": MAX_BYTES // 2**20}
     context: dict[str, Any] = {"form": form, **limits, **team_context(access, team)}
-    context["rows"] = form.content_rows(_files_by_field(access, context["draft"]))
+    context["rows"] = form.content_rows(_files_by_field(access, context.get("draft", draft)))
     return render(request, "submissions/entry.html", context, status=attempt.status)
 
 

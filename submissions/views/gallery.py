@@ -64,7 +64,7 @@ def project(request: HttpRequest, access: Access, project_id: str) -> HttpRespon
 
 def project_context(access: Access, project: Project, *, private: bool) -> dict[str, Any]:
     """Return the context of submissions/content.html. `private` adds non-public answers."""
-    version = project.latest
+    version, members = project.latest, projects.member_names(project.team)
     answers = projects.answers(access, version, private=private)
     files = attachments.by_hash(access, project.team, version.details)
     return {
@@ -73,7 +73,7 @@ def project_context(access: Access, project: Project, *, private: bool) -> dict[
         "picture_pass": projects.issue_picture_pass(access, version),
         "has_gallery": access.sees_entries,
         "team": None if projects.hides_teams(access) else project.team,
-        "members": projects.member_names(project.team),
+        "members": [] if members == [project.team.name] else members,
         "links": [
             (f.label, url) for n, f in LINK_FIELDS.items() if (url := version.details.get(n))
         ],

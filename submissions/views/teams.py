@@ -76,6 +76,9 @@ def team_context(access: Access, team: Team | None) -> dict[str, Any]:
 @event_page(Permission.ENTER, post=True)
 def team(request: HttpRequest, access: Access) -> HttpResponse:
     own = teams.own_team(access)
+    has_teammates = own and not access.event.has_teams and own.memberships.count() > 1
+    if request.method != "POST" and not (access.event.has_teams or has_teammates):
+        return redirect("entry", access.event.slug)
     # Only one of the page's forms sends the name, and a refusal of another must not blank it.
     shown = {"name": own.name if own else ""}
     form = TeamForm(

@@ -6,6 +6,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from events.models import Event
+from events.models.events import ASK_FIELDS
 from events.theme import accent_stylesheet, contrast
 from tests.factories import make_picture
 from tests.world import API, Api, body, refusal, signed_in
@@ -15,6 +16,7 @@ DEFAULTS = {
     "accent": "#0b665c",
     "entries_visibility": "public",
     "results_detail": "all",
+    **dict.fromkeys(ASK_FIELDS, "optional"),
 }
 NEW = {"slug": "spring", "name": "Spring", "submissions_close": "2030-05-01T18:00:00Z"}
 
@@ -165,7 +167,7 @@ def details_form(client, event):
     inputs = re.findall(
         r'<input type="(?!checkbox|submit|file)[^"]+" name="([^"]+)" value="([^"]*)"', html
     )
-    selects = ["visibility", "time_zone", "entries_visibility", "results_detail"]
+    selects = ["visibility", "time_zone", "entries_visibility", "results_detail", *ASK_FIELDS]
     return dict(inputs) | {name: getattr(event, name) for name in selects}
 
 

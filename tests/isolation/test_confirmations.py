@@ -168,7 +168,8 @@ SETTINGS = """Catalogue.change change_ballot change_options change_webhook corre
     choose edit_comment extend_deadline moderate_comment rename_team reorder_prizes restore_text
     attach_file save_draft save_notes save_review set_archived set_sharing set_stage make_sheets
     set_logo set_on_floor set_phase set_tables set_up_poll update_account update_profile"""
-ONLY_ADD = """walk_in
+ONLY_ADD = """start_entry
+    walk_in
     Catalogue.add accept_invitation add_comment add_image add_person add_round add_webhook
     claim_place clone_event create_event create_team enter_score_sheet issue_codes issue_token
     join_team mail_link number_tables rank_round register replay report_comment restore_team

@@ -28,7 +28,8 @@ TABLES = [
         """uid slug name description rules accent visibility time_zone submissions_open
         submissions_close max_team_size early_gallery blind_judging allow_comments
         max_prizes_per_team concluded_at archived_at has_vote created_at entries_visibility
-        results_detail teams_see_rank""",
+        results_detail teams_see_rank ask_repo_url ask_live_url
+        ask_video_url ask_tags ask_pictures""",
         if_missing={"results_detail": lambda line: Event.ResultsDetail.ALL},
         left_out={
             "logo": "A name in this installation's storage. The picture itself is archived.",
