@@ -1,6 +1,6 @@
 from django.utils.translation import gettext_lazy as _
 
-from audit.actions import action
+from audit.actions import Audience, action
 
 EVENT_CREATED = action("event.created", _("created the event"))
 EVENT_CLONED = action("event.cloned", _("created the event as a copy of {source}"))
@@ -17,6 +17,9 @@ PRIZE_REMOVED = action("prize.removed", _("removed a prize"))
 
 PERSON_ADDED = action("person.added", _("added {person} as {role}"))
 REGISTERED = action("person.registered", _("registered as a participant"))
+CONSENTS_ANSWERED = action(
+    "person.consents_answered", _("answered the consent boxes"), Audience.ACTOR
+)
 PERSON_CHANGED = action("person.changed", _("changed the details of {person}: {fields}"))
 PERSON_REMOVED = action("person.removed", _("removed {person} ({role})"))
 TRACK_GIVEN = action("person.track_given", _("gave {person} the track {track}"))

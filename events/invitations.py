@@ -7,7 +7,7 @@ from django.utils.translation import gettext as _
 
 from evenhand.core.errors import Hidden
 from events.access import Viewer
-from events.models import Person
+from events.models import Person, Role
 from events.signed_links import link_builder, signed_lookup
 
 
@@ -26,3 +26,9 @@ def invited_person(viewer: Viewer, token: str) -> Person:
         _("This invitation has been used or cancelled. Ask the organizer for a new link."),
         code="invitation_invalid",
     )
+
+
+def consent_boxes_for(person: Person) -> dict[str, bool]:
+    """Return what to ask whoever takes the place. Any earlier holder's answers were not theirs."""
+    is_free_to_enter = person.role == Role.PARTICIPANT and not person.user_id
+    return person.event.consent_boxes if is_free_to_enter else {}

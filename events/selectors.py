@@ -6,7 +6,7 @@ from guardian.shortcuts import get_objects_for_user
 from audit.models import Entry
 from evenhand.core.errors import NotFound
 from events.access import Access, Permission, Viewer
-from events.models import Event, EventPart, Person, Track
+from events.models import Consent, Event, EventPart, Person, Track
 
 Part = TypeVar("Part", bound=EventPart)
 
@@ -49,6 +49,24 @@ def people(access: Access) -> QuerySet[Person]:
 
 def person(access: Access, person_id: str) -> Person:
     return by_id(people(access), person_id)
+
+
+def consents_of(person: Person) -> dict[str, bool]:
+    """Return the person's latest answer to each wording."""
+    return dict(person.consents.values_list("wording", "given"))
+
+
+def open_consent_boxes(event: Event, viewer: Viewer) -> dict[str, bool]:
+    """Return the boxes that the viewer has not answered, or has to tick and has not."""
+    answers: dict[str, bool] = {}
+    if (boxes := event.consent_boxes) and viewer.is_authenticated:
+        own = Consent.objects.filter(person__event=event, person__user=viewer)
+        answers.update(own.values_list("wording", "given"))
+    return {
+        wording: required
+        for wording, required in boxes.items()
+        if wording not in answers or (required and not answers[wording])
+    }
 
 
 def audit_entries(access: Access) -> QuerySet[Entry]:

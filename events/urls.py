@@ -12,6 +12,7 @@ routes = Routes(
     ],
     event_pages=[
         path("register/", views.register, name="register"),
+        path("consents/", views.consents, name="consents"),
         path("logo.webp", views.logo, name="logo"),
     ],
     api=[
@@ -22,6 +23,7 @@ routes = Routes(
         path("logo", api.Logo.as_view(), name="logo"),
         path("archive", api.Archive.as_view(), name="archive"),
         path("registration", api.Registration.as_view(), name="registration"),
+        path("my/consents", api.OwnConsents.as_view(), name="consents"),
         path("tracks", catalogue.TrackList.as_view(), name="tracks"),
         path("tracks/<slug:row_id>", catalogue.TrackDetail.as_view(), name="track"),
         path("prizes", catalogue.PrizeList.as_view(), name="prizes"),

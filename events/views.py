@@ -1,39 +1,81 @@
+from functools import wraps
+
 from django.contrib import messages
 from django.core.files.storage import default_storage
 from django.http import HttpRequest, HttpResponse, HttpResponseBase
-from django.shortcuts import redirect, render
+from django.shortcuts import redirect
 from django.utils.translation import gettext as _
 from django.views.decorators.cache import cache_control
 from django.views.decorators.http import require_safe
 
 from evenhand.core.errors import NotFound
 from evenhand.core.images import picture_response
-from events.access import Access, Permission
-from events.invitations import invited_person
+from events.access import Access, Permission, require_account
+from events.forms import ConsentForm
+from events.invitations import consent_boxes_for, invited_person
+from events.selectors import consents_of, open_consent_boxes
 from events.services import people
+from events.services.consents import change_consents
 from events.theme import accent_stylesheet
-from events.web.pages import event_page, form_page, refusal_of
+from events.web.forms import Attempt, posted
+from events.web.pages import EventView, event_page, form_page, refusal_of
 
 
 @form_page
 def invitation(request: HttpRequest, token: str) -> HttpResponse:
+    viewer = require_account(request.user) if request.method == "POST" else request.user
+    person = invited_person(viewer, token)
+    attempt = Attempt(request, ConsentForm(posted(request), consent_boxes_for(person)))
     if request.method == "POST":
-        person = people.accept_invitation(request.user, token=token)
-        messages.success(request, _("Welcome to %s.") % person.event)
-        return redirect(person.event)
-    person = invited_person(request.user, token)
-    return render(request, "events/invitation.html", {"person": person})
+        with attempt:
+            people.accept_invitation(viewer, token=token, **attempt.values())
+            messages.success(request, _("Welcome to %s.") % person.event)
+            return redirect(person.event)
+    return attempt.render("events/invitation.html", person=person)
 
 
 @event_page(Permission.VIEW, post=True)
 def register(request: HttpRequest, access: Access) -> HttpResponse:
+    boxes = open_consent_boxes(access.event, request.user)
+    attempt = Attempt(request, ConsentForm(posted(request), boxes))
     if request.method == "POST":
-        people.register(access)
-        return redirect("team", access.event.slug)
-    if access.enters:
+        with attempt:
+            people.register(access, **attempt.values())
+            return redirect("team", access.event.slug)
+    elif access.enters:
         return redirect("team", access.event.slug)
     obstacle = refusal_of(lambda: people.require_registrable(access))
-    return render(request, "events/register.html", {"obstacle": obstacle})
+    return attempt.render("events/register.html", obstacle=obstacle)
+
+
+@event_page(Permission.ENTER, post=True)
+def consents(request: HttpRequest, access: Access) -> HttpResponse:
+    person = access.member(Permission.ENTER)
+    ticked = [wording for wording, given in consents_of(person).items() if given]
+    attempt = Attempt(request, ConsentForm(posted(request), access.event.consent_boxes, ticked))
+    if request.method == "POST":
+        with attempt:
+            change_consents(access, **attempt.values())
+            messages.success(request, _("Your answers are saved."))
+            return redirect("team", access.event.slug)
+    return attempt.render("events/consents.html", history=person.consents.reverse())
+
+
+def consents_first(view: EventView) -> EventView:
+    """Lead a participant to the boxes that they have to tick, if they came by a way without them.
+
+    That is an import, or a registration from before the box. Nothing that they send is held up.
+    """
+
+    @wraps(view)
+    def asking(request: HttpRequest, access: Access) -> HttpResponseBase:
+        event = access.event
+        may_ask = request.method == "GET" and not (event.has_closed() or event.archived_at)
+        if may_ask and any(open_consent_boxes(event, request.user).values()):
+            return redirect("consents", event.slug)
+        return view(request, access)
+
+    return asking
 
 
 @event_page(Permission.VIEW)

@@ -4,10 +4,12 @@ from collections import defaultdict
 from decimal import Decimal
 
 from django.conf import settings
+from django.db.models import Exists, OuterRef
 from django.urls import reverse
 
 from evenhand.core.tabular.writer import CsvResponse, csv_response
 from events.access import Access, Permission
+from events.models import Consent
 from events.selectors import people
 from events.signed_links import link_builder
 from submissions.fields import INPUT_FIELDS, LINK_FIELDS
@@ -42,6 +44,23 @@ def registrations_csv(access: Access) -> CsvResponse:
     )
     header = ["id", "role", "name", "email", "team", "invitation_url", "team_name"]
     return csv_response(f"{access.event.slug}-registrations.csv", header, rows)
+
+
+def consents_csv(access: Access) -> CsvResponse:
+    """Every answer to a consent box, with its wording and time. `latest` marks those that hold."""
+    answers = Consent.objects.filter(person__in=people(access))
+    later = Consent.objects.filter(
+        person=OuterRef("person"), wording=OuterRef("wording"), pk__gt=OuterRef("pk")
+    )
+    columns = ("person__external_id", "person__name", "person__email", "wording", "given")
+    rows = (
+        [*cells, at.isoformat(), is_latest]
+        for *cells, at, is_latest in answers.order_by("person", "pk")
+        .values_list(*columns, "answered_at", ~Exists(later))
+        .iterator(CHUNK_SIZE)
+    )
+    header = ["person", "name", "email", "wording", "given", "answered_at", "latest"]
+    return csv_response(f"{access.event.slug}-consents.csv", header, rows)
 
 
 def teams_csv(access: Access) -> CsvResponse:

@@ -48,6 +48,7 @@ routes = Routes(
         path("rulings", eligibility.RulingList.as_view(), name="rulings"),
         path("rulings/<slug:ruling_id>", eligibility.RulingDetail.as_view(), name="ruling"),
         path("registrations.csv", csv_view(exports.registrations_csv), name="registrations_csv"),
+        path("consents.csv", csv_view(exports.consents_csv), name="consents_csv"),
         path("teams.csv", csv_view(exports.teams_csv), name="teams_csv"),
         path("entries.csv", csv_view(exports.entries_csv), name="entries_csv"),
     ],

@@ -25,6 +25,7 @@ REQUESTS: dict[str, dict[str, Any]] = {
     "CodeBatch": {"size": 20},
     "Comment": {"text": "How far ahead does it forecast?"},
     "CommentReport": {"reason": "This is an advertisement."},
+    "Consents": {"consents": []},
     "Content": ENTRY,
     "Decision": {"chosen": ["kite"], "reason": "The panel met and agreed."},
     "Draft": {"live_url": "https://kite.example.org"},

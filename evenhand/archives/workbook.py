@@ -8,12 +8,13 @@ from typing import IO
 from django.utils.translation import gettext as _
 
 from events.access import Access, Permission
+from events.models import Consent
 from judging.exports import assignments_csv, scores_csv
 from judging.floor.selectors import tables_csv
 from judging.modes import mode_of
 from judging.pairwise.selectors import comparisons_csv
 from judging.selectors.rounds import rounds
-from submissions.exports import entries_csv, registrations_csv, teams_csv
+from submissions.exports import consents_csv, entries_csv, registrations_csv, teams_csv
 
 XLSX = "application/vnd.openxmlformats-officedocument.spreadsheetml.sheet"
 COLUMN_WIDTH, MAX_SHEET_NAME, MAX_CELL = 18, 31, 32_767
@@ -32,6 +33,8 @@ def write_workbook(access: Access) -> IO[bytes]:
         _("Assignments"): assignments_csv(access),
         _("Scores"): scores_csv(access),
     }
+    if Consent.objects.filter(person__event=access.event).exists():
+        sheets[_("Consents")] = consents_csv(access)
     pairwise = [round for round in rounds(access) if not mode_of(round).has_reviews]
     for number, round in enumerate(pairwise, start=1):
         name = _("Comparisons {number} {round}").format(number=number, round=round.name)

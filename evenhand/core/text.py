@@ -19,3 +19,8 @@ def name_some(things: Iterable[object], limit: int = 12) -> str:
     if len(names) <= limit:
         return shown
     return _("{shown} and {count} more").format(shown=shown, count=len(names) - limit)
+
+
+def lines_of(text: str) -> list[str]:
+    """Return each line that is not blank once, without the space around it."""
+    return list(dict.fromkeys(filter(None, map(str.strip, text.splitlines()))))

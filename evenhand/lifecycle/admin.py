@@ -46,6 +46,10 @@ class EventAdmin(ServiceAdmin[Event]):
         return [
             (None, {"fields": ["name", "slug", "visibility"]}),
             (_("Entries"), {"fields": ["time_zone", *DATES, "max_team_size", *GALLERY]}),
+            (
+                _("Consent at registration"),
+                {"fields": ["required_consents", "optional_consents"]},
+            ),
             (_("The entry form"), {"fields": ASK_FIELDS}),
             (_("Judging"), {"fields": ["blind_judging", "max_prizes_per_team"]}),
             (

@@ -88,6 +88,7 @@ def _anonymize(place: Person, user: User) -> None:
         ExcludedSpan.objects.filter(judge=place).update(reason="")
         place.conflicts.update(reason="")
         place.certificates.all().delete()
+        place.consents.all().delete()
         old_name, place.name = place.name, ""
         follow_rename(log, place, old_name)
         teams = [*place.teams.all(), *place.left_teams.all()]

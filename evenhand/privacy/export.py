@@ -49,6 +49,7 @@ def _place(user: User, place: Person) -> Record:
     sides = {"winner": "winner__external_id", "loser": "loser__external_id"}
     return {
         **PlaceSerializer(place).data,
+        "consents": as_records(place.consents.all(), "wording", "given", "answered_at"),
         "teams": [
             {
                 "id": team.external_id,

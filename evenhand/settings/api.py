@@ -46,6 +46,7 @@ SPECTACULAR_SETTINGS = {
     "COMPONENT_SPLIT_REQUEST": True,
     "SERVE_INCLUDE_SCHEMA": False,
     "ENUM_NAME_OVERRIDES": {
+        "Asked": "events.models.events.Asked",
         "RulingKind": "submissions.models.Ruling.Kind",
         "FileKind": "evenhand.imports.options.KINDS",
         "TokenScope": "events.models.ApiToken.Scope",

@@ -27,7 +27,10 @@ class PersonAdmin(ScopedAdmin[Person]):
     list_display = ["label", "email", "role", "track_names", "has_joined"]
     list_filter = ["role", CoveredTrackFilter]
     ordering = ["pk"]
-    related_pages = [(_("Judges from a file"), "admin:invite")]
+    related_pages = [
+        (_("Judges from a file"), "admin:invite"),
+        (_("Consents as CSV"), "api:consents_csv"),
+    ]
     search_fields = ["name", "email", "external_id"]
     empty_message = _("Nobody is here yet. Add a person, then send them their invitation link.")
 

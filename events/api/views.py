@@ -12,9 +12,10 @@ from evenhand.core.models import max_length_of
 from events import selectors
 from events.access import Access, Permission
 from events.invitations import invitation_url
-from events.models import Event, Person, Role, Track
-from events.models.events import ASK_FIELDS
+from events.models import Consent, Event, Person, Role, Track
+from events.models.events import ASK_FIELDS, MAX_CONSENT_TEXT
 from events.services import events, people
+from events.services.consents import change_consents
 from events.signed_links import link_builder
 from events.web.api.base import Endpoint, IdField, creates, paged, repeatable
 from events.web.api.columns import ColumnSerializer, Row
@@ -38,6 +39,8 @@ class EventSerializer(serializers.ModelSerializer[Event]):
             "submissions_close",
             "max_team_size",
             *ASK_FIELDS,
+            "required_consents",
+            "optional_consents",
             "early_gallery",
             "entries_visibility",
             "results_detail",
@@ -112,6 +115,21 @@ class AcceptanceSerializer(serializers.Serializer[Person]):
     role = serializers.ChoiceField(Role.choices)
 
 
+class ConsentsSerializer(serializers.Serializer[Any]):
+    consents = serializers.ListField(
+        child=serializers.CharField(),
+        max_length=MAX_CONSENT_TEXT,
+        default=list,
+        help_text="The ticked lines of the event's `required_consents` and `optional_consents`.",
+    )
+
+
+class ConsentSerializer(serializers.ModelSerializer[Consent]):
+    class Meta:
+        model = Consent
+        fields = ["wording", "given", "answered_at"]
+
+
 class EventDetail(Endpoint):
     serializer_class = EventSerializer
 
@@ -163,11 +181,29 @@ class Archive(Endpoint):
 class Registration(Endpoint):
     serializer_class = AcceptanceSerializer
 
-    @extend_schema(request=None)
+    @extend_schema(request=ConsentsSerializer)
     @allow(Permission.VIEW)
     def post(self, request: Request, slug: str) -> Response:
         """Become a participant. It needs an account."""
-        return self.one(people.register(self.access))
+        people.require_can_register(self.access)
+        return self.one(people.register(self.access, **self.body(ConsentsSerializer)))
+
+
+class OwnConsents(Endpoint):
+    serializer_class = ConsentSerializer
+
+    @paged
+    @allow(Permission.ENTER)
+    def get(self, request: Request, slug: str) -> Response:
+        """Your answers to the consent boxes, the oldest first."""
+        return self.page(self.access.member(Permission.ENTER).consents.all())
+
+    @extend_schema(request=ConsentsSerializer, responses={204: None})
+    @allow(Permission.ENTER)
+    def put(self, request: Request, slug: str) -> Response:
+        """Say which boxes you tick now."""
+        change_consents(self.access, **self.body(ConsentsSerializer, allow_archived=True))
+        return Response(status=204)
 
 
 class PersonFilter(filters.FilterSet):
@@ -239,8 +275,9 @@ class Mailing(Endpoint):
 class Acceptance(Endpoint):
     serializer_class = AcceptanceSerializer
 
-    @extend_schema(request=None)
+    @extend_schema(request=ConsentsSerializer)
     @allow(Caller.ACCOUNT)
     def post(self, request: Request, token: str) -> Response:
         """Claim the place that an invitation link opens. `token` is the link's last part."""
-        return self.one(people.accept_invitation(request.user, token=token))
+        body = self.body(ConsentsSerializer)
+        return self.one(people.accept_invitation(request.user, token=token, **body))

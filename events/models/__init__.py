@@ -1,5 +1,6 @@
 from events.accounts.models import ApiToken, User
 from events.mail.models import OutgoingMail
+from events.models.consents import Consent
 from events.models.events import Event, EventPart, Person, Role, Track, new_external_id
 from events.models.grants import EventGrant, EventGroupGrant, TrackGrant, TrackGroupGrant
 from events.models.prizes import Prize
@@ -7,6 +8,7 @@ from events.web.models import KeptAnswer
 
 __all__ = [
     "ApiToken",
+    "Consent",
     "Event",
     "EventGrant",
     "EventGroupGrant",

@@ -18,10 +18,11 @@ from django.utils.crypto import get_random_string
 from django.utils.translation import gettext_lazy as _
 from django_stubs_ext import StrOrPromise
 
+from evenhand.core.text import lines_of
 from events.accounts.models import User
 
 DEFAULT_ACCENT = "#0b665c"
-MAX_TEXT = 50_000
+MAX_TEXT, MAX_CONSENT_TEXT = 50_000, 5000
 ASK_FIELDS = ["ask_repo_url", "ask_live_url", "ask_video_url", "ask_tags", "ask_pictures"]
 
 
@@ -109,6 +110,18 @@ class Event(models.Model):
     ask_video_url = _asked(_("video"))
     ask_tags = _asked(_("tags"))
     ask_pictures = _asked(_("pictures"))
+    required_consents = models.TextField(
+        _("boxes that have to be ticked"),
+        blank=True,
+        validators=[MaxLengthValidator(MAX_CONSENT_TEXT)],
+        help_text=_("One on each line, such as: I accept the rules."),
+    )
+    optional_consents = models.TextField(
+        _("boxes that may be ticked"),
+        blank=True,
+        validators=[MaxLengthValidator(MAX_CONSENT_TEXT)],
+        help_text=_("One on each line, such as: Sponsors may write to me."),
+    )
     early_gallery = models.BooleanField(
         _("show entries before the deadline"),
         default=False,
@@ -205,6 +218,12 @@ class Event(models.Model):
 
     def has_closed(self, at: datetime | None = None) -> bool:
         return self.submissions_close <= (at or timezone.now())
+
+    @property
+    def consent_boxes(self) -> dict[str, bool]:
+        """Return the wording of each box that participants are shown, and if it is required."""
+        required = lines_of(self.required_consents)
+        return {text: text in required for text in [*required, *lines_of(self.optional_consents)]}
 
     @property
     def has_teams(self) -> bool:

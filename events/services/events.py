@@ -16,7 +16,7 @@ from evenhand.core.times import format_utc
 from events import actions
 from events.access import Access, Permission
 from events.deadlines import deadline_errors
-from events.models import Event, new_external_id
+from events.models import Event, Role, new_external_id
 
 LOGO_SIZE = 400
 
@@ -38,6 +38,11 @@ def update_event(access: Access, *, changes: Mapping[str, Any]) -> Event:
             )
         if event.has_closed() and not before.has_closed():
             access.warn(_("The deadline is in the past, so submissions close at once."))
+        if set(event.consent_boxes.items()) - set(before.consent_boxes.items()):
+            access.warn_of(
+                _("These have registered, and so have not answered the new wording"),
+                event.people.filter(role=Role.PARTICIPANT, user__isnull=False).order_by("pk"),
+            )
         for consequence in _disclosures(before, event):
             access.warn(consequence)
     return event

@@ -13,6 +13,7 @@ from events.access import Access, Permission, Viewer, require_account, require_u
 from events.grants import sync_grants
 from events.mail.messages import send_invitation
 from events.models import Event, Person, Role, Track, User
+from events.services.consents import record_consents
 
 # Apps above this one add what follows from a place being claimed when they load.
 AFTER_CLAIM: list[Callable[[Log, Person], None]] = []
@@ -133,23 +134,32 @@ def reset_place(access: Access, *, person_id: str) -> Person:
     return person
 
 
-def accept_invitation(viewer: Viewer, *, token: str) -> Person:
+def accept_invitation(viewer: Viewer, *, token: str, consents: Collection[str] = ()) -> Person:
     user = require_account(viewer)
     event = invitations.invited_person(user, token).event
     require_unarchived(event)
     with open_log(event.chain, actor=user.actor) as log:
         # Read again under the lock: somebody else may have followed the same link.
-        return claim_place(log, invitations.invited_person(user, token), user)
+        person = invitations.invited_person(user, token)
+        boxes = invitations.consent_boxes_for(person)
+        claim_place(log, person, user)
+        record_consents(log, person, boxes, consents)
+    return person
 
 
-def register(access: Access) -> Person:
+def register(access: Access, *, consents: Collection[str] = ()) -> Person:
     """Make the viewer a participant of an event that they can see, up to its deadline."""
+    user = require_can_register(access)
+    with access.writing(Permission.VIEW) as log:
+        return as_participant(log, access.event, user, consents)
+
+
+def require_can_register(access: Access) -> User:
     access.require(Permission.VIEW)
     if access.user is None:
         raise Hidden
     require_registrable(access)
-    with access.writing(Permission.VIEW) as log:
-        return as_participant(log, access.event, access.user)
+    return access.user
 
 
 def require_registrable(access: Access) -> None:
@@ -160,8 +170,14 @@ def require_registrable(access: Access) -> None:
         raise _second_role_error()
 
 
-def as_participant(log: Log, event: Event, user: User) -> Person:
-    """Return the user's place as a participant, creating it if they have none."""
+def as_participant(log: Log, event: Event, user: User, consents: Collection[str]) -> Person:
+    """Return the user's place as a participant, and store their answers to the open boxes."""
+    person = _participant_place(log, event, user)
+    record_consents(log, person, selectors.open_consent_boxes(event, user), consents)
+    return person
+
+
+def _participant_place(log: Log, event: Event, user: User) -> Person:
     if user.is_demo and not event.is_demo:
         raise Forbidden
     for person in event.people.filter(user=user):

@@ -9,6 +9,7 @@ from rest_framework.response import Response
 from evenhand.core.models import max_length
 from evenhand.core.times import request_time
 from events.access import Access, Permission
+from events.api.views import ConsentsSerializer
 from events.web.api.base import Endpoint, IdField, creates, paged
 from events.web.api.columns import ColumnSerializer, Row
 from events.web.api.filters import IdFilter
@@ -124,11 +125,12 @@ class Member(OwnTeamEndpoint):
 class Joining(Endpoint):
     serializer_class = TeamSerializer
 
-    @extend_schema(request=None)
+    @extend_schema(request=ConsentsSerializer)
     @allow(Caller.ACCOUNT)
     def post(self, request: Request, token: str) -> Response:
         """Join a team. `token` is the last part of its invite link."""
-        return self.one(services.join_team(request.user, token=token))
+        body = self.body(ConsentsSerializer)
+        return self.one(services.join_team(request.user, token=token, **body))
 
 
 class TeamFilter(filters.FilterSet):

@@ -6,6 +6,7 @@ from django.db import models
 from django.utils.translation import gettext_lazy as _
 
 from evenhand.core.documents import MAX_MEGABYTES
+from evenhand.core.text import lines_of
 from events.models import EventPart
 
 ANSWER_PREFIX = "answers."
@@ -74,7 +75,7 @@ class Question(EventPart):
 
     @property
     def options(self) -> list[str]:
-        return list(dict.fromkeys(filter(None, map(str.strip, self.choices.splitlines()))))
+        return lines_of(self.choices)
 
     def as_worded_now(self, answer: Any) -> Any:
         return self.reworded.get(answer, answer) if isinstance(answer, str) else answer

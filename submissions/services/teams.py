@@ -1,4 +1,5 @@
 import re
+from collections.abc import Collection
 from datetime import datetime
 from itertools import chain, count
 
@@ -72,7 +73,7 @@ def follow_name(log: Log, person: Person, old_name: str) -> None:
             _rename(log, team, wanted if is_own else free_team_name(team.event, wanted))
 
 
-def join_team(viewer: Viewer, *, token: str) -> Team:
+def join_team(viewer: Viewer, *, token: str, consents: Collection[str] = ()) -> Team:
     """Follow a team's invite link, which also registers for the event."""
     user, at = require_account(viewer), request_time()
     event = teams.team_by_invitation(token).event
@@ -80,7 +81,7 @@ def join_team(viewer: Viewer, *, token: str) -> Team:
     with override_request_time(at), open_log(event.chain, actor=user.actor) as log:
         team = teams.team_by_invitation(token)
         require_in_time(event, team, at)
-        person = as_participant(log, event, user)
+        person = as_participant(log, event, user, consents)
         if team.memberships.filter(person=person).exists():
             return team
         if person.memberships.exists():

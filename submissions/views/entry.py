@@ -12,6 +12,7 @@ from evenhand.core.images import MAX_BYTES
 from evenhand.core.markdown import render_markdown
 from evenhand.core.times import override_request_time
 from events.access import Access, Permission
+from events.views import consents_first
 from events.web.forms import Attempt, posted
 from events.web.pages import event_page, paginate
 from submissions.content import form_fields
@@ -32,6 +33,7 @@ from submissions.views.teams import team_context
 
 @never_cache  # Going back must not bring up old text, which autosave would then store.
 @event_page(Permission.ENTER, post=True)
+@consents_first
 def entry(request: HttpRequest, access: Access) -> HttpResponse:
     team = teams.own_team(access)
     if team is None and access.event.has_teams:

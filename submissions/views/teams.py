@@ -11,9 +11,12 @@ from django.views.decorators.http import require_http_methods
 
 from evenhand.core.models import max_length
 from evenhand.core.times import request_time
-from events.access import Access, Permission
+from events.access import Access, Permission, require_account
+from events.forms import ConsentForm
+from events.selectors import open_consent_boxes
+from events.views import consents_first
 from events.web.confirmation import confirming
-from events.web.forms import Attempt
+from events.web.forms import Attempt, posted
 from events.web.pages import event_page, refusal_of
 from submissions.models import Ruling, Team
 from submissions.selectors import projects, teams
@@ -74,6 +77,7 @@ def team_context(access: Access, team: Team | None) -> dict[str, Any]:
 
 
 @event_page(Permission.ENTER, post=True)
+@consents_first
 def team(request: HttpRequest, access: Access) -> HttpResponse:
     own = teams.own_team(access)
     has_teammates = own and not access.event.has_teams and own.memberships.count() > 1
@@ -108,12 +112,15 @@ def team(request: HttpRequest, access: Access) -> HttpResponse:
 
 @require_http_methods(["GET", "HEAD", "POST"])
 def team_invitation(request: HttpRequest, token: str) -> HttpResponse:
-    if request.method == "POST":
-        joined = services.join_team(request.user, token=token)
-        messages.success(request, _("You are in the team %s.") % joined)
-        return redirect("team", joined.event.slug)
+    viewer = require_account(request.user) if request.method == "POST" else request.user
     team = teams.team_by_invitation(token)
-    if request.user.is_authenticated and team.members.filter(user=request.user).exists():
+    attempt = Attempt(request, ConsentForm(posted(request), open_consent_boxes(team.event, viewer)))
+    if request.method == "POST":
+        with attempt:
+            services.join_team(viewer, token=token, **attempt.values())
+            messages.success(request, _("You are in the team %s.") % team)
+            return redirect("team", team.event.slug)
+    elif viewer.is_authenticated and team.members.filter(user=viewer).exists():
         return redirect("team", team.event.slug)
     obstacle = refusal_of(lambda: services.require_joinable(team))
-    return render(request, "submissions/join.html", {"team": team, "obstacle": obstacle})
+    return attempt.render("submissions/join.html", team=team, obstacle=obstacle)

@@ -13,6 +13,7 @@ from evenhand.results.services.decisions import settle_tie
 from evenhand.results.services.publishing import publish_round
 from evenhand.sponsors.services import make_link, save_notes
 from events.models import Role
+from events.services.consents import change_consents
 from events.services.events import set_logo
 from judging.floor.models import Absence, Floor, Stage, Table, Tap
 from judging.pairwise.comparing import record_comparison
@@ -47,6 +48,8 @@ def full_event():
     world.event.questions.create(external_id="slides", name="Slides", kind="url")
     world.event.questions.create(external_id="cost", name="Cost", kind="number", maximum="99.5")
     world.event.questions.create(external_id="plan", name="Plan", kind="file", max_megabytes=2)
+    world.change_event(required_consents="I accept the rules.", ask_video_url="hidden")
+    change_consents(world.access(world.participant), consents=["I accept the rules."])
     _enter(world)
     _judge(world)
     _hold_a_final(world)

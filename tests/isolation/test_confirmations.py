@@ -166,8 +166,9 @@ UNDONE_BY = {
 # Doing it again with the earlier value undoes it.
 SETTINGS = """Catalogue.change change_ballot change_options change_webhook correct_team_name
     choose edit_comment extend_deadline moderate_comment rename_team reorder_prizes restore_text
-    attach_file save_draft save_notes save_review set_archived set_sharing set_stage make_sheets
-    set_logo set_on_floor set_phase set_tables set_up_poll update_account update_profile"""
+    save_draft save_notes save_review set_archived set_sharing set_stage make_sheets
+    set_logo set_on_floor set_phase set_tables set_up_poll update_account update_profile
+    attach_file change_consents"""
 ONLY_ADD = """start_entry
     walk_in
     Catalogue.add accept_invitation add_comment add_image add_person add_round add_webhook

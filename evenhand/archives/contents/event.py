@@ -3,7 +3,7 @@ from collections.abc import Iterator
 from django.utils.translation import gettext as _
 
 from evenhand.archives.table import ArchiveTable, Rows, has_role
-from events.models import Event, Person, Prize, Role, Track
+from events.models import Consent, Event, Person, Prize, Role, Track
 from judging.models import Round
 from judging.models.rounds import FIRST_ROUND
 from voting.models import Poll
@@ -29,7 +29,7 @@ TABLES = [
         submissions_close max_team_size early_gallery blind_judging allow_comments
         max_prizes_per_team concluded_at archived_at has_vote created_at entries_visibility
         results_detail teams_see_rank ask_repo_url ask_live_url
-        ask_video_url ask_tags ask_pictures""",
+        ask_video_url ask_tags ask_pictures required_consents optional_consents""",
         if_missing={"results_detail": lambda line: Event.ResultsDetail.ALL},
         left_out={
             "logo": "A name in this installation's storage. The picture itself is archived.",
@@ -52,6 +52,7 @@ TABLES = [
         left_out={"user": "Accounts stay behind. People claim their places again."},
         check=check_person,
     ),
+    ArchiveTable("consents", Consent, "person wording given answered_at"),
     ArchiveTable(
         "judge_tracks", Person.tracks.through, "person track", check=has_role("person", Role.JUDGE)
     ),

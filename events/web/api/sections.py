@@ -7,7 +7,10 @@ from typing import Any
 SECTIONS = {
     "account": ("Your account and its tokens", "me sign-up sign-in password-resets"),
     "events": ("Setting an event up", "logo archive clone widget tracks prizes questions"),
-    "people": ("Who takes part", "registration registrations invitations mail-invitations"),
+    "people": (
+        "Who takes part",
+        "registration registrations consents invitations mail-invitations",
+    ),
     "teams": ("Forming and joining teams", "team team-invitations"),
     "projects": (
         "Drafts, entries, the gallery and eligibility",
