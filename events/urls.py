@@ -2,6 +2,7 @@ from django.urls import path, re_path
 
 from evenhand.core.routes import Routes
 from events import views
+from events.admin.levels import levels
 from events.api import catalogue
 from events.api import views as api
 
@@ -28,9 +29,11 @@ routes = Routes(
         path("tracks/<slug:row_id>", catalogue.TrackDetail.as_view(), name="track"),
         path("prizes", catalogue.PrizeList.as_view(), name="prizes"),
         path("prizes/<slug:row_id>", catalogue.PrizeDetail.as_view(), name="prize"),
+        path("levels", catalogue.Levels.as_view(), name="levels"),
         path("mail-invitations", api.Mailing.as_view(), name="mailing"),
         path("people", api.PersonList.as_view(), name="people"),
         path("people/<slug:person_id>", api.PersonDetail.as_view(), name="person"),
         path("people/<slug:person_id>/reset", api.PlaceReset.as_view(), name="place_reset"),
     ],
+    event_admin=[path("levels/", levels, name="levels")],
 )

@@ -12,6 +12,7 @@ from django.utils.translation import gettext as _
 
 from evenhand.core.errors import Conflict
 from judging import engine
+from judging.budgets import top_of
 from judging.engine import pairwise
 from judging.engine.allocation import Outlook, outlook
 from judging.inputs import SEED, Inputs, ProjectInput, comparison_ranking_of, ranking_of
@@ -215,7 +216,7 @@ def gather_inputs(round: Round) -> Inputs:
         seed=SEED,
         method=mode.method,
         duplicates=round.duplicates,
-        top=round.top,
+        top=top_of(round),
         criteria=[],
         projects=[
             ProjectInput(id=id, title=title, version=version, track=track, duplicate_of=original)

@@ -12,6 +12,7 @@ from django.db.models.functions import Coalesce
 from evenhand.core.models import insert_like
 from events.models import Prize, Role
 from judging.access import live_reviews, tracks_by_judge
+from judging.budgets import expected_winners
 from judging.conflicts import barred_teams
 from judging.engine.allocation import Contest, Rules
 from judging.engine.duplicates import apply_policy
@@ -137,10 +138,11 @@ class Workload:
     def contests(self) -> list[Contest]:
         """Return the prize lines that the round decides, or else that of its top places."""
         contests, above = [], Counter[str]()
-        for prize in self.round.decided_prizes():
+        # A score to reach is no line between projects, so there is nothing to aim at.
+        for prize in self.round.decided_prizes().filter(min_score=None).select_related("budget"):
+            places = expected_winners(prize)
             if prize.ladder:  # Each lies below the ones before it.
-                above[prize.ladder] += prize.places
-            places = above[prize.ladder] or prize.places
+                places = above[prize.ladder] = above[prize.ladder] + places
             contests.append(Contest(prize.external_id, places, self.entrants(prize)))
         return contests or [Contest("", self.round.top)]
 

@@ -39,7 +39,7 @@ def event_tabs(event: Event, here: ResolverMatch) -> list[Tab]:
         tab(_("Overview"), page("overview"), "overview|import|export|clone|webhook"),
         tab(_("Details"), reverse("admin:events_event_change", args=[event.pk]), "events_event"),
         tab(_("Tracks"), rows("events_track"), "events_track"),
-        tab(_("Prizes"), rows("events_prize"), "events_prize"),
+        tab(_("Prizes"), rows("events_prize"), "events_prize|levels|add_budget"),
         tab(_("Questions"), rows("submissions_question"), "submissions_question"),
         tab(_("People"), rows("events_person"), "events_person|invite"),
         tab(_("Teams"), rows("submissions_team"), "submissions_team"),
@@ -52,7 +52,7 @@ def event_tabs(event: Event, here: ResolverMatch) -> list[Tab]:
         tab(_("Reviews"), rows("judging_review"), "judging_review"),
         tab(_("Community"), page("vote"), "vote"),
         tab(_("Announce"), page("announcements"), "announcements"),
-        tab(_("Awards"), page("awards"), "awards|sponsor"),
+        tab(_("Awards"), page("awards"), "awards|sponsor|funding|budget"),
         tab(_("Share"), rows("certificates_certificate"), "certificate|signed_results|widget"),
         tab(_("Audit log"), rows("audit_entry"), "audit_entry"),
     ]

@@ -8,6 +8,7 @@ from django.utils.translation import gettext as _
 
 from evenhand.announcements.models import FIXED_GROUPS, Group
 from evenhand.core.errors import Conflict
+from evenhand.results.models import Decision
 from evenhand.results.selectors import pending_rounds, published_results
 from events.access import Access
 from events.models import Event, Person, Role
@@ -43,8 +44,15 @@ def addressed_teams(access: Access, audience: str) -> dict[int, list[str]]:
     won = defaultdict(list)
     for award in awards:
         if award.project_id in standing:
-            won[standing[award.project_id]].append(award.prize_name)
-    return won if audience == Group.WINNERS else {t: [] for t in standing.values() if t not in won}
+            amount = f" ({award.amount_in_words})" if award.amount else ""
+            won[standing[award.project_id]].append(f"{award.prize_name}{amount}")
+    if audience == Group.WINNERS:
+        return won
+    lists = Decision.objects.filter(prize__event=access.event).values_list("waitlist", flat=True)
+    on_list = entries.filter(external_id__in=[id for waitlist in lists for id in waitlist])
+    waiting = set(on_list.values_list("team", flat=True))
+    teams = waiting if audience == Group.WAITLIST else set(standing.values()) - waiting - {*won}
+    return {team: [] for team in sorted(teams)}
 
 
 def people_in(event: Event, audience: str, teams: Collection[int]) -> QuerySet[Person]:

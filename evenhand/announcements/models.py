@@ -12,11 +12,12 @@ class Group(models.TextChoices):
     TEAMS = "teams", _("Teams")
     FINALISTS = "finalists", _("Finalists")
     WINNERS = "winners", _("Winners")
+    WAITLIST = "waitlist", _("Those on a waiting list")
     OTHERS = "others", _("Teams that won no prize")
 
 
 # Their teams are fixed when it is sent, so that a correction congratulates nobody else.
-FIXED_GROUPS = (Group.FINALISTS, Group.WINNERS, Group.OTHERS)
+FIXED_GROUPS = (Group.FINALISTS, Group.WINNERS, Group.WAITLIST, Group.OTHERS)
 
 
 class Announcement(EventPart):
@@ -41,7 +42,7 @@ class Addressee(models.Model):
 
     announcement = models.ForeignKey(Announcement, models.CASCADE, db_index=False)
     team = models.ForeignKey(Team, models.CASCADE)
-    prizes = models.TextField(blank=True)  # Their names, as they then were.
+    prizes = models.TextField(blank=True)  # Their names and amounts, as they then were.
 
     class Meta:
         default_permissions = ()

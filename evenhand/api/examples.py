@@ -10,6 +10,7 @@ CRITERIA = [
     {"key": "execution", "label": "Execution"},
     {"key": "originality", "label": "Originality"},
 ]
+BUDGET = {"question": "amount", "total": 50000, "currency": "EUR"}
 PASSWORD = "tide tables and kites"
 
 # By the serializer's name. A PATCH with no example of its own has the whole request's.
@@ -20,6 +21,7 @@ REQUESTS: dict[str, dict[str, Any]] = {
     "Ballot": {"votes": {"loaf": 1}},
     "BallotPass": {"email": "sam@example.org"},
     "BallotVerdict": {"kind": "void", "reason": "One script sent these.", "ballots": ["b7c2f"]},
+    "Budget": BUDGET,
     "Captain": {"person": "participant"},
     "Clone": {"slug": "hack-2030", "name": "Spring Hack 2030", "submissions_close": SOON},
     "CodeBatch": {"size": 20},
@@ -33,14 +35,17 @@ REQUESTS: dict[str, dict[str, Any]] = {
     "Erasure": {"password": PASSWORD},
     "Event": {"visibility": "public", "max_team_size": 5},
     "Extension": {"until": LATER, "reason": "The wifi failed at their table."},
+    "Funding": {"funded": {"kite": None, "loaf": 100}, "waitlist": ["mend"], "reason": "Fit."},
     "HeldDecision": {"taps": [1], "accept": True},
     "ImportConfirmation": {"digest": ""},
     "ImportOptions": {"kind": "judges", "skip_invalid": True},
     "Issue": {"judges": ["judge"], "days": 2},
     "Issuance": {"send_mail": False},
+    "Levels": {"levels": [{"name": "Gold"}, {"name": "Silver", "places": 2}]},
     "Mailing": {"people": ["judge"]},
     "Marks": {"marks": MARKS, "feedback": "A clear demo. Say more about the data."},
     "Moderation": {"hidden": True},
+    "NewBudget": {"name": "Small grants", **BUDGET},
     "NewConflict": {"judge": "peer", "team": "loaf", "reason": "They work together."},
     "NewEvent": {"slug": "spring-hack", "name": "Spring Hack", "submissions_close": SOON},
     "NewExclusion": {"judge": "peer", "project": "kite", "reason": "They mentored this team."},
@@ -55,6 +60,7 @@ REQUESTS: dict[str, dict[str, Any]] = {
     "Person": {"role": "judge", "name": "Sam", "email": "sam@example.org", "tracks": ["land"]},
     "PersonChange": {"tracks": ["land", "sea"], "capacity": 12},
     "Phase": {"phase": "paused"},
+    "Pool": {"funded": {}, "pool": {"kite": None, "loaf": None}},
     "Practice": {"marks": MARKS},
     "Prize": {"name": "Best in show", "places": 3},
     "PrizeDecision": {"winners": ["kite"], "reason": "The panel met and agreed."},

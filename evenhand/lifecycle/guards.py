@@ -21,6 +21,8 @@ def guard_prize(before: Prize, after: Prize | None) -> None:
             raise _in_use(round)
     elif (before.kind == Prize.Kind.COMMUNITY) != (after.kind == Prize.Kind.COMMUNITY):
         # The judges and the vote would each name a winner.
+        if hasattr(before, "budget"):
+            raise Invalid({"kind": [_("The vote cannot decide a budget.")]})
         if before.awards.exists() or before.wins.exists():
             raise Invalid({"kind": [_("This prize has been given already. Add a new prize.")]})
         if round := rounds.filter(Q(prizes=before) | Q(tie_break_for=before)).first():

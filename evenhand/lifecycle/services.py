@@ -74,10 +74,11 @@ def clone_event(access: Access, *, slug: str, name: str, submissions_close: date
     with open_log(event.chain, actor=user.actor if user else access.actor) as log:
         save_new_event(event)
         tracks = {track.pk: _copy(track, event=event) for track in source.tracks.all()}
-        for prize in source.prizes.all():
-            _copy(prize, event=event, track=prize.track_id and tracks[prize.track_id])
-        for question in source.questions.all():
-            _copy(question, event=event)
+        questions = {asked.pk: _copy(asked, event=event) for asked in source.questions.all()}
+        for prize in source.prizes.select_related("budget"):
+            copied = _copy(prize, event=event, track=prize.track_id and tracks[prize.track_id])
+            if budget := getattr(prize, "budget", None):
+                _copy(budget, prize=copied, question=questions[budget.question_id])
         first = source.rounds.earliest("pk")
         create_first_round(
             event,

@@ -112,7 +112,7 @@ def notes(access: Access, release: Release) -> Iterator[Check]:
     for outcome in release.outcomes:
         if (
             outcome.is_decided
-            and not outcome.decision
+            and not (outcome.decision or outcome.is_open_ended)
             and len(outcome.winners) < outcome.prize.places
         ):
             detail = _("%s has too few ranked entrants to fill its places.") % outcome.prize

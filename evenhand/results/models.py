@@ -3,9 +3,11 @@ from django.utils import timezone
 from django.utils.translation import gettext
 from django.utils.translation import gettext_lazy as _
 
+from evenhand.core.hashing import canonical_json, sha256
 from evenhand.core.models import Immutable
 from events.models import Prize
 from judging.models import RankingRun, Round
+from judging.models.budgets import MONEY
 from submissions.models import Project, Team
 
 MAX_REASON, MAX_WINNERS = 1000, 500
@@ -36,6 +38,9 @@ class Decision(models.Model):
     winners = models.JSONField(blank=True)  # Projects' ids. None means that it is not awarded.
     chosen = models.JSONField(blank=True)  # The winners whom the scores had not made clear.
     reserves = models.JSONField(default=list, blank=True)  # For a winner who cannot have it.
+    # For a budget: what each winner gets, as text by project, and who is next in line.
+    amounts = models.JSONField(default=dict, blank=True)
+    waitlist = models.JSONField(default=list, blank=True)
     by_sponsor = models.BooleanField(default=False)  # Through their link.
     reason = models.CharField(max_length=MAX_REASON, blank=True)
 
@@ -44,6 +49,33 @@ class Decision(models.Model):
 
     def __str__(self) -> str:
         return str(self.prize)
+
+
+class Lottery(models.Model):
+    """A draw among those at a budget's line. A prize has one, and once drawn it stays."""
+
+    prize = models.OneToOneField(Prize, models.PROTECT, related_name="lottery")
+    # Amounts as text, by project: those who are funded in any case, and those in the draw.
+    ahead = models.JSONField(blank=True)
+    pool = models.JSONField()
+    fixed_at = models.DateTimeField(default=timezone.now)
+    seed = models.CharField(max_length=64, blank=True)  # Empty until it is drawn.
+
+    class Meta:
+        verbose_name_plural = _("lotteries")
+        default_permissions = ()
+
+    def __str__(self) -> str:
+        return str(self.prize)
+
+    @property
+    def digest(self) -> str:
+        return sha256(canonical_json({"ahead": self.ahead, "pool": self.pool}))
+
+    @property
+    def order(self) -> list[str]:
+        """The pool as drawn. Anybody can repeat it from the seed."""
+        return sorted(self.pool, key=lambda id: sha256(f"{self.seed} {id}")) if self.seed else []
 
 
 class Publication(Immutable):
@@ -80,6 +112,7 @@ class Award(Immutable):
     prize_name = models.CharField(max_length=200)
     title = models.CharField(max_length=200, blank=True)
     basis = models.CharField(max_length=10, choices=Basis, default=Basis.SCORES)
+    amount = models.DecimalField(null=True, blank=True, **MONEY)  # From a budget.
     shared = models.BooleanField(default=False)
     close = models.BooleanField(default=False)  # The scores could not tell it from a rival.
     reason = models.CharField(max_length=MAX_REASON, blank=True)
@@ -95,6 +128,11 @@ class Award(Immutable):
     def round(self) -> Round | None:
         """The round with whose results it came. The vote's prizes have none."""
         return None if self.basis == Basis.VOTE else self.publication.round
+
+    @property
+    def amount_in_words(self) -> str:
+        budget = getattr(self.prize, "budget", None)
+        return budget.in_words(self.amount) if budget and self.amount else ""
 
     @property
     def remark(self) -> str:

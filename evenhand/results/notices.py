@@ -1,6 +1,7 @@
 """Finds what has made the published results untrue since. Their pages say so until a correction."""
 
 from dataclasses import dataclass, replace
+from decimal import Decimal
 from typing import Any
 
 from django.utils.translation import gettext as _
@@ -21,6 +22,7 @@ from voting.selectors.tally import count_ballots
 # All that can change a published ranking or its winners while its round stays closed.
 CHANGES = """project.ruled project.ruling_reversed judge.conflicted judge.cleared judge.unsettled
     floor.accepted file.imported event.changed prize.added prize.changed prize.removed prize.ordered
+    prize.budget_set results.pool_fixed
     round.added round.changed round.removed results.decided results.tie_settled results.tie_reopened
     project.submitted project.retracted
     ballot.voided ballot.verdict_reversed vote.changed vote.published results.published""".split()  # noqa: SIM905
@@ -93,6 +95,10 @@ def _differs(access: Access, results: PublishedResults) -> bool:
         held.setdefault(award.prize_id, set()).update(
             [award.project.external_id] if award.project else []
         )
+    paid = {(a.prize_id, a.project.external_id): a.amount for a in results.prizes() if a.project}
+    for prize, amounts in Decision.objects.filter(prize__in=held).values_list("prize", "amounts"):
+        if any(paid.get((prize, id), Decimal(due)) != Decimal(due) for id, due in amounts.items()):
+            return True
     # Only a tie that people settled can give a prize to others than the leaders.
     ties = Decision.objects.filter(prize__event=access.event, kind=Decision.Kind.TIE)
     order = RunOrder if ties.exists() else _BareOrder

@@ -59,6 +59,8 @@ class PrizeOutcome:
     held_rivals: list[Entrant] = field(default_factory=list)
     decision: Decision | None = None  # The one that it follows.
     lapsed: Decision | None = None  # One that no longer fits.
+    # It goes to however many reach a score, or fit a budget.
+    is_open_ended: bool = False
     waits_for: list[Prize] = field(default_factory=list)  # Empty if it is for its round or vote.
 
     @property
@@ -83,7 +85,7 @@ class PrizeOutcome:
 
     def is_shared_by(self, winner: Entrant) -> bool:
         outright = winner in self.clear and self.basis == Basis.SCORES
-        return len(self.winners) > self.prize.places and not outright
+        return len(self.winners) > self.prize.places and not (outright or self.is_open_ended)
 
     def overrides(self, winners: Collection[Entrant]) -> bool:
         """Return whether these winners go against the scores or the votes, beyond sharing."""
@@ -182,7 +184,7 @@ def _possible_winners(outcome: PrizeOutcome, sources: Sources) -> list[Entrant]:
     if outcome.state == State.CLOSE_CALL:
         return [*outcome.clear, *outcome.tied]
     standing = [project for project in sources.entrants(prize) if project.is_standing]
-    if prize.kind == Prize.Kind.COMMUNITY or prize.decided_by == Prize.Decider.PANEL:
+    if prize.kind == Prize.Kind.COMMUNITY or sources.leaves_to_people(prize):
         return standing
     judged = sources.in_round(outcome.round)
     return [project for project in standing if project.id in judged or project in outcome.winners]
@@ -194,6 +196,7 @@ def _fill(prize: Prize, sources: Sources, holdings: Holdings) -> PrizeOutcome:
     decision = sources.decisions.get(prize.pk)
     outcome = PrizeOutcome(prize, round, Basis.SCORES, lapsed=decision)
     competing = {project.id for project in entrants if project.is_standing}
+    outcome.is_open_ended = prize.min_score is not None or prize.pk in sources.budgets
     if prize.kind == Prize.Kind.COMMUNITY:
         outcome.basis, is_due = Basis.VOTE, sources.votes is not None
         _propose_by_votes(outcome, sources, holdings)
@@ -201,12 +204,16 @@ def _fill(prize: Prize, sources: Sources, holdings: Holdings) -> PrizeOutcome:
             outcome.state, is_due = State.UNDECIDED, True
     else:
         order, is_due = sources.orders.get(round.pk), round.pk in sources.orders
-        if order and order.rows:
+        if prize.pk in sources.budgets:
+            pass  # `evenhand.results.funding` proposes, and people decide.
+        elif order and order.rows and prize.min_score is not None:
+            _propose_by_threshold(outcome, order.reaching(prize.min_score), entrants, holdings)
+        elif order and order.rows:
             _propose_by_scores(outcome, order, entrants, holdings)
         elif competing:
             outcome.state = State.UNDECIDED
     outcome.winners = outcome.proposed
-    if prize.decided_by == Prize.Decider.PANEL:
+    if sources.leaves_to_people(prize):
         outcome.basis, outcome.state, outcome.winners = Basis.PANEL, State.UNDECIDED, []
     if decision:
         ids = [*decision.winners, *decision.reserves]
@@ -257,6 +264,14 @@ def _propose_by_scores(
         holdings,
         ties=lambda winner, rival: chance_to_beat(rival, winner) >= TIE_CHANCE,
     )
+
+
+def _propose_by_threshold(
+    outcome: PrizeOutcome, reaching: list[str], entrants: list[Entrant], holdings: Holdings
+) -> None:
+    by_id = {project.id: project for project in entrants}
+    named = [by_id[id] for id in reaching if id in by_id]
+    outcome.proposed, outcome.passed_over = _allowed(outcome.prize, named, holdings)
 
 
 def _propose_by_votes(outcome: PrizeOutcome, sources: Sources, holdings: Holdings) -> None:

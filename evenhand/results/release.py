@@ -2,7 +2,9 @@
 
 from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import dataclass, replace
+from decimal import Decimal
 from functools import cached_property
+from operator import attrgetter
 from typing import NamedTuple
 
 from django.utils import timezone
@@ -148,7 +150,11 @@ class Release:
     @property
     def fingerprint(self) -> str:
         """Differs whenever the winners do, so that a button publishes what its page showed."""
-        winners = [[o.prize.pk, [w.id for w in o.winners]] for o in self.outcomes if o.is_decided]
+        winners: list[object] = [
+            [o.prize.pk, [w.id for w in o.winners], o.decision.amounts if o.decision else {}]
+            for o in self.outcomes
+            if o.is_decided
+        ]
         return sha256(canonical_json(winners))
 
     def as_published(self) -> PublishedResults:
@@ -238,6 +244,7 @@ def _awards(
     publication: Publication, outcome: PrizeOutcome, projects: Mapping[int, Project]
 ) -> list[Award]:
     reason = outcome.decision.reason if outcome.decision else ""
+    amounts = outcome.decision.amounts if outcome.decision else {}
     is_panels = outcome.basis == Basis.PANEL
     prize = {"prize": outcome.prize, "prize_name": outcome.prize.name, "basis": outcome.basis}
     if is_panels and not outcome.winners:
@@ -247,6 +254,7 @@ def _awards(
             publication=publication,
             project=projects[winner.pk],
             title=winner.title,
+            amount=Decimal(amounts[winner.id]) if winner.id in amounts else None,
             shared=outcome.is_shared_by(winner),
             close=winner in outcome.tied and not is_panels,
             reason=reason if is_panels or winner in outcome.tied else "",
@@ -257,4 +265,5 @@ def _awards(
 
 
 def _gist(awards: Iterable[Award]) -> set[tuple[object, ...]]:
-    return {(a.prize_id, a.prize_name, a.project_id, a.basis, a.shared, a.reason) for a in awards}
+    said = attrgetter("prize_id", "prize_name", "project_id", "basis", "shared", "reason", "amount")
+    return set(map(said, awards))

@@ -56,7 +56,9 @@ class PublishedResults:
 def published_results(access: Access) -> PublishedResults:
     found = list(publications(access))
     by_key = {publication.pk: publication for publication in found}
-    stored = Award.objects.filter(publication__in=by_key).select_related("prize", "project__team")
+    stored = Award.objects.filter(publication__in=by_key).select_related(
+        "prize__budget", "project__team"
+    )
     awards = list(stored.order_by("pk")) if found else []
     for publication in found:
         publication.round.event, publication.run.round = access.event, publication.round

@@ -8,7 +8,7 @@ from typing import Any, NamedTuple
 
 from evenhand.results.models import Decision
 from events.models import Event, Prize
-from judging.models import RankingRun, Round
+from judging.models import Budget, RankingRun, Round
 from judging.selectors import runs
 from submissions.models import Project, Status
 from voting.counting import VoteCount
@@ -33,6 +33,10 @@ class RunOrder:
         self.run = run
         rows: Any = runs.documents(run).report["projects"]
         self.rows = {row["id"]: row for row in rows if row["rank"]}
+
+    def reaching(self, score: float) -> list[str]:
+        """Return the projects whose score is at least this, to the two places that pages show."""
+        return [id for id, row in self.rows.items() if round(row["score"], 2) >= score]
 
     def chance_to_beat(self, project: Any, rival: Any) -> float:
         # Each leaves its 90% interval on that side once in twenty, so this is no close call.
@@ -60,6 +64,12 @@ class Sources:
         return {decision.prize_id: decision for decision in stored}
 
     @cached_property
+    def budgets(self) -> dict[int, Budget]:
+        """By their prize's key."""
+        stored = Budget.objects.filter(prize__event=self.event).select_related("question")
+        return {budget.prize_id: budget for budget in stored}
+
+    @cached_property
     def projects(self) -> dict[str, Entrant]:
         rows = self.event.projects.order_by("pk").values_list(
             "pk", "external_id", "version__title", "team", "track", "duplicate_of", "status"
@@ -73,6 +83,9 @@ class Sources:
             )
             for pk, id, title, team, track, first, status in rows
         }
+
+    def leaves_to_people(self, prize: Prize) -> bool:
+        return prize.decided_by == Prize.Decider.PANEL or prize.pk in self.budgets
 
     def round_of(self, prize: Prize) -> Round:
         """Return the round with whose results the prize is published."""

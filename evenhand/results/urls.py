@@ -5,9 +5,12 @@ from evenhand.results import views
 from evenhand.results.admin import board, ceremony, preview, rounds
 from evenhand.results.admin import vote as vote_admin
 from evenhand.results.api import outcome, publishing, results, ties, vote
+from evenhand.results.funding import admin as funding_admin
+from evenhand.results.funding import api as funding
 from events.web.api.base import csv_view
 
 RUN = "rounds/<slug:round_id>/runs/<int:number>"
+PRIZE = "prizes/<slug:prize_id>"
 TIE = f"{RUN}/awards/<slug:prize_id>"
 
 routes = Routes(
@@ -21,7 +24,12 @@ routes = Routes(
         path("outcome/order", outcome.PrizeOrder.as_view(), name="prize_order"),
         path("outcome/rankings", outcome.Rankings.as_view(), name="rankings"),
         path("outcome/close-calls", outcome.CloseCalls.as_view(), name="close_calls"),
-        path("prizes/<slug:prize_id>/decision", outcome.PrizeDecision.as_view(), name="decision"),
+        path("budgets", funding.Budgets.as_view(), name="add_budget"),
+        path(f"{PRIZE}/budget", funding.PrizeBudget.as_view(), name="budget"),
+        path(f"{PRIZE}/funding", funding.PrizeFunding.as_view(), name="funding"),
+        path(f"{PRIZE}/lottery", funding.PrizeLottery.as_view(), name="lottery"),
+        path(f"{PRIZE}/lottery/draw", funding.LotteryDraw.as_view(), name="lottery_draw"),
+        path(f"{PRIZE}/decision", outcome.PrizeDecision.as_view(), name="decision"),
         path("disclosures", outcome.DisclosureList.as_view(), name="disclosures"),
         path("disclosures/<slug:team_id>", outcome.DisclosureDetail.as_view(), name="disclosure"),
         path(f"{RUN}/awards", ties.Proposals.as_view(), name="proposals"),
@@ -44,6 +52,10 @@ routes = Routes(
     ],
     event_admin=[
         path("awards/", board.awards, name="awards"),
+        path("budgets/add/", funding_admin.terms, name="add_budget"),
+        path(f"{PRIZE}/budget/", funding_admin.terms, name="budget"),
+        path(f"{PRIZE}/funding/", funding_admin.funding, name="funding"),
+        path(f"{PRIZE}/lottery/", funding_admin.lottery, name="lottery"),
         path("awards/preview/", preview.as_visitor, name="results_preview"),
         path("awards/preview/team/", preview.as_team, name="scorecard_preview"),
         path("awards/ceremony/", ceremony.slides, name="ceremony"),

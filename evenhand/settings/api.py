@@ -58,6 +58,7 @@ SPECTACULAR_SETTINGS = {
         "Validity": "evenhand.certificates.validity.Validity",
         "ClusterSign": "voting.evidence.Sign",
         "PrizeKind": "events.models.Prize.Kind",
+        "FundingVerdict": "evenhand.results.funding.proposal.Verdict",
         "PrizeState": "evenhand.results.outcome.State",
         "TapKind": "judging.floor.models.Tap.Kind",
         "TapStatus": "judging.floor.models.Tap.Status",

@@ -31,7 +31,9 @@ def prizes_without_link(access: Access) -> QuerySet[Prize]:
     """Return the prizes that look like a sponsor's, and that no round of their own decides."""
     access.require(Permission.MANAGE)
     theirs = Q(kind=Prize.Kind.OPT_IN) | (Q(decided_by=Prize.Decider.PANEL) & ~Q(sponsor=""))
-    unjudged = access.event.prizes.filter(theirs, rounds=None, awards=None, sponsor_link=None)
+    unjudged = access.event.prizes.filter(
+        theirs, rounds=None, awards=None, sponsor_link=None, budget=None
+    )
     return unjudged.exclude(kind=Prize.Kind.COMMUNITY)
 
 

@@ -33,6 +33,8 @@ def make_link(access: Access, *, prize_id: str) -> SponsorLink:
         prize = by_id(access.event.prizes.all(), prize_id)
         if prize.kind == Prize.Kind.COMMUNITY:
             raise Conflict(_("The community vote decides this prize."), code="decided_by_vote")
+        if hasattr(prize, "budget"):
+            raise Conflict(_("This prize is a budget, which the panel decides."), code="has_budget")
         if access.event.sponsor_links.filter(prize=prize).update(
             invitation_number=F("invitation_number") + 1
         ):

@@ -35,9 +35,23 @@ class TrackAdmin(CatalogueAdmin[Track]):
 @admin.register(Prize)
 class PrizeAdmin(CatalogueAdmin[Prize]):
     catalogue = PRIZES
-    fields = ["name", "description", "sponsor", "kind", "track", "places", "decided_by", "is_place"]
+    fields = [
+        "name",
+        "description",
+        "sponsor",
+        "kind",
+        "track",
+        "places",
+        "min_score",
+        "decided_by",
+        "is_place",
+    ]
     list_display = ["name", "kind", "track", "places", "decided_by"]
-    related_pages = [(_("Order and winners"), "admin:awards")]
+    related_pages = [
+        (_("Order and winners"), "admin:awards"),
+        (_("Add levels, like medals"), "admin:levels"),
+        (_("Add a budget"), "admin:add_budget"),
+    ]
     list_select_related = ["track"]
     deletion_warning = _("Any decision on who wins it goes too. This cannot be undone.")
     empty_message = _("No prizes yet. Add one, and it appears on the event's page.")

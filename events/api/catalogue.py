@@ -1,5 +1,6 @@
 from typing import Any
 
+from drf_spectacular.utils import extend_schema
 from rest_framework import serializers
 from rest_framework.request import Request
 from rest_framework.response import Response
@@ -7,7 +8,8 @@ from rest_framework.response import Response
 from events.access import Permission
 from events.models import Prize, Track
 from events.services.catalogue import PRIZES, TRACKS, Catalogue
-from events.web.api.base import Endpoint, IdField, creates, paged
+from events.services.levels import add_levels
+from events.web.api.base import CountSerializer, Endpoint, IdField, creates, paged
 from events.web.api.permissions import allow
 
 
@@ -67,10 +69,32 @@ class PrizeSerializer(serializers.ModelSerializer[Prize]):
             "kind",
             "track",
             "places",
+            "min_score",
             "decided_by",
             "is_place",
             "sponsor",
         ]
+
+
+class LevelSerializer(serializers.ModelSerializer[Prize]):
+    class Meta:
+        model = Prize
+        fields = ["name", "description", "places", "min_score"]
+
+
+class LevelsSerializer(serializers.Serializer[Any]):
+    levels = LevelSerializer(many=True, max_length=20, help_text="The best first.")  # type: ignore[call-arg]
+    in_each_track = serializers.BooleanField(default=False)
+
+
+class Levels(Endpoint):
+    serializer_class = LevelsSerializer
+
+    @extend_schema(responses={201: CountSerializer})
+    @allow(Permission.MANAGE)
+    def post(self, request: Request, slug: str) -> Response:
+        """Add ordered levels, such as medals, as prizes of which no project takes two."""
+        return Response({"count": len(add_levels(self.access, **self.body()))}, status=201)
 
 
 class TrackList(CatalogueList):

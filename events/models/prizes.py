@@ -1,3 +1,5 @@
+import math
+
 from django.core.exceptions import ValidationError
 from django.core.validators import MaxValueValidator, MinValueValidator
 from django.db import models
@@ -32,6 +34,13 @@ class Prize(EventPart):
     )
     places = models.PositiveSmallIntegerField(
         _("winners"), default=1, validators=[MinValueValidator(1), MaxValueValidator(100)]
+    )
+    min_score = models.FloatField(
+        _("or everybody who scores at least"),
+        null=True,
+        blank=True,
+        validators=[MinValueValidator(-1e6), MaxValueValidator(1e6)],
+        help_text=_("The corrected score, as the ranking shows it."),
     )
     decided_by = models.CharField(
         _("decided by"),
@@ -79,5 +88,9 @@ class Prize(EventPart):
         return self.position is None, self.position or 0, self.pk
 
     def clean(self) -> None:
+        if self.min_score is not None and (
+            math.isnan(self.min_score) or self.kind == self.Kind.COMMUNITY
+        ):
+            raise ValidationError({"min_score": _("This takes a number, and the judges' scores.")})
         if (self.kind == self.Kind.TRACK) != (self.track_id is not None):
             raise ValidationError({"track": _("A track's prize needs a track, and no other does.")})

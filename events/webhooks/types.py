@@ -10,7 +10,7 @@ _BY_FACTS = {
     "fields": "event.changed",
     "old new": "event.deadline_moved vote.close_moved",
     "track": "track.added track.changed track.removed",
-    "prize": "prize.added prize.changed prize.removed",
+    "prize": "prize.added prize.changed prize.removed prize.budget_set",
     "question": "question.added question.changed question.removed",
     "person": """person.added person.registered person.claimed person.changed person.removed
         person.reset person.track_given person.track_taken account.place_erased""",

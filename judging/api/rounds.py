@@ -11,6 +11,7 @@ from events.web.api.base import Endpoint, IdField, creates, paged
 from events.web.api.permissions import allow
 from events.web.api.typed import schema_of
 from judging.api.responses import RubricEffect
+from judging.budgets import top_of
 from judging.models import Exclusion, Phase, Round, Rubric
 from judging.selectors import rounds
 from judging.services import exclusions
@@ -44,7 +45,7 @@ class PublicRoundSerializer(serializers.ModelSerializer[Round]):
         }
 
     def to_representation(self, round: Round) -> dict[str, Any]:
-        return super().to_representation(round) | {"places": round.top}
+        return super().to_representation(round) | {"places": top_of(round)}
 
 
 class RoundSerializer(PublicRoundSerializer):

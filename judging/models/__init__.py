@@ -1,3 +1,4 @@
+from judging.models.budgets import Budget
 from judging.models.comparisons import Comparison, ExcludedSpan, PairingGuide
 from judging.models.reviews import ConflictOfInterest, Exclusion, Review, Revision
 from judging.models.rounds import Amendment, Phase, Round, RoundGrant, RoundGroupGrant
@@ -6,6 +7,7 @@ from judging.models.runs import RankingRun
 
 __all__ = [
     "Amendment",
+    "Budget",
     "Comparison",
     "ConflictOfInterest",
     "Criterion",

@@ -10,12 +10,15 @@ from django.utils import timezone
 
 from evenhand.api.examples import PASSWORD
 from evenhand.archives.exporting import ArchiveExport
+from evenhand.results.models import Lottery
 from events.access import Access
 from events.models import Role
+from judging.models import Budget
 from judging.services.rounds import create_first_round
 from judging.services.runs import rank_round
 from submissions.models import Membership
 from tests.factories import EventFactory, UserFactory, make_document, make_picture
+from tests.results.panel import ask_for
 from tests.world import API, ROUND, Api
 from voting.models import Poll
 
@@ -118,6 +121,7 @@ def a_focus_budget(world):
 def a_current_ranking(world):
     world.round.taps.update(status="refused")
     world.event.prizes.update(decided_by="scores")
+    Budget.objects.all().delete()
     world.change_event(submissions_close=timezone.now() - timedelta(days=1))
     rank_round(world.access(world.organizer), round_id="main")
 
@@ -143,6 +147,7 @@ def an_entrant(world):
 
 @for_("PUT prize_order")
 def one_prize(world):
+    Lottery.objects.all().delete()
     world.event.prizes.exclude(external_id="land").delete()
     world.event.prizes.update(external_id="first")
 
@@ -167,3 +172,9 @@ def a_walk_in_code(world):
 @for_("GET stage")
 def a_stage(world):
     Api(world.organizer).put(f"{ROUND}/stage")
+
+
+@for_("PUT budget", "PUT funding", "PUT lottery")
+def requests_and_no_lottery(world):
+    Lottery.objects.all().delete()
+    ask_for(world, kite=500, loaf=500)

@@ -1,12 +1,14 @@
 """A made-up event with a row in every table that an archive holds."""
 
 from datetime import timedelta
+from decimal import Decimal
 
 from django.utils import timezone
 
 from audit.services import open_log
 from evenhand.announcements.services import announce
 from evenhand.certificates.issuing import issue_certificates
+from evenhand.results.funding.services import draw_lottery, fix_pool, set_budget
 from evenhand.results.models import Disclosure
 from evenhand.results.release import whole_release
 from evenhand.results.services.decisions import settle_tie
@@ -58,6 +60,7 @@ def full_event():
     maps.projects.add(world.kite)
     save_notes(make_link(organizer, prize_id="maps"), notes={"kite": "Good maps."})
     _vote(world)
+    _fund(world)
     announce(world.access(world.organizer), audience="winners", subject="You won {prize}")
     issue_certificates(world.access(world.organizer))
     return world
@@ -175,3 +178,15 @@ def _vote(world):
     Comment.objects.create(
         event=event, project=world.kite, author=world.stranger, author_name="Ola", text="<b>Hi</b>"
     )
+
+
+def _fund(world):
+    organizer = world.access(world.organizer)
+    world.event.questions.create(external_id="amount", name="How much?", kind="number")
+    terms = {"question": "amount", "total": Decimal("1000.50"), "currency": "EUR"}
+    prize = world.event.prizes.create(name="Fund", is_place=False, decided_by="panel").external_id
+    set_budget(organizer, prize_id=prize, **terms)
+    fix_pool(
+        organizer, prize_id=prize, funded={}, pool={"kite": Decimal("600.50"), "buoy": Decimal(700)}
+    )
+    draw_lottery(organizer, prize_id=prize)

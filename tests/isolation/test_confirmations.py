@@ -109,6 +109,7 @@ ASK = [
     Press("withdraw_announcement", "admin:withdraw_announcement", {}, "leaves everybody"),
     Press("make_link", "admin:sponsor_links", {"replace": "maps"}, "now stops working"),
     Press("remove_link", "admin:sponsor_links", {"remove": "maps"}, "notes are deleted: 1."),
+    Press("draw_lottery", "admin:lottery", {}, "never again, among (2): Kite, Loaf."),
     Press("remind_judges", "admin:remind", {}, "by mail (1): Judge."),
     Press("revoke_badge", "admin:badges", {"revoke": "judge"}, "badge of Judge stops"),
     Press("issue_badges", "admin:badges", {"judge": "judge", "days": 3}, "working (1): Judge."),
@@ -157,6 +158,8 @@ UNDONE_BY = {
     "reopen": "publish",
     "hold_tie_break": "remove_round",
     "remove_guest": "restore",
+    "fix_pool": "cancel_pool",
+    "cancel_pool": "fix_pool",
     "make_links": "remove_link",
     "decide_prize": "withdraw_decision",
     "follow_score_order": "withdraw_decision",
@@ -164,12 +167,13 @@ UNDONE_BY = {
     "withdraw_decision": "decide_prize",
 }
 # Doing it again with the earlier value undoes it.
-SETTINGS = """Catalogue.change change_ballot change_options change_webhook correct_team_name
+SETTINGS = """decide_funding set_budget
+    Catalogue.change change_ballot change_options change_webhook correct_team_name
     choose edit_comment extend_deadline moderate_comment rename_team reorder_prizes restore_text
     save_draft save_notes save_review set_archived set_sharing set_stage make_sheets
     set_logo set_on_floor set_phase set_tables set_up_poll update_account update_profile
     attach_file change_consents"""
-ONLY_ADD = """start_entry
+ONLY_ADD = """add_budget add_levels start_entry
     walk_in
     Catalogue.add accept_invitation add_comment add_image add_person add_round add_webhook
     claim_place clone_event create_event create_team enter_score_sheet issue_codes issue_token

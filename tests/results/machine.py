@@ -6,8 +6,10 @@ A rule may be refused, as an organizer may be: the invariants have to hold all t
 
 from contextlib import ExitStack, contextmanager, suppress
 from datetime import timedelta
+from decimal import Decimal
 from functools import cached_property, wraps
 from itertools import count
+from unittest import mock
 
 from django.apps import apps
 from django.contrib.auth.models import AnonymousUser
@@ -19,6 +21,7 @@ from hypothesis.stateful import RuleBasedStateMachine, initialize, invariant, ru
 from audit import triggers
 from audit.models import Entry
 from evenhand.core.errors import Refusal
+from evenhand.results.funding import services as funding
 from evenhand.results.page import ResultsPage
 from evenhand.results.release import board
 from evenhand.results.selectors import published_results
@@ -62,9 +65,12 @@ PRIZE_TERMS = {
     "sea-silver": {"kind": "track", "track": "sea"},
     "green": {"kind": "opt_in"},
     "spirit": {"is_place": False, "decided_by": "panel"},
+    "merit": {"min_score": 3.5},
+    "fund": {"is_place": False},
     "choice": {"kind": "community"},
     "next-choice": {"kind": "community"},
 }
+BUDGET, GRANT = Decimal(250), Decimal(100)
 WHY = "For a reason"
 
 projects, marks = st.sampled_from(PROJECTS), st.integers(1, 5)
@@ -251,6 +257,9 @@ class WholeEvent(RuleBasedStateMachine):
     def add_prize(self, id):
         values = {"external_id": id, "name": id.title(), **PRIZE_TERMS[id]}
         prize = PRIZES.add(self.organizer, values=values)
+        if id == "fund":
+            question = prize.event.questions.create(name="How much?", kind="number").external_id
+            funding.set_budget(self.organizer, prize_id=id, question=question, total=BUDGET)
         if prize.kind == "opt_in":
             prize.projects.set(
                 prize.event.projects.filter(external_id__in=["kite", "loaf", "reef"])
@@ -428,6 +437,19 @@ class WholeEvent(RuleBasedStateMachine):
         link = make_link(self.organizer, prize_id=self.prize(prize))
         choose(link, winners=picks[: link.prize.places], reserves=picks[link.prize.places :])
 
+    @step(funded=st.lists(projects, max_size=3, unique=True))
+    def fund(self, funded):
+        amounts = dict.fromkeys(funded, GRANT)
+        funding.decide_funding(self.organizer, prize_id="fund", funded=amounts, reason=WHY)
+
+    @step(pool=st.lists(projects, min_size=2, max_size=4, unique=True), draw=st.booleans())
+    def hold_a_lottery(self, pool, draw):
+        funding.fix_pool(
+            self.organizer, prize_id="fund", funded={}, pool=dict.fromkeys(pool, GRANT)
+        )
+        with mock.patch.object(funding.secrets, "token_hex", return_value="seeded"):
+            (funding.draw_lottery if draw else funding.cancel_pool)(self.organizer, prize_id="fund")
+
     @step(tie=numbers, without=st.integers(0, 2))
     def settle_a_tie(self, tie, without):
         """Share a prize among the tied, but for the first few."""
@@ -507,6 +529,7 @@ class WholeEvent(RuleBasedStateMachine):
             if open[0].state == "undecided":
                 winners = [project.id for project in open[0].winners or open[0].proposed]
                 prize = open[0].prize.external_id
+                winners = [] if prize == "fund" else winners
                 decisions.decide_prize(self.organizer, prize_id=prize, winners=winners, reason=WHY)
         try:
             self._publish_everything()
@@ -537,6 +560,10 @@ class WholeEvent(RuleBasedStateMachine):
         now = self.sight
         assert not now.oracle.over_limit(now.decided), f"over the limit: {now.decided}"
         assert now.notices or not now.oracle.over_limit(now.public), f"over the limit: {now.public}"
+
+    @invariant()
+    def no_budget_is_overspent(self):
+        assert sum(award.amount or 0 for award in self.sight.results.prizes()) <= BUDGET
 
     @invariant()
     def the_outcome_does_not_depend_on_what_came_first(self):

@@ -106,7 +106,15 @@ class Oracle:
                 return set(named), False
         if prize.kind == "community":
             return self._by_votes(prize, given), prize.decided_by != "panel"
+        if hasattr(prize, "budget"):
+            return set(), False
         order = orders.get(self.round_of(prize))
+        if prize.min_score is not None:
+            scored = order.rows() if order else []
+            reaching = [
+                r["id"] for r in scored if r["rank"] and round(r["score"], 2) >= prize.min_score
+            ]
+            return set(self._free(prize, given, reaching)), prize.decided_by != "panel"
         leaders = self._free(prize, given, order.ranked if order else [])[: prize.places]
         is_settled = decision and claim == set(named) and len(named) >= len(leaders) > 0
         if is_settled and all(is_close(order, id, leaders[-1]) for id in claim - set(leaders)):

@@ -68,3 +68,12 @@ def winners():
 
 def notices():
     return [notice["code"] for notice in Api().get(f"{API}/results").json()["notices"]]
+
+
+def ask_for(world, **amounts):
+    """Give these projects' entries an answer to the number question `amount`."""
+    asked = {"name": "How much?", "kind": "number"}
+    question = world.event.questions.get_or_create(external_id="amount", defaults=asked)[0]
+    for project in world.event.projects.filter(external_id__in=amounts):
+        details = project.version.details | {question.key: str(amounts[project.external_id])}
+        project.versions.update(details=details)

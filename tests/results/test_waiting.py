@@ -58,6 +58,7 @@ class RandomEvent:
             prizes=self.prizes,
             projects=self.projects,
             decisions=self.decisions,
+            budgets={},
             round_of=self.round_of.get,
             entrants=self.entrants,
             in_round=lambda round: set(self.orders[round.pk].rows),

@@ -42,7 +42,7 @@ TABLES = [
     ArchiveTable(
         "prizes",
         Prize,
-        "name description kind track places decided_by is_place position sponsor",
+        "name description kind track places decided_by is_place position sponsor min_score",
         if_missing={"is_place": lambda line: line.get("kind") != Prize.Kind.TRACK},
     ),
     ArchiveTable(

@@ -1,7 +1,8 @@
 from collections.abc import Iterator
-from typing import Any, TypedDict
+from typing import Annotated, Any, TypedDict
 
 from django.utils.translation import gettext as _
+from pydantic import StringConstraints
 
 from evenhand.archives.container import MB, parse_json
 from evenhand.archives.table import ArchiveTable, Ids, Rows
@@ -9,12 +10,14 @@ from evenhand.certificates.models import Certificate, SignedResults
 from evenhand.certificates.records import verified_record
 from evenhand.core.hashing import sha256
 from evenhand.core.typed_json import is_valid
-from evenhand.results.models import Award, Decision, Disclosure, Publication, Scorecard
+from evenhand.results.models import Award, Decision, Disclosure, Lottery, Publication, Scorecard
 from evenhand.sponsors.models import SponsorLink, SponsorNote
 from events.models import Track
 from judging.engine.pairwise import AnyReport
 from judging.inputs import Inputs
-from judging.models import RankingRun
+from judging.models import Budget, RankingRun
+
+AMOUNTS = dict[str, Annotated[str, StringConstraints(pattern=r"^[0-9]{1,12}\.[0-9]{2}$")]]
 
 
 class CriterionMeans(TypedDict):
@@ -74,8 +77,14 @@ TABLES = [
     ArchiveTable(
         "decisions",
         Decision,
-        "run prize kind terms winners chosen reserves by_sponsor reason",
-        json_types={"winners": list[str], "chosen": list[str], "reserves": list[str]},
+        "run prize kind terms winners chosen reserves amounts waitlist by_sponsor reason",
+        json_types={
+            "winners": list[str],
+            "chosen": list[str],
+            "reserves": list[str],
+            "amounts": AMOUNTS,
+            "waitlist": list[str],
+        },
         check=check_decision,
         on_export=terms_by_id,
         on_restore=terms_by_key,
@@ -88,7 +97,16 @@ TABLES = [
         check=check_publication,
     ),
     ArchiveTable(
-        "awards", Award, "publication prize project prize_name title basis shared close reason"
+        "awards",
+        Award,
+        "publication prize project prize_name title basis amount shared close reason",
+    ),
+    ArchiveTable("budgets", Budget, "prize question total currency"),
+    ArchiveTable(
+        "lotteries",
+        Lottery,
+        "prize ahead pool fixed_at seed",
+        json_types={"ahead": AMOUNTS, "pool": AMOUNTS},
     ),
     ArchiveTable("sponsor_links", SponsorLink, "prize invitation_number"),
     ArchiveTable("sponsor_notes", SponsorNote, "link project text"),

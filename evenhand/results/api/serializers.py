@@ -5,6 +5,7 @@ from rest_framework import serializers
 
 from evenhand.results.models import MAX_REASON, Basis, Publication
 from events.web.api.base import IdField
+from judging.models.budgets import MONEY
 
 
 def reason_field(help_text: str = "") -> serializers.CharField:
@@ -47,6 +48,7 @@ class AwardSerializer(serializers.Serializer[Any]):
     title = serializers.CharField()
     basis = serializers.ChoiceField(Basis.choices, help_text="Who decided it.")
     round = IdField("round")
+    amount = serializers.DecimalField(allow_null=True, help_text="From a budget.", **MONEY)
     shared = serializers.BooleanField()
     close = serializers.BooleanField(
         help_text="The scores or votes could not tell it from a rival."

@@ -1,7 +1,8 @@
 """Records what people decide about prizes. Nothing here is public until it is published."""
 
-from collections.abc import Collection, Iterable, Sequence
+from collections.abc import Collection, Iterable, Mapping, Sequence
 from itertools import takewhile
+from types import MappingProxyType
 
 from django.utils.translation import gettext as _
 
@@ -34,15 +35,17 @@ def decide_prize(
         rank_round(access, round_id=round.external_id)
     with writing_as_planned(access, lambda: board(access)) as (log, release):
         outcome = scored_outcome(release, prize_id, run=None)
-        prize, chosen = outcome.prize, _competing(release, outcome.prize, winners)
+        prize, chosen = outcome.prize, competing(release, outcome.prize, winners)
+        if chosen and prize.pk in release.sources.budgets:
+            message = _("This prize is a budget, so decide its funding, with the amounts.")
+            raise Conflict(message, code="has_budget")
         if outcome.overrides(chosen) and not reason.strip():
             message = _(
                 "This goes against the scores or the votes. Say why: the results will show it."
             )
             raise Invalid({"reason": [message]})
-        # A higher prize that only the scores have filled can still be decided to match.
-        _require_free((o for o in _above(release, prize) if o.basis == Basis.PANEL), prize, chosen)
-        _store(log, release, outcome, Decision.Kind.PANEL, chosen, reason)
+        require_free_for_panel(release, prize, chosen)
+        store_decision(log, release, outcome, Decision.Kind.PANEL, chosen, reason)
     return board(access).outcome_of(prize)
 
 
@@ -69,7 +72,7 @@ def settle_tie(
             raise Invalid({"reason": [message]})
         winners = [*outcome.clear, *picked]
         _require_free(_above(release, outcome.prize), outcome.prize, winners)
-        _store(log, release, outcome, Decision.Kind.TIE, winners, reason)
+        store_decision(log, release, outcome, Decision.Kind.TIE, winners, reason)
 
 
 def follow_score_order(access: Access) -> int:
@@ -77,7 +80,7 @@ def follow_score_order(access: Access) -> int:
     with writing_as_planned(access, lambda: board(access)) as (log, release):
         close_calls = [outcome for outcome in release.outcomes if outcome.has_open_tie]
         for outcome in close_calls:
-            _store(log, release, outcome, Decision.Kind.ORDER, outcome.proposed)
+            store_decision(log, release, outcome, Decision.Kind.ORDER, outcome.proposed)
     return len(close_calls)
 
 
@@ -101,7 +104,7 @@ def require_tie(outcome: PrizeOutcome) -> None:
         raise Conflict(_("This prize has no open tie."), code="no_tie")
 
 
-def _competing(release: Release, prize: Prize, ids: Sequence[str]) -> list[Entrant]:
+def competing(release: Release, prize: Prize, ids: Sequence[str]) -> list[Entrant]:
     entrants = {project.id: project for project in release.sources.entrants(prize)}
     problems = []
     for id in ids:
@@ -114,6 +117,11 @@ def _competing(release: Release, prize: Prize, ids: Sequence[str]) -> list[Entra
     if problems:
         raise Invalid({"winners": problems[:20]})
     return list({entrants[id].original: entrants[id] for id in ids}.values())
+
+
+def require_free_for_panel(release: Release, prize: Prize, winners: list[Entrant]) -> None:
+    # A higher prize that only the scores have filled can still be decided to match.
+    _require_free((o for o in _above(release, prize) if o.basis == Basis.PANEL), prize, winners)
 
 
 def _above(release: Release, prize: Prize) -> Iterable[PrizeOutcome]:
@@ -130,19 +138,24 @@ def _require_free(higher: Iterable[PrizeOutcome], prize: Prize, winners: list[En
         raise Conflict(message % names, code="over_prize_limit")
 
 
-def _store(
+def store_decision(
     log: Log,
     release: Release,
     outcome: PrizeOutcome,
     kind: str,
     winners: list[Entrant],
     reason: str = "",
+    *,
+    amounts: Mapping[str, str] = MappingProxyType({}),
+    waitlist: Sequence[str] = (),
 ) -> None:
     prize, order = outcome.prize, release.sources.orders.get(outcome.round.pk)
     ids = [project.id for project in winners]
     stored = Decision.objects.filter(prize=prize).order_by("pk")
-    standing = stored.values_list("kind", "terms", "winners", "reason").last()
-    if standing == (kind, prize.terms, ids, reason.strip()):
+    standing = stored.values_list(
+        "kind", "terms", "winners", "reason", "amounts", "waitlist"
+    ).last()
+    if standing == (kind, prize.terms, ids, reason.strip(), dict(amounts), list(waitlist)):
         return
     decision = Decision(
         prize=prize,
@@ -152,6 +165,8 @@ def _store(
         winners=ids,
         chosen=[project.id for project in winners if project not in outcome.clear],
         reason=reason.strip(),
+        amounts=dict(amounts),
+        waitlist=list(waitlist),
     )
     validate(decision)
     stored.delete()

@@ -6,7 +6,7 @@ from typing import Any
 # By name: what it is about, then the other words of a path that lead to it.
 SECTIONS = {
     "account": ("Your account and its tokens", "me sign-up sign-in password-resets"),
-    "events": ("Setting an event up", "logo archive clone widget tracks prizes questions"),
+    "events": ("Setting an event up", "logo archive clone widget tracks prizes levels questions"),
     "people": (
         "Who takes part",
         "registration registrations consents invitations mail-invitations",
@@ -27,7 +27,8 @@ SECTIONS = {
     "comments": ("Comments and their moderation", ""),
     "results": (
         "Rankings, awards and publishing",
-        "runs outcome disclosures publish awards scorecards reopen sheet-rankings",
+        "runs outcome budgets budget funding lottery disclosures "
+        "publish awards scorecards reopen sheet-rankings",
     ),
     "certificates": ("Signed records and their keys", "verification signing-keys"),
     "files": ("Imports, exports and archives", "import imports export dogfood restores"),

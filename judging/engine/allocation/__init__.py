@@ -5,6 +5,7 @@ from .assignment import AssignmentPlan, Shortfall, plan_assignments
 from .awards import Proposal, propose_awards
 from .contests import Contest
 from .focus import next_reviews
+from .funding import funding_chances
 from .outlooks import SETTLED_CHANCE, Outlook, outlook
 from .planner import CurvePoint, EventPlan, Figure, Forecast, plan_event
 from .rules import Rules
@@ -22,6 +23,7 @@ __all__ = [
     "Rules",
     "Shortfall",
     "fit_panel",
+    "funding_chances",
     "next_reviews",
     "outlook",
     "plan_assignments",

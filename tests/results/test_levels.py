@@ -1,0 +1,50 @@
+import pytest
+
+from tests.results.panel import Panel, winners
+from tests.world import API, Api, refusal, signed_in
+
+FORM = "/admin/event/hack/levels/"
+
+
+def medals():
+    return [(a["prize_name"], a["project"]) for a in Api().get(f"{API}/awards").json()["results"]]
+
+
+@pytest.fixture
+def panel(world):
+    return Panel(world, kite=5, buoy=4, loaf=3, mend=1)
+
+
+def test_one_form_gives_each_track_its_medals_and_no_project_two(world, panel):
+    form = {"by": "places", "in_each_track": "on", "name1": "Gold", "number1": 1}
+    signed_in(world.organizer).post(FORM, form | {"name2": "Silver", "number2": 2})
+    panel.publish()
+    assert medals() == [
+        *(("Gold: Land", "kite"), ("Gold: Sea", "buoy")),
+        *(("Silver: Land", "loaf"), ("Silver: Land", "mend")),
+    ]
+
+
+def test_a_level_by_score_goes_to_all_who_reach_it_and_to_nobody_else(panel):
+    scores = {"Platinum": 5.5, "Gold": 4, "Silver": 2.5}
+    levels = [{"name": name, "min_score": score} for name, score in scores.items()]
+    assert panel.api.post(f"{API}/levels", {"levels": levels}).json() == {"count": 3}
+    awards = panel.publish().json()["awards"]
+    assert medals() == [("Gold", "kite"), ("Gold", "buoy"), ("Silver", "loaf")]
+    assert not any(award["shared"] for award in awards)
+    panel.disqualify("kite")
+    panel.publish(reason="Copied")
+    assert [project for _prize, project in winners()] == ["buoy", "loaf"]
+
+
+@pytest.mark.parametrize(
+    "levels",
+    [
+        [],
+        [{"name": "Gold"}, {"name": "gold"}],
+        [{"name": "A", "min_score": 1}, {"name": "B", "min_score": 2}],
+    ],
+)
+def test_levels_that_make_no_ladder_add_nothing(world, panel, levels):
+    assert refusal(panel.api.post(f"{API}/levels", {"levels": levels})) == (400, "invalid")
+    assert not world.event.prizes.exists()
