@@ -150,7 +150,7 @@ def planner(_: Path) -> Table:
 
 def speed(_: Path) -> Table:
     yield "Event", *STEPS, "Peak memory"
-    for size in (MEDIUM, Size(1000, 300), Size(1000, 300, 3, 8), Size(10_000, 2000, 3, 10)):
+    for size in (MEDIUM, Size(1000, 300), Size(1000, 300, 3, 8)):
         seconds, memory = zip(*(alone(time_step, step, size) for step in STEPS), strict=True)
         yield size, *(f"{taken:.2f} s" for taken in seconds), f"{max(memory)} MB"
 

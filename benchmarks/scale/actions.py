@@ -79,7 +79,7 @@ with override_settings(ALLOWED_HOSTS=["testserver"]):
     measure("Preview the assignment", "GET", f"{ROUND}/assignments")
     measure("Assign 30,000 reviews", "POST", f"{ROUND}/assignments")
     event.rounds.get().reviews.filter(state="assigned").delete()
-    with mock.patch.object(planning, "_version", side_effect=[1, 2]):
+    with mock.patch.object(planning, "_version", side_effect=[1, 2, 2, 2]):
         measure("The same, if the round changes meanwhile", "POST", f"{ROUND}/assignments")
     event.rounds.get().reviews.filter(state="assigned").delete()
     measure("Rank", "POST", f"{ROUND}/runs")

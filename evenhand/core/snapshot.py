@@ -7,8 +7,9 @@ BEGIN = {
     # Django's `atomic` would take the write lock.
     "sqlite": "BEGIN DEFERRED",
     # Just after an import the planner takes tables for small, and would join them row by row.
+    # A join that has no other way then looks so dear that it would be compiled, for seconds.
     "postgresql": """BEGIN ISOLATION LEVEL REPEATABLE READ READ ONLY;
-        SET LOCAL enable_nestloop = off""",
+        SET LOCAL enable_nestloop = off; SET LOCAL jit = off""",
 }
 
 

@@ -35,8 +35,8 @@ def fit(
     strength. `scale` is the lowest and highest possible score, so that it can allow for marks
     that crowd an end. `entries` are listed even without a review. The reviews of `unranked`
     projects count towards their judges' habits only. `draws` is the number of posterior draws
-    behind the intervals and odds: by default 4,000, falling to 1,000 for large fields. With over
-    1,000 judges and projects the likelihood is estimated, unless `exact` asks for the slow way.
+    behind the intervals and odds: by default 4,000, falling to 1,000 for large fields. With
+    thousands of judges and projects the likelihood is estimated, unless `exact` is set.
     """
     estimator = method_named(method)
     table = Scores.of(judges, projects, scores, tracks, scale, exact)

@@ -21,21 +21,26 @@ class Planning:
     """A round's workload at one moment. `only` is as for `Workload`."""
 
     def __init__(self, access: Access, round_id: str, *, only: Q | None = None) -> None:
-        self.access, self.only = access, only
-        with snapshot():
-            round = editable_round(access, round_id)
-            access.require_writable(Permission.MANAGE)
-            require_rubric(round)
-            self.workload = Workload(round, only=only)
-            self.rules, self._version = self.workload.rules, _version(round)
+        self.access, self.round_id, self.only = access, round_id, only
+        self.workload, self._version = self._read()
 
     @contextmanager
     def writing(self) -> Iterator[tuple[Log, Workload]]:
         """Take the lock, and yield the workload: read afresh if its rules may have changed."""
-        with changing_round(self.access, self.workload.round.external_id) as (log, round):
+        workload, version = self.workload, self._version
+        if _version(workload.round) != version:  # If it can be, still without the lock.
+            workload, version = self._read()
+        with changing_round(self.access, self.round_id) as (log, round):
+            yield log, workload if _version(round) == version else self._read()[0]
+
+    def _read(self) -> tuple[Workload, object]:
+        with snapshot():
+            round = editable_round(self.access, self.round_id)
+            self.access.require_writable(Permission.MANAGE)
             require_rubric(round)
-            is_current = _version(round) == self._version
-            yield log, self.workload if is_current else Workload(round, only=self.only)
+            workload = Workload(round, only=self.only)
+            _loaded_now = workload.rules
+            return workload, _version(round)
 
 
 def _version(round: Round) -> object:

@@ -6,7 +6,7 @@ import pytest
 from scipy.stats import betaprime, halfcauchy
 
 from benchmarks.engine.data import LME4_FITS, read_scores
-from judging.engine import fit, reml
+from judging.engine import fit, reml, solver
 from judging.engine.quadrature import find_peak, nodes
 from judging.engine.variances import PRIOR_POWERS, PRIOR_SCALES
 from tests.engine.panels import by_id, simulated
@@ -21,7 +21,9 @@ def test_reml_matches_lme4_to_a_tenth_of_a_percent(name):
 
 
 @pytest.mark.parametrize("name", ["sim_1k", "insteval"])
-def test_on_large_data_joint_gives_the_project_effects_and_sds_of_lme4(name):
+@pytest.mark.parametrize("widest", [solver.WIDEST_FACTOR, 1], ids=["factored", "iterative"])
+def test_on_large_data_joint_gives_the_project_effects_and_sds_of_lme4(name, widest, monkeypatch):
+    monkeypatch.setattr(solver, "WIDEST_FACTOR", widest)
     rows = by_id(fit(*read_scores(shared_file(f"data/lme4/{name}.csv"))).rows())
     with shared_file(f"data/lme4/{name}.project_modes.csv").open() as file:
         modes = list(csv.DictReader(file))

@@ -15,7 +15,7 @@ from events.models import Role
 from events.services.people import remove_person
 from events.web.admin import jobs
 from judging.models import Review
-from judging.services import assignments, rubrics
+from judging.services import assignments, planning, rubrics
 from judging.services.conflicts import settle_conflict
 from judging.services.reviews import save_review
 from judging.services.rounds import update_round
@@ -140,6 +140,17 @@ def test_a_target_lowered_during_planning_is_not_passed(world, monkeypatch):
         world, monkeypatch, lambda: update_round(boss, round_id="main", changes=changes)
     )
     assert [project for _judge, project in pairs] == ["new"]
+
+
+def test_a_conflict_declared_just_before_the_lock_is_respected(world, monkeypatch):
+    boss, lock = world.access(world.organizer), planning.changing_round
+
+    def overtaken(*args):
+        settle_conflict(boss, judge_id="peer", team_id=world.mend.team.external_id, reason="")
+        return lock(*args)
+
+    monkeypatch.setattr(planning, "changing_round", overtaken)
+    assert assignments.assign_reviews(boss, round_id="main").pairs == []
 
 
 def test_a_review_during_planning_costs_no_second_reading(world, monkeypatch):
