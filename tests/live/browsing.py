@@ -62,9 +62,7 @@ class Visitor:
         self.page.mouse.click(*spot)
 
     def press(self, name):
-        self.page.evaluate(
-            "sessionStorage.removeItem('tap')"
-        )  # However quick, it is no double tap.
+        self.page.evaluate("delete sessionStorage.tap")  # However quick, it is no double tap.
         with self.page.expect_navigation():
             self.page.get_by_role("button", name=name, exact=True).first.click()
 
