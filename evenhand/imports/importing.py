@@ -19,6 +19,7 @@ from evenhand.imports.options import ImportOptions
 from evenhand.imports.planning.plan import ImportPlan
 from evenhand.imports.planning.planner import make_plan
 from evenhand.imports.planning.rounds import is_valid_criterion
+from evenhand.imports.reading.answers import AnswerReader
 from evenhand.imports.reading.files import read_file
 from evenhand.imports.reading.values import InvalidRow
 from evenhand.imports.report import ImportReport, changes_anything
@@ -28,6 +29,7 @@ from events.models import Event, Prize
 from judging.models import Round
 from judging.scoresheets.source import SourceFile
 from judging.services.rounds import create_first_round
+from submissions.models import Question
 
 # How far the bar is, in percent, once the file is read and once the plan is made.
 PERCENT_READ, PERCENT_PLANNED = 25, 70
@@ -36,8 +38,9 @@ MAX_TRIES = 3
 
 def read_batch(event: Event, source: SourceFile, options: ImportOptions) -> Batch:
     prizes = Prize.objects.filter(event=event.pk).values_list("name", flat=True)
+    answers = AnswerReader(list(Question.objects.filter(event=event.pk)))
     try:
-        return read_file(source, options, zone=event.zone, prizes=list(prizes))
+        return read_file(source, options, zone=event.zone, prizes=list(prizes), answers=answers)
     except InvalidRow as fault:  # A name in a score sheet, which no one row holds.
         raise BadFile([capfirst(str(fault))]) from None
 

@@ -72,6 +72,20 @@ def test_the_form_uploads_a_file_and_the_receipt_covers_its_bytes(open_world, qu
     assert ADDRESS in body(Api(open_world.organizer).get(f"{API}/entries.csv"))
 
 
+def test_the_api_takes_a_file_too_large_for_memory_gives_it_back_and_removes_it(open_world):
+    ask(open_world)
+    api, upload = Api(open_world.participant), make_document(text="a" * 3_000_000)
+    content = upload.read()
+    draft = api.upload(
+        "PUT", f"{DRAFT}/files/plan", file=SimpleUploadedFile("a.pdf", content)
+    ).json()
+    assert draft["answers"] == {"plan": hashlib.sha256(content).hexdigest()}
+    address = f"{API}/files/{draft['answers']['plan']}"
+    assert api.get(address).getvalue() == content
+    assert [api.delete(f"{DRAFT}/files/{each}").status_code for each in ("plan", "x")] == [204, 404]
+    assert api.get(address).status_code == 403
+
+
 def test_saving_the_text_leaves_the_file_and_a_stale_page_removes_no_other(open_world, question):
     browser, remove = signed_in(open_world.participant), f"remove_{question.key}"
     attach(open_world)

@@ -115,8 +115,10 @@ def test_the_csv_holds_every_field_and_an_import_reads_it_back(db):
     other.tracks.create(external_id="sea", name="Sea")
     for prize in world.event.prizes.all():
         other.prizes.create(external_id=prize.external_id, name=prize.name, kind=prize.kind)
+    for question in world.event.questions.values("external_id", "name", "kind", "choices"):
+        other.questions.create(**question)
     load(sheet, event=other.slug)
-    assert stored(other) == VALUES
+    assert stored(other) == CONTENT
 
 
 def test_an_archive_holds_every_field(db):

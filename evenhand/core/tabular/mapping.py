@@ -97,8 +97,11 @@ class MappedTable:
 
     def uses(self) -> dict[int, str]:
         """Return what each column is taken for."""
+        return dict(self._every_use())
+
+    def _every_use(self) -> list[tuple[int, str]]:
         groups = [*((name, [c]) for name, c in self.columns.items()), *self.groups.items()]
-        return {c: str(self.fields[name].label) for name, group in groups for c in group}
+        return [(c, str(self.fields[name].label)) for name, group in groups for c in group]
 
     def unused(self) -> list[str]:
         table, free = self.table, self.headed(".*")
@@ -124,7 +127,7 @@ class MappedTable:
     def describe(self) -> list[str]:
         """Return the mapping in words, so that a wrong guess is seen."""
         names: dict[str, list[str]] = {}
-        for column, use in self.uses().items():
+        for column, use in self._every_use():
             names.setdefault(use, []).append(self.table.label(column))
         names[str(_("Not used"))] = self.unused()
         return [f"{use}: {listed(texts, limit=30)}" for use, texts in names.items() if texts]

@@ -17,7 +17,8 @@ from evenhand.imports.planning.project_matching import title_of
 from evenhand.imports.report import ItemType
 from events.models import Prize, Track, new_external_id
 from judging.floor.services.tables import set_tables
-from submissions.models import Content, Project, ProjectVersion, Ruling, Status, Team
+from submissions.fields import PROJECT_FIELDS
+from submissions.models import Content, Project, ProjectVersion, Question, Ruling, Status, Team
 from submissions.models.projects import search_text
 
 
@@ -38,6 +39,8 @@ class ProjectPlanner(BasePlanner):
         self.tracks, self.now = tracks, timezone.now()
         self.prizes = CataloguePlanner(plan, Prize, ItemType.PRIZES, kind=Prize.Kind.OPT_IN)
         self.prize_links = LinkPlanner(plan, ProjectPrize, "project", "prize")
+        questions = Question.objects.filter(event=self.event.pk)
+        self.known = {*PROJECT_FIELDS, *(question.key for question in questions)}
         self.places: dict[str, tuple[str, str]] = {}
 
     def plan_projects(
@@ -109,11 +112,14 @@ class ProjectPlanner(BasePlanner):
             if differing := [n for n, value in content.items() if (value or None) != before.get(n)]:
                 version = self._add_version(project, content, number=version.number + 1)
             self.plan.update(project, track=track)
-            changed += differing + self.plan.update(project, team=team)
+            changed += [*dict.fromkeys(name.partition(".")[0] for name in differing)]
+            changed += self.plan.update(project, team=team)
         self.report.matched(ItemType.PROJECTS, version.title, changed)
         return PlannedProject(project, version, row.table or self.existing.table(project))
 
     def _add_version(self, project: Project, content: Content, *, number: int) -> ProjectVersion:
+        # A question may have been removed since the file was read.
+        content = {name: value for name, value in content.items() if name in self.known}
         at = project.submitted_at if number == 1 else self.now
         version = ProjectVersion.of(content, event=self.event, number=number, at=at)
         version.project = project

@@ -12,6 +12,7 @@ from evenhand.core.tabular.mapping import MappedTable
 from evenhand.core.tabular.reader import listed
 from evenhand.imports.batch import Batch
 from evenhand.imports.options import ImportOptions
+from evenhand.imports.reading.answers import AnswerReader
 from evenhand.imports.reading.dogfood import dogfood_batch
 from evenhand.imports.reading.people import read_judges, read_teams
 from evenhand.imports.reading.projects import ProjectReader
@@ -29,12 +30,26 @@ ATTENDEE_HEADING = having(
 
 
 def read_file(
-    source: SourceFile, options: ImportOptions, *, zone: tzinfo, prizes: Collection[str]
+    source: SourceFile,
+    options: ImportOptions,
+    *,
+    zone: tzinfo,
+    prizes: Collection[str],
+    answers: AnswerReader,
 ) -> Batch:
-    """Return the file's rows, read in the event's time zone and with its prizes' names."""
+    """Return the file's rows, read in the event's time zone and with its prizes and questions."""
     if source.document:
         return dogfood_batch(read_dogfood(source.document), skip_invalid=options.skip_invalid)
     layout = find_layout(source.rows, options, options.kind)
+    if (
+        answers.questions
+        and layout.kind == FileKind.SCORES
+        and not (options.kind or options.scores)
+    ):
+        # Amounts and durations beside a title look much like marks.
+        marks = layout.map_columns(options).groups.get("scores", [])
+        if marks and all(answers.is_question(layout.table.headings[each]) for each in marks):
+            layout = find_layout(source.rows, options, FileKind.PROJECTS)
     findings = Findings(options.skip_invalid, [*source.warnings], size=len(layout.table.body))
     batch = Batch(findings=findings, reading=[str(layout)])
     if layout.program and not (layout.has_headings or options.kind in UPLOADS):
@@ -49,10 +64,12 @@ def read_file(
         read_reviews(layout.table, options, batch)
     else:
         listing = layout.map_columns(options)
+        if layout.kind == FileKind.PROJECTS:
+            answers.match(listing, options.columns)
         batch.reading += listing.describe()
         batch.unused_columns = list(filter(heading_words, listing.unused()))
         if layout.kind == FileKind.PROJECTS:
-            reader = ProjectReader(listing, layout.program, batch, options.repeats)
+            reader = ProjectReader(listing, layout.program, batch, options.repeats, answers)
             reader.read(zone=zone, prizes=[*prizes, *options.prizes])
         elif layout.kind == FileKind.TEAMS:
             read_teams(listing, batch)

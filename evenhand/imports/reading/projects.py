@@ -12,6 +12,7 @@ from evenhand.core.tabular.mapping import Cells, MappedTable
 from evenhand.core.tabular.reader import listed, quoted
 from evenhand.core.text import fold
 from evenhand.imports.batch import Batch, ImportedProject, ImportedTeam
+from evenhand.imports.reading.answers import AnswerReader
 from evenhand.imports.reading.content import first_sentence, read_content
 from evenhand.imports.reading.people import MemberReader
 from evenhand.imports.reading.prizes import split_prizes
@@ -38,12 +39,15 @@ INACTIVE = re.compile(
 
 
 class ProjectReader:
-    def __init__(self, listing: MappedTable, program: str, batch: Batch, repeats: str) -> None:
+    def __init__(
+        self, listing: MappedTable, program: str, batch: Batch, repeats: str, answers: AnswerReader
+    ) -> None:
         if "track" in listing.columns and not program:
             track, warnings = listing.columns["track"], batch.findings.warnings
             listing.table = listing.table.filled_down(track, warnings)
         self.listing, self.program, self.batch, self.repeats = listing, program, batch, repeats
         self.members, self.findings = MemberReader(listing), batch.findings
+        self.answers = answers
         self.cut_tags: list[str] = []
         self.teams: dict[str, ImportedTeam] = {}
 
@@ -125,9 +129,10 @@ class ProjectReader:
         elif self.program in (GAVEL, JURY) and "description" in values:
             values["summary"] = values.pop("description")
         content = read_content(number, values, self.findings.warnings, self.cut_tags)
+        content |= self.answers.read(number, cells, self.findings.warnings)
         if self.program != DEVPOST:
             # Only there does an empty cell mean that the team has taken something out.
-            content = {name: value for name, value in content.items() if value}
+            content = {name: value for name, value in content.items() if value or value is False}
         return ImportedProject(
             number=number,
             id=self._id(cells),

@@ -1,0 +1,71 @@
+"""Columns that are headed with an event's questions."""
+
+import pytest
+
+from submissions.selectors.projects import numbers
+from tests.imports.files import load
+
+
+@pytest.fixture
+def event(world):
+    ask = world.other_event.questions.create
+    ask(external_id="amount", name="Amount (EUR)", kind="number", maximum=50_000)
+    ask(external_id="months", name="How many months?", kind="number")
+    ask(external_id="field", name="Field", kind="choice", choices="Écologie\nPhysics")
+    ask(external_id="first", name="First grant", kind="checkbox")
+    return world.other_event
+
+
+def answers(event):
+    return {
+        str(project): {n[8:]: v for n, v in project.latest.details.items() if "." in n}
+        for project in event.projects.all()
+    }
+
+
+def test_headings_fill_their_questions_and_importing_again_changes_only_what_differs(event):
+    head = "Title,AMOUNT (EUR),How many months:,field,First grant\n"
+    load(f"{head}Dunes,12000.50,0,ecologie,Yes\nTides,,6,Physics,no\n", event=event.slug)
+    assert answers(event) == {
+        "Dunes": {"amount": "12000.5", "months": "0", "field": "Écologie", "first": True},
+        "Tides": {"months": "6", "field": "Physics"},
+    }
+    load(f"{head}Dunes,,0,Écologie,no\nTides,,6.0,Physics,no\n", event=event.slug)
+    assert answers(event)["Dunes"] == {"amount": "12000.5", "months": "0", "field": "Écologie"}
+    assert [project.latest.number for project in event.projects.order_by("pk")] == [2, 1]
+
+
+def test_columns_of_numbers_that_answer_questions_are_not_taken_for_marks(event):
+    load("Title,Amount (EUR),How many months\nDunes,5,3\nTides,4,2\nReefs,1,5\n", event=event.slug)
+    assert sorted(numbers(event.questions.get(external_id="amount")).values()) == [1, 4, 5]
+
+
+@pytest.mark.parametrize(
+    ("heading", "cell", "why"),
+    [
+        ("Amount (EUR)", '"12,000"', "without commas"),
+        ("Amount (EUR)", "60000", "at most 50000"),
+        ("Field", "Poetry", "not one of the choices"),
+        ("First grant", "perhaps", "Write yes or no"),
+    ],
+)
+def test_a_wrong_answer_is_named_and_the_rest_of_its_row_counts(event, heading, cell, why):
+    report = load(f"Title,Abstract,{heading}\nDunes,Sand.,{cell}\n", event=event.slug)
+    [warning] = report["warnings"]
+    assert (warning[:6], heading in warning, why in warning) == ("Row 2:", True, True)
+    assert answers(event) == {"Dunes": {}}
+
+
+@pytest.mark.parametrize(("public", "in_gallery"), [(False, None), (True, "https://a.example/x")])
+def test_a_private_answer_is_not_guessed_into_a_public_field(event, public, in_gallery):
+    event.questions.create(external_id="code", name="Our repository", kind="url", public=public)
+    load("Title,Our repository\nDunes,https://a.example/x\n", event=event.slug)
+    assert answers(event) == {"Dunes": {"code": "https://a.example/x"}}
+    assert event.projects.get().latest.details.get("repo_url") == in_gallery
+
+
+def test_one_column_can_be_an_answer_and_a_teams_name_and_the_preview_says_both(event):
+    event.questions.create(external_id="lab", name="Team name")
+    report = load("Title,Team name\nDunes,Lab 4\n", event=event.slug)
+    assert (answers(event), event.teams.get().name) == ({"Dunes": {"lab": "Lab 4"}}, "Lab 4")
+    assert report["reading"][-2:] == ['Team: "Team name"', 'The answer to "Team name": "Team name"']
