@@ -16,6 +16,7 @@ services:
       EMAIL_URL: ${EMAIL_URL:-}
       EMAIL_FROM: ${EMAIL_FROM:-}
       EMAIL_PER_MINUTE: ${EMAIL_PER_MINUTE:-}
+      EVENHAND_REQUIRE_2FA: ${EVENHAND_REQUIRE_2FA:-}
     ports:
       - 127.0.0.1:8080:8080
     volumes:

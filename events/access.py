@@ -14,7 +14,7 @@ from django_stubs_ext import StrOrPromise
 
 from audit.actions import Audience
 from audit.services import OPERATOR, VISITOR, Log, open_log
-from evenhand.core.errors import Closed, Forbidden, Hidden, Refusal
+from evenhand.core.errors import Closed, Forbidden, Hidden, Refusal, SecondFactorNeeded
 from evenhand.core.prepared import first, prepared
 from evenhand.core.text import name_some
 from events.cache import last_change_hash
@@ -43,6 +43,8 @@ class Access:
     person: Person | None = None
     # Such a token gets no link or code that lets its holder in, as they could then write.
     by_read_token: bool = False
+    # An organizer who is without their rights until they set up a second factor.
+    needs_second_factor: bool = False
     warnings: list[str] = field(default_factory=list, init=False, compare=False)
 
     @classmethod
@@ -91,6 +93,8 @@ class Access:
 
     def require(self, *any_of: Permission) -> None:
         if self.permissions.isdisjoint(any_of):
+            if self.needs_second_factor:
+                raise SecondFactorNeeded
             raise _refusal(any_of)
 
     def require_entries(self) -> None:
@@ -147,10 +151,13 @@ def access_to(viewer: Viewer, slug: str) -> Access | None:
             permissions.add(Permission(granted))
         if user.is_superuser:
             permissions.add(Permission.MANAGE)
+    withheld = bool(user and user.needs_second_factor and Permission.MANAGE in permissions)
+    if withheld:
+        permissions.remove(Permission.MANAGE)
     if permissions or event.visibility != Event.Visibility.DRAFT:
         permissions.add(Permission.VIEW)
     actor = f"person:{person.external_id}" if person else actor_of(viewer)
-    return Access(event, actor, frozenset(permissions), user, person)
+    return Access(event, actor, frozenset(permissions), user, person, needs_second_factor=withheld)
 
 
 def require_unarchived(event: Event) -> None:
@@ -172,6 +179,16 @@ def require_admin(viewer: Viewer) -> User:
     user = require_account(viewer)
     if not user.is_superuser:
         raise Forbidden
+    return require_organizer(user)
+
+
+def require_organizer(viewer: Viewer) -> User:
+    """Return the viewer, provided that they may organize at least one event."""
+    user = require_account(viewer)
+    if not user.is_staff:
+        raise Forbidden
+    if user.needs_second_factor:
+        raise SecondFactorNeeded
     return user
 
 

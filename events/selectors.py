@@ -19,7 +19,7 @@ def by_id(rows: QuerySet[Part], external_id: str) -> Part:
 
 
 def managed_events(viewer: Viewer) -> QuerySet[Event]:
-    if not viewer.is_authenticated:
+    if not viewer.is_authenticated or viewer.needs_second_factor:
         return Event.objects.none()
     events = Event.objects.filter(is_demo=True) if viewer.is_demo else Event.objects.all()
     granted: QuerySet[Event] = get_objects_for_user(

@@ -7,8 +7,6 @@ from django.template.response import TemplateResponse
 from django.urls import URLPattern, URLResolver
 from django.utils.translation import gettext_lazy as _
 
-from evenhand.core.errors import Forbidden
-
 # Signing in belongs to the portal's own pages. The other two reach rows by any id.
 UNWANTED_VIEWS = {
     "login",
@@ -39,8 +37,9 @@ class PortalAdminSite(admin.AdminSite):
             super().register(model_or_iterable, admin_class, **options)
 
     def has_permission(self, request: HttpRequest) -> bool:
-        if not request.user.is_staff:
-            raise Forbidden
+        from events.access import require_organizer
+
+        require_organizer(request.user)
         return True
 
     def get_urls(self) -> list[URLPattern | URLResolver]:

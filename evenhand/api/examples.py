@@ -35,6 +35,8 @@ REQUESTS: dict[str, dict[str, Any]] = {
     "Erasure": {"password": PASSWORD},
     "Event": {"visibility": "public", "max_team_size": 5},
     "Extension": {"until": LATER, "reason": "The wifi failed at their table."},
+    "FactorCode": {"code": "492039"},
+    "FactorSetup": {"secret": "JBSWY3DPEHPK3PXP" * 2, "code": "492039", "password": PASSWORD},
     "Funding": {"funded": {"kite": None, "loaf": 100}, "waitlist": ["mend"], "reason": "Fit."},
     "HeldDecision": {"taps": [1], "accept": True},
     "ImportConfirmation": {"digest": ""},

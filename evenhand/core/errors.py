@@ -35,6 +35,11 @@ class Hidden(Forbidden):
     """A refusal of a public page that is private or absent. Signing in is unlikely to help."""
 
 
+class SecondFactorNeeded(Forbidden):
+    code = "second_factor_needed"
+    detail = _("Organizers on this site need a second factor. Set one up on your account page.")
+
+
 class Closed(Refusal):
     """A refusal of a permitted action outside its time window."""
 

@@ -22,8 +22,10 @@ HASHING_ROUTES = {
     "api:account_erase",
     "api:password",
     "api:password_reset",
+    "api:second_factor",
     "api:sign_in",
     "api:sign_up",
+    "second_factor",
 }
 STORED_FILE_ROUTES = {"image", "file", "api:file"}  # These may wait for a distant store.
 ONLY_ORGANIZERS = {(Permission.MANAGE,), (Caller.ORGANIZER,), (Caller.ADMIN,)}

@@ -1,3 +1,4 @@
+from evenhand.settings import reading
 from evenhand.settings.installation import MAIL_CONFIGURED, PROXY_COUNT
 
 AUTH_USER_MODEL = "events.User"
@@ -39,3 +40,9 @@ ACCOUNT_RATE_LIMITS = {
     "reset_password_from_key": None,
     "signup": "2000/10m/ip",
 }
+
+MFA_ADAPTER = "events.accounts.second_factor.adapter.SecondFactorAdapter"
+MFA_TOTP_TOLERANCE = 1  # A phone's clock may be half a minute out.
+REQUIRE_SECOND_FACTOR = bool(
+    reading.read("EVENHAND_REQUIRE_2FA", reading.switch, like="true or false")
+)

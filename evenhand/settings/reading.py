@@ -38,6 +38,11 @@ def origin(text: str) -> str:
     return f"{url.scheme}://{url.netloc.lower()}"
 
 
+def switch(text: str) -> bool:
+    _require(text.lower() in ("true", "false"))
+    return text.lower() == "true"
+
+
 def count(text: str) -> int:
     _require(int(text) >= 0)
     return int(text)

@@ -15,10 +15,10 @@ DATES = ["joined_at", "verified_at", "last_login"]
 @admin.register(User)
 class AccountAdmin(ServiceAdmin[User]):
     allowed_writes = ("change",)
-    fields = ["email", "name", "is_active", "is_superuser", *DATES]
-    readonly_fields = ["email", *DATES]
+    fields = ["email", "name", "is_active", "is_superuser", "has_second_factor", *DATES]
+    readonly_fields = ["email", "has_second_factor", *DATES]
     list_display = ["email", "name", "is_active", "is_superuser", "last_login"]
-    list_filter = ["is_superuser", "is_active"]
+    list_filter = ["is_superuser", "is_active", "has_second_factor"]
     search_fields = ["email", "name"]
 
     def has_view_permission(self, request: HttpRequest, obj: User | None = None) -> bool:

@@ -3,11 +3,13 @@
 from collections.abc import Iterable
 from typing import Any
 
-from allauth.account.adapter import DefaultAccountAdapter
+from allauth.account.adapter import DefaultAccountAdapter, get_adapter
 from allauth.account.auth_backends import AuthenticationBackend
 from allauth.account.authentication import get_authentication_records
 from allauth.core import ratelimit
 from django.contrib import messages
+from django.contrib.auth import update_session_auth_hash
+from django.core.exceptions import ValidationError
 from django.db.models import QuerySet
 from django.http import HttpRequest
 from django.urls import reverse
@@ -19,9 +21,10 @@ from rest_framework.request import Request
 
 from audit.models import SITE_CHAIN
 from audit.services import VISITOR, open_log, record_refusal
-from evenhand.core.errors import Forbidden
+from evenhand.core.errors import Forbidden, Invalid, TooOften
 from evenhand.core.hashing import sha256
 from evenhand.core.prepared import first, prepared
+from events.access import require_account
 from events.accounts import actions
 from events.accounts.addresses import claim_waiting_places, verify_by_code
 from events.accounts.links import can_verify, reset_url, send_verification
@@ -115,6 +118,36 @@ def signed_in_recently(request: HttpRequest) -> bool:
     """Return whether this session began lately. Another device's sign-in does not count."""
     began: float = request.session.get(SIGNED_IN_AT, 0)
     return timezone.now().timestamp() - began < RECENT_SECONDS
+
+
+def check_password(request: HttpRequest, *, email: str, password: str) -> User | None:
+    """Return the account that the password opens, within the sign-in page's limits."""
+    try:
+        user: User | None = get_adapter().authenticate(request, email=email, password=password)
+    except ValidationError:
+        raise TooOften from None
+    return user
+
+
+def require_holder(request: HttpRequest, password: str, *, field: str = "password") -> None:
+    """Require the account's password or, if it has none, a session that has just begun."""
+    user = require_account(request.user)
+    if user.has_usable_password():
+        if check_password(request, email=user.email, password=password) != user:
+            raise Invalid({field: [_("This is not your password.")]})
+    elif _by_token(request) or not signed_in_recently(request):
+        message = _("To show that it is you, sign in again and come back within five minutes.")
+        raise Invalid({field: [message]})
+
+
+def keep_session(request: HttpRequest) -> None:
+    """Keep this session, if there is one, after a change that ends the account's others."""
+    if not _by_token(request):
+        update_session_auth_hash(request, require_account(request.user))
+
+
+def _by_token(request: HttpRequest) -> bool:
+    return isinstance(getattr(request, "auth", None), ApiToken)
 
 
 def offer_verification(request: HttpRequest, user: User) -> bool:

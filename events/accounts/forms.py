@@ -34,6 +34,21 @@ class ResetForm(allauth.ResetPasswordKeyForm):
         recover_account(self.user, password=self.cleaned_data["password1"])
 
 
+class HolderForm(forms.Form):
+    """A form for a change that a borrowed session must not be able to make."""
+
+    password = forms.CharField(
+        label=_("Your password"),
+        strip=False,
+        widget=forms.PasswordInput({"autocomplete": "current-password"}),
+    )
+
+    def __init__(self, data: Any, *, user: User, **options: Any) -> None:
+        super().__init__(data, **options)
+        if not user.has_usable_password():
+            self.fields["password"] = forms.CharField(required=False, widget=forms.HiddenInput)
+
+
 class TokenForm(forms.Form):
     # Reloading the page that shows the secret sends the form again.
     uid = forms.UUIDField(initial=uuid4, widget=forms.HiddenInput, required=False)

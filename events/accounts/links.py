@@ -15,9 +15,10 @@ from django.utils.translation import gettext as _
 
 from audit.models import SITE_CHAIN
 from audit.services import OPERATOR, open_log
-from evenhand.core.errors import Conflict, NotFound, Refusal
+from evenhand.core.errors import Conflict, Refusal
 from evenhand.core.routes import absolute_url
 from events.accounts.actions import RESET_LINK_ISSUED
+from events.accounts.selectors import account_at
 from events.mail.messages import send_template
 from events.mail.models import Priority
 from events.models import User
@@ -60,9 +61,7 @@ def reset_url(key: str) -> str:
 
 def issue_reset_link(*, email: str) -> str:
     with open_log(SITE_CHAIN, actor=OPERATOR) as log:
-        user = User.objects.filter(email=email.strip().lower()).first()
-        if user is None:
-            raise NotFound(_("No account has the address %s.") % email)
+        user = account_at(email)
         if not user.may_sign_in:
             raise Conflict(_("This account is switched off."), code="account_inactive")
         log.record(RESET_LINK_ISSUED, account=str(user.uid))

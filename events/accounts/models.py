@@ -52,6 +52,12 @@ class User(AbstractBaseUser, PermissionsMixin):
     joined_at = models.DateTimeField(_("joined"), default=timezone.now, editable=False)
     # When the holder showed that they read this address's mail. Until then it claims nothing.
     verified_at = models.DateTimeField(_("address verified"), null=True, editable=False)
+    # Whether allauth holds an authenticator for it. Here, asking costs a request no query.
+    has_second_factor = models.BooleanField(
+        _("second factor"), db_default=False, default=False, editable=False
+    )
+    # Raising it ends the account's sessions, and sign-ins that are under way.
+    session_number = models.PositiveIntegerField(db_default=0, default=0, editable=False)
 
     objects: ClassVar[UserManager] = UserManager()
 
@@ -71,6 +77,10 @@ class User(AbstractBaseUser, PermissionsMixin):
     def clean(self) -> None:
         self.email = self.email.lower()
 
+    def get_session_auth_hash(self) -> str:
+        digest = super().get_session_auth_hash()
+        return f"{digest}:{self.session_number}" if self.session_number else digest
+
     @property
     def actor(self) -> str:
         return f"user:{self.uid}"
@@ -78,6 +88,11 @@ class User(AbstractBaseUser, PermissionsMixin):
     @property
     def may_sign_in(self) -> bool:
         return self.is_active and (settings.DEMO or not self.is_demo)
+
+    @property
+    def needs_second_factor(self) -> bool:
+        """Return whether the account has to set one up before it may organize."""
+        return settings.REQUIRE_SECOND_FACTOR and not (self.has_second_factor or self.is_demo)
 
     @cached_property
     def is_staff(self) -> bool:

@@ -1,5 +1,7 @@
 from django.db.models import Q, QuerySet
+from django.utils.translation import gettext as _
 
+from evenhand.core.errors import NotFound
 from events.access import Viewer, require_account, require_admin
 from events.models import ApiToken, Event, Person, User
 from events.selectors import managed_events
@@ -23,3 +25,11 @@ def own_tokens(viewer: Viewer) -> QuerySet[ApiToken]:
 def accounts(viewer: Viewer) -> QuerySet[User]:
     admin = require_admin(viewer)
     return User.objects.filter(is_demo=True) if admin.is_demo else User.objects.all()
+
+
+def account_at(email: str) -> User:
+    """Return the account with this address, for the operator's commands."""
+    user = User.objects.filter(email=email.strip().lower()).first()
+    if user is None:
+        raise NotFound(_("No account has the address %s.") % email)
+    return user

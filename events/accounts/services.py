@@ -48,13 +48,13 @@ def update_account(viewer: Viewer, *, account_id: int, changes: Mapping[str, Any
 def own_account(viewer: Viewer) -> Iterator[tuple[Log, User]]:
     """Open an audited transaction on the viewer's account, and yield it as it is now.
 
-    A request that was under way when the password was replaced is refused, so that whoever has
-    just been shut out cannot leave a password or a token behind.
+    A request that was under way when the account's sessions were ended is refused, so that whoever
+    has just been shut out cannot leave a password or a token behind.
     """
     known = require_account(viewer)
     with open_log(SITE_CHAIN, actor=known.actor) as log:
-        user = User.objects.filter(pk=known.pk, password=known.password).first()
-        if user is None:
+        user = User.objects.filter(pk=known.pk).first()
+        if user is None or user.get_session_auth_hash() != known.get_session_auth_hash():
             raise Forbidden
         yield log, user
 
@@ -80,20 +80,20 @@ def _rename_participant(user: User) -> None:
             follow_rename(log, place, old_name)
 
 
-def change_password(user: User, *, password: str | None, revoke_tokens: bool = False) -> None:
+def change_password(user: User, *, password: str | None, end_tokens: bool = False) -> None:
     """Set the password, or remove it with None. Django then ends the older sessions."""
     hashed = make_password(password)  # It is slow, so it comes before the lock.
     with own_account(user) as (log, _current):
         user.password = hashed
         user.save(update_fields=["password"])
         log.record(actions.ACCOUNT_CHANGED, account=str(user.uid), fields=["password"])
-        if revoke_tokens:
-            _revoke(log, user.tokens.all())
+        if end_tokens:
+            revoke_tokens(log, user.tokens.all())
 
 
 def recover_account(user: User, *, password: str | None) -> None:
     """Replace the password, and revoke all of the account's sessions and tokens."""
-    change_password(user, password=password, revoke_tokens=True)
+    change_password(user, password=password, end_tokens=True)
 
 
 def issue_token(
@@ -144,7 +144,7 @@ def revoke_token(viewer: Viewer, *, token_id: str) -> str:
         except ValueError:
             raise Forbidden from None
         for token in chosen:
-            _revoke(log, chosen)
+            revoke_tokens(log, chosen)
             return token.name
     raise Forbidden
 
@@ -154,7 +154,7 @@ def _full_tokens(user: User) -> QuerySet[ApiToken]:
     return user.tokens.filter(scope=ApiToken.Scope.WRITE, event=None)
 
 
-def _revoke(log: Log, tokens: QuerySet[ApiToken]) -> None:
+def revoke_tokens(log: Log, tokens: QuerySet[ApiToken]) -> None:
     uids = [str(uid) for uid in tokens.values_list("uid", flat=True)]
     count, _by_model = tokens.delete()
     if count:

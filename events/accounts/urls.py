@@ -4,6 +4,8 @@ from django.urls import include, path, re_path
 from evenhand.core.routes import Routes
 from events.accounts import views
 from events.accounts.api import administration, credentials, profile
+from events.accounts.second_factor import api as factor_api
+from events.accounts.second_factor import views as factor_views
 from events.accounts.views import ConfirmCode, needs_mail
 
 pages = [
@@ -12,6 +14,8 @@ pages = [
     path("tokens/<slug:token_id>/revoke/", views.revoke_token, name="revoke_token"),
     path("verify/", views.request_verification, name="request_verification"),
     path("verify/<key>/", views.verify_address, name="verify_address"),
+    path("2fa/", factor_views.second_factor, name="second_factor"),
+    path("2fa/authenticate/", factor_views.authenticate, name="mfa_authenticate"),
     path("signup/", allauth.signup, name="account_signup"),
     path("login/", allauth.login, name="account_login"),
     path("logout/", allauth.logout, name="account_logout"),
@@ -49,6 +53,9 @@ routes = Routes(
         path("me/tokens", profile.TokenList.as_view(), name="tokens"),
         path("me/tokens/<slug:token_id>", profile.TokenDetail.as_view(), name="token"),
         path("me/password", credentials.Password.as_view(), name="password"),
+        path("me/2fa", factor_api.SecondFactor.as_view(), name="second_factor"),
+        path("me/2fa/remove", factor_api.FactorRemoval.as_view(), name="remove_second_factor"),
+        path("me/2fa/recovery-codes", factor_api.RecoveryCodes.as_view(), name="recovery_codes"),
         path("me/verification", credentials.AddressLink.as_view(), name="request_verification"),
         path(
             "me/verification/<str:key>", credentials.AddressProof.as_view(), name="verify_address"

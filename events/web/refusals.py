@@ -2,12 +2,12 @@
 
 from django.contrib.auth.views import redirect_to_login
 from django.http import HttpRequest, HttpResponse
-from django.shortcuts import render
+from django.shortcuts import redirect, render
 from django.utils.translation import gettext as _
 
 from audit.models import SITE_CHAIN
 from audit.services import record_refusal
-from evenhand.core.errors import Forbidden, Hidden, Refusal, TooOften
+from evenhand.core.errors import Forbidden, Hidden, Refusal, SecondFactorNeeded, TooOften
 from evenhand.core.problems import problem
 from events.access import access_to, actor_of
 
@@ -28,6 +28,8 @@ def refuse(request: HttpRequest, refusal: Refusal) -> HttpResponse:
         return _as_problem(request, refusal)
     if type(refusal) is Forbidden and refusal.code == Forbidden.code and request.user.is_anonymous:
         return redirect_to_login(request.get_full_path())
+    if isinstance(refusal, SecondFactorNeeded):
+        return redirect("second_factor")
     status = 404 if isinstance(refusal, Hidden) else refusal.status
     explained = refusal.code not in ("forbidden", "not_found")
     context = {"status": status, "detail": refusal.detail if explained else None}

@@ -1,14 +1,30 @@
 import re
+import time
+from base64 import b32decode
 
+from cryptography.hazmat.primitives.hashes import SHA1
+from cryptography.hazmat.primitives.twofactor.totp import TOTP
 from django.db import connection
 from django.test import Client
 
 from audit.models import Entry
+from events.accounts.second_factor.services import add_second_factor
 from events.mail.dispatcher import MailDispatcher
 from tests.factories import PASSWORD
 
 NEW_PASSWORD = "a different staple"
 NEW_PASSWORD_FORM = {"password1": NEW_PASSWORD, "password2": NEW_PASSWORD}
+SECRET = "GEZDGNBVGY3TQOJQGEZDGNBVGY3TQOJQ"
+
+
+def app_code(secret=SECRET, steps=0):
+    """What an authenticator app shows, worked out without allauth."""
+    return TOTP(b32decode(secret), 6, SHA1(), 30).generate(int(time.time()) + 30 * steps).decode()
+
+
+def enrol(user):
+    """Give the user a second factor, and return the recovery codes."""
+    return add_second_factor(user, secret=SECRET, code=app_code())
 
 
 def sign_up(email, name="Sam Okafor", **more):

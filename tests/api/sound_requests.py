@@ -5,6 +5,8 @@ Each function brings the world into the right state, and returns any parts of th
 
 from datetime import timedelta
 
+from allauth.mfa.totp.internal.auth import TOTP
+from django.contrib.auth.hashers import make_password
 from django.db import transaction
 from django.utils import timezone
 
@@ -12,11 +14,12 @@ from evenhand.api.examples import PASSWORD
 from evenhand.archives.exporting import ArchiveExport
 from evenhand.results.models import Lottery
 from events.access import Access
-from events.models import Role
+from events.models import Role, User
 from judging.models import Budget
 from judging.services.rounds import create_first_round
 from judging.services.runs import rank_round
 from submissions.models import Membership
+from tests.accounts.helpers import SECRET, app_code
 from tests.factories import EventFactory, UserFactory, make_document, make_picture
 from tests.results.panel import ask_for
 from tests.world import API, ROUND, Api
@@ -66,6 +69,20 @@ def a_small_event(world):
 @for_("POST sign_in")
 def an_account(world):
     UserFactory(email="sam@example.org", password=PASSWORD)
+
+
+@for_("PUT second_factor")
+def an_authenticator_app(world):
+    User.objects.update(password=make_password(PASSWORD), verified_at=timezone.now())
+    return {"body": {"secret": SECRET, "code": app_code(), "password": PASSWORD}}
+
+
+@for_("POST recovery_codes", "POST remove_second_factor")
+def a_second_factor(world):
+    User.objects.update(has_second_factor=True)
+    for user in User.objects.all():
+        TOTP.activate(user, SECRET)
+    return {"body": {"code": app_code()}}
 
 
 @for_("POST my_team")

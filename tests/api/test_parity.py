@@ -27,6 +27,7 @@ TWINS = {
     "public_keys": "signing_keys",
     "account_signup": "sign_up",
     "account_login": "sign_in",
+    "mfa_authenticate": "sign_in",
     "account_logout": "token",
     "account_change_password": "password",
     "account_set_password": "password",

@@ -17,6 +17,11 @@ ACCOUNT_ROUTES = {
     "account_set_password": {"*": ACCOUNTS},
     "request_verification": {"POST": ACCOUNTS},
     "verify_address": {"GET POST": ACCOUNTS},
+    "mfa_authenticate": {"GET POST": set()},  # Only halfway through signing in.
+    "second_factor": {"GET POST": ACCOUNTS},
+    "api:second_factor": {"GET PUT": ACCOUNTS},
+    "api:remove_second_factor": {"POST": ACCOUNTS},
+    "api:recovery_codes": {"POST": ACCOUNTS},
     "profile": {"GET POST": ACCOUNTS},
     "tokens": {"GET POST": ACCOUNTS},
     "revoke_token": {"POST": {"judge"}},

@@ -2,7 +2,7 @@ import json
 
 from playwright.sync_api import expect
 
-from tests.accounts.helpers import NEW_PASSWORD, code_in, link_in
+from tests.accounts.helpers import NEW_PASSWORD, app_code, code_in, link_in
 from tests.accounts.smtp import smtp_server
 from tests.factories import PASSWORD
 from tests.live.browsing import Visitor
@@ -79,3 +79,23 @@ def test_with_mail_a_person_verifies_their_address_and_signs_in_by_code(
         sam.page.get_by_label("Code").fill(code_in(smtp.received.get(timeout=30)))
         sam.press("Sign in")
         expect(sam.page.get_by_role("link", name="Sam Okafor")).to_be_visible()
+
+
+def test_a_person_sets_up_a_second_factor_and_signs_in_with_it(serve, browser):
+    sam = sign_up(Visitor(browser, serve("--workers", "1")))
+    sam.follow("Second factor")
+    sam.check_look()
+    secret = sam.page.get_by_label("Or give the app this key").input_value()
+    sam.page.get_by_label("Code", exact=True).fill(app_code(secret))
+    sam.page.get_by_label("Your password").fill(PASSWORD)
+    sam.press("Turn on")
+    sam.check_look()
+    recovery = sam.page.locator("li code").first.inner_text()
+    sam.press("Sign out")
+
+    sam.sign_in(EMAIL, PASSWORD).check_look()
+    sam.page.get_by_label("Code").fill(recovery)
+    sam.press("Sign in")
+    sam.page.goto("/accounts/2fa/")
+    expect(sam.page.get_by_text("You have 9 recovery codes left.")).to_be_visible()
+    sam.check_look()

@@ -19,6 +19,7 @@ from evenhand.ops import backup, jobs, rows
 from events.models import Event
 from submissions.models import Image
 from submissions.services.images import add_image, remove_image
+from tests.accounts.helpers import enrol
 from tests.factories import make_picture
 from tests.live.conftest import own_database
 from tests.ops.commands import manage
@@ -27,11 +28,13 @@ from tests.world import World
 
 # What the restored installation has to be able to do.
 CARRY_ON = """
+from allauth.mfa.models import Authenticator
 from audit import keys, triggers
 from django.db import connection
 from events.models import User
 assert not triggers.missing(connection)
 assert User.objects.latest("pk").pk < User.objects.create(email="new@example.org").pk
+assert len(Authenticator.objects.get(type="recovery_codes").wrap().get_unused_codes()) == 10
 before = keys.SigningKey.objects.get()
 keys.current_signer()
 assert keys.SigningKey.objects.get() == before
@@ -76,6 +79,7 @@ def test_every_row_file_and_key_comes_back_on_either_database(live, tmp_path, se
     """On PostgreSQL this goes to SQLite and from there to PostgreSQL again."""
     settings.DEMO = True
     set_up_demo(None)
+    enrol(live.organizer.user)
     current_signer()
     Chain.objects.create(key=live.other_event.chain)
     call_command("verify_audit", stdout=(heads := io.StringIO()))

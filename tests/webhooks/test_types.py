@@ -10,6 +10,7 @@ from tests.isolation.routes import Targets
 WITHHELD = {
     "They are in the site's log, and a webhook belongs to an event.": """
         account.changed account.created account.erased account.reset_link account.signed_in
+        account.codes_replaced account.factor_added account.factor_removed
         account.verified admin.made admin.unmade signing_key.made token.issued token.revoked""",
     "They happen before the event can have a webhook.": """
         event.cloned event.created event.imported event.restored""",

@@ -29,7 +29,7 @@ LEFT_OUT = {
         events.User_user_permissions account.EmailAddress account.EmailConfirmation auth.Group
         auth.Group_permissions""",
     "They are secret.": """events.ApiToken events.KeptAnswer sessions.Session audit.SigningKey
-        floor.Badge voting.Code""",
+        floor.Badge voting.Code mfa.Authenticator""",
     "Their addresses are secret, and a copy must not send.": "webhooks.Webhook webhooks.Delivery",
     "It names the reader who complained.": "voting.CommentReport",
     "They are derived from roles, as people claim their places.": """events.EventGrant

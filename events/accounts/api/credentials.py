@@ -2,13 +2,10 @@
 
 from typing import Any
 
-from allauth.account.adapter import get_adapter
 from allauth.account.forms import ResetPasswordForm, UserTokenForm
 from allauth.core import ratelimit
 from django.conf import settings
-from django.contrib.auth import update_session_auth_hash
 from django.contrib.auth.password_validation import validate_password
-from django.core.exceptions import ValidationError
 from django.forms import BaseForm
 from django.utils.translation import gettext as _
 from drf_spectacular.utils import extend_schema
@@ -21,14 +18,20 @@ from evenhand.core.models import max_length_of
 from events.access import require_account
 from events.accounts.addresses import claim_waiting_places, verify_by_link
 from events.accounts.api.profile import issued_token_response
-from events.accounts.authentication import offer_verification, signed_in_recently
+from events.accounts.authentication import (
+    check_password,
+    keep_session,
+    offer_verification,
+    require_holder,
+)
 from events.accounts.forms import SignupForm
 from events.accounts.links import can_verify
+from events.accounts.second_factor.services import MAX_CODE_LENGTH, require_code
 from events.accounts.serializers import IssuedTokenSerializer
 from events.accounts.services import change_password, issue_token, recover_account
 from events.models import ApiToken, User
 from events.web.api.base import Endpoint, repeatable
-from events.web.api.permissions import Caller, allow, token_of
+from events.web.api.permissions import Caller, allow
 
 returns_token = extend_schema(responses={201: IssuedTokenSerializer})
 returns_nothing = extend_schema(responses={204: None})
@@ -44,9 +47,15 @@ class AddressSerializer(serializers.Serializer[Any]):
 
 class SignInSerializer(AddressSerializer):
     password = password_field()
+    code = serializers.CharField(
+        max_length=MAX_CODE_LENGTH,
+        default="",
+        help_text="From the authenticator app, or a recovery code, if the account has them.",
+    )
 
 
-class SignUpSerializer(SignInSerializer):
+class SignUpSerializer(AddressSerializer):
+    password = password_field()
     name = serializers.CharField(max_length=max_length_of(User, "name"))
 
 
@@ -83,9 +92,15 @@ class SignIn(Endpoint):
     @allow(Caller.ANYONE)
     def post(self, request: Request) -> Response:
         """Get a token for a day. To sign out, revoke it."""
-        user = _authenticated(request, **self.body())
+        body = self.body()
+        user = check_password(request._request, email=body["email"], password=body["password"])
         if user is None or not user.may_sign_in:
             raise Refusal(_("The address or the password is wrong."), code="wrong_password")
+        if user.has_second_factor:
+            if not body["code"]:
+                message = _("This account has a second factor. Send its `code` too.")
+                raise Refusal(message, code="code_needed")
+            require_code(user, body["code"])
         claim_waiting_places(user)
         return _token_for(user)
 
@@ -98,16 +113,10 @@ class Password(Endpoint):
     @allow(Caller.ACCOUNT)
     def put(self, request: Request) -> Response:
         """Change your password. Other sessions end, and tokens stay."""
-        user, body, in_session = require_account(request.user), self.body(), not token_of(request)
-        if user.has_usable_password():
-            proven = bool(_authenticated(request, email=user.email, password=body["current"]))
-        else:
-            proven = in_session and signed_in_recently(request)
-        if not proven:
-            raise Invalid({"current": [_("This is not your password.")]})
-        change_password(user, password=body["password"])
-        if in_session:
-            update_session_auth_hash(request._request, user)
+        body = self.body()
+        require_holder(request._request, body["current"], field="current")
+        change_password(require_account(request.user), password=body["password"])
+        keep_session(request._request)
         return Response(status=204)
 
 
@@ -165,16 +174,6 @@ def _token_for(user: User) -> Response:
     return issued_token_response(
         *issue_token(user, name=_("Sign-in"), scope=ApiToken.Scope.WRITE, days=1)
     )
-
-
-def _authenticated(request: Request, *, email: str, password: str) -> User | None:
-    try:
-        user: User | None = get_adapter().authenticate(
-            request._request, email=email, password=password
-        )
-    except ValidationError:
-        raise TooOften from None
-    return user
 
 
 def _throttle(request: Request, action: str, key: str | None = None) -> None:

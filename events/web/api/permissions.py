@@ -12,7 +12,7 @@ from rest_framework.permissions import SAFE_METHODS, BasePermission
 from rest_framework.request import Request
 
 from evenhand.core.errors import Forbidden
-from events.access import Permission, authorize, require_account, require_admin
+from events.access import Permission, authorize, require_account, require_admin, require_organizer
 from events.models import ApiToken
 
 Handler = TypeVar("Handler", bound=Callable[..., Any])
@@ -63,8 +63,7 @@ class DeclaredPermission(BasePermission):
             case (Caller.ACCOUNT,):
                 require_account(request.user)
             case (Caller.ORGANIZER,):
-                if not require_account(request.user).is_staff:
-                    raise Forbidden
+                require_organizer(request.user)
             case (Caller.ADMIN,):
                 require_admin(request.user)
             case permissions:
