@@ -12,6 +12,7 @@ FEATURES = [
     "submissions",
     "judging",
     "judging.floor",
+    "judging.meeting",
     "judging.pairwise",
     "voting",
     "evenhand.results",

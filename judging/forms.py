@@ -20,7 +20,10 @@ class ReviewForm(forms.Form):
     editor = forms.SlugField(required=False, max_length=32, widget=forms.HiddenInput)
     feedback = LongTextField(
         label=_("Feedback for the team"),
-        help_text=_("They read it without your name, once the results are out."),
+        help_text=_(
+            "They read it without your name, once the results are out. If the panel meets, "
+            "other judges read it and your marks, also without your name."
+        ),
         required=False,
         max_length=MAX_COMMENT,
         widget=forms.Textarea({"rows": 3}),

@@ -13,6 +13,7 @@ from events.web.forms import Attempt, posted
 from events.web.pages import EventView, event_page
 from judging.floor.selectors import phone_rounds
 from judging.forms import ReviewForm
+from judging.meeting.selectors import own_meetings
 from judging.models import Review
 from judging.modes import require_rubric
 from judging.selectors import reviews, rounds
@@ -69,6 +70,8 @@ def queue(request: HttpRequest, access: Access) -> HttpResponse:
         "locked": reviews.locked_count(access),
         "has_no_track": lambda: not access.member(Permission.JUDGE).tracks.exists(),
         "on_foot": [(round.external_id, round.name) for round in phone_rounds(access)],
+        # Only a closed round can have one, which spares the query while judging goes on.
+        "meetings": own_meetings(access) if any(r.is_past_close for r in known.values()) else (),
     }
     return render(request, "judging/queue.html", context)
 

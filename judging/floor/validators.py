@@ -52,7 +52,7 @@ def reason_to_hold(itinerary: Itinerary, tap: Tap) -> str:
         kind = undone.kind if undone and undone.status == Tap.Status.COUNTED else ""
     if kind in RANKING_KINDS and tap.round.phase == Phase.PAUSED:
         return _("It arrived while judging was paused.")
-    if kind in RANKING_KINDS and not tap.round.is_open:
+    if kind in RANKING_KINDS and (not tap.round.is_open or tap.round.is_in_meeting):
         return _("It arrived after judging had closed.")
     if tap.kind in (Tap.Kind.SCORE, Tap.Kind.COMPARE) and not itinerary.plan.stage:
         places = itinerary.plan.by_id

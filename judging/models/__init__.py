@@ -1,5 +1,6 @@
 from judging.models.budgets import Budget
 from judging.models.comparisons import Comparison, ExcludedSpan, PairingGuide
+from judging.models.meetings import Meeting
 from judging.models.reviews import ConflictOfInterest, Exclusion, Review, Revision
 from judging.models.rounds import Amendment, Phase, Round, RoundGrant, RoundGroupGrant
 from judging.models.rubrics import Criterion, Rubric
@@ -13,6 +14,7 @@ __all__ = [
     "Criterion",
     "ExcludedSpan",
     "Exclusion",
+    "Meeting",
     "PairingGuide",
     "Phase",
     "RankingRun",

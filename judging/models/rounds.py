@@ -217,6 +217,12 @@ class Round(Closable, EventPart):
     def is_open(self) -> bool:
         return self.phase == Phase.OPEN
 
+    @property
+    def is_in_meeting(self) -> bool:
+        """Whether its panel is meeting. That binds a request that arrived before the close, too."""
+        has_closed = self.closes_at and (self.is_past_close or self.closes_at <= timezone.now())
+        return bool(has_closed) and hasattr(self, "meeting")
+
     def has_begun(self) -> bool:
         """Return whether any judge has given a mark or made a comparison."""
         return self.reviews.started().exists() or self.comparisons.exists()

@@ -13,7 +13,7 @@ from judging.modes import require_rubric
 from judging.selectors import rounds
 from judging.selectors.reviews import next_project_id, own_review
 from judging.services.focus import focus_when_due
-from judging.services.rounds import require_unpublished
+from judging.services.rounds import require_no_meeting, require_unpublished
 from submissions.models import Project, ProjectVersion
 
 MAX_COMMENT = 10_000
@@ -28,6 +28,7 @@ def require_open(round: Round) -> None:
         raise Closed(_("The organizers have paused judging."), code="judging_paused")
     if round.phase == Phase.CLOSED:
         raise Closed(_("Judging has closed."), code="judging_closed")
+    require_no_meeting(round)
 
 
 def save_review(

@@ -90,6 +90,12 @@ def require_unpublished(round: Round) -> None:
         )
 
 
+def require_no_meeting(round: Round) -> None:
+    if round.is_in_meeting:
+        message = _("The panel meeting is open, so marks cannot change until it is closed.")
+        raise Conflict(message, code="meeting_open")
+
+
 def editable_round(access: Access, round_id: str) -> Round:
     access.require(Permission.MANAGE)
     round = rounds.round(access, round_id)
@@ -109,6 +115,8 @@ def update_round(
 ) -> Round:
     with changing_round(access, round_id) as (log, round):
         declared, relations = _declared(round), _choices(access.event)
+        if changes.get("closes_at", round.closes_at) != round.closes_at:
+            require_no_meeting(round)
         if changes.get("judges"):
             changes = {"all_judges": False, **changes}
         if changes.get("mode", round.mode) != round.mode:
@@ -139,6 +147,7 @@ def set_phase(access: Access, *, round_id: str, phase: str) -> Round:
     with changing_round(access, round_id) as (log, round):
         if round.phase == phase:
             return round
+        require_no_meeting(round)
         if phase != Phase.OPEN and round.phase in (Phase.UPCOMING, Phase.CLOSED):
             raise Conflict(_("This round is not open."), code="round_not_open")
         changes: dict[str, Any] = {"paused": phase == Phase.PAUSED}

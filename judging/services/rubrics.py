@@ -15,7 +15,7 @@ from judging import actions
 from judging.inputs import Inputs, ranking_of
 from judging.models import Amendment, Criterion, Round, Rubric
 from judging.modes import gather_inputs, require_rubric
-from judging.services.rounds import amend, changing_round, editable_round
+from judging.services.rounds import amend, changing_round, editable_round, require_no_meeting
 
 MAX_CRITERIA = 50
 MAX_STEPS = 100
@@ -34,6 +34,7 @@ def revise_rubric(
     _require_few(criteria)  # Before the lock, which a long list would hold.
     with changing_round(access, round_id) as (log, round):
         require_rubric(round)
+        require_no_meeting(round)
         old = round.rubric
         revised = list(_with_keys(criteria, old))
         if revised == old.criteria:

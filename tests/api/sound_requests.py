@@ -21,6 +21,7 @@ from judging.services.runs import rank_round
 from submissions.models import Membership
 from tests.accounts.helpers import SECRET, app_code
 from tests.factories import EventFactory, UserFactory, make_document, make_picture
+from tests.meeting.room import meet
 from tests.results.panel import ask_for
 from tests.world import API, ROUND, Api
 from voting.models import Poll
@@ -195,3 +196,6 @@ def a_stage(world):
 def requests_and_no_lottery(world):
     Lottery.objects.all().delete()
     ask_for(world, kite=500, loaf=500)
+
+
+for_("GET meeting", "PUT meeting", "GET meeting_agenda")(meet)

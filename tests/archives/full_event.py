@@ -18,11 +18,12 @@ from events.models import Role
 from events.services.consents import change_consents
 from events.services.events import set_logo
 from judging.floor.models import Absence, Floor, Stage, Table, Tap
+from judging.meeting.services import open_meeting
 from judging.pairwise.comparing import record_comparison
 from judging.services.conflicts import settle_conflict
 from judging.services.exclusions import exclude
 from judging.services.reviews import save_review
-from judging.services.rounds import add_round
+from judging.services.rounds import add_round, set_phase
 from judging.services.rubrics import revise_rubric
 from judging.services.runs import rank_round
 from submissions.services.attachments import attach_file
@@ -159,6 +160,8 @@ def _publish(world):
             chosen = [next(iter(tie.tied)).id]
             settle_tie(organizer, prize_id=tie.prize.external_id, chosen=chosen, reason="Demo")
     Disclosure.objects.create(team=world.loaf.team)
+    set_phase(organizer, round_id="main", phase="closed")
+    open_meeting(organizer, round_id="main")
     publish_round(organizer, round_id="main", number=run.number)
 
 

@@ -137,7 +137,7 @@ ASK = [
 ]
 # Each has a page of its own that shows what it will do, with the button under that.
 PREVIEWED = """assign_reviews revise_rubric confirm_import erase_account recuse publish
-    publish_round publish_vote disclose"""
+    publish_round publish_vote disclose open_meeting"""
 UNDONE_BY = {
     "assign_by_hand": "unassign",
     "send_focus_batch": "unassign",
@@ -160,6 +160,7 @@ UNDONE_BY = {
     "remove_guest": "restore",
     "fix_pool": "cancel_pool",
     "cancel_pool": "fix_pool",
+    "close_meeting": "open_meeting",
     "make_links": "remove_link",
     "decide_prize": "withdraw_decision",
     "follow_score_order": "withdraw_decision",

@@ -5,8 +5,9 @@ import pytest
 from django.db import connection, transaction
 
 from tests.isolation.features import gathered
+from tests.isolation.features.meeting import WHILE_OPEN
 from tests.isolation.matrix import MATRIX, allowed
-from tests.isolation.roles import EVERYONE, ORGANIZERS, OUTSIDERS
+from tests.isolation.roles import EVERYONE, JUDGES, ORGANIZERS, OUTSIDERS
 from tests.isolation.routes import (
     DRAFT_TEXT,
     FEEDBACK,
@@ -15,6 +16,7 @@ from tests.isolation.routes import (
     Targets,
     all_routes,
 )
+from tests.meeting.room import AGENDA, meet
 from tests.world import JUDGE_COMMENT, PEER_COMMENT, Api, signed_in
 
 METHODS = ["GET", "HEAD", "POST", "PUT", "PATCH", "DELETE", "OPTIONS"]
@@ -90,7 +92,29 @@ def other_methods(route):
     "methods_of", [listed_methods, pytest.param(other_methods, marks=pytest.mark.slow)]
 )
 def test_each_role_gets_what_the_matrix_says_and_no_more(world, role, methods_of):
-    targets, client_for, faults = Targets(world), clients(world, role), []
+    check_matrix(Targets(world), clients(world, role), role, methods_of)
+
+
+@pytest.mark.parametrize("role", slow_except("peer", JUDGES | {"visitor", "rival", "organizer"}))
+def test_an_open_panel_meeting_shows_feedback_to_the_panel_and_nothing_else(
+    world, role, monkeypatch
+):
+    targets = Targets(world)
+    meet(world)
+    for route, rules in WHILE_OPEN.items():
+        monkeypatch.setitem(MATRIX, route, rules)
+    monkeypatch.setitem(SECRETS, FEEDBACK, SECRETS[FEEDBACK] | {"peer"})
+    check_matrix(targets, clients(world, role), role, reads_and_meeting)
+    assert FEEDBACK in Api(world.peer).get(AGENDA).text
+
+
+def reads_and_meeting(route):
+    """Other writes are refused as late, now that the round is closed."""
+    return [method for method in listed_methods(route) if method == "GET" or "meeting" in route]
+
+
+def check_matrix(targets, client_for, role, methods_of):
+    faults = []
     for route, parameters in all_routes().items():
         path = targets.path(route, parameters)
         for method in methods_of(route):

@@ -15,7 +15,7 @@ from evenhand.sponsors.models import SponsorLink, SponsorNote
 from events.models import Track
 from judging.engine.pairwise import AnyReport
 from judging.inputs import Inputs
-from judging.models import Budget, RankingRun
+from judging.models import Budget, Meeting, RankingRun
 
 AMOUNTS = dict[str, Annotated[str, StringConstraints(pattern=r"^[0-9]{1,12}\.[0-9]{2}$")]]
 
@@ -66,6 +66,13 @@ def check_decision(decision: Decision, rows: Rows) -> Iterator[str]:
         yield _("Its terms are not a prize's kind, track and places.")
 
 
+def check_meeting(meeting: Meeting, rows: Rows) -> Iterator[str]:
+    if meeting.run.round is not meeting.round:
+        yield _("Its ranking is another round's.")
+    if not meeting.round.is_past_close:
+        yield _("Its round has not closed.")
+
+
 TABLES = [
     ArchiveTable(
         "runs",
@@ -74,6 +81,7 @@ TABLES = [
         check=check_run,
         max_line_bytes=128 * MB,
     ),
+    ArchiveTable("meetings", Meeting, "round run opened_at", check=check_meeting),
     ArchiveTable(
         "decisions",
         Decision,

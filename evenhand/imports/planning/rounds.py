@@ -12,7 +12,7 @@ from evenhand.core.text import fold
 from evenhand.imports.planning.plan import ImportPlan
 from evenhand.imports.report import ItemType
 from judging.models import Comparison, Criterion, Review, Round, Rubric
-from judging.services.rounds import add_round, require_unpublished, update_round
+from judging.services.rounds import add_round, require_no_meeting, require_unpublished, update_round
 from judging.services.rubrics import MAX_STEPS, revise_rubric
 
 
@@ -35,6 +35,7 @@ def plan_round(plan: ImportPlan) -> TargetRound | None:
     mode = Round.Mode.PAIRWISE if plan.batch.comparisons else Round.Mode.RUBRIC
     target = TargetRound(round := _find_round(plan, plan.options.round, mode))
     require_unpublished(round)
+    require_no_meeting(round)
     has_begun = bool(round.pk) and round.has_begun()
     if round.mode != mode and has_begun:
         problem = _(

@@ -19,6 +19,7 @@ SECTIONS = {
     "rounds": ("Rules, planning and progress", "rubric phase dashboard activity plan"),
     "assignments": ("Who judges what", "conflicts detected-conflicts relieve focus reminders"),
     "reviews": ("Scoring by a rubric", "queue scores practice exclusions"),
+    "meeting": ("The panel meeting", ""),
     "comparisons": ("Pairwise rounds", "excluded-spans"),
     "floor": ("Judging at the tables", "tables table-list badges walk-in walk-ins guests stage"),
     "vote": ("The community vote", "ballot ballots tally"),

@@ -22,7 +22,7 @@ from judging.floor.validators import validate_tap
 from judging.models import Round
 from judging.modes import mode_of
 from judging.selectors import rounds
-from judging.services.rounds import changing_round
+from judging.services.rounds import changing_round, require_no_meeting
 
 SheetRow = Mapping[str, Any]
 
@@ -36,6 +36,7 @@ def enter_score_sheet(
     `project` and the one that it `beat`. Empty rows are passed over.
     """
     with changing_round(access, round_id) as (log, round):
+        require_no_meeting(round)
         person = round.panel().filter(external_id=judge).first()
         if person is None:
             raise Invalid({"judge": [_("This round has no such judge.")]})
@@ -69,6 +70,7 @@ def enter_score_sheet(
 def remove_paper_row(access: Access, *, round_id: str, tap_id: int) -> None:
     """Stop a typed-in row from counting. It stays in the list, and can be typed in again."""
     with changing_round(access, round_id) as (log, round):
+        require_no_meeting(round)
         tap = round.taps.filter(on_paper=True, pk=tap_id).first()
         if tap is None:
             raise NotFound

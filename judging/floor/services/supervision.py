@@ -16,7 +16,7 @@ from judging.floor.services.counting import count_tap
 from judging.floor.validators import REACH_CHANGING, validate_tap
 from judging.models import Round
 from judging.selectors import rounds
-from judging.services.rounds import changing_round
+from judging.services.rounds import changing_round, require_no_meeting
 
 
 def set_on_floor(access: Access, *, round_id: str, on: bool) -> None:
@@ -52,6 +52,8 @@ def settle_held(access: Access, *, round_id: str, taps: Collection[int], accept:
         held = round.taps.filter(status=Tap.Status.HELD, pk__in=taps)
         if accept:
             chosen = list(held.select_related("judge", "project__version").order_by("pk"))
+            if any(tap.kind != Tap.Kind.CONFLICT for tap in chosen):
+                require_no_meeting(round)
             _accept(log, round, chosen)
             settled = len(chosen)
         else:

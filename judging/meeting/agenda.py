@@ -1,0 +1,157 @@
+"""A meeting's ranked list, as one viewer may see it.
+
+A judge must not learn how a project that is hidden from them did. So their list is numbered
+afresh, and has no line, odds or corrected score, from which its place or marks could be worked out.
+"""
+
+from collections import defaultdict
+from collections.abc import Sequence
+from dataclasses import dataclass, field
+from functools import cached_property
+from statistics import fmean
+from typing import Any
+
+from django.utils.translation import gettext as _
+
+from evenhand.core.errors import Conflict
+from events.access import Access, Permission
+from events.models import Person
+from judging.access import reached_tracks
+from judging.engine.allocation.discussion import in_doubt, reviewers_disagree
+from judging.floor.models import Tap
+from judging.inputs import is_pairwise
+from judging.models import Meeting, Review
+from judging.selectors import runs
+from judging.workload import Pair, Workload
+
+
+@dataclass(frozen=True)
+class Opinion:
+    """One review. It has no private note, whoever is looking."""
+
+    judge: Person | None  # Only for the chair.
+    is_own: bool
+    score: float
+    marks: str
+    feedback: str
+
+
+@dataclass
+class Item:
+    id: str
+    place: int | None
+    title: str
+    track: str
+    reviewers_disagree: bool
+    in_doubt_for: list[str]  # The names of prizes.
+    must_leave: list[Person] | None = None  # Only for the chair.
+    reviews: list[Opinion] = field(default_factory=list)
+
+    @property
+    def to_discuss(self) -> bool:
+        return self.reviewers_disagree or bool(self.in_doubt_for)
+
+    @property
+    def mean(self) -> float | None:
+        return fmean(review.score for review in self.reviews) if self.reviews else None
+
+
+class Agenda:
+    """Conflicts and grants are read afresh each time; only the order is the meeting's run's."""
+
+    def __init__(self, access: Access, meeting: Meeting) -> None:
+        if not meeting.run.is_done:
+            message = _("The list is still being ranked. Look again in a minute.")
+            raise Conflict(message, code="run_not_finished")
+        self._run, self._round = meeting.run, meeting.round
+        self._judge = None if access.manages else access.member(Permission.JUDGE)
+        self._workload = Workload(meeting.round)
+
+    def items(self) -> list[Item]:
+        """Return the list, best first and unranked last. `unfold` fills in a page of it."""
+        stored, tracks = runs.documents(self._run), self._workload.tracks
+        track_names = dict(self._round.event.tracks.values_list("pk", "name"))
+        shown, barred = set(tracks), set[str]()
+        if judge := self._judge:
+            reached = set(reached_tracks(judge.pk, self._round.pk))
+            barred = {project for who, project in self._conflicts if who == judge.external_id}
+            shown = {project for project in shown - barred if tracks[project] in reached}
+        doubts = self._doubts(without=barred | (stored.titles.keys() - tracks.keys()))
+        rows: list[Any] = [row for row in stored.report["projects"] if row["id"] in shown]
+        model: Any = stored.report["model"]
+        return [
+            Item(
+                id=row["id"],
+                place=place if row["rank"] else None,
+                title=stored.titles[row["id"]],
+                track=track_names[tracks[row["id"]]],
+                reviewers_disagree=not is_pairwise(stored.inputs)
+                and reviewers_disagree(row["explanation"], model["scale"]),
+                in_doubt_for=doubts[row["id"]],
+            )
+            for place, row in enumerate(rows, start=1)
+        ]
+
+    def unfold(self, items: Sequence[Item]) -> None:
+        """Give the items their reviews and, for the chair, the judges who must leave the room."""
+        by_id = {item.id: item for item in items}
+        reviews = self._reviews({*by_id})
+        scores = self._round.rubric.scores([review.marks for review in reviews])
+        for review, score in zip(reviews, scores, strict=True):
+            if score is not None:
+                item = by_id[self._workload.counts_for[review.project_id]]
+                item.reviews.append(self._opinion(review, score))
+        for item in items:
+            # By what they say, so that the order cannot tie a review to its judge.
+            item.reviews.sort(key=lambda review: (-review.score, review.marks, review.feedback))
+        if self._judge is None:
+            panel = {judge.external_id: judge for judge in self._round.panel()}
+            leaving = defaultdict(list)
+            for judge, project in self._conflicts:
+                if judge in panel:
+                    leaving[project].append(panel[judge])
+            for item in items:
+                item.must_leave = sorted(leaving[item.id], key=str)
+
+    @cached_property
+    def _conflicts(self) -> set[Pair]:
+        """Those declared or detected, and those from a phone that await an organizer."""
+        workload = self._workload
+        held = Tap.objects.filter(
+            round__event=self._round.event_id, kind=Tap.Kind.CONFLICT, status=Tap.Status.HELD
+        )
+        return workload.conflicts | {
+            (judge, workload.entry_of[project])
+            for judge, project in held.values_list("judge__external_id", "project")
+            if project in workload.entry_of
+        }
+
+    def _doubts(self, *, without: set[str]) -> dict[object, list[str]]:
+        names = dict(self._round.decided_prizes().values_list("external_id", "name"))
+        ranking, doubts = runs.ordering(self._run), defaultdict[object, list[str]](list)
+        for contest in self._workload.contests():
+            name = names.get(str(contest.key)) or _("Top %d") % contest.places
+            for project in in_doubt(ranking, contest, without=without):
+                doubts[project].append(name)
+        return doubts
+
+    def _reviews(self, entries: set[str]) -> list[Review]:
+        """Return those that count. Of a judge's reviews of two copies, that is the later's."""
+        entry_of = {key: id for key, id in self._workload.counts_for.items() if id in entries}
+        counted = self._round.reviews.submitted().not_excluded().filter(project__in=entry_of)
+        reviews = counted.select_related("judge").order_by(
+            "project__submitted_at", "project__external_id"
+        )
+        return list({(r.judge_id, entry_of[r.project_id]): r for r in reviews}.values())
+
+    def _opinion(self, review: Review, score: float) -> Opinion:
+        rubric = self._round.rubric
+        # In the rubric's order, since the order in which they were given could show who gave them.
+        marks = {c.key: review.marks[c.key] for c in rubric.criteria if c.key in review.marks}
+        return Opinion(
+            judge=None if self._judge else review.judge,
+            is_own=review.judge == self._judge,
+            score=score,
+            marks=rubric.describe(marks),
+            feedback=review.feedback,
+        )
