@@ -77,6 +77,8 @@ class Visitor:
         for viewport, scheme in LOOKS:
             self.page.set_viewport_size(viewport)
             self.page.emulate_media(color_scheme=scheme)
+            # Scripts hear of a new scheme only with the next frame.
+            self.page.evaluate("new Promise((done) => requestAnimationFrame(done))")
             result = AxeResults(json.loads(self.page.evaluate(RUN_AXE, AXE)))
             assert result.violations_count == 0, f"{self.page.url}\n{result.generate_report()}"
             width = self.page.evaluate("document.documentElement.scrollWidth")
