@@ -10,7 +10,7 @@ from django.conf import settings
 from django.utils import timezone
 
 from events.mail import smtp
-from events.mail.models import OutgoingMail, Priority
+from events.mail.models import LONG_WAIT, OutgoingMail, Priority
 
 RETRY_DELAYS = [timedelta(minutes=minutes) for minutes in (0.5, 2, 10, 60)]
 MAX_POSTPONEMENTS = 10  # Of one recipient, such as one whose mailbox is full: about seven hours.
@@ -35,6 +35,9 @@ class MailDispatcher:
                 self.session.close()
                 return
             if mail.priority == Priority.BULK and self.clock() < self.bulk_at:
+                # Mail that only waits its turn in a long batch must not look overdue.
+                now = timezone.now()
+                due.filter(due_at__lt=now - LONG_WAIT / 2).update(due_at=now)
                 return
             # The lease keeps other instances off it, and runs out if this one is killed.
             if (connection := self._connect()) and due.filter(pk=mail.pk).update(

@@ -1,7 +1,5 @@
 """The messages that events and accounts send. `events.mail.outbox` queues them."""
 
-from datetime import timedelta
-
 from django.conf import settings
 from django.core.mail import get_connection, send_mail
 from django.db.models import Q, QuerySet
@@ -10,10 +8,8 @@ from django.utils import timezone
 from django.utils.translation import gettext as _
 
 from events.invitations import invitation_url
-from events.mail.models import OutgoingMail, Priority
+from events.mail.models import LONG_WAIT, OutgoingMail, Priority
 from events.models import Event, Person
-
-LONG_WAIT = timedelta(minutes=10)
 
 
 def can_mail(event: Event) -> bool:

@@ -1,5 +1,9 @@
+from datetime import timedelta
+
 from django.db import models
 from django.utils import timezone
+
+LONG_WAIT = timedelta(minutes=10)
 
 
 class Priority(models.IntegerChoices):

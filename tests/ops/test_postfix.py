@@ -10,7 +10,7 @@ from evenhand.ops import doctor
 from evenhand.settings import reading
 from events.mail.dispatcher import BURST, MailDispatcher
 from events.mail.messages import send_template
-from events.mail.models import OutgoingMail
+from events.mail.models import LONG_WAIT, OutgoingMail
 from tests.factories import UserFactory
 from tests.ops.postfix import PASSWORD, SENDER, USER, running_postfix
 
@@ -60,7 +60,9 @@ def test_a_batch_is_paced_on_one_connection_and_a_sign_in_code_overtakes_it(post
         Client().post("/accounts/code/", {"email": UserFactory(email="ada@example.org").email})
         assert sent() == ["ada"]
         second = 2
+        OutgoingMail.objects.update(due_at=timezone.now() - LONG_WAIT)
         assert sent() == ["judge20", "judge21"]
+        assert not OutgoingMail.objects.filter(due_at__lt=timezone.now() - LONG_WAIT).exists()
         second = 60
         assert sent() == ["judge22", "judge23", "judge24"]
         assert (len(ports), dispatcher.session.backend.connection) == (1, None)
