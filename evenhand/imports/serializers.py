@@ -6,7 +6,7 @@ from rest_framework import serializers
 from evenhand.core.models import max_length
 from evenhand.imports.models import FileImport
 from evenhand.imports.options import ImportOptions
-from evenhand.imports.report import ImportReport
+from evenhand.imports.report import ChangeKind, ItemType
 from events.web.api.base import IdField
 from events.web.api.typed import schema_of
 from judging.scoresheets.api import option_fields
@@ -40,9 +40,39 @@ class ImportOptionsSerializer(serializers.Serializer[Any]):
         return super().get_fields() | option_fields(later)
 
 
-def _document(hint: Any) -> Any:
-    field: Any = serializers.JSONField(allow_null=True)
-    return extend_schema_field(schema_of(hint))(field)
+@extend_schema_field(schema_of(TableExcerpt), component_name="ImportExcerpt")
+class ImportExcerptField(serializers.JSONField):
+    pass
+
+
+class ImportTallySerializer(serializers.Serializer[Any]):
+    thing = serializers.ChoiceField(ItemType.choices)
+
+    def get_fields(self) -> dict[str, Any]:
+        return super().get_fields() | {
+            kind: serializers.IntegerField() for kind in ChangeKind.values
+        }
+
+
+class ImportChangeSerializer(serializers.Serializer[Any]):
+    thing = serializers.ChoiceField(ItemType.choices)
+    outcome = serializers.ChoiceField(ChangeKind.choices)
+    name = serializers.CharField(allow_blank=True)
+    detail = serializers.CharField(allow_blank=True)
+
+
+def _texts(help_text: str) -> serializers.ListField:
+    return serializers.ListField(child=serializers.CharField(), help_text=help_text)
+
+
+class ImportReportSerializer(serializers.Serializer[Any]):
+    reading = _texts("How the file was read.")
+    counts = serializers.DictField(child=serializers.IntegerField(), help_text="New or not.")
+    tallies = ImportTallySerializer(many=True)
+    changes = ImportChangeSerializer(many=True, help_text="The first few of each sort.")
+    questions = _texts("While there is one, nothing can be imported.")
+    warnings = _texts("Worth reading before you confirm.")
+    digest = serializers.CharField(help_text="Changes if any of the above does.")
 
 
 class ImportSerializer(serializers.Serializer[Any]):
@@ -52,11 +82,9 @@ class ImportSerializer(serializers.Serializer[Any]):
     progress = serializers.IntegerField(read_only=True, help_text="In percent.")
     created_at = serializers.DateTimeField()
     options = ImportOptionsSerializer()
-    problems = serializers.ListField(
-        child=serializers.CharField(), help_text="Why it cannot be read, or was not imported."
-    )
-    excerpt = _document(TableExcerpt)
-    report = _document(ImportReport)
+    problems = _texts("Why it cannot be read, or was not imported.")
+    excerpt = ImportExcerptField(allow_null=True)
+    report = ImportReportSerializer(allow_null=True)
 
 
 class ImportConfirmationSerializer(serializers.Serializer[Any]):
