@@ -44,7 +44,7 @@ def upload(content):
 
 
 for_("PUT logo", "POST draft_images")(lambda world: upload(make_picture().read()))
-for_("PUT draft_file")(lambda world: upload(make_document()))
+for_("PUT draft_file")(lambda world: upload(make_document().read()))
 for_("POST imports", "POST judge_sheet")(lambda world: upload(JUDGES))
 for_("POST rank_sheet")(lambda world: upload(SCORES))
 for_("POST table_import")(lambda world: upload(b"Project,Table\nKite,7\n"))
