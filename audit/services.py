@@ -7,7 +7,7 @@ from django.db.models import QuerySet
 from django.utils import timezone
 
 from audit import actions
-from audit.models import Chain, Entry, Note
+from audit.models import Chain, Counter, Entry, Note
 from evenhand.core.errors import TooOften
 from evenhand.core.hashing import sha256
 from evenhand.core.prepared import prepared
@@ -89,10 +89,19 @@ def count_hit(key: str, *, seconds: int) -> int:
                 period = excluded.period
             RETURNING hits
             """,
-            [key, int(timezone.now().timestamp()) // seconds],
+            [key, _period(seconds)],
         )
         hits: int = cursor.fetchone()[0]
     return hits
+
+
+def hits_so_far(key: str, *, seconds: int) -> int:
+    counter = Counter.objects.filter(key=key, period=_period(seconds))
+    return sum(counter.values_list("hits", flat=True))
+
+
+def _period(seconds: int) -> int:
+    return int(timezone.now().timestamp()) // seconds
 
 
 def throttle(key: str, *, limit: int, seconds: int) -> None:

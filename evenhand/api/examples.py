@@ -17,6 +17,7 @@ PASSWORD = "tide tables and kites"
 REQUESTS: dict[str, dict[str, Any]] = {
     "Account": {"is_active": False},
     "Address": {"email": "sam@example.org"},
+    "AddressChange": {"email": "sam@example.net", "password": PASSWORD},
     "Announcement": {"audience": "teams", "subject": "Lunch", "body": "It is served, {name}."},
     "Ballot": {"votes": {"loaf": 1}},
     "BallotPass": {"email": "sam@example.org"},

@@ -1,16 +1,22 @@
-"""Verifies addresses, and gives a verified one the places that are waiting for it."""
+"""Verifies and changes addresses, and gives a verified one the places that are waiting for it."""
 
 from contextlib import suppress
 
+from allauth.account.models import EmailAddress
 from django.db import transaction
 from django.utils import timezone
+from django.utils.translation import gettext as _
 
-from audit.services import open_log
+from audit.services import open_log, throttle
 from evenhand.core.errors import Conflict
+from evenhand.core.hashing import sha256
+from evenhand.core.mailboxes import mailbox
 from events.access import Viewer, require_account
-from events.accounts.actions import ADDRESS_VERIFIED
-from events.accounts.links import require_own_link
-from events.accounts.services import own_account, recover_account
+from events.accounts.actions import ACCOUNT_CHANGED, ADDRESS_VERIFIED
+from events.accounts.links import LINK_LIFE, address_change_url, address_in_link, require_own_link
+from events.accounts.services import end_sessions, own_account, recover_account
+from events.mail.messages import send_template
+from events.mail.models import Priority
 from events.models import Person, User
 from events.services.people import claim_place
 
@@ -32,6 +38,37 @@ def verify_by_code(user: User) -> bool:
     if first := _mark_verified(user):
         recover_account(user, password=None)
     return first
+
+
+def request_address_change(viewer: Viewer, *, email: str) -> None:
+    """Mail the new address a link. Nothing changes until the link is used."""
+    user, email = require_account(viewer), email.lower()
+    if user.is_demo:
+        raise Conflict(_("Demo accounts keep their addresses."), code="demo_account")
+    for party in (user.uid, sha256(mailbox(email))):
+        throttle(f"address_change:{party}", limit=3, seconds=10 * 60)
+    _require_free(email)
+    subject, url = _("Confirm your new address"), address_change_url(user, email)
+    template = "mail/address_change.txt"
+    send_template(email, subject, template, Priority.AWAITED, url=url, days=LINK_LIFE.days)
+
+
+def change_address(viewer: Viewer, *, key: str) -> list[Person]:
+    """Move the account to the address in its link, and return the places that it gains."""
+    user = require_account(viewer)
+    email = address_in_link(user, key)
+    with own_account(user) as (log, before):
+        _require_free(email)
+        user.email, user.verified_at = email, timezone.now()
+        user.save(update_fields=["email", "verified_at"])
+        # allauth's copy of the old address would go on getting codes and reset links.
+        EmailAddress.objects.filter(user=user).delete()
+        end_sessions(user)
+        log.record(ACCOUNT_CHANGED, account=str(user.uid), fields=["email"])
+        if before.verified_at:
+            subject = _("Your account has a new address")
+            send_template(before.email, subject, "mail/address_changed.txt", email=email)
+    return claim_waiting_places(user)
 
 
 def claim_waiting_places(user: User) -> list[Person]:
@@ -58,3 +95,8 @@ def _mark_verified(user: User) -> bool:
         user.save(update_fields=["verified_at"])
         log.record(ADDRESS_VERIFIED)
     return True
+
+
+def _require_free(email: str) -> None:
+    if User.objects.filter(email=email).exists():
+        raise Conflict(_("An account has this address already."), code="address_taken")

@@ -14,13 +14,14 @@ from django.db.models import QuerySet
 from django.http import HttpRequest
 from django.urls import reverse
 from django.utils import timezone
+from django.utils.crypto import salted_hmac
 from django.utils.translation import gettext as _
 from rest_framework.authentication import BaseAuthentication
 from rest_framework.exceptions import AuthenticationFailed
 from rest_framework.request import Request
 
 from audit.models import SITE_CHAIN
-from audit.services import VISITOR, open_log, record_refusal
+from audit.services import VISITOR, count_hit, hits_so_far, open_log, record_refusal
 from evenhand.core.errors import Forbidden, Invalid, TooOften
 from evenhand.core.hashing import sha256
 from evenhand.core.prepared import first, prepared
@@ -33,6 +34,8 @@ from events.models import ApiToken, Person, User
 
 SIGNED_IN_AT = "signed_in_at"
 RECENT_SECONDS = 5 * 60
+# How often one password may fail, on any accounts. A limit by IP address would stop a venue.
+PASSWORD_FAILURES, FAILURE_SECONDS = 20, 15 * 60
 
 
 class PasswordBackend(AuthenticationBackend):
@@ -101,7 +104,14 @@ class AccountAdapter(DefaultAccountAdapter):
         request.session[SIGNED_IN_AT] = timezone.now().timestamp()
         announce_places(request, claim_waiting_places(user))
 
+    def pre_authenticate(self, request: HttpRequest, **credentials: Any) -> None:
+        failures = hits_so_far(_password_key(credentials["password"]), seconds=FAILURE_SECONDS)
+        if failures >= PASSWORD_FAILURES:
+            raise self.validation_error("too_many_login_attempts")
+        super().pre_authenticate(request, **credentials)
+
     def authentication_failed(self, request: HttpRequest, **credentials: Any) -> None:
+        count_hit(_password_key(credentials["password"]), seconds=FAILURE_SECONDS)
         record_refusal(SITE_CHAIN, actor=VISITOR, code="wrong_password", request_line="")
 
     def set_password(self, user: User, password: str) -> None:
@@ -112,6 +122,11 @@ class AccountAdapter(DefaultAccountAdapter):
 
     def get_reset_password_from_key_url(self, key: str) -> str:
         return reset_url(key)
+
+
+def _password_key(password: str) -> str:
+    """Return one of 65,536 counters: too few for a stolen database to tell what was typed."""
+    return f"password:{salted_hmac(__name__, password, algorithm='sha256').hexdigest()[:4]}"
 
 
 def signed_in_recently(request: HttpRequest) -> bool:

@@ -49,6 +49,12 @@ class HolderForm(forms.Form):
             self.fields["password"] = forms.CharField(required=False, widget=forms.HiddenInput)
 
 
+class AddressForm(HolderForm):
+    field_order = ["email"]
+
+    email = form_field(User, "email", label=_("New address"))
+
+
 class TokenForm(forms.Form):
     # Reloading the page that shows the secret sends the form again.
     uid = forms.UUIDField(initial=uuid4, widget=forms.HiddenInput, required=False)

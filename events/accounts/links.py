@@ -1,4 +1,4 @@
-"""Links that verify an address or set a new password.
+"""Links that verify or change an address, or set a new password.
 
 A verification link works only for somebody signed in to its account. Otherwise the owner of an
 address could verify it for a stranger who had signed up with it. A reset link verifies nothing,
@@ -38,10 +38,31 @@ def require_own_link(user: User, key: str) -> None:
     try:
         _signer(user).unsign(key, max_age=LINK_LIFE)
     except signing.BadSignature:
-        raise Refusal(
-            _("This link has expired or is for another account. Your account page has a new one."),
-            code="verification_invalid",
-        ) from None
+        raise _invalid_link() from None
+
+
+def address_change_url(user: User, email: str) -> str:
+    return absolute_url("confirm_address", _change_signer(user).sign_object(email))
+
+
+def address_in_link(user: User, key: str) -> str:
+    try:
+        return str(_change_signer(user).unsign_object(key, max_age=LINK_LIFE))
+    except signing.BadSignature:
+        raise _invalid_link() from None
+
+
+def _invalid_link() -> Refusal:
+    return Refusal(
+        _("This link has expired or is for another account. Your account page has a new one."),
+        code="verification_invalid",
+    )
+
+
+def _change_signer(user: User) -> signing.TimestampSigner:
+    # Whatever ends the account's sessions, such as a new password, cancels the link too.
+    salt = f"address:{user.uid}:{user.get_session_auth_hash()}"
+    return signing.TimestampSigner(salt=salt, sep=".")
 
 
 def _signer(user: User) -> signing.TimestampSigner:

@@ -96,6 +96,12 @@ def recover_account(user: User, *, password: str | None) -> None:
     change_password(user, password=password, end_tokens=True)
 
 
+def end_sessions(user: User) -> None:
+    """End the account's sessions, and its half-made sign-ins. Hold the site's lock."""
+    user.session_number += 1
+    user.save(update_fields=["session_number"])
+
+
 def issue_token(
     viewer: Viewer,
     *,

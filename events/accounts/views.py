@@ -9,15 +9,21 @@ from django.http import HttpRequest, HttpResponse, HttpResponseBase
 from django.shortcuts import redirect, render
 from django.utils.translation import gettext as _
 from django.views.decorators.cache import never_cache
+from django.views.decorators.debug import sensitive_post_parameters
 from django.views.decorators.http import require_POST
 
 from evenhand.core.errors import Conflict, Forbidden, TooOften
 from events.access import require_account
 from events.accounts import selectors, services
-from events.accounts.addresses import verify_by_link
-from events.accounts.authentication import announce_places, offer_verification
-from events.accounts.forms import ProfileForm, TokenForm
-from events.accounts.links import can_verify, require_own_link
+from events.accounts.addresses import change_address, request_address_change, verify_by_link
+from events.accounts.authentication import (
+    announce_places,
+    keep_session,
+    offer_verification,
+    require_holder,
+)
+from events.accounts.forms import AddressForm, ProfileForm, TokenForm
+from events.accounts.links import address_in_link, can_verify, require_own_link
 from events.web.confirmation import confirm
 from events.web.forms import Attempt, posted
 from events.web.pages import View, form_page, paginate
@@ -106,4 +112,32 @@ def verify_address(request: HttpRequest, key: str) -> HttpResponse:
     if not user.verified_at:
         return render(request, "account/verify.html")
     messages.success(request, _("Your address is verified."))
+    return redirect("profile")
+
+
+@form_page
+@sensitive_post_parameters()
+def address(request: HttpRequest) -> HttpResponse:
+    user = require_account(request.user)
+    attempt = Attempt(request, AddressForm(posted(request), user=user))
+    if attempt.form.is_bound and settings.MAIL_CONFIGURED:
+        with attempt:
+            email = attempt.values()["email"]
+            require_holder(request, attempt.values()["password"])
+            request_address_change(user, email=email)
+            messages.info(request, _("Open the link that is on its way to %s.") % email)
+            return redirect("profile")
+    return attempt.render("account/address.html", can_mail=settings.MAIL_CONFIGURED)
+
+
+@form_page
+def confirm_address(request: HttpRequest, key: str) -> HttpResponse:
+    user = require_account(request.user)
+    if request.method != "POST":
+        return render(
+            request, "account/confirm_address.html", {"email": address_in_link(user, key)}
+        )
+    announce_places(request, change_address(user, key=key))
+    keep_session(request)
+    messages.success(request, _("You now sign in as %s.") % user.email)
     return redirect("profile")

@@ -1,8 +1,10 @@
 import pytest
+from django.utils import timezone
 
 from events.models import Role
 from tests.accounts.helpers import Post
 from tests.accounts.smtp import smtp_server
+from tests.factories import PASSWORD, UserFactory
 
 
 @pytest.fixture(autouse=True)
@@ -24,3 +26,15 @@ def post(db, settings):
 def waiting(world):
     """A judge's place that nobody has claimed."""
     return world.person("waiting", Role.JUDGE, user=None, tracks=[world.land])
+
+
+@pytest.fixture
+def sam(db):
+    return UserFactory(password=PASSWORD, verified_at=timezone.now())
+
+
+@pytest.fixture
+def still_clock(monkeypatch):
+    """Keeps a test within one window of a rate limit."""
+    now = timezone.now()
+    monkeypatch.setattr(timezone, "now", lambda: now)

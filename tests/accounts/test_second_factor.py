@@ -6,7 +6,6 @@ from django.core.management import CommandError, call_command
 from django.db import connection
 from django.test import Client
 from django.test.utils import CaptureQueriesContext
-from django.utils import timezone
 
 from evenhand.core.errors import Forbidden
 from evenhand.privacy.erasure import erase_account
@@ -33,11 +32,6 @@ from tests.isolation.test_matrix import Visit, clients
 from tests.world import Api, refusal, signed_in
 
 PAGE, ASK = "/accounts/2fa/", "/accounts/2fa/authenticate/"
-
-
-@pytest.fixture
-def sam(db):
-    return UserFactory(password=PASSWORD, verified_at=timezone.now())
 
 
 def passes(client, code):
@@ -129,10 +123,9 @@ def test_an_account_that_is_switched_off_halfway_stays_out(sam):
     assert not passes(halfway, recovery)
 
 
-def test_guesses_are_limited_across_pages_and_the_api(sam, monkeypatch):
+def test_guesses_are_limited_across_pages_and_the_api(sam, still_clock):
     recovery, *_ = enrol(sam)
-    now, browser = timezone.now(), sign_in(sam.email)
-    monkeypatch.setattr(timezone, "now", lambda: now)
+    browser = sign_in(sam.email)
     assert [browser.post(ASK, {"code": "x"}).status_code for _ in range(11)] == [400] * 10 + [429]
     assert refusal(api_sign_in(sam, code=recovery)) == (429, "too_often")
 

@@ -154,3 +154,16 @@ def test_allauths_limits_can_answer_with_the_portals_own_refusal(post, monkeypat
     )
     assert (last.status_code, "too many tries" in body(last)) == (429, True)
     assert site_actions() == ["request.refused"]
+
+
+def test_one_password_on_many_accounts_is_stopped_and_the_venue_is_not(sam, still_clock, settings):
+    settings.SECRET_KEY = "under which the two passwords have different counters"
+    weak = UserFactory(password=NEW_PASSWORD)
+    for number in range(19):
+        sign_in(f"{number}@example.org", NEW_PASSWORD)
+    assert is_signed_in(sign_in(weak.email, NEW_PASSWORD))
+    sign_in(sam.email, NEW_PASSWORD)
+    assert not is_signed_in(sign_in(weak.email, NEW_PASSWORD))
+    body = {"email": weak.email, "password": NEW_PASSWORD}
+    assert Api().post("/api/v1/sign-in", body).status_code == 429
+    assert is_signed_in(sign_in(sam.email))

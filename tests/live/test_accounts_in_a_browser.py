@@ -78,7 +78,17 @@ def test_with_mail_a_person_verifies_their_address_and_signs_in_by_code(
         sam.check_look()
         sam.page.get_by_label("Code").fill(code_in(smtp.received.get(timeout=30)))
         sam.press("Sign in")
-        expect(sam.page.get_by_role("link", name="Sam Okafor")).to_be_visible()
+        sam.follow("Sam Okafor")
+
+        sam.follow("Change address")
+        sam.check_look()
+        sam.page.get_by_label("New address").fill("sam@example.net")
+        sam.page.get_by_label("Your password").fill(PASSWORD)
+        sam.press("Send the link")
+        sam.page.goto(link_in(smtp.received.get(timeout=30)))
+        sam.check_look()
+        sam.press("Use this address")
+        expect(sam.page.get_by_text("You now sign in as sam@example.net.")).to_be_visible()
 
 
 def test_a_person_sets_up_a_second_factor_and_signs_in_with_it(serve, browser):

@@ -16,7 +16,12 @@ from rest_framework.response import Response
 from evenhand.core.errors import Conflict, Invalid, Refusal, TooOften
 from evenhand.core.models import max_length_of
 from events.access import require_account
-from events.accounts.addresses import claim_waiting_places, verify_by_link
+from events.accounts.addresses import (
+    change_address,
+    claim_waiting_places,
+    request_address_change,
+    verify_by_link,
+)
 from events.accounts.api.profile import issued_token_response
 from events.accounts.authentication import (
     check_password,
@@ -57,6 +62,10 @@ class SignInSerializer(AddressSerializer):
 class SignUpSerializer(AddressSerializer):
     password = password_field()
     name = serializers.CharField(max_length=max_length_of(User, "name"))
+
+
+class AddressChangeSerializer(AddressSerializer):
+    password = password_field(default="")
 
 
 class NewPasswordSerializer(serializers.Serializer[Any]):
@@ -167,6 +176,30 @@ class AddressProof(Endpoint):
     def put(self, request: Request, key: str) -> Response:
         """Verify your address, and claim the places that wait for it. `key` ends the link."""
         verify_by_link(request.user, key=key)
+        return Response(status=204)
+
+
+class AddressChange(Endpoint):
+    serializer_class = AddressChangeSerializer
+
+    @returns_nothing
+    @allow(Caller.ACCOUNT)
+    def post(self, request: Request) -> Response:
+        """Mail a new address the link that moves your account to it."""
+        _require_mail()
+        body = self.body()
+        require_holder(request._request, body["password"])
+        request_address_change(request.user, email=body["email"])
+        return Response(status=204)
+
+
+class AddressConfirmation(Endpoint):
+    @extend_schema(request=None, responses={204: None})
+    @allow(Caller.ACCOUNT)
+    def put(self, request: Request, key: str) -> Response:
+        """Move to the new address. Other sessions end, and tokens stay. `key` ends the link."""
+        change_address(request.user, key=key)
+        keep_session(request._request)
         return Response(status=204)
 
 

@@ -15,7 +15,7 @@ from evenhand.core.errors import Conflict, Invalid
 from events.access import Viewer, require_account
 from events.accounts import actions, selectors
 from events.accounts.links import can_verify
-from events.accounts.services import own_account, revoke_tokens
+from events.accounts.services import end_sessions, own_account, revoke_tokens
 from events.models import User
 
 SECRET_PATTERN = "^[A-Z2-7]{32}$"  # 160 bits in base 32.
@@ -95,8 +95,8 @@ def _remove(log: Log, user: User) -> None:
 
 def _switch(log: Log, user: User, *, on: bool) -> None:
     user.has_second_factor = on
-    user.session_number += 1
-    user.save(update_fields=["has_second_factor", "session_number"])
+    user.save(update_fields=["has_second_factor"])
+    end_sessions(user)
     revoke_tokens(log, user.tokens.all())
 
 
