@@ -1,6 +1,7 @@
-"""An event's tabs in the admin, in the order in which its organizers need them."""
+"""An event's tabs in the admin: one for each stage, with that stage's pages beneath it."""
 
 import re
+from collections.abc import Sequence
 from typing import NamedTuple
 
 from django import template
@@ -18,6 +19,7 @@ class Tab(NamedTuple):
     label: StrOrPromise
     url: str
     is_current: bool
+    pages: Sequence["Tab"] = ()
 
 
 @register.simple_tag
@@ -29,30 +31,47 @@ def event_tabs(event: Event, here: ResolverMatch) -> list[Tab]:
         """Return a tab, which is current if `routes` matches the start of the route's name."""
         return Tab(label, url, bool(re.match(routes, route)))
 
+    def stage(label: StrOrPromise, *pages: Tab) -> Tab:
+        return Tab(label, pages[0].url, any(each.is_current for each in pages), pages)
+
     def page(name: str, *args: str) -> str:
         return reverse(f"admin:{name}", args=[event.slug, *args])
 
     def rows(model: str) -> str:
         return reverse(f"admin:{model}_changelist", query={"event": event.slug})
 
+    details = reverse("admin:events_event_change", args=[event.pk])
+    first_round = page("round", FIRST_ROUND)
+    projects, certificates = rows("submissions_project"), rows("certificates_certificate")
     return [
-        tab(_("Overview"), page("overview"), "overview|import|export|clone|webhook"),
-        tab(_("Details"), reverse("admin:events_event_change", args=[event.pk]), "events_event"),
-        tab(_("Tracks"), rows("events_track"), "events_track"),
-        tab(_("Prizes"), rows("events_prize"), "events_prize|levels|add_budget"),
-        tab(_("Questions"), rows("submissions_question"), "submissions_question"),
-        tab(_("People"), rows("events_person"), "events_person|invite"),
-        tab(_("Teams"), rows("submissions_team"), "submissions_team"),
-        tab(_("Projects"), rows("submissions_project"), "submissions_project|project|eligibility"),
-        tab(
-            _("Judging"),
-            page("round", FIRST_ROUND),
-            "round|judging_(?!review)|conflicts|table|badges",
+        stage(
+            _("Overview"),
+            tab(_("Checklist"), page("overview"), "overview|import|export|clone|webhook"),
+            tab(_("Announce"), page("announcements"), "announcements"),
+            tab(_("Audit log"), rows("audit_entry"), "audit_entry"),
         ),
-        tab(_("Reviews"), rows("judging_review"), "judging_review"),
-        tab(_("Community"), page("vote"), "vote"),
-        tab(_("Announce"), page("announcements"), "announcements"),
-        tab(_("Awards"), page("awards"), "awards|sponsor|funding|budget"),
-        tab(_("Share"), rows("certificates_certificate"), "certificate|signed_results|widget"),
-        tab(_("Audit log"), rows("audit_entry"), "audit_entry"),
+        stage(
+            _("Set up"),
+            tab(_("Details"), details, "events_event"),
+            tab(_("Tracks"), rows("events_track"), "events_track"),
+            tab(_("Questions"), rows("submissions_question"), "submissions_question"),
+            tab(_("People"), rows("events_person"), "events_person|invite"),
+        ),
+        tab(_("Prizes"), rows("events_prize"), "events_prize|levels|add_budget"),
+        stage(
+            _("Entries"),
+            tab(_("Projects"), projects, "submissions_project|project|eligibility"),
+            tab(_("Teams"), rows("submissions_team"), "submissions_team"),
+        ),
+        stage(
+            _("Judging"),
+            tab(_("Rounds"), first_round, "round|judging_(?!review)|conflicts|table|badges"),
+            tab(_("Reviews"), rows("judging_review"), "judging_review"),
+            tab(_("Community"), page("vote"), "vote"),
+        ),
+        stage(
+            _("Awards"),
+            tab(_("Winners"), page("awards"), "awards|sponsor|funding|budget"),
+            tab(_("Share"), certificates, "certificate|signed_results|widget"),
+        ),
     ]

@@ -16,7 +16,7 @@ HOME = "/admin/event/hack/"
 
 def current_tabs(page):
     masthead = page.text.partition("</header>")[0]
-    return re.findall(r'aria-current="page">([^<]+)<', masthead)
+    return re.findall(r'aria-current="(?:page|true)">([^<]+)<', masthead)
 
 
 def next_stages(world):
@@ -27,21 +27,22 @@ def next_stages(world):
 @pytest.mark.parametrize(
     ("path", "tab", "title"),
     [
-        (HOME, "Overview", "Overview"),
-        (f"{HOME}export/", "Overview", "Export"),
-        (f"{HOME}invite/", "People", "Invite judges from a file"),
-        (f"{HOME}eligibility/", "Projects", "Eligibility"),
-        (f"{HOME}rounds/main/rubric/", "Judging", "Rubric"),
-        (f"{HOME}comments/", "Community", "Comments"),
-        (f"{HOME}widget/", "Share", "Widget"),
-        ("/admin/events/track/?event=hack", "Tracks", "Tracks"),
-        ("/admin/judging/review/?event=hack", "Reviews", "Reviews"),
-        ("/admin/judging/exclusion/?event=hack", "Judging", "Exclusions"),
+        (HOME, "Overview/Checklist", "Overview"),
+        (f"{HOME}export/", "Overview/Checklist", "Export"),
+        (f"{HOME}invite/", "Set up/People", "Invite judges from a file"),
+        (f"{HOME}eligibility/", "Entries/Projects", "Eligibility"),
+        (f"{HOME}rounds/main/rubric/", "Judging/Rounds", "Rubric"),
+        (f"{HOME}comments/", "Judging/Community", "Comments"),
+        (f"{HOME}widget/", "Awards/Share", "Widget"),
+        ("/admin/events/track/?event=hack", "Set up/Tracks", "Tracks"),
+        ("/admin/events/prize/?event=hack", "Prizes", "Prizes"),
+        ("/admin/judging/review/?event=hack", "Judging/Reviews", "Reviews"),
+        ("/admin/judging/exclusion/?event=hack", "Judging/Rounds", "Exclusions"),
     ],
 )
 def test_a_page_stands_under_one_tab_and_is_named_in_its_title(world, path, tab, title):
     page = signed_in(world.organizer).get(path)
-    assert current_tabs(page) == [tab]
+    assert current_tabs(page) == tab.split("/")
     assert f"<title>{title} · Harbour Hack</title>" in page.text
 
 

@@ -66,9 +66,10 @@ class Visitor:
         with self.page.expect_navigation():
             self.page.get_by_role("button", name=name, exact=True).first.click()
 
-    def follow(self, name):
-        with self.page.expect_navigation():
-            self.page.get_by_role("link", name=name, exact=True).first.click()
+    def follow(self, *names):
+        for name in names:
+            with self.page.expect_navigation():
+                self.page.get_by_role("link", name=name, exact=True).first.click()
 
     def check_look(self):
         """WCAG 2.2 AA by axe and no sideways scrolling: a dark phone, then a light desktop."""

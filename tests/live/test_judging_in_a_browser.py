@@ -54,7 +54,7 @@ def test_a_judge_scores_and_an_organizer_ranks_and_publishes(serve, browser):
     organizer.press("Preview the effect")
     organizer.press("Save rubric")
     organizer.check_look()
-    for link in ["Details", "People", "Audit log"]:
+    for link in ["Set up", "People", "Overview", "Audit log"]:
         organizer.follow(link)
         organizer.check_look()
     expect(organizer.page.get_by_text(f"submitted a review of {title}")).to_be_visible()

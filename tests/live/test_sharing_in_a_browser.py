@@ -37,7 +37,7 @@ def test_certificates_signed_results_and_the_widget(serve, browser, tmp_path):
     judge = organizer.page.request.get(f"{people}?role=judge").json()["results"][0]["id"]
     organizer.page.request.patch(f"{people}/{judge}", data={"name": LONGEST_NAME}, headers=token)
     organizer.page.goto("/admin/event/finished/")
-    organizer.follow("Share")
+    organizer.follow("Awards", "Share")
     organizer.press(re.compile("(Issue|Update) certificates"))
     organizer.check_look()
     organizer.page.get_by_role("link", name="欧阳晓明").last.click()

@@ -13,7 +13,7 @@ print(new_event(3, mode="email", domains="uni.example").event.slug)
 
 def set_up(organizer, slug, mode):
     organizer.page.goto(f"/admin/event/{slug}/")
-    organizer.follow("Community")
+    organizer.follow("Judging", "Community")
     organizer.page.get_by_label(mode).check()
     organizer.page.get_by_label("Voting closes").fill("2100-01-01T12:00")
     if "link" in mode:
