@@ -6,10 +6,14 @@ from events.admin.levels import levels
 from events.api import catalogue
 from events.api import views as api
 
+COVER = r"^covers/(?P<seed>[0-9a-f]{6})"
+
 routes = Routes(
     pages=[
         path("invitations/<token>/", views.invitation, name="invitation"),
         re_path(r"^accents/(?P<colour>[0-9a-f]{6})\.css$", views.accent, name="accent"),
+        re_path(rf"{COVER}\.png$", views.generated_cover, name="cover"),
+        re_path(rf"{COVER}-won\.png$", views.generated_cover, {"medal": True}, name="medal"),
     ],
     event_pages=[
         path("register/", views.register, name="register"),

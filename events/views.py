@@ -8,6 +8,7 @@ from django.utils.translation import gettext as _
 from django.views.decorators.cache import cache_control
 from django.views.decorators.http import require_safe
 
+from evenhand.core.covers import cover_png
 from evenhand.core.errors import NotFound
 from evenhand.core.images import picture_response
 from events.access import Access, Permission, require_account
@@ -90,3 +91,10 @@ def logo(request: HttpRequest, access: Access) -> HttpResponseBase:
 def accent(request: HttpRequest, colour: str) -> HttpResponse:
     """Serve an accent colour's stylesheet. The content security policy allows no inline style."""
     return HttpResponse(accent_stylesheet(colour), content_type="text/css")
+
+
+@require_safe
+@cache_control(public=True, max_age=86400)
+def generated_cover(request: HttpRequest, seed: str, *, medal: bool = False) -> HttpResponse:
+    """Serve a link preview's picture. It reads nothing, so it cannot give anything away."""
+    return HttpResponse(cover_png(seed, medal=medal), content_type="image/png")

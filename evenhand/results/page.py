@@ -64,6 +64,12 @@ class ResultsPage:
             self.shown.published_at if self.shown and self.is_replaced else None
         )
 
+    @property
+    def in_brief(self) -> str:
+        """The first winners on one line, for a link's preview."""
+        won = [str(award) for award in self.awards if award.project_id and award.is_settled]
+        return " · ".join(won[:3])
+
     @cached_property
     def rounds(self) -> list[Round]:
         return [p.round for p in self.results.newest().values() if runs.ranks_any(p.run)]

@@ -57,7 +57,7 @@ def published_results(access: Access) -> PublishedResults:
     found = list(publications(access))
     by_key = {publication.pk: publication for publication in found}
     stored = Award.objects.filter(publication__in=by_key).select_related(
-        "prize__budget", "project__team"
+        "prize__budget", "project__team", "project__version"
     )
     awards = list(stored.order_by("pk")) if found else []
     for publication in found:

@@ -1,3 +1,4 @@
+from django.conf import settings
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect, render
 
@@ -18,7 +19,8 @@ from voting.selectors.tally import published_versions
 def results(request: HttpRequest, access: Access) -> HttpResponse:
     asked = request.GET.get("round"), request.GET.get("version")
     page = ResultsPage.opened_at(access, published_results(access), *asked)
-    return render(request, "results/results.html", page.context(request))
+    context = {**page.context(request), "base_url": settings.BASE_URL}
+    return render(request, "results/results.html", context)
 
 
 @event_page(Permission.VIEW)

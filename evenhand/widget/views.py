@@ -57,7 +57,6 @@ def _widget(request: HttpRequest, access: Access) -> HttpResponse:
     context = {"gallery": _gallery, "results": _results}[options["show"]](access, options)
     page = paginate(request, context.pop("rows", []), options["size"])
     context |= {"event": access.event, "theme": options["theme"], "page": page}
-    context["illustrated"] = options["show"] == "gallery" and any(card[3] for card in page)
     return render(request, f"widget/{options['show']}.html", context)
 
 

@@ -4,17 +4,31 @@ from decimal import Decimal
 from functools import lru_cache
 
 from django import template
+from django.urls import reverse
 from django.utils import timezone
 from django.utils.formats import date_format, number_format
 from django.utils.html import format_html
 from django.utils.safestring import SafeString
 from django.utils.translation import get_language
 
+from evenhand.core.covers import cover_svg, seed_of
 from evenhand.core.markdown import render_markdown
 from events.models import Event
 
 register = template.Library()
 register.filter("markdown", render_markdown)
+
+
+@register.filter
+def cover(name: str) -> SafeString:
+    """Draw the generated cover of whatever has this name."""
+    return cover_svg(seed_of(name))
+
+
+@register.filter
+def cover_url(name: str, won: object = False) -> str:
+    """Return the address of that cover as a picture, with a medal for a winner."""
+    return reverse("medal" if won else "cover", args=[seed_of(name)])
 
 
 @register.filter

@@ -43,7 +43,6 @@ def gallery(request: HttpRequest, access: Access) -> HttpResponse:
     )
     context = {
         "page": page,
-        "illustrated": SimpleLazyObject(lambda: any(card[3] for card in page)),
         "filters": filters,
         "filtered": any(filters.values()),
         "tracks": tracks(access),

@@ -55,6 +55,7 @@ TWINS = {
 }
 ONLY_FOR_BROWSERS = {
     *("accent", "image", "floor_asset", "floor_worker", "admin:jsi18n"),  # Files.
+    *("cover", "medal"),
     *("admin:app_list", "healthz"),
     "ballot_leave",  # It forgets a cookie.
     # A mailed code opens a session. A program has a token, or gets one with a password.

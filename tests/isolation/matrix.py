@@ -24,6 +24,8 @@ PAGES = {
     "results": {"GET": EVERYONE},
     "logo": {"GET": EVERYONE},
     "accent": {"GET": EVERYONE},
+    "cover": {"GET": EVERYONE},
+    "medal": {"GET": EVERYONE},
     "register": {"GET": EVERYONE, "POST": ACCOUNTS},
     "team": {"GET POST": PARTICIPANTS},
     "team_invitation": {"GET": EVERYONE, "POST": ACCOUNTS},

@@ -80,6 +80,7 @@ class Targets:
             "prize_id": "land",
             "size": "small",
             "colour": "aa3300",
+            "seed": "0a1b2c",
             "ruling_id": ruling.external_id,
             "person_id": "judge",
             "judge_id": "judge",

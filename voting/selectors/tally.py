@@ -94,7 +94,7 @@ def published_tally(access: Access) -> Tally | None:
         if published is None:
             return None
         standings, published.standings = list(map(ProjectVotes._make, published.standings)), []
-        wins = list(published.wins.select_related("prize", "project__team"))
+        wins = list(published.wins.select_related("prize", "project__team", "project__version"))
         return Tally(published.ballots, published.voided, standings, wins, published)
 
     access.require(Permission.VIEW)

@@ -1,16 +1,49 @@
 from django import template
 
-from audit.actions import Audience
 from evenhand.results.models import Award
+from evenhand.results.page import ResultsPage
 from evenhand.results.selectors import winners
 from events.access import Access
-from events.cache import until_next_write
-from submissions.models import Project
+from events.cache import cached_as_of
+from submissions.models import Project, ProjectVersion
+from submissions.selectors.projects import sees_gallery
 
 register = template.Library()
+
+Won = dict[str, list[Award]]
 
 
 @register.simple_tag
 def prizes_won(access: Access, project: Project) -> list[Award]:
-    everybody = until_next_write(access.event, "winners", lambda: winners(access), Audience.PUBLIC)
-    return [award for award in everybody if award.project_id == project.pk and award.is_settled]
+    return won_by(_by_project(access), project.external_id)
+
+
+@register.simple_tag
+def gallery_prizes(access: Access) -> Won:
+    """Return what each project won. Until all results are out, the gallery asks nothing."""
+    return _by_project(access) if access.event.concluded_at else {}
+
+
+@register.filter
+def won_by(won: Won, project_id: str) -> list[Award]:
+    return won.get(project_id, [])
+
+
+@register.filter
+def entry_of(page: ResultsPage, award: Award) -> ProjectVersion | None:
+    """Return what a winner entered, if the viewer could also find it in the gallery."""
+    project = award.project
+    shown = project and sees_gallery(page.access) and project.external_id not in page.departed
+    return project.version if project and shown else None
+
+
+def _by_project(access: Access) -> Won:
+    def group() -> Won:
+        won: Won = {}
+        for award in winners(access):
+            if award.project and award.is_settled:
+                won.setdefault(award.project.external_id, []).append(award)
+        return won
+
+    # The version differs between those who see the entries and those who do not.
+    return cached_as_of(access.event, f"won {access.sees_entries}", access.cache_version, group)

@@ -1,0 +1,75 @@
+"""Winners in the gallery and in link previews."""
+
+import html
+import re
+
+import pytest
+
+from evenhand.core.covers import cover_png, seed_of
+from tests.world import API, ROUND, Api, signed_in
+
+EVENT = "/events/hack/"
+GALLERY, KITE, RESULTS = (EVENT + page for page in ["projects/", "projects/kite/", "results/"])
+
+
+@pytest.fixture
+def api(world):
+    api = Api(world.organizer)
+    prize = api.post(f"{API}/prizes", {"name": "Gull & <Tern>"}).json()["id"]
+    api.post(f"{ROUND}/runs")
+    api.put(f"{ROUND}/runs/1/awards/{prize}", {"chosen": ["kite"], "reason": "The panel met."})
+    return api
+
+
+def publish(api):
+    assert api.post(f"{ROUND}/runs/1/publish").status_code < 300
+
+
+def ribbons():
+    cards = signed_in(None).get(GALLERY).text.split('<li class="card">')[1:]
+    return {
+        re.search(r'href="(\w+)/"', card)[1]: html.unescape(won[1])
+        for card in cards
+        if (won := re.search(r"Won: </span>([^<]+)", card))
+    }
+
+
+def preview(path, who=None):
+    found = re.findall(r'property="og:(\w+)" content="([^"]*)"', signed_in(who).get(path).text)
+    return {name: html.unescape(content) for name, content in found}
+
+
+def test_the_gallery_marks_a_winner_while_the_results_stand(api):
+    assert ribbons() == {}
+    publish(api)
+    assert ribbons() == {"kite": "Gull & <Tern>"}
+    api.post(f"{ROUND}/reopen", {"reason": "A late review"})
+    assert ribbons() == {}
+
+
+def test_a_preview_tells_of_a_win_once_it_is_published(api, client):
+    assert preview(KITE)["title"] == "Kite"
+    assert client.get(preview(KITE)["image"]).content == cover_png(seed_of("Kite"))
+    assert preview(RESULTS) == {}
+    publish(api)
+    assert preview(KITE)["title"] == "Kite won Gull & <Tern>"
+    assert client.get(preview(KITE)["image"]).content == cover_png(seed_of("Kite"), medal=True)
+    assert preview(RESULTS)["title"] == "The winners of Harbour Hack"
+    assert preview(RESULTS)["description"] == "Gull & <Tern>: Kite"
+
+
+def test_what_is_not_public_has_no_preview(world, api):
+    publish(api)
+    api.patch(API, {"entries_visibility": "participants"})
+    assert [bool(preview(page, world.organizer)) for page in (EVENT, KITE)] == [True, False]
+    api.patch(API, {"entries_visibility": "public", "visibility": "draft"})
+    assert [preview(page, world.organizer) for page in (EVENT, KITE, RESULTS)] == [{}, {}, {}]
+
+
+def test_a_winners_tagline_is_shown_only_to_those_who_see_the_entries(world, api):
+    publish(api)
+    tagline = f'<span class="summary">{world.kite.version.summary}</span>'
+    assert tagline in signed_in(None).get(RESULTS).text
+    api.patch(API, {"entries_visibility": "participants"})
+    assert tagline not in signed_in(None).get(RESULTS).text
+    assert tagline in signed_in(world.participant).get(RESULTS).text
