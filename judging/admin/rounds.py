@@ -36,6 +36,14 @@ class RoundForm(forms.ModelForm[Round]):
         widget=forms.CheckboxSelectMultiple({"class": "long-list"}),
     )
 
+    class Meta:
+        help_texts = {
+            "method": _(
+                "The joint model allows for strict and generous judges. "
+                "Keep it, unless your rules name one of the others."
+            )
+        }
+
     def __init__(self, *args: Any, **kwargs: Any) -> None:
         super().__init__(*args, **kwargs)
         if self.instance.pk:

@@ -168,8 +168,8 @@ def _changes(explanation: Explanation) -> str:
         wording.format(by=signed(change))
         for change, wording in [
             (judges, _("{by} for strict judges") if judges > 0 else _("{by} for generous judges")),
-            (pull, _("{by} towards the average")),
+            (pull, _("{by} to allow for luck")),
         ]
         if abs(change) >= TOO_SMALL_TO_SHOW
     ]
-    return ", ".join(changes) or _("their mean stands")
+    return ", ".join(changes) or _("their average stands")

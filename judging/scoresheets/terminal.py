@@ -34,7 +34,7 @@ def as_table(results: SheetResults, console: Console) -> str:
         _("Rank range"),
         _("Top {top}").format(top=results.options.top),
         _("Tie group"),
-        _("Moved"),
+        _("Gained"),
     ]
     rows = [_cells(row) for row in results.rows()]
     headline = _printable(standings(results.report, results.sheet.names).headline)

@@ -43,7 +43,7 @@ def test_comparisons_come_out_in_every_format_with_the_columns_that_marks_have(r
     assert header(PAIRS) == header("judge,project,score\nInes,Urn,3\nInes,Oar,4")
     assert "Share won" in rank(PAIRS).out
     page = rank(PAIRS, "--format=html").out
-    assert ("Strength" in page, "Raw mean" in page) == (True, False)
+    assert ("Strength" in page, "Plain average" in page) == (True, False)
     with pytest.raises(CommandError, match="--method is for marks"):
         rank(PAIRS, "--method=raw")
 
