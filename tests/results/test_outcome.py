@@ -76,7 +76,7 @@ def test_the_results_open_on_the_winners_and_on_the_round_that_decided_the_top_p
     panel.final(["first"], kite=2, buoy=5)
     panel.publish()
     page = body(client.get(RESULTS))
-    told = ["<h2>First", "scores in Final", "<h2>Second", "Buoy is clearly ahead", "<table"]
+    told = ["First</h2>", "scores in Final", "Second</h2>", "Buoy is clearly ahead", "<table"]
     assert [page.index(words) for words in told] == sorted(page.index(words) for words in told)
 
 
