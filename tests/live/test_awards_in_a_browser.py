@@ -50,7 +50,7 @@ def test_a_whole_event_is_decided_published_and_corrected_from_one_page(serve, b
     public.check_look()
 
     page.goto("/admin/event/finale/projects/buoy/")
-    page.get_by_label("Reason").fill("Built before the event.")
+    page.get_by_label("Reason").first.fill("Built before the event.")
     organizer.press("Disqualify")
     public.page.reload()
     expect(public.page.get_by_text("still listed in this version: Buoy.")).to_be_visible()
