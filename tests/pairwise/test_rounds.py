@@ -86,7 +86,9 @@ def test_a_pairwise_round_is_ranked_awarded_and_published(expo, django_assert_nu
     ]:
         shown = body(browser.get(f"{ADMIN}/{page}"))
         assert words in shown
-        assert not any(word in shown for word in ["Plain average", "/rubric/", "/methods/", ">Assign<"])
+        assert not any(
+            word in shown for word in ["Plain average", "/rubric/", "/methods/", ">Assign<"]
+        )
 
     published = Api(expo.organizer).post(f"{ROUND}/runs/1/publish").json()
     assert [award["project"] for award in published["awards"]] == ["kite"]
