@@ -9,6 +9,7 @@ from evenhand.results.models import Decision, Publication
 from evenhand.results.services import decisions, publishing
 from evenhand.results.services.decisions import decide_prize, follow_score_order, settle_tie
 from evenhand.results.services.publishing import publish
+from judging.services.reviews import save_review
 from submissions.services.eligibility import create_ruling
 from tests.concurrency import at_once
 from tests.results.panel import Panel, notices, winners
@@ -87,6 +88,20 @@ def test_a_disqualification_during_publishing_stops_it(world, monkeypatch):
     meanwhile(monkeypatch, publishing, "whole_release", lambda: create_ruling(colleague, **ruling))
     assert refusal(panel.publish()) == (409, "run_stale")
     assert not Publication.objects.exists()
+
+
+@pytest.mark.parametrize(("scored", "plans", "status"), [("final", 1, 201), ("main", 2, 409)])
+def test_publishing_a_round_plans_again_only_for_its_own_reviews(
+    world, monkeypatch, scored, plans, status
+):
+    panel, planned = Panel(world, kite=5, buoy=4, loaf=1), []
+    round_id = {"main": "main", "final": panel.final([], kite=2, buoy=5)}[scored]
+    marks = {criterion.key: 3 for criterion in world.round.rubric.criteria}
+    review = {"round_id": round_id, "project_id": "kite", "marks": marks}
+    plan, judge = publishing.round_release, world.access(panel.judges[0])
+    monkeypatch.setattr(publishing, "round_release", lambda *a: planned.append(a) or plan(*a))
+    meanwhile(monkeypatch, publishing, "draft_scorecards", lambda: save_review(judge, **review))
+    assert (panel.publish_round().status_code, len(planned)) == (status, plans)
 
 
 def test_a_vote_that_closes_during_publishing_is_not_published_unsealed(world, monkeypatch):

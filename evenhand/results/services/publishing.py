@@ -97,7 +97,7 @@ def publish_round(access: Access, *, round_id: str, number: int) -> Publication:
         return release
 
     name = rounds.round(access, round_id).name
-    _write(access, plan, _("Brought into line with the results of %s.") % name)
+    _write(access, plan, _("Brought into line with the results of %s.") % name, round_id=round_id)
     return published_results(access).pick(round_id)
 
 
@@ -154,7 +154,9 @@ def reopen(access: Access, *, round_id: str, reason: str, scoring: bool = False)
                 set_phase(access, round_id=round_id, phase=Phase.OPEN)
 
 
-def _write(access: Access, plan: Callable[[], Release], reason: str) -> Release:
+def _write(
+    access: Access, plan: Callable[[], Release], reason: str, *, round_id: str = ""
+) -> Release:
     event, signer = access.event, current_signer()
 
     def prepare() -> tuple[Release, list[Scorecard]]:
@@ -167,7 +169,7 @@ def _write(access: Access, plan: Callable[[], Release], reason: str) -> Release:
             runs.require_unaltered(publication.run)
         return release, [card for publication in ranked for card in draft_scorecards(publication)]
 
-    with writing_as_planned(access, prepare) as (log, (release, scorecards)):
+    with writing_as_planned(access, prepare, round_id=round_id) as (log, (release, scorecards)):
         if release.is_empty:
             return release
         close_tie_breaks(
