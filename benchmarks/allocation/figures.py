@@ -7,7 +7,7 @@ from pathlib import Path
 import numpy as np
 
 from benchmarks.engine.calibration import calibrate
-from benchmarks.engine.data import read_groups
+from benchmarks.engine.data import read_grid, read_groups
 from benchmarks.engine.figures import SEED, Table
 from benchmarks.engine.simulation import Event
 from benchmarks.engine.speed import alone
@@ -17,7 +17,7 @@ from .outcomes import Mean, Outcomes, claims_kept, forecasts_kept, least_regret,
 from .speed import STEPS, time_step
 from .worlds import DRAWS, Replay, Size, World
 
-EVENTS = 400
+EVENTS, PANELS = 400, 100
 SMALL, MEDIUM, LARGE, TRACKS = Size(40, 30), Size(100, 30), Size(300, 60, 5), Size(100, 30, 3, 5)
 SIZES = SMALL, MEDIUM, LARGE, TRACKS
 
@@ -90,6 +90,24 @@ def skating(data: Path) -> Table:
         yield reviews, f"{even.mean():.4f}", f"{focus.mean():.4f}", f"{Mean.of(gaps):+.4f}"
 
 
+def raters(data: Path) -> Table:
+    grids = [read_grid(path) for path in sorted((data / "raters").glob("*.csv"))]
+    means = 3, 6, 9
+    yield (
+        *("Choosing", *(f"Mean of {reviews}" for reviews in means), "Focus, 3"),
+        *(f"Less mean of {reviews}" for reviews in means[1:]),
+    )
+    for name, share in {"Three winners": 0, "A quarter, to fund": 0.25}.items():
+        worlds = [
+            World.of_raters(grid, 20, round(share * len(grid)) or 3, seed)
+            for seed, grid in enumerate(grids * PANELS)
+        ]
+        plain = [np.array([w.regret(w.event(w.even(n)), "raw") for w in worlds]) for n in means]
+        focus = np.array([world.regret(world.focused()) for world in worlds])
+        gaps = (f"{Mean.of(focus - regrets):+.3f}" for regrets in plain[1:])
+        yield name, *(f"{regrets.mean():.3f}" for regrets in (*plain, focus)), *gaps
+
+
 def calibration(_: Path) -> Table:
     yield (
         *("Event", "Score intervals", "Rank ranges", "Worst odds bin"),
@@ -159,7 +177,7 @@ TABLES: dict[str, Callable[[Path], Table]] = {
     table.__name__: table
     for table in (
         *(regret, middle, prizes, calibration, settings),
-        *(harsh, skating, forecast, planner, speed),
+        *(harsh, skating, raters, forecast, planner, speed),
     )
 }
 

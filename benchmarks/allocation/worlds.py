@@ -10,6 +10,7 @@ from typing import Any
 
 import numpy as np
 
+from benchmarks.engine.comparison import regret
 from benchmarks.engine.data import Columns
 from benchmarks.engine.simulation import Design, Event, Scenario
 from judging.engine.allocation import Contest, Rules, next_reviews, plan_assignments
@@ -81,10 +82,21 @@ class World:
         marks = rng.permutation(rng.permutation(marks), axis=1)
         return cls(Size(*marks.shape[:2]), marks.mean(axis=(1, 2)), marks, seed)
 
+    @classmethod
+    def of_raters(cls, grid: Floats, judges: int, places: int, seed: int) -> "World":
+        """Some of a full grid's raters as the judges. The mean of all the others is the truth."""
+        rng = np.random.default_rng(seed)
+        marks = rng.permutation(rng.permutation(grid), axis=1)
+        truth = marks[:, judges:].mean(axis=1)
+        return cls(Size(len(marks), judges, places), truth, marks[:, :judges, None], seed)
+
     def event(self, pairs: Pairs) -> Event:
         judges, projects = np.array(pairs).T
         design = Design(judges, projects, self.size.track_of)
         return Event(design, self.truth, self.marks[projects, judges], self.scale)
+
+    def regret(self, event: Event, method: str = "joint") -> float:
+        return regret(event.rank(method), self.truth, self.size.places)
 
     def even(self, reviews: int) -> Pairs:
         return list(_assignment(self.size, reviews, self.seed % _DESIGNS))

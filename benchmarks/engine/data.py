@@ -6,7 +6,10 @@ from collections import defaultdict
 from pathlib import Path
 from typing import NamedTuple
 
+import numpy as np
+
 from judging.engine import Criterion, Panel, Review
+from judging.engine.arrays import Floats
 
 # lme4 1.1-31's REML fits: the mean, then the variances of projects, judges and noise.
 LME4_FITS = {
@@ -38,6 +41,11 @@ def read_groups(path: Path) -> dict[str, Columns]:
 def read_scores(path: Path) -> Columns:
     (columns,) = read_groups(path).values()
     return columns
+
+
+def read_grid(path: Path) -> Floats:
+    """A full table of marks, projects by judges, without its heading and its first column."""
+    return np.genfromtxt(path, delimiter=",", skip_header=1)[:, 1:]
 
 
 def read_dogfood(path: Path) -> Panel:
