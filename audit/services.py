@@ -20,7 +20,7 @@ SPONSOR = "sponsor"  # Whoever holds a prize's link.
 REFUSALS_PER_MINUTE = 30
 
 # No floats: databases respell them, which would change the hash.
-Fact = str | int | Sequence[str] | dict[str, int] | dict[str, str]
+Fact = str | int | Sequence[str] | dict[str, int] | dict[str, str] | dict[str, int | str]
 
 
 @dataclass(frozen=True)

@@ -8,7 +8,7 @@ from django.db.models import BooleanField, Case, Exists, ExpressionWrapper, Q, V
 from evenhand.core.tabular.writer import CsvResponse, csv_response
 from events.access import Access, Permission
 from judging.access import live_reviews
-from judging.models import Criterion, Exclusion, Review, Round
+from judging.models import Criterion, Exclusion, Review, Round, Rubric
 from judging.modes import mode_of
 from judging.report import ResultsTable
 from judging.selectors import reviews, rounds
@@ -33,7 +33,7 @@ RESULT_COLUMNS = [
 
 
 def scores_csv(access: Access) -> CsvResponse:
-    """Export a row per submitted review, with a column per criterion."""
+    """Export a row per submitted review, with a column per criterion and question."""
     scores = reviews.all_scores(access).prefetch_related(None)
     all_rounds = [round for round in rounds.rounds(access) if mode_of(round).criteria]
     before = {
@@ -59,27 +59,30 @@ def scores_csv(access: Access) -> CsvResponse:
         is_taken = criterion.heading.lower() in (*before, *after, "score", "rubric")
         return f"{criterion.heading} mark" if is_taken else criterion.heading
 
-    headings = list(dict.fromkeys(heading(c) for r in all_rounds for c in r.rubric.criteria))
+    headings = list(dict.fromkeys(heading(c) for r in all_rounds for c in r.rubric.items))
 
     def rows() -> Iterator[Sequence[object]]:
         for round in all_rounds:
-            criteria = {heading(criterion): criterion for criterion in round.rubric.criteria}
+            criteria = {heading(criterion): criterion for criterion in round.rubric.items}
             keys = [criteria[name].key if name in criteria else None for name in headings]
             # All that ranking the file again needs to know of its columns.
             rubric = "; ".join(
-                f"{name} ({c.low}-{c.high}, weight {c.weight:.15g})" for name, c in criteria.items()
+                _described(name, c, round.rubric) for name, c in criteria.items() if c.is_mark
             )
             is_out = Exists(Exclusion.covering_outer_review()) | ~Q(project__in=round.projects())
             stored = (
                 scores.filter(round=round)
                 .annotate(excluded=ExpressionWrapper(is_out, BooleanField()))
-                .values_list(*before.values(), *after.values(), "marks")
+                .values_list(*before.values(), *after.values(), "answers", "marks")
                 .iterator()
             )
             while batch := list(islice(stored, 2000)):
                 means = round.rubric.scores([row[-1] for row in batch])
-                for (*cells, marks), mean in zip(batch, means, strict=True):
-                    cells[len(before) : len(before)] = [*map(marks.get, keys), _rounded(mean)]
+                for (*cells, answers, marks), mean in zip(batch, means, strict=True):
+                    cells[len(before) : len(before)] = [
+                        *map((marks | answers).get, keys),
+                        _rounded(mean),
+                    ]
                     yield [*cells, rubric]
 
     header = [*before, *headings, "score", *after, "rubric"]
@@ -115,6 +118,14 @@ def results_csv(access: Access, table: ResultsTable) -> CsvResponse:
     """Export the rows of a results page, so that the file hides what the page hides."""
     rows = ([_rounded(row[column]) for column in RESULT_COLUMNS] for row in table.rows)
     return csv_response(f"{access.event.slug}-results.csv", RESULT_COLUMNS, rows)
+
+
+def _described(name: str, criterion: Criterion, rubric: Rubric) -> str:
+    """Describe a column as `judging.scoresheets.headings.EXPORTED` reads it."""
+    parts = [f"{criterion.low}-{criterion.high}", f"weight {criterion.weight:.15g}"]
+    parts += [f"step {criterion.step}"] * (criterion.step != 1)
+    parts += ["lower is better"] * criterion.lower_is_better + ["points"] * rubric.points
+    return f"{name} ({', '.join(parts)})"
 
 
 def _state_or_lapsed(round: Round) -> Case:

@@ -5,11 +5,25 @@ from django.utils.crypto import get_random_string
 from django.utils.translation import gettext_lazy as _
 
 from judging.models import Rubric
+from judging.models.criteria import Criterion, plain_number
 from judging.services.reviews import MAX_COMMENT
 from submissions.fields import LongTextField
 
 # Beyond this many marks, a row of buttons is harder to use than a number field.
 MOST_BUTTONS = 11
+
+
+class MarkField(forms.FloatField):
+    def to_python(self, value: Any) -> Any:
+        mark = super().to_python(value)
+        return None if mark is None else plain_number(mark)
+
+
+def field_for(item: Criterion) -> forms.Field:
+    """Return the field that reads a mark or an answer."""
+    if item.is_mark:
+        return MarkField(label=item.label, required=False)
+    return LongTextField(label=item.label, required=False, max_length=MAX_COMMENT)
 
 
 class ReviewForm(forms.Form):
@@ -38,32 +52,35 @@ class ReviewForm(forms.Form):
 
     def __init__(self, data: Any, *, rubric: Rubric, said: dict[str, Any] | None = None) -> None:
         initial = {"editor": get_random_string(16), **(said or {})}
-        initial |= {f"marks.{key}": mark for key, mark in initial.pop("marks", {}).items()}
+        for part in ("marks", "answers"):
+            initial |= {f"{part}.{key}": given for key, given in initial.pop(part, {}).items()}
         super().__init__(data, initial=initial)
         self.rubric = rubric
-        for criterion in rubric.criteria:
-            name = f"marks.{criterion.key}"
-            self.fields[name] = forms.IntegerField(label=criterion.label, required=False)
+        self.fields |= {item.field_name: field_for(item) for item in rubric.items}
 
     def shown(self) -> list[tuple[object, object]]:
-        """Return all that the rows of marks depend on, besides the rubric."""
-        fields = [self[f"marks.{criterion.key}"] for criterion in self.rubric.criteria]
+        """Return all that the rubric's rows depend on, besides the rubric."""
+        fields = [self[item.field_name] for item in self.rubric.items]
         return [(field.value(), self.errors.get(field.name)) for field in fields]
 
-    def criteria(self) -> list[dict[str, Any]]:
+    def rows(self) -> list[dict[str, Any]]:
         return [
             {
-                "criterion": criterion,
-                "share": share,
-                "field": (field := self[f"marks.{criterion.key}"]),
+                "item": item,
+                "worth": self.rubric.worth(item),
+                "hint": self.rubric.hint(item),
+                "field": (field := self[item.field_name]),
                 "value": "" if field.value() is None else str(field.value()),
-                "buttons": [str(mark) for mark in criterion.marks]
-                if len(criterion.marks) <= MOST_BUTTONS
+                "buttons": [str(plain_number(mark / 100)) for mark in item.hundredths]
+                if len(item.hundredths) <= MOST_BUTTONS
                 else None,
             }
-            for criterion, share in self.rubric.shares
+            for item in self.rubric.items
         ]
 
-    def marks(self) -> dict[str, int]:
-        given = {c.key: self.cleaned_data[f"marks.{c.key}"] for c in self.rubric.criteria}
+    def marks(self) -> dict[str, float]:
+        given = {c.key: self.cleaned_data[c.field_name] for c in self.rubric.criteria}
         return {key: mark for key, mark in given.items() if mark is not None}
+
+    def answers(self) -> dict[str, str]:
+        return {q.key: self.cleaned_data[q.field_name] for q in self.rubric.questions}

@@ -1,5 +1,6 @@
 """Everything that a ranking depends on, as one document that can be stored and hashed."""
 
+from dataclasses import asdict
 from typing import Any, NotRequired, TypedDict
 
 from judging import engine
@@ -32,12 +33,19 @@ class Inputs(TypedDict):
     # Only in a pairwise round, which has no criteria and no reviews: judge, winner, loser, weight.
     comparisons: NotRequired[list[tuple[str, str, str, float]]]
     tie_break: NotRequired[bool]
+    points: NotRequired[bool]  # Only if the marks are added up.
+
+
+def criterion_input(criterion: engine.Criterion) -> dict[str, Any]:
+    """Leave out the usual direction, so that a ranking stored without one keeps its hash."""
+    return {name: value for name, value in asdict(criterion).items() if value is not False}
 
 
 def panel_of(inputs: Inputs) -> engine.Panel:
     return engine.Panel(
         criteria=[engine.Criterion(**criterion) for criterion in inputs["criteria"]],
         reviews=[engine.Review(*review) for review in inputs["reviews"]],
+        points=inputs.get("points", False),
         **_field(inputs),
     )
 

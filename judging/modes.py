@@ -3,7 +3,7 @@
 from abc import ABC, abstractmethod
 from collections import Counter
 from collections.abc import Callable, Mapping
-from dataclasses import asdict, dataclass
+from dataclasses import dataclass
 from operator import attrgetter, itemgetter
 from typing import Any, ClassVar
 
@@ -15,7 +15,14 @@ from judging import engine
 from judging.budgets import top_of
 from judging.engine import pairwise
 from judging.engine.allocation import Outlook, outlook
-from judging.inputs import SEED, Inputs, ProjectInput, comparison_ranking_of, ranking_of
+from judging.inputs import (
+    SEED,
+    Inputs,
+    ProjectInput,
+    comparison_ranking_of,
+    criterion_input,
+    ranking_of,
+)
 from judging.models import Criterion, Round
 from judging.pairwise.counting import ComparisonStatus, with_status
 from judging.workload import Pair, Workload
@@ -49,6 +56,10 @@ class Mode(ABC):
     @property
     def criteria(self) -> list[Criterion]:
         return self.round.rubric.criteria if self.has_reviews else []
+
+    @property
+    def items(self) -> list[Criterion]:
+        return self.round.rubric.items if self.has_reviews else []
 
     def is_pulled(self, *, at_tables: bool) -> bool:
         """Return whether judges ask their phones for the next project, and have no queue."""
@@ -113,11 +124,18 @@ class RubricMode(Mode):
         return outlook(ranking_of(inputs), workload.contests(), rules=workload.rules, extra=extra)
 
     def paper_columns(self) -> dict[str, str]:
-        marks = {f"marks.{c.key}": f"{c.label} ({c.low}–{c.high})" for c in self.criteria}
-        return {"project": _("Table"), **marks, "feedback": _("Feedback for the team")}
+        items = {c.field_name: f"{c.label} ({c.hint})" if c.hint else c.label for c in self.items}
+        return {"project": _("Table"), **items, "feedback": _("Feedback for the team")}
 
     def read_paper_row(self, row: Mapping[str, Any], find: Callable[[str], str]) -> dict[str, Any]:
-        return {"marks": row.get("marks", {}), "feedback": row.get("feedback", "")}
+        asked = {question.key: question for question in self.round.rubric.questions}
+        answers = {
+            key: asked[key].answer_meant(typed) if key in asked else typed
+            for key, typed in row.get("answers", {}).items()
+            if typed
+        }
+        said = {"marks": row.get("marks", {}), "feedback": row.get("feedback", "")}
+        return said | ({"answers": answers} if answers else {})
 
     def add_judgments(self, inputs: Inputs) -> None:
         submitted = self.round.reviews.submitted().filter(project__in=self.round.projects())
@@ -126,8 +144,16 @@ class RubricMode(Mode):
         )
         # Sorted here because databases disagree about the order of text.
         counted = sorted(reviews, key=itemgetter(0, 1))
-        keys = {criterion.key for criterion in self.criteria}
-        inputs["criteria"] = [asdict(criterion.for_engine()) for criterion in self.criteria]
+        rubric = self.round.rubric
+        keys = {criterion.key for criterion in rubric.counted}
+        if aside := {criterion.key for criterion in rubric.criteria} - keys:
+            counted = [
+                (judge, project, {key: mark for key, mark in marks.items() if key not in aside})
+                for judge, project, marks in counted
+            ]
+        if rubric.points:
+            inputs["points"] = True
+        inputs["criteria"] = [criterion_input(c.for_engine()) for c in rubric.counted]
         inputs["reviews"] = [review for review in counted if not keys.isdisjoint(review[2])]
         inputs["excluded_reviews"] = submitted.count() - len(counted)
 

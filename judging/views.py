@@ -15,6 +15,7 @@ from judging.floor.selectors import phone_rounds
 from judging.forms import ReviewForm
 from judging.meeting.selectors import own_meetings
 from judging.models import Review
+from judging.models.reviews import CONTENT
 from judging.modes import require_rubric
 from judging.selectors import reviews, rounds
 from judging.selectors.reviews import QueueRow
@@ -83,7 +84,7 @@ def review(request: HttpRequest, access: Access, round_id: str, project_id: str)
     own = reviews.own_review(
         access, round_id=round_id, project_id=project_id, to_show=request.method == "GET"
     )
-    said = own.unsent or {name: getattr(own, name) for name in ("marks", "feedback", "comment")}
+    said = own.unsent or {name: getattr(own, name) for name in CONTENT}
     form = ReviewForm(
         posted(request), rubric=own.round.rubric, said={**said, "revision": own.revision}
     )
@@ -98,6 +99,7 @@ def review(request: HttpRequest, access: Access, round_id: str, project_id: str)
                 round_id=round_id,
                 project_id=project_id,
                 marks=form.marks(),
+                answers=form.answers(),
                 submit=action == "submit",
                 **{
                     name: values[name]

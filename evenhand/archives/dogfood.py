@@ -43,17 +43,18 @@ def export_dogfood(access: Access, *, round_id: str) -> bytes:
 
 
 def why_not_exportable(round: Round) -> str | None:
-    scale = range(LOWEST_MARK, HIGHEST_MARK + 1)
     if not mode_of(round).has_reviews:
         return _("A DOGFOOD file has no place for a pairwise round's comparisons.")
-    if any(criterion.marks != scale for criterion in round.rubric.criteria):
+    if any(c.ends != (LOWEST_MARK, HIGHEST_MARK) for c in round.rubric.counted):
         return _("A DOGFOOD file holds only marks from 1 to 5, and this round has others.")
+    if any(criterion.lower_is_better for criterion in round.rubric.counted):
+        return _("In a DOGFOOD file the highest mark is the best, and in this round it is not.")
     return None
 
 
 def export_warnings(round: Round) -> list[str]:
     """Return warnings of what would make a reader of the file rank it differently."""
-    if len({criterion.weight for criterion in round.rubric.criteria}) > 1:
+    if len({criterion.weight for criterion in round.rubric.counted}) > 1:
         return [_("The file has no place for this round's weights, so all criteria count alike.")]
     return []
 
@@ -97,7 +98,7 @@ def _projects(round: Round) -> Iterable[dogfood.Project]:
 
 
 def _scores(round: Round) -> Iterable[dogfood.Score]:
-    keys = [criterion.key for criterion in round.rubric.criteria]
+    keys = [criterion.key for criterion in round.rubric.counted]
     counted = round.reviews.submitted().not_excluded().filter(project__in=round.projects())
     for judge, project, marks, comment in counted.order_by("pk").values_list(
         "judge__external_id", "project__external_id", "marks", "comment"

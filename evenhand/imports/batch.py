@@ -3,7 +3,7 @@
 Rows are told apart by identity, since two may look alike. `None` means that the file does not say.
 """
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 from datetime import datetime
 from typing import NamedTuple
@@ -60,6 +60,9 @@ class ImportedReview(NamedTuple):
     project: ImportedProject
     marks: dict[str, float]
     comment: str | None = None
+    other_cells: Mapping[
+        str, str
+    ] = {}  # By folded heading, for a rubric's items that do not count.
 
 
 class ImportedComparison(NamedTuple):
@@ -83,6 +86,8 @@ class Batch:
     drafts: list[str] = field(default_factory=list)
     criteria: Sequence[Criterion] = ()
     has_scales: bool = True
+    undirected: set[str] = field(default_factory=set)  # Criteria that do not say which end is best.
+    points: bool = False
     reviews: list[ImportedReview] = field(default_factory=list)
     conflicts: list[tuple[ImportedPerson, ImportedProject]] = field(default_factory=list)
     comparisons: list[ImportedComparison] = field(default_factory=list)

@@ -101,7 +101,9 @@ def _harmless(batch: Batch) -> str:
 def _create(event: Event, batch: Batch) -> Round:
     event.pk, event._state.adding = None, True
     save_new_event(event)
-    return create_first_round(event, list(filter(is_valid_criterion, batch.criteria)))
+    return create_first_round(
+        event, list(filter(is_valid_criterion, batch.criteria)), points=batch.points
+    )
 
 
 def _try_out(event: Event, batch: Batch) -> Round:

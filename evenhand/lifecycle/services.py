@@ -82,7 +82,8 @@ def clone_event(access: Access, *, slug: str, name: str, submissions_close: date
         first = source.rounds.earliest("pk")
         create_first_round(
             event,
-            first.rubric.criteria,
+            first.rubric.items,
+            points=first.rubric.points,
             opens_at=moved(first.opens_at),
             closes_at=moved(first.closes_at),
             **model_to_dict(first, ROUND_SETTINGS),

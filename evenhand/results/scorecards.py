@@ -2,15 +2,19 @@
 
 import math
 from collections import defaultdict
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping
 from operator import attrgetter
 from statistics import fmean
 from typing import Any
+
+from django.utils.translation import gettext as _
 
 from evenhand.results.models import Publication, Scorecard
 from evenhand.results.selectors import PublishedResults, published_results
 from events.access import Access, Permission
 from judging.access import live_reviews
+from judging.models import Round, Rubric
+from judging.models.criteria import plain_number
 from judging.modes import mode_of
 from judging.selectors import runs
 from judging.workload import Workload
@@ -36,12 +40,12 @@ def draft_scorecards(publication: Publication) -> list[Scorecard]:
     round, workload = publication.round, Workload(publication.round)
     latest = {}
     counted = live_reviews(round).not_excluded().submitted().order_by("project__submitted_at")
-    for judge, project, given, feedback in counted.values_list(
-        "judge", "project", "marks", "feedback"
+    for judge, project, given, answers, feedback in counted.values_list(
+        "judge", "project", "marks", "answers", "feedback"
     ):
         if entry := workload.counts_for.get(project):
-            latest[judge, entry] = (given, feedback)
-    marks: dict[tuple[str | None, str], list[int]] = defaultdict(list)
+            latest[judge, entry] = (given, _words_for_team(round.rubric, answers, feedback))
+    marks: dict[tuple[str | None, str], list[float]] = defaultdict(list)
     words: dict[str, list[str]] = defaultdict(list)
     for (_judge, entry), (given, feedback) in latest.items():
         words[entry] += [feedback] * bool(feedback)
@@ -56,18 +60,37 @@ def draft_scorecards(publication: Publication) -> list[Scorecard]:
             ranked_as=entry,
             # In alphabetical order, which says nothing about who wrote which.
             feedback=sorted(words[entry]),
-            criteria=[
-                {
-                    "label": c.label,
-                    "high": c.high,
-                    "mean": means.get((entry, c.key)),
-                    "everyone": means.get((None, c.key)),
-                }
-                for c in mode_of(round).criteria
-            ],
+            criteria=_mean_rows(round, entry, means),
         )
         for project, entry in workload.entry_of.items()
     ]
+
+
+def _words_for_team(rubric: Rubric, answers: Mapping[str, str], feedback: str) -> str:
+    """Return one judge's feedback, followed by the answers that are meant for the team."""
+    meant = {q.key: answers[q.key] for q in rubric.questions if q.for_team and q.key in answers}
+    lines = [f"{label}: {answer}" for label, answer in rubric.describe_answers(meant)]
+    return "\n\n".join(filter(None, [feedback, *lines]))
+
+
+def _mean_rows(
+    round: Round, entry: str, means: Mapping[tuple[str | None, str], float]
+) -> list[dict[str, Any]]:
+    """Return the entry's mean and everyone's for each criterion, and for the total of points."""
+    rubric, whose = round.rubric, {"mean": entry, "everyone": None}
+    rows = [
+        {"label": c.label, "high": c.high}
+        | ({"lower_is_better": True} if c.lower_is_better else {})
+        | {name: means.get((who, c.key)) for name, who in whose.items()}
+        for c in mode_of(round).criteria
+        if c.counts or c.for_team
+    ]
+    if rows and rubric.points:
+        rows.append({"label": _("Total"), "high": plain_number(rubric.out_of or 0)})
+        for name, who in whose.items():
+            marks = {c.key: means[who, c.key] for c in rubric.counted if (who, c.key) in means}
+            rows[-1][name] = rubric.scores([marks])[0]
+    return rows
 
 
 def own_scorecards(access: Access) -> list[dict[str, Any]]:

@@ -14,6 +14,7 @@ from events.models import Role
 from events.web.admin.scoping import ScopedAdmin, TrackFilter, access_of
 from events.web.confirmation import confirming
 from judging.models import Exclusion, Review
+from judging.report.figures import score
 from judging.services import assignments, exclusions
 
 
@@ -31,6 +32,7 @@ class ReviewAdmin(ScopedAdmin[Review]):
         "state",
         "given_marks",
         "mean",
+        "given_answers",
         "feedback",
         "comment",
         "earlier",
@@ -74,7 +76,11 @@ class ReviewAdmin(ScopedAdmin[Review]):
 
     @admin.display(description=_("score"))
     def mean(self, review: Review) -> str | None:
-        return None if (score := review.score) is None else f"{score:.2f}"
+        return None if (mean := review.score) is None else score(mean, review.round.rubric.out_of)
+
+    @admin.display(description=_("answers"))
+    def given_answers(self, review: Review) -> str:
+        return render_to_string("judging/answers.html", {"answers": review.described_answers})
 
     @admin.display(description=_("marks"))
     def given_marks(self, review: Review) -> str:

@@ -1,7 +1,7 @@
 from typing import Any
 
 from django_filters import rest_framework as filters
-from drf_spectacular.utils import extend_schema, extend_schema_field
+from drf_spectacular.utils import extend_schema
 from rest_framework import serializers
 from rest_framework.request import Request
 from rest_framework.response import Response
@@ -11,6 +11,7 @@ from events.web.api.base import Endpoint, IdField, paged
 from events.web.api.columns import ColumnSerializer, Row
 from events.web.api.filters import DateTimeFilter, IdFilter
 from events.web.api.permissions import allow
+from judging.api.fields import AnswersField, MarksField
 from judging.models import Review, Revision
 from judging.selectors import reviews
 from judging.selectors.rounds import rounds
@@ -18,13 +19,9 @@ from judging.services.conflicts import recuse
 from judging.services.reviews import MAX_COMMENT, practise, require_open, save_review
 
 
-@extend_schema_field({"type": "object", "additionalProperties": {"type": "number"}})
-class StoredMarks(serializers.JSONField):
-    """As they are: an imported sheet may hold half marks."""
-
-
 class MarksSerializer(serializers.Serializer[Any]):
-    marks = serializers.DictField(child=serializers.IntegerField(), help_text="By criterion key.")
+    marks = MarksField(help_text="By criterion key.")
+    answers = AnswersField(required=False)
     feedback = serializers.CharField(
         max_length=MAX_COMMENT, allow_blank=True, default="", help_text="For the team."
     )
@@ -47,8 +44,9 @@ class ReviewSerializer(ColumnSerializer[Review]):
     done = serializers.BooleanField(
         source="is_done", help_text="Submitted, with a mark for every current criterion."
     )
-    marks = StoredMarks()
-    score = serializers.FloatField(allow_null=True, help_text="The weighted mean of the marks.")
+    marks = MarksField()
+    answers = AnswersField()
+    score = serializers.FloatField(allow_null=True, help_text="The weighted mean or the total.")
     feedback = serializers.CharField()
     comment = serializers.CharField()
     project_version = serializers.IntegerField(source="project_version.number", allow_null=True)
@@ -68,15 +66,17 @@ class ReviewSerializer(ColumnSerializer[Review]):
 
 
 class RevisionSerializer(serializers.ModelSerializer[Revision]):
-    marks = StoredMarks()
+    marks = MarksField()
+    answers = AnswersField()
 
     class Meta:
         model = Revision
-        fields = ["marks", "feedback", "comment", "submitted_at"]
+        fields = ["marks", "answers", "feedback", "comment", "submitted_at"]
 
 
 class UnsentSerializer(serializers.Serializer[Any]):
-    marks = StoredMarks(required=False)
+    marks = MarksField(required=False)
+    answers = AnswersField(required=False)
     feedback = serializers.CharField(required=False)
     comment = serializers.CharField(required=False)
 
@@ -92,7 +92,7 @@ class RecusalSerializer(serializers.Serializer[Any]):
 
 
 class PracticeSerializer(serializers.Serializer[Any]):
-    marks = serializers.DictField(child=serializers.IntegerField(), write_only=True)
+    marks = MarksField(write_only=True)
     score = serializers.FloatField(read_only=True)
 
 

@@ -10,9 +10,11 @@ from events.api.views import IdList
 from events.web.api.base import Endpoint, IdField, creates, paged
 from events.web.api.permissions import allow
 from events.web.api.typed import schema_of
+from judging.api.fields import NumberField
 from judging.api.responses import RubricEffect
 from judging.budgets import top_of
 from judging.models import Exclusion, Phase, Round, Rubric
+from judging.models.criteria import KINDS
 from judging.selectors import rounds
 from judging.services import exclusions
 from judging.services.rounds import add_round, editable_round, remove_round, set_phase, update_round
@@ -84,16 +86,30 @@ class CriterionSerializer(serializers.Serializer[Any]):
     levels = serializers.CharField(
         max_length=5000, allow_blank=True, default="", help_text="Lines like `5: Superb`."
     )
-    weight = serializers.FloatField(default=1.0)
-    low = serializers.IntegerField(default=1)
-    high = serializers.IntegerField(default=5)
+    weight = serializers.FloatField(default=1.0, help_text="With 0, it does not count.")
+    low = NumberField(default=1)
+    high = NumberField(default=5)
+    step = NumberField(default=1)
+    lower_is_better = serializers.BooleanField(default=False)
+    kind = serializers.ChoiceField(
+        list(KINDS.items()), default="number", help_text="Only a number counts, or is required."
+    )
+    choices = serializers.CharField(
+        max_length=5000, allow_blank=True, default="", help_text="For a choice: one on each line."
+    )
+    for_team = serializers.BooleanField(
+        default=False, help_text="Show it on scorecards although it does not count."
+    )
 
 
 class RubricSerializer(serializers.Serializer[Rubric]):
     version = serializers.IntegerField(
         source="number", required=False, help_text="When sent: the version that you edited."
     )
-    criteria = CriterionSerializer(many=True, max_length=MAX_CRITERIA)  # type: ignore[call-arg]
+    criteria = CriterionSerializer(source="items", many=True, max_length=MAX_CRITERIA)  # type: ignore[call-arg]
+    points = serializers.BooleanField(
+        required=False, help_text="Add the marks up. Left out, it stays as it is."
+    )
     reason = reason_field()
 
 
@@ -182,7 +198,7 @@ class RoundRubric(Endpoint):
         """Replace the criteria, which makes a new version of the rubric."""
         editable_round(self.access, round_id)
         body = self.body()
-        based_on = body.pop("number", None)
+        based_on, body["criteria"] = body.pop("number", None), body.pop("items")
         return self.one(revise_rubric(self.access, round_id=round_id, based_on=based_on, **body))
 
 
@@ -193,9 +209,9 @@ class RubricPreview(Endpoint):
     @allow(Permission.MANAGE)
     def post(self, request: Request, slug: str, round_id: str) -> Response:
         """What the change would do: `places`, `sent_back` and `no_longer_counted`."""
-        return Response(
-            preview_rubric(self.access, round_id=round_id, criteria=self.body()["criteria"])
-        )
+        body = self.body()
+        change = {"criteria": body["items"], "points": body.get("points")}
+        return Response(preview_rubric(self.access, round_id=round_id, **change))
 
 
 class ExclusionList(Endpoint):

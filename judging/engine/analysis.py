@@ -46,6 +46,8 @@ def analyse(
         stability=stability(ranking, method_named(method), scored.rubric, scored.marks, top),
         pairwise=head_to_head(ranking),
     )
+    if scored.rubric.out_of is not None:
+        report["model"]["out_of"] = scored.rubric.out_of
     if ranking.estimate and joint.estimate:
         _describe_fit(report["model"], ranking.estimate, joint.estimate)
         report["judges"] = judge_rows(
@@ -82,7 +84,7 @@ class _ScoredPanel:
     def __init__(self, panel: Panel, policy: str, top: int, seed: int, exact: bool = False) -> None:
         self.exact = exact
         self.panel, self.policy, self.top, self.seed = panel, policy, top, seed
-        self.rubric = Rubric(panel.criteria)
+        self.rubric = Rubric(panel.criteria, points=panel.points)
         self.resolved = resolve(panel, self.rubric, policy)
         reviews = self.resolved.reviews
         marks = self.rubric.marks(reviews)

@@ -10,6 +10,8 @@ import numpy as np
 from .arrays import Floats
 from .report import Scale
 
+EXACT_PLACES = 8  # Totals are rounded to these, so that 93 is not 92.99999999999999.
+
 
 @dataclass(frozen=True)
 class Criterion:
@@ -17,6 +19,11 @@ class Criterion:
     weight: float
     low: float
     high: float
+    lower_is_better: bool = False  # Its marks are then turned round on their scale
+
+    def pull(self, *, points: bool) -> float:
+        """Return its weight on the common scale. In a sum, a longer scale weighs more."""
+        return self.weight * (self.high - self.low) if points else self.weight
 
 
 @dataclass(frozen=True)
@@ -34,19 +41,30 @@ class Panel:
     tracks: Mapping[str, str] = field(default_factory=dict)  # Project to track
     # A later copy to the earliest one, in order of submission.
     duplicates: Mapping[str, str] = field(default_factory=dict)
+    points: bool = False  # Whether a review's marks are added up, each times its weight
 
 
 class Rubric:
-    """A review's score is the weighted mean of the marks it has, on one common scale."""
+    """A review's score is the weighted mean of the marks it has, on one common scale.
 
-    def __init__(self, criteria: Sequence[Criterion]) -> None:
+    With `points`, that scale runs from the least total to the greatest. The mean of a whole
+    review is then its total, and a review that lacks a mark is scaled up from those it has.
+    """
+
+    def __init__(self, criteria: Sequence[Criterion], *, points: bool = False) -> None:
         _check(criteria)
-        self.criteria = sorted(criteria, key=lambda criterion: criterion.key)
-        self.weights = np.array([criterion.weight for criterion in self.criteria], dtype=float)
+        self.criteria, self.points = sorted(criteria, key=lambda criterion: criterion.key), points
+        self.weights = np.array([c.pull(points=points) for c in self.criteria], dtype=float)
         # Among equally common scales, the first in the rubric wins.
         scales = Counter((criterion.low, criterion.high) for criterion in criteria)
         low, high = max(scales, key=scales.__getitem__, default=(0, 1))
+        if points and criteria:
+            low = round(sum(c.weight * c.low for c in self.criteria), EXACT_PLACES)
+            high = round(sum(c.weight * c.high for c in self.criteria), EXACT_PLACES)
         self.scale = Scale(low=float(low), high=float(high))
+        # A total, or a mean of turned marks, says little without the best that it could be.
+        is_plain = not points and not any(c.lower_is_better for c in criteria)
+        self.out_of = None if is_plain else self.scale["high"]
 
     def can_score(self, review: Review) -> bool:
         return any(c.weight > 0 and c.key in review.marks for c in self.criteria)
@@ -67,7 +85,7 @@ class Rubric:
         weights = self.weights if weights is None else weights
         total = (~np.isnan(marks) * weights).sum(axis=1)
         scores: Floats = np.nansum(marks * weights, axis=1) / total
-        return scores
+        return scores.round(EXACT_PLACES) if self.points else scores
 
 
 def _mark(review: Review, criterion: Criterion) -> float:
@@ -79,7 +97,7 @@ def _mark(review: Review, criterion: Criterion) -> float:
             f"judge {review.judge!r} gave project {review.project!r} a mark of {mark} "
             f"for {criterion.key!r}: marks must be finite, not NaN"
         )
-    return mark
+    return criterion.low + criterion.high - mark if criterion.lower_is_better else mark
 
 
 def _check(criteria: Sequence[Criterion]) -> None:

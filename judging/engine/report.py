@@ -4,7 +4,7 @@ Intervals and ranges are 90%, chances run from 0 to 1, and scores are on the rub
 A number that the reviews cannot give is None, never NaN.
 """
 
-from typing import Literal, TypedDict
+from typing import Literal, NotRequired, TypedDict
 
 Id = str | int
 JudgeFlag = Literal["flat", "too-few-reviews", "random", "contrary"]
@@ -126,6 +126,7 @@ class Model(TypedDict):
     top: int  # The number of prize places
     seed: int  # Seeds the draws behind intervals and odds; scores do not depend on it
     scale: Scale  # The scale of every score
+    out_of: NotRequired[float]  # The best score, if scores are totals or come from turned marks
     counts: Counts  # Sizes
     mu: float | None  # An average project's score from an average judge; None without reviews
     variance: Variances | None  # By `joint`, whatever the method; None if no two scores differ

@@ -128,7 +128,7 @@ class Itinerary:
             return State.JUDGING, [current]
         return State.WAITING if (unscored & self.reach).any() else State.DONE, []
 
-    def own_marks(self) -> dict[int, dict[str, int]]:
+    def own_marks(self) -> dict[int, dict[str, float]]:
         """Return the marks that the judge has submitted, by place."""
         given = self.round.reviews.submitted().filter(judge=self.judge)
         places = self.plan.by_key
@@ -153,9 +153,9 @@ class Itinerary:
 
 def owed_marks(
     round: Round, plan: FloorPlan, judge: Person | None = None
-) -> dict[int, dict[int, dict[str, int]]]:
+) -> dict[int, dict[int, dict[str, float]]]:
     """Return the marks so far of reviews that lack a newer criterion, by judge and then place."""
-    owed = defaultdict[int, dict[int, dict[str, int]]](dict)
+    owed = defaultdict[int, dict[int, dict[str, float]]](dict)
     if round.rubric.number > 1 and mode_of(round).has_reviews:
         key, rubric = round.pk, round.rubric.pk
         rows = _own_older(key, rubric, judge.pk) if judge else _older(key, rubric)

@@ -10,7 +10,7 @@ from judging.floor.plan import VISIT_KINDS, FloorPlan
 from judging.floor.services.counting import rubric_of
 from judging.models import Phase
 from judging.modes import mode_of
-from judging.services.reviews import check_marks
+from judging.services.reviews import check_review
 
 REQUIRED_FIELDS: dict[str, list[str]] = {
     Tap.Kind.SCORE: ["marks"],
@@ -32,7 +32,7 @@ def validate_tap(plan: FloorPlan, tap: Tap, reach: Mask) -> None:
         raise Conflict(_("This round is not judged in that way."), code="wrong_mode")
     named = [tap.project.external_id]
     if tap.kind == Tap.Kind.SCORE:
-        check_marks(rubric_of(tap), tap.said["marks"], complete=True)
+        check_review(rubric_of(tap), tap.said["marks"], tap.said.get("answers", {}), complete=True)
     elif tap.kind == Tap.Kind.COMPARE:
         if tap.said["previous"] in named:
             raise Invalid({"previous": [_("A project cannot be compared with itself.")]})

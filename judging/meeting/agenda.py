@@ -33,6 +33,7 @@ class Opinion:
     is_own: bool
     score: float
     marks: str
+    answers: list[tuple[str, str]]  # Each with its question.
     feedback: str
 
 
@@ -103,7 +104,9 @@ class Agenda:
                 item.reviews.append(self._opinion(review, score))
         for item in items:
             # By what they say, so that the order cannot tie a review to its judge.
-            item.reviews.sort(key=lambda review: (-review.score, review.marks, review.feedback))
+            item.reviews.sort(
+                key=lambda said: (-said.score, said.marks, said.feedback, said.answers)
+            )
         if self._judge is None:
             panel = {judge.external_id: judge for judge in self._round.panel()}
             leaving = defaultdict(list)
@@ -153,5 +156,6 @@ class Agenda:
             is_own=review.judge == self._judge,
             score=score,
             marks=rubric.describe(marks),
+            answers=rubric.describe_answers(review.answers),
             feedback=review.feedback,
         )

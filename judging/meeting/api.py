@@ -34,6 +34,10 @@ class OpinionSerializer(serializers.Serializer[Opinion]):
     is_own = serializers.BooleanField()
     score = serializers.FloatField()
     marks = serializers.CharField(help_text="In words, under the rubric's labels.")
+    answers = serializers.ListField(
+        child=serializers.ListField(child=serializers.CharField()),
+        help_text="Each question that was answered, with its answer.",
+    )
     feedback = serializers.CharField()
 
 

@@ -1,9 +1,10 @@
 from judging.models.budgets import Budget
 from judging.models.comparisons import Comparison, ExcludedSpan, PairingGuide
+from judging.models.criteria import Criterion
 from judging.models.meetings import Meeting
 from judging.models.reviews import ConflictOfInterest, Exclusion, Review, Revision
 from judging.models.rounds import Amendment, Phase, Round, RoundGrant, RoundGroupGrant
-from judging.models.rubrics import Criterion, Rubric
+from judging.models.rubrics import Rubric
 from judging.models.runs import RankingRun
 
 __all__ = [

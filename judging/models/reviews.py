@@ -17,6 +17,9 @@ from judging.models.rounds import Round
 from judging.models.rubrics import Rubric
 from submissions.models import Project, ProjectVersion, Team
 
+# What a judge gives in a review, and what a revision keeps of it.
+CONTENT = ("marks", "answers", "feedback", "comment")
+
 
 def random_position() -> int:
     return secrets.randbelow(2**31)
@@ -84,6 +87,8 @@ class Review(models.Model):
     )
     rubric = models.ForeignKey(Rubric, models.PROTECT, null=True, verbose_name=_("rubric"))
     marks = models.JSONField(_("marks"), default=dict)
+    # To the rubric's questions, by key. Like the feedback, they never enter the audit log.
+    answers = models.JSONField(_("answers"), default=dict)
     feedback = models.TextField(_("feedback for the team"), blank=True)
     comment = models.TextField(_("private note"), blank=True)
     # Autosaved changes to a submitted review, which count only once they are submitted too.
@@ -129,6 +134,10 @@ class Review(models.Model):
         return self.round.rubric.describe(self.marks)
 
     @property
+    def described_answers(self) -> list[tuple[str, str]]:
+        return self.round.rubric.describe_answers(self.answers)
+
+    @property
     def score(self) -> float | None:
         return self.round.rubric.scores([self.marks])[0] if self.is_submitted else None
 
@@ -138,6 +147,7 @@ class Revision(Immutable):
 
     review = models.ForeignKey(Review, models.CASCADE, related_name="history")
     marks = models.JSONField()
+    answers = models.JSONField(default=dict)
     feedback = models.TextField(blank=True)
     comment = models.TextField(blank=True)
     submitted_at = models.DateTimeField()
@@ -152,6 +162,10 @@ class Revision(Immutable):
     @property
     def labelled_marks(self) -> str:
         return self.review.round.rubric.describe(self.marks)
+
+    @property
+    def described_answers(self) -> list[tuple[str, str]]:
+        return self.review.round.rubric.describe_answers(self.answers)
 
 
 class ConflictOfInterest(EventPart):

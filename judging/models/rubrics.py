@@ -1,48 +1,15 @@
-import re
 from collections.abc import Container, Iterator, Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import asdict
 
 from django.db import models
 from django.utils import timezone
 from django.utils.functional import cached_property
-from django.utils.text import slugify
+from django.utils.translation import gettext, ngettext
 from django.utils.translation import gettext_lazy as _
 
 from evenhand.core.models import Immutable
 from judging import engine
-
-LEVEL = re.compile(r"^ *(\d{1,3}) *[:=.)-] *(.+)$", re.MULTILINE)
-
-
-@dataclass(frozen=True)
-class Criterion:
-    key: str
-    label: str
-    description: str = ""
-    weight: float = 1.0
-    low: int = 1
-    high: int = 5
-    levels: str = ""  # What each mark means: lines such as "5: It changes how people work".
-
-    @property
-    def meanings(self) -> dict[int, str]:
-        return {int(mark): text.strip() for mark, text in LEVEL.findall(self.levels)}
-
-    @property
-    def marks(self) -> range:
-        return range(self.low, self.high + 1)
-
-    @property
-    def heading(self) -> str:
-        """Its column in a CSV: the key, which programs rely on, while that spells the label."""
-        return (
-            self.key
-            if slugify(self.key.replace("_", " ")) == slugify(self.label) != ""
-            else self.label
-        )
-
-    def for_engine(self) -> engine.Criterion:
-        return engine.Criterion(self.key, self.weight, self.low, self.high)
+from judging.models.criteria import Criterion, plain_number
 
 
 class Rubric(Immutable):
@@ -51,6 +18,7 @@ class Rubric(Immutable):
     previous = models.OneToOneField("self", models.PROTECT, null=True, related_name="next")
     number = models.PositiveIntegerField(default=1)
     definition = models.JSONField()
+    points = models.BooleanField(_("add the marks up as points"), default=False)
     created_at = models.DateTimeField(default=timezone.now)
 
     class Meta:
@@ -58,17 +26,66 @@ class Rubric(Immutable):
         default_permissions = ()
 
     def __str__(self) -> str:
-        return ", ".join(f"{criterion.label} {share:.0f}%" for criterion, share in self.shares)
+        return ", ".join(
+            f"{c.label} {self.worth(c)}"
+            + (f" ({gettext('lower is better')})" if c.lower_is_better else "")
+            for c in self.counted
+        )
+
+    @classmethod
+    def of(cls, items: Sequence[Criterion], *, points: bool = False) -> "Rubric":
+        """Return an unsaved first version."""
+        return cls(definition=[asdict(item) for item in items], points=points)
+
+    @cached_property
+    def items(self) -> list[Criterion]:
+        """The whole form, in its order."""
+        return [Criterion(**item) for item in self.definition]
 
     @cached_property
     def criteria(self) -> list[Criterion]:
-        return [Criterion(**criterion) for criterion in self.definition]
+        """The items that take a mark. A review needs them all."""
+        return [item for item in self.items if item.is_mark]
+
+    @cached_property
+    def questions(self) -> list[Criterion]:
+        """The items that take an answer. A judge may leave any of them open."""
+        return [item for item in self.items if not item.is_mark]
+
+    @cached_property
+    def counted(self) -> list[Criterion]:
+        return [item for item in self.items if item.counts]
 
     @cached_property
     def shares(self) -> list[tuple[Criterion, float]]:
-        """Each criterion with its weight in percent."""
-        total = sum(criterion.weight for criterion in self.criteria)
-        return [(criterion, 100 * criterion.weight / total) for criterion in self.criteria]
+        """Each criterion that counts, with its part of the score in percent."""
+        weights = [c.for_engine().pull(points=self.points) for c in self.counted]
+        return [(c, 100 * w / sum(weights)) for c, w in zip(self.counted, weights, strict=True)]
+
+    @property
+    def worths(self) -> list[tuple[Criterion, str]]:
+        return [(criterion, self.worth(criterion)) for criterion in self.counted]
+
+    def hint(self, item: Criterion) -> str:
+        """Return what can be given, and by what a rubric of points multiplies it."""
+        is_multiplied = self.points and item.weight not in (0, 1)
+        return (
+            f"{item.hint}, \N{MULTIPLICATION SIGN} {item.weight:g}" if is_multiplied else item.hint
+        )
+
+    def worth(self, item: Criterion) -> str:
+        """Return what the item is worth: "25%", "20 points", or that it does not count."""
+        if not item.counts:
+            return gettext("not counted")
+        if not self.points:
+            return f"{dict(self.shares)[item]:.0f}%"
+        most = plain_number(item.weight * (item.high if item.high > 0 else item.low))
+        return ngettext("%s point", "%s points", 1 if most == 1 else 2) % most
+
+    @property
+    def out_of(self) -> float | None:
+        """The best score, unless scores are plain means that speak for themselves."""
+        return self._weighing.out_of
 
     def history(self) -> Iterator["Rubric"]:
         """Yield this version, and then each one before it."""
@@ -77,13 +94,26 @@ class Rubric(Immutable):
             yield version
             version = version.previous
 
-    def describe(self, marks: Mapping[str, int]) -> str:
+    def describe(self, marks: Mapping[str, float]) -> str:
         """Return the marks under their criteria's latest labels."""
-        return ", ".join(f"{self._labels.get(key, key)} {mark}" for key, mark in marks.items())
+        known = self.all_items
+        return ", ".join(f"{known[k].label if k in known else k} {m}" for k, m in marks.items())
+
+    def describe_answers(self, answers: Mapping[str, str]) -> list[tuple[str, str]]:
+        """Return each question's latest label with its answer, in the order of the form."""
+        return [
+            (item.label, item.options.get(answers[key], answers[key]))
+            for key, item in (self.all_items.items() if answers else ())
+            if key in answers
+        ]
 
     @cached_property
-    def _labels(self) -> dict[str, str]:
-        return {c.key: c.label for version in [*self.history()][::-1] for c in version.criteria}
+    def all_items(self) -> dict[str, Criterion]:
+        """Every item up to this version, as it last was, by key. Those removed come last."""
+        found: dict[str, Criterion] = {}
+        for version in self.history():
+            found |= {item.key: item for item in version.items if item.key not in found}
+        return found
 
     def versions_that_meet_it(self) -> set[int]:
         """Return the keys of the versions whose complete reviews have every mark needed today."""
@@ -92,8 +122,8 @@ class Rubric(Immutable):
     def is_met_by(self, marks: Container[str]) -> bool:
         return all(criterion.key in marks for criterion in self.criteria)
 
-    def scores(self, marks: Sequence[Mapping[str, int]]) -> list[float | None]:
-        """Return each review's weighted mean, or None if it marks none of these criteria."""
+    def scores(self, marks: Sequence[Mapping[str, float]]) -> list[float | None]:
+        """Return each review's weighted mean or total, or None if it has no mark that counts."""
         reviews = [engine.Review("", "", given) for given in marks]
         scorable = [review for review in reviews if self._weighing.can_score(review)]
         scores = iter(self._weighing.scores(self._weighing.marks(scorable)).tolist())
@@ -101,4 +131,6 @@ class Rubric(Immutable):
 
     @cached_property
     def _weighing(self) -> engine.Rubric:
-        return engine.Rubric([criterion.for_engine() for criterion in self.criteria])
+        return engine.Rubric(
+            [criterion.for_engine() for criterion in self.counted], points=self.points
+        )

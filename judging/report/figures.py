@@ -1,11 +1,25 @@
 """How the report writes its numbers."""
 
+from django.utils.translation import gettext as _
+
 NOTHING = "–"
 MINUS = "−"
 
 
 def decimal(value: float | None, places: int = 2) -> str:
     return NOTHING if value is None else f"{value:z.{places}f}".replace("-", MINUS)
+
+
+def exact(value: float) -> str:
+    """Show up to two decimals, and only those that are needed."""
+    return decimal(value).rstrip("0").rstrip(".")
+
+
+def score(value: float | None, out_of: float | None) -> str:
+    """Show a plain mean as "4.50", and a total as "93 of 100"."""
+    if value is None or out_of is None:
+        return decimal(value)
+    return _("%(score)s of %(best)s") % {"score": exact(value), "best": exact(out_of)}
 
 
 def signed(value: float | None, places: int = 2) -> str:

@@ -130,6 +130,7 @@ class ResultsTable:
     rows: Rows
     pairwise: bool
     is_public: bool
+    out_of: float | None  # The best score, unless scores are plain means.
 
 
 def standings(
@@ -155,7 +156,8 @@ def standings(
         )
         sentences.append(caution.format(count=len(report["components"])))
     rows = (ComparisonRows if pairwise else Rows)(report, names, track, public, limit)
-    return ResultsTable(" ".join(sentences), rows, pairwise, public)
+    out_of = cast(Report, report)["model"].get("out_of")
+    return ResultsTable(" ".join(sentences), rows, pairwise, public, out_of)
 
 
 def _scope(report: AnyReport, track: str | None) -> Sequence[StandingRow]:

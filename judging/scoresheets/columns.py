@@ -94,7 +94,7 @@ def _exported_scores(found: ScoreColumns) -> list[int]:
         answers = {quoted(name or key): {"only": f"round={key}"} for key, name in rounds.items()}
         found.ask(_("The file has the reviews of several rounds. Which is meant?"), answers)
     rubric = rows[0].get("rubric", "")
-    described = {m[1]: m[0] for m in map(EXPORTED.match, re.split(r"(?<=\d\)); ", rubric)) if m}
+    described = {m[1]: m[0] for m in map(EXPORTED.match, re.split(r"(?<=\w\)); ", rubric)) if m}
     headings = [described.get(heading, heading) for heading in table.headings]
     found.table = HeadedTable(TableRow(table.header.number, headings), table.body)
     criteria = [c for c, heading in enumerate(table.headings) if heading in described]

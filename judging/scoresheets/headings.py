@@ -9,7 +9,12 @@ RANGE = re.compile(rf"(?<![\w.])({BOUND})\s*(?:-|–|—|\.\.|:|to)\s*({BOUND})(
 CEILING = re.compile(rf"(?:/|\bout of|\bmax\.?)\s*({BOUND})\b", re.IGNORECASE)
 PERCENTAGE = re.compile(rf"({BOUND})\s*%")
 # As the portal's own export describes a criterion.
-EXPORTED = re.compile(r"(.{1,300}?) \((\d{1,9})-(\d{1,9}), weight (\d+(?:\.\d+)?(?:e[-+]\d+)?)\)")
+EXPORTED = re.compile(
+    r"(.{1,300}?) \((-?\d{1,9}(?:\.\d\d?)?)-(-?\d{1,9}(?:\.\d\d?)?), "
+    r"weight (\d+(?:\.\d+)?(?:e[-+]\d+)?)"
+    r"(?:, step (?P<step>\d{1,9}(?:\.\d\d?)?))?"
+    r"(?P<turned>, lower is better)?(?P<points>, points)?\)"
+)
 
 HIGH, LOW, UNCLEAR = "high", "low", "unclear"
 # A point of the scale with its meaning, as in "1 = exceptional" or "5 (poor)".
@@ -32,11 +37,17 @@ class Heading(NamedTuple):
     scale: tuple[float, float] | None
     weight: float | None
     best: str = ""  # HIGH, LOW or UNCLEAR, if it says anything of that.
+    step: float | None = None
+    points: bool = False  # Whether it is one of a sum.
 
 
 def read_heading(heading: str) -> Heading:
-    if (own := EXPORTED.fullmatch(heading)) and int(own[2]) < int(own[3]):
-        return Heading(own[1], (int(own[2]), int(own[3])), float(own[4]), HIGH)
+    if (own := EXPORTED.fullmatch(heading)) and (scale := (float(own[2]), float(own[3])))[
+        0
+    ] < scale[1]:
+        step = float(own["step"]) if own["step"] else None
+        best = LOW if own["turned"] else HIGH
+        return Heading(own[1], scale, float(own[4]), best, step, bool(own["points"]))
     text = unicodedata.normalize("NFKC", heading)
     bounds, ceiling, share = RANGE.search(text), CEILING.search(text), PERCENTAGE.search(text)
     low, high = sorted(map(float, bounds.groups() if bounds else (0, ceiling[1] if ceiling else 0)))

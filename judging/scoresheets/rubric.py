@@ -2,7 +2,7 @@
 
 import math
 from bisect import bisect_left
-from collections.abc import Collection, Mapping, Sequence
+from collections.abc import Mapping, Sequence
 
 from django.utils.translation import gettext as _
 
@@ -72,15 +72,15 @@ def read_weights(
     return weights
 
 
-def describe_rubric(criteria: Sequence[Criterion], turned: Collection[str] = ()) -> str:
-    total = sum(criterion.weight for criterion in criteria)
+def describe_rubric(criteria: Sequence[Criterion], *, points: bool = False) -> str:
+    total = sum(criterion.pull(points=points) for criterion in criteria)
     each = _("{name} from {c.low:g} to {c.high:g}, where {best:g} is best, weighing {share:.0%}")
     parts = (
         each.format(
             name=quoted(c.key),
             c=c,
-            best=c.low if c.key in turned else c.high,
-            share=c.weight / total,
+            best=c.low if c.lower_is_better else c.high,
+            share=c.pull(points=points) / total,
         )
         for c in criteria
     )

@@ -24,8 +24,10 @@ class SheetScores(NamedTuple):
     columns: ScoreColumns
     found: MarkCells
     rubric: dict[str, Criterion]  # By heading.
-    reviews: list[Review]  # In which higher is better.
+    reviews: list[Review]
     reading: list[str]
+    directed: set[str]  # The criteria of which it is said which end is best.
+    points: bool
 
 
 def read_scores(table: HeadedTable, options: ReadOptions, findings: Findings) -> SheetScores:
@@ -48,16 +50,17 @@ def read_scores(table: HeadedTable, options: ReadOptions, findings: Findings) ->
     reviews = list(
         gather_reviews(cells, meanings, rubric, options.repeats, findings, partial=is_own)
     )
-    if turned := _lower_is_better(cells, rubric, columns, options):
-        ends = {c.key: c.low + c.high for c in rubric.values() if c.key in turned}
-        reviews = [
-            replace(r, marks={k: ends[k] - m if k in ends else m for k, m in r.marks.items()})
-            for r in reviews
-        ]
+    best = _best_ends(cells, rubric, columns, options)
+    if turned := [key for key, end in best.items() if end == LOW]:
+        rubric = {h: replace(c, lower_is_better=c.key in turned) for h, c in rubric.items()}
         warning = _("Lower is better for {names}, so those marks are turned round on their scale.")
         findings.warnings.append(warning.format(names=listed(turned)))
-    reading.append(describe_rubric(list(rubric.values()), turned))
-    return SheetScores(columns, replace(found, marks=cells), rubric, reviews, reading)
+    points = any(read_heading(heading).points for heading in rubric)
+    reading.append(describe_rubric(list(rubric.values()), points=points))
+    directed = {key for key, end in best.items() if end}
+    return SheetScores(
+        columns, replace(found, marks=cells), rubric, reviews, reading, directed, points
+    )
 
 
 def _without_filler(
@@ -97,10 +100,10 @@ def _without_filler(
     return [cell for cell in cells if (cell.judge, cell.project) not in zeros]
 
 
-def _lower_is_better(
+def _best_ends(
     cells: list[MarkCell], rubric: dict[str, Criterion], columns: ScoreColumns, options: ReadOptions
-) -> list[str]:
-    """Return the criteria whose best mark is the lowest, or ask if the sheet leaves that open."""
+) -> dict[str, str]:
+    """Return each criterion's best end, or "" if nothing is said. Ask if that leaves a doubt."""
     keys = [criterion.key for criterion in rubric.values()]
     chosen = parse_per_criterion(options.best.lower(), keys, "--best")
     if wrong := set(chosen.values()) - {HIGH, LOW}:
@@ -135,4 +138,4 @@ def _lower_is_better(
             for label, end in [(_("Higher is better"), HIGH), (_("Lower is better"), LOW)]
         }
         raise Question(text.format(names=listed(unclear), values=values), answers)
-    return turned
+    return ends

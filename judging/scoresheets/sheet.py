@@ -92,13 +92,15 @@ def _from_comparisons(
 
 
 def _from_table(layout: FileLayout, options: ReadOptions, findings: Findings) -> ScoreSheet:
-    columns, found, rubric, reviews, reading = read_scores(layout.table, options, findings)
+    columns, found, rubric, reviews, reading, _directed, points = read_scores(
+        layout.table, options, findings
+    )
     findings.raise_problems()
     # The engine reports on the first of equally common scales, which must not hang on column order.
     criteria = list(rubric.values())
     if not columns.is_own_export:
         criteria.sort(key=lambda criterion: (criterion.high, criterion.low))
-    panel = Panel(criteria, reviews, found.projects, found.tracks, found.duplicates)
+    panel = Panel(criteria, reviews, found.projects, found.tracks, found.duplicates, points)
     names = Names(projects=found.titles, judges=found.judge_names)
     return _score_sheet("", panel, names, reading, findings.warnings)
 

@@ -20,7 +20,7 @@ class QueueRow:
     title: str
     track: str
     state: str
-    marks: dict[str, int]
+    marks: dict[str, float]
     has_unsent: bool
 
     @property

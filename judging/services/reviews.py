@@ -9,6 +9,7 @@ from evenhand.core.errors import Closed, Conflict, Invalid
 from events.access import Access, Permission, require_unarchived
 from judging import actions
 from judging.models import Phase, Review, Round, Rubric
+from judging.models.reviews import CONTENT
 from judging.modes import require_rubric
 from judging.selectors import rounds
 from judging.selectors.reviews import next_project_id, own_review
@@ -36,7 +37,8 @@ def save_review(
     *,
     round_id: str,
     project_id: str,
-    marks: Mapping[str, int],
+    marks: Mapping[str, float],
+    answers: Mapping[str, str] | None = None,
     feedback: str = "",
     comment: str = "",
     submit: bool = True,
@@ -58,6 +60,7 @@ def save_review(
             review,
             rubric=review.round.rubric,
             marks=marks,
+            answers=answers,
             feedback=feedback,
             comment=comment,
             submit=submit,
@@ -75,7 +78,8 @@ def store_review(
     review: Review,
     *,
     rubric: Rubric,
-    marks: Mapping[str, int],
+    marks: Mapping[str, float],
+    answers: Mapping[str, str] | None = None,
     feedback: str = "",
     comment: str = "",
     submit: bool = True,
@@ -85,13 +89,21 @@ def store_review(
     via: Literal["", "phone", "paper"] = "",
 ) -> None:
     """Write a review. The caller has settled that it may be written now."""
-    check_marks(rubric, marks, complete=submit)
-    current, revising = {criterion.key for criterion in rubric.criteria}, review.is_submitted
+    answers, revising = answers or {}, review.is_submitted
+    check_review(rubric, marks, answers, complete=submit)
+    current = {item.key for item in rubric.items}
     retired = {key: mark for key, mark in review.marks.items() if key not in current}
-    said = {"marks": {**retired, **marks}, "feedback": feedback, "comment": comment}
-    before = {name: getattr(review, name) for name in said}
+    # Neither a phone nor a sheet shows the earlier answers, so there a blank erases nothing.
+    kept = {key: text for key, text in review.answers.items() if via or key not in current}
+    said = {
+        "marks": {**retired, **marks},
+        "answers": kept | {key: text for key, text in answers.items() if text},
+        "feedback": feedback,
+        "comment": comment,
+    }
+    before = {name: getattr(review, name) for name in CONTENT}
     unseen = revision not in (None, review.revision) and not (editor and editor == review.editor)
-    if unseen and said != (review.unsent or before):
+    if unseen and said != before | review.unsent:
         raise Conflict(
             _("You have changed this review in another tab. Reload to see both versions."),
             code="stale_version",
@@ -118,30 +130,46 @@ def store_review(
         log.record(actions.REVIEW_SAVED, **about)
     elif revising:
         review.history.create(submitted_at=submitted_before or timezone.now(), **before)
-        log.record(actions.REVIEW_REVISED, **about, marks=dict(marks))
+        log.record(actions.REVIEW_REVISED, **about, marks=_for_the_log(marks))
     else:
-        log.record(actions.REVIEW_SUBMITTED, **about, marks=dict(marks))
+        log.record(actions.REVIEW_SUBMITTED, **about, marks=_for_the_log(marks))
 
 
-def practise(access: Access, *, round_id: str, marks: Mapping[str, int]) -> float | None:
+def practise(access: Access, *, round_id: str, marks: Mapping[str, float]) -> float | None:
     """Return the score that these marks would give. Nothing is stored, so it can never count."""
     access.require(Permission.JUDGE)
     round = rounds.round(access, round_id)
     require_rubric(round)
     rubric = round.rubric
-    check_marks(rubric, marks, complete=True)
+    check_review(rubric, marks, {}, complete=True)
     return rubric.scores([marks])[0]
 
 
-def check_marks(rubric: Rubric, marks: Mapping[str, int], *, complete: bool) -> None:
-    unknown = set(marks) - {criterion.key for criterion in rubric.criteria}
-    errors = {key: _("The rubric has no such criterion.") for key in unknown}
-    for criterion in rubric.criteria:
-        if (complete or criterion.key in marks) and marks.get(criterion.key) not in criterion.marks:
-            errors[criterion.key] = _("Give a mark from %(low)d to %(high)d.") % vars(criterion)
+def check_review(
+    rubric: Rubric, marks: Mapping[str, float], answers: Mapping[str, str], *, complete: bool
+) -> None:
+    given = [*(f"marks.{key}" for key in marks), *(f"answers.{key}" for key in answers)]
+    labels = {item.field_name: item.label for item in rubric.items}
+    errors = {name: _("The rubric has no such criterion.") for name in given if name not in labels}
+    for c in rubric.criteria:
+        if (complete or c.key in marks) and not c.has_mark(marks.get(c.key)):
+            whole = _("Give a mark from %(low)s to %(high)s.")
+            stepped = _("Give a mark from %(low)s to %(high)s, in steps of %(step)s.")
+            errors[c.field_name] = (whole if c.step == 1 else stepped) % vars(c)
+    for question in rubric.questions:
+        if (
+            (answer := answers.get(question.key))
+            and question.options
+            and answer not in question.options
+        ):
+            errors[question.field_name] = _("Choose one of: %s.") % ", ".join(question.options)
     if errors:
-        labels = {f"marks.{criterion.key}": criterion.label for criterion in rubric.criteria}
-        raise Invalid({f"marks.{key}": [text] for key, text in errors.items()}, labels)
+        raise Invalid({name: [text] for name, text in errors.items()}, labels)
+
+
+def _for_the_log(marks: Mapping[str, float]) -> dict[str, int | str]:
+    """Spell fractions as text, since the log holds no floats."""
+    return {key: str(mark) if mark % 1 else int(mark) for key, mark in marks.items()}
 
 
 def _store(review: Review, values: Mapping[str, object], **along_with: object) -> bool:

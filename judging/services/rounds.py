@@ -1,6 +1,5 @@
 from collections.abc import Iterator, Mapping, Sequence
 from contextlib import contextmanager
-from dataclasses import asdict
 from typing import Any
 
 from django.db.models import Max, Q, QuerySet
@@ -23,14 +22,17 @@ from judging.selectors import rounds
 MAX_ROUNDS = 50
 
 
-def create_first_round(event: Event, criteria: Sequence[Criterion] = (), **settings: Any) -> Round:
+def create_first_round(
+    event: Event, criteria: Sequence[Criterion] = (), *, points: bool = False, **settings: Any
+) -> Round:
     """Create a new event's round and rubric, inside the event's transaction."""
     criteria = criteria or [
         Criterion("impact", _("Impact"), _("Does it solve a problem that somebody really has?")),
         Criterion("execution", _("Execution"), _("Does it work, and is it well made?")),
         Criterion("originality", _("Originality"), _("Is the idea or the approach new?")),
     ]
-    rubric = Rubric.objects.create(definition=[asdict(criterion) for criterion in criteria])
+    rubric = Rubric.of(criteria, points=points)
+    rubric.save()
     settings = {"name": _("Judging"), **settings}
     return Round.objects.create(event=event, external_id=FIRST_ROUND, rubric=rubric, **settings)
 
@@ -41,9 +43,8 @@ def add_round(access: Access, *, values: Mapping[str, Any]) -> Round:
         existing = access.event.rounds
         if existing.count() >= MAX_ROUNDS:
             raise Conflict(_("An event has at most %d rounds.") % MAX_ROUNDS, code="too_many")
-        rubric = Rubric.objects.create(
-            definition=existing.get(external_id=FIRST_ROUND).rubric.definition
-        )
+        copied = existing.get(external_id=FIRST_ROUND).rubric
+        rubric = Rubric.objects.create(definition=copied.definition, points=copied.points)
         relations = _choices(access.event)
         plain = {name: value for name, value in values.items() if name not in relations}
         prizes = access.event.prizes.filter(external_id__in=values.get("prizes", ()))

@@ -24,7 +24,10 @@ def test_an_archived_event_is_cloned_with_the_same_checks(world):
 def test_an_endless_scale_is_refused_without_listing_its_marks(world, scale):
     criteria = [{"label": "Reach", "levels": "1: Poor", **scale}]
     answer = Api(world.organizer).put(f"{ROUND}/rubric", {"criteria": criteria})
-    assert answer.json()["detail"] == "Reach: marks have to run upwards, within 0 to 100."
+    assert answer.json()["detail"] == (
+        "Reach: marks have to run upwards in whole steps, with at most two decimals, "
+        "and within ±1,000,000."
+    )
 
 
 def test_an_error_that_quotes_broken_text_is_still_valid_json(world):

@@ -90,8 +90,8 @@ def test_a_large_rubrics_preview_comes_back_with_what_was_typed(world, browser):
         return {field.html_name: field.value() for field in fields if field.value() is not None}
 
     typed = shown(browser.get(f"{ROUND}/rubric/")) | {"form-0-weight": 9, "reason": "It matters"}
-    refused = browser.post(f"{ROUND}/rubric/", typed | {"form-0-weight": 0, "preview": ""})
-    assert "the weight has to be between" in body(refused)
+    refused = browser.post(f"{ROUND}/rubric/", typed | {"form-0-weight": -1, "preview": ""})
+    assert "the weight has to be 0, or between" in body(refused)
     started = browser.post(f"{ROUND}/rubric/", typed | {"preview": ""})
     page = when_done(browser, started)
     assert "If you save this" in body(page)

@@ -84,7 +84,7 @@ def test_a_removed_criterion_keeps_its_marks_and_passes_them_to_nobody(world, or
     ("change", "message"),
     [
         ({"high": 10}, "already has marks"),
-        ({"weight": 0}, "weight has to be"),
+        ({"weight": -1}, "weight has to be"),
         ({"weight": "NaN"}, "weight"),
         ({"low": 5}, "run upwards"),
         ({"label": "Execution"}, "name of its own"),
@@ -104,7 +104,7 @@ def test_two_organizers_cannot_overwrite_each_other(organizer, criteria):
 
 
 def test_the_admin_edits_adds_and_removes_criteria(world, criteria):
-    blank = {"weight": 1.0, "low": 1, "high": 5}
+    blank = {"weight": 1.0, "low": 1, "high": 5, "step": 1, "kind": "number"}
     rows = [criteria[0] | {"weight": 3}, criteria[1] | {"DELETE": "on"}, criteria[2]]
     rows += [blank | {"label": "Polish", "high": 10}, blank]
     form = {f"form-{n}-{name}": value for n, row in enumerate(rows) for name, value in row.items()}

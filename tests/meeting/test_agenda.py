@@ -39,8 +39,15 @@ def test_a_judge_reads_the_reviews_without_names_or_private_notes(world):
         "mend": [None, None, None],
     }
     assert [[*review.values()] for review in agenda(world.judge)["kite"]["reviews"]] == [
-        [None, True, pytest.approx(14 / 3), "Impact 5, Execution 5, Originality 4", ""],
-        [None, False, pytest.approx(4), "Impact 4, Execution 4, Originality 4", "It <b>flies</b>."],
+        [None, True, pytest.approx(14 / 3), "Impact 5, Execution 5, Originality 4", [], ""],
+        [
+            None,
+            False,
+            pytest.approx(4),
+            "Impact 4, Execution 4, Originality 4",
+            [],
+            "It <b>flies</b>.",
+        ],
     ]
     page = body(signed_in(world.judge).get(PAGE))
     assert "It &lt;b&gt;flies&lt;/b&gt;." in page

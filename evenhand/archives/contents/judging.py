@@ -20,14 +20,15 @@ from judging.models import (
     Rubric,
 )
 from judging.services.reviews import MAX_COMMENT
-from judging.services.rubrics import MAX_CRITERIA, MAX_STEPS
+from judging.services.rubrics import MAX_CRITERIA, rubric_problems
 
-MARKS = dict[str, float]
+CONTENT_TYPES = {"marks": dict[str, float], "answers": dict[str, str]}
 check_judge = has_role("judge", Role.JUDGE)
 
 
 class UnsentReview(TypedDict, total=False):
     marks: dict[str, float]
+    answers: dict[str, str]
     feedback: str
     comment: str
 
@@ -37,12 +38,10 @@ def rubrics_of(event: Event) -> Q:
 
 
 def check_rubric(rubric: Rubric, rows: Rows) -> Iterator[str]:
-    criteria = rubric.criteria
+    criteria = rubric.items
     if not 1 <= len({criterion.key for criterion in criteria}) == len(criteria) <= MAX_CRITERIA:
         yield _("A rubric has between 1 and %d criteria, each with its own key.") % MAX_CRITERIA
-    for c in criteria:
-        if not (0.001 <= c.weight <= 1000 and 0 <= c.low < c.high <= MAX_STEPS):
-            yield _("%s has a weight or a scale that no rubric can have.") % quoted(c.key)
+    yield from rubric_problems(rubric)
     if rubric.previous and rubric.previous.number >= rubric.number:
         yield _("The version before it has no lower number.")
 
@@ -51,7 +50,7 @@ def check_review(review: Review, rows: Rows) -> Iterator[str]:
     yield from check_judge(review, rows)
     if review.project_version and review.project_version.project is not review.project:
         yield _("The version that it scored is another project's.")
-    if max(len(review.feedback), len(review.comment)) > MAX_COMMENT:
+    if max(map(len, [review.feedback, review.comment, *review.answers.values()])) > MAX_COMMENT:
         yield _("A comment has at most %d characters.") % MAX_COMMENT
     for key, mark in review.marks.items():
         # A criterion that has since been removed keeps its marks.
@@ -73,7 +72,7 @@ TABLES = [
     ArchiveTable(
         "rubrics",
         Rubric,
-        "previous number definition created_at",
+        "previous number definition points created_at",
         within=rubrics_of,
         json_types={"definition": list[Criterion]},
         check=check_rubric,
@@ -96,18 +95,18 @@ TABLES = [
     ArchiveTable(
         "reviews",
         Review,
-        """round judge project state position project_version rubric marks feedback comment
-        revision is_focus on_paper submitted_at""",
+        """round judge project state position project_version rubric marks answers feedback
+        comment revision is_focus on_paper submitted_at""",
         private="unsent",
         left_out={"editor": "It names a page that is open on this installation."},
-        json_types={"marks": MARKS, "unsent": UnsentReview},
+        json_types={**CONTENT_TYPES, "unsent": UnsentReview},
         check=check_review,
     ),
     ArchiveTable(
         "review_revisions",
         Revision,
-        "review marks feedback comment submitted_at",
-        json_types={"marks": MARKS},
+        "review marks answers feedback comment submitted_at",
+        json_types=CONTENT_TYPES,
     ),
     ArchiveTable(
         "comparisons",

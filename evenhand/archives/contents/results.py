@@ -1,5 +1,5 @@
 from collections.abc import Iterator
-from typing import Annotated, Any, TypedDict
+from typing import Annotated, Any, NotRequired, TypedDict
 
 from django.utils.translation import gettext as _
 from pydantic import StringConstraints
@@ -22,7 +22,8 @@ AMOUNTS = dict[str, Annotated[str, StringConstraints(pattern=r"^[0-9]{1,12}\.[0-
 
 class CriterionMeans(TypedDict):
     label: str
-    high: int
+    high: float
+    lower_is_better: NotRequired[bool]
     mean: float | None
     everyone: float | None
 

@@ -13,9 +13,9 @@ from evenhand.imports.batch import (
     ImportedComparison,
     ImportedPerson,
     ImportedProject,
-    ImportedReview,
 )
 from evenhand.imports.planning.judges import PlannedJudges
+from evenhand.imports.planning.marks import OffTheRubric, read_review
 from evenhand.imports.planning.plan import BasePlanner, ImportPlan
 from evenhand.imports.planning.project_matching import title_of
 from evenhand.imports.planning.projects import PlannedProjects
@@ -23,6 +23,7 @@ from evenhand.imports.planning.rounds import TargetRound, plan_round
 from evenhand.imports.report import ChangeKind, ItemType
 from judging import actions
 from judging.models import Comparison, ConflictOfInterest, Review, Revision
+from judging.models.reviews import CONTENT
 from judging.pairwise.guide import refresh_guide
 from judging.services.conflicts import enforce_conflicts
 
@@ -80,22 +81,30 @@ class ReviewPlanner(BasePlanner):
                 continue
             judge, (project, version, _table) = self.judges[row.judge], self.projects[row.project]
             name = f"{judge}: {version.title}"
-            if not self._is_on_scale(name, row, target):
+            try:
+                marks, answers = read_review(row, target)
+            except OffTheRubric as error:
+                self.report.invalid(_("{name} has {problem}."), name=quoted(name), problem=error)
+                self.report.skipped(ItemType.REVIEWS, name, _("A mark is off the scale"))
                 continue
-            marks = {target.criteria[key].key: mark for key, mark in row.marks.items()}
-            is_complete = len(marks) == len(target.criteria)
+            is_complete = all(c.key in marks for c in target.criteria.values() if c.counts)
+            review = stored.get((judge.pk, project.pk))
+            answers = (review.answers if review else {}) | answers
             values = {
                 "marks": marks,
+                "answers": answers,
                 "project_version": version,
                 "state": Review.State.SUBMITTED if is_complete else Review.State.DRAFT,
                 "submitted_at": self.now if is_complete else None,
             }
-            review = stored.get((judge.pk, project.pk))
             comment = row.comment or (review.comment if review else "")
             if review is None:
                 self.plan.add(Review(judge=judge, project=project, comment=comment, **values))
                 self.report.created(ItemType.REVIEWS, name)
-            elif marks.items() <= review.marks.items() and comment == review.comment:
+            elif marks.items() <= review.marks.items() and (answers, comment) == (
+                review.answers,
+                review.comment,
+            ):
                 self.report.matched(ItemType.REVIEWS, name)
             elif review.revision or review.state in (Review.State.RECUSED, Review.State.REASSIGNED):
                 self._skip(ItemType.REVIEWS, name, NOT_OVERWRITTEN)
@@ -160,18 +169,9 @@ class ReviewPlanner(BasePlanner):
             return False
         return True
 
-    def _is_on_scale(self, name: str, row: ImportedReview, target: TargetRound) -> bool:
-        for key, mark in row.marks.items():
-            if not (criterion := target.criteria[key]).low <= mark <= criterion.high:
-                problem = _("{name} has {mark:g} for {label}, which is outside {low} to {high}.")
-                self.report.invalid(problem, name=quoted(name), mark=mark, **vars(criterion))
-                self.report.skipped(ItemType.REVIEWS, name, _("A mark is off the scale"))
-                return False
-        return True
-
     def _revise(self, review: Review, name: str, values: dict[str, object]) -> None:
         if review.submitted_at:
-            columns = ("marks", "feedback", "comment", "submitted_at")
+            columns = (*CONTENT, "submitted_at")
             self.plan.add(Revision(review=review, **{c: getattr(review, c) for c in columns}))
         before = review.marks
         # The rubric may be a new one, and is filled in once that is stored.

@@ -12,8 +12,9 @@ from evenhand.core.text import fold
 from evenhand.imports.planning.plan import ImportPlan
 from evenhand.imports.report import ItemType
 from judging.models import Comparison, Criterion, Review, Round, Rubric
+from judging.models.criteria import LARGEST_MARK
 from judging.services.rounds import add_round, require_no_meeting, require_unpublished, update_round
-from judging.services.rubrics import MAX_STEPS, revise_rubric
+from judging.services.rubrics import revise_rubric
 
 
 @dataclass
@@ -22,6 +23,8 @@ class TargetRound:
     # From the key of each of the file's criteria to the round's.
     criteria: dict[str, Criterion] = field(default_factory=dict)
     new_rubric: Sequence[Criterion] = ()
+    turned: set[str] = field(default_factory=set)  # The file's criteria that run the other way.
+    uncounted: Sequence[Criterion] = ()  # The round's items that other columns may fill.
 
     def scope(self) -> set[int] | None:
         """Return the keys of its projects, or None if it is for them all."""
@@ -46,7 +49,9 @@ def plan_round(plan: ImportPlan) -> TargetRound | None:
         return None
     if plan.batch.reviews and not _plan_rubric(plan, target, has_begun=has_begun):
         return None
-    changes = [str(_rubric_of(target.new_rubric))] if target.new_rubric else []
+    changes = (
+        [str(Rubric.of(target.new_rubric, points=plan.batch.points))] if target.new_rubric else []
+    )
     if round.mode != mode:
         changes.append(str(mode.label))
         if round.reviews.exists():
@@ -63,7 +68,7 @@ def plan_round(plan: ImportPlan) -> TargetRound | None:
 
 
 def is_valid_criterion(criterion: Criterion) -> bool:
-    return 0 <= criterion.low < criterion.high <= MAX_STEPS
+    return bool(criterion.hundredths)
 
 
 def _find_round(plan: ImportPlan, wanted: str, mode: str) -> Round:
@@ -93,11 +98,19 @@ def _plan_rubric(plan: ImportPlan, target: TargetRound, *, has_begun: bool) -> b
         c.key: own
         for c in batch.criteria
         if (own := named.get(fold(c.key)) or named.get(fold(c.label)))
-        and (own.marks == c.marks or not batch.has_scales)
+        and (own.ends == c.ends or not batch.has_scales)
     }
-    if len(batch.criteria) == len(present) == len({own.key for own in matched.values()}):
+    filled = {own.key for own in matched.values()}
+    if len(batch.criteria) == len(filled) and all(c.key in filled for c in present if c.counts):
         target.criteria = matched
-        if _shares(batch.criteria) != _shares([matched[c.key] for c in batch.criteria]):
+        target.uncounted = [item for item in round.rubric.items if item.key not in filled]
+        target.turned = {
+            c.key
+            for c in batch.criteria
+            if c.key not in batch.undirected and c.lower_is_better != matched[c.key].lower_is_better
+        }
+        in_round = [matched[c.key] for c in batch.criteria]
+        if _shares(batch.criteria, batch.points) != _shares(in_round, round.rubric.points):
             plan.report.warn(_("The round's own weights apply: {rubric}."), rubric=round.rubric)
         return True
     if has_begun or (round.pk and round.rubric.number > 1):
@@ -109,8 +122,8 @@ def _plan_rubric(plan: ImportPlan, target: TargetRound, *, has_begun: bool) -> b
         plan.report.ask(problem, theirs=theirs, round=quoted(round.name), ours=ours)
         return False
     if unfit := [c for c in batch.criteria if not is_valid_criterion(c)]:
-        problem = _("A rubric's marks lie within 0 to {limit}, and those of {names} do not.")
-        plan.report.ask(problem, limit=MAX_STEPS, names=listed(map(_with_scale, unfit)))
+        problem = _("A rubric's marks lie within ±{limit:,}, and those of {names} do not.")
+        plan.report.ask(problem, limit=LARGEST_MARK, names=listed(map(_with_scale, unfit)))
         return False
     target.criteria, target.new_rubric = {c.key: c for c in batch.criteria}, batch.criteria
     return True
@@ -124,7 +137,9 @@ def _save_round(plan: ImportPlan, target: TargetRound, mode: str) -> None:
         round = add_round(access, values={"name": round.name, "mode": mode})
     if target.new_rubric:
         criteria = [asdict(criterion) for criterion in target.new_rubric]
-        round.rubric = revise_rubric(access, round_id=round.external_id, criteria=criteria)
+        round.rubric = revise_rubric(
+            access, round_id=round.external_id, criteria=criteria, points=plan.batch.points
+        )
     target.round = round
     for comparison in plan.added(Comparison):
         comparison.round_id = round.pk
@@ -132,12 +147,8 @@ def _save_round(plan: ImportPlan, target: TargetRound, mode: str) -> None:
         review.round_id, review.rubric = round.pk, round.rubric
 
 
-def _rubric_of(criteria: Sequence[Criterion]) -> Rubric:
-    return Rubric(definition=[asdict(criterion) for criterion in criteria])
-
-
-def _shares(criteria: Sequence[Criterion]) -> list[str]:
-    return [f"{share:.3f}" for _criterion, share in _rubric_of(criteria).shares]
+def _shares(criteria: Sequence[Criterion], points: bool) -> list[str]:
+    return [f"{share:.3f}" for _criterion, share in Rubric.of(criteria, points=points).shares]
 
 
 def _with_scale(criterion: Criterion) -> str:

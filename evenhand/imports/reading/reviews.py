@@ -12,6 +12,7 @@ from evenhand.core.tabular.dates import parse_dates
 from evenhand.core.tabular.headings import KEY, heading_matches
 from evenhand.core.tabular.mapping import Cells
 from evenhand.core.tabular.table import HeadedTable
+from evenhand.core.text import fold
 from evenhand.imports.batch import (
     Batch,
     ImportedComparison,
@@ -23,23 +24,25 @@ from evenhand.imports.options import ImportOptions
 from evenhand.imports.reading.people import read_judge
 from evenhand.imports.reading.projects import MAX_TITLE, clean_table
 from evenhand.imports.reading.values import InvalidRow, clean_email, clean_id, clean_line
-from judging import engine
 from judging.models import Criterion
+from judging.models.criteria import plain_number
 from judging.scoresheets.comparisons import read_preferences
 from judging.scoresheets.fields import FileKind
 from judging.scoresheets.headings import read_heading
 from judging.scoresheets.layouts import GAVEL, FileLayout
 from judging.scoresheets.rubric import USUAL_CEILINGS
-from judging.scoresheets.scores import read_scores
+from judging.scoresheets.scores import SheetScores, read_scores
 from judging.scoresheets.source import NameLists
 from judging.services.reviews import MAX_COMMENT
 
 CONFLICT = re.compile(r"coi|conflict( of interest)?|recused?", re.IGNORECASE)
+USUAL_STEPS = (1, 0.5, 0.25, 0.1)
 ID_HEADING = rf"(.* )?{KEY}|id .*"
 
 
 def read_reviews(table: HeadedTable, options: ImportOptions, batch: Batch) -> None:
-    columns, found, rubric, reviews, reading = read_scores(table, options, batch.findings)
+    sheet = read_scores(table, options, batch.findings)
+    columns, found, rubric, reviews, reading, directed, batch.points = sheet
     titles, tracks, headings = found.titles, found.tracks, columns.table.headings
     judge_heading, project_heading = (
         headings[columns.columns[role]] if role in columns.columns else ""
@@ -57,7 +60,9 @@ def read_reviews(table: HeadedTable, options: ImportOptions, batch: Batch) -> No
         for key in found.projects
     }
     batch.has_scales = bool(options.scale) or any(read_heading(h).scale for h in rubric)
-    criteria = _criteria(list(rubric.values()), is_stated=batch.has_scales)
+    criteria = _criteria(sheet, is_stated=batch.has_scales)
+    batch.undirected = {c.key for name, c in criteria.items() if name not in directed}
+    other_cells = _other_cells(sheet, first=options.repeats == "first")
     batch.reading += reading
     batch.judges, batch.projects = list(judges.values()), list(projects.values())
     batch.criteria = list(criteria.values())
@@ -65,8 +70,9 @@ def read_reviews(table: HeadedTable, options: ImportOptions, batch: Batch) -> No
         ImportedReview(
             judges[review.judge],
             projects[review.project],
-            {criteria[name].key: _int_if_integer(mark) for name, mark in review.marks.items()},
+            {criteria[name].key: plain_number(mark) for name, mark in review.marks.items()},
             "\n\n".join(comments[review.judge, review.project])[:MAX_COMMENT],
+            other_cells.get((review.judge, review.project), {}),
         )
         for review in reviews
     ]
@@ -146,20 +152,54 @@ def _mentioned_project(key: str, heading: str, title: str, track: str) -> Import
     return row
 
 
-def _criteria(read: list[engine.Criterion], *, is_stated: bool) -> dict[str, Criterion]:
+def _criteria(sheet: SheetScores, *, is_stated: bool) -> dict[str, Criterion]:
     """Return a rubric's criterion for each name in the sheet."""
     criteria: dict[str, Criterion] = {}
-    for place, criterion in enumerate(read, start=1):
-        key = slugify(criterion.key)[:40]
+    for place, (heading, read) in enumerate(sheet.rubric.items(), start=1):
+        key = slugify(read.key)[:40]
         if not key or key in {other.key for other in criteria.values()}:
             key = f"{key or 'criterion'}-{place}"
-        high = math.ceil(criterion.high)
+        low, high, step = read.low, read.high, read_heading(heading).step
+        if not step:
+            low, high = math.floor(low), math.ceil(high)
+            step = _step_of({review.marks.get(read.key, 0) for review in sheet.reviews})
         if not is_stated:
             high = next((usual for usual in USUAL_CEILINGS if usual >= high), high)
-        label, low = capfirst(clean_line(criterion.key)), math.floor(criterion.low)
-        criteria[criterion.key] = Criterion(key, label, weight=criterion.weight, low=low, high=high)
+        criteria[read.key] = Criterion(
+            key,
+            capfirst(clean_line(read.key)),
+            weight=read.weight,
+            low=low,
+            high=high,
+            step=step,
+            lower_is_better=read.lower_is_better,
+        )
     return criteria
 
 
-def _int_if_integer(mark: float) -> float:
-    return int(mark) if mark.is_integer() else mark
+def _step_of(marks: set[float]) -> float:
+    """Return the longest usual step on which all the marks lie, or else 1."""
+    fitting = (step for step in USUAL_STEPS if not any(plain_number(m / step) % 1 for m in marks))
+    return next(fitting, 1)
+
+
+def _other_cells(sheet: SheetScores, *, first: bool) -> dict[tuple[str, str], dict[str, str]]:
+    """Return the rest of each review's row. Of several rows, the last counts, or the `first`."""
+    columns = sheet.columns
+    if columns.is_grid:
+        return {}
+    names = {
+        column: fold(read_heading(heading).name)
+        for column, heading in enumerate(columns.table.headings)
+        if heading not in sheet.rubric and column not in columns.columns.values()
+        # A private note is no answer to a question of that name, which the team may read.
+        if not (columns.is_own_export and heading == "comment")
+    }
+    rows, found = dict(columns.table.body), defaultdict[tuple[str, str], dict[str, str]](dict)
+    for row, judge, project in sorted(
+        {(c.row, c.judge, c.project) for c in sheet.found.marks}, reverse=first
+    ):
+        found[judge, project] |= {
+            names[n]: text for n, text in enumerate(rows[row]) if text and n in names
+        }
+    return found

@@ -5,6 +5,7 @@ from rest_framework import serializers
 
 from evenhand.results.models import MAX_REASON, Basis, Publication
 from events.web.api.base import IdField
+from judging.api.fields import NumberField
 from judging.models.budgets import MONEY
 
 
@@ -97,7 +98,8 @@ class ReopeningSerializer(serializers.Serializer[Any]):
 
 class CriterionMeanSerializer(serializers.Serializer[Any]):
     label = serializers.CharField()  # type: ignore[assignment]
-    high = serializers.IntegerField()
+    high = NumberField()
+    lower_is_better = serializers.BooleanField(required=False, help_text="Only if so.")
     mean = serializers.FloatField(allow_null=True, help_text="Null with under two marks.")
     everyone = serializers.FloatField(allow_null=True, help_text="The mean of all entries.")
 

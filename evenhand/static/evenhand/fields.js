@@ -36,6 +36,7 @@ export function write(form, values) {
     });
     controls[0].closest("details")?.setAttribute("open", "");
   }
+  form.dispatchEvent(new Event("written", { bubbles: true }));
 }
 
 export const same = (one, other) => JSON.stringify(one) === JSON.stringify(other);

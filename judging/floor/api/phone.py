@@ -27,7 +27,12 @@ from judging.modes import mode_of
 from submissions.views.gallery import project_context
 
 CARD = [name for name in Stand.__slots__ if name != "pk"]
-CRITERION = ["key", "label", "description", "low", "high", "meanings"]
+CRITERION = [
+    "key",
+    "label",
+    "description",
+    *("kind", "weight", "low", "high", "step", "lower_is_better", "for_team", "meanings"),
+]
 
 
 class BadgeAuthentication(BaseAuthentication):
@@ -127,7 +132,12 @@ def _as_data(directions: Directions) -> dict[str, Any]:
         "pairwise": not mode.has_reviews,
         "at_tables": at_tables,
         "rubric": round.rubric.number,
-        "criteria": [{name: getattr(each, name) for name in CRITERION} for each in mode.criteria],
+        "criteria": [
+            {name: getattr(item, name) for name in CRITERION}
+            | {"hint": round.rubric.hint(item), "options": [*item.options.items()]}
+            for item in mode.items
+        ],
+        "points": round.rubric.out_of if round.rubric.points else None,
         "route": [card(place) | {"marks": marks.get(place, {})} for place in directions.route],
         "lineup": [
             card(place) | {"marks": marks.get(place, {})}

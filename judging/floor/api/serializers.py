@@ -5,6 +5,7 @@ from typing import Any
 from rest_framework import serializers
 
 from events.web.api.base import IdField
+from judging.api.fields import AnswersField, MarksField, NumberField
 from judging.floor.itinerary import State
 from judging.floor.models import Tap
 from judging.models import Phase
@@ -29,17 +30,6 @@ def number(help_text: str) -> serializers.IntegerField:
     )
 
 
-class MarksField(serializers.DictField):
-    child = serializers.IntegerField(min_value=-(2**31), max_value=2**31 - 1)
-
-    def to_internal_value(self, data: Any) -> dict[str, int]:
-        marks: dict[str, int] = super().to_internal_value(data)
-        # Refused marks are stored too, and PostgreSQL cannot store every key.
-        if len(marks) > 100 or not all(key.isprintable() and len(key) <= 100 for key in marks):
-            raise serializers.ValidationError("These are not the keys of a rubric.")
-        return marks
-
-
 class TapSerializer(serializers.Serializer[Any]):
     key = serializers.SlugField(max_length=64, help_text="Random. A repeat counts once.")
     kind = serializers.ChoiceField(Tap.Kind.choices)
@@ -48,6 +38,7 @@ class TapSerializer(serializers.Serializer[Any]):
         min_value=0, max_value=OLDEST_TAP, required=False, help_text="Seconds since it was made."
     )
     marks = MarksField(required=False, help_text="For score, by criterion key.")
+    answers = AnswersField(required=False)
     feedback = text("For score. The team reads it.")
     comment = text("For score. A private note.")
     rubric = number("For score: the version that you saw. By default, the latest.")
@@ -97,8 +88,18 @@ class PhoneCriterionSerializer(serializers.Serializer[Any]):
     key = serializers.CharField()
     label = serializers.CharField()  # type: ignore[assignment]
     description = serializers.CharField()
-    low = serializers.IntegerField()
-    high = serializers.IntegerField()
+    kind = serializers.CharField(help_text="number, yes_no, choice or text.")
+    weight = serializers.FloatField()
+    low = NumberField()
+    high = NumberField()
+    step = NumberField()
+    lower_is_better = serializers.BooleanField()
+    hint = serializers.CharField(help_text="What can be given, in words.")
+    options = serializers.ListField(
+        child=serializers.ListField(child=serializers.CharField()),
+        help_text="Each answer to choose from, with its label.",
+    )
+    for_team = serializers.BooleanField()
     meanings = serializers.DictField(child=serializers.CharField(), help_text="By mark.")
 
 
@@ -109,6 +110,7 @@ class DirectionsSerializer(serializers.Serializer[Any]):
     at_tables = serializers.BooleanField()
     rubric = serializers.IntegerField(help_text="The version of `criteria`.")
     criteria = PhoneCriterionSerializer(many=True)
+    points = NumberField(allow_null=True, help_text="The best total, if the marks are added up.")
     route = RouteStandSerializer(
         many=True, help_text="Your table, then the next few for going offline."
     )

@@ -12,8 +12,9 @@ from events.access import Permission
 from events.web.api.base import Endpoint, IdField, paged
 from events.web.api.filters import BooleanFilter, IdFilter
 from events.web.api.permissions import allow
+from judging.api.fields import AnswersField, MarksField
 from judging.floor import selectors
-from judging.floor.api.serializers import MarksField, StandSerializer, text
+from judging.floor.api.serializers import StandSerializer, text
 from judging.floor.api.setup import FloorCountSerializer, counts
 from judging.floor.live import floor_status
 from judging.floor.models import Tap
@@ -62,6 +63,7 @@ class LiveFloorSerializer(serializers.Serializer[Any]):
 
 class SaidSerializer(serializers.Serializer[Any]):
     marks = MarksField(required=False)
+    answers = AnswersField(required=False)
     feedback = serializers.CharField(required=False)
     comment = serializers.CharField(required=False)
     previous = serializers.CharField(required=False)
@@ -108,6 +110,7 @@ class PaperRowSerializer(serializers.Serializer[Any]):
     project = serializers.CharField(help_text="Its table, id or title. If pairwise, the better.")
     beat = serializers.CharField(required=False, help_text="If pairwise, the other one.")
     marks = MarksField(required=False)
+    answers = AnswersField(required=False)
     feedback = text("For the team.")
 
 

@@ -15,6 +15,7 @@ from judging.floor.models import Absence, Tap
 from judging.floor.occupancy import absent_teams
 from judging.floor.plan import VISIT_KINDS
 from judging.models import Review, Rubric
+from judging.models.reviews import CONTENT
 from judging.pairwise.comparing import record_comparison, take_back_comparison
 from judging.services.conflicts import forget_conflict, settle_conflict
 from judging.services.reviews import store_review
@@ -77,6 +78,7 @@ def _score(log: Log, tap: Tap) -> None:
         review,
         rubric=rubric_of(tap),
         marks=tap.said["marks"],
+        answers=tap.said.get("answers"),
         # Neither a phone nor a sheet shows what was written before, so a blank erases nothing.
         feedback=tap.said.get("feedback") or review.feedback,
         comment=tap.said.get("comment") or review.comment,
@@ -150,7 +152,7 @@ def _withdraw_review(tap: Tap) -> None:
     others = tap.round.taps.filter(judge=tap.judge, project=tap.project, kind=Tap.Kind.SCORE)
     others, before = others.exclude(pk=tap.pk), review.history.last()
     if before and not rubric_of(tap).is_met_by(before.marks):  # It only gave a missing mark.
-        for name in ("marks", "feedback", "comment", "submitted_at"):
+        for name in (*CONTENT, "submitted_at"):
             setattr(review, name, getattr(before, name))
         review.rubric = next(v for v in rubric_of(tap).history() if v.is_met_by(before.marks))
         review.on_paper = others.filter(on_paper=True, status=Tap.Status.COUNTED).exists()

@@ -32,8 +32,8 @@ def enter_score_sheet(
 ) -> int:
     """Record all rows or none, even after the close, and count the new or corrected ones.
 
-    A row has a `project` with its `marks` and `feedback` or, in a pairwise round, the better
-    `project` and the one that it `beat`. Empty rows are passed over.
+    A row has a `project` with its `marks`, `answers` and `feedback` or, in a pairwise round, the
+    better `project` and the one that it `beat`. Empty rows are passed over.
     """
     with changing_round(access, round_id) as (log, round):
         require_no_meeting(round)
@@ -106,7 +106,7 @@ def _read(round: Round, judge: Person, names: ProjectLookup, row: SheetRow) -> T
     )
 
 
-def _allow_for_new_criteria(tap: Tap, so_far: Mapping[str, int] | None) -> None:
+def _allow_for_new_criteria(tap: Tap, so_far: Mapping[str, float] | None) -> None:
     """Let a row give only a mark that was added, or come from a sheet printed before it was."""
     if not (marks := tap.said.get("marks")):
         return
@@ -144,6 +144,7 @@ def _is_in_already(tap: Tap) -> bool:
             agrees = all(review.marks.get(key, mark) == mark for key, mark in said["marks"].items())
             if agrees and said["marks"].keys() - review.marks.keys():
                 return False  # It only gives the marks that were missing.
+            agrees = agrees and said.get("answers", {}).items() <= review.answers.items()
             earlier.append((review.on_paper, agrees and said["feedback"] in ("", review.feedback)))
     for on_paper, same in earlier:
         if not (same or on_paper):

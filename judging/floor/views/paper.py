@@ -18,6 +18,7 @@ from judging.floor.models import Printout
 from judging.floor.paper import MOST_ROWS, PaperSheet, paper_names, printed_sheets, score_sheets
 from judging.floor.plan import plan_of
 from judging.floor.services.paper import enter_score_sheet, make_sheets
+from judging.forms import field_for
 from judging.models import Round
 from judging.modes import mode_of
 from judging.selectors import rounds
@@ -25,6 +26,7 @@ from judging.services.reviews import MAX_COMMENT
 from judging.services.rounds import require_unpublished
 
 SHEETS_PER_PAGE, SPARE_ROWS = 50, 2
+ROOMY_BOXES = 6  # More do not fit across a page unless their headings break.
 ROWS = MOST_ROWS + SPARE_ROWS
 
 
@@ -35,12 +37,13 @@ class PaperSheetForm(forms.Form):
         super().__init__(data)
         judges = [(judge.external_id, str(judge)) for judge in round.panel().order_by("name")]
         self.fields["judge"] = forms.ChoiceField(label=_("Judge"), choices=[("", ""), *judges])
-        self.criteria, self.columns = mode_of(round).criteria, mode_of(round).paper_columns()
+        self.items, self.columns = mode_of(round).items, mode_of(round).paper_columns()
+        by_column = {item.field_name: item for item in self.items}
         for row in range(1, ROWS + 1):
             for column in self.columns:
                 self.fields[f"{row}.{column}"] = (
-                    forms.IntegerField(required=False)
-                    if column.startswith("marks.")
+                    field_for(by_column[column])
+                    if column in by_column
                     else forms.CharField(required=False, max_length=MAX_COMMENT)
                 )
 
@@ -54,10 +57,12 @@ class PaperSheetForm(forms.Form):
         rows = []
         for row in range(1, ROWS + 1):
             cells = {column: self.cleaned_data[f"{row}.{column}"] for column in self.columns}
-            marks = {c.key: cells.pop(f"marks.{c.key}") for c in self.criteria}
-            cells["marks"] = {key: mark for key, mark in marks.items() if mark is not None}
+            cells |= {"marks": {}, "answers": {}}
+            for item in self.items:
+                if (given := cells.pop(item.field_name)) not in (None, ""):
+                    cells["marks" if item.is_mark else "answers"][item.key] = given
             # A printed table with nothing beside it is one that the judge did not get to.
-            is_blank = self.criteria and not (cells["marks"] or cells["feedback"])
+            is_blank = self.items and not (cells["marks"] or cells["answers"] or cells["feedback"])
             rows.append({} if is_blank else cells)
         return rows
 
@@ -72,27 +77,35 @@ def sheets(request: HttpRequest, access: Access, round_id: str) -> HttpResponse:
     shown = printed_sheets(access, printout) if printout else score_sheets(access, round)
     page = paginate(request, shown, SHEETS_PER_PAGE)
     mode = mode_of(round)
-    boxes = len(mode.criteria) + 1 if mode.criteria else len(mode.paper_columns())
-    about = {"round": round, "printout": printout, "criteria": mode.criteria}
+    boxes = (
+        len(mode.criteria) + 1 + round.rubric.points if mode.criteria else len(mode.paper_columns())
+    )
+    about = {"round": round, "printout": printout, "criteria": mode.items}
+    headings = [(criterion.label, round.rubric.hint(criterion)) for criterion in mode.criteria]
+    asked = {"questions": [item for item in mode.items if not item.is_mark], "boxes": boxes}
+    under_each = render_to_string("floor/sheet_questions.html", asked) if asked["questions"] else ""
     # Template loops over every cell of fifty sheets would cost more than the rest of the page.
     context = {
         "title": _("Score sheets"),
         "page": page,
         "head": render_to_string("floor/sheet_head.html", about),
-        "columns": render_to_string("floor/sheet_columns.html", about),
-        "sheets": [(sheet.name, _printed_rows(sheet, boxes)) for sheet in page],
+        "columns": render_to_string("floor/sheet_columns.html", about | {"headings": headings}),
+        "is_crowded": boxes > ROOMY_BOXES,
+        "sheets": [(sheet.name, _printed_rows(sheet, boxes, under_each)) for sheet in page],
     }
     return render(request, "floor/print_sheets.html", context)
 
 
-def _printed_rows(sheet: PaperSheet, boxes: int) -> SafeString:
+def _printed_rows(sheet: PaperSheet, boxes: int, under_each: str) -> SafeString:
     row = (
         '<tr><td><strong>{}</strong> {}</td><td><div class="title">{}</div></td>'
         + "<td></td>" * boxes
-        + "</tr>"
+        + "</tr>{}"
     )
     named = [(stand.table, stand.zone, stand.title) for stand in sheet.stands]
-    return format_html_join("", row, named + [("", "", "")] * SPARE_ROWS)
+    return format_html_join(
+        "", row, [(*cells, under_each) for cells in named + [("", "", "")] * SPARE_ROWS]
+    )
 
 
 @event_page(Permission.MANAGE, post=True)
@@ -113,7 +126,7 @@ def typing(request: HttpRequest, access: Access, round_id: str) -> HttpResponse:
         title=_("Type in a score sheet"),
         round=round,
         printout=printout,
-        printed=_printed_tables(access, printout) if printout and form.criteria else {},
+        printed=_printed_tables(access, printout) if printout and form.items else {},
     )
 
 

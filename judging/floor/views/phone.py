@@ -22,7 +22,15 @@ from events.web.pages import event_page
 # Served from here under a version, not from /static/, so that they can be kept for days. On
 # plain HTTP, where there is no service worker, the browser's cache is all that a phone has.
 ASSETS = {
-    "evenhand": ["icon.svg", "tokens.css", "parts.css", "site.css", "network.js", "fields.js"],
+    "evenhand": [
+        "icon.svg",
+        "tokens.css",
+        "parts.css",
+        "site.css",
+        "network.js",
+        "fields.js",
+        "total.js",
+    ],
     "floor": ["phone.css", "phone.js", "memory.js", "link.js", "screen.js"],
 }
 kept = cache_control(private=True, max_age=7 * 86400)

@@ -122,6 +122,7 @@ def taps(request: HttpRequest, access: Access, round_id: str) -> HttpResponse:
             (
                 tap,
                 round.rubric.describe(tap.said.get("marks", {})),
+                round.rubric.describe_answers(tap.said.get("answers", {})),
                 titles.get(tap.said.get("previous")),
             )
             for tap in page

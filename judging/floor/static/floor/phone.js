@@ -2,7 +2,8 @@
 import { read } from "./fields.js";
 import { link, sync } from "./link.js";
 import * as memory from "./memory.js";
-import { $, isOwed, show, showEntry } from "./screen.js";
+import { $, isMark, isOwed, show, showEntry } from "./screen.js";
+import { showTotal } from "./total.js";
 
 // After a tap the server has this long to name a free table, before the phone uses its own list.
 const PATIENCE = 2500;
@@ -85,8 +86,10 @@ const storable = (text) => text.replace(/[\0\p{Surrogate}]/gu, "");
 function submitMarks(event) {
   event.preventDefault();
   const { criteria, rubric, route: [card] } = memory.view(), form = new FormData(event.target);
+  const answers = criteria.filter((each) => !isMark(each)).map(({ key }) => [key, storable(form.get(`answers.${key}`))]);
   tap("score", {
-    marks: Object.fromEntries(criteria.map(({ key }) => [key, Number(form.get(`marks.${key}`))])),
+    answers: answers.length ? Object.fromEntries(answers) : undefined,
+    marks: Object.fromEntries(criteria.filter(isMark).map(({ key }) => [key, Number(form.get(`marks.${key}`))])),
     feedback: storable(form.get("feedback")), comment: storable(form.get("comment")),
     rubric, project_version: card.version,
   });
@@ -125,6 +128,7 @@ $("marks").addEventListener("submit", submitMarks);
 $("marks").addEventListener("input", () => {
   const { drafts, route: [{ project }] } = memory.view();
   memory.move({ drafts: { ...drafts, [project]: read($("marks")) }, begun: project });
+  showTotal($("marks"));
 });
 for (const id of ["entry", "previous-entry"]) $(id).addEventListener("toggle", () => showEntry($(id)));
 addEventListener("online", refresh);

@@ -2,8 +2,10 @@
 import { write } from "./fields.js";
 import { call, link } from "./link.js";
 import * as memory from "./memory.js";
+import { showTotal } from "./total.js";
 
 export const $ = (id) => document.getElementById(id);
+export const isMark = ({ kind = "number" }) => kind === "number";
 export const isOwed = (card) => Object.keys(card?.marks ?? {}).length > 0;
 
 // Inside `root`, shows each [data-if] whose named facts all hold, and fills each [data-text].
@@ -59,6 +61,7 @@ export function show({ finding }) {
     onStage: view.lineup.length && state !== "closed", apart: view.lineup.length && view.begun,
     subject: memory.announcement()?.subject, announced: memory.announcement()?.body,
     paused: view.phase === "paused", upcoming: view.phase === "upcoming",
+    isSum: Number.isFinite(view.points), points: view.points,
     pairwise: view.pairwise, atTables: view.at_tables, started: view.state, between: !["judging", "finding"].includes(state),
     table: card?.table, zone: card?.zone, title: card?.title, summary: card?.summary, team: card?.team, track: card?.track,
     previous: view.previous?.title, previousTable: view.previous?.table,
@@ -96,11 +99,12 @@ function showRounds(rounds) {
 
 function showTable(view, card) {
   whenChanged($("marks"), [memory.me().judge, memory.round().id, card.project, view.rubric], (form) => {
-    $("criteria").replaceChildren(...view.criteria.map(criterionField));
+    $("criteria").replaceChildren(...view.criteria.map((criterion) => criterionField(criterion, Number.isFinite(view.points))));
     form.reset();
     const given = Object.entries(card.marks ?? {}).map(([key, mark]) => [`marks.${key}`, [String(mark)]]);
     const draft = { ...Object.fromEntries(given), ...view.drafts[card.project] };
     write(form, draft);
+    showTotal(form);
     $("words").open = Boolean(draft.feedback?.[0] || draft.comment?.[0]);
     scrollTo(0, 0);
     $("heading").focus({ preventScroll: true });
@@ -117,18 +121,26 @@ function showTable(view, card) {
 
 const MOST_BUTTONS = 11;
 
-function criterionField({ key, label, description, low, high, meanings }) {
-  const buttons = high - low < MOST_BUTTONS;
-  const field = copy("criterion", { label, description, low, high, buttons });
-  if (buttons) field.querySelector("input").remove();
-  else Object.assign(field.querySelector("input"), { min: low, max: high });
-  for (let mark = low; buttons && mark <= high; mark++) {
-    const choice = copy("mark", { mark });
+function criterionField(criterion, isSum) {
+  const { key, label, description, weight = 1, low, high, step = 1, hint, options = [], meanings } = criterion;
+  const count = Math.round((high - low) / step) + 1, marked = isMark(criterion);
+  const control = marked ? (count > MOST_BUTTONS ? "number" : "buttons") : options.length ? "options" : "text";
+  const needsHint = control === "buttons" && (criterion.lower_is_better || isSum && weight !== 0 && weight !== 1);
+  const field = copy("criterion", { label, description, weight, hint, needsHint, isMark: marked, forTeam: criterion.for_team }).firstElementChild;
+  field.dataset.weight = weight;
+  for (const other of field.querySelectorAll(`[data-control]:not([data-control=${control}])`)) other.remove();
+  // A phone's keypad for decimals has no minus sign.
+  if (control === "number") Object.assign(field.querySelector("input"), { min: low, max: high, step }, low >= 0 && { inputMode: "decimal" });
+  for (let place = 0; control === "buttons" && place < count; place++) {
+    const mark = Number((low + place * step).toFixed(2)), choice = copy("mark", { mark });
     choice.querySelector("input").value = mark;
     field.querySelector(".marks").append(choice);
   }
-  for (const input of field.querySelectorAll("input")) input.name = `marks.${key}`;
-  field.querySelector(".meanings").append(...Object.entries(meanings).map(([mark, meaning]) => copy("meaning", { mark, meaning })));
+  field.querySelector("select")?.append(...options.map(([value, text]) => new Option(text, value)));
+  field.querySelector("select, textarea")?.setAttribute("aria-label", label);
+  for (const input of field.querySelectorAll("input, select, textarea")) input.name = `${marked ? "marks" : "answers"}.${key}`;
+  const described = marked ? Object.entries(meanings).sort(([one], [other]) => one - other) : [];
+  field.querySelector(".meanings").append(...described.map(([mark, meaning]) => copy("meaning", { mark, meaning })));
   return field;
 }
 
