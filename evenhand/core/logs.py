@@ -42,6 +42,7 @@ def _configured_secrets() -> list[str | None]:
     return [
         settings.SECRET_KEY,
         settings.EMAIL_HOST_PASSWORD,
+        *(provider["client_secret"] for provider in settings.SIGN_IN_PROVIDERS.values()),
         settings.DATABASES["default"].get("PASSWORD"),
         settings.STORAGES["default"].get("OPTIONS", {}).get("secret_key"),
     ]

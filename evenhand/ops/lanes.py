@@ -30,6 +30,8 @@ HASHING_ROUTES = {
     "second_factor",
 }
 STORED_FILE_ROUTES = {"image", "file", "api:file"}  # These may wait for a distant store.
+# These wait for a provider, and share the pictures' threads so that judges never wait with them.
+PROVIDER_ROUTES = {"provider", "github_callback", "google_callback", "openid_connect_callback"}
 ONLY_ORGANIZERS = {(Permission.MANAGE,), (Caller.ORGANIZER,), (Caller.ADMIN,)}
 
 
@@ -55,6 +57,8 @@ def lane_of(method: str, path: str, size: int) -> Lane:
     allowed = allowed_by(getattr(match.func, "cls", None), "GET" if method == "HEAD" else method)
     if match.app_name == "admin" or allowed in ONLY_ORGANIZERS:
         return ORGANIZERS  # Only they can ask for work on a whole event.
+    if match.view_name in PROVIDER_ROUTES:
+        return PICTURES
     if method in ("GET", "HEAD"):
         if match.view_name in STORED_FILE_ROUTES:
             return PICTURES

@@ -1,5 +1,5 @@
 from evenhand.settings import reading
-from evenhand.settings.installation import MAIL_CONFIGURED, PROXY_COUNT
+from evenhand.settings.installation import HTTPS, MAIL_CONFIGURED, PROXY_COUNT
 
 AUTH_USER_MODEL = "events.User"
 AUTHENTICATION_BACKENDS = [
@@ -15,6 +15,7 @@ LOGIN_URL = "account_login"
 LOGIN_REDIRECT_URL = "home"
 PASSWORD_RESET_TIMEOUT = 24 * 60 * 60
 ACCOUNT_ADAPTER = "events.accounts.authentication.AccountAdapter"
+ACCOUNT_DEFAULT_HTTP_PROTOCOL = "https" if HTTPS else "http"
 ACCOUNT_EMAIL_SUBJECT_PREFIX = ""
 ACCOUNT_EMAIL_UNKNOWN_ACCOUNTS = False
 # allauth's link would verify an address for whoever signed up with it. See accounts.links.
@@ -46,3 +47,7 @@ MFA_TOTP_TOLERANCE = 1  # A phone's clock may be half a minute out.
 REQUIRE_SECOND_FACTOR = bool(
     reading.read("EVENHAND_REQUIRE_2FA", reading.switch, like="true or false")
 )
+
+SIGN_IN_PROVIDERS = reading.providers()
+SOCIALACCOUNT_ADAPTER = "events.accounts.providers.adapter.ProviderAdapter"
+SOCIALACCOUNT_QUERY_EMAIL = True

@@ -32,6 +32,7 @@ INSTALLED_APPS = [
     "allauth",
     "allauth.account",
     "allauth.mfa",
+    "allauth.socialaccount",  # Even with no provider, so that every site has the same tables.
     "django_tasks",
     "django_tasks_db",
     "drf_spectacular",

@@ -38,6 +38,28 @@ def origin(text: str) -> str:
     return f"{url.scheme}://{url.netloc.lower()}"
 
 
+def issuer(text: str) -> str:
+    """Parse an OpenID provider's address. Its answers are trusted because they come over TLS."""
+    url = urlsplit(text)
+    is_local = url.scheme == "http" and url.hostname in ("localhost", "127.0.0.1", "::1")
+    _require(is_local or (url.scheme == "https" and url.hostname))
+    return text.rstrip("/")
+
+
+def providers() -> dict[str, dict[str, str]]:
+    """Return the providers to sign in with, by id. One that is only half set is refused."""
+    names = {"oidc": os.environ.get("EVENHAND_OIDC_NAME") or "single sign-on"}
+    found = {}
+    for key, name in (names | {"github": "GitHub", "google": "Google"}).items():
+        parts = ["client_id", "client_secret", *(["url"] if key == "oidc" else [])]
+        variables = {part: f"EVENHAND_{key}_{part}".upper() for part in parts}
+        if any(map(os.environ.get, variables.values())):
+            found[key] = {"name": name} | {part: required(variables[part]) for part in parts}
+    if url := read("EVENHAND_OIDC_URL", issuer, like="https://login.example.org/realms/staff"):
+        found["oidc"]["url"] = url
+    return found
+
+
 def switch(text: str) -> bool:
     _require(text.lower() in ("true", "false"))
     return text.lower() == "true"

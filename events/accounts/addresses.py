@@ -7,6 +7,7 @@ from django.db import transaction
 from django.utils import timezone
 from django.utils.translation import gettext as _
 
+from audit.models import SITE_CHAIN
 from audit.services import open_log, throttle
 from evenhand.core.errors import Conflict
 from evenhand.core.hashing import sha256
@@ -31,13 +32,21 @@ def verify_by_link(viewer: Viewer, *, key: str) -> list[Person]:
 
 @transaction.atomic
 def verify_by_code(user: User) -> bool:
-    """Verify the address after a sign-in by code, and return whether it was unverified.
+    """Verify the address after a sign-in by code or provider, and return whether it was not.
 
     The password is dropped: a code shows who reads the mail, but not that they chose it.
     """
     if first := _mark_verified(user):
         recover_account(user, password=None)
     return first
+
+
+def account_vouched_for(email: str, *, name: str) -> User:
+    """Return the account at an address that a provider has verified, creating it if need be."""
+    new = User(email=email.lower(), name=name, verified_at=timezone.now())
+    new.set_unusable_password()
+    with open_log(SITE_CHAIN, actor=new.actor) as log:
+        return User.objects.filter(email=new.email).first() or User.objects.create_account(log, new)
 
 
 def request_address_change(viewer: Viewer, *, email: str) -> None:

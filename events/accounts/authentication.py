@@ -89,7 +89,7 @@ class AccountAdapter(DefaultAccountAdapter):
 
     def login(self, request: HttpRequest, user: User) -> None:
         proofs = get_authentication_records(request, user)
-        if proofs and proofs[-1]["method"] == "code" and verify_by_code(user):
+        if proofs and proofs[-1]["method"] in ("code", "socialaccount") and verify_by_code(user):
             messages.warning(
                 request,
                 _(

@@ -4,6 +4,7 @@ from django.urls import include, path, re_path
 from evenhand.core.routes import Routes
 from events.accounts import views
 from events.accounts.api import administration, credentials, profile
+from events.accounts.providers import views as providers
 from events.accounts.second_factor import api as factor_api
 from events.accounts.second_factor import views as factor_views
 from events.accounts.views import ConfirmCode, needs_mail
@@ -18,6 +19,10 @@ pages = [
     path("address/<key>/", views.confirm_address, name="confirm_address"),
     path("2fa/", factor_views.second_factor, name="second_factor"),
     path("2fa/authenticate/", factor_views.authenticate, name="mfa_authenticate"),
+    path("provider/", providers.begin, name="provider"),
+    path("oidc/callback/", providers.finish, {"provider_id": "oidc"}, "openid_connect_callback"),
+    path("github/callback/", providers.finish, {"provider_id": "github"}, "github_callback"),
+    path("google/callback/", providers.finish, {"provider_id": "google"}, "google_callback"),
     path("signup/", allauth.signup, name="account_signup"),
     path("login/", allauth.login, name="account_login"),
     path("logout/", allauth.logout, name="account_logout"),

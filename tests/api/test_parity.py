@@ -60,6 +60,7 @@ ONLY_FOR_BROWSERS = {
     "ballot_leave",  # It forgets a cookie.
     # A mailed code opens a session. A program has a token, or gets one with a password.
     *("account_request_login_code", "account_confirm_login_code"),
+    *("provider", "openid_connect_callback", "github_callback", "google_callback"),  # Likewise.
 }
 # The API routes that take each admin form's fields.
 FORMS = {

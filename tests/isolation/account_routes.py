@@ -26,6 +26,11 @@ ACCOUNT_ROUTES = {
     "confirm_address": {"GET POST": ACCOUNTS},
     "api:address": {"POST": ACCOUNTS},
     "api:confirm_address": {"PUT": ACCOUNTS},
+    # The standing world has no provider.
+    "provider": {"POST": set()},
+    "openid_connect_callback": {"GET": set()},
+    "github_callback": {"GET": set()},
+    "google_callback": {"GET": set()},
     "profile": {"GET POST": ACCOUNTS},
     "tokens": {"GET POST": ACCOUNTS},
     "revoke_token": {"POST": {"judge"}},

@@ -1,8 +1,11 @@
 import json
+import re
 
+import requests
 from playwright.sync_api import expect
 
 from tests.accounts.helpers import NEW_PASSWORD, app_code, code_in, link_in
+from tests.accounts.providers import openid_provider
 from tests.accounts.smtp import smtp_server
 from tests.factories import PASSWORD
 from tests.live.browsing import Visitor
@@ -109,3 +112,20 @@ def test_a_person_sets_up_a_second_factor_and_signs_in_with_it(serve, browser):
     sam.page.goto("/accounts/2fa/")
     expect(sam.page.get_by_text("You have 9 recovery codes left.")).to_be_visible()
     sam.check_look()
+
+
+def test_a_person_signs_in_through_an_openid_provider(serve, browser, monkeypatch):
+    with openid_provider() as provider:
+        for part, value in provider.items():
+            monkeypatch.setenv(f"EVENHAND_OIDC_{part.upper()}", value)
+        claims = {"email": EMAIL, "email_verified": True, "name": "Sam Okafor"}
+        requests.put(f"{provider['url']}/users/u-1", json=claims)
+        sam = Visitor(browser, serve("--workers", "1"))
+        # The provider's page links to a stylesheet on the internet.
+        sam.page.route(re.compile("^https:"), lambda route: route.abort())
+        sam.page.goto("/accounts/login/?next=/accounts/")
+        sam.check_look()
+        sam.page.get_by_role("button", name="Continue with Campus").click()
+        sam.page.locator("input[name=sub]").fill("u-1")
+        sam.press("Authorize")
+        expect(sam.page.get_by_text("Verified", exact=True)).to_be_visible()

@@ -51,6 +51,7 @@ def test_a_disk_that_has_turned_read_only_fails_the_health_check(db, client, set
 LOADED_ON_USE = {
     *("scipy.linalg", "scipy.sparse", "scipy.special", "scipy.stats"),
     *("boto3", "botocore.client", "clevercsv", "fido2", "rich", "segno"),
+    *("allauth.socialaccount.providers.oauth2", "jwt"),
 }
 
 

@@ -27,7 +27,8 @@ TABLE_OF = {table.model: table for table in TABLES}
 LEFT_OUT = {
     "Accounts belong to the installation.": """events.User events.User_groups
         events.User_user_permissions account.EmailAddress account.EmailConfirmation auth.Group
-        auth.Group_permissions""",
+        auth.Group_permissions socialaccount.SocialAccount socialaccount.SocialApp
+        socialaccount.SocialToken""",
     "They are secret.": """events.ApiToken events.KeptAnswer sessions.Session audit.SigningKey
         floor.Badge voting.Code mfa.Authenticator""",
     "Their addresses are secret, and a copy must not send.": "webhooks.Webhook webhooks.Delivery",
