@@ -88,6 +88,7 @@ class Batch:
     has_scales: bool = True
     undirected: set[str] = field(default_factory=set)  # Criteria that do not say which end is best.
     points: bool = False
+    uncounted: list[str] = field(default_factory=list)  # An export's items that do not count.
     reviews: list[ImportedReview] = field(default_factory=list)
     conflicts: list[tuple[ImportedPerson, ImportedProject]] = field(default_factory=list)
     comparisons: list[ImportedComparison] = field(default_factory=list)

@@ -83,6 +83,7 @@ def test_pages_show_the_total_out_of_the_best(judged):
         (judged.judge, "/events/hack/judge/"),
         (judged.judge, "/events/hack/judge/main/mend/"),
         (judged.organizer, "/admin/event/hack/rounds/main/runs/1/"),
+        (judged.participant, "/events/hack/scorecard/"),
         (judged.organizer, "/admin/judging/review/?event=hack"),
     ]:
         assert "93 of 100" in body(signed_in(who).get(path)), path
@@ -233,13 +234,14 @@ def test_the_export_has_every_item_and_comes_back_whole(judged):
     assert {key: row[key] for key in given} == given
     assert (read(data).panel.points, float(row["score"])) == (True, 93)
 
-    load(data, event="fresh")
+    warnings = load(data, event="fresh")["warnings"]
+    assert any("confidence" in text and "doubts" in text for text in warnings)
     fresh = Review.objects.filter(round__event__slug="fresh")
     assert sorted(stored.score for stored in fresh) == [50, 50, 93, 93]
     assert [c.step for c in fresh[0].round.rubric.criteria] == [0.5, 1, 0.5]
 
     judged.round.reviews.all().delete()
-    load(data, event="hack")
+    assert not any("left out" in text for text in load(data, event="hack")["warnings"])
     back = judged.round.reviews.filter(project=judged.kite).values_list("marks", "answers")
     assert list(back) == [(MARKS, ANSWERS)] * 2
 

@@ -4,7 +4,7 @@ from django.utils.translation import gettext as _
 
 from evenhand.core.tabular.reader import listed, quoted
 from evenhand.core.text import fold
-from evenhand.imports.batch import ImportedReview
+from evenhand.imports.batch import Batch, ImportedReview
 from evenhand.imports.planning.rounds import TargetRound
 from judging.models import Criterion
 from judging.models.criteria import plain_number
@@ -27,15 +27,25 @@ def read_review(
         is_turned = key in target.turned
         marks[criterion.key] = plain_number(sum(criterion.ends) - mark) if is_turned else mark
     for item in target.uncounted:
-        # The export adds "mark" to a heading that one of its own columns has.
-        names = map(fold, (f"{item.heading} mark", item.heading, item.label))
-        if not (text := next(filter(None, map(row.other_cells.get, names)), "")):
+        if not (text := next(filter(None, map(row.other_cells.get, _headings(item))), "")):
             continue
         if item.is_mark:
             marks[item.key] = _mark(item, text)
         else:
             answers[item.key] = _answer(item, text)
     return marks, answers
+
+
+def without_an_item(batch: Batch, target: TargetRound) -> list[str]:
+    """Return the export's filled columns that nothing in the round's rubric takes."""
+    filled = {heading for review in batch.reviews for heading in review.other_cells}
+    untaken = filled.difference(*map(_headings, target.uncounted))
+    return [heading for heading in batch.uncounted if fold(heading) in untaken]
+
+
+def _headings(item: Criterion) -> list[str]:
+    # The export adds "mark" to a heading that one of its own columns has.
+    return [fold(name) for name in (f"{item.heading} mark", item.heading, item.label)]
 
 
 def _require_on_scale(criterion: Criterion, mark: float) -> None:

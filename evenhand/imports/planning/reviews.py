@@ -8,14 +8,14 @@ from django.utils.translation import gettext as _
 from django.utils.translation import gettext_lazy
 
 from audit.services import Log
-from evenhand.core.tabular.reader import quoted
+from evenhand.core.tabular.reader import listed, quoted
 from evenhand.imports.batch import (
     ImportedComparison,
     ImportedPerson,
     ImportedProject,
 )
 from evenhand.imports.planning.judges import PlannedJudges
-from evenhand.imports.planning.marks import OffTheRubric, read_review
+from evenhand.imports.planning.marks import OffTheRubric, read_review, without_an_item
 from evenhand.imports.planning.plan import BasePlanner, ImportPlan
 from evenhand.imports.planning.project_matching import title_of
 from evenhand.imports.planning.projects import PlannedProjects
@@ -74,6 +74,9 @@ class ReviewPlanner(BasePlanner):
             self.plan.after_save.append(self._enforce_conflicts)
 
     def _plan_reviews(self, target: TargetRound) -> None:
+        if left_out := without_an_item(self.batch, target):
+            warning = _("{names} are left out. Add them to the rubric, and import the file again.")
+            self.report.warn(warning, names=listed(left_out))
         reviews = Review.objects.filter(round=target.round.pk)
         stored = {(review.judge_id, review.project_id): review for review in reviews}
         for row in self.batch.reviews:

@@ -62,6 +62,9 @@ def read_reviews(table: HeadedTable, options: ImportOptions, batch: Batch) -> No
     batch.has_scales = bool(options.scale) or any(read_heading(h).scale for h in rubric)
     criteria = _criteria(sheet, is_stated=batch.has_scales)
     batch.undirected = {c.key for name, c in criteria.items() if name not in directed}
+    if columns.is_own_export and "comment" in headings:
+        items = headings[headings.index("comment") + 1 : headings.index("score")]
+        batch.uncounted = [read_heading(each).name for each in items if each not in rubric]
     other_cells = _other_cells(sheet, first=options.repeats == "first")
     batch.reading += reading
     batch.judges, batch.projects = list(judges.values()), list(projects.values())

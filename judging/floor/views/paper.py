@@ -90,6 +90,7 @@ def sheets(request: HttpRequest, access: Access, round_id: str) -> HttpResponse:
         "page": page,
         "head": render_to_string("floor/sheet_head.html", about),
         "columns": render_to_string("floor/sheet_columns.html", about | {"headings": headings}),
+        "has_questions": bool(under_each),
         "is_crowded": boxes > ROOMY_BOXES,
         "sheets": [(sheet.name, _printed_rows(sheet, boxes, under_each)) for sheet in page],
     }
