@@ -15,6 +15,9 @@ PRIZE_ADDED = action("prize.added", _("added the prize {prize}"))
 PRIZE_CHANGED = action("prize.changed", _("changed the prize {prize}: {fields}"))
 PRIZE_REMOVED = action("prize.removed", _("removed a prize"))
 
+SPONSOR_ADDED = action("sponsor.added", _("added the sponsor {sponsor}"))
+SPONSOR_CHANGED = action("sponsor.changed", _("changed the sponsor {sponsor}: {fields}"))
+SPONSOR_REMOVED = action("sponsor.removed", _("removed a sponsor"))
 PERSON_ADDED = action("person.added", _("added {person} as {role}"))
 REGISTERED = action("person.registered", _("registered as a participant"))
 CONSENTS_ANSWERED = action(

@@ -3,7 +3,7 @@ from django.urls import path, re_path
 from evenhand.core.routes import Routes
 from events import views
 from events.admin.levels import levels
-from events.api import catalogue
+from events.api import catalogue, pictures
 from events.api import views as api
 
 COVER = r"^covers/(?P<seed>[0-9a-f]{6})"
@@ -19,13 +19,19 @@ routes = Routes(
         path("register/", views.register, name="register"),
         path("consents/", views.consents, name="consents"),
         path("logo.webp", views.logo, name="logo"),
+        path("cover.webp", views.cover, name="event_cover"),
+        path("sponsors/<slug:row_id>/logo.webp", views.sponsor_logo, name="sponsor_logo"),
     ],
     api=[
         path("events/<slug:slug>", api.EventDetail.as_view(), name="event"),
         path("invitations/<str:token>", api.Acceptance.as_view(), name="invitation"),
     ],
     event_api=[
-        path("logo", api.Logo.as_view(), name="logo"),
+        path("logo", pictures.Logo.as_view(), name="logo"),
+        path("cover", pictures.Cover.as_view(), name="event_cover"),
+        path("sponsors", catalogue.SponsorList.as_view(), name="event_sponsors"),
+        path("sponsors/<slug:row_id>", catalogue.SponsorDetail.as_view(), name="event_sponsor"),
+        path("sponsors/<slug:row_id>/logo", pictures.SponsorLogo.as_view(), name="sponsor_logo"),
         path("archive", api.Archive.as_view(), name="archive"),
         path("registration", api.Registration.as_view(), name="registration"),
         path("my/consents", api.OwnConsents.as_view(), name="consents"),

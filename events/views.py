@@ -14,8 +14,9 @@ from evenhand.core.images import picture_response
 from events.access import Access, Permission, require_account
 from events.forms import ConsentForm
 from events.invitations import consent_boxes_for, invited_person
-from events.selectors import consents_of, open_consent_boxes
+from events.selectors import by_id, consents_of, open_consent_boxes
 from events.services import people
+from events.services.catalogue import SPONSORS
 from events.services.consents import change_consents
 from events.theme import accent_stylesheet
 from events.web.forms import Attempt, posted
@@ -81,9 +82,23 @@ def consents_first(view: EventView) -> EventView:
 
 @event_page(Permission.VIEW)
 def logo(request: HttpRequest, access: Access) -> HttpResponseBase:
-    if not access.event.logo:
+    return _picture(access.event.logo)
+
+
+@event_page(Permission.VIEW)
+def cover(request: HttpRequest, access: Access) -> HttpResponseBase:
+    return _picture(access.event.cover)
+
+
+@event_page(Permission.VIEW)
+def sponsor_logo(request: HttpRequest, access: Access, row_id: str) -> HttpResponseBase:
+    return _picture(by_id(SPONSORS.rows(access), row_id).logo)
+
+
+def _picture(stored_as: str) -> HttpResponseBase:
+    if not stored_as:
         raise NotFound
-    return picture_response(default_storage.open(access.event.logo))
+    return picture_response(default_storage.open(stored_as))
 
 
 @require_safe

@@ -57,7 +57,11 @@ def event_tabs(event: Event, here: ResolverMatch) -> list[Tab]:
             tab(_("Questions"), rows("submissions_question"), "submissions_question"),
             tab(_("People"), rows("events_person"), "events_person|invite"),
         ),
-        tab(_("Prizes"), rows("events_prize"), "events_prize|levels|add_budget"),
+        stage(
+            _("Prizes"),
+            tab(_("All prizes"), rows("events_prize"), "events_prize|levels|add_budget"),
+            tab(_("Sponsors"), rows("events_sponsor"), "events_sponsor"),
+        ),
         stage(
             _("Entries"),
             tab(_("Projects"), projects, "submissions_project|project|eligibility"),

@@ -20,7 +20,7 @@ from evenhand.archives.table import ArchiveTable, Id, related_model
 from evenhand.core.progress import Progress, StepCounter, no_progress
 from evenhand.core.snapshot import snapshot
 from events.access import Access, Permission
-from events.models import Event
+from events.models import Event, Sponsor
 from submissions.models import Attachment, Image
 
 ROWS_AT_ONCE = 1000
@@ -85,7 +85,7 @@ class ArchiveExport:
         images, attachments = list(rows[Image]), list(rows[Attachment])
         for row in images + attachments:
             row.event = event
-        files = files_of(event, images, attachments)
+        files = files_of(event, rows[Sponsor], images, attachments)
         steps = StepCounter(self.progress, sum(self.counts.values()) + len(files))
         manifest = container.ArchiveManifest(
             format=container.FORMAT,

@@ -1,4 +1,4 @@
-"""The logo, the entries' images and the files that answer questions.
+"""The event's and its sponsors' pictures, the entries' images and the files that answer questions.
 
 An uploaded picture is written afresh, but doing so again would lose detail with every move. So it
 is kept byte for byte, provided that it is what an upload leaves: WebP, and nothing but pixels.
@@ -17,13 +17,13 @@ from PIL import Image as Pillow
 from evenhand.core.documents import MAX_MEGABYTES, check_document, extension_of
 from evenhand.core.errors import BadFile
 from evenhand.core.storage import read_stored
-from events.models import Event
-from events.services.events import LOGO_SIZE
+from events.models import Event, Sponsor
+from events.services.pictures import COVER_SIZE, LOGO_SIZE
 from submissions.models import Attachment, Image
 from submissions.models.drafts import SIZES
 from submissions.pictures import read_image
 
-LOGO = "pictures/logo.webp"
+LOGO, COVER = "pictures/logo.webp", "pictures/cover.webp"
 FOLDERS = ("pictures/", "files/")
 MAX_PICTURE_BYTES = 8 * 2**20
 PIXEL_CHUNKS = {b"VP8X", b"ALPH", b"VP8 ", b"VP8L"}
@@ -39,12 +39,25 @@ class ArchivedFile:
     max_bytes: int = MAX_PICTURE_BYTES
 
 
+def logo_of(sponsor: Sponsor) -> str:
+    return f"pictures/sponsors/{sponsor.external_id}.webp"
+
+
 def files_of(
-    event: Event, images: Iterable[Image], attachments: Iterable[Attachment]
+    event: Event,
+    sponsors: Iterable[Sponsor],
+    images: Iterable[Image],
+    attachments: Iterable[Attachment],
 ) -> list[ArchivedFile]:
-    logo = ArchivedFile(
-        LOGO, event.logo, partial(read_stored, event.logo), partial(_check_picture, LOGO_SIZE)
-    )
+    own = [
+        ArchivedFile(path, name, partial(read_stored, name), partial(_check_picture, side))
+        for path, name, side in [
+            (LOGO, event.logo, LOGO_SIZE),
+            (COVER, event.cover, COVER_SIZE),
+            *((logo_of(sponsor), sponsor.logo, LOGO_SIZE) for sponsor in sponsors),
+        ]
+        if name
+    ]
     pictures = [
         ArchivedFile(
             f"pictures/{image.external_id}-{size}.webp",
@@ -65,7 +78,7 @@ def files_of(
         )
         for attachment in attachments
     ]
-    return ([logo] if event.logo else []) + pictures + documents
+    return own + pictures + documents
 
 
 def _check_picture(max_side: int, path: str, data: bytes) -> None:

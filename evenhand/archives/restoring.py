@@ -24,7 +24,7 @@ from evenhand.core.errors import BadFile, Conflict
 from evenhand.core.models import validate
 from evenhand.core.progress import Progress, StepCounter, no_progress
 from evenhand.core.tabular.reader import quoted
-from events.models import Event, User
+from events.models import Event, Sponsor, User
 from judging.floor.models import Floor
 from judging.models import RankingRun
 from judging.services.runs import compute_run
@@ -61,8 +61,13 @@ def restore_event(
     event = event_of(rows)
     event.slug, event.visibility = slug or event.slug, visibility or event.visibility
     event.source_hash, event.is_demo = archive.digest(), bool(admin and admin.is_demo)
+    sponsors = rows[Sponsor].values()
     event.logo = f"logos/{event.uid}.webp" if files.LOGO in packed else ""
-    listed = files.files_of(event, rows[Image].values(), rows[Attachment].values())
+    event.cover = f"logos/{event.uid}-cover.webp" if files.COVER in packed else ""
+    for number, sponsor in enumerate(sponsors):
+        if files.logo_of(sponsor) in packed:
+            sponsor.logo = f"logos/{event.uid}-{number}.webp"
+    listed = files.files_of(event, sponsors, rows[Image].values(), rows[Attachment].values())
     wanted = {each.path: each for each in listed}
     if stray := [path for path in packed if path not in wanted]:
         raise BadFile([_("%s is no image or file of any entry.") % stray[0]])

@@ -63,6 +63,7 @@ def _names_in_event(event: Event, ids: dict[str, set[str]]) -> Names:
         "person": event.people,
         "track": event.tracks,
         "prize": event.prizes,
+        "sponsor": event.sponsors,
         "question": event.questions,
         "team": event.teams,
         "round": event.rounds,

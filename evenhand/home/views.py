@@ -10,8 +10,9 @@ from evenhand.results import selectors
 from events.access import Access, Permission
 from events.models import Role
 from events.selectors import listed_events, tracks
-from events.services.catalogue import PRIZES
+from events.services.catalogue import PRIZES, SPONSORS
 from events.web.pages import event_page, paginate
+from judging.models import Round
 from judging.selectors import rounds
 from submissions.selectors.teams import own_team
 from submissions.views.teams import team_context
@@ -32,13 +33,25 @@ def home(request: HttpRequest) -> HttpResponse:
 
 @event_page(Permission.VIEW)
 def event(request: HttpRequest, access: Access) -> HttpResponse:
+    listed = rounds.listed(access)
     context: dict[str, Any] = {
         # The template calls these only if it has not kept its text.
         "tracks": cache(lambda: tracks(access)),
         "prizes": cache(lambda: PRIZES.rows(access)),
-        "published": lambda: selectors.publications(access).exists(),
-        "rounds": rounds.listed(access),
+        "sponsors": cache(lambda: SPONSORS.rows(access)),
+        "published": any(round.published_at for round in listed),
+        "rounds": listed,
+        "ways": cache(lambda: _ways_of_judging(listed)),
         "base_url": settings.BASE_URL,
         **team_context(access, own_team(access) if access.enters else None),
     }
     return render(request, "home/event.html", context)
+
+
+def _ways_of_judging(listed: list[Round]) -> list[list[Round]]:
+    """Group the rounds that judge alike, so that the page tells each way once."""
+    ways: dict[str, list[Round]] = {}
+    for round in listed:
+        scoring = round.mode == Round.Mode.RUBRIC and (round.method, round.rubric.criteria)
+        ways.setdefault(repr(scoring), []).append(round)
+    return list(ways.values())

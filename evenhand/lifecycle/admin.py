@@ -1,3 +1,4 @@
+from collections.abc import Callable
 from typing import Any
 
 from django import forms
@@ -11,25 +12,30 @@ from django.utils.translation import gettext_lazy as _
 
 from evenhand.core.forms import LocalDateTimeInput
 from evenhand.lifecycle.services import create_event
-from events.access import Permission, authorize
+from events.access import Access, Permission, authorize
+from events.admin.catalogue import LogoForm
 from events.models import Event
 from events.models.events import ASK_FIELDS, time_zones
 from events.selectors import managed_events
-from events.services.events import set_logo, update_event
+from events.services.events import update_event
+from events.services.pictures import set_cover, set_logo
 from events.templatetags.formatting import when
 from events.web.admin.base import ServiceAdmin
 from events.web.admin.scoping import access_of, authorize_organizer
 from events.web.confirmation import confirming
 
 DATES = ["submissions_open", "submissions_close"]
+PAGE = ["tagline", "place", "description", "schedule", "rules"]
 GALLERY = ["early_gallery", "allow_comments"]
 
 
-class EventForm(forms.ModelForm[Event]):
-    logo_file = forms.FileField(
-        label=_("Logo"), required=False, help_text=_("A JPEG, PNG, WebP or GIF. Square works best.")
+class EventForm(LogoForm):
+    cover_file = forms.FileField(
+        label=_("Cover picture"),
+        required=False,
+        help_text=_("Twice as wide as it is high works best. Without one, a pattern is drawn."),
     )
-    remove_logo = forms.BooleanField(label=_("Remove the logo"), required=False)
+    remove_cover = forms.BooleanField(label=_("Remove the cover picture"), required=False)
 
     class Meta:
         # The zone is a field of this form, so the times do not name one.
@@ -43,6 +49,7 @@ class EventAdmin(ServiceAdmin[Event]):
 
     def get_fieldsets(self, request: HttpRequest, obj: Event | None = None) -> Any:
         logo = ["logo_file", "remove_logo"] if obj and obj.logo else ["logo_file"]
+        cover = ["cover_file", "remove_cover"] if obj and obj.cover else ["cover_file"]
         return [
             (None, {"fields": ["name", "slug", "visibility"]}),
             (_("Entries"), {"fields": ["time_zone", *DATES, "max_team_size", *GALLERY]}),
@@ -56,7 +63,7 @@ class EventAdmin(ServiceAdmin[Event]):
                 _("What is public"),
                 {"fields": ["entries_visibility", "results_detail", "teams_see_rank"]},
             ),
-            (_("The event's page"), {"fields": ["description", "rules", *logo, "accent"]}),
+            (_("The event's page"), {"fields": [*PAGE, *cover, *logo, "accent"]}),
         ]
 
     def has_add_permission(self, request: HttpRequest) -> bool:
@@ -83,14 +90,13 @@ class EventAdmin(ServiceAdmin[Event]):
         return super().get_form(request, *args, **kwargs)
 
     def create(self, request: HttpRequest, values: dict[str, Any]) -> Event:
-        upload, _remove = values.pop("logo_file"), values.pop("remove_logo")
+        set_pictures = _take_pictures(values)
         event = create_event(request.user, values=values)
-        if upload:
-            set_logo(authorize(request.user, event.slug, Permission.MANAGE), upload=upload)
+        set_pictures(authorize(request.user, event.slug, Permission.MANAGE))
         return event
 
     def update(self, request: HttpRequest, row: Event, changes: dict[str, Any]) -> None:
-        upload, remove = changes.pop("logo_file", None), changes.pop("remove_logo", False)
+        set_pictures = _take_pictures(changes)
         with confirming(request, _("Save these changes?"), button=_("Save")):
             event = update_event(access_of(request), changes=changes)
         if "time_zone" in changes:
@@ -100,8 +106,7 @@ class EventAdmin(ServiceAdmin[Event]):
             messages.warning(
                 request, format_html(str(message), when(event.submissions_close, event))
             )
-        if upload or remove:
-            set_logo(access_of(request), upload=upload)
+        set_pictures(access_of(request))
 
     def changelist_view(self, request: HttpRequest, extra_context: Any = None) -> HttpResponse:
         return redirect("admin:index")
@@ -110,3 +115,17 @@ class EventAdmin(ServiceAdmin[Event]):
         return redirect("admin:overview", obj.slug)
 
     response_post_save_add = response_post_save_change
+
+
+def _take_pictures(values: dict[str, Any]) -> Callable[[Access], None]:
+    """Take the pictures out of the form's values, and return what saves them."""
+    logo, no_logo = values.pop("logo_file", None), values.pop("remove_logo", False)
+    cover, no_cover = values.pop("cover_file", None), values.pop("remove_cover", False)
+
+    def save(access: Access) -> None:
+        if logo or no_logo:
+            set_logo(access, upload=logo)
+        if cover or no_cover:
+            set_cover(access, upload=cover)
+
+    return save

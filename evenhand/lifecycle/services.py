@@ -67,7 +67,8 @@ def clone_event(access: Access, *, slug: str, name: str, submissions_close: date
     def moved(moment: datetime | None) -> datetime | None:
         return moment and moment.astimezone(zone) + shift
 
-    event = Event(**model_to_dict(source, exclude=["id", "visibility"]), logo=source.logo)
+    event = Event(**model_to_dict(source, exclude=["id", "visibility"]))
+    event.logo, event.cover = source.logo, source.cover
     event.slug, event.name, event.is_demo = slug, name, bool(user and user.is_demo)
     event.submissions_open = moved(source.submissions_open)
     event.submissions_close = submissions_close
@@ -75,6 +76,8 @@ def clone_event(access: Access, *, slug: str, name: str, submissions_close: date
         save_new_event(event)
         tracks = {track.pk: _copy(track, event=event) for track in source.tracks.all()}
         questions = {asked.pk: _copy(asked, event=event) for asked in source.questions.all()}
+        for sponsor in source.sponsors.all():
+            _copy(sponsor, event=event, logo=sponsor.logo)
         for prize in source.prizes.select_related("budget"):
             copied = _copy(prize, event=event, track=prize.track_id and tracks[prize.track_id])
             if budget := getattr(prize, "budget", None):

@@ -3,6 +3,7 @@
 import json
 from dataclasses import asdict, dataclass
 from pathlib import Path
+from typing import Any
 from zipfile import ZIP_DEFLATED, ZIP_STORED, ZipFile
 
 from django.apps.registry import Apps
@@ -109,15 +110,21 @@ def _copy_rows(archive: ZipFile, name: str, table: rows.ModelClass, steps: StepC
     return lines - 1
 
 
+def _rows(apps: Apps, model: str, *related: str) -> list[Any]:
+    try:
+        return [*apps.get_model(model).objects.prefetch_related(*related)]
+    except LookupError:  # The database is still that of a release without it.
+        return []
+
+
 def files_in_use(apps: Apps) -> set[str]:
     """Return every uploaded file that a row names. A feature that stores files adds them here."""
-    logos = apps.get_model("events.Event").objects.exclude(logo="").values_list("logo", flat=True)
-    images = apps.get_model("submissions.Image").objects.prefetch_related("event")
-    try:
-        attachments = [*apps.get_model("submissions.Attachment").objects.prefetch_related("event")]
-    except LookupError:  # The database is still that of a release without them.
-        attachments = []
-    return {*logos, *map(Attachment.stored_as, attachments)} | {
+    events = _rows(apps, "events.Event")
+    own = {row.logo for row in [*events, *_rows(apps, "events.Sponsor")]}
+    own |= {getattr(event, "cover", "") for event in events}
+    images = _rows(apps, "submissions.Image", "event")
+    attachments = _rows(apps, "submissions.Attachment", "event")
+    return {*filter(None, own), *map(Attachment.stored_as, attachments)} | {
         Image.stored_as(image, size)
         for image in images
         for size in ([ORIGINAL] if getattr(image, "is_pending", False) else SIZES)

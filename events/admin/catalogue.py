@@ -1,13 +1,15 @@
 from typing import Any
 
+from django import forms
 from django.contrib import admin
 from django.db.models import QuerySet
 from django.http import HttpRequest
 from django.utils.translation import gettext_lazy as _
 
-from events.models import Prize, Track
+from events.models import Prize, Sponsor, Track
 from events.selectors import Part
-from events.services.catalogue import PRIZES, TRACKS, Catalogue
+from events.services.catalogue import PRIZES, SPONSORS, TRACKS, Catalogue
+from events.services.pictures import set_sponsor_logo
 from events.web.admin.scoping import ScopedAdmin, access_of
 
 
@@ -38,6 +40,7 @@ class PrizeAdmin(CatalogueAdmin[Prize]):
     fields = [
         "name",
         "description",
+        "value",
         "sponsor",
         "kind",
         "track",
@@ -58,3 +61,33 @@ class PrizeAdmin(CatalogueAdmin[Prize]):
 
     def related_choices(self, request: HttpRequest) -> dict[str, QuerySet[Any]]:
         return {"track": access_of(request).event.tracks.all()}
+
+
+class LogoForm(forms.ModelForm[Any]):
+    logo_file = forms.FileField(
+        label=_("Logo"), required=False, help_text=_("A JPEG, PNG, WebP or GIF.")
+    )
+    remove_logo = forms.BooleanField(label=_("Remove the logo"), required=False)
+
+
+@admin.register(Sponsor)
+class SponsorAdmin(CatalogueAdmin[Sponsor]):
+    catalogue = SPONSORS
+    form = LogoForm
+    list_display = ["name", "website"]
+    deletion_warning = _("It leaves the event's page. Its prizes stay.")
+    empty_message = _("No sponsors yet. Add one, and its logo appears on the event's page.")
+
+    def get_fields(self, request: HttpRequest, obj: Sponsor | None = None) -> Any:
+        return ["name", "website", "logo_file", *["remove_logo"] * bool(obj and obj.logo)]
+
+    def create(self, request: HttpRequest, values: dict[str, Any]) -> Sponsor:
+        upload, _remove = values.pop("logo_file"), values.pop("remove_logo")
+        sponsor = super().create(request, values)
+        return set_sponsor_logo(access_of(request), row_id=sponsor.external_id, upload=upload)
+
+    def update(self, request: HttpRequest, row: Sponsor, changes: dict[str, Any]) -> None:
+        upload, remove = changes.pop("logo_file", None), changes.pop("remove_logo", False)
+        super().update(request, row, changes)
+        if upload or remove:
+            set_sponsor_logo(access_of(request), row_id=row.external_id, upload=upload)

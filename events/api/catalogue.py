@@ -6,8 +6,8 @@ from rest_framework.request import Request
 from rest_framework.response import Response
 
 from events.access import Permission
-from events.models import Prize, Track
-from events.services.catalogue import PRIZES, TRACKS, Catalogue
+from events.models import Prize, Sponsor, Track
+from events.services.catalogue import PRIZES, SPONSORS, TRACKS, Catalogue
 from events.services.levels import add_levels
 from events.web.api.base import CountSerializer, Endpoint, IdField, creates, paged
 from events.web.api.permissions import allow
@@ -73,7 +73,16 @@ class PrizeSerializer(serializers.ModelSerializer[Prize]):
             "decided_by",
             "is_place",
             "sponsor",
+            "value",
         ]
+
+
+class SponsorSerializer(serializers.ModelSerializer[Sponsor]):
+    id = IdField()
+
+    class Meta:
+        model = Sponsor
+        fields = ["id", "name", "website", "logo_url"]
 
 
 class LevelSerializer(serializers.ModelSerializer[Prize]):
@@ -115,3 +124,13 @@ class PrizeList(CatalogueList):
 
 class PrizeDetail(CatalogueDetail):
     catalogue, serializer_class = PRIZES, PrizeSerializer
+
+
+class SponsorList(CatalogueList):
+    """Those whom the event's page thanks."""
+
+    catalogue, serializer_class = SPONSORS, SponsorSerializer
+
+
+class SponsorDetail(CatalogueDetail):
+    catalogue, serializer_class = SPONSORS, SponsorSerializer

@@ -3,7 +3,6 @@ from typing import Any
 from django_filters import rest_framework as filters
 from drf_spectacular.utils import extend_schema
 from rest_framework import serializers
-from rest_framework.parsers import MultiPartParser
 from rest_framework.request import Request
 from rest_framework.response import Response
 
@@ -17,7 +16,7 @@ from events.models.events import ASK_FIELDS, MAX_CONSENT_TEXT
 from events.services import events, people
 from events.services.consents import change_consents
 from events.signed_links import link_builder
-from events.web.api.base import Endpoint, IdField, creates, paged, repeatable
+from events.web.api.base import Endpoint, IdField, creates, paged
 from events.web.api.columns import ColumnSerializer, Row
 from events.web.api.filters import BooleanFilter, IdFilter
 from events.web.api.permissions import Caller, allow
@@ -29,9 +28,13 @@ class EventSerializer(serializers.ModelSerializer[Event]):
         fields = [
             "slug",
             "name",
+            "tagline",
+            "place",
+            "schedule",
             "description",
             "rules",
             "logo_url",
+            "cover_url",
             "accent",
             "visibility",
             "time_zone",
@@ -142,24 +145,6 @@ class EventDetail(Endpoint):
     def patch(self, request: Request, slug: str) -> Response:
         """Change its details, its deadline or who can see it."""
         return self.one(events.update_event(self.access, changes=self.body()))
-
-
-class Logo(Endpoint):
-    serializer_class = EventSerializer
-    parser_classes = [MultiPartParser]
-
-    @extend_schema(request=UploadSerializer)
-    @repeatable
-    @allow(Permission.MANAGE)
-    def put(self, request: Request, slug: str) -> Response:
-        """Set the event's logo."""
-        return self.one(events.set_logo(self.access, upload=self.body(UploadSerializer)["file"]))
-
-    @allow(Permission.MANAGE)
-    def delete(self, request: Request, slug: str) -> Response:
-        """Remove the logo."""
-        events.set_logo(self.access, upload=None)
-        return Response(status=204)
 
 
 class Archive(Endpoint):

@@ -4,6 +4,7 @@ from events.models.consents import Consent
 from events.models.events import Event, EventPart, Person, Role, Track, new_external_id
 from events.models.grants import EventGrant, EventGroupGrant, TrackGrant, TrackGroupGrant
 from events.models.prizes import Prize
+from events.models.sponsors import Sponsor
 from events.web.models import KeptAnswer
 
 __all__ = [
@@ -18,6 +19,7 @@ __all__ = [
     "Person",
     "Prize",
     "Role",
+    "Sponsor",
     "Track",
     "TrackGrant",
     "TrackGroupGrant",

@@ -22,12 +22,17 @@ from evenhand.core.text import lines_of
 from events.accounts.models import User
 
 DEFAULT_ACCENT = "#0b665c"
-MAX_TEXT, MAX_CONSENT_TEXT = 50_000, 5000
+MAX_TEXT, MAX_CONSENT_TEXT, MAX_SCHEDULE = 50_000, 5000, 5000
 ASK_FIELDS = ["ask_repo_url", "ask_live_url", "ask_video_url", "ask_tags", "ask_pictures"]
 
 
 def new_external_id() -> str:
     return get_random_string(12, "abcdefghjkmnpqrstuvwxyz23456789")
+
+
+def picture_url(stored_as: str, route: str, *args: str) -> str:
+    """Return a stored picture's address, which changes with the picture, or else nothing."""
+    return stored_as and f"{reverse(route, args=args)}?{PurePath(stored_as).stem}"
 
 
 @cache
@@ -70,6 +75,18 @@ class Event(models.Model):
         _("short name"), max_length=64, unique=True, help_text=_("Part of every link. Permanent.")
     )
     name = models.CharField(_("name"), max_length=200)
+    tagline = models.CharField(
+        _("tagline"), max_length=200, blank=True, help_text=_("One line under the name.")
+    )
+    place = models.CharField(
+        _("place"), max_length=200, blank=True, help_text=_("A venue, a town, or Online.")
+    )
+    schedule = models.TextField(
+        _("schedule"),
+        blank=True,
+        validators=[MaxLengthValidator(MAX_SCHEDULE)],
+        help_text=_("One item on each line, such as: Saturday 10:00 | Doors open"),
+    )
     description = models.TextField(
         _("description"),
         blank=True,
@@ -78,6 +95,7 @@ class Event(models.Model):
     )
     rules = models.TextField(_("rules"), blank=True, validators=[MaxLengthValidator(MAX_TEXT)])
     logo = models.CharField(max_length=100, blank=True, editable=False)  # Its name in storage.
+    cover = models.CharField(max_length=100, blank=True, editable=False)  # Likewise.
     accent = models.CharField(
         _("accent colour"),
         max_length=7,
@@ -204,9 +222,17 @@ class Event(models.Model):
 
     @property
     def logo_url(self) -> str:
-        return (
-            f"{reverse('logo', args=[self.slug])}?{PurePath(self.logo).stem}" if self.logo else ""
-        )
+        return picture_url(self.logo, "logo", self.slug)
+
+    @property
+    def cover_url(self) -> str:
+        return picture_url(self.cover, "event_cover", self.slug)
+
+    @property
+    def schedule_items(self) -> list[tuple[str, str]]:
+        """Return when and what, for each line. A line without a bar has no time."""
+        lines = (line.partition("|") for line in self.schedule.splitlines() if line.strip())
+        return [(when.strip(), what.strip()) if bar else ("", when) for when, bar, what in lines]
 
     @property
     def accent_url(self) -> str:

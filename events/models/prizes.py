@@ -22,6 +22,9 @@ class Prize(EventPart):
 
     name = models.CharField(_("name"), max_length=200)
     description = models.CharField(_("what it is, and what for"), max_length=1000, blank=True)
+    value = models.CharField(
+        _("value"), max_length=60, blank=True, help_text=_("Such as €1,000, or A laptop each.")
+    )
     sponsor = models.CharField(_("sponsor"), max_length=200, blank=True)
     kind = models.CharField(_("who competes"), max_length=10, choices=Kind, default=Kind.OVERALL)
     track = models.ForeignKey(

@@ -1,4 +1,4 @@
-"""The short lists that organizers keep for an event: tracks, prizes and questions."""
+"""The short lists that organizers keep for an event: tracks, prizes, sponsors and questions."""
 
 from collections.abc import Callable, Mapping, Sequence
 from copy import copy
@@ -14,7 +14,7 @@ from evenhand.core.errors import Conflict, Invalid
 from evenhand.core.models import save_changes, validate
 from events import actions
 from events.access import Access, Permission
-from events.models import Prize, Track
+from events.models import Prize, Sponsor, Track
 from events.selectors import Part, by_id, judges_of_all
 from events.services.people import give_tracks
 
@@ -124,6 +124,13 @@ PRIZES = Catalogue(
     actions.PRIZE_CHANGED,
     actions.PRIZE_REMOVED,
     follow=_follow_prize,
+)
+SPONSORS = Catalogue(
+    Sponsor.objects.select_related("event"),
+    actions.SPONSOR_ADDED,
+    actions.SPONSOR_CHANGED,
+    actions.SPONSOR_REMOVED,
+    follow=lambda *change: None,
 )
 
 

@@ -2,23 +2,17 @@ from collections.abc import Iterator, Mapping
 from copy import copy
 from typing import Any
 
-from django.core.files import File
-from django.core.files.base import ContentFile
-from django.core.files.storage import default_storage
 from django.utils import timezone
 from django.utils.translation import gettext as _
 
 from audit.services import open_log
 from evenhand.core.errors import Invalid
-from evenhand.core.images import uploaded_picture
 from evenhand.core.models import save_changes
 from evenhand.core.times import format_utc
 from events import actions
 from events.access import Access, Permission
 from events.deadlines import deadline_errors
-from events.models import Event, Role, new_external_id
-
-LOGO_SIZE = 400
+from events.models import Event, Role
 
 
 def update_event(access: Access, *, changes: Mapping[str, Any]) -> Event:
@@ -67,17 +61,6 @@ def _disclosures(before: Event, event: Event) -> Iterator[str]:
         yield _("More ranks become visible, also in results that are already published.")
     if before.hides_teams and not event.hides_teams:
         yield _("Judges and the gallery are shown who made each entry.")
-
-
-def set_logo(access: Access, *, upload: File[Any] | None) -> Event:
-    """Set or remove the logo. The old file stays, because a clone of the event may show it."""
-    access.require_writable(Permission.MANAGE)
-    name = ""
-    if upload:
-        with uploaded_picture(upload, field="logo_file") as picture:
-            logo = ContentFile(picture.encode({"logo": LOGO_SIZE})["logo"])
-        name = default_storage.save(f"logos/{new_external_id()}.webp", logo)
-    return update_event(access, changes={"logo": name})
 
 
 def set_archived(access: Access, *, archived: bool) -> Event:

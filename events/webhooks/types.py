@@ -11,6 +11,7 @@ _BY_FACTS = {
     "old new": "event.deadline_moved vote.close_moved",
     "track": "track.added track.changed track.removed",
     "prize": "prize.added prize.changed prize.removed prize.budget_set",
+    "sponsor": "sponsor.added sponsor.changed sponsor.removed",
     "question": "question.added question.changed question.removed",
     "person": """person.added person.registered person.claimed person.changed person.removed
         person.reset person.track_given person.track_taken account.place_erased""",

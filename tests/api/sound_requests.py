@@ -43,7 +43,9 @@ def upload(content):
     return {"body": {"file": content}, "media_type": "multipart/form-data"}
 
 
-for_("PUT logo", "POST draft_images")(lambda world: upload(make_picture().read()))
+for_("PUT logo", "PUT event_cover", "PUT sponsor_logo", "POST draft_images")(
+    lambda world: upload(make_picture().read())
+)
 for_("PUT draft_file")(lambda world: upload(make_document().read()))
 for_("POST imports", "POST judge_sheet")(lambda world: upload(JUDGES))
 for_("POST rank_sheet")(lambda world: upload(SCORES))

@@ -68,6 +68,7 @@ FORMS = {
     "events_event": "events",
     "events_track": "tracks",
     "events_prize": "prizes",
+    "events_sponsor": "event_sponsors",
     "events_person": "people",
     "submissions_question": "questions",
     "submissions_team": "team extension",
@@ -83,7 +84,7 @@ FIELDS_RENAMED = {
     "project_id": "project",
     "round": "round_id",
 }
-FIELDS_WITH_A_ROUTE = {"logo_file", "remove_logo"}
+FIELDS_WITH_A_ROUTE = {"logo_file", "remove_logo", "cover_file", "remove_cover"}
 
 
 def views(patterns=None, namespace=""):

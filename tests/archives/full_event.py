@@ -16,7 +16,7 @@ from evenhand.results.services.publishing import publish_round
 from evenhand.sponsors.services import make_link, save_notes
 from events.models import Role
 from events.services.consents import change_consents
-from events.services.events import set_logo
+from events.services.pictures import set_cover, set_logo, set_sponsor_logo
 from judging.floor.models import Absence, Floor, Stage, Table, Tap
 from judging.meeting.services import open_meeting
 from judging.pairwise.comparing import record_comparison
@@ -45,7 +45,11 @@ def full_event():
     world = World()
     organizer = world.access(world.organizer)
     set_logo(organizer, upload=make_picture())
-    world.event.prizes.create(external_id="best", name="Best")
+    set_cover(organizer, upload=make_picture(colour="blue"))
+    world.event.sponsors.create(external_id="rope", name="Rope", website="https://example.org")
+    set_sponsor_logo(organizer, row_id="rope", upload=make_picture(colour="red"))
+    world.change_event(tagline="Ahoy", place="Pier 4", schedule="Noon | Lunch")
+    world.event.prizes.create(external_id="best", name="Best", value="€500")
     world.event.prizes.create(external_id="tide", name="Tide", kind="track", track=world.sea)
     world.event.prizes.create(external_id="green", name="Grünster Preis 🌱", kind="opt_in")
     world.event.questions.create(external_id="slides", name="Slides", kind="url")

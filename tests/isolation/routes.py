@@ -5,7 +5,7 @@ from django.urls import URLResolver, get_resolver, reverse
 from evenhand.results.services.publishing import publish_round, reopen
 from events.invitations import invitation_url
 from events.models import Role
-from events.services.events import set_logo
+from events.services.pictures import set_cover, set_logo, set_sponsor_logo
 from judging.services.conflicts import settle_conflict
 from judging.services.exclusions import exclude
 from judging.services.rounds import add_round
@@ -54,6 +54,9 @@ class Targets:
         world.change_event(early_gallery=True)
         invited = world.person("invited", Role.JUDGE, user=None)
         set_logo(organizer, upload=make_picture())
+        set_cover(organizer, upload=make_picture())
+        sponsor = world.event.sponsors.create(external_id="land", name="Rope Works")
+        set_sponsor_logo(organizer, row_id="land", upload=make_picture())
         prize = world.event.prizes.create(external_id="land", name="Best", kind="opt_in")
         question = world.event.questions.create(external_id="land", name="Anything private?")
         team = world.access(world.participant)
@@ -99,6 +102,7 @@ class Targets:
             "events_track": world.land,
             "events_person": world.judge,
             "events_prize": prize,
+            "events_sponsor": sponsor,
             "submissions_question": question,
             "submissions_team": world.kite.team,
             "judging_round": final,

@@ -173,7 +173,7 @@ SETTINGS = """decide_funding set_budget
     choose edit_comment extend_deadline moderate_comment rename_team reorder_prizes restore_text
     save_draft save_notes save_review set_archived set_sharing set_stage make_sheets
     set_logo set_on_floor set_phase set_tables set_up_poll update_account update_profile
-    attach_file change_consents"""
+    set_cover set_sponsor_logo attach_file change_consents"""
 ONLY_ADD = """add_budget add_levels start_entry
     walk_in
     Catalogue.add accept_invitation add_comment add_image add_person add_round add_webhook

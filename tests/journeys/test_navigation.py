@@ -35,7 +35,7 @@ def next_stages(world):
         (f"{HOME}comments/", "Judging/Community", "Comments"),
         (f"{HOME}widget/", "Awards/Share", "Widget"),
         ("/admin/events/track/?event=hack", "Set up/Tracks", "Tracks"),
-        ("/admin/events/prize/?event=hack", "Prizes", "Prizes"),
+        ("/admin/events/prize/?event=hack", "Prizes/All prizes", "Prizes"),
         ("/admin/judging/review/?event=hack", "Judging/Reviews", "Reviews"),
         ("/admin/judging/exclusion/?event=hack", "Judging/Rounds", "Exclusions"),
     ],

@@ -6,7 +6,10 @@ from typing import Any
 # By name: what it is about, then the other words of a path that lead to it.
 SECTIONS = {
     "account": ("Your account and its tokens", "me sign-up sign-in password-resets"),
-    "events": ("Setting an event up", "logo archive clone widget tracks prizes levels questions"),
+    "events": (
+        "Setting an event up",
+        "logo cover archive clone widget tracks prizes levels questions",
+    ),
     "people": (
         "Who takes part",
         "registration registrations consents invitations mail-invitations",
@@ -24,7 +27,10 @@ SECTIONS = {
     "floor": ("Judging at the tables", "tables table-list badges walk-in walk-ins guests stage"),
     "vote": ("The community vote", "ballot ballots tally"),
     "announcements": ("Messages from the organizers", ""),
-    "sponsors": ("Links on which sponsors choose their winners", "sponsor-links sponsor-link"),
+    "sponsors": (
+        "Sponsors, and the links on which they choose their winners",
+        "sponsor-links sponsor-link",
+    ),
     "comments": ("Comments and their moderation", ""),
     "results": (
         "Rankings, awards and publishing",
