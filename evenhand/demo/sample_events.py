@@ -4,6 +4,7 @@ import json
 import random
 from collections.abc import Iterator, Mapping
 from datetime import datetime, timedelta
+from itertools import product
 from typing import Any
 
 from django.conf import settings
@@ -14,6 +15,7 @@ from django.utils.text import slugify
 
 from evenhand.core.tabular.findings import Findings
 from evenhand.demo.accounts import DemoAccount, assign_roles
+from evenhand.demo.artwork import add_cover, add_sponsor
 from evenhand.demo.floor import open_floor
 from evenhand.demo.vote import simulate_vote
 from evenhand.imports.batch import (
@@ -37,7 +39,8 @@ from judging.services.assignments import assign_reviews
 from judging.services.rounds import update_round
 from submissions.services.questions import QUESTIONS
 
-EVENT_FIELDS = ("slug", "name", "description", "rules", "accent", "time_zone")
+PAGE_FIELDS = ("tagline", "place", "schedule", "description", "rules", "accent")
+EVENT_FIELDS = ("slug", "name", "time_zone", *PAGE_FIELDS)
 
 Spec = dict[str, Any]
 
@@ -69,6 +72,9 @@ def _create_demo_event(spec: Spec, accounts: Mapping[str, DemoAccount]) -> Event
     apply_import(operator, _make_batch(spec, last_entry=min(now, deadline)), ImportOptions())
     for prize in spec["prizes"]:
         PRIZES.add(operator, values=prize)
+    add_cover(operator, spec["cover"])
+    for name in spec["sponsors"]:
+        add_sponsor(operator, name)
     for question in spec["questions"]:
         QUESTIONS.add(operator, values=question)
     window = {
@@ -104,10 +110,13 @@ def _make_batch(spec: Spec, *, last_entry: datetime) -> Batch:
         judge = ImportedPerson(id=slugify(name), name=name, email=f"{slugify(name)}@example.org")
         judge.tracks = [tracks[(seat + n) % len(tracks)] for n in (0, 1)]
         batch.judges.append(judge)
+    names = [" ".join(parts) for parts in product(spec["given_names"], spec["family_names"])]
+    random.Random(spec["name"]).shuffle(names)
     for entry in spec["projects"]:
         team = ImportedTeam(id=slugify(entry["team"]), name=entry["team"])
         for number in range(1, rng.randint(3, 4)):
-            team.members.append(ImportedPerson(email=f"{team.id}-{number}@example.org"))
+            address = f"{team.id}-{number}@example.org"
+            team.members.append(ImportedPerson(name=names.pop(), email=address))
         key, track = slugify(entry["title"]), tracks[entry["track"]]
         project = ImportedProject(id=key, title=entry["title"], team=team, track=track)
         project.content = {name: entry[name] for name in ("summary", "description", "tags")}

@@ -6,7 +6,7 @@ from django.core.management import call_command
 from evenhand.core.errors import Conflict
 from evenhand.demo.setup import set_up_demo
 from evenhand.imports.dogfood import import_event
-from events.models import Event
+from events.models import Event, Person, Sponsor
 from judging.scoresheets.dogfood import read_dogfood
 from tests.imports.test_dogfood import everything
 from tests.world import Api
@@ -36,6 +36,8 @@ def test_the_built_in_demo_has_an_event_at_each_stage(client):
     assert all(s.user.check_password(s.password) for s in demo.accounts.values())
     assert client.get(demo.badge, follow=True).status_code == 200
     assert demo.config_path.stat().st_mode & 0o777 == 0o600
+    assert not Person.objects.filter(name="").exists()
+    assert (Sponsor.objects.count(), Sponsor.objects.filter(logo="").count()) == (10, 0)
     call_command("verify_audit")
 
 
