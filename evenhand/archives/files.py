@@ -40,7 +40,7 @@ class ArchivedFile:
 
 
 def logo_of(sponsor: Sponsor) -> str:
-    return f"pictures/sponsors/{sponsor.external_id}.webp"
+    return f"pictures/{sponsor.external_id}-logo.webp"
 
 
 def files_of(

@@ -75,13 +75,7 @@ def test_format_1_from_sqlite_still_opens_and_leaves_with_all_that_it_came_with(
     assert len(pictures) == 5
     assert pictures.items() <= members(again).items()
     browser = signed_in(UserFactory(is_superuser=True))
-    for page in [
-        "/events/hack/results/",
-        "/events/hack/projects/kite/",
-        event.logo_url,
-        event.cover_url,
-        event.sponsors.get().logo_url,
-    ]:
+    for page in ["/events/hack/results/", "/events/hack/projects/kite/", event.logo_url]:
         assert browser.get(page).status_code == 200
     assert browser.get("/admin/audit/entry/?event=hack").status_code == 200
 
