@@ -79,6 +79,7 @@ REQUESTS: dict[str, dict[str, Any]] = {
     "SignIn": {"email": "sam@example.org", "password": PASSWORD},
     "SignUp": {"name": "Sam", "email": "sam@example.org", "password": PASSWORD},
     "Signed": {"record": '{"kind":"participant"}', "signature": "c2ln", "public_key": "a2V5"},
+    "Sponsor": {"name": "Tern Mapping", "website": "https://example.org/"},
     "SponsorChoice": {"winners": ["kite"], "reserves": []},
     "SponsorNote": {"note": "They used our maps well."},
     "Stage": {"current": "kite", "minutes": 4},
