@@ -36,7 +36,7 @@ class ReviewForm(forms.Form):
         label=_("Feedback for the team"),
         help_text=_(
             "They read it without your name, once the results are out. If the panel meets, "
-            "other judges read it and your marks, also without your name."
+            "other judges read it, your marks and your answers, also without your name."
         ),
         required=False,
         max_length=MAX_COMMENT,

@@ -6,7 +6,7 @@ from django.test.utils import CaptureQueriesContext
 
 from events.models import Role, TrackGrant
 from judging.floor.models import Tap
-from judging.models import Review
+from judging.models import Criterion, Review, Rubric
 from judging.services.conflicts import settle_conflict
 from judging.services.exclusions import exclude
 from tests.factories import make_project, make_review
@@ -52,6 +52,24 @@ def test_a_judge_reads_the_reviews_without_names_or_private_notes(world):
     page = body(signed_in(world.judge).get(PAGE))
     assert "It &lt;b&gt;flies&lt;/b&gt;." in page
     assert [word for word in ["Peer", JUDGE_COMMENT, PEER_COMMENT, "Buoy"] if word in page] == []
+
+
+def test_points_and_answers_are_shown_as_the_rubric_words_them(world):
+    Review.objects.all().delete()
+    merit = Criterion("merit", "Merit", low=0, high=100, step=0.5)
+    rubric = Rubric.of([merit, Criterion("fund", "Fund it?", kind="yes_no")], points=True)
+    rubric.save()
+    world.change_round(rubric=rubric)
+    make_review(world.round, world.judge, world.kite, [93], answers={"fund": "yes"})
+    make_review(world.round, world.peer, world.kite, [52.5], answers={"fund": "no"})
+    meet(world)
+    kite = agenda(world.judge)["kite"]
+    assert kite["reviewers_disagree"]
+    assert [[review["marks"], review["answers"]] for review in kite["reviews"]] == [
+        ["Merit 93", [["Fund it?", "Yes"]]],
+        ["Merit 52.5", [["Fund it?", "No"]]],
+    ]
+    assert "52.5 of 100" in body(signed_in(world.judge).get(PAGE))
 
 
 def test_the_chair_sees_every_track_and_the_reviewers_names(world):

@@ -111,4 +111,4 @@ def test_it_outlasts_publishing_and_can_still_be_closed(world, organizer):
 
 def test_judges_are_told_on_their_form(world):
     form = body(signed_in(world.judge).get("/events/hack/judge/main/mend/"))
-    assert "If the panel meets, other judges read it and your marks" in form
+    assert "If the panel meets, other judges read it, your marks and your answers" in form
