@@ -63,7 +63,7 @@ def test_results_show_once_published_and_say_when_they_are_reopened(world, clien
     page, full = client.get(RESULTS), Api().get(f"{API}/results").json()
     assert [row["id"] for row in page.context["page"]] == [row["id"] for row in full["results"]]
     assert page.context["headline"] == full["headline"]
-    assert "<h2>Green</h2>" in body(page)
+    assert "</span>Green</h2>" in body(page)
     assert "reopened" not in body(page)
     reopen(organizer, round_id="main", reason="A late review")
     assert "reopened judging" in body(client.get(RESULTS))
