@@ -7,6 +7,7 @@ from evenhand.core.errors import Conflict
 from evenhand.demo.accounts import DemoAccount, assign_roles, demo_accounts
 from evenhand.demo.checker import checker_config
 from evenhand.demo.floor import badge_link
+from evenhand.demo.grant_round import load_grant_round
 from evenhand.demo.sample_events import load_demo_events
 from evenhand.imports.dogfood import import_event
 from events.models import Event
@@ -41,6 +42,7 @@ def set_up_demo(file: DogfoodFile | None) -> Demo:
             )
     else:
         event = load_demo_events(accounts)["in-judging"]
+        load_grant_round(accounts)
     config = checker_config(event, assign_roles(event, accounts), accounts)
     path = settings.DATA_DIR / "dogfood.toml"
     path.touch(mode=0o600)

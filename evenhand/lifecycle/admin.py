@@ -12,6 +12,7 @@ from django.utils.translation import gettext_lazy as _
 
 from evenhand.core.forms import LocalDateTimeInput
 from evenhand.lifecycle.services import create_event
+from evenhand.lifecycle.starting_points import Start
 from events.access import Access, Permission, authorize
 from events.admin.catalogue import LogoForm
 from events.models import Event
@@ -42,6 +43,20 @@ class EventForm(LogoForm):
         widgets = {"accent": forms.ColorInput, **dict.fromkeys(DATES, LocalDateTimeInput)}
 
 
+class NewEventForm(EventForm):
+    starting_point = forms.ChoiceField(
+        label=_("Start from"),
+        choices=Start.choices,
+        initial=Start.PLAIN,
+        required=False,
+        widget=forms.RadioSelect,
+        help_text=_(
+            "It sets questions, a rubric, prizes and what is public, all of which you can change. "
+            "Panels and fairs keep their entries private, and show only the winners."
+        ),
+    )
+
+
 @admin.register(Event)
 class EventAdmin(ServiceAdmin[Event]):
     allowed_writes = ("add", "change")
@@ -50,6 +65,10 @@ class EventAdmin(ServiceAdmin[Event]):
     def get_fieldsets(self, request: HttpRequest, obj: Event | None = None) -> Any:
         logo = ["logo_file", "remove_logo"] if obj and obj.logo else ["logo_file"]
         cover = ["cover_file", "remove_cover"] if obj and obj.cover else ["cover_file"]
+        page = (_("The event's page"), {"fields": [*PAGE, *cover, *logo, "accent"]})
+        if obj is None:  # The starting point sets the rest.
+            first = ["name", "slug", "starting_point", "visibility", "time_zone", *DATES]
+            return [(None, {"fields": first}), page]
         return [
             (None, {"fields": ["name", "slug", "visibility"]}),
             (_("Entries"), {"fields": ["time_zone", *DATES, "max_team_size", *GALLERY]}),
@@ -63,7 +82,7 @@ class EventAdmin(ServiceAdmin[Event]):
                 _("What is public"),
                 {"fields": ["entries_visibility", "results_detail", "teams_see_rank"]},
             ),
-            (_("The event's page"), {"fields": [*PAGE, *cover, *logo, "accent"]}),
+            page,
         ]
 
     def has_add_permission(self, request: HttpRequest) -> bool:
@@ -83,11 +102,15 @@ class EventAdmin(ServiceAdmin[Event]):
     def get_prepopulated_fields(self, request: HttpRequest, obj: Event | None = None) -> Any:
         return {} if obj else {"slug": ["name"]}
 
-    def get_form(self, request: HttpRequest, *args: Any, **kwargs: Any) -> Any:
+    def get_form(
+        self, request: HttpRequest, obj: Event | None = None, change: bool = False, **kwargs: Any
+    ) -> Any:
         # The times on the form are in the zone on the form.
         if (zone := request.POST.get("time_zone", "")) in dict(time_zones()):
             timezone.activate(zone)
-        return super().get_form(request, *args, **kwargs)
+        return super().get_form(
+            request, obj, change, form=self.form if obj else NewEventForm, **kwargs
+        )
 
     def create(self, request: HttpRequest, values: dict[str, Any]) -> Event:
         set_pictures = _take_pictures(values)

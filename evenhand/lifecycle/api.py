@@ -7,6 +7,7 @@ from rest_framework.response import Response
 
 from evenhand.core.models import max_length_of
 from evenhand.lifecycle.services import clone_event, create_event
+from evenhand.lifecycle.starting_points import Start
 from events.access import Permission
 from events.api.views import EventSerializer
 from events.models import Event
@@ -17,6 +18,15 @@ from events.web.api.permissions import Caller, allow
 
 class NewEventSerializer(EventSerializer):
     slug = serializers.SlugField(max_length=max_length_of(Event, "slug"))
+    starting_point = serializers.ChoiceField(
+        Start.choices,
+        write_only=True,
+        required=False,
+        help_text="It sets questions, rubric, prizes and privacy. Your own values come first.",
+    )
+
+    class Meta(EventSerializer.Meta):
+        fields = [*EventSerializer.Meta.fields, "starting_point"]
 
 
 class CloneSerializer(serializers.Serializer[Any]):

@@ -11,6 +11,7 @@ from audit.services import open_log
 from evenhand.core.errors import Invalid
 from evenhand.core.models import validate
 from evenhand.core.times import check_year
+from evenhand.lifecycle.starting_points import Start, StartingPoint, starting_point
 from events import actions
 from events.access import Access, Permission, Viewer, require_admin
 from events.grants import sync_grants
@@ -19,15 +20,24 @@ from judging.services.rounds import create_first_round
 
 
 def create_event(viewer: Viewer, *, values: Mapping[str, Any]) -> Event:
-    """Create an event with a track, a round and a rubric to edit."""
-    admin = require_admin(viewer)
-    event = Event(is_demo=admin.is_demo, **values)
+    """Create an event from its `starting_point`, with a track, a round and a rubric to edit."""
+    admin, values = require_admin(viewer), dict(values)
+    start = starting_point(values.pop("starting_point", "") or Start.PLAIN)
+    event = Event(is_demo=admin.is_demo, **{**start.event, **values})
     with open_log(event.chain, actor=admin.actor) as log:
-        save_new_event(event)
-        Track.objects.create(event=event, name=_("General"))
-        create_first_round(event)
+        set_up_event(event, start)
         log.record(actions.EVENT_CREATED)
     return event
+
+
+def set_up_event(event: Event, start: StartingPoint) -> None:
+    save_new_event(event)
+    Track.objects.create(event=event, name=_("General"))
+    create_first_round(event, start.criteria, **start.round)
+    for question in start.questions:
+        event.questions.create(**question)
+    for prize in start.prizes:
+        event.prizes.create(**prize)
 
 
 def save_new_event(event: Event) -> None:
