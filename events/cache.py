@@ -47,12 +47,13 @@ def until_next_write(
 
 def cached_as_of(event: Event, name: str, stamp: object, compute: Callable[[], Value]) -> Value:
     """Return `compute()`, cached for as long as the stamp is the same, and not None."""
+    key = event.chain, event.pk, name  # A restored event has the same chain, and other keys.
     with _lock:
-        known_at, value = _figures.get((event.chain, name), (None, None))
+        known_at, value = _figures.get(key, (None, None))
     if stamp is None or stamp != known_at:
         value = compute()
         with _lock:
-            _figures[event.chain, name] = stamp, value
+            _figures[key] = stamp, value
     return cast(Value, value)
 
 
