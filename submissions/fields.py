@@ -221,6 +221,7 @@ _DECLARED = [
         "track name",
         "track",
         "category",
+        "division",
         r"(which|what) .*\btrack\b.*",
     ),
     ProjectField(

@@ -39,8 +39,12 @@ MAX_TRIES = 3
 def read_batch(event: Event, source: SourceFile, options: ImportOptions) -> Batch:
     prizes = Prize.objects.filter(event=event.pk).values_list("name", flat=True)
     answers = AnswerReader(list(Question.objects.filter(event=event.pk)))
+    rounds = Round.objects.filter(event=event.pk).select_related("rubric")
+    rubrics = [round.rubric for round in rounds]
     try:
-        return read_file(source, options, zone=event.zone, prizes=list(prizes), answers=answers)
+        return read_file(
+            source, options, zone=event.zone, prizes=list(prizes), answers=answers, rubrics=rubrics
+        )
     except InvalidRow as fault:  # A name in a score sheet, which no one row holds.
         raise BadFile([capfirst(str(fault))]) from None
 

@@ -207,3 +207,15 @@ def test_a_round_does_not_change_for_verdicts_that_are_all_left_out():
     report = load("judge,winner,loser\nInes,Oar,Urn\n", "--skip-invalid")
     assert tally(report, "comparisons") == {"skipped": 1}
     assert Event.objects.get().rounds.get().mode == "rubric"
+
+
+def test_columns_that_name_a_rounds_criteria_are_marks_whatever_their_values(world):
+    world.round.reviews.all().delete()
+    rows = [
+        f"{judge},{title},{mark},{mark},{mark + n % 2},"
+        for n, judge in enumerate(["Ines", "Omar", "Pia", "Rui"])
+        for mark, title in enumerate(["Kite", "Loaf", "Mend", "Buoy"], 1)
+    ]
+    load(HEADINGS + "\n".join(rows), "--add-missing", event="hack")
+    review = Review.objects.get(judge__name="Omar", project=world.loaf)
+    assert review.marks == {"impact": 2, "execution": 2, "originality": 3}

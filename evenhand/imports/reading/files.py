@@ -1,6 +1,7 @@
 """Reads any kind of file into a batch."""
 
-from collections.abc import Collection
+from collections.abc import Collection, Iterable
+from dataclasses import replace
 from datetime import tzinfo
 
 from django.utils.translation import gettext as _
@@ -10,6 +11,7 @@ from evenhand.core.tabular.findings import Findings, Question
 from evenhand.core.tabular.headings import JUDGE, having, heading_matches, heading_words
 from evenhand.core.tabular.mapping import MappedTable
 from evenhand.core.tabular.reader import listed
+from evenhand.core.text import fold
 from evenhand.imports.batch import Batch
 from evenhand.imports.options import ImportOptions
 from evenhand.imports.reading.answers import AnswerReader
@@ -17,9 +19,11 @@ from evenhand.imports.reading.dogfood import dogfood_batch
 from evenhand.imports.reading.people import read_judges, read_teams
 from evenhand.imports.reading.projects import ProjectReader
 from evenhand.imports.reading.reviews import read_comparisons, read_reviews
+from judging.models import Rubric
 from judging.scoresheets.dogfood import read_dogfood
 from judging.scoresheets.fields import FileKind
-from judging.scoresheets.layouts import JURY, UPLOADS, find_layout
+from judging.scoresheets.headings import read_heading
+from judging.scoresheets.layouts import JURY, UPLOADS, FileLayout, find_layout
 from judging.scoresheets.source import SourceFile
 
 # A sign-up sheet has names and addresses too, and must not make judges of the contestants.
@@ -36,8 +40,9 @@ def read_file(
     zone: tzinfo,
     prizes: Collection[str],
     answers: AnswerReader,
+    rubrics: Iterable[Rubric],
 ) -> Batch:
-    """Return the file's rows, read in the event's time zone and with its prizes and questions."""
+    """Return the file's rows, read with the event's time zone, prizes, questions and rubrics."""
     if source.document:
         return dogfood_batch(read_dogfood(source.document), skip_invalid=options.skip_invalid)
     layout = find_layout(source.rows, options, options.kind)
@@ -61,7 +66,7 @@ def read_file(
     elif any(source.lists):
         raise BadFile([_("--project-list and --judge-list go only with comparisons.")])
     elif layout.kind == FileKind.SCORES:
-        read_reviews(layout.table, options, batch)
+        read_reviews(layout.table, _with_known_criteria(layout, options, rubrics), batch)
     else:
         listing = layout.map_columns(options)
         if layout.kind == FileKind.PROJECTS:
@@ -80,6 +85,20 @@ def read_file(
                 _check_for_attendees(listing, findings)
             read_judges(listing, batch)
     return batch
+
+
+def _with_known_criteria(
+    layout: FileLayout, options: ImportOptions, rubrics: Iterable[Rubric]
+) -> ImportOptions:
+    """Take columns for marks, whatever their values suggest, if they name a round's criteria."""
+    columns = {fold(read_heading(h).name): n for n, h in enumerate(layout.table.headings)}
+    for rubric in () if options.scores else rubrics:
+        names = {fold(criterion.label) for criterion in rubric.criteria if criterion.counts}
+        if len(names) > 1 and names <= columns.keys():
+            guessed = set(layout.map_columns(options).groups.get("scores", []))
+            if (marks := guessed | {columns[name] for name in names}) != guessed:
+                return replace(options, scores=",".join(f"#{n + 1}" for n in sorted(marks)))
+    return options
 
 
 def _check_for_attendees(listing: MappedTable, findings: Findings) -> None:
