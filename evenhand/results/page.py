@@ -11,6 +11,7 @@ from evenhand.results.notices import Notice, departed, notices
 from evenhand.results.selectors import PublishedResults, pending_rounds
 from evenhand.results.visibility import Detail, public_table, public_tracks
 from events.access import Access
+from events.models import Event, Prize
 from judging import report
 from judging.models import Amendment, Round
 from judging.selectors import runs
@@ -69,6 +70,13 @@ class ResultsPage:
         """The first winners on one line, for a link's preview."""
         won = [str(award) for award in self.awards if award.project_id and award.is_settled]
         return " · ".join(won[:3])
+
+    @property
+    def shows_ranking(self) -> bool:
+        """Whether to speak of the overall order. Beside a track's medals alone, it misleads."""
+        return self.access.results_detail != Event.ResultsDetail.WINNERS or any(
+            award.prize.kind == Prize.Kind.OVERALL and not award.amount for award in self.awards
+        )
 
     @cached_property
     def rounds(self) -> list[Round]:

@@ -7,7 +7,7 @@ from django.utils.translation import gettext as _
 
 from evenhand.core.errors import Invalid
 from events.access import Access, Permission
-from events.models import Prize
+from events.models import Event, Prize, Track
 from events.services.catalogue import PRIZES
 
 
@@ -23,7 +23,7 @@ def add_levels(
         if in_each_track:
             ladders = [
                 (f": {track.name}", {"kind": Prize.Kind.TRACK, "track": track.external_id})
-                for track in access.event.tracks.all()
+                for track in _contested_tracks(access.event)
             ]
         try:
             return [
@@ -33,3 +33,9 @@ def add_levels(
             ]
         except Invalid as refusal:
             raise Invalid({"levels": [str(refusal)]}) from None
+
+
+def _contested_tracks(event: Event) -> list[Track]:
+    """Return the tracks, less those that are empty now that the entries are in."""
+    entered = event.tracks.filter(projects__isnull=False).distinct() if event.has_closed() else ()
+    return list(entered or event.tracks.all())

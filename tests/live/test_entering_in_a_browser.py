@@ -34,10 +34,10 @@ def set_up_event(organizer):
     organizer.press("Make it public")
 
 
-def sign_up(person, name):
+def sign_up(person, name, domain="example.org"):
     person.follow("Create an account")
     person.page.get_by_label("Name").fill(name)
-    person.page.get_by_label("Email").fill(f"{name.lower()}@example.org")
+    person.page.get_by_label("Email").fill(f"{name.lower()}@{domain}")
     person.page.get_by_label("Password").fill(PASSWORD)
     person.press("Sign up")
     person.check_look()

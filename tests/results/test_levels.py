@@ -16,6 +16,7 @@ def panel(world):
 
 
 def test_one_form_gives_each_track_its_medals_and_no_project_two(world, panel):
+    world.event.tracks.create(external_id="air", name="Air")
     form = {"by": "places", "in_each_track": "on", "name1": "Gold", "number1": 1}
     signed_in(world.organizer).post(FORM, form | {"name2": "Silver", "number2": 2})
     panel.publish()
@@ -23,6 +24,7 @@ def test_one_form_gives_each_track_its_medals_and_no_project_two(world, panel):
         *(("Gold: Land", "kite"), ("Gold: Sea", "buoy")),
         *(("Silver: Land", "loaf"), ("Silver: Land", "mend")),
     ]
+    assert not world.event.prizes.filter(track__name="Air").exists()
 
 
 def test_a_level_by_score_goes_to_all_who_reach_it_and_to_nobody_else(panel):
