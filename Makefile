@@ -1,7 +1,7 @@
 PYTHON ?= python3
 BIN := .venv/bin
 
-.PHONY: demo test test-slow bench lint setup
+.PHONY: demo test test-slow bench lint translations setup
 
 demo: .venv/.runtime
 	$(BIN)/python manage.py serve --demo
@@ -21,6 +21,9 @@ lint: setup
 	$(BIN)/djlint --lint templates
 	$(BIN)/lint-imports
 	$(BIN)/mypy
+
+translations: setup
+	$(BIN)/python tests/languages/catalogues.py
 
 setup: .venv/.tools
 

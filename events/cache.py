@@ -10,6 +10,7 @@ from django.db.models import F, Q, QuerySet
 from audit.actions import ACTIONS, Audience
 from audit.models import Entry
 from evenhand.core.caches import sized_cache
+from evenhand.core.languages import in_english
 from evenhand.core.prepared import first, prepared
 from events.models import Event
 
@@ -51,7 +52,8 @@ def cached_as_of(event: Event, name: str, stamp: object, compute: Callable[[], V
     with _lock:
         known_at, value = _figures.get(key, (None, None))
     if stamp is None or stamp != known_at:
-        value = compute()
+        with in_english():  # Readers of every language share it.
+            value = compute()
         with _lock:
             _figures[key] = stamp, value
     return cast(Value, value)

@@ -3,7 +3,7 @@ from typing import Any, NamedTuple
 
 from django.utils import timezone
 from django.utils.translation import gettext as _
-from django.utils.translation import ngettext
+from django.utils.translation import ngettext, override
 from django_tasks import task
 
 from audit.services import SYSTEM, open_log
@@ -109,9 +109,10 @@ def _mail_batch(announcement: Announcement) -> None:
     waiting = people_in(event, announcement.audience, prizes).exclude(email="")
     batch = list(waiting.filter(pk__gt=announcement.mailed_to or 0)[:MAIL_BATCH])
     url = absolute_url("event", event.slug)
-    for person, message in zip(batch, merge(announcement, batch, prizes), strict=True):
-        context: dict[str, Any] = {"event": event, "body": message.body, "url": url}
-        send_template(person.email, message.subject, "mail/announcement.txt", **context)
+    with override(event.language):
+        for person, message in zip(batch, merge(announcement, batch, prizes), strict=True):
+            context: dict[str, Any] = {"event": event, "body": message.body, "url": url}
+            send_template(person.email, message.subject, "mail/announcement.txt", **context)
     announcement.mailed_to = batch[-1].pk if len(batch) == MAIL_BATCH else None
     announcement.save(update_fields=["mailed_to"])
     if announcement.mailed_to:

@@ -12,6 +12,7 @@ from typing import Any
 from django.db.models import Q, QuerySet
 from django.utils import timezone
 from django.utils.translation import gettext as _
+from django.utils.translation import override
 from django_tasks import task
 
 from audit.keys import current_signer
@@ -167,8 +168,9 @@ def _sign(event: Event, entitlement: Entitlement, signer: Signer) -> Certificate
 
 
 def _mail(event: Event, due: Sequence[Entitlement], made: Sequence[Certificate]) -> None:
-    subject = _("Your certificate from %s") % event
-    for entitlement, certificate in zip(due, made, strict=True):
-        if entitlement.email:
-            context = {"event": event, "url": certificate.url, **entitlement.facts}
-            send_template(entitlement.email, subject, "mail/certificate.txt", **context)
+    with override(event.language):
+        subject = _("Your certificate from %s") % event
+        for entitlement, certificate in zip(due, made, strict=True):
+            if entitlement.email:
+                context = {"event": event, "url": certificate.url, **entitlement.facts}
+                send_template(entitlement.email, subject, "mail/certificate.txt", **context)

@@ -5,6 +5,7 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 
 from django.db.models import F, QuerySet
+from django.utils.translation import get_language, override
 from django.utils.translation import gettext as _
 
 from audit.actions import Audience
@@ -80,10 +81,11 @@ def verify(viewer: Viewer, signed: Signed) -> Verification:
 def check_results(access: Access, publication: Publication, signed: Signed) -> Verification:
     facts = verified_record(SignedResults(publication=publication, **vars(signed)))
     # It hashes the whole ranking, which is too much to do for every visitor.
+    language = get_language()
     fault = until_next_write(
         access.event,
-        f"departure-{sha256(signed.record)}",
-        lambda: find_mismatch(facts, publication),
+        f"departure-{sha256(signed.record)}-{language}",
+        lambda: override(language)(find_mismatch)(facts, publication),
         Audience.PUBLIC,
     )
     signed_here = signed.public_key in own_public_keys()

@@ -14,6 +14,7 @@ from typing import Any, TypeVar, cast
 from cachetools import LRUCache, cached
 from cachetools.keys import hashkey
 from django.core.cache.backends.base import DEFAULT_TIMEOUT, BaseCache
+from django.utils.translation import get_language
 
 Function = TypeVar("Function", bound=Callable[..., Any])
 
@@ -52,7 +53,10 @@ def size_of(value: Any, seen: set[int] | None = None) -> int:
 
 
 class MemoryCache(BaseCache):
-    """A backend like Django's LocMemCache, which can only count its entries."""
+    """A backend like Django's LocMemCache, which can only count its entries.
+
+    It holds rendered text, so each language has entries of its own.
+    """
 
     # Django makes a backend for each thread.
     entries, lock = sized_cache(megabytes=32), Lock()
@@ -62,14 +66,14 @@ class MemoryCache(BaseCache):
 
     def get(self, key: str, default: Any = None, version: int | None = None) -> Any:
         with self.lock:
-            value, expiry = self.entries.get(key, (default, inf))
+            value, expiry = self.entries.get((get_language(), key), (default, inf))
         return value if time() < expiry else default
 
     def set(
         self, key: str, value: Any, timeout: Any = DEFAULT_TIMEOUT, version: int | None = None
     ) -> None:
         with self.lock:
-            self.entries[key] = value, self.get_backend_timeout(timeout) or inf
+            self.entries[get_language(), key] = value, self.get_backend_timeout(timeout) or inf
 
     add = set  # type: ignore[assignment]  # Equal keys have equal values.
 

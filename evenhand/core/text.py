@@ -3,12 +3,14 @@ from collections.abc import Iterable
 
 from django.utils.translation import gettext as _
 
+STRAIGHT = str.maketrans(dict.fromkeys("‘’ʼ´", "'"))
+
 
 def fold(text: str) -> str:
-    """Return the text without differences of case, accents or spacing."""
+    """Return the text without differences of case, accents, apostrophes or spacing."""
     if text.isascii():
         return " ".join(text.lower().split())
-    decomposed = unicodedata.normalize("NFKD", text).casefold()
+    decomposed = unicodedata.normalize("NFKD", text.translate(STRAIGHT)).casefold()
     return " ".join("".join(c for c in decomposed if not unicodedata.combining(c)).split())
 
 

@@ -70,7 +70,7 @@ class EventAdmin(ServiceAdmin[Event]):
             first = ["name", "slug", "starting_point", "visibility", "time_zone", *DATES]
             return [(None, {"fields": first}), page]
         return [
-            (None, {"fields": ["name", "slug", "visibility"]}),
+            (None, {"fields": ["name", "slug", "visibility", "language"]}),
             (_("Entries"), {"fields": ["time_zone", *DATES, "max_team_size", *GALLERY]}),
             (
                 _("Consent at registration"),

@@ -8,6 +8,7 @@ from django.views.decorators.debug import sensitive_post_parameters
 from django.views.decorators.http import require_safe
 from rest_framework.utils.encoders import JSONEncoder
 
+from evenhand.core.languages import in_english
 from evenhand.privacy.erasure import erase_account, require_erasable
 from evenhand.privacy.export import AS_DOWNLOAD, export_account
 from events.access import require_account
@@ -26,6 +27,7 @@ class ErasureForm(forms.Form):
 
 
 @require_safe
+@in_english()
 def export(request: HttpRequest) -> HttpResponse:
     readable = {"indent": 2, "ensure_ascii": False}
     return JsonResponse(

@@ -1,5 +1,6 @@
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect, render
+from django.utils.translation import activate
 from django.utils.translation import gettext as _
 
 from evenhand.core.qr import qr_svg
@@ -36,6 +37,7 @@ def sponsors(request: HttpRequest, access: Access) -> HttpResponse:
 def cards(request: HttpRequest, access: Access) -> HttpResponse:
     page = paginate(request, selectors.sponsor_links(access), CARDS_PER_PAGE)
     rows = [(link.prize, url, qr_svg(url)) for link in page for url in [sponsor_url(link)]]
+    activate(access.event.language)
     context = {"title": _("Sponsors' cards"), "page": page, "rows": rows}
     return render(request, "sponsors/cards.html", context)
 

@@ -38,6 +38,7 @@ class EventSerializer(serializers.ModelSerializer[Event]):
             "accent",
             "visibility",
             "time_zone",
+            "language",
             "submissions_open",
             "submissions_close",
             "max_team_size",

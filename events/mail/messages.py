@@ -6,6 +6,7 @@ from django.db.models import Q, QuerySet
 from django.template.loader import render_to_string
 from django.utils import timezone
 from django.utils.translation import gettext as _
+from django.utils.translation import override
 
 from events.invitations import invitation_url
 from events.mail.models import LONG_WAIT, OutgoingMail, Priority
@@ -28,8 +29,9 @@ def send_invitation(person: Person) -> bool:
     url = invitation_url(person)
     if not (url and person.email and can_mail(person.event)):
         return False
-    subject = _("Your invitation to %s") % person.event
-    return send_template(person.email, subject, "mail/invitation.txt", person=person, url=url)
+    with override(person.event.language):
+        subject = _("Your invitation to %s") % person.event
+        return send_template(person.email, subject, "mail/invitation.txt", person=person, url=url)
 
 
 def send_template(

@@ -18,6 +18,7 @@ from django.utils.crypto import get_random_string
 from django.utils.translation import gettext_lazy as _
 from django_stubs_ext import StrOrPromise
 
+from evenhand.core.languages import languages
 from evenhand.core.text import lines_of
 from events.accounts.models import User
 
@@ -112,6 +113,13 @@ class Event(models.Model):
         choices=time_zones,
         default="UTC",
         help_text=_("Every time in this event is typed and shown in this zone."),
+    )
+    language = models.CharField(
+        _("language"),
+        max_length=10,
+        choices=languages,
+        default="en",
+        help_text=_("For the paper and mail of this event. Pages follow each reader's browser."),
     )
     submissions_open = models.DateTimeField(
         _("submissions open"), null=True, blank=True, help_text=_("Leave empty to open at once.")

@@ -2,8 +2,10 @@ import json
 from dataclasses import dataclass
 from typing import Any
 
+from cachetools.keys import hashkey
 from django.core.cache import cache
 from django.db.models import QuerySet
+from django.utils.translation import get_language
 from django.utils.translation import gettext as _
 from django_tasks import task
 
@@ -127,7 +129,7 @@ def standings(
     )
 
 
-@memoize(megabytes=30)
+@memoize(megabytes=30, key=lambda *values, **options: hashkey(get_language(), *values, **options))
 def _standings(
     pk: int, inputs: str, result: str, tracks: tuple[tuple[str, str], ...], **options: Any
 ) -> report.ResultsTable:

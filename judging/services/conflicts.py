@@ -79,7 +79,7 @@ def bar_from_own_teams(log: Log, person: Person) -> None:
             pk__in=teams_with_mailbox(person.event, person.user.email)
         )
         for team in teams.order_by("pk"):
-            reason = _("The judge joined with the account of a member.")
+            reason = "The judge joined with the account of a member."
             _settle(log, person, team, cleared=False, reason=reason)
 
 

@@ -3,6 +3,7 @@
 from django.conf import settings
 from django.urls import reverse
 from django.utils.translation import gettext as _
+from django.utils.translation import override
 
 from audit.services import count_hit
 from evenhand.core.errors import Conflict
@@ -22,7 +23,6 @@ def remind_judges(access: Access, *, round_id: str) -> int:
         if not can_mail(access.event):
             message = _("No mail can be sent from here. Copy the addresses below instead.")
             raise Conflict(message, code="no_mail_server")
-        subject = _("%s: you have reviews left") % access.event
         queue_url, sent = settings.BASE_URL + reverse("queue", args=[access.event.slug]), []
         for row in judges_progress(access, Workload(round)):
             judge = row.judge
@@ -32,9 +32,12 @@ def remind_judges(access: Access, *, round_id: str) -> int:
                     "round": round,
                     "url": invitation_url(judge) or queue_url,
                 }
-                if send_template(
-                    judge.email, subject, "mail/reminder.txt", Priority.BULK, **context
-                ):
+                with override(access.event.language):
+                    subject = _("%s: you have reviews left") % access.event
+                    is_sent = send_template(
+                        judge.email, subject, "mail/reminder.txt", Priority.BULK, **context
+                    )
+                if is_sent:
                     sent.append(str(judge))
         if sent:
             log.record(actions.REMINDED, round=round_id, count=len(sent))

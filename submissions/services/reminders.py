@@ -7,6 +7,7 @@ from django.urls import reverse
 from django.utils import timezone
 from django.utils.formats import date_format
 from django.utils.translation import gettext as _
+from django.utils.translation import override
 
 from audit.services import SYSTEM, open_log
 from events.mail.messages import send_template
@@ -41,13 +42,14 @@ def warn_about_unsubmitted_drafts() -> None:
 
 def _send_reminder(draft: Draft) -> None:
     team, event = draft.team, draft.team.event
-    context = {
-        "team": team,
-        "deadline": date_format(team.deadline.astimezone(event.zone), "DATETIME_FORMAT"),
-        "url": settings.BASE_URL + reverse("entry", args=[event.slug]),
-    }
-    subject = _("%s: your draft is not submitted") % event
-    for address in team.members.exclude(user=None).values_list("user__email", flat=True):
-        send_template(
-            address, subject, "submissions/unsubmitted_mail.txt", Priority.DEADLINE, **context
-        )
+    with override(event.language):
+        context = {
+            "team": team,
+            "deadline": date_format(team.deadline.astimezone(event.zone), "DATETIME_FORMAT"),
+            "url": settings.BASE_URL + reverse("entry", args=[event.slug]),
+        }
+        subject = _("%s: your draft is not submitted") % event
+        for address in team.members.exclude(user=None).values_list("user__email", flat=True):
+            send_template(
+                address, subject, "submissions/unsubmitted_mail.txt", Priority.DEADLINE, **context
+            )

@@ -20,6 +20,7 @@ from submissions.models import Membership, Team
 from submissions.selectors import teams
 from submissions.services.window import changing_team, require_in_time, require_open
 
+NAMELESS = "Entrant"  # It is stored, so it is the same in every language.
 NAME_STEM = max_length(Team, "name") - len(" (99999)")
 
 
@@ -53,7 +54,7 @@ def start_entry(access: Access) -> Team | None:
     with override_request_time(request_time()), access.writing(Permission.ENTER):
         person = access.member(Permission.ENTER)
         left = person.left_teams.first()
-        name = left.name if left else free_team_name(access.event, person.name or _("Entrant"))
+        name = left.name if left else free_team_name(access.event, person.name or NAMELESS)
         return teams.own_team(access) or create_team(access, name=name)
 
 
@@ -65,7 +66,7 @@ def free_team_name(event: Event, wanted: str) -> str:
 
 def follow_name(log: Log, person: Person, old_name: str) -> None:
     """Rename a team that bore this person's name, once that is corrected or erased."""
-    old, wanted = old_name or _("Entrant"), person.name or _("Entrant")
+    old, wanted = old_name or NAMELESS, person.name or NAMELESS
     theirs = re.compile(rf"{re.escape(old)}|{re.escape(old[:NAME_STEM])} \(\d+\)")
     for team in [*person.teams.all(), *person.left_teams.all()]:
         if theirs.fullmatch(team.name):

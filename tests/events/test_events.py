@@ -16,6 +16,7 @@ DEFAULTS = {
     "accent": "#0b665c",
     "entries_visibility": "public",
     "results_detail": "all",
+    "language": "en",
     **dict.fromkeys(ASK_FIELDS, "optional"),
 }
 NEW = {"slug": "spring", "name": "Spring", "submissions_close": "2030-05-01T18:00:00Z"}
@@ -168,6 +169,7 @@ def details_form(client, event):
         r'<input type="(?!checkbox|submit|file)[^"]+" name="([^"]+)" value="([^"]*)"', html
     )
     selects = ["visibility", "time_zone", "entries_visibility", "results_detail", *ASK_FIELDS]
+    selects.append("language")
     return dict(inputs) | {name: getattr(event, name) for name in selects}
 
 

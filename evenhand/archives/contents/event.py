@@ -32,7 +32,7 @@ TABLES = [
         max_prizes_per_team concluded_at archived_at has_vote created_at entries_visibility
         results_detail teams_see_rank ask_repo_url ask_live_url
         ask_video_url ask_tags ask_pictures required_consents optional_consents
-        tagline place schedule""",
+        tagline place schedule language""",
         if_missing={"results_detail": lambda line: Event.ResultsDetail.ALL},
         left_out={
             "logo": IN_STORAGE,

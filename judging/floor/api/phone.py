@@ -6,6 +6,7 @@ from typing import Any
 from django.contrib.auth.models import AnonymousUser
 from django.middleware.csrf import get_token
 from django.template.loader import render_to_string
+from django.utils.translation import activate
 from django.utils.translation import gettext as _
 from drf_spectacular.extensions import OpenApiAuthenticationExtension
 from drf_spectacular.utils import extend_schema
@@ -14,6 +15,7 @@ from rest_framework.exceptions import AuthenticationFailed
 from rest_framework.request import Request
 from rest_framework.response import Response
 
+from evenhand.core.languages import browser_language
 from events.access import Access, Permission
 from events.web.api.base import Endpoint, repeatable
 from events.web.api.permissions import DeclaredPermission, allow, allowed_by
@@ -73,6 +75,11 @@ class BadgeOrDeclaredPermission(DeclaredPermission):
 class PhoneEndpoint(Endpoint):
     authentication_classes = [BadgeAuthentication, *Endpoint.authentication_classes]
     permission_classes = [BadgeOrDeclaredPermission]
+
+    def initial(self, request: Request, *args: Any, **kwargs: Any) -> None:
+        # Unlike the rest of the API, these answers are shown to judges as they are.
+        activate(browser_language(request._request))
+        super().initial(request, *args, **kwargs)
 
 
 class OwnFloor(PhoneEndpoint):

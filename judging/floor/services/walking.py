@@ -12,6 +12,7 @@ from django.utils.translation import gettext as _
 
 from audit.services import Log, count_hit
 from evenhand.core.errors import Conflict, Forbidden, Refusal
+from evenhand.core.languages import in_english
 from evenhand.core.prepared import first, prepared
 from events.access import Access, Permission
 from judging.access import rounds_of
@@ -41,7 +42,7 @@ class Receipt:
 
     @classmethod
     def of(cls, tap: TapSummary) -> "Receipt":
-        return cls(tap.key, tap.status, tap.problem)
+        return cls(tap.key, tap.status, _(tap.problem))  # It is stored in English.
 
 
 @dataclass(frozen=True)
@@ -133,6 +134,7 @@ def _made_at(itinerary: Itinerary, *, age: float) -> datetime:
     return max([timezone.now() - timedelta(seconds=age), *earlier])
 
 
+@in_english()
 def _take(log: Log, itinerary: Itinerary, tap: Tap) -> Itinerary:
     """Count, hold or refuse it. It is stored in every case, so that no mark is ever lost."""
     try:

@@ -9,6 +9,7 @@ from django.shortcuts import redirect, render
 from django.template.loader import render_to_string
 from django.utils.html import format_html_join
 from django.utils.safestring import SafeString
+from django.utils.translation import activate
 from django.utils.translation import gettext as _
 
 from events.access import Access, Permission
@@ -73,6 +74,7 @@ def sheets(request: HttpRequest, access: Access, round_id: str) -> HttpResponse:
         make_sheets(access, round_id=round_id)
         return redirect(request.path)
     round = rounds.round(access, round_id)
+    activate(access.event.language)
     printout = getattr(round, "printout", None)
     shown = printed_sheets(access, printout) if printout else score_sheets(access, round)
     page = paginate(request, shown, SHEETS_PER_PAGE)

@@ -6,16 +6,19 @@ from functools import cache
 from pathlib import Path
 from urllib.parse import urlencode
 
+from django.conf import settings
 from django.contrib.staticfiles import finders
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect
 from django.template.loader import render_to_string
 from django.urls import reverse
+from django.utils.translation import get_language, override
 from django.views.decorators.cache import cache_control
 from django.views.decorators.http import require_safe
 
 from evenhand.core.errors import NotFound
 from evenhand.core.hashing import sha256
+from evenhand.core.languages import PARAMETER, browser_language, chosen_language
 from events.access import Access, Permission
 from events.web.pages import event_page
 
@@ -39,13 +42,17 @@ kept = cache_control(private=True, max_age=7 * 86400)
 @event_page(Permission.JUDGE)
 def for_account(request: HttpRequest, access: Access, round_id: str) -> HttpResponse:
     fragment = urlencode({"event": access.event.slug, "round": round_id, "badge": ""})
-    return redirect(f"{reverse('floor')}#{fragment}")
+    language = get_language()
+    query = "" if language == browser_language(request) else f"?{PARAMETER}={language}"
+    return redirect(f"{reverse('floor')}{query}#{fragment}")
 
 
 @require_safe
 @kept
 def page(request: HttpRequest) -> HttpResponse:
-    return HttpResponse(render_to_string("floor/phone.html", {"version": _version()}))
+    # A copy that depended on cookies would be lost to an offline phone whenever one changed.
+    with override(chosen_language(request) or browser_language(request)):
+        return HttpResponse(render_to_string("floor/phone.html", {"version": _version()}))
 
 
 @require_safe
@@ -58,9 +65,11 @@ def asset(request: HttpRequest, version: str, file: str) -> HttpResponse:
 
 @require_safe
 def worker(request: HttpRequest) -> HttpResponse:
-    """Serve the service worker. Its text changes with the version, so browsers reinstall it."""
+    """Serve the service worker. It changes with version and language, so is reinstalled."""
     files = [reverse("floor"), *(reverse("floor_asset", args=[_version(), f]) for f in _assets())]
-    script = f"const FILES = {json.dumps(files)};\n{_read('floor/worker.js')}"
+    language = json.dumps(browser_language(request))
+    script = f"const FILES = {json.dumps(files)};\nconst LANGUAGE = {language};\n"
+    script += _read("floor/worker.js")
     return HttpResponse(script, content_type="text/javascript")
 
 
@@ -71,8 +80,11 @@ def _assets() -> dict[str, str]:
 
 @cache
 def _version() -> str:
-    blank_page = render_to_string("floor/phone.html", {"version": "0"})
-    return sha256("".join([blank_page, *_assets().values()]))[:12]
+    blank_pages = []
+    for language, _name in settings.LANGUAGES:
+        with override(language):
+            blank_pages.append(render_to_string("floor/phone.html", {"version": "0"}))
+    return sha256("".join([*blank_pages, *_assets().values()]))[:12]
 
 
 def _read(name: str) -> str:

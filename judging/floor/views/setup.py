@@ -10,8 +10,8 @@ from django.contrib import messages
 from django.core.paginator import Paginator
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect, render
+from django.utils.translation import activate, gettext_lazy
 from django.utils.translation import gettext as _
-from django.utils.translation import gettext_lazy
 from django.views.decorators.cache import never_cache
 
 from evenhand.core.errors import Invalid
@@ -115,6 +115,7 @@ def _matching(request: HttpRequest, rows: list[dict[str, str]]) -> list[dict[str
 def table_cards(request: HttpRequest, access: Access) -> HttpResponse:
     rows = _matching(request, [row for row in selectors.tables(access) if row["table"]])
     page = Paginator(rows, CARDS_PER_PAGE).get_page(request.GET.get("page"))
+    activate(access.event.language)
     return render(request, "floor/print_cards.html", {"title": _("Table cards"), "page": page})
 
 
@@ -160,5 +161,6 @@ def printed_badges(request: HttpRequest, access: Access) -> HttpResponse:
     working = [badge for judge in judges if (badge := selectors.badge_of(judge))]
     page = Paginator(working, BADGES_PER_PAGE).get_page(request.GET.get("page"))
     rows = [(badge, url := badge_url(badge), qr_svg(url)) for badge in page]
+    activate(access.event.language)
     context = {"title": _("Badges"), "page": page, "rows": rows}
     return render(request, "floor/print_badges.html", context)

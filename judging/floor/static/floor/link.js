@@ -8,7 +8,7 @@ const TIMEOUT = 10_000, AT_ONCE = 20, MOST_ASKED = 100, AFTER_A_REFUSAL = 600_00
 export const link = { offline: false, problem: null, greeted: false };
 
 export async function call(path, body, badge = memory.badge()) {
-  const headers = { "Content-Type": "application/json" };
+  const headers = { "Content-Type": "application/json", "Accept-Language": document.documentElement.lang };
   if (badge) headers.Authorization = `Badge ${badge}`;
   else headers["X-CSRFToken"] = csrfToken();
   const options = { method: body ? "POST" : "GET", body: body && JSON.stringify(body), headers, cache: "no-store" };

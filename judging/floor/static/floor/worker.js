@@ -1,9 +1,21 @@
-// Keeps the page's files, so that it reloads with no network. The server puts FILES above this.
-const CACHE = `floor ${FILES[FILES.length - 1]}`;
+// Keeps the page's files, so that it reloads with no network. The server puts FILES and the
+// browser's LANGUAGE above this.
+const CACHE = `floor ${LANGUAGE} ${FILES[FILES.length - 1]}`;
+
+// A language that was chosen with the switch is part of the page's address.
+function keyOf(address) {
+  const { pathname, searchParams } = new URL(address), chosen = searchParams.get("lang");
+  return chosen ? `${pathname}?lang=${encodeURIComponent(chosen)}` : pathname;
+}
 
 addEventListener("install", (event) => {
-  const fresh = FILES.map((url) => new Request(url, { cache: "reload" }));
-  event.waitUntil(caches.open(CACHE).then((cache) => cache.addAll(fresh)).then(skipWaiting));
+  const keep = async () => {
+    const open = await clients.matchAll({ includeUncontrolled: true });
+    const pages = open.filter(({ url }) => new URL(url).pathname === FILES[0]).map(({ url }) => keyOf(url));
+    const fresh = [...new Set([...FILES, ...pages])].map((url) => new Request(url, { cache: "reload" }));
+    await (await caches.open(CACHE)).addAll(fresh);
+  };
+  event.waitUntil(keep().then(skipWaiting));
 });
 
 addEventListener("activate", (event) => {
@@ -13,7 +25,12 @@ addEventListener("activate", (event) => {
 });
 
 addEventListener("fetch", (event) => {
-  const path = new URL(event.request.url).pathname;
-  if (!FILES.includes(path)) return;
-  event.respondWith(caches.match(path).then((kept) => kept ?? fetch(event.request)));
+  if (!FILES.includes(new URL(event.request.url).pathname)) return;
+  const key = keyOf(event.request.url);
+  const fetchAndKeep = async () => {
+    const response = await fetch(key, { cache: "reload" });
+    if (response.ok) await (await caches.open(CACHE)).put(key, response.clone());
+    return response;
+  };
+  event.respondWith(caches.match(key, { ignoreVary: true }).then((kept) => kept ?? fetchAndKeep()));
 });
