@@ -3,9 +3,10 @@ from functools import lru_cache
 from django import template
 from django.conf import settings
 from django.http import HttpRequest, QueryDict
-from django.utils.html import format_html_join
+from django.utils.html import format_html, format_html_join
 from django.utils.safestring import SafeString
 from django.utils.translation import get_language
+from django.utils.translation import gettext as _
 
 from evenhand.core.languages import PARAMETER
 
@@ -13,20 +14,21 @@ register = template.Library()
 
 
 @register.simple_tag
-def language_links(request: HttpRequest | None = None) -> SafeString:
+def language_switch(request: HttpRequest | None = None) -> SafeString:
     """Link to this page in each language."""
     query = request.META.get("QUERY_STRING", "") if request else ""
-    return _links(query, get_language())
+    return _switch(query, get_language())
 
 
-@lru_cache(maxsize=128)
-def _links(query: str, current: str) -> SafeString:
+@lru_cache(maxsize=128)  # Every page has it.
+def _switch(query: str, current: str) -> SafeString:
     parameters, links = QueryDict(query, mutable=True), []
     for code, name in settings.LANGUAGES:
         parameters[PARAMETER] = code
         links.append((parameters.urlencode(), code, str(code == current).lower(), name))
     link = '<a href="?{}" lang="{}" rel="nofollow" aria-current="{}">{}</a>'
-    return format_html_join(" ", link, links)
+    nav = '<nav class="wrap cluster small languages" aria-label="{}">{}</nav>'
+    return format_html(nav, _("Language"), format_html_join(" ", link, links))
 
 
 @register.filter

@@ -24,6 +24,7 @@ export function readAddress() {
   if (address.has("badge")) setBadge(address.get("badge"));
   if (address.has("round")) chooseRound(address.get("round"));
   history.replaceState(null, "", `#${new URLSearchParams({ event: slug })}`);
+  for (const other of document.querySelectorAll(".languages a")) other.hash = location.hash;
 }
 
 // The judge's own choice gives way to an open round, unless they have marks to finish there.
