@@ -7,6 +7,7 @@ from django.views.decorators.cache import never_cache
 from evenhand.sponsors import selectors, services
 from evenhand.sponsors.forms import SponsorForm
 from evenhand.sponsors.links import open_link
+from events.models import Event
 from events.web.forms import Attempt, posted
 from events.web.pages import form_page, paginate, refusal_of
 
@@ -17,6 +18,7 @@ PER_PAGE = 100
 @never_cache
 def sponsor(request: HttpRequest, token: str) -> HttpResponse:
     link = open_link(token)
+    event = link.event
     everyone, choice = selectors.stands(link), selectors.own_choice(link)
     page = paginate(request, everyone, PER_PAGE)
     form = SponsorForm(
@@ -40,5 +42,6 @@ def sponsor(request: HttpRequest, token: str) -> HttpResponse:
         link=link,
         page=page,
         choice=choice,
+        has_pages=event.entries_are_public and event.visibility != Event.Visibility.DRAFT,
         closed=refusal_of(lambda: services.require_open(link)),
     )

@@ -97,3 +97,16 @@ def test_a_new_link_cancels_the_old_one_and_keeps_the_notes(panel, sponsor):
     renewed = Sponsor(panel.api.post(f"{API}/prizes/maps/sponsor-link").json()["token"])
     assert sponsor.choose("kite").json() == Sponsor("forged").choose("kite").json()
     assert renewed.entrants()[0]["note"] == "Fast"
+
+
+@pytest.mark.parametrize(
+    ("settings", "is_linked"),
+    [({}, True), ({"visibility": "draft"}, False), ({"entries_visibility": "participants"}, False)],
+)
+def test_an_entrant_links_to_its_page_if_the_sponsor_may_open_it(
+    world, sponsor, client, settings, is_linked
+):
+    world.change_event(**settings)
+    page = "/events/hack/projects/kite/"
+    assert (f'href="{page}"' in body(client.get(sponsor.page))) == is_linked
+    assert (client.get(page).status_code == 200) == is_linked
