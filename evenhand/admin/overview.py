@@ -5,6 +5,7 @@ from django.db.models import Count, Q
 from django.http import HttpRequest, HttpResponse
 
 from evenhand.certificates.models import Certificate
+from evenhand.results.notices import is_outdated
 from evenhand.results.selectors import published_results
 from events import selectors
 from events.access import Access, Permission
@@ -54,7 +55,8 @@ def overview(request: HttpRequest, access: Access) -> HttpResponse:
     stages = {stage: "done" if finished else "" for stage, finished in done.items()}
     if not all(done.values()):
         stages[next(stage for stage, finished in done.items() if not finished)] = "next"
-    given = {award.prize_id for award in published_results(access).prizes()}
+    results = published_results(access)
+    given = {award.prize_id for award in results.prizes()}
     return admin_page(
         request,
         "admin/overview.html",
@@ -66,6 +68,7 @@ def overview(request: HttpRequest, access: Access) -> HttpResponse:
         people=people,
         joined=len(dashboard.joined_judges(access)),
         reported=moderation_queue(access).filter(reports__isnull=False).distinct().count(),
+        outdated=is_outdated(access, results),
         held_mail=held_up(event).count(),
         tracks=selectors.tracks(access),
         checking_eligibility=checking_eligibility,

@@ -5,6 +5,7 @@ from django.utils import timezone
 from events.mail.models import OutgoingMail
 from events.models import Role
 from tests.factories import make_review
+from tests.results.panel import Panel
 from tests.voting.polling import open_vote
 from tests.world import body, signed_in
 from voting.services.comments import add_comment, moderate_comment, report_comment
@@ -44,3 +45,16 @@ def test_a_vote_in_a_draft_event_is_not_called_open(world):
     tally = body(signed_in(world.organizer).get("/admin/event/hack/vote/"))
     assert ("The event is not public" in tally, "Share this address" in tally) == (True, False)
     assert ("<h2>Open</h2>" in tally, "Open until" in overview(world)) == (False, False)
+
+
+def test_results_that_need_a_correction_show_until_it_is_published(world):
+    panel, warning = Panel(world, kite=5, buoy=4, loaf=3, mend=1), "results are out of date"
+    panel.prizes("first")
+    panel.rank()
+    panel.publish()
+    assert warning not in overview(world)
+    panel.disqualify("kite")
+    assert warning in overview(world)
+    panel.rank()
+    panel.publish(reason="Built before the event")
+    assert warning not in overview(world)
