@@ -49,7 +49,7 @@ class PrizeAdmin(CatalogueAdmin[Prize]):
         "decided_by",
         "is_place",
     ]
-    list_display = ["name", "kind", "track", "places", "decided_by"]
+    list_display = ["name", "kind", "track", "places", "decider"]
     related_pages = [
         (_("Order and winners"), "admin:awards"),
         (_("Add levels, like medals"), "admin:levels"),
@@ -61,6 +61,12 @@ class PrizeAdmin(CatalogueAdmin[Prize]):
 
     def related_choices(self, request: HttpRequest) -> dict[str, QuerySet[Any]]:
         return {"track": access_of(request).event.tracks.all()}
+
+    @admin.display(description=_("decided by"))
+    def decider(self, prize: Prize) -> str:
+        if prize.decided_by == Prize.Decider.PANEL:
+            return str(_("People"))
+        return str(_("The vote") if prize.kind == Prize.Kind.COMMUNITY else _("The scores"))
 
 
 class LogoForm(forms.ModelForm[Any]):

@@ -1,12 +1,12 @@
 from typing import Any
 
 from django.contrib import admin
-from django.db.models import Exists, F, OuterRef, QuerySet
+from django.db.models import Exists, F, OuterRef, QuerySet, Subquery
 from django.http import HttpRequest
 from django.utils.translation import gettext_lazy as _
 
 from events.web.admin.scoping import ScopedAdmin, access_of
-from submissions.models import Project, Team
+from submissions.models import Project, Status, Team
 from submissions.services.teams import correct_team_name, extend_deadline
 
 
@@ -22,9 +22,14 @@ class TeamAdmin(ScopedAdmin[Team]):
     empty_message = _("No teams yet. Share the event's page, where people register and form them.")
 
     def get_queryset(self, request: HttpRequest) -> QuerySet[Team]:
-        entered = Exists(Project.objects.submitted().filter(team=OuterRef("pk")))
+        projects = Project.objects.filter(team=OuterRef("pk"))
         teams = super().get_queryset(request).prefetch_related("members")
-        return teams.annotate(entered=entered, draft_is_submitted=F("draft__is_submitted"))
+        ruled_out = projects.filter(status__in=[Status.WITHDRAWN, Status.DISQUALIFIED])
+        return teams.annotate(
+            entered=Exists(projects.submitted()),
+            ruled_out=Subquery(ruled_out.values("status")[:1]),
+            draft_is_submitted=F("draft__is_submitted"),
+        )
 
     def update(self, request: HttpRequest, row: Team, changes: dict[str, Any]) -> None:
         if "name" in changes:
@@ -48,4 +53,6 @@ class TeamAdmin(ScopedAdmin[Team]):
             return str(
                 _("Submitted, with later changes in draft") if has_changes else _("Submitted")
             )
+        if team.ruled_out:
+            return str(Status(team.ruled_out).label)
         return str(_("Draft, not submitted") if has_changes else _("None"))

@@ -1,3 +1,4 @@
+import re
 from datetime import UTC, datetime
 
 from tests.world import signed_in
@@ -19,3 +20,20 @@ def test_a_list_gives_flags_in_words_and_sorts_by_them(world):
     page = signed_in(world.organizer).get(url).text
     assert (page.count(">Yes</td>"), page.count(">No</td>")) == (1, 3)
     assert page.index(">Optional<") < page.index(">Needed<")
+
+
+def column(world, path, field):
+    page = signed_in(world.organizer).get(f"{path}?event={world.event.slug}").text
+    return re.findall(f'class="field-{field}">([^<]*)<', page)
+
+
+def test_a_team_whose_entry_is_ruled_out_says_so(world):
+    world.event.projects.filter(external_id="kite").update(status="disqualified")
+    assert column(world, "/admin/submissions/team/", "entry").count("Disqualified") == 1
+
+
+def test_the_list_of_prizes_says_what_decides_each(world):
+    world.event.prizes.all().delete()
+    for fields in ({}, {"kind": "community"}, {"decided_by": "panel"}):
+        world.event.prizes.create(name=str(fields), **fields)
+    assert column(world, "/admin/events/prize/", "decider") == ["The scores", "The vote", "People"]
