@@ -79,3 +79,13 @@ def test_one_tap_removes_a_guest_with_their_marks(world, organizer):
     assert tables[0] == tables[1]
     assert "Kite" in tables[0]
     assert world.round.reviews.submitted().filter(judge__external_id=judge).count() == 1
+
+
+def test_the_screen_of_a_published_round_lists_its_guests_without_a_code(world, organizer):
+    walk_in(organizer, "Rhea Voss")
+    number = organizer.post(f"{ROUND}/runs").json()["number"]
+    assert organizer.post(f"{ROUND}/runs/{number}/publish").status_code < 300
+    screen = signed_in(world.organizer).get("/admin/event/hack/rounds/main/floor/walk-ins/")
+    assert screen.status_code == 200
+    assert "Rhea Voss" in body(screen)
+    assert "Scan this" not in body(screen)

@@ -10,6 +10,7 @@ from django.shortcuts import redirect
 from django.utils.translation import gettext_lazy as _
 from django.views.decorators.cache import never_cache
 
+from evenhand.core.errors import Refusal
 from evenhand.core.forms import form_field
 from evenhand.core.qr import qr_svg
 from events.access import Access, Permission
@@ -53,7 +54,11 @@ def walk_in(request: HttpRequest, slug: str, token: str) -> HttpResponse:
 
 @event_page(Permission.MANAGE)
 def screen(request: HttpRequest, access: Access, round_id: str) -> HttpResponse:
-    round, code = rounds.round(access, round_id), walk_in_code(access, round_id=round_id)
+    round = rounds.round(access, round_id)
+    try:
+        code, closed = walk_in_code(access, round_id=round_id), None
+    except Refusal as refusal:
+        code, closed = None, refusal
     judged = Count("reviews", filter=Q(reviews__round=round, reviews__state="submitted"))
     return admin_page(
         request,
@@ -61,7 +66,8 @@ def screen(request: HttpRequest, access: Access, round_id: str) -> HttpResponse:
         title=_("Walk-in judges"),
         round=round,
         code=code,
-        qr=qr_svg(code.url),
+        qr=code and qr_svg(code.url),
+        closed=closed,
         has_work=mode_of(round).is_pulled(at_tables=hasattr(round, "floor")),
         guests=guests(round).annotate(judged=judged),
         suspected={found["judge"].pk for found in detected_conflicts(access)},
