@@ -28,6 +28,7 @@ def test_the_built_in_demo_has_an_event_at_each_stage(client):
         "in-judging": (True, "open"),
         "finished": (True, "published"),
         "public-vote": (True, "open"),
+        "small-grants": (True, "closed"),
     }
     for judge in ("judge_a", "judge_b"):
         queue = Api(demo.accounts[judge].user).get("/api/v1/events/in-judging/my/queue").json()

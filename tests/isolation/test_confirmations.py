@@ -161,6 +161,8 @@ UNDONE_BY = {
     "fix_pool": "cancel_pool",
     "cancel_pool": "fix_pool",
     "close_meeting": "open_meeting",
+    "add_second_factor": "remove_second_factor",
+    "remove_second_factor": "add_second_factor",
     "make_links": "remove_link",
     "decide_prize": "withdraw_decision",
     "follow_score_order": "withdraw_decision",
@@ -173,7 +175,8 @@ SETTINGS = """decide_funding set_budget
     choose edit_comment extend_deadline moderate_comment rename_team reorder_prizes restore_text
     save_draft save_notes save_review set_archived set_sharing set_stage make_sheets
     set_logo set_on_floor set_phase set_tables set_up_poll update_account update_profile
-    set_cover set_sponsor_logo attach_file change_consents"""
+    set_cover set_sponsor_logo attach_file change_consents change_address
+    replace_recovery_codes"""
 ONLY_ADD = """add_budget add_levels start_entry
     walk_in
     Catalogue.add accept_invitation add_comment add_image add_person add_round add_webhook
@@ -181,7 +184,7 @@ ONLY_ADD = """add_budget add_levels start_entry
     join_team mail_link number_tables rank_round register replay report_comment restore_team
     rank_rounds send_test sign_publication spend_code submit_draft upload_file"""
 ONLY_READ = """editable_round Catalogue.rows own_comment practise preview_assignments preview_rubric
-    readable_comment tie_breaks_for"""
+    readable_comment recovery_codes_left tie_breaks_for"""
 
 
 def services_of(view):

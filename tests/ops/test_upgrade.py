@@ -23,6 +23,7 @@ pytestmark = pytest.mark.slow
 COMMITS = {"0.1.0": "e0311d4", "0.2.0": "31096d5"}
 # The same address for both releases, so that the links in their answers can be compared.
 SITE = {"EVENHAND_URL": "http://localhost", "DATABASE_URL": ""}
+figures = re.compile(r"[+−]?\d+(?:\.\d+)?").findall
 
 RUN_JOBS = """
 from django.core.management import call_command
@@ -68,6 +69,8 @@ def as_the_changelog_says(old, new, place):
     if re.search(r"/(results|scorecards)\b", place) and "movement" in old and old["reviews"] == 2:
         hidden = dict.fromkeys(["raw", "score", "score_low", "score_high", "movement"])
         return old | hidden | {"reason": new["reason"]}
+    if {"movement", "reason"} <= old.keys() and figures(old["reason"]) == figures(new["reason"]):
+        return old | {"reason": new["reason"]}  # The same figures, in plainer words.
     if "current" in old and "/runs/" in place:  # The engine has a new version.
         return old | {"current": False}
     if place.endswith("/awards"):

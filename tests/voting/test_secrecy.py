@@ -34,7 +34,8 @@ from voting.models import Ballot, Poll
 
 TRAITS = ["key", "mailbox", "family", "domain", "network", "browser", "fresh", "minute"]
 NONCE = re.compile(rb'(value|data-csrf)="[\w-]{16,}"')
-UNRELATED = {"api:schema"}  # Slow, and reads no rows.
+# One is slow and reads no rows, and the other offers a new secret each time.
+UNRELATED = {"api:schema", "second_factor"}
 
 
 def everything_stored():

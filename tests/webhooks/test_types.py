@@ -17,10 +17,11 @@ WITHHELD = {
     "A count of messages would be a live count of votes, and their times could name a voter.": """
         ballot.cast ballot.kept ballot.verdict_reversed ballot.voided""",
     "They tell of results that are not out yet.": """
-        results.pool_fixed results.pool_cancelled results.lottery_drawn
+        round.meeting_opened round.meeting_closed results.pool_fixed results.pool_cancelled
+        results.lottery_drawn
         results.decided results.disclosed results.tie_reopened results.tie_settled""",
     "They are somebody's own, or between them and the organizers.": """
-        sponsor.noted
+        sponsor.noted person.consents_answered
         draft.saved review.saved comment.reported judge.cleared judge.conflicted judge.unsettled""",
     "What comes of them is sent.": """
         certificates.requested run.started floor.accepted floor.typed_in floor.row_removed
