@@ -2,7 +2,7 @@
 
     python -m benchmarks.voting [--seeds N] [--first-seed N] [--only STUDY ...]
 
-It runs in a throwaway installation, and prints the tables of docs/voting.md.
+It runs in a throwaway installation, and prints the tables of docs/measurements.md.
 """
 
 import argparse
