@@ -32,7 +32,8 @@ class LanguageMiddleware:
         # Browsers ask again for a page that they may not keep, so the cookie needs no mention.
         if response.get("Content-Type", "").startswith("text/html"):
             patch_vary_headers(response, ["Accept-Language"])
-            if chosen:
+            # The widget is another site's choice, and sets no cookie.
+            if chosen and not getattr(response, "xframe_options_exempt", False):
                 response.set_cookie(
                     settings.LANGUAGE_COOKIE_NAME,
                     chosen,

@@ -1,4 +1,5 @@
 import pytest
+from django.urls import reverse
 from django.utils import timezone
 
 from evenhand.results.services.publishing import reopen
@@ -46,7 +47,7 @@ def test_an_organizer_sees_no_more_in_it_than_a_visitor(world):
     page = organizer.get(WIDGET)
     assert "Kite" in body(page)
     assert "Team kite" not in body(page)
-    assert (dict(page.cookies), page.get("Vary")) == ({}, None)
+    assert (dict(page.cookies), page.get("Vary")) == ({}, "Accept-Language")
     world.open_submissions()
     assert "Kite" not in body(organizer.get(WIDGET))
     world.change_event(visibility="draft")
@@ -106,3 +107,8 @@ def test_the_admin_and_the_api_give_the_same_escaped_line(world):
     page = signed_in(world.organizer).get("/admin/event/hack/widget/?show=results&theme=dark")
     assert page.context["lines"]._asdict() == lines
     assert refusal(Api().get(f"{API}/widget?size=0")) == (400, "invalid")
+
+
+def test_its_address_can_set_its_language_without_a_cookie(world, client):
+    page = client.get(reverse("widget", args=["hack"]), {"lang": "fr"})
+    assert ("Ouvrir la galerie" in page.text, dict(page.cookies)) == (True, {})
