@@ -24,7 +24,7 @@ class SponsorForm(forms.Form):
         shown: Sequence[Stand],
     ) -> None:
         super().__init__(data)
-        self.shown = shown
+        self.everyone, self.shown = everyone, shown
         options = [("", "–"), *((s.id, _label(s)) for s in everyone)]
         places = min(places, len(everyone))
         for part, count, label in [
@@ -52,6 +52,12 @@ class SponsorForm(forms.Form):
 
     def choice_fields(self) -> list[forms.BoundField]:
         return [field for field in self if not field.name.startswith("note-")]
+
+    def chosen(self) -> list[tuple[str, str]]:
+        """Return the label and the entrant of each part of the saved choice."""
+        names = {stand.id: _label(stand) for stand in self.everyone}
+        saved = (field for field in self.choice_fields() if field.initial in names)
+        return [(str(field.label), names[field.initial]) for field in saved]
 
     def stands(self) -> Iterator[tuple[Stand, forms.BoundField]]:
         return ((stand, self[f"note-{stand.id}"]) for stand in self.shown)

@@ -1,3 +1,5 @@
+import re
+
 import pytest
 
 from judging.floor.models import Table
@@ -110,3 +112,11 @@ def test_an_entrant_links_to_its_page_if_the_sponsor_may_open_it(
     page = "/events/hack/projects/kite/"
     assert (f'href="{page}"' in body(client.get(sponsor.page))) == is_linked
     assert (client.get(page).status_code == 200) == is_linked
+
+
+def test_a_sponsor_still_sees_their_choice_once_it_is_closed(panel, sponsor, client):
+    sponsor.choose("loaf", reserves=["mend"])
+    panel.rank()
+    panel.publish()
+    shown = re.findall("<dt>(.*?)</dt><dd.*?>(.*?)</dd>", body(client.get(sponsor.page)))
+    assert shown == [("Winner", "Loaf"), ("Reserve 1", "Mend")]
