@@ -7,7 +7,7 @@ REQUESTED = action(
 )
 ISSUED = action(
     "certificates.issued",
-    _("issued {issued} certificates and ended {ended} that no longer held"),
+    _("updated the certificates: {issued} issued, {ended} ended"),
     Audience.ORGANIZERS,
 )
 REVOKED = action(
