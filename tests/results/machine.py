@@ -39,6 +39,9 @@ from judging.floor.services.tables import number_tables
 from judging.floor.services.walk_ins import remove_guest, walk_in
 from judging.floor.services.walking import sync_phone
 from judging.floor.walk_in_codes import walk_in_code
+from judging.meeting.agenda import Agenda
+from judging.meeting.services import close_meeting, open_meeting
+from judging.models import Criterion, Meeting
 from judging.modes import gather_inputs
 from judging.selectors.runs import documents
 from judging.services.conflicts import settle_conflict
@@ -69,6 +72,12 @@ PRIZE_TERMS = {
     "fund": {"is_place": False},
     "choice": {"kind": "community"},
     "next-choice": {"kind": "community"},
+}
+# By kind of scoring form: its criteria's terms, and how a mark from 1 to 5 is given on it.
+FORMS = {
+    "plain": ({}, lambda mark: mark),
+    "lowest best": ({"lower_is_better": True}, lambda mark: 6 - mark),
+    "points": ({"low": -1, "high": 2, "step": 0.5}, lambda mark: (mark - 2) / 2),
 }
 BUDGET, GRANT = Decimal(250), Decimal(100)
 WHY = "For a reason"
@@ -225,11 +234,31 @@ class WholeEvent(RuleBasedStateMachine):
         final=st.none() | st.dictionaries(projects, marks, min_size=2, max_size=4),
         votes=st.dictionaries(projects, st.sampled_from([1, 2, 12]), max_size=3),
         out=st.sampled_from(["", "main", "all"]),
+        form=st.sampled_from([*FORMS]),
     )
-    def begin(self, prizes, scores, limit=None, duplicates="merge", final=None, votes=(), out=""):
+    def begin(
+        self,
+        prizes,
+        scores,
+        limit=None,
+        duplicates="merge",
+        final=None,
+        votes=(),
+        out="",
+        form="plain",
+    ):
         """Six projects, of which Mend and Tern are one team's."""
         event = EventFactory(slug="hack", max_prizes_per_team=limit)
-        create_first_round(event, reviews_per_project=9, spans_tracks=True, duplicates=duplicates)
+        terms, self.as_given = FORMS[form]
+        criteria = [Criterion(key, key, **terms) for key in ("impact", "execution", "originality")]
+        create_first_round(
+            event,
+            criteria,
+            points=form == "points",
+            reviews_per_project=9,
+            spans_tracks=True,
+            duplicates=duplicates,
+        )
         for name, ids in TRACKS.items():
             track = TrackFactory(event=event, external_id=name)
             for id in ids:
@@ -320,7 +349,8 @@ class WholeEvent(RuleBasedStateMachine):
     def _marks(self, judge, project, mark):
         """Judges agree but for a wobble, so equal marks make a close call and others seldom do."""
         wobble = (len(judge) + ord(judge[0]) + ord(project[0])) % 2 * (1 if mark < 5 else -1)
-        return {"impact": mark, "execution": mark, "originality": mark + wobble}
+        marks = {"impact": mark, "execution": mark, "originality": mark + wobble}
+        return {key: self.as_given(mark) for key, mark in marks.items()}
 
     def _sync(self, round, judge, taps=()):
         told = sync_phone(self.judge(judge), round_id=round, taps=taps)
@@ -421,6 +451,15 @@ class WholeEvent(RuleBasedStateMachine):
         record_verdict(self.organizer, kind="void", ballots=ids, reason=WHY)
 
     # Deciding.
+
+    @step(round=numbers)
+    def open_a_meeting(self, round):
+        self.pause_close_or_open(round=round, phase="closed")
+        open_meeting(self.organizer, round_id=self.round(round))
+
+    @step(round=numbers)
+    def close_a_meeting(self, round):
+        close_meeting(self.organizer, round_id=self.round(round))
 
     @step()
     def rank(self):
@@ -560,6 +599,14 @@ class WholeEvent(RuleBasedStateMachine):
         now = self.sight
         assert not now.oracle.over_limit(now.decided), f"over the limit: {now.decided}"
         assert now.notices or not now.oracle.over_limit(now.public), f"over the limit: {now.public}"
+
+    @invariant()
+    def no_meeting_shows_a_judge_their_conflict(self):
+        for meeting in Meeting.objects.all():
+            for judge, team in self.conflicts:
+                shown = {item.id for item in Agenda(self.judge(judge), meeting).items()}
+                theirs = self.sight.event.projects.filter(team__external_id=team)
+                assert not theirs.filter(external_id__in=shown).exists(), "shown a conflict"
 
     @invariant()
     def no_budget_is_overspent(self):
