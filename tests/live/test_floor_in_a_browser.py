@@ -41,7 +41,7 @@ def open_the_floor(organizer, *, look=lambda: None):
     page.goto("/admin/events/person/add/?_changelist_filters=event%3Din-judging")
     page.get_by_label("Role").select_option("judge")
     page.get_by_label("Name").fill("Walk In")
-    for track in page.get_by_role("checkbox").all():
+    for track in page.locator("[name=tracks]").all():
         track.check()
     organizer.press("Save")
     page.goto("/admin/event/in-judging/rounds/main/")
