@@ -8,6 +8,8 @@ from itertools import count
 from pathlib import Path
 
 from django.db import connection
+from django.db.models import Value
+from django.db.models.functions import Replace
 
 from benchmarks.portal.made_up import CRITERIA, description, dogfood_file
 from benchmarks.portal.serving import Answer, Caller
@@ -27,6 +29,8 @@ def crowded_world(projects: int) -> World:
     texts = {f"p{number}": {"description": description(number)} for number in range(projects)}
     world = World(import_event(file, more_content=texts, visibility="public").event)
     world.judge.tracks.add(*world.event.tracks.exclude(pk=world.sea.pk))
+    # In this crowd the cast's own domain would be rare, and so look like a conflict of interest.
+    world.event.people.update(email=Replace("email", Value("people.example"), Value("example.org")))
     sync_grants(world.event)
     for project in world.event.projects.order_by("pk")[:QUEUE]:
         make_review(world.round, world.judge, project)
