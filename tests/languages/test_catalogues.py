@@ -17,6 +17,15 @@ def test_every_language_has_a_catalogue():
 
 
 @each_catalogue
+def test_the_catalogue_translates_exactly_the_messages_in_use(path):
+    translated = {
+        e.msgid_with_context: e.msgid_plural for e in polib.pofile(path).translated_entries()
+    }
+    in_use = {key: entry.msgid_plural for key, entry in messages().items()}
+    assert translated == in_use, "Run `make translations`, and translate what it adds."
+
+
+@each_catalogue
 def test_translations_keep_their_placeholders_markup_and_plural_forms(path):
     catalogue = polib.pofile(path)
     for entry in catalogue.translated_entries():
