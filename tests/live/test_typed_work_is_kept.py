@@ -186,7 +186,13 @@ def test_teammates_keep_both_texts_until_one_of_them_chooses(visit, world):
     assert (content["description"], content["summary"]) == ("Line one\nLine two", "A new tagline")
     second.faults.clear()  # Chromium reports the conflict's status.
     second.check_look()
-    second.press("Keep mine")
+    held = []  # The button is pressed during a save, whose answer draws it afresh.
+    second.page.route("**/entry/", lambda route: held.append(route), times=1)
+    with second.page.expect_request("**/entry/"):
+        second.page.get_by_label("Tagline").fill("A newer tagline")
+    second.page.get_by_role("button", name="Keep mine").click()
+    with second.page.expect_navigation():
+        held[0].continue_()
     assert (Draft.objects.get().content["description"], copies(second)) == ("Other words", 0)
     second.follow("Earlier texts")
     second.check_look()

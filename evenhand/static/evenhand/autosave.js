@@ -64,8 +64,11 @@ export function autosave(form, { say, sending }) {
       if (!running) waitingSince ??= Date.now();
       await (running ?? save());
       if (state === "offline" || isLeaving) return;
-      isLeaving = true;
-      return setTimeout(() => pressed.click());
+      // The save may have drawn the button afresh, or done away with it.
+      const isTwin = ({ name, value }) => name === pressed.name && value === pressed.value;
+      const button = pressed.isConnected ? pressed : [...form.querySelectorAll("[type=submit]")].find(isTwin);
+      isLeaving = Boolean(button);
+      return setTimeout(() => button?.click());
     }
     isLeaving = true;
   });
