@@ -40,6 +40,7 @@ def test_certificates_signed_results_and_the_widget(serve, browser, tmp_path):
     organizer.follow("Awards", "Share")
     organizer.press(re.compile("(Issue|Update) certificates"))
     organizer.check_look()
+    organizer.follow("Judge")
     organizer.page.get_by_role("link", name="欧阳晓明").last.click()
     organizer.check_look()
     link = organizer.page.get_by_role("link", name="/certificates/").inner_text()
