@@ -35,6 +35,7 @@ def test_an_organizer_imports_an_export_and_then_a_large_sheet_in_their_own_word
     organizer.check_look()
     organizer.press("Answer")
     page.get_by_role("radio", name="Titel").check(timeout=60_000)
+    page.get_by_text("Choose the columns").click()
     page.get_by_label("Table", exact=True).select_option(label="Tisch")
     organizer.check_look()
     organizer.press("Answer")
