@@ -71,6 +71,9 @@ def as_the_changelog_says(old, new, place):
         return old | hidden | {"reason": new["reason"]}
     if {"movement", "reason"} <= old.keys() and figures(old["reason"]) == figures(new["reason"]):
         return old | {"reason": new["reason"]}  # The same figures, in plainer words.
+    if old.get("action") == "certificates.issued":  # Reworded, so that it reads for any count.
+        is_same = figures(old["sentence"]) == figures(new["sentence"])
+        return old | {"sentence": new["sentence"]} if is_same else old
     if "current" in old and "/runs/" in place:  # The engine has a new version.
         return old | {"current": False}
     if place.endswith("/awards"):
