@@ -37,3 +37,8 @@ REFUSALS_MUTED = action(
     _("was refused so often that the rest of this minute's refusals are left out"),
     Audience.ACTOR,
 )
+
+
+def codes_unseen_by(audience: Audience) -> list[str]:
+    """Return the codes of the actions that change nothing for this audience."""
+    return [each.code for each in ACTIONS.values() if each.audience < audience]

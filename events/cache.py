@@ -7,7 +7,7 @@ from typing import TypeVar, cast
 from django.core.cache import caches
 from django.db.models import F, Q, QuerySet
 
-from audit.actions import ACTIONS, Audience
+from audit.actions import Audience, codes_unseen_by
 from audit.models import Entry
 from evenhand.core.caches import sized_cache
 from evenhand.core.languages import in_english
@@ -67,7 +67,6 @@ def clear_caches() -> None:
 
 @prepared
 def _last_change_hash(chain: str, *, audience: Audience, also: Q) -> QuerySet[Entry, str]:
-    unseen = [action.code for action in ACTIONS.values() if action.audience < audience]
     entries = Entry.objects.alias(step=F("number") % LOOK_BACK).filter(chain=chain)
-    changes = entries.filter(~Q(action__in=unseen) | Q(step=0) | also)
+    changes = entries.filter(~Q(action__in=codes_unseen_by(audience)) | Q(step=0) | also)
     return changes.order_by("-number").values_list("hash", flat=True)[:1]

@@ -6,7 +6,7 @@ from typing import TypeVar
 
 from django.db.models import Max, Q
 
-from audit.actions import ACTIONS, Audience
+from audit.actions import Audience, codes_unseen_by
 from audit.models import Entry
 from audit.services import Log
 from events.access import Access, Permission
@@ -36,6 +36,6 @@ def writing_as_planned(
 
 
 def _irrelevant(round_id: str) -> Q:
-    private = Q(action__in=[a.code for a in ACTIONS.values() if a.audience < Audience.ORGANIZERS])
+    private = Q(action__in=codes_unseen_by(Audience.ORGANIZERS))
     scored = Q(action__in=[REVIEW_SUBMITTED.code, REVIEW_REVISED.code])
     return private | (scored & ~Q(data__round=round_id)) if round_id else private
