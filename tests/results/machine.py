@@ -1,34 +1,27 @@
-"""A state machine that drives whole events through the services, with the outcome's invariants.
+"""A state machine that drives whole events through the services. See also invariants.py.
 
 To extend it, add a rule that calls the new service, and teach `Oracle` whom that should make win.
 A rule may be refused, as an organizer may be: the invariants have to hold all the same.
 """
 
-from contextlib import ExitStack, contextmanager, suppress
+from contextlib import ExitStack, suppress
 from datetime import timedelta
 from decimal import Decimal
-from functools import cached_property, wraps
+from functools import wraps
 from itertools import count
 from unittest import mock
 
-from django.apps import apps
-from django.contrib.auth.models import AnonymousUser
-from django.db import connection, transaction
 from django.utils import timezone
 from hypothesis import strategies as st
-from hypothesis.stateful import RuleBasedStateMachine, initialize, invariant, rule
+from hypothesis.stateful import RuleBasedStateMachine, initialize, rule
 
-from audit import triggers
 from audit.models import Entry
 from evenhand.core.errors import Refusal
 from evenhand.results.funding import services as funding
-from evenhand.results.page import ResultsPage
 from evenhand.results.release import board
-from evenhand.results.selectors import published_results
 from evenhand.results.services import decisions, publishing
 from evenhand.sponsors.services import choose, make_link
-from events.access import Access, Permission, access_to
-from events.cache import clear_caches
+from events.access import Access, Permission
 from events.models import Event, Role
 from events.services.catalogue import PRIZES, reorder_prizes
 from events.services.events import update_event
@@ -39,19 +32,17 @@ from judging.floor.services.tables import number_tables
 from judging.floor.services.walk_ins import remove_guest, walk_in
 from judging.floor.services.walking import sync_phone
 from judging.floor.walk_in_codes import walk_in_code
-from judging.meeting.agenda import Agenda
 from judging.meeting.services import close_meeting, open_meeting
-from judging.models import Criterion, Meeting
-from judging.modes import gather_inputs
-from judging.selectors.runs import documents
+from judging.models import Criterion
 from judging.services.conflicts import settle_conflict
 from judging.services.reviews import save_review
 from judging.services.rounds import add_round, create_first_round, set_phase, update_round
 from judging.services.runs import rank_round
 from submissions.services.eligibility import create_ruling, reverse_ruling
-from tests.archives.zips import export, restore
+from tests.archives.zips import export
 from tests.factories import EventFactory, PersonFactory, TrackFactory, make_project, make_review
-from tests.results.oracle import Oracle, order_of
+from tests.results.rollback import restore_on_an_empty_site, undone
+from tests.results.sight import Sight
 from voting.services.polls import close_poll, set_up_poll
 from voting.services.verdicts import record_verdict
 
@@ -109,79 +100,7 @@ def step(**strategies):
     return decorate
 
 
-@contextmanager
-def undone():
-    with transaction.atomic():
-        clear_caches()
-        try:
-            yield
-        finally:
-            clear_caches()
-        transaction.set_rollback(True)
-
-
-def restore_on_an_empty_site(archive):
-    kept = ("auth", "contenttypes")
-    models = apps.get_models(include_auto_created=True)
-    tables = {model._meta.db_table for model in models if model._meta.app_label not in kept}
-    triggers.remove(connection)
-    with connection.cursor() as cursor:
-        for table in sorted(tables):
-            cursor.execute(f"DELETE FROM {connection.ops.quote_name(table)}")
-    triggers.install(connection)
-    clear_caches()
-    restore(archive)
-
-
-class Sight:
-    """What organizers and visitors see at one moment, and what the oracle makes of it."""
-
-    def __init__(self):
-        self.visitor = access_to(AnonymousUser(), "hack")
-        self.event = self.visitor.event
-        self.oracle, self.results = Oracle(self.event), published_results(self.visitor)
-        self.release = board(Access.for_operator(self.event))
-        self.notices = [n.code for n in ResultsPage.opened_at(self.visitor, self.results).notices]
-        self.states = {o.prize.external_id: o.state for o in self.release.outcomes}
-        self.decided = {
-            outcome.prize.external_id: {winner.id for winner in outcome.winners}
-            for outcome in self.release.outcomes
-            if outcome.is_decided
-        }
-        self.public = {}
-        for award in self.results.prizes():
-            winners = self.public.setdefault(award.prize.external_id, set())
-            winners.update([award.project.external_id] if award.project else [])
-
-    @property
-    def outcome(self):
-        return self.states, self.decided, self.public, self.notices
-
-    @cached_property
-    def inputs(self):
-        return {round.external_id: gather_inputs(round) for round in self.event.rounds.all()}
-
-    @cached_property
-    def untruths(self):
-        """The public prizes, rankings and tally that today's facts would not give."""
-        orders = {round: order_of(inputs) for round, inputs in self.inputs.items()}
-        found = self.oracle.wrong(self.public, orders)
-        for shown in self.results.newest().values():
-            round, then = shown.round.external_id, documents(shown.run).inputs
-            is_reordered = list(order_of(then).ranked) != list(orders[round].ranked)
-            if is_reordered or counted(then) != counted(self.inputs[round]):
-                found[round] = "ranking"
-        if tally := self.results.tally:
-            shown = {row.id: row.votes for row in tally.standings}
-            found |= {} if shown == self.oracle.count.votes else {"vote": "tally"}
-        return found
-
-
-def counted(inputs):
-    return {(judge, project): marks for judge, project, marks in inputs["reviews"]}
-
-
-class WholeEvent(RuleBasedStateMachine):
+class EventSteps(RuleBasedStateMachine):
     def __init__(self):
         super().__init__()
         self.cleanup = ExitStack()
@@ -585,72 +504,3 @@ class WholeEvent(RuleBasedStateMachine):
     @rule()
     def carry_on_elsewhere(self):
         restore_on_an_empty_site(export(self.organizer.event))
-
-    # After every step.
-
-    @invariant()
-    def no_project_holds_two_places_on_one_ladder(self):
-        now = self.sight
-        assert not now.oracle.placed_twice(now.decided), f"two places: {now.decided}"
-        assert now.notices or not now.oracle.placed_twice(now.public), f"two places: {now.public}"
-
-    @invariant()
-    def no_team_passes_its_limit(self):
-        now = self.sight
-        assert not now.oracle.over_limit(now.decided), f"over the limit: {now.decided}"
-        assert now.notices or not now.oracle.over_limit(now.public), f"over the limit: {now.public}"
-
-    @invariant()
-    def no_meeting_shows_a_judge_their_conflict(self):
-        for meeting in Meeting.objects.all():
-            for judge, team in self.conflicts:
-                shown = {item.id for item in Agenda(self.judge(judge), meeting).items()}
-                theirs = self.sight.event.projects.filter(team__external_id=team)
-                assert not theirs.filter(external_id__in=shown).exists(), "shown a conflict"
-
-    @invariant()
-    def no_budget_is_overspent(self):
-        assert sum(award.amount or 0 for award in self.sight.results.prizes()) <= BUDGET
-
-    @invariant()
-    def the_outcome_does_not_depend_on_what_came_first(self):
-        """The oracle knows no history, and `_publish` holds the public results to it too."""
-        now = self.sight
-        orders = {
-            ranking.round.external_id: order_of(documents(ranking.run).inputs)
-            for ranking in now.release.rankings
-            if ranking.run
-        }
-        assert not (wrong := now.oracle.wrong(now.decided, orders)), f"wrong winners: {wrong}"
-
-    @invariant()
-    def every_received_mark_counts_or_is_accounted_for(self):
-        now = self.sight
-        for round, inputs in now.inputs.items():
-            due = {
-                (judge, project): marks
-                for (scored_in, judge, project), marks in self.marks.items()
-                if scored_in == round
-                and project in [entry["id"] for entry in inputs["projects"]]
-                and (judge, now.oracle.projects[project].team.external_id) not in self.conflicts
-            }
-            assert counted(inputs) == due, "lost marks"
-        assert {*Tap.objects.filter(status="held").values_list("key", flat=True)} == {*self.held}
-
-    @invariant()
-    def an_untrue_published_result_carries_a_notice(self):
-        now = self.sight
-        assert now.notices or not now.untruths, f"no notice: {now.untruths}"
-
-    @invariant()
-    def a_restored_archive_has_the_same_outcome(self):
-        if (here := self.sight) is self._restored:
-            return
-        self._restored = here
-        with undone():
-            archive = export(here.event)
-            if here.event.poll.is_open and here.event.ballots.exists():
-                close_poll(self.organizer)  # As restoring does, or people could vote again.
-                here = Sight()
-            restore_on_an_empty_site(archive)
-            assert Sight().outcome == here.outcome, "restored otherwise"

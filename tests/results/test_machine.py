@@ -13,7 +13,7 @@ from hypothesis.stateful import run_state_machine_as_test
 
 from evenhand.results import outcome, page, release
 from evenhand.results.sources import Sources
-from tests.results.machine import WholeEvent
+from tests.results.invariants import WholeEvent
 
 SEED = int(os.environ.get("MACHINE_SEED", "0"))
 EVENTS = int(os.environ.get("MACHINE_EVENTS", "12" if connection.vendor == "sqlite" else "2"))
