@@ -15,6 +15,7 @@ import psycopg
 import pytest
 from playwright.sync_api import sync_playwright
 
+from tests.factories import PASSWORD
 from tests.live.browsing import Visitor
 
 MANAGE = [sys.executable, str(Path(__file__).parents[2] / "manage.py")]
@@ -46,6 +47,13 @@ class Server:
             for w in map(str.split, self.greeting.splitlines())
             if len(w) == 3 and w[0] == role
         )
+
+    def create_admin(self):
+        """Returns the address and password."""
+        email = "root@example.org"
+        arguments = ["createsuperuser", "--no-input", "--email", email]
+        self.manage(*arguments, DJANGO_SUPERUSER_PASSWORD=PASSWORD)
+        return email, PASSWORD
 
     def manage(self, *arguments, **variables):
         environment = self.environment | variables

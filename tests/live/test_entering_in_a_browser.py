@@ -59,13 +59,7 @@ def as_upload(file):
 
 def test_from_an_empty_installation_to_a_submitted_edited_and_locked_entry(serve, browser):
     server = serve()
-    server.manage(
-        "createsuperuser",
-        "--noinput",
-        "--email=root@example.org",
-        DJANGO_SUPERUSER_PASSWORD=PASSWORD,
-    )
-    organizer = Visitor(browser, server).sign_in("root@example.org", PASSWORD)
+    organizer = Visitor(browser, server).sign_in(*server.create_admin())
     set_up_event(organizer)
 
     captain, friend = Visitor(browser, server), Visitor(browser, server)

@@ -8,7 +8,6 @@ from urllib.parse import parse_qs, urlsplit
 import requests
 from playwright.sync_api import expect
 
-from tests.factories import PASSWORD
 from tests.live.browsing import Visitor
 
 PROJECTS, JUDGES, MOST_ACTIONS = 110, 35, 40
@@ -228,11 +227,8 @@ def hold_the_ceremony(organizer, visitor):
 
 def test_the_day_takes_the_organizer_at_most_forty_actions(serve, browser):
     server, actions = serve(), []
-    email = "organizer@example.org"
-    server.manage(
-        "createsuperuser", "--no-input", "--email", email, DJANGO_SUPERUSER_PASSWORD=PASSWORD
-    )
-    organizer, visitor = Visitor(browser, server).sign_in(email, PASSWORD), Visitor(browser, server)
+    organizer = Visitor(browser, server).sign_in(*server.create_admin())
+    visitor = Visitor(browser, server)
     organizer.acted = actions.append
     organizer.page.expose_function("acted", lambda what: actions.append(what))
     organizer.page.add_init_script(COUNT)

@@ -5,7 +5,6 @@ import re
 import pytest
 from playwright.sync_api import expect
 
-from tests.factories import PASSWORD
 from tests.live.browsing import Visitor
 from tests.live.test_applying_in_a_browser import as_pdf
 from tests.live.test_entering_in_a_browser import in_days, sign_up
@@ -29,15 +28,12 @@ MOST_POINTS = [10, 20, 25, 20, 25]
 
 @pytest.fixture
 def server(serve):
-    server = serve()
-    arguments = ["createsuperuser", "--no-input", "--email", "root@example.org"]
-    server.manage(*arguments, DJANGO_SUPERUSER_PASSWORD=PASSWORD)
-    return server
+    return serve()
 
 
 @pytest.fixture
 def organizer(server, browser):
-    return Visitor(browser, server).sign_in("root@example.org", PASSWORD)
+    return Visitor(browser, server).sign_in(*server.create_admin())
 
 
 def create(organizer, name, starting_point, closing):
