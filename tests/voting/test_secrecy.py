@@ -50,7 +50,7 @@ def everything_shown(world, targets, role):
 
     def shown():
         clear_caches()
-        paths = {route: targets.path(route, routes[route]) for route in routes.keys() - UNRELATED}
+        paths = {r: targets.path(r, names) for r, names in routes.items() if r not in UNRELATED}
         return {route: content(client_for(route), path) for route, path in paths.items()}
 
     return shown
@@ -60,6 +60,7 @@ def content(client, path):
     with transaction.atomic():
         data = client.get(path).getvalue()
         transaction.set_rollback(True)  # Some downloads are audited.
+    client.cookies.pop("messages", None)  # A redirect's message would show on the next page.
     if data.startswith(b"PK"):
         archive = ZipFile(BytesIO(data))
         return b"".join(map(archive.read, archive.namelist()))
