@@ -4,7 +4,7 @@ from dataclasses import asdict
 from typing import Any, NotRequired, TypedDict
 
 from judging import engine
-from judging.engine import pairwise
+from judging.engine import analysis, pairwise
 from judging.engine.allocation import fit_panel
 
 # Fixed, so that nobody can rank again and again until a close call falls their way.
@@ -113,9 +113,13 @@ def ordering_of(inputs: Inputs) -> engine.Ordering:
 
 def analyse(inputs: Inputs) -> pairwise.AnyReport:
     """Compute a run's result from its inputs, without the database."""
+    return fit_and_analyse(inputs)[1]
+
+
+def fit_and_analyse(inputs: Inputs) -> tuple[engine.Ordering, pairwise.AnyReport]:
     rules: dict[str, Any] = {name: inputs[name] for name in ("duplicates", "top", "seed")}
     if is_pairwise(inputs):
-        return engine.analyse_comparisons(tournament_of(inputs), **rules)
-    return engine.analyse(
-        panel_of(inputs), method=inputs["method"], exact=_is_exact(inputs), **rules
+        return pairwise.fit_and_analyse(tournament_of(inputs), **rules)
+    return analysis.fit_and_analyse(
+        panel_of(inputs), inputs["method"], exact=_is_exact(inputs), **rules
     )

@@ -10,6 +10,7 @@ from evenhand.results.models import Decision
 from events.models import Event, Prize
 from judging.models import Budget, RankingRun, Round
 from judging.selectors import runs
+from judging.selectors.orders import plausible_orders
 from submissions.models import Project, Status
 from voting.counting import VoteCount
 
@@ -27,7 +28,7 @@ class Entrant(NamedTuple):
 
 
 class RunOrder:
-    """A run's order. It fits the run again only for projects whose intervals overlap."""
+    """A run's order. It needs the draws only for projects whose intervals overlap."""
 
     def __init__(self, run: RankingRun) -> None:
         self.run = run
@@ -42,7 +43,7 @@ class RunOrder:
         # Each leaves its 90% interval on that side once in twenty, so this is no close call.
         if self.rows[project]["score_high"] < self.rows[rival]["score_low"]:
             return 0.0
-        return runs.ordering(self.run).chance_to_beat(project, rival)
+        return plausible_orders(self.run).chance_to_beat(project, rival)
 
 
 @dataclass(frozen=True)

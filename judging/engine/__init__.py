@@ -8,7 +8,7 @@ from .allocation import next_reviews
 from .analysis import ENGINE_VERSION, analyse, compare_methods
 from .duplicates import DUPLICATE_POLICIES
 from .methods import METHODS
-from .ordering import Ordering
+from .ordering import Ordering, PlausibleOrders
 from .pairwise import ComparisonReport, Duel, Tournament, analyse_comparisons, fit_comparisons
 from .panel import Criterion, Panel, Review, Rubric
 from .ranking import Ranking, fit
@@ -24,6 +24,7 @@ __all__ = [
     "Duel",
     "Ordering",
     "Panel",
+    "PlausibleOrders",
     "ProjectRow",
     "Ranking",
     "Report",

@@ -27,6 +27,12 @@ def analyse(
     exact: bool = False,
 ) -> Report:
     """Rank by `method`. What is said about judges and variances always comes from `joint`."""
+    return fit_and_analyse(panel, method, duplicates, top, seed, exact)[1]
+
+
+def fit_and_analyse(
+    panel: Panel, method: str, duplicates: str, top: int, seed: int, exact: bool
+) -> tuple[Ranking, Report]:
     scored = _ScoredPanel(panel, duplicates, top, seed, exact)
     ranking = scored.rank(method)
     joint = ranking if method == "joint" else scored.rank("joint")
@@ -55,7 +61,7 @@ def analyse(
         )
         report["outliers"] = outliers(joint.estimate)
         report["components"] = components(joint.table, joint.draws)
-    return report
+    return ranking, report
 
 
 def fit_panel(

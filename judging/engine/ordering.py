@@ -2,12 +2,13 @@
 
 from abc import ABC, abstractmethod
 from collections.abc import Collection, Sequence
+from dataclasses import dataclass
 from functools import cached_property
 
 import numpy as np
 
 from .arrays import Floats, Ints, interval
-from .ranks import RankDistribution, best_first, chance_above
+from .ranks import RankDistribution, best_first, chance_above, order_only
 from .report import Id, Row
 from .scores import sorted_ids
 
@@ -19,6 +20,18 @@ def draw_count(projects: int, *, seed: int, draws: int | None) -> int:
     if draws is not None and draws < 1:
         raise ValueError(f"draws must be at least 1, not {draws}")
     return draws or max(1000, min(4000, 1_500_000 // max(projects, 1)))
+
+
+@dataclass(frozen=True)
+class PlausibleOrders:
+    """A ranking without its fit. It is a quarter of the size, and still tells who may beat whom."""
+
+    ranked: list[Id]  # Best first
+    codes: dict[Id, int]
+    levels: Ints  # A row per code, and a column per draw. Higher is better.
+
+    def chance_to_beat(self, project: Id, rival: Id) -> float:
+        return chance_above(self.levels[self.codes[project]], self.levels[self.codes[rival]])
 
 
 class Ordering(ABC):
@@ -76,6 +89,9 @@ class Ordering(ABC):
                 raise ValueError(f"project {id_!r} has no reviews")
         draws = self.score_draws
         return chance_above(draws[self.codes[project]], draws[self.codes[rival]])
+
+    def plausible_orders(self) -> PlausibleOrders:
+        return PlausibleOrders(self.ranked, self.codes, order_only(self.score_draws))
 
     def rank_distribution(self, ranked: list[Id]) -> RankDistribution:
         """Return the distribution of ranks among some ranked projects, given best first."""

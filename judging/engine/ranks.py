@@ -14,9 +14,21 @@ def best_first(scores: Floats, unit: float) -> Ints:
     return np.argsort(-np.round(scores / unit, 8), kind="stable")
 
 
-def chance_above(first: Floats, second: Floats) -> float:
+def chance_above(first: Floats | Ints, second: Floats | Ints) -> float:
     """Return the share of draws in which the first is higher, a tie counting half."""
     return (1 + float(np.sign(first - second).sum()) / len(first)) / 2
+
+
+def order_only(draws: Floats) -> Ints:
+    """Return small whole numbers that are in the same order in each draw, ties included."""
+    size, count = draws.shape
+    levels = np.zeros((size, count), dtype=np.min_scalar_type(-size))
+    for block in blocks(count, size):
+        values = np.ascontiguousarray(draws[:, block].T)
+        order = np.argsort(values, axis=1)
+        rises = np.diff(np.take_along_axis(values, order, axis=1)) > 0
+        np.put_along_axis(levels[:, block].T, order[:, 1:], rises.cumsum(axis=1), axis=1)
+    return levels
 
 
 class RankDistribution:

@@ -22,6 +22,7 @@ from judging.floor.models import Tap
 from judging.inputs import is_pairwise
 from judging.models import Meeting, Review
 from judging.selectors import runs
+from judging.selectors.orders import plausible_orders
 from judging.workload import Pair, Workload
 
 
@@ -131,7 +132,7 @@ class Agenda:
 
     def _doubts(self, *, without: set[str]) -> dict[object, list[str]]:
         names = dict(self._round.decided_prizes().values_list("external_id", "name"))
-        ranking, doubts = runs.ordering(self._run), defaultdict[object, list[str]](list)
+        ranking, doubts = plausible_orders(self._run), defaultdict[object, list[str]](list)
         for contest in self._workload.contests():
             name = names.get(str(contest.key)) or _("Top %d") % contest.places
             for project in in_doubt(ranking, contest, without=without):

@@ -17,7 +17,7 @@ from events.cache import until_next_write
 from events.models import Role
 from judging import engine, report
 from judging.engine.pairwise import AnyReport
-from judging.inputs import Inputs, is_large, is_pairwise, ordering_of, panel_of
+from judging.inputs import Inputs, is_large, is_pairwise, panel_of
 from judging.models import RankingRun, Round
 from judging.modes import gather_inputs
 from judging.report import Names
@@ -100,18 +100,6 @@ def _documents(pk: int, *hashes: str) -> RunDocuments:
     return RunDocuments(
         inputs, result, {entry["id"]: entry["title"] for entry in inputs["projects"]}
     )
-
-
-def ordering(run: RankingRun) -> engine.Ordering:
-    """Fit the run again, for questions that its report does not answer."""
-    return _ordering(run.pk, run.inputs_hash, run.result_hash)
-
-
-@memoize(megabytes=50)
-def _ordering(pk: int, *hashes: str) -> engine.Ordering:
-    fitted = ordering_of(_documents(pk, *hashes).inputs)
-    fitted.score_draws  # noqa: B018  # Drawn now, so that the cache counts their bytes.
-    return fitted
 
 
 def standings(

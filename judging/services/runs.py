@@ -6,10 +6,11 @@ from audit.services import SYSTEM, open_log
 from evenhand.core.hashing import canonical_json, sha256
 from events.access import Access, Permission
 from judging import actions
-from judging.inputs import analyse, is_large, judgments
+from judging.inputs import fit_and_analyse, is_large, judgments
 from judging.models import RankingRun
 from judging.modes import gather_inputs
 from judging.selectors import rounds
+from judging.selectors.orders import keep_orders
 
 
 def rank_round(access: Access, *, round_id: str) -> RankingRun:
@@ -42,11 +43,15 @@ def compute_run(run_id: int) -> None:
     unfinished = RankingRun.objects.filter(pk=run_id).exclude(state=RankingRun.State.DONE)
     for run in unfinished.select_related("round__event"):
         try:
-            result = canonical_json(analyse(json.loads(run.inputs)))
+            inputs = json.loads(run.inputs)
+            fitted, report = fit_and_analyse(inputs)
+            result = canonical_json(report)
         except Exception:
             unfinished.update(state=RankingRun.State.FAILED)
             raise
         digest = sha256(result)
+        if is_large(len(inputs["projects"]), judgments(inputs)):
+            keep_orders(run, fitted.plausible_orders())
         with open_log(run.round.event.chain, actor=SYSTEM) as log:
             if unfinished.update(state=RankingRun.State.DONE, result=result, result_hash=digest):
                 log.record(

@@ -13,7 +13,7 @@ from events.models import Role
 from events.services.events import update_event
 from events.webhooks.dispatcher import queue_deliveries
 from events.webhooks.models import Delivery
-from judging.inputs import analyse
+from judging.inputs import fit_and_analyse
 from submissions.services.attachments import attach_file
 from submissions.services.drafts import SeenState, save_draft
 from submissions.services.images import add_image
@@ -47,12 +47,12 @@ LINK = re.compile(r'(?:href|src)="(/(?:api/v1/)?(?:events|certificates)/[^"#]*)'
 
 def with_marked_rank(inputs):
     """The engine's report, with a rank for the entry that nothing else can be mistaken for."""
-    report = analyse(inputs)
+    fitted, report = fit_and_analyse(inputs)
     for rows in [report["projects"], *report["tracks"].values()]:
         for row in rows:
             if row["id"] == ID:
                 row.update(rank=RANK, rank_low=RANK, rank_high=RANK)
-    return report
+    return fitted, report
 
 
 class Planted:

@@ -29,7 +29,7 @@ SCORECARDS = {"scorecard", "api:scorecards"}
 @pytest.fixture
 def planted(world, monkeypatch, settings):
     settings.MAIL_CONFIGURED = True
-    monkeypatch.setattr("judging.services.runs.analyse", with_marked_rank)
+    monkeypatch.setattr("judging.services.runs.fit_and_analyse", with_marked_rank)
     return Planted(world)
 
 

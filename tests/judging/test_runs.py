@@ -11,6 +11,7 @@ from evenhand.ops.jobs import LEASE, requeue_abandoned_jobs
 from judging import engine
 from judging.inputs import analyse
 from judging.models import RankingRun, Round
+from judging.selectors import orders
 from judging.services import runs
 from tests.world import API, ROUND, Api, body, confirmed, refusal, signed_in
 
@@ -100,9 +101,31 @@ def test_a_large_rounds_other_methods_and_outlook_come_from_jobs(world, monkeypa
     assert api.get(f"{ROUND}/dashboard").json()["prospects"]["current"] is True
 
 
+def test_a_large_rounds_close_calls_are_found_without_fitting_it_again(world, monkeypatch):
+    def ranked():
+        api.post(RUNS)
+        job = DBTaskResult.objects.latest("enqueued_at")
+        job.task.call(*job.task_result.args)
+        return world.round.runs.latest("number")
+
+    monkeypatch.setattr("judging.inputs.LARGEST_AT_ONCE", 3)
+    api, fitted = Api(world.organizer), []
+    fit = orders.ordering_of
+    monkeypatch.setattr(orders, "ordering_of", lambda inputs: fitted.append(1) or fit(inputs))
+    first = ranked()
+    kept = orders.plausible_orders.__wrapped__(first)
+    assert (len(kept.ranked), fitted) == (2, [])
+
+    world.change_round(method="raw")
+    orders.plausible_orders.__wrapped__(ranked())
+    assert fitted == []
+    again = orders.plausible_orders.__wrapped__(first)  # Only the latest run's are kept.
+    assert (again.ranked, again.levels.tolist(), fitted) == (kept.ranked, kept.levels.tolist(), [1])
+
+
 def test_a_failed_run_says_so_and_can_be_tried_again(world, monkeypatch):
     with monkeypatch.context() as broken:
-        broken.setattr(runs, "analyse", lambda inputs: 1 / 0)
+        broken.setattr(runs, "fit_and_analyse", lambda inputs: 1 / 0)
         with pytest.raises(ZeroDivisionError):
             runs.rank_round(world.access(world.organizer), round_id="main")
     api = Api(world.organizer)

@@ -19,7 +19,7 @@ from judging.budgets import requests_of
 from judging.engine.allocation import funding_chances
 from judging.engine.ranks import TIE_CHANCE
 from judging.models import Budget
-from judging.selectors import runs
+from judging.selectors.orders import plausible_orders
 
 
 class Certainty(TextChoices):
@@ -84,7 +84,7 @@ class Funding:
         totals = dict(zip(costs, accumulate(costs.values()), strict=True))
         cents: Any = {id: int(100 * cost) for id, cost in costs.items()}
         chances = (
-            funding_chances(runs.ordering(order.run), cents, int(100 * self.budget.total))
+            funding_chances(plausible_orders(order.run), cents, int(100 * self.budget.total))
             if order and costs
             else {}
         )

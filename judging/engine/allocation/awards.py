@@ -14,7 +14,7 @@ Reason = Literal["limit", "ineligible"]
 
 
 class Ranked(Protocol):
-    """What a proposal needs of a ranking. Every `Ordering` has it."""
+    """What a proposal needs of a ranking. `Ordering` and `PlausibleOrders` have it."""
 
     @property
     def ranked(self) -> Sequence[Any]: ...

@@ -2,7 +2,7 @@
 
 from collections.abc import Collection, Sequence
 
-from ..ordering import Ordering
+from ..ordering import PlausibleOrders
 from ..report import Explanation, Id, Scale
 from .contests import Contest
 from .outlooks import SETTLED_CHANCE
@@ -19,7 +19,9 @@ def reviewers_disagree(explanation: Explanation | None, scale: Scale) -> bool:
     return round(gap, 9) >= WIDE_GAP
 
 
-def in_doubt(ranking: Ordering, contest: Contest, *, without: Collection[Id] = ()) -> Sequence[Id]:
+def in_doubt(
+    ranking: PlausibleOrders, contest: Contest, *, without: Collection[Id] = ()
+) -> Sequence[Id]:
     """Return the ranked entrants that may well belong on the other side of the prize's line.
 
     Those in `without` are treated as if they had not entered.
@@ -28,7 +30,7 @@ def in_doubt(ranking: Ordering, contest: Contest, *, without: Collection[Id] = (
     if len(entrants) <= contest.places:
         return []
     codes = positions(ranking.codes, entrants)
-    chances = winners_by_draw(ranking.score_draws, codes, contest.places).mean(axis=0)
+    chances = winners_by_draw(ranking.levels, codes, contest.places).mean(axis=0)
     return [
         project
         for place, (project, chance) in enumerate(zip(entrants, chances, strict=True))

@@ -53,7 +53,7 @@ class FocusSimulation:
             self.spend(apportion(stakes, evidence, room, size))
 
 
-def best(values: Floats, places: int) -> Mask:
+def best(values: Floats | Ints, places: int) -> Mask:
     """Return a mask of the `places` highest values in each row."""
     chosen = np.full(values.shape, places >= values.shape[1])
     if places < values.shape[1]:
@@ -62,7 +62,7 @@ def best(values: Floats, places: int) -> Mask:
     return chosen
 
 
-def winners_by_draw(draws: Floats, entrants: Ints, places: int) -> Mask:
+def winners_by_draw(draws: Floats | Ints, entrants: Ints, places: int) -> Mask:
     """Return a mask of the entrants that take the places, with a row for each column of draws."""
     parts = blocks(draws.shape[1], len(entrants))
     return np.vstack([best(draws[entrants, block].T, places) for block in parts])

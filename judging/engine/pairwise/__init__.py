@@ -1,6 +1,6 @@
 """Rankings from judges' choices between two projects. See docs/pairwise.md."""
 
-from .analysis import analyse_comparisons, fit_tournament
+from .analysis import analyse_comparisons, fit_and_analyse, fit_tournament
 from .choice import Guide, guide_for, refit_interval
 from .outlooks import comparison_outlook
 from .ranking import ComparisonRanking, fit_comparisons
@@ -17,6 +17,7 @@ __all__ = [
     "Tournament",
     "analyse_comparisons",
     "comparison_outlook",
+    "fit_and_analyse",
     "fit_comparisons",
     "fit_tournament",
     "guide_for",

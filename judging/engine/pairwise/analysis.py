@@ -40,6 +40,12 @@ def fit_tournament(
 def analyse_comparisons(
     tournament: Tournament, *, duplicates: str = "merge", top: int = 3, seed: int = 0
 ) -> ComparisonReport:
+    return fit_and_analyse(tournament, duplicates, top, seed)[1]
+
+
+def fit_and_analyse(
+    tournament: Tournament, duplicates: str, top: int, seed: int
+) -> tuple[ComparisonRanking, ComparisonReport]:
     ranking = fit_tournament(tournament, duplicates=duplicates, seed=seed)
     table, strengths = ranking.table, ranking.strengths
 
@@ -48,7 +54,7 @@ def analyse_comparisons(
         return standing_rows(ranking, rows, tournament.tracks, ranking.set_aside)
 
     tracks = by_track(map(str, table.project_ids), tournament.tracks)
-    return ComparisonReport(
+    return ranking, ComparisonReport(
         model=ComparisonModel(
             engine_version=ENGINE_VERSION,
             method=METHOD,

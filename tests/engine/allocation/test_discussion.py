@@ -39,4 +39,4 @@ def test_only_those_close_to_the_line_are_in_doubt(contest, without, expected):
         for judge in range(6)
     ]
     ranking = fit(*zip(*reviews, strict=True))
-    assert set(in_doubt(ranking, contest, without=without)) == expected
+    assert set(in_doubt(ranking.plausible_orders(), contest, without=without)) == expected

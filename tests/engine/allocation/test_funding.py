@@ -15,7 +15,9 @@ def ranking(seed):
 @pytest.mark.parametrize("seed", range(5))
 def test_with_equal_costs_they_are_the_chances_of_a_top_place(seed):
     fitted = ranking(seed)
-    chances = funding_chances(fitted, dict.fromkeys(fitted.ranked, 10), budget=49)
+    chances = funding_chances(
+        fitted.plausible_orders(), dict.fromkeys(fitted.ranked, 10), budget=49
+    )
     assert chances == pytest.approx({row["id"]: row["p_top"] for row in fitted.rows(4)}, abs=1e-3)
 
 
@@ -23,6 +25,6 @@ def test_with_equal_costs_they_are_the_chances_of_a_top_place(seed):
 def test_no_draw_overspends_and_one_that_costs_too_much_is_never_funded(seed):
     fitted = ranking(seed)
     costs = dict(zip(fitted.ranked, [101, *range(10, 65, 5)], strict=True))
-    chances = funding_chances(fitted, costs, budget=100)
+    chances = funding_chances(fitted.plausible_orders(), costs, budget=100)
     assert chances[fitted.ranked[0]] == 0
     assert 0 < sum(costs[id] * chance for id, chance in chances.items()) <= 100
