@@ -1,5 +1,5 @@
 from pathlib import Path
-from typing import Any, BinaryIO
+from typing import Any, BinaryIO, Literal
 
 from django.core.management.base import BaseCommand, CommandError
 from django.db import connection
@@ -10,6 +10,9 @@ from evenhand.core.errors import BadFile, Refusal
 
 class Command(BaseCommand):
     """A command that reports a refusal as a plain message, without a traceback."""
+
+    # They would load every view, which takes half as long again as all the rest.
+    requires_system_checks: Literal["__all__"] | list[str] = []
 
     def execute(self, *args: Any, **options: Any) -> str | None:
         try:

@@ -8,7 +8,6 @@ from typing import Any, NoReturn, ParamSpec, TypeVar
 
 from django.db import DEFAULT_DB_ALIAS, connections
 from django.db.backends.base.base import BaseDatabaseWrapper
-from django.db.backends.postgresql.base import ServerBindingCursor
 from django.db.models import Expression, Field, QuerySet, Value
 
 Arguments = ParamSpec("Arguments")
@@ -113,6 +112,8 @@ def _planned_once(connection: BaseDatabaseWrapper) -> Iterator[None]:
     if not getattr(connection, "has_own_session", False):
         yield
         return
+    from django.db.backends.postgresql.base import ServerBindingCursor  # It loads psycopg.
+
     driver = connection.connection
     usual = driver.cursor_factory, driver.prepare_threshold
     driver.cursor_factory, driver.prepare_threshold = ServerBindingCursor, 0

@@ -3,9 +3,11 @@ import subprocess
 import sys
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import ExitStack
+from importlib import import_module
 
 import pytest
 
+from audit.actions import ACTIONS
 from benchmarks.load.processes import free_port
 from tests.live.conftest import serving
 from tests.live.test_serve import fetch
@@ -55,15 +57,31 @@ LOADED_ON_USE = {
 }
 
 
+def words_printed(script, data_dir):
+    settings = {"DJANGO_SETTINGS_MODULE": "evenhand.settings", "EVENHAND_DATA_DIR": str(data_dir)}
+    command = [sys.executable, "-c", f"import sys, django; django.setup()\n{script}"]
+    output = subprocess.check_output(command, env=os.environ | settings | {"DATABASE_URL": ""})
+    return set(output.decode().split())
+
+
 def test_starting_loads_no_library_that_only_some_requests_need(tmp_path):
     script = (
-        "import sys, django; django.setup()\n"
         "from evenhand.ops.server import load_application; load_application()\n"
         "import evenhand.ops.management.commands.work\n"
         "print(*sys.modules)"
     )
-    settings = {"DJANGO_SETTINGS_MODULE": "evenhand.settings", "EVENHAND_DATA_DIR": str(tmp_path)}
-    output = subprocess.check_output([sys.executable, "-c", script], env=os.environ | settings)
-    loaded = set(output.decode().split())
+    loaded = words_printed(script, tmp_path)
     assert "judging.engine" in loaded
     assert loaded & LOADED_ON_USE == set()
+
+
+def test_a_command_loads_no_views_and_still_knows_every_audited_action(tmp_path):
+    script = (
+        "from django.core.management import execute_from_command_line as run\n"
+        "run(['evenhand', 'plan_event', '--projects=20', '--judges=5'])\n"
+        "from audit.actions import ACTIONS; print(*ACTIONS, *sys.modules)"
+    )
+    printed = words_printed(script, tmp_path)
+    import_module("evenhand.urls")
+    assert ACTIONS.keys() <= printed
+    assert printed & {"evenhand.urls", "psycopg"} == set()

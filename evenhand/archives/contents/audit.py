@@ -3,10 +3,8 @@
 import re
 from collections.abc import Iterator
 from functools import cache
-from importlib import import_module
 from string import Formatter
 
-from django.conf import settings
 from django.db.models import Q
 from django.utils.translation import gettext as _
 
@@ -37,7 +35,6 @@ def check_entry(entry: Entry, rows: Rows) -> Iterator[str]:
 
 @cache
 def _facts_by_action() -> dict[str, set[str]]:
-    import_module(settings.ROOT_URLCONF)  # Loads every feature, and so every action.
     return {
         code: {name for _text, name, *_how in Formatter().parse(str(action.sentence)) if name}
         for code, action in ACTIONS.items()

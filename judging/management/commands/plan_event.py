@@ -9,7 +9,6 @@ from judging.planner import PlannerForm, plan
 
 class Command(commands.Command):
     help = "Before an event: what its judges' time buys, under even and focused judging."
-    requires_system_checks = []
 
     def add_arguments(self, parser: CommandParser) -> None:
         for name, field in PlannerForm.base_fields.items():

@@ -11,7 +11,6 @@ from evenhand.core import commands
 
 class Command(commands.Command):
     help = "Check a certificate's signed record against a public key, with no database or network."
-    requires_system_checks = []
 
     def add_arguments(self, parser: CommandParser) -> None:
         parser.add_argument("file", type=Path, help="the JSON file from the certificate's page")

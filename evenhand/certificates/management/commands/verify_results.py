@@ -13,7 +13,6 @@ LEADERS_SHOWN = 10
 
 class Command(commands.Command):
     help = "Check an auditor's bundle: its signature, then its ranking. Needs no database."
-    requires_system_checks = []
 
     def add_arguments(self, parser: CommandParser) -> None:
         parser.add_argument("bundle", type=Path)

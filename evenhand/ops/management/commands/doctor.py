@@ -10,6 +10,7 @@ from evenhand.ops.doctor import run_checks
 
 class Command(commands.Command):
     help = "Find what is wrong with this installation. Run it with the same settings as `serve`."
+    requires_system_checks = "__all__"
 
     def add_arguments(self, parser: CommandParser) -> None:
         parser.add_argument("--format", choices=["table", "json"], default="table")

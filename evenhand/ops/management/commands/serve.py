@@ -26,6 +26,7 @@ logger = logging.getLogger(__name__)
 
 class Command(commands.Command):
     help = "Migrate, then run the web server and the job worker."
+    requires_system_checks = "__all__"
 
     def add_arguments(self, parser: CommandParser) -> None:
         parser.add_argument("--bind", default="127.0.0.1:8080", metavar="HOST:PORT")
