@@ -6,6 +6,7 @@ from typing import Any
 from django import forms
 from django.core.exceptions import ValidationError
 from django.db.models import QuerySet
+from django.utils.formats import get_format
 from django.utils.translation import gettext_lazy as _
 
 from evenhand.core.errors import Invalid
@@ -20,6 +21,7 @@ from submissions.fields import (
     MAX_ANSWER_LENGTH,
     NUMBER,
     QUESTION_KINDS,
+    NumberField,
 )
 from submissions.models import Content, Question
 
@@ -63,6 +65,13 @@ def form_fields(event: Event) -> FormFields:
             }
     fields = {name: f.formfield(**overrides.get(name, {})) for name, f in INPUT_FIELDS.items()}
     return fields | {question.key: answer_field(question) for question in _questions(event.pk)}
+
+
+def as_on_a_page(field: forms.Field) -> forms.Field:
+    """Let a number be typed as pages in the reader's language print it."""
+    if isinstance(field, NumberField):
+        field.thousands = get_format("THOUSAND_SEPARATOR")
+    return field
 
 
 def clean_content(

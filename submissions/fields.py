@@ -17,6 +17,7 @@ from django_stubs_ext import StrOrPromise
 from evenhand.core.documents import PDF, SIGNATURE_WITHIN, SIGNATURES, check_document
 from evenhand.core.markdown import validate_markdown
 from evenhand.core.models import max_length
+from evenhand.core.numbers import readings, spelled
 from evenhand.core.text import fold
 from submissions.models import ProjectVersion, Question
 
@@ -61,6 +62,8 @@ class NumberField(forms.Field):
     The input is plain text too: a browser's number input sends "12,000" as nothing, or as 12.
     """
 
+    thousands = ""  # A page sets the separator that it prints. Files and the API have none.
+
     def __init__(
         self, *, minimum: Decimal | None = None, maximum: Decimal | None = None, **options: Any
     ) -> None:
@@ -74,32 +77,32 @@ class NumberField(forms.Field):
     def to_python(self, value: Any) -> str:
         if value is None or not (text := str(value).strip()):
             return ""
-        if not NUMBER_PATTERN.fullmatch(text):
-            message = _(
-                "Give a number such as 12000 or 0.5, without commas or units, "
-                "and with up to 12 digits before the point and 6 after it."
-            )
-            raise ValidationError(message)
-        number = Decimal(text)
+        match readings(text, thousands=self.thousands):
+            case [number] if NUMBER_PATTERN.fullmatch(spelled(number)):
+                pass
+            case [_number]:
+                raise ValidationError(_("This number has too many digits."))
+            case [small, large]:
+                message = _("{typed} can be read in two ways. Write either {large} or {small}.")
+                raise ValidationError(
+                    message.format(typed=text, large=spelled(large), small=spelled(small))
+                )
+            case _:
+                raise ValidationError(_("Give only a number, such as 12000 or 0.5."))
         too_small = self.minimum is not None and number < self.minimum
         if too_small or (self.maximum is not None and number > self.maximum):
             raise ValidationError(self.limits)
-        return _plain(number)
+        return spelled(number)
 
     @property
     def limits(self) -> str:
         """Return the range as a sentence, if there is one."""
-        low, high = (None if end is None else _plain(end) for end in (self.minimum, self.maximum))
+        low, high = (None if end is None else spelled(end) for end in (self.minimum, self.maximum))
         if low and high:
             return _("Give a number from {low} to {high}.").format(low=low, high=high)
         if low:
             return _("Give a number of at least {low}.").format(low=low)
         return _("Give a number of at most {high}.").format(high=high) if high else ""
-
-
-def _plain(number: Decimal) -> str:
-    """Return a number's one spelling: no exponent, spare zeros or negative zero."""
-    return f"{Decimal(number).normalize():zf}"
 
 
 class AttachmentField(forms.Field):

@@ -8,7 +8,7 @@ from django.utils.safestring import SafeString
 from django.utils.translation import gettext as _
 from pydantic import TypeAdapter
 
-from submissions.content import form_fields
+from submissions.content import as_on_a_page, form_fields
 from submissions.fields import IMAGE_FIELDS, AttachmentField
 from submissions.history import display_value
 from submissions.models import Content, Draft
@@ -41,7 +41,7 @@ class DraftForm(forms.Form):
 
     def __init__(self, data: Any, *, draft: Draft) -> None:
         fields = form_fields(draft.team.event)
-        self.content_fields = {name: field for name, field in fields.items() if not field.disabled}
+        self.content_fields = {n: as_on_a_page(f) for n, f in fields.items() if not f.disabled}
         shown = {name: fingerprint(draft.content.get(name)) for name in self.content_fields}
         initial = {**draft.content, "seen": shown, "editor": get_random_string(16)}
         super().__init__(None if data is None else data.copy(), initial=initial)

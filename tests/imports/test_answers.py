@@ -43,7 +43,8 @@ def test_columns_of_numbers_that_answer_questions_are_not_taken_for_marks(event)
 @pytest.mark.parametrize(
     ("heading", "cell", "why"),
     [
-        ("Amount (EUR)", '"12,000"', "without commas"),
+        ("Amount (EUR)", '"12,000"', "either 12000 or 12."),
+        ("Amount (EUR)", "3.500", "either 3500 or 3.5."),
         ("Amount (EUR)", "60000", "at most 50000"),
         ("Field", "Poetry", "not one of the choices"),
         ("First grant", "perhaps", "Write yes or no"),

@@ -2,6 +2,7 @@
 
 import csv
 import io
+import re
 from decimal import Decimal
 
 import pytest
@@ -10,6 +11,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from evenhand.archives.contents.entries import check_content
+from evenhand.core.numbers import spelled
 from submissions.fields import NumberField
 from submissions.models import Question
 from submissions.selectors.projects import numbers
@@ -39,16 +41,73 @@ def test_a_number_has_one_spelling(typed, stored):
 
 
 @pytest.mark.parametrize(
-    "typed", ["12,000", "1 200", "$5", "1e3", "NaN", "1_0", ".", "-", "9" * 13, "0.1234567", True]
+    ("typed", "stored"),
+    [
+        *[(typed, "1200.5") for typed in ("1,200.50", "1.200,50", "1 200,5", "1’200.5", "1200,5")],
+        *[(typed, "1200000") for typed in ("1,200,000", "1.200.000", "1\u202f200\u202f000")],
+        *[("0.125", "0.125"), ("0,125", "0.125"), ("1234.567", "1234.567"), ("−2", "-2")],
+        ("3,1250", "3.1250"),
+    ],
 )
-def test_what_could_be_misread_is_refused(typed):
+def test_either_decimal_mark_is_read_where_there_is_one_reading(typed, stored):
+    assert NumberField().clean(typed) == stored
+
+
+@pytest.mark.parametrize(
+    "typed", ["$5", "1e3", "NaN", "1_0", ".", "-", "1,20,000", "1.200,000.5", "12 00", True]
+)
+def test_what_is_no_number_is_refused(typed):
     with pytest.raises(ValidationError, match="such as 12000"):
         NumberField().clean(typed)
 
 
-@given(st.decimals(-(10**12) + 1, 10**12 - 1, places=6))
-def test_no_digit_is_lost(number):
-    assert Decimal(NumberField().clean(f"{number:f}")) == number
+@pytest.mark.parametrize("typed", ["9" * 13, "0.1234567", "9" * 5000, "1." + "0" * 40 + "1"])
+def test_too_many_digits_are_refused(typed):
+    with pytest.raises(ValidationError, match="too many digits"):
+        NumberField().clean(typed)
+
+
+@given(st.decimals(-(10**12) + 1, 10**12 - 1, places=6) | st.decimals(-999, 999, places=3))
+def test_what_is_stored_reads_back_the_same_in_every_language(number):
+    field = NumberField()
+    for field.thousands in ("", ",", ".", "\xa0"):
+        assert Decimal(field.clean(spelled(number))) == number
+
+
+@pytest.mark.parametrize(
+    ("language", "typed", "stored"),
+    [
+        ("en", "4,000", "4000"),
+        ("de", "3.500", "3500"),
+        ("pt-br", "3.500,25", "3500.25"),
+        ("fr", "3 500,25", "3500.25"),
+        ("es", "3.1250", "3.1250"),
+        *[("es", "3.500", None), ("en", "3.500", None), ("de", "3,500", None)],
+        ("en", "40,00", None),
+    ],
+)
+def test_the_form_reads_thousands_as_its_pages_print_them_and_guesses_nothing(
+    open_world, amount, language, typed, stored
+):
+    form = {"title": "Kite", "track": open_world.kite.track.external_id, amount.key: typed}
+    client = signed_in(open_world.participant)
+    seen = client.get("/events/hack/entry/").context["form"]["seen"].value()
+    page = client.post(
+        "/events/hack/entry/",
+        form | {"seen": seen, "action": "submit"},
+        headers={"Accept-Language": language},
+    )
+    assert numbers(amount) == ({"kite": Decimal(stored)} if stored else {})
+    if not stored and typed != "40,00":
+        [error] = page.context["form"].errors[amount.key]
+        assert re.findall(r"\d[\d.,]*\d", error) == [typed, "3500", "3.5"]
+
+
+@pytest.mark.parametrize("typed", ["3.500", "3,500"])
+def test_the_api_shows_both_readings(open_world, amount, typed):
+    response = Api(open_world.participant).patch(DRAFT, {"answers": {"amount": typed}})
+    assert response.status_code == 400
+    assert f"{typed} can be read in two ways. Write either 3500 or 3.5." in body(response)
 
 
 @pytest.mark.parametrize("answer", ["-0.01", "50000.01"])
