@@ -8,7 +8,7 @@ from judging.floor.badges import token_of
 from judging.floor.models import Table
 from judging.floor.services.badges import issue_badges
 from tests.results.panel import Panel
-from tests.world import API, Api, agreed, body, refusal, signed_in
+from tests.world import API, Api, agreed, body, confirmed, refusal, signed_in
 
 ANNOUNCEMENTS = f"{API}/announcements"
 
@@ -102,7 +102,7 @@ def test_a_badge_reads_the_judges_announcements_until_one_is_withdrawn(world, cl
 def test_publishing_offers_to_tell_every_team(world):
     Panel(world, kite=5, loaf=3).rank()
     browser = signed_in(world.organizer)
-    published = browser.post("/admin/event/hack/awards/", {"action": "publish"}, follow=True)
+    published = confirmed(browser, "/admin/event/hack/awards/", {"action": "publish"}, follow=True)
     composer = "/admin/event/hack/announcements/?start=results"
     assert composer in body(published)
     form = {

@@ -136,8 +136,10 @@ ASK = [
     Press("rotate_signing_key", "admin:signing_keys", {}, "never sign again", "admin"),
 ]
 # Each has a page of its own that shows what it will do, with the button under that.
-PREVIEWED = """assign_reviews revise_rubric confirm_import erase_account recuse publish
-    publish_round publish_vote disclose open_meeting"""
+PREVIEWED = """assign_reviews revise_rubric confirm_import erase_account recuse disclose
+    open_meeting"""
+# These need an event that is ready, so tests/results/test_asking.py presses them.
+PUBLISH = "publish publish_round publish_vote"
 UNDONE_BY = {
     "assign_by_hand": "unassign",
     "send_focus_batch": "unassign",
@@ -195,7 +197,7 @@ def services_of(view):
 def test_every_action_is_accounted_for():
     offered = {service for view in pages().values() for service in services_of(view)}
     listed = {press.service for press in ASK} | set(UNDONE_BY)
-    listed |= set(f"{PREVIEWED} {SETTINGS} {ONLY_ADD} {ONLY_READ}".split())
+    listed |= set(f"{PREVIEWED} {PUBLISH} {SETTINGS} {ONLY_ADD} {ONLY_READ}".split())
     assert offered == listed
     assert set(UNDONE_BY.values()) <= offered
     assert [p for p in ASK if p.service not in services_of(pages()[p.route])] == []

@@ -40,6 +40,7 @@ def test_a_whole_event_is_decided_published_and_corrected_from_one_page(serve, b
     organizer.check_look()
     organizer.follow("Back to Awards")
     organizer.press("Publish the results")
+    organizer.press("Publish")
 
     public = Visitor(browser, server)
     public.page.goto("/events/finale/results/")
@@ -62,6 +63,8 @@ def test_a_whole_event_is_decided_published_and_corrected_from_one_page(serve, b
     page.get_by_label("Why the results change").fill("The winner was built before the event.")
     organizer.check_look()
     organizer.press("Publish the correction")
+    organizer.check_look()
+    organizer.press("Publish")
     public.page.reload()
     expect(titles).to_have_text(["Kite", third, fourth, "Loaf", "Moss", "Raft"])
     expect(public.page.get_by_text("These results were corrected")).to_be_in_viewport()

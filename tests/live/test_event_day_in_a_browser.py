@@ -218,6 +218,7 @@ def hold_the_ceremony(organizer, visitor):
     visitor.page.goto("/events/expo/results/")
     expect(visitor.page.get_by_text("Not published yet")).to_be_visible()
     organizer.press("Publish the results")
+    organizer.press("Publish")
     organizer.follow("Tell every team")
     organizer.press("Preview and send")
     expect(page.get_by_text(f"It goes to {PROJECTS} people")).to_be_visible()

@@ -69,6 +69,7 @@ def test_a_judge_scores_and_an_organizer_ranks_and_publishes(serve, browser):
     with organizer.page.expect_navigation():
         organizer.page.get_by_role("button", name="Follow the scores").click()
     organizer.press("Publish the results")
+    organizer.press("Publish")
 
     public.page.reload()
     expect(public.page.locator(".headline")).to_have_text(headline)

@@ -138,6 +138,7 @@ def test_a_grant_round(server, browser, organizer):
     organizer.follow("Back to Awards")
     organizer.check_look()
     organizer.press("Publish the results")
+    organizer.press("Publish")
 
     organizer.follow("Tell every team")
     page.locator("[name=audience]").select_option("winners")
@@ -202,6 +203,7 @@ def test_a_science_fair(server, browser, organizer):
     organizer.follow("Go on to the awards")
     organizer.check_look()
     organizer.press("Publish the results")
+    organizer.press("Publish")
     public.page.goto("/events/fair/results/")
     medals = [each[level] for level in range(3) for each in EXHIBITS.values()]
     expect(public.page.locator(".winners .title")).to_have_text(medals)

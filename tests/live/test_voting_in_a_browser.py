@@ -151,6 +151,8 @@ def review_and_publish(organizer, guest):
     organizer.press("Close voting")
     organizer.check_look()
     organizer.press("Publish")
+    expect(organizer.page.get_by_text("sealed for good")).to_be_visible()
+    organizer.press("Publish")
     guest.page.goto("/events/public-vote/results/")
     guest.follow("See its tally.")
     expect(guest.page.get_by_text("121 counted, and 30 voided")).to_be_visible()

@@ -14,6 +14,7 @@ from django.utils.translation import gettext as _
 
 from evenhand.core.errors import Invalid
 from evenhand.results import checks
+from evenhand.results.admin.confirmation import confirm_publishing
 from evenhand.results.disclosures import disclose, teams_with_organizers
 from evenhand.results.models import MAX_REASON, Award
 from evenhand.results.outcome import PrizeOutcome
@@ -122,6 +123,10 @@ def _act(
         case "disclose":
             disclose(access, team_id=team)
         case "publish":
+            publishing.rank_rounds(access, all_stale=False)
+            release = board(access)
+            checks.require_none(checks.blockers(access, release))
+            confirm_publishing(request, access, _("Publish the results?"), release)
             publishing.publish(access, reason=reason, fingerprint=fingerprint)
             tell = reverse(
                 "admin:announcements", args=[access.event.slug], query={"start": "results"}

@@ -6,13 +6,21 @@ from django.shortcuts import redirect
 from django.urls import reverse
 from django.utils.translation import gettext as _
 
+from evenhand.results.admin.confirmation import confirm_publishing
+from evenhand.results.release import round_release
 from evenhand.results.services import publishing
 from events.access import Access
 from events.web.admin.scoping import event_button
+from judging.selectors import runs
 
 
 @event_button
 def publish(request: HttpRequest, access: Access, round_id: str, number: int) -> HttpResponse:
+    run = runs.finished_run(access, round_id, number)
+    if not run.round.published_at:
+        runs.require_current(run)
+        question = _("Publish only %s?") % run.round
+        confirm_publishing(request, access, question, round_release(access, run))
     publication = publishing.publish_round(access, round_id=round_id, number=number)
     messages.success(request, _("%s is published, and its judging is closed.") % publication.round)
     return redirect(reverse("results", args=[access.event.slug], query={"round": round_id}))

@@ -8,6 +8,7 @@ from django.utils.translation import gettext_lazy as _
 from evenhand.core.forms import form_field
 from evenhand.core.qr import qr_svg
 from evenhand.core.routes import absolute_url
+from evenhand.results.admin.confirmation import confirm_publishing
 from evenhand.results.release import vote_release
 from evenhand.results.services.publishing import publish_vote
 from events.access import Access, Permission
@@ -39,7 +40,11 @@ def tally(request: HttpRequest, access: Access) -> HttpResponse:
             if "share" in request.POST:
                 polls.set_sharing(access, share_narrow=request.POST["share"] == "yes")
                 return redirect(request.path)
-            publish_vote(access, **attempt.values())
+            values = attempt.values()
+            if poll.has_closed:
+                question = _("Publish the vote's result?")
+                confirm_publishing(request, access, question, vote_release(access, poll))
+            publish_vote(access, **values)
             return redirect("vote_results", access.event.slug)
     release = vote_release(access, poll, live=True)
     counted = release.tally or live_tally(access, poll)
