@@ -15,6 +15,7 @@ from django.utils.text import slugify
 from audit.services import OPERATOR, open_log
 from evenhand.core.tabular.findings import Findings
 from evenhand.demo.accounts import DemoAccount, assign_roles
+from evenhand.demo.stories import write_up
 from evenhand.imports.batch import (
     Batch,
     ImportedPerson,
@@ -76,7 +77,8 @@ def _make_batch(spec: dict[str, Any], event: Event, amount: Question) -> Batch:
         project = ImportedProject(
             id=slugify(title), title=title, team=team, track=track.external_id
         )
-        project.content = {"summary": summary, "description": summary, amount.key: str(requested)}
+        text = write_up(f"We ask for €{requested:,}.", spec["story"], title=title, team=applicant)
+        project.content = {"summary": summary, "description": text, amount.key: str(requested)}
         project.submitted_at = event.submissions_close - timedelta(hours=rng.randint(1, 200))
         batch.projects.append(project)
         quality = rng.gauss(0.55, 0.2)

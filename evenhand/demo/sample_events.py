@@ -4,7 +4,7 @@ import json
 import random
 from collections.abc import Iterator, Mapping
 from datetime import datetime, timedelta
-from itertools import product
+from itertools import cycle, product
 from typing import Any
 
 from django.conf import settings
@@ -17,6 +17,7 @@ from evenhand.core.tabular.findings import Findings
 from evenhand.demo.accounts import DemoAccount, assign_roles
 from evenhand.demo.artwork import add_cover, add_sponsor
 from evenhand.demo.floor import open_floor
+from evenhand.demo.stories import write_up
 from evenhand.demo.vote import simulate_vote
 from evenhand.imports.batch import (
     Batch,
@@ -112,15 +113,21 @@ def _make_batch(spec: Spec, *, last_entry: datetime) -> Batch:
         batch.judges.append(judge)
     names = [" ".join(parts) for parts in product(spec["given_names"], spec["family_names"])]
     random.Random(spec["name"]).shuffle(names)
-    for entry in spec["projects"]:
+    for entry, stack in zip(spec["projects"], cycle(spec["stacks"])):
         team = ImportedTeam(id=slugify(entry["team"]), name=entry["team"])
         for number in range(1, rng.randint(3, 4)):
             address = f"{team.id}-{number}@example.org"
             team.members.append(ImportedPerson(name=names.pop(), email=address))
         key, track = slugify(entry["title"]), tracks[entry["track"]]
         project = ImportedProject(id=key, title=entry["title"], team=team, track=track)
-        project.content = {name: entry[name] for name in ("summary", "description", "tags")}
-        project.content["repo_url"] = f"https://example.org/{team.id}/{key}"
+        project.content = {
+            "summary": entry["summary"],
+            "description": write_up(
+                entry["description"], spec["story"], *stack, title=project.title, team=team.name
+            ),
+            "tags": [*entry["tags"], *map(str.lower, stack)],
+            "repo_url": f"https://example.org/{team.id}/{key}",
+        }
         project.submitted_at = last_entry - timedelta(minutes=rng.randint(5, 2000))
         batch.projects.append(project)
     batch.reviews = list(_simulate_reviews(spec, batch, rng))

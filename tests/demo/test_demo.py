@@ -8,6 +8,7 @@ from evenhand.demo.setup import set_up_demo
 from evenhand.imports.dogfood import import_event
 from events.models import Event, Person, Sponsor
 from judging.scoresheets.dogfood import read_dogfood
+from submissions.models import ProjectVersion
 from tests.imports.test_dogfood import everything
 from tests.world import Api
 
@@ -38,6 +39,14 @@ def test_the_built_in_demo_has_an_event_at_each_stage(client):
     assert client.get(demo.badge, follow=True).status_code == 200
     assert demo.config_path.stat().st_mode & 0o777 == 0o600
     assert not Person.objects.filter(name="").exists()
+    assert {v.description.count("\n## ") for v in ProjectVersion.objects.all()} == {3, 4}
+    page = client.get("/events/finished/projects/tide-line/")
+    assert page.context["version"].details["tags"] == [
+        "camera",
+        "coast",
+        "typescript",
+        "postgresql",
+    ]
     assert (Sponsor.objects.count(), Sponsor.objects.filter(logo="").count()) == (10, 0)
     call_command("verify_audit")
 
