@@ -2,7 +2,7 @@
 
 from collections import defaultdict
 from collections.abc import Iterable, Iterator, Sequence
-from datetime import UTC
+from datetime import UTC, datetime, tzinfo
 from typing import Any
 
 from django.db.models import QuerySet
@@ -18,6 +18,7 @@ from events.models import Event, User
 
 Names = dict[str, dict[str, str]]
 BATCH_SIZE = 2000
+TIMES = {"until", "old", "new", "starts_at", "ends_at"}  # Stored in UTC.
 
 
 def describe(entries: Sequence[Entry], event: Event | None) -> dict[int, str]:
@@ -27,7 +28,7 @@ def describe(entries: Sequence[Entry], event: Event | None) -> dict[int, str]:
         for kind, value in _references(entry):
             ids[kind].add(value)
     names = _names_in_event(event, ids) if event else _names_on_site(ids)
-    return {entry.pk: _sentence(entry, names) for entry in entries}
+    return {entry.pk: _sentence(entry, names, event.zone if event else UTC) for entry in entries}
 
 
 def log_csv(entries: QuerySet[Entry], event: Event | None) -> StreamingHttpResponse:
@@ -92,12 +93,15 @@ def _names_on_site(ids: dict[str, set[str]]) -> Names:
     return {"account": {str(user.uid): user.email for user in users}}
 
 
-def _sentence(entry: Entry, names: Names) -> str:
+def _sentence(entry: Entry, names: Names, zone: tzinfo) -> str:
     def name(kind: str, value: Any) -> str:
         if kind in names:
             return names[kind].get(value) or _("%s (since removed)") % value
         if kind == "chosen":
             return ", ".join(name("project", id) for id in value) or _("nobody")
+        if kind in TIMES:
+            moment = datetime.fromisoformat(value.replace(" UTC", "Z"))
+            return moment.astimezone(zone).strftime("%Y-%m-%d %H:%M:%S %Z")
         if isinstance(value, dict):
             return _listed(f"{key} {inner}" for key, inner in sorted(value.items()))
         return _listed(value) if isinstance(value, list) else str(value)

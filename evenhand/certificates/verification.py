@@ -28,6 +28,7 @@ from evenhand.results.models import Publication
 from events.access import Access, Permission, Viewer, access_to
 from events.cache import until_next_write
 from events.models import Event
+from judging.models import Round
 from submissions.selectors.projects import is_member_or_organizer
 
 
@@ -39,6 +40,7 @@ class Verification:
     signed_here: bool
     access: Access | None = None
     certificate: Certificate | None = None
+    round: Round | None = None  # Of signed results, which hold only its id.
     fault: str = ""
     # `facts` then leaves the entry out. The signed record cannot, so it must not be given.
     hides_entry: bool = False
@@ -97,7 +99,9 @@ def check_results(access: Access, publication: Publication, signed: Signed) -> V
         validity = Validity.SIGNED_ELSEWHERE
     else:
         validity = Validity.VALID if publication.round.published_at else Validity.UNDER_REVIEW
-    return Verification(validity, signed, facts, signed_here, access, fault=fault)
+    return Verification(
+        validity, signed, facts, signed_here, access, round=publication.round, fault=fault
+    )
 
 
 def signature_faults(events: QuerySet[Event], kept: Sequence[Signed]) -> Iterator[str]:

@@ -2,11 +2,13 @@ import csv
 import hashlib
 import io
 import json
+from datetime import UTC, datetime
 
 from audit.actions import ACTIONS
 from audit.models import Chain, Entry
 from audit.verification import first_break
 from evenhand.audit_log.admin import TopicFilter
+from evenhand.audit_log.sentences import describe
 from events.models import Person
 from tests.world import API, FULL_MARKS, ROUND, Api, body, signed_in
 
@@ -85,3 +87,14 @@ def test_no_personal_detail_is_hashed_so_a_person_can_be_erased(world):
     Person.objects.filter(pk=world.peer.pk).update(name="", email="")
     assert [first_break(chain) for chain in Chain.objects.all()] == [None, None]
     assert "Quist" not in body(organizer.get(f"{API}/audit"))
+
+
+def test_a_time_in_a_sentence_is_in_the_events_zone(world):
+    api = Api(world.organizer)
+    world.change_event(submissions_close=datetime(2030, 1, 1, 16, tzinfo=UTC))
+    api.patch(API, {"submissions_close": "2030-07-01T16:00:00Z"})
+    entry = Entry.objects.filter(data__has_key="new").get()
+    assert entry.data["new"] == "2030-07-01 16:00:00 UTC"
+    assert describe([entry], world.event)[entry.pk] == (
+        "Organizer moved the deadline from 2030-01-01 17:00:00 CET to 2030-07-01 18:00:00 CEST."
+    )

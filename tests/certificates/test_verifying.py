@@ -5,6 +5,7 @@ import pytest
 from cryptography.hazmat.primitives.serialization import load_pem_public_key
 from django.core.files.uploadedfile import SimpleUploadedFile
 from django.core.management import CommandError
+from django.urls import reverse
 from hypothesis import given
 from hypothesis import strategies as st
 
@@ -196,3 +197,18 @@ def test_a_team_named_after_its_project_is_not_named_twice(world, published, cli
     issue(world)
     page = body(client.get(world.participant.certificates.get(kind="winner").get_absolute_url()))
     assert ("for the project" in page, "as a member of" in page) == (True, False)
+
+
+def test_the_sheet_is_in_the_events_language_and_its_page_in_the_readers(world, award, client):
+    world.change_event(language="fr")
+    page = client.get(award.get_absolute_url(), headers={"Accept-Language": "en"}).text
+    assert ('lang="fr">' in page, "presented to" in page, "Check another" in page) == (
+        True,
+        False,
+        True,
+    )
+
+
+def test_signed_results_name_their_round(world, published, client):
+    page = client.get(reverse("results_signature", args=["hack"]))
+    assert "Harbour Hack, round “Judging”, version 1" in page.text
