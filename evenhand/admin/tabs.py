@@ -46,7 +46,7 @@ def event_tabs(event: Event, here: ResolverMatch) -> list[Tab]:
     return [
         stage(
             _("Overview"),
-            tab(_("Checklist"), page("overview"), "overview|import|export|clone|webhook"),
+            tab(_("Checklist"), page("overview"), "overview|export|clone|webhook"),
             tab(_("Announce"), page("announcements"), "announcements"),
             tab(_("Audit log"), rows("audit_entry"), "audit_entry"),
         ),
@@ -66,6 +66,7 @@ def event_tabs(event: Event, here: ResolverMatch) -> list[Tab]:
             _("Entries"),
             tab(_("Projects"), projects, "submissions_project|project|eligibility"),
             tab(_("Teams"), rows("submissions_team"), "submissions_team"),
+            tab(_("Import"), page("imports"), "import"),
         ),
         stage(
             _("Judging"),

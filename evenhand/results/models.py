@@ -112,6 +112,7 @@ class Award(Immutable):
     prize_name = models.CharField(max_length=200)
     title = models.CharField(max_length=200, blank=True)
     basis = models.CharField(max_length=10, choices=Basis, default=Basis.SCORES)
+    by_sponsor = models.BooleanField(default=False)  # The panel was the prize's sponsor.
     amount = models.DecimalField(null=True, blank=True, **MONEY)  # From a budget.
     shared = models.BooleanField(default=False)
     close = models.BooleanField(default=False)  # The scores could not tell it from a rival.

@@ -2,6 +2,7 @@
 
 from dataclasses import dataclass, replace
 from decimal import Decimal
+from functools import partial
 from typing import Any
 
 from django.utils.translation import gettext as _
@@ -13,7 +14,7 @@ from evenhand.results.selectors import PublishedResults
 from evenhand.results.sources import RunOrder, Sources
 from events.access import Access
 from events.cache import cached_as_of
-from events.models import Event
+from events.models import Event, Prize
 from judging.selectors import runs
 from submissions.models import Status
 from voting.selectors.polls import poll_of
@@ -40,16 +41,18 @@ def departed(event: Event) -> set[str]:
     return set(gone.values_list("external_id", flat=True))
 
 
-def notices(access: Access, results: PublishedResults, gone: list[str]) -> list[Notice]:
+def notices(
+    access: Access, results: PublishedResults, gone: list[str], *, vote_only: bool = False
+) -> list[Notice]:
     """Return the warnings for the current results. `gone` are listed titles that have departed."""
     found = []
-    if any(not shown.round.published_at for shown in results.newest().values()):
+    if not vote_only and any(not shown.round.published_at for shown in results.newest().values()):
         detail = _("The organizers have reopened judging, so these results may change.")
         found.append(Notice("reopened", detail))
     if gone:
         detail = _("No longer in the event, but still listed in this version: %s.")
         found.append(Notice("departed", detail % ", ".join(gone)))
-    if not found and is_outdated(access, results):
+    if not found and is_outdated(access, results, vote_only=vote_only):
         detail = _(
             "Entries, reviews or decisions have changed since these results were published, so "
             "they may be corrected."
@@ -58,7 +61,7 @@ def notices(access: Access, results: PublishedResults, gone: list[str]) -> list[
     return found
 
 
-def is_outdated(access: Access, results: PublishedResults) -> bool:
+def is_outdated(access: Access, results: PublishedResults, *, vote_only: bool = False) -> bool:
     """Return whether publishing now would change a ranking or a winner that is public."""
     # A version that only brings its prizes into line keeps its ranking, however stale that is.
     shown = {publication.run_id for publication in results.newest().values()}
@@ -70,7 +73,8 @@ def is_outdated(access: Access, results: PublishedResults) -> bool:
     causes = changes.exclude(action__endswith=".published")
     if not (last and times and causes.filter(at__gte=min(times)).exists()):
         return False
-    return cached_as_of(access.event, "outdated", last[0], lambda: _differs(access, results))
+    differs = partial(_differs, access, results, vote_only)
+    return cached_as_of(access.event, f"outdated {vote_only}", last[0], differs)
 
 
 class _BareOrder(RunOrder):
@@ -80,9 +84,9 @@ class _BareOrder(RunOrder):
         return 0.0
 
 
-def _differs(access: Access, results: PublishedResults) -> bool:
+def _differs(access: Access, results: PublishedResults, vote_only: bool) -> bool:
     newest, count = results.newest(), count_ballots(access.event) if results.tally else None
-    if any(runs.is_outdated(shown.run) for shown in newest.values()):
+    if not vote_only and any(runs.is_outdated(shown.run) for shown in newest.values()):
         return True
     if (
         results.tally
@@ -92,6 +96,8 @@ def _differs(access: Access, results: PublishedResults) -> bool:
         return True
     held: dict[int, set[str]] = {}
     for award in results.prizes():
+        if vote_only and award.prize.kind != Prize.Kind.COMMUNITY:
+            continue
         held.setdefault(award.prize_id, set()).update(
             [award.project.external_id] if award.project else []
         )

@@ -27,6 +27,7 @@ class ResultsPage:
     results: PublishedResults
     shown: Publication | None
     is_preview: bool = False
+    vote_only: bool = False  # The vote's own page, which says nothing of the judges' prizes.
 
     @classmethod
     def opened_at(
@@ -61,9 +62,9 @@ class ResultsPage:
     @cached_property
     def awards(self) -> list[Award]:
         """Every prize, as it stood with the open version."""
-        return self.results.prizes(
-            self.shown.published_at if self.shown and self.is_replaced else None
-        )
+        as_of = self.shown.published_at if self.shown and self.is_replaced else None
+        awards = self.results.prizes(as_of)
+        return [a for a in awards if a.prize.kind == Prize.Kind.COMMUNITY or not self.vote_only]
 
     @property
     def in_brief(self) -> str:
@@ -107,15 +108,17 @@ class ResultsPage:
             stored = runs.documents(self.shown.run)
             listed = (str(row["id"]) for row in stored.report["projects"][: len(self.table.rows)])
             gone |= {id: stored.titles[id] for id in listed if id in self.departed}
-        return notices(self.access, self.results, list(gone.values()))
+        return notices(self.access, self.results, list(gone.values()), vote_only=self.vote_only)
 
     @cached_property
     def correction(self) -> dict[str, Any] | None:
         """When the results were last corrected, and why."""
+        # People can overrule the vote, and its prize then comes with a round.
+        overruled = {award.round for award in self.awards}
         found = [
             (p.published_at, p.reason or _reopened_for(p))
             for p in self.results.publications
-            if p.is_correction
+            if p.is_correction and (p.round in overruled or not self.vote_only)
         ]
         if self.results.tally and (version := self.results.tally.published) and version.reason:
             found.append((version.published_at, version.reason))

@@ -129,10 +129,6 @@ class Release:
         return all(ranking.is_current for ranking in self.rankings)
 
     @property
-    def closes_rounds(self) -> bool:
-        return any(ranking.closes for ranking in self.rankings)
-
-    @property
     def is_empty(self) -> bool:
         return not (self.versions or self.changes_tally)
 
@@ -247,6 +243,7 @@ def _awards(
     amounts = outcome.decision.amounts if outcome.decision else {}
     is_panels = outcome.basis == Basis.PANEL
     prize = {"prize": outcome.prize, "prize_name": outcome.prize.name, "basis": outcome.basis}
+    prize["by_sponsor"] = bool(outcome.decision and outcome.decision.by_sponsor)
     if is_panels and not outcome.winners:
         return [Award(publication=publication, reason=reason, **prize)]
     return [
@@ -265,5 +262,5 @@ def _awards(
 
 
 def _gist(awards: Iterable[Award]) -> set[tuple[object, ...]]:
-    said = attrgetter("prize_id", "prize_name", "project_id", "basis", "shared", "reason", "amount")
-    return set(map(said, awards))
+    said = "prize_id prize_name project_id basis by_sponsor shared reason amount"
+    return set(map(attrgetter(*said.split()), awards))

@@ -109,6 +109,7 @@ def present_scorecards(
     # Merged copies are ranked as one.
     distinct = {(c.publication.round_id, c.publication.number, c.ranked_as): c for c in cards}
     shown, newest = [], results.newest()
+    said: dict[tuple[int, str], list[str]] = defaultdict(list)
     for card in sorted(distinct.values(), key=lambda c: c.publication.published_at, reverse=True):
         round, run = card.publication.round, card.publication.run
         # Prizes can follow, or be corrected, in a later version of the same ranking.
@@ -126,6 +127,8 @@ def present_scorecards(
         )
         standing = runs.standings(access, run, public=True).rows[position]
         with_rank = access.event.teams_see_rank
+        unsaid = [text for text in card.feedback if text not in said[round.pk, card.ranked_as]]
+        said[round.pk, card.ranked_as] += unsaid
         shown.append(
             {
                 "round": round,
@@ -143,6 +146,7 @@ def present_scorecards(
                 ],
                 "criteria": card.criteria,
                 "feedback": card.feedback,
+                "unsaid": unsaid,  # The feedback that no newer version has.
             }
         )
     return shown

@@ -6,7 +6,6 @@ from evenhand.results.page import ResultsPage
 from evenhand.results.scorecards import own_scorecards
 from evenhand.results.selectors import published_results
 from events.access import Access, Permission
-from events.models import Prize
 from events.web.page_cache import cached_for_visitors
 from events.web.pages import event_page, paginate
 from judging.standings import ROWS_PER_PAGE
@@ -29,10 +28,11 @@ def vote_results(request: HttpRequest, access: Access) -> HttpResponse:
     poll, published = poll_of(access), published_results(access)
     if published.tally is None:
         return redirect("ballot", access.event.slug)
-    page, tally = ResultsPage(access, published, None), published.tally.as_seen_by(access)
+    page = ResultsPage(access, published, None, vote_only=True)
+    tally = published.tally.as_seen_by(access)
     context = {
         "results": page,
-        "awards": [award for award in page.awards if award.prize.kind == Prize.Kind.COMMUNITY],
+        "awards": page.awards,
         "poll": poll,
         "tally": tally,
         "versions": published_versions(poll),

@@ -1,7 +1,8 @@
 import uuid
 import zoneinfo
+from collections import Counter
 from datetime import datetime
-from functools import cache
+from functools import cache, cached_property
 from pathlib import PurePath
 
 from django.core.validators import (
@@ -19,6 +20,7 @@ from django.utils.translation import gettext_lazy as _
 from django_stubs_ext import StrOrPromise
 
 from evenhand.core.languages import languages
+from evenhand.core.prepared import prepared
 from evenhand.core.text import lines_of
 from events.accounts.models import User
 
@@ -263,6 +265,20 @@ class Event(models.Model):
     def has_teams(self) -> bool:
         return self.max_team_size > 1
 
+    @cached_property
+    def has_tracks(self) -> bool:
+        """Whether pages name a project's track. A lone one tells nothing apart."""
+        return len(_two_tracks(self.pk)) > 1
+
+    @cached_property
+    def prize_places(self) -> dict[int, int]:
+        """How many prizes stand above each one on its ladder, by key."""
+        places, above = {}, Counter[str]()
+        for prize in self.prizes.all():
+            places[prize.pk] = above[prize.ladder]
+            above[prize.ladder] += bool(prize.ladder)
+        return places
+
     @property
     def hides_teams(self) -> bool:
         return self.blind_judging and not self.concluded_at
@@ -310,6 +326,11 @@ class Track(EventPart):
 
     def __str__(self) -> str:
         return self.name
+
+
+@prepared
+def _two_tracks(event: int) -> models.QuerySet[Track, int]:
+    return Track.objects.filter(event=event).order_by().values_list("pk", flat=True)[:2]
 
 
 class Role(models.TextChoices):

@@ -32,7 +32,12 @@ def refuse(request: HttpRequest, refusal: Refusal) -> HttpResponse:
         return redirect("second_factor")
     status = 404 if isinstance(refusal, Hidden) else refusal.status
     explained = refusal.code not in ("forbidden", "not_found")
-    context = {"status": status, "detail": refusal.detail if explained else None}
+    in_admin = request.resolver_match and request.resolver_match.namespace == "admin"
+    context = {
+        "status": status,
+        "detail": refusal.detail if explained else None,
+        "organizing": in_admin and request.user.is_staff,
+    }
     # Without its event, the page is the same for a real target and an invented one.
     vars(request).pop("access", None)
     return render(request, "refused.html", context, status=status)

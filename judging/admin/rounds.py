@@ -37,12 +37,7 @@ class RoundForm(forms.ModelForm[Round]):
     )
 
     class Meta:
-        help_texts = {
-            "method": _(
-                "The joint model allows for strict and generous judges. "
-                "Keep it, unless your rules name one of the others."
-            )
-        }
+        help_texts = {"method": _("Keep the first, unless your rules ask for one of the others.")}
 
     def __init__(self, *args: Any, **kwargs: Any) -> None:
         super().__init__(*args, **kwargs)
@@ -55,7 +50,7 @@ class RoundForm(forms.ModelForm[Round]):
 class RoundAdmin(ScopedAdmin[Round]):
     allowed_writes = ("add", "change", "delete")
     form = RoundForm
-    radio_fields = {"mode": admin.VERTICAL, "goal": admin.VERTICAL}
+    radio_fields = {"mode": admin.VERTICAL, "goal": admin.VERTICAL, "method": admin.VERTICAL}
     list_display = ["name", "opens_at", "closes_at", "mode", "published_at"]
 
     def get_fieldsets(self, request: HttpRequest, obj: Round | None = None) -> Any:

@@ -52,11 +52,11 @@ class Round(Closable, EventPart):
         EVEN = "even", _("Rank everyone equally")
 
     class Method(models.TextChoices):
-        JOINT = "joint", _("Joint model")
-        RIDGE = "ridge", _("Ridge")
-        SCALED_RIDGE = "scaled-ridge", _("Scaled ridge")
-        ZSCORE = "zscore", _("Z-scores")
-        RAW = "raw", _("Raw mean")
+        JOINT = "joint", _("Corrected for strict and generous judges")
+        RIDGE = "ridge", _("Corrected by the amount that best predicts other reviews")
+        SCALED_RIDGE = "scaled-ridge", _("Corrected after evening out each judge's range of marks")
+        ZSCORE = "zscore", _("Compared with each judge's own average")
+        RAW = "raw", _("Plain average, with no correction")
 
     class Duplicates(models.TextChoices):
         MERGE = "merge", _("Merge the copies")

@@ -5,11 +5,14 @@ from datetime import timedelta
 
 import pytest
 from django.template.loader import render_to_string
+from django.urls import reverse
 from django.utils import timezone
 
 from events.models import Role
+from judging.floor.models import Table
 from tests.factories import make_review
-from tests.world import API, ROUND, Api, signed_in
+from tests.voting.polling import open_vote
+from tests.world import API, ROUND, Api, confirmed, signed_in
 
 HOME = "/admin/event/hack/"
 
@@ -31,6 +34,7 @@ def next_stages(world):
         (f"{HOME}export/", "Overview/Checklist", "Export"),
         (f"{HOME}invite/", "Set up/People", "Invite judges from a file"),
         (f"{HOME}eligibility/", "Entries/Projects", "Eligibility"),
+        (f"{HOME}imports/", "Entries/Import", "Import a file"),
         (f"{HOME}rounds/main/rubric/", "Judging/Rounds", "Rubric"),
         (f"{HOME}comments/", "Judging/Community", "Comments"),
         (f"{HOME}widget/", "Awards/Share", "Widget"),
@@ -129,7 +133,7 @@ def test_published_results_name_their_method_and_link_straight_to_projects(world
     api.post(f"{ROUND}/runs/{api.post(f'{ROUND}/runs').json()['number']}/publish")
     browser = signed_in(world.participant)
     page = browser.get("/events/hack/results/").text
-    assert "Joint model, from 5 submitted reviews" in page
+    assert "generous judges, from 5 submitted reviews" in page
     assert 'href="/events/hack/projects/kite/"' in page
     assert 'href="/events/hack/scorecard/"' in browser.get("/events/hack/team/").text
 
@@ -146,3 +150,60 @@ def test_a_receipt_invites_more_editing_only_until_the_deadline(world):
     assert "Keep editing" not in browser.get(receipt).text
     world.open_submissions()
     assert "Keep editing" in browser.get(receipt).text
+
+
+@pytest.mark.parametrize(
+    ("paper", "back"),
+    [
+        ("sponsor_cards", "awards/sponsors/"),
+        ("ceremony_script", "awards/"),
+        ("printed_badges", "badges/"),
+        ("table_cards", "tables/"),
+    ],
+)
+def test_a_page_to_print_leads_back(world, paper, back):
+    page = signed_in(world.organizer).get(reverse(f"admin:{paper}", args=["hack"]))
+    assert f'<a href="{HOME}{back}">← Back</a>' in page.text
+
+
+def test_going_back_to_what_was_deleted_reads_like_any_row_out_of_reach(world):
+    client, prize = signed_in(world.organizer), world.event.prizes.create(name="Spare")
+    foreign = world.other_event.prizes.create(name="Theirs")
+    confirmed(client, f"/admin/events/prize/{prize.pk}/delete/")
+    for key in (prize.pk, foreign.pk):
+        page = client.get(f"/admin/events/prize/{key}/change/")
+        assert page.status_code == 403
+        assert "This has been deleted, or it is not yours to manage." in page.text
+    assert "No access" in signed_in(world.judge).get(HOME).text
+
+
+def test_a_ranking_without_reviews_says_so_once(world):
+    world.round.reviews.all().delete()
+    Api(world.organizer).post(f"{ROUND}/runs")
+    page = signed_in(world.organizer).get(f"{HOME}rounds/main/runs/1/")
+    assert page.text.count("No project has enough reviews") == 1
+
+
+@pytest.mark.parametrize("lone", [False, True])
+def test_a_track_is_named_only_where_there_is_another(world, lone):
+    world.event.tracks.filter(pk=world.land.pk).update(name="Dry land")
+    if lone:
+        world.event.projects.update(track=world.land)
+        world.sea.delete()
+    open_vote(world)
+    Table.objects.create(project=world.kite, label="1")
+    Api(world.organizer).post(f"{ROUND}/runs")
+    public = ["", "projects/", "projects/kite/", "widget/", "vote/"]
+    pages = {
+        world.participant: [f"/events/hack/{path}" for path in public],
+        world.judge: ["/events/hack/judge/", "/events/hack/judge/main/kite/"],
+        world.organizer: [
+            f"{HOME}rounds/main/runs/1/",
+            reverse("admin:tables", args=["hack"]),
+            reverse("admin:table_cards", args=["hack"]),
+        ],
+    }
+    for who, paths in pages.items():
+        for path in paths:
+            page = signed_in(who).get(path)
+            assert (path, page.status_code, "Dry land" in page.text) == (path, 200, not lone)

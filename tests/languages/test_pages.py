@@ -102,6 +102,7 @@ def is_page(response):
 @pytest.mark.parametrize("role", ROLES)
 def test_no_text_is_untranslated_and_no_translation_is_stored(world, pseudo_language, role):
     targets, left, pages = Targets(world), {}, 0
+    world.change_event(language=PSEUDO)  # For its certificates.
     users_words = set(WORD.findall(f"{stored_text()} {NAMES}"))
     for route, response in answers(world, targets, role, PSEUDO):
         text = text_of(response)

@@ -173,6 +173,11 @@ def test_a_scorecard_has_the_teams_own_anonymous_feedback_and_stays_as_published
     ]
     assert versions == [(2, False, "Rewritten"), (1, True, "About kite, 1")]
 
+    organizer.post(f"{ROUND}/reopen", {"reason": "Another"})
+    organizer.post(f"{rank(organizer)}/publish")
+    page = body(signed_in(world.participant).get("/events/hack/scorecard/"))
+    assert (page.count("Rewritten"), page.count("About kite, 1")) == (5, 1)
+
 
 def test_a_scorecard_never_shows_one_judges_marks(world, organizer):
     lone = make_project(world.land, "lone", members=[world.person("solo", Role.PARTICIPANT)])

@@ -6,6 +6,7 @@ import re
 import pytest
 
 from evenhand.core.covers import cover_png, seed_of
+from tests.results.panel import Panel
 from tests.world import API, ROUND, Api, signed_in
 
 EVENT = "/events/hack/"
@@ -73,3 +74,24 @@ def test_a_winners_tagline_is_shown_only_to_those_who_see_the_entries(world, api
     api.patch(API, {"entries_visibility": "participants"})
     assert tagline not in signed_in(None).get(RESULTS).text
     assert tagline in signed_in(world.participant).get(RESULTS).text
+
+
+def test_the_gallery_marks_what_is_public_while_a_round_is_to_come(world):
+    panel = Panel(world, kite=5, buoy=4, loaf=3, mend=1)
+    panel.prizes("first")
+    panel.prizes("sea", kind="track", track=world.sea)
+    panel.final(["first"], kite=5, loaf=3)
+    panel.publish_round()
+    assert ribbons() == {"buoy": "Sea"}
+
+
+def test_a_medal_goes_by_its_place_on_its_ladder(world, client):
+    panel = Panel(world, kite=5, buoy=4, loaf=3, mend=1)
+    panel.prizes("first", "second", "third", "fourth")
+    panel.prizes("design", "pitch", is_place=False)
+    panel.prizes("sea", kind="track", track=world.sea)
+    panel.publish()
+    metals = ["gold", "silver", "bronze", "pewter", "gold", "gold", "gold"]
+    for path in (EVENT, RESULTS):
+        assert re.findall(r'class="medal (\w+)"', client.get(path).text) == metals
+    assert re.findall(r'class="tag won (\w+)"', client.get(f"{GALLERY}loaf/").text) == ["bronze"]

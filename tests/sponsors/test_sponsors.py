@@ -1,3 +1,4 @@
+import html
 import re
 
 import pytest
@@ -120,3 +121,18 @@ def test_a_sponsor_still_sees_their_choice_once_it_is_closed(panel, sponsor, cli
     panel.publish()
     shown = re.findall("<dt>(.*?)</dt><dd.*?>(.*?)</dd>", body(client.get(sponsor.page)))
     assert shown == [("Winner", "Loaf"), ("Reserve 1", "Mend")]
+
+
+@pytest.mark.parametrize(
+    ("overruled", "says"), [(False, "The sponsor's choice."), (True, "The panel's decision.")]
+)
+def test_the_results_say_whether_the_sponsor_chose(world, panel, sponsor, client, overruled, says):
+    world.event.prizes.filter(external_id="maps").update(sponsor="Tern")
+    sponsor.choose("loaf")
+    if overruled:
+        panel.decide("maps", "mend")
+    panel.publish()
+    page = " ".join(html.unescape(client.get("/events/hack/results/").text).split())
+    assert f"A prize from Tern. {says} </p>" in page
+    awards = {award["prize"]: award for award in Api().get(f"{API}/awards").json()["results"]}
+    assert (awards["maps"]["basis"], awards["maps"]["by_sponsor"]) == ("panel", not overruled)

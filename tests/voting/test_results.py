@@ -1,4 +1,5 @@
 import random
+import re
 
 import pytest
 from django.utils import timezone
@@ -9,6 +10,7 @@ from judging.services.runs import rank_round
 from submissions.models import Membership
 from submissions.services.projects import retract_project
 from tests.factories import UserFactory
+from tests.results.panel import BOARD, RESULTS, Panel
 from tests.voting.polling import PAGE, TALLY, VOTE, cast, close_vote, open_vote, stuff
 from tests.world import API, Api, body, refusal, signed_in
 from voting.counting import VoteCount
@@ -180,3 +182,36 @@ def test_the_vote_feeds_its_own_prize_and_never_the_judges_ranking(world, client
     publish_round(organizer, round_id="main", number=run.number)
     assert Api().get(f"{API}/results").json()["awards"] == []
     assert "People&#x27;s choice" in body(client.get("/events/hack/results/"))
+
+
+@pytest.mark.parametrize(("kite", "tag"), [(30, "Decided"), (12, "Narrow lead")])
+def test_the_board_does_not_call_a_narrow_lead_decided(world, kite, tag):
+    open_vote(world)
+    stuff(world, kite, choices={"kite": 1})
+    stuff(world, 10, choices={"loaf": 1})
+    close_vote(world)
+    page = signed_in(world.organizer).get(BOARD).text
+    assert re.findall(r'<span class="tag \w+">([^<]+)</span>\s*</h2>', page) == [tag]
+
+
+def test_the_votes_page_has_the_votes_notices_and_not_the_judges(world):
+    def notices(path):
+        page = signed_in(world.participant).get(path, follow=True).text
+        return [text for text in ("may be corrected", "were corrected", "reopened") if text in page]
+
+    panel = Panel(world, kite=5, buoy=4, loaf=3, mend=1)
+    panel.prizes("first")
+    open_vote(world)
+    stuffed = stuff(world, 9, choices={"loaf": 1})
+    close_vote(world)
+    panel.publish()
+    panel.decide("first", "buoy", reason="It ran live")
+    assert (notices(RESULTS), notices(PAGE)) == (["may be corrected"], [])
+    panel.publish(reason="The panel met")
+    panel.api.post(f"{API}/rounds/main/reopen", {"reason": "A late review"})
+    assert (notices(RESULTS), notices(PAGE)) == (["were corrected", "reopened"], [])
+
+    panel.api.post(f"{VOTE}/verdicts", {"kind": "void", "ballots": stuffed[:1], "reason": "Twice"})
+    assert notices(PAGE) == ["may be corrected"]
+    panel.api.post(f"{VOTE}/publish", {"reason": "One ballot was void"})
+    assert notices(PAGE) == ["were corrected"]

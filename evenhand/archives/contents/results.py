@@ -108,7 +108,7 @@ TABLES = [
     ArchiveTable(
         "awards",
         Award,
-        "publication prize project prize_name title basis amount shared close reason",
+        "publication prize project prize_name title basis by_sponsor amount shared close reason",
     ),
     ArchiveTable("budgets", Budget, "prize question total currency"),
     ArchiveTable(

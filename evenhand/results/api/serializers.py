@@ -48,6 +48,7 @@ class AwardSerializer(serializers.Serializer[Any]):
     project = IdField("project")
     title = serializers.CharField()
     basis = serializers.ChoiceField(Basis.choices, help_text="Who decided it.")
+    by_sponsor = serializers.BooleanField(help_text="The `panel` was the prize's sponsor.")
     round = IdField("round")
     amount = serializers.DecimalField(allow_null=True, help_text="From a budget.", **MONEY)
     shared = serializers.BooleanField()

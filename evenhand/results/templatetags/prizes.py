@@ -5,28 +5,30 @@ from evenhand.results.page import ResultsPage
 from evenhand.results.selectors import winners
 from events.access import Access
 from events.cache import cached_as_of
+from events.models import Event, Prize
 from submissions.models import Project, ProjectVersion
 from submissions.selectors.projects import sees_gallery
 
 register = template.Library()
 
 Won = dict[str, list[Award]]
+METALS = ("gold", "silver", "bronze", "pewter")
 
 
 @register.simple_tag
 def prizes_won(access: Access, project: Project) -> list[Award]:
-    return won_by(_by_project(access), project.external_id)
-
-
-@register.simple_tag
-def gallery_prizes(access: Access) -> Won:
-    """Return what each project won. Until all results are out, the gallery asks nothing."""
-    return _by_project(access) if access.event.concluded_at else {}
+    return won_by(prizes_by_project(access), project.external_id)
 
 
 @register.filter
 def won_by(won: Won, project_id: str) -> list[Award]:
     return won.get(project_id, [])
+
+
+@register.filter
+def metal(prize: Prize, event: Event) -> str:
+    """Return the class of a prize's medal, by its place on its ladder."""
+    return METALS[min(event.prize_places.get(prize.pk, 0), len(METALS) - 1)]
 
 
 @register.filter
@@ -37,7 +39,10 @@ def entry_of(page: ResultsPage, award: Award) -> ProjectVersion | None:
     return project.version if project and shown else None
 
 
-def _by_project(access: Access) -> Won:
+@register.simple_tag
+def prizes_by_project(access: Access) -> Won:
+    """Return the published prizes that stand, by project."""
+
     def group() -> Won:
         won: Won = {}
         for award in winners(access):
