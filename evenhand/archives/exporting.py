@@ -8,7 +8,6 @@ from datetime import UTC, datetime
 from itertools import islice
 from typing import Any
 
-from django.db.models import Model
 from django.utils.translation import gettext as _
 
 from audit.models import SITE_CHAIN
@@ -16,7 +15,7 @@ from audit.services import OPERATOR, open_log
 from evenhand.archives import actions, container
 from evenhand.archives.contents import TABLE_OF, TABLES
 from evenhand.archives.files import ArchivedFile, files_of
-from evenhand.archives.table import ArchiveTable, Id, related_model
+from evenhand.archives.table import MAX_LINE_BYTES, ArchiveTable, Id, Ids, related_model
 from evenhand.core.progress import Progress, StepCounter, no_progress
 from evenhand.core.snapshot import snapshot
 from events.access import Access, Permission
@@ -96,16 +95,22 @@ class ArchiveExport:
         )
         archive.writestr(_member(container.MANIFEST), json.dumps(manifest, indent=2) + "\n")
         for table in TABLES:
-            lines = self._lines(table, rows[table.model], ids)
             with archive.open(_member(table.path), "w") as member:
-                while batch := list(islice(lines, ROWS_AT_ONCE)):
-                    member.write("".join(batch).encode())
+                for batch in self._batches(table, rows[table.model], ids):
+                    member.write("\n".join(batch).encode())
+                    member.write(b"\n")
                     steps.advance(len(batch))
         return files, steps
 
-    def _lines(
-        self, table: ArchiveTable, rows: Any, ids: dict[type[Model], dict[Any, Id]]
-    ) -> Iterator[str]:
+    def _batches(self, table: ArchiveTable, rows: Any, ids: Ids) -> Iterator[list[str]]:
+        if table.max_line_bytes > MAX_LINE_BYTES:  # A few such rows would fill the memory.
+            for pk in ids[table.model]:
+                yield list(self._lines(table, rows.filter(pk=pk), ids))
+        else:
+            lines = self._lines(table, rows, ids)
+            yield from iter(lambda: list(islice(lines, ROWS_AT_ONCE)), [])
+
+    def _lines(self, table: ArchiveTable, rows: Any, ids: Ids) -> Iterator[str]:
         columns = table.fields_for(organizer=self.organizer)
         names = ["id", *(column.name for column in columns)]
         references = {c.name: ids[related_model(c)] for c in columns if c.is_relation}
@@ -121,7 +126,7 @@ class ArchiveExport:
                 line[name] = line[name] or by_id.get(line["id"], line[name])
             if table.on_export:
                 table.on_export(line, ids)
-            yield as_json(line) + "\n"
+            yield as_json(line)
 
     def _read(self, file: ArchivedFile) -> bytes | None:
         try:

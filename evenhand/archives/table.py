@@ -22,6 +22,7 @@ Check = Callable[[Any, Rows], Iterator[str] | None]
 
 # An archive holds one of each, so references to them go without saying.
 SINGLE_ROW_MODELS = (Event, Chain)
+MAX_LINE_BYTES = 4 * 2**20
 
 
 @dataclass(frozen=True)
@@ -51,7 +52,7 @@ class ArchiveTable:
     on_restore: Callable[[Any, Rows], None] | None = None
     # Works out columns that are not stored until a restore: their values, by the row's id.
     derived: Mapping[str, Callable[[Event], Mapping[str, Any]]] = field(default_factory=dict)
-    max_line_bytes: int = 4 * 2**20
+    max_line_bytes: int = MAX_LINE_BYTES
 
     @property
     def path(self) -> str:

@@ -4,20 +4,25 @@ A request reaches Django only once all of it is here, and its answer leaves only
 made. So a slow or broken connection holds up nobody, and is never half applied.
 """
 
+from _thread import LockType
 from collections.abc import Callable, Iterable
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import closing
 from datetime import datetime
 from tempfile import SpooledTemporaryFile
+from threading import Lock
 from typing import IO, Any
+from weakref import WeakValueDictionary
 from wsgiref.types import StartResponse, WSGIEnvironment
 from wsgiref.util import FileWrapper
 
+from django.conf import settings
 from django.db import connection, connections
+from django.http import parse_cookie
 from django.utils import timezone
 
 from evenhand.core.times import override_request_time
-from evenhand.ops.lanes import LANES, SMALL_BODY, begin_in_turn, lane_of
+from evenhand.ops.lanes import LANES, SMALL_BODY, Lane, begin_in_turn, lane_of
 from events.web.middleware import MAX_REQUEST_BYTES
 
 IDLE_TIMEOUT = 60
@@ -28,6 +33,7 @@ class RequestBuffer:
     def __init__(self, application: Callable[..., Any]) -> None:
         self.application = application
         self.pools = {lane: ThreadPoolExecutor(lane.threads, lane.name) for lane in LANES}
+        self.turns = WeakValueDictionary[tuple[Lane, object], LockType]()
 
     def __call__(self, environ: WSGIEnvironment, start_response: StartResponse) -> Iterable[bytes]:
         environ["gunicorn.socket"].settimeout(IDLE_TIMEOUT)
@@ -43,10 +49,13 @@ class RequestBuffer:
                     start_response, "503 Service Unavailable", "The disk is full."
                 )
             lane = lane_of(environ["REQUEST_METHOD"], environ["PATH_INFO"], size)
-            answer = self.pools[lane].submit(self.respond, environ, start_response, timezone.now())
-            if not lane.keeps_connection:
-                self.pools[lane].submit(connections.close_all)
-            return answer.result()
+            pool, arrival = self.pools[lane], timezone.now()
+            # Each caller has one place in a queue, so their flood keeps only themselves waiting.
+            with self.turns.setdefault((lane, _caller(environ)), Lock()):
+                answer = pool.submit(self.respond, environ, start_response, arrival)
+                if not lane.keeps_connection:
+                    pool.submit(connections.close_all)
+                return answer.result()
 
     def respond(
         self, environ: WSGIEnvironment, start_response: StartResponse, arrival: datetime
@@ -60,6 +69,12 @@ class RequestBuffer:
             if environ["REQUEST_METHOD"] == "HEAD":  # Django leaves it to us to drop the body.
                 return []
             return _spool(response) if response.streaming else [response.content]
+
+
+def _caller(environ: WSGIEnvironment) -> object:
+    """Return the request's token or session. Visitors share addresses, so each counts as new."""
+    session = parse_cookie(environ.get("HTTP_COOKIE", "")).get(settings.SESSION_COOKIE_NAME)
+    return environ.get("HTTP_AUTHORIZATION") or session or object()
 
 
 def _spool(chunks: Iterable[bytes]) -> Iterable[bytes]:

@@ -3,7 +3,7 @@ import io
 import socket
 from contextlib import closing
 from datetime import timedelta
-from threading import Event, Thread, current_thread
+from threading import Event, Semaphore, Thread, current_thread
 from wsgiref.util import FileWrapper
 
 import pytest
@@ -20,7 +20,7 @@ from events.models import User
 from tests.world import API, Api, refusal
 
 
-def begin(buffer, method="POST", body=b"", length=None, path="/events/hack/entry/"):
+def begin(buffer, method="POST", body=b"", length=None, path="/events/hack/entry/", **headers):
     """The status, and the body that is yet to be sent."""
     statuses = []
     with socket.socket() as unconnected:
@@ -31,6 +31,7 @@ def begin(buffer, method="POST", body=b"", length=None, path="/events/hack/entry
             "wsgi.input": io.BytesIO(body),
             "wsgi.file_wrapper": FileWrapper,
             "gunicorn.socket": unconnected,
+            **headers,
         }
         rest = buffer(environ, lambda status, headers: statuses.append(status))
     return int(statuses[0][:3]), rest
@@ -135,6 +136,33 @@ def test_a_queue_of_slow_requests_holds_up_neither_reads_nor_small_writes(path, 
     assert busy.wait(60)
     assert [receive(buffer, method)[0] for method in ("GET", "POST")] == [200, 200]
     assert all(request.is_alive() for request in slow)
+    done.set()
+
+
+@pytest.mark.parametrize(
+    ("header", "value"), [("HTTP_AUTHORIZATION", "Bearer {}"), ("HTTP_COOKIE", "sessionid={}; a=b")]
+)
+def test_one_callers_flood_holds_up_nobody_else_in_its_queue(header, value):
+    done, arrived = Event(), Semaphore(0)
+
+    class Body(io.BytesIO):
+        def read(self, size):
+            arrived.release()
+            return b""
+
+    def view(environ):
+        return HttpResponse("flood" not in environ[header] or done.wait(60))
+
+    buffer, flooding = serving(view), {header: value.format("flood")}
+    flood = [
+        Thread(target=receive, args=[buffer], kwargs=flooding | {"wsgi.input": Body()})
+        for _ in range(4 * lanes.WRITES.threads)
+    ]
+    for request in flood:
+        request.start()
+        assert arrived.acquire(timeout=60)
+    assert receive(buffer, **{header: value.format("other")}) == (200, b"True")
+    assert all(request.is_alive() for request in flood)
     done.set()
 
 
