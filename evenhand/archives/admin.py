@@ -34,10 +34,11 @@ class RestoreForm(forms.Form):
 @waits_for_job
 def export(request: HttpRequest, access: Access, job: FinishedJob | None) -> HttpResponseBase:
     if request.method == "POST":
-        return start_job(request, access, downloads.store_archive)
-    is_ready = job and default_storage.exists(job.result)
-    if job and is_ready and "download" in request.GET:
-        file, name = default_storage.open(job.result), f"{access.event.slug}.zip"
+        work = downloads.store_workbook if "xlsx" in request.POST else downloads.store_archive
+        return start_job(request, access, work)
+    ready = job.result.rpartition(".")[2] if job and default_storage.exists(job.result) else ""
+    if job and ready and "download" in request.GET:
+        file, name = default_storage.open(job.result), f"{access.event.slug}.{ready}"
         return FileResponse(
             file, as_attachment=True, filename=name, headers={"Cache-Control": "no-store"}
         )
@@ -54,7 +55,7 @@ def export(request: HttpRequest, access: Access, job: FinishedJob | None) -> Htt
         "admin/archives/export.html",
         title=_("Export"),
         rounds=rounds,
-        is_ready=is_ready,
+        ready=ready,
         is_long=needs_job(downloads.archive_size(access.event)),
     )
 

@@ -7,6 +7,7 @@ from typing import IO
 
 from django.utils.translation import gettext as _
 
+from evenhand.core.progress import Progress, no_progress
 from events.access import Access, Permission
 from events.models import Consent
 from judging.exports import assignments_csv, scores_csv
@@ -20,7 +21,7 @@ XLSX = "application/vnd.openxmlformats-officedocument.spreadsheetml.sheet"
 COLUMN_WIDTH, MAX_SHEET_NAME, MAX_CELL = 18, 31, 32_767
 
 
-def write_workbook(access: Access) -> IO[bytes]:
+def write_workbook(access: Access, progress: Progress = no_progress) -> IO[bytes]:
     """Return a temporary file with a sheet for each table. Text is never a formula or a date."""
     import xlsxwriter  # Slow to import, and seldom needed.
 
@@ -44,7 +45,8 @@ def write_workbook(access: Access) -> IO[bytes]:
         # A fixed date, so that the same tables give the same bytes.
         book.set_properties({"title": access.event.name, "created": access.event.submissions_close})
         bold = book.add_format({"bold": True})
-        for name, export in sheets.items():
+        for done, (name, export) in enumerate(sheets.items()):
+            progress(done, len(sheets))
             sheet = book.add_worksheet(name)
             sheet.freeze_panes(1, 0)
             sheet.set_column("A:AZ", COLUMN_WIDTH)

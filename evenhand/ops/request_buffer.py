@@ -8,7 +8,7 @@ from _thread import LockType
 from collections.abc import Callable, Iterable
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import closing
-from datetime import datetime
+from datetime import datetime, timedelta
 from tempfile import SpooledTemporaryFile
 from threading import Lock
 from typing import IO, Any
@@ -22,11 +22,13 @@ from django.http import parse_cookie
 from django.utils import timezone
 
 from evenhand.core.times import override_request_time
-from evenhand.ops.lanes import LANES, SMALL_BODY, Lane, begin_in_turn, lane_of
+from evenhand.ops.lanes import LANES, ORGANIZERS, SMALL_BODY, Lane, begin_in_turn, lane_of
+from evenhand.ops.memory import release_memory
 from events.web.middleware import MAX_REQUEST_BYTES
 
 IDLE_TIMEOUT = 60
 BLOCK = 256 * 2**10
+LONG_REQUEST = timedelta(seconds=0.5)
 
 
 class RequestBuffer:
@@ -55,7 +57,10 @@ class RequestBuffer:
                 answer = pool.submit(self.respond, environ, start_response, arrival)
                 if not lane.keeps_connection:
                     pool.submit(connections.close_all)
-                return answer.result()
+                chunks = answer.result()
+            if lane == ORGANIZERS and timezone.now() - arrival > LONG_REQUEST:
+                pool.submit(release_memory)
+            return chunks
 
     def respond(
         self, environ: WSGIEnvironment, start_response: StartResponse, arrival: datetime

@@ -1,10 +1,8 @@
 """gunicorn, with the job worker as one more child of its master process."""
 
-import ctypes
 import gc
 import logging
 import os
-import platform
 import resource
 import struct
 import subprocess
@@ -21,6 +19,7 @@ from gunicorn.app.base import BaseApplication
 from gunicorn.arbiter import Arbiter
 from gunicorn.workers.gthread import ThreadWorker
 
+from evenhand.ops.memory import limit_malloc
 from evenhand.ops.request_buffer import IDLE_TIMEOUT, RequestBuffer
 
 # Per web process. A thread is made only when needed, and does nothing but wait.
@@ -96,7 +95,7 @@ class GunicornArbiter(Arbiter):
 def run_server(*, bind: str, workers: int, when_ready: Callable[[], None]) -> None:
     connections.close_all()  # Forked workers must not share a connection.
     _allow_open_files()
-    _give_back_freed_memory()
+    limit_malloc()
     options = {
         "bind": [bind],
         "workers": workers,
@@ -118,11 +117,3 @@ def _allow_open_files() -> None:
     soft, hard = resource.getrlimit(resource.RLIMIT_NOFILE)
     wanted = OPEN_FILES if hard == resource.RLIM_INFINITY else min(OPEN_FILES, hard)
     resource.setrlimit(resource.RLIMIT_NOFILE, (max(soft, wanted), hard))
-
-
-def _give_back_freed_memory() -> None:
-    """glibc would otherwise keep, for each thread, the most memory that it has ever used."""
-    if platform.libc_ver()[0] == "glibc":
-        libc, mmap_threshold, arena_max = ctypes.CDLL(None), -3, -8
-        libc.mallopt(mmap_threshold, 2**20)
-        libc.mallopt(arena_max, 1)

@@ -113,6 +113,15 @@ def test_a_large_archive_is_prepared_by_a_job_and_kept_for_an_hour(world, browse
     assert "Prepare the archive" in body(browser.get(f"{started.url}&download=1"))
 
 
+def test_a_large_workbook_is_prepared_by_a_job_too(world, browser):
+    started = browser.post(EXPORT, {"xlsx": ""})
+    page = body(when_done(browser, started))
+    assert ("Prepare the archive" in page, "Prepare the workbook" in page) == (True, False)
+    download = browser.get(f"{started.url}&download=1")
+    assert download.filename == "hack.xlsx"
+    assert download.getvalue() == Api(world.organizer).get(f"{API}/export.xlsx").getvalue()
+
+
 def assign_while(world, monkeypatch, meanwhile):
     """Assign, with something else happening between the plan and the lock."""
     plan = assignments.plan_assignments

@@ -123,7 +123,9 @@ def _text_rows(data: bytes, named: str, warnings: list[str]) -> list[TableRow]:
 def _delimited_rows(text: str) -> Iterator[list[str]]:
     from clevercsv import Detector
 
-    lines = io.StringIO(text.replace("\0", ""), newline=None)
+    # StringIO would take four bytes for each character.
+    packed = io.BytesIO(text.replace("\0", "").encode(errors="ignore"))
+    lines = io.TextIOWrapper(packed, encoding="utf-8", newline=None)
     dialect = Detector().detect(lines.read(SNIFFED_CHARACTERS), delimiters=",;\t|")
     lines.seek(0)
     delimiter = (dialect and dialect.delimiter) or ","
