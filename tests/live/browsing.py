@@ -17,6 +17,7 @@ delete AbortSignal.timeout; delete HTMLFormElement.prototype.requestSubmit;
 delete SubmitEvent.prototype.submitter; delete Array.prototype.at; delete Array.prototype.findLast;
 delete Crypto.prototype.randomUUID; delete window.BroadcastChannel; delete window.structuredClone;
 """
+MASTHEAD_HEIGHT = "document.querySelector('.masthead .top')?.offsetHeight ?? 0"
 LOOKS = [({"width": 375, "height": 740}, "dark"), ({"width": 1280, "height": 800}, "light")]
 
 
@@ -84,4 +85,5 @@ class Visitor:
             assert result.violations_count == 0, f"{self.page.url}\n{result.generate_report()}"
             width = self.page.evaluate("document.documentElement.scrollWidth")
             assert width <= viewport["width"], self.page.url
+            assert self.page.evaluate(MASTHEAD_HEIGHT) < 60, self.page.url  # One row.
         assert self.faults == []
