@@ -70,9 +70,9 @@ def a_lower_prizes_decision_holds_its_winners_back(monkeypatch):
 
 
 def correcting_one_round_leaves_the_others_and_ends_the_warning(monkeypatch):
-    def notices(access, results, gone, notices=page.notices):
+    def notices(access, results, gone, notices=page.notices, **options):
         is_corrected = any(publication.is_correction for publication in results.publications)
-        return [] if is_corrected else notices(access, results, gone)
+        return [] if is_corrected else notices(access, results, gone, **options)
 
     monkeypatch.setattr(release, "published_rankings", lambda published: [])
     monkeypatch.setattr(page, "notices", notices)
