@@ -21,6 +21,9 @@ DRAFT_SAVED = action(
     "draft.saved", _("saved the draft of the team {team}: {fields}"), Audience.ACTOR
 )
 PROJECT_SUBMITTED = action("project.submitted", _("submitted version {version} of {project}"))
+ANSWER_CORRECTED = action(
+    "project.corrected", _("corrected “{question}” in {project}, as version {version}")
+)
 PROJECT_RETRACTED = action("project.retracted", _("took back their entry {project}"))
 RULED = action("project.ruled", _("ruled on {project} ({decision})"))
 RULING_REVERSED = action(

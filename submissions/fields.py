@@ -192,20 +192,20 @@ class ProjectField:
 _DECLARED = [
     ProjectField(
         "title",
-        _("Name"),
+        _("Title"),
         TEXT,
         "{project} (name|title)",
         "{project_name}",
         "name",
-        column_label=_("Title"),
         required=True,
         max_length=max_length(ProjectVersion, "title"),
     ),
     ProjectField(
         "summary",
-        _("Tagline"),
+        _("One-line summary"),
         TEXT,
-        "({project} )?(tagline|summary|pitch)|short description",
+        "({project} )?(tagline|summary|pitch)|short description|one line summary",
+        column_label=_("Summary"),
         max_length=max_length(ProjectVersion, "summary"),
     ),
     ProjectField(

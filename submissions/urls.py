@@ -3,10 +3,13 @@ from django.urls import path
 from evenhand.core.routes import Routes
 from events.web.api.base import csv_view
 from submissions import exports
+from submissions.admin.corrections import correction
 from submissions.admin.eligibility import queue
-from submissions.api import drafts, eligibility, projects, teams
+from submissions.api import corrections, drafts, eligibility, projects, teams
 from submissions.views import entry, gallery
 from submissions.views import teams as team_pages
+
+ANSWER = "projects/<slug:project_id>/answers/<slug:question_id>"
 
 routes = Routes(
     pages=[path("join/<token>/", team_pages.team_invitation, name="team_invitation")],
@@ -30,6 +33,8 @@ routes = Routes(
         path(
             "projects/<slug:project_id>/versions", projects.VersionList.as_view(), name="versions"
         ),
+        path(ANSWER, corrections.CorrectedAnswer.as_view(), name="corrected_answer"),
+        path(f"{ANSWER}/file", corrections.CorrectedFile.as_view(), name="corrected_file"),
         path("files/<slug:sha256>", projects.FileDownload.as_view(), name="file"),
         path("my/team", teams.OwnTeam.as_view(), name="my_team"),
         path("my/team/link", teams.InviteLink.as_view(), name="team_link"),
@@ -52,5 +57,8 @@ routes = Routes(
         path("teams.csv", csv_view(exports.teams_csv), name="teams_csv"),
         path("entries.csv", csv_view(exports.entries_csv), name="entries_csv"),
     ],
-    event_admin=[path("eligibility/", queue, name="eligibility")],
+    event_admin=[
+        path("eligibility/", queue, name="eligibility"),
+        path(f"{ANSWER}/", correction, name="project_correction"),
+    ],
 )

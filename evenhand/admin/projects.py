@@ -35,6 +35,7 @@ def project(request: HttpRequest, access: Access, project_id: str) -> HttpRespon
         "admin/project.html",
         title=str(found),
         project=found,
+        questions=access.event.questions.all(),
         reviews=submitted,
         form=RulingForm(),
         others=access.event.projects.in_judging()

@@ -19,6 +19,7 @@ REQUESTS: dict[str, dict[str, Any]] = {
     "Address": {"email": "sam@example.org"},
     "AddressChange": {"email": "sam@example.net", "password": PASSWORD},
     "Announcement": {"audience": "teams", "subject": "Lunch", "body": "It is served, {name}."},
+    "AnswerCorrection": {"answer": "3500", "reason": "They wrote to say that they meant 3500."},
     "Ballot": {"votes": {"loaf": 1}},
     "BallotPass": {"email": "sam@example.org"},
     "BallotVerdict": {"kind": "void", "reason": "One script sent these.", "ballots": ["b7c2f"]},

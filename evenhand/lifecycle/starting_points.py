@@ -8,13 +8,13 @@ from django.db.models import TextChoices
 from django.utils.translation import gettext as _
 from django.utils.translation import gettext_lazy
 
-from events.models.events import ASK_FIELDS
+from events.models.events import ASK_EXTRAS
 from judging.models import Criterion
 
 Values = Mapping[str, Any]
 
 PRIVATE = {"entries_visibility": "judges", "results_detail": "winners", "allow_comments": False}
-NO_LINKS = dict.fromkeys(ASK_FIELDS, "hidden")
+NO_LINKS = dict.fromkeys(ASK_EXTRAS, "hidden")
 
 
 class Start(TextChoices):

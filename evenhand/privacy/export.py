@@ -75,6 +75,7 @@ def _project_versions(access: Access) -> list[Record]:
             "project": version.project.external_id,
             "number": version.number,
             "created_at": version.created_at,
+            "correction": version.correction,
             **content_to_api(version.content),
         }
         for version in versions.select_related("project").order_by("project", "number")

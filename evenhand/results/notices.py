@@ -25,7 +25,7 @@ CHANGES = """project.ruled project.ruling_reversed judge.conflicted judge.cleare
     floor.accepted file.imported event.changed prize.added prize.changed prize.removed prize.ordered
     prize.budget_set results.pool_fixed
     round.added round.changed round.removed results.decided results.tie_settled results.tie_reopened
-    project.submitted project.retracted
+    project.submitted project.corrected project.retracted
     ballot.voided ballot.verdict_reversed vote.changed vote.published results.published""".split()  # noqa: SIM905
 
 

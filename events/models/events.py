@@ -26,7 +26,8 @@ from events.accounts.models import User
 
 DEFAULT_ACCENT = "#0b665c"
 MAX_TEXT, MAX_CONSENT_TEXT, MAX_SCHEDULE = 50_000, 5000, 5000
-ASK_FIELDS = ["ask_repo_url", "ask_live_url", "ask_video_url", "ask_tags", "ask_pictures"]
+ASK_EXTRAS = ["ask_repo_url", "ask_live_url", "ask_video_url", "ask_tags", "ask_pictures"]
+ASK_FIELDS = ["ask_summary", "ask_description", *ASK_EXTRAS]
 
 
 def new_external_id() -> str:
@@ -133,6 +134,8 @@ class Event(models.Model):
         validators=[MinValueValidator(1), MaxValueValidator(100)],
         help_text=_("With 1, people enter under their own names, and nobody forms a team."),
     )
+    ask_summary = _asked(_("one-line summary"))
+    ask_description = _asked(_("description of the project"))
     ask_repo_url = _asked(_("repository"))
     ask_live_url = _asked(_("live demo"))
     ask_video_url = _asked(_("video"))

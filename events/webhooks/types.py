@@ -18,7 +18,7 @@ _BY_FACTS = {
     "team": """team.formed team.renamed team.joined team.left team.member_removed
         team.captain_changed team.extended team.extension_ended""",
     "project": "project.retracted project.ruled project.ruling_reversed",
-    "project version": "project.submitted",
+    "project version": "project.submitted project.corrected",
     # Not the project: those that are reviewed most are the ones near a prize.
     "round": """round.added round.changed round.removed round.reopened floor.started floor.stopped
         reviews.assigned reviews.unassigned reviews.handed_on reviews.given_back reviews.focused

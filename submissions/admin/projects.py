@@ -38,7 +38,7 @@ class ProjectAdmin(ScopedAdmin[Project]):
         projects = super().get_queryset(request).select_related("version", "team", "track")
         return projects.defer("version__description", "version__details").prefetch_related("event")
 
-    @admin.display(description=_("name"), ordering="version__title")
+    @admin.display(description=_("title"), ordering="version__title")
     def title(self, project: Project) -> str:
         url = reverse("admin:project", args=[project.event.slug, project.external_id])
         return format_html('<a href="{}">{}</a>', url, project)
@@ -63,7 +63,7 @@ class QuestionAdmin(CatalogueAdmin[Question]):
     ]
     list_display = ["name", "kind", "required", "public"]
     empty_message = _(
-        "Teams give a name, tagline and description, and the pictures, links and tags that you "
+        "Teams give a title, and the summary, description, pictures, links and tags that you "
         "choose under Details. "
         "Add a question to ask for anything else."
     )

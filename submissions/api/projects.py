@@ -56,6 +56,9 @@ class VersionSerializer(serializers.Serializer[ProjectVersion]):
     number = serializers.IntegerField()
     created_at = serializers.DateTimeField()
     receipt = serializers.CharField()
+    correction = serializers.CharField(
+        help_text="Why the organizers made it. Empty if the team did."
+    )
     content = serializers.SerializerMethodField()
 
     @extend_schema_field(ContentSerializer)
@@ -66,12 +69,13 @@ class VersionSerializer(serializers.Serializer[ProjectVersion]):
 class ProjectEndpoint(Endpoint):
     serializer_class = ProjectSerializer
 
-    def project(self, project: Project, *, status: int = 200) -> Response:
+    def project(self, project: Project, *, status: int = 200, judged: bool = False) -> Response:
+        """Respond with the latest version. Whoever has it to judge gets every answer."""
         version, private = (
             project.latest,
             projects.is_member_or_organizer(self.access, project.team),
         )
-        answers = projects.answers(self.access, version, private=private)
+        answers = projects.answers(self.access, version, private=private or judged)
         hidden = projects.hides_teams(self.access) and not private
         shown = content_to_api(version.content) | {
             "answers": {question.external_id: answer for question, answer in answers},

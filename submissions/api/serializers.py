@@ -30,12 +30,16 @@ class ContentSerializer(serializers.Serializer[Any]):
         }
 
     def validate_answers(self, answers: dict[str, Any]) -> dict[str, Any]:
-        if not all(isinstance(answer, str | bool) for answer in answers.values()):
-            raise serializers.ValidationError("An answer is text, true or false. Quote a number.")
         for text in [*answers, *answers.values()]:
-            if isinstance(text, str):
-                serializers.CharField(allow_blank=True).run_validation(text)
+            check_answer(text)
         return answers
+
+
+def check_answer(answer: object) -> None:
+    if isinstance(answer, str):
+        serializers.CharField(allow_blank=True).run_validation(answer)
+    elif not isinstance(answer, bool):
+        raise serializers.ValidationError("An answer is text, true or false. Quote a number.")
 
 
 def _serializer_field(kind: FieldKind) -> Any:

@@ -103,6 +103,8 @@ class ProjectVersion(Immutable):
     description = models.TextField(_("description"), blank=True)
     details = models.JSONField(default=dict)
     receipt = models.CharField(_("receipt"), max_length=64)
+    # The organizers' reason, if they made this version and not the team.
+    correction = models.CharField(max_length=1000, blank=True)
 
     COLUMNS = ("title", "summary", "thumbnail", "description")
 

@@ -109,11 +109,15 @@ def _incomplete_reasons(
     if size > (largest := event.max_team_size):
         message = _("The team has %(size)d members, and the limit is %(largest)d")
         yield message % {"size": size, "largest": largest}
-    has_file = hashes_in(row["details"])
-    if not (row["described"] or has_file) and row["details"].keys().isdisjoint(LINK_FIELDS):
-        yield _("No description and no link")
+    texts = {"summary": row["summary"], "description": row["described"]}
+    given = {*row["details"], *filter(texts.get, texts)}
+    if any(getattr(event, f"ask_{name}") != Asked.HIDDEN for name in LINK_FIELDS):
+        if given.isdisjoint({"description", *LINK_FIELDS}) and not hashes_in(row["details"]):
+            yield _("No description and no link")
+    elif given <= {"track", "prizes"} and not row["thumbnail"]:
+        yield _("Nothing but a title")
     for name, label in required.items():
-        if name not in row["details"]:
+        if name not in given:
             yield _("No answer to “%s”") % label
     if event.ask_pictures == Asked.REQUIRED and not (
         row["thumbnail"] or "images" in row["details"]

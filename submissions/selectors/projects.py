@@ -87,6 +87,13 @@ def versions(access: Access, project_id: str) -> QuerySet[ProjectVersion]:
     raise NotFound if access.manages else Forbidden
 
 
+def corrections(project: Project) -> list[ProjectVersion]:
+    """Return the versions that organizers made. The caller has settled who may see them."""
+    if project.latest.number == 1:
+        return []
+    return list(project.versions.exclude(correction="").only("number", "correction", "project"))
+
+
 def answers(
     access: Access, version: ProjectVersion, *, private: bool
 ) -> list[tuple[Question, object]]:

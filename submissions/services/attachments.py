@@ -1,6 +1,8 @@
 """Uploading and removing the files that answer questions."""
 
 import hashlib
+from collections.abc import Iterator
+from contextlib import contextmanager
 from typing import Any
 
 from django.core.exceptions import ValidationError
@@ -12,13 +14,15 @@ from django.utils.translation import gettext as _
 
 from evenhand.core.errors import Invalid, NotFound
 from evenhand.core.times import override_request_time
-from events.access import Access
+from events.access import Access, Permission
+from events.selectors import by_id
 from submissions.content import form_fields
 from submissions.fields import AttachmentField
-from submissions.models import Attachment, Draft, ProjectVersion, Team
+from submissions.models import Attachment, Draft, Project, ProjectVersion, Team
 from submissions.models.questions import ANSWER_PREFIX
 from submissions.selectors.attachments import hashes_in
 from submissions.selectors.teams import draft_of, require_team
+from submissions.services.corrections import store_correction
 from submissions.services.drafts import store_changes
 from submissions.services.window import changing_project, require_open
 
@@ -28,36 +32,28 @@ MAX_TEAM_MEGABYTES = 500  # Earlier versions keep their files, so the disk needs
 def attach_file(access: Access, *, question_id: str, upload: File[Any]) -> Draft:
     """Make a file the draft's answer to a question, in place of any other."""
     at, key = require_open(access), ANSWER_PREFIX + question_id
-    try:
-        _file_field(access, key).check_upload(upload)
-    except ValidationError as error:
-        raise Invalid({key: [f"{upload.name}: {text}" for text in error.messages]}) from None
-    digest = hashlib.sha256()
-    for chunk in upload.chunks():
-        digest.update(chunk)
-    new = Attachment(
-        event=access.event, sha256=digest.hexdigest(), name=str(upload.name), size=upload.size
-    )
-    _require_room(require_team(access), new, key)
-    # The slow part comes before the event's lock, and no row is there before its file is.
-    stored_as, is_kept = default_storage.save(new.stored_as(), upload), False
-    try:
-        with override_request_time(at), changing_project(access) as (log, team):
-            _file_field(access, key)  # The question may have gone meanwhile.
-            _require_room(team, new, key)
-            same, submitted = team.attachments.filter(sha256=new.sha256), _submitted_hashes(team)
-            if not same.exists():
-                new.team = team
-                new.save()
-            elif new.sha256 not in submitted:
-                same.update(name=new.name)
-            store_changes(log, draft := draft_of(team), {key: new.sha256})
-            _discard_unused(draft)
-        is_kept = new.pk is not None
-    finally:
-        if not is_kept:  # It was refused, or the team had it already.
-            default_storage.delete(stored_as)
+    with (
+        _storing(access, require_team(access), key, upload) as new,
+        override_request_time(at),
+        changing_project(access) as (log, team),
+    ):
+        _keep(access, team, key, new)
+        store_changes(log, draft := draft_of(team), {key: new.sha256})
+        _discard_unused(draft)
     return draft
+
+
+def correct_file(
+    access: Access, *, project_id: str, question_id: str, upload: File[Any], reason: str
+) -> Project:
+    """Make a file an entry's answer, as an organizer's correction."""
+    access.require_writable(Permission.MANAGE)
+    team, key = by_id(access.event.projects.all(), project_id).team, ANSWER_PREFIX + question_id
+    with _storing(access, team, key, upload) as new, access.writing(Permission.MANAGE) as log:
+        project = by_id(access.event.projects.all(), project_id)
+        _keep(access, project.team, key, new)
+        store_correction(log, project, question_id, new.sha256, reason)
+    return project
 
 
 def detach_file(access: Access, *, question_id: str, sha256: str = "") -> None:
@@ -81,6 +77,44 @@ def delete_attachments(attachments: QuerySet[Attachment]) -> None:
 
     # The change is made by then, so a store that is away must not make it look refused.
     transaction.on_commit(delete_files, robust=True)
+
+
+@contextmanager
+def _storing(access: Access, team: Team, key: str, upload: File[Any]) -> Iterator[Attachment]:
+    """Check and store a file, and delete it again unless the block has called `_keep` on it.
+
+    This slow part comes before the event's lock, and no row is there before its file is.
+    """
+    try:
+        _file_field(access, key).check_upload(upload)
+    except ValidationError as error:
+        raise Invalid({key: [f"{upload.name}: {text}" for text in error.messages]}) from None
+    digest = hashlib.sha256()
+    for chunk in upload.chunks():
+        digest.update(chunk)
+    new = Attachment(
+        event=access.event, sha256=digest.hexdigest(), name=str(upload.name), size=upload.size
+    )
+    _require_room(team, new, key)
+    stored_as, is_kept = default_storage.save(new.stored_as(), upload), False
+    try:
+        yield new
+        is_kept = new.pk is not None
+    finally:
+        if not is_kept:  # It was refused, or the team had it already.
+            default_storage.delete(stored_as)
+
+
+def _keep(access: Access, team: Team, key: str, new: Attachment) -> None:
+    """Give the team a stored file, under the event's lock."""
+    _file_field(access, key)  # The question may have gone meanwhile.
+    _require_room(team, new, key)
+    same = team.attachments.filter(sha256=new.sha256)
+    if not same.exists():
+        new.team = team
+        new.save()
+    elif new.sha256 not in _submitted_hashes(team):
+        same.update(name=new.name)
 
 
 def _file_field(access: Access, key: str) -> AttachmentField:

@@ -127,9 +127,16 @@ def preview(request: HttpRequest, access: Access) -> HttpResponse:
 
 @event_page(Permission.ENTER, Permission.MANAGE)
 def receipt(request: HttpRequest, access: Access, project_id: str, number: int) -> HttpResponse:
-    for version in projects.versions(access, project_id).filter(number=number):
-        files = attachments.by_hash(access, version.project.team, version.details)
-        content = differences(form_fields(access.event), {}, version.content, files)
-        context = {"version": version, "content": content, "now": timezone.now()}
+    versions, fields = projects.versions(access, project_id), form_fields(access.event)
+    for version in versions.filter(number=number):
+        earlier = versions.filter(number=number - 1).first() if version.correction else None
+        before = earlier.content if earlier else {}
+        files = attachments.by_hash(access, version.project.team, before, version.details)
+        context = {
+            "version": version,
+            "content": differences(fields, {}, version.content, files),
+            "corrected": earlier and differences(fields, before, version.content, files),
+            "now": timezone.now(),
+        }
         return render(request, "submissions/receipt.html", context)
     raise NotFound

@@ -58,6 +58,7 @@ def project(request: HttpRequest, access: Access, project_id: str) -> HttpRespon
     row = projects.project(access, project_id)
     private = projects.is_member_or_organizer(access, row.team)
     context = {**project_context(access, row, private=private), "base_url": settings.BASE_URL}
+    context["corrections"] = projects.corrections(row) if private else []
     return render(request, "submissions/project.html", context)
 
 

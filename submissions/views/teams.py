@@ -70,6 +70,7 @@ def team_context(access: Access, team: Team | None) -> dict[str, Any]:
             "draft": teams.draft_of(team),
             "project": project,
             "rulings": rulings,
+            "corrections": projects.corrections(project) if project else [],
             "ruled_on": project
             and any(r.project_id == project.pk and r.kind != Ruling.Kind.KEEP for r in rulings),
         }

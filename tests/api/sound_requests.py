@@ -52,6 +52,18 @@ for_("POST rank_sheet")(lambda world: upload(SCORES))
 for_("POST table_import")(lambda world: upload(b"Project,Table\nKite,7\n"))
 
 
+@for_("PUT corrected_file")
+def a_missing_file(world):
+    request = upload(make_document().read())
+    request["body"]["reason"] = "It came by mail."
+    return request
+
+
+@for_("PUT corrected_answer")
+def a_number_question(world):
+    world.event.questions.filter(external_id="plan").update(kind="number")
+
+
 @for_("POST restores")
 def an_archive_from_elsewhere(world):
     with transaction.atomic():

@@ -178,7 +178,7 @@ SETTINGS = """decide_funding set_budget
     save_draft save_notes save_review set_archived set_sharing set_stage make_sheets
     set_logo set_on_floor set_phase set_tables set_up_poll update_account update_profile
     set_cover set_sponsor_logo attach_file change_consents change_address
-    replace_recovery_codes"""
+    replace_recovery_codes correct_answer correct_file"""
 ONLY_ADD = """add_budget add_levels start_entry
     walk_in
     Catalogue.add accept_invitation add_comment add_image add_person add_round add_webhook

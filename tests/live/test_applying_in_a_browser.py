@@ -30,7 +30,7 @@ def test_from_consent_to_a_proposal_on_a_judges_desk(world, visit):
     applicant.check_look()
     page.get_by_role("checkbox", name="I accept").check()
     applicant.press("Register")
-    page.get_by_label("Name").fill("Tide pools")
+    page.get_by_label("Title").fill("Tide pools")
     page.get_by_label("Track").select_option("land")
     page.get_by_label("Amount").fill("12500.50")
     proposal = page.get_by_label("Proposal")

@@ -83,14 +83,16 @@ def test_from_an_empty_installation_to_a_submitted_edited_and_locked_entry(serve
 
     for person in (captain, friend):
         person.follow("Work on your entry")
-    type_and_wait(captain, "Tagline", "Counts owls.")
+    type_and_wait(captain, "One-line summary", "Counts owls.")
     type_and_wait(friend, "Description", "It listens **all night**.")
     friend.page.get_by_text("Preview").click()
     expect(friend.page.locator("#preview strong")).to_have_text("all night")
-    type_and_wait(friend, "Tagline", "Hoots.", status="Not saved. Tagline: A teammate")
+    type_and_wait(
+        friend, "One-line summary", "Hoots.", status="Not saved. One-line summary: A teammate"
+    )
 
     captain.page.context.set_offline(True)
-    captain.page.get_by_role("textbox", name="Name").fill("Owl Count")
+    captain.page.get_by_role("textbox", name="Title").fill("Owl Count")
     captain.page.get_by_role("button", name="Submit").click()
     expect(captain.page.locator(".saving-state")).to_contain_text("Not saved yet")
     captain.page.context.set_offline(False)
@@ -109,11 +111,13 @@ def test_from_an_empty_installation_to_a_submitted_edited_and_locked_entry(serve
 
     captain.follow("Keep editing")
     expect(captain.page.locator("#unsubmitted")).to_be_hidden()
-    type_and_wait(captain, "Tagline", "Counts owls by their calls.")
+    type_and_wait(captain, "One-line summary", "Counts owls by their calls.")
     expect(captain.page.locator("#unsubmitted")).to_contain_text("Judges see version 1")
     captain.press("Submit")
     captain.page.go_back()
-    expect(captain.page.get_by_label("Tagline")).to_have_value("Counts owls by their calls.")
+    expect(captain.page.get_by_label("One-line summary")).to_have_value(
+        "Counts owls by their calls."
+    )
 
     organizer.follow("Set up")
     organizer.page.get_by_label("Submissions close").fill(in_days(0))
@@ -123,7 +127,7 @@ def test_from_an_empty_installation_to_a_submitted_edited_and_locked_entry(serve
     organizer.follow("No, go back")
     organizer.press("Save")  # The typed deadline is still there, and so it asks again.
     organizer.press("Save")
-    type_and_wait(captain, "Tagline", "Too late.", status="Submissions have closed.")
+    type_and_wait(captain, "One-line summary", "Too late.", status="Submissions have closed.")
     organizer.follow("Open the queue")
     organizer.check_look()
     organizer.follow("Entries")

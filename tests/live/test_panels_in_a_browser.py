@@ -59,7 +59,7 @@ def apply(applicant):
     applicant.follow("Take part")
     sign_up(applicant, "Ada")
     applicant.press("Register")
-    page.get_by_label("Name").fill("Tide pools")
+    page.get_by_label("Title").fill("Tide pools")
     page.get_by_label("Amount requested").fill("1000")
     with page.expect_navigation():
         page.get_by_label("Proposal").set_input_files(as_pdf("Tide pools.pdf"))

@@ -179,7 +179,7 @@ def test_teammates_keep_both_texts_until_one_of_them_chooses(visit, world):
     says(first, "Draft saved.")
     second.page.get_by_label("Description").fill("Other words")
     expect(second.page.locator(".typed")).to_have_text("Line one\nLine two")
-    second.page.get_by_label("Tagline").fill("A new tagline")
+    second.page.get_by_label("One-line summary").fill("A new tagline")
     with second.page.expect_navigation():
         second.page.keyboard.press("Enter")
     content = Draft.objects.get().content
@@ -189,7 +189,7 @@ def test_teammates_keep_both_texts_until_one_of_them_chooses(visit, world):
     held = []  # The button is pressed during a save, whose answer draws it afresh.
     second.page.route("**/entry/", lambda route: held.append(route), times=1)
     with second.page.expect_request("**/entry/"):
-        second.page.get_by_label("Tagline").fill("A newer tagline")
+        second.page.get_by_label("One-line summary").fill("A newer tagline")
     second.page.get_by_role("button", name="Keep mine").click()
     with second.page.expect_navigation():
         held[0].continue_()

@@ -66,7 +66,7 @@ def test_teammates_editing_different_fields_both_keep_their_work(pages):
 def test_a_conflict_shows_both_texts_and_nothing_but_a_choice_settles_it(pages):
     mine, theirs = pages
     theirs.autosave(summary="Their <words>")
-    conflict = ["Tagline: A teammate has changed this too. Choose which to keep."]
+    conflict = ["One-line summary: A teammate has changed this too. Choose which to keep."]
     assert mine.autosave(summary="My words") == conflict
     assert "Their &lt;words&gt;" in mine.conflicts["summary"]
     for action in ["save", "submit"]:

@@ -54,3 +54,30 @@ def test_entries_from_before_a_requirement_are_in_the_eligibility_queue(open_wor
     cases = Api(open_world.organizer).get(f"{API}/eligibility").json()["results"]
     [kite] = [case["reasons"] for case in cases if case["project"] == "kite"]
     assert kite == ["No answer to “Video”", "No picture"]
+
+
+def reasons_by_project(world):
+    cases = Api(world.organizer).get(f"{API}/eligibility").json()["results"]
+    return {case["project"]: case["reasons"] for case in cases}
+
+
+def test_the_summary_and_the_description_can_be_required(open_world):
+    ask(open_world, summary="required", description="required")
+    team = Api(open_world.participant)
+    team.patch(DRAFT, {"summary": "", "description": "", "revision": 0})
+    assert team.put(SUBMISSION).json()["errors"].keys() == {"summary", "description"}
+    team.patch(DRAFT, {"summary": "Wind", "description": "For ferries."})
+    assert team.put(SUBMISSION).status_code == 200
+    open_world.loaf.versions.update(summary="", description="Bread.")
+    reasons = reasons_by_project(open_world)
+    assert (reasons.get("kite"), reasons["loaf"]) == (None, ["No answer to “One-line summary”"])
+
+
+@pytest.mark.parametrize(
+    ("summary", "details", "reasons"),
+    [("Wind", {}, None), ("", {"answers.why": "Wind"}, None), ("", {}, ["Nothing but a title"])],
+)
+def test_where_no_link_is_asked_a_summary_or_an_answer_is_enough(world, summary, details, reasons):
+    world.kite.versions.update(summary=summary, description="", details={"track": "land"} | details)
+    ask(world, repo_url="hidden", live_url="hidden", video_url="hidden")
+    assert reasons_by_project(world).get("kite") == reasons

@@ -160,7 +160,7 @@ TABLES = [
     ArchiveTable(
         "project_versions",
         ProjectVersion,
-        "project number created_at title summary thumbnail description details receipt",
+        "project number created_at title summary thumbnail description details receipt correction",
         json_types={"details": CONTENT},
         check=check_version,
     ),

@@ -30,7 +30,7 @@ TABLES = [
         """uid slug name description rules accent visibility time_zone submissions_open
         submissions_close max_team_size early_gallery blind_judging allow_comments
         max_prizes_per_team concluded_at archived_at has_vote created_at entries_visibility
-        results_detail teams_see_rank ask_repo_url ask_live_url
+        results_detail teams_see_rank ask_summary ask_description ask_repo_url ask_live_url
         ask_video_url ask_tags ask_pictures required_consents optional_consents
         tagline place schedule language""",
         if_missing={"results_detail": lambda line: Event.ResultsDetail.ALL},

@@ -1,6 +1,9 @@
 """Plans projects. Changed content is a new version, so reviews keep what they scored."""
 
+from collections import defaultdict
 from collections.abc import Mapping
+from functools import cached_property
+from itertools import pairwise
 from typing import NamedTuple
 
 from django.db.models import OuterRef, Subquery
@@ -109,6 +112,7 @@ class ProjectPlanner(BasePlanner):
             before = version.content
             content = {**before, "title": row.title, **row.content, "track": track.external_id}
             content |= self._plan_prizes(project, row)
+            content |= self._corrected(project, content)
             if differing := [n for n, value in content.items() if (value or None) != before.get(n)]:
                 version = self._add_version(project, content, number=version.number + 1)
             self.plan.update(project, track=track)
@@ -116,6 +120,28 @@ class ProjectPlanner(BasePlanner):
             changed += self.plan.update(project, team=team)
         self.report.matched(ItemType.PROJECTS, version.title, changed)
         return PlannedProject(project, version, row.table or self.existing.table(project))
+
+    def _corrected(self, project: Project, content: Content) -> Content:
+        """Return the answers that organizers have corrected, which no file may put back."""
+        kept = {name: project.latest.content.get(name) for name in self.corrected[project.pk]}
+        if any((content.get(name) or None) != value for name, value in kept.items()):
+            warning = _("{title} keeps the answers that were corrected here.")
+            self.report.warn(warning, title=quoted(project.latest.title))
+        return kept
+
+    @cached_property
+    def corrected(self) -> defaultdict[int, set[str]]:
+        """The fields that a correction has changed, by project."""
+        versions = ProjectVersion.objects.filter(project__event=self.event.pk)
+        theirs = versions.filter(project__in=versions.exclude(correction="").values("project"))
+        names = defaultdict[int, set[str]](set)
+        for old, new in pairwise(theirs.order_by("project", "number")):
+            if new.correction:
+                either = old.details | new.details
+                names[new.project_id] |= {
+                    n for n in either if old.details.get(n) != new.details.get(n)
+                }
+        return names
 
     def _add_version(self, project: Project, content: Content, *, number: int) -> ProjectVersion:
         # A question may have been removed since the file was read.

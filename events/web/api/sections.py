@@ -17,7 +17,7 @@ SECTIONS = {
     "teams": ("Forming and joining teams", "team team-invitations"),
     "projects": (
         "Drafts, entries, the gallery and eligibility",
-        "draft submission versions entries eligibility rulings",
+        "draft submission versions answers entries eligibility rulings",
     ),
     "rounds": ("Rules, planning and progress", "rubric phase dashboard activity plan"),
     "assignments": ("Who judges what", "conflicts detected-conflicts relieve focus reminders"),

@@ -9,6 +9,9 @@ ROUTES = {
     "file": {"GET": READERS},
     "api:file": {"GET": READERS},
     "api:draft_file": {"PUT DELETE": PARTICIPANTS},
+    "api:corrected_answer": {"PUT": ORGANIZERS},
+    "api:corrected_file": {"PUT": ORGANIZERS},
+    "admin:project_correction": {"GET POST": ORGANIZERS},
 }
 
 
