@@ -29,13 +29,13 @@ Each line of a file in tables/ is one row, as JSON. A column that refers to anot
 row's "id". Times are in UTC. The file holds names, addresses and scores: keep it private.
 """
 # One spelling for each value, whichever database it came from.
-as_json = json.JSONEncoder(
+ENCODER = json.JSONEncoder(
     sort_keys=True,
     separators=(",", ":"),
     ensure_ascii=False,
     allow_nan=False,
     default=lambda v: v.astimezone(UTC).isoformat() if isinstance(v, datetime) else str(v),
-).encode
+)
 
 
 class ArchiveExport:
@@ -96,21 +96,24 @@ class ArchiveExport:
         archive.writestr(_member(container.MANIFEST), json.dumps(manifest, indent=2) + "\n")
         for table in TABLES:
             with archive.open(_member(table.path), "w") as member:
-                for batch in self._batches(table, rows[table.model], ids):
-                    member.write("\n".join(batch).encode())
-                    member.write(b"\n")
-                    steps.advance(len(batch))
+                for text, count in self._texts(table, rows[table.model], ids):
+                    member.write(text.encode())
+                    steps.advance(count)
         return files, steps
 
-    def _batches(self, table: ArchiveTable, rows: Any, ids: Ids) -> Iterator[list[str]]:
-        if table.max_line_bytes > MAX_LINE_BYTES:  # A few such rows would fill the memory.
+    def _texts(self, table: ArchiveTable, rows: Any, ids: Ids) -> Iterator[tuple[str, int]]:
+        """Yield a table's file in pieces, each with the number of lines that it completes."""
+        if table.max_line_bytes > MAX_LINE_BYTES:  # A few such lines would fill the memory.
             for pk in ids[table.model]:
-                yield list(self._lines(table, rows.filter(pk=pk), ids))
+                [line] = self._lines(table, rows.filter(pk=pk), ids)
+                yield from ((piece, 0) for piece in ENCODER.iterencode(line))
+                yield "\n", 1
         else:
-            lines = self._lines(table, rows, ids)
-            yield from iter(lambda: list(islice(lines, ROWS_AT_ONCE)), [])
+            lines = map(ENCODER.encode, self._lines(table, rows, ids))
+            while batch := list(islice(lines, ROWS_AT_ONCE)):
+                yield "\n".join(batch) + "\n", len(batch)
 
-    def _lines(self, table: ArchiveTable, rows: Any, ids: Ids) -> Iterator[str]:
+    def _lines(self, table: ArchiveTable, rows: Any, ids: Ids) -> Iterator[dict[str, Any]]:
         columns = table.fields_for(organizer=self.organizer)
         names = ["id", *(column.name for column in columns)]
         references = {c.name: ids[related_model(c)] for c in columns if c.is_relation}
@@ -126,7 +129,7 @@ class ArchiveExport:
                 line[name] = line[name] or by_id.get(line["id"], line[name])
             if table.on_export:
                 table.on_export(line, ids)
-            yield as_json(line)
+            yield line
 
     def _read(self, file: ArchivedFile) -> bytes | None:
         try:

@@ -4,6 +4,9 @@ A large round's take seconds and hundreds of megabytes to fit, so the job that r
 in the shared cache, for each round's latest run. Any other run is fitted again.
 """
 
+from itertools import takewhile
+
+import numpy as np
 from django.core.cache import cache
 
 from evenhand.core.caches import memoize
@@ -13,19 +16,25 @@ from judging.models import RankingRun
 from judging.selectors.runs import documents
 
 KEPT_FOR = 90 * 86400
+# The cache copies a value several times over, and writing one holds SQLite's lock.
+PARTS = 16
 
 
-@memoize(megabytes=50, key=lambda run: _key(run))
+@memoize(megabytes=30, key=lambda run: _keys(run)[0])
 def plausible_orders(run: RankingRun) -> PlausibleOrders:
-    if kept := cache.get(_key(run)):
-        return PlausibleOrders(**kept)
-    return ordering_of(documents(run).inputs).plausible_orders()
+    kept = list(takewhile(lambda part: part is not None, map(cache.get, _keys(run))))
+    if len(kept) <= PARTS:
+        return ordering_of(documents(run).inputs).plausible_orders()
+    (ranked, codes), *levels = kept
+    return PlausibleOrders(ranked, codes, np.concatenate(levels))
 
 
 def keep_orders(run: RankingRun, orders: PlausibleOrders) -> None:
-    cache.delete_many(map(_key, run.round.runs.only("round", "inputs_hash")))
-    cache.set(_key(run), vars(orders), KEPT_FOR)
+    for each in run.round.runs.only("round", "inputs_hash"):
+        cache.delete_many(_keys(each))
+    parts = [(orders.ranked, orders.codes), *np.array_split(orders.levels, PARTS)]
+    cache.set_many(dict(zip(_keys(run), parts, strict=True)), KEPT_FOR)
 
 
-def _key(run: RankingRun) -> str:
-    return f"orders:{run.pk}:{run.inputs_hash}"
+def _keys(run: RankingRun) -> list[str]:
+    return [f"orders:{run.pk}:{run.inputs_hash}:{part}" for part in range(PARTS + 1)]

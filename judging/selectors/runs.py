@@ -1,8 +1,9 @@
 import json
+from collections.abc import Callable
 from dataclasses import dataclass
+from functools import cached_property, lru_cache
 from typing import Any
 
-from cachetools.keys import hashkey
 from django.core.cache import cache
 from django.db.models import QuerySet
 from django.utils.translation import get_language
@@ -20,7 +21,7 @@ from judging.engine.pairwise import AnyReport
 from judging.inputs import Inputs, is_large, is_pairwise, panel_of
 from judging.models import RankingRun, Round
 from judging.modes import gather_inputs
-from judging.report import Names
+from judging.report import Names, ResultsTable
 from judging.selectors import rounds
 
 Comparison = dict[str, list[engine.Row]]
@@ -35,6 +36,18 @@ class RunDocuments:
     inputs: Inputs
     report: AnyReport
     titles: dict[str, str]
+
+    @cached_property
+    def table(self) -> Callable[..., ResultsTable]:
+        """Build and cache tables here, since a cache elsewhere would keep old reports alive."""
+        result, titles = self.report, self.titles
+
+        @lru_cache(maxsize=32)
+        def build(language: str, tracks: Any, **options: Any) -> ResultsTable:
+            names = Names(projects=titles, judges={}, tracks=dict(tracks), criteria={})
+            return report.standings(result, names, **options)
+
+        return build
 
 
 def runs(access: Access, round: Round) -> QuerySet[RankingRun]:
@@ -109,21 +122,10 @@ def standings(
     *,
     public: bool = False,
     limit: int | None = None,
-) -> report.ResultsTable:
+) -> ResultsTable:
     """Return the run's table. See `report.standings` for `public` and `limit`."""
     tracks = tuple(access.event.tracks.values_list("external_id", "name"))
-    return _standings(
-        run.pk, run.inputs_hash, run.result_hash, tracks, track=track_id, public=public, limit=limit
-    )
-
-
-@memoize(megabytes=30, key=lambda *values, **options: hashkey(get_language(), *values, **options))
-def _standings(
-    pk: int, inputs: str, result: str, tracks: tuple[tuple[str, str], ...], **options: Any
-) -> report.ResultsTable:
-    stored = _documents(pk, inputs, result)
-    names = Names(projects=stored.titles, judges={}, tracks=dict(tracks), criteria={})
-    return report.standings(stored.report, names, **options)
+    return documents(run).table(get_language(), tracks, track=track_id, public=public, limit=limit)
 
 
 def ranks_any(run: RankingRun) -> bool:

@@ -13,7 +13,7 @@ from dataclasses import dataclass, replace
 import numpy as np
 import scipy
 
-from ..arrays import Ints, Mask
+from ..arrays import Grouping, Ints, Mask
 
 _OFFERS = 8  # Cells first offered to a row, beyond those it needs; doubled while too few
 
@@ -101,14 +101,12 @@ class _Network:
         self, rows: Mask, columns: Mask, offers: Ints, rng: np.random.Generator
     ) -> "_Network":
         """Add up to `offers` random cells that join each of these rows to these columns."""
-        needy, offered = np.flatnonzero(rows), rows[self.rows]
-        fresh = self.allowed[needy]
-        fresh &= columns & (self.room > 0)
-        fresh[np.searchsorted(needy, self.rows[offered]), self.columns[offered]] = False
-        picks = [
-            _sample(cells.nonzero()[0], most, rng)
-            for cells, most in zip(fresh, offers[needy].tolist(), strict=True)
-        ]
+        needy, useful = np.flatnonzero(rows), columns & (self.room > 0)
+        offered, picks = Grouping(self.rows, len(rows)).members, []
+        for row in needy.tolist():
+            fresh = self.allowed[row] & useful
+            fresh[self.columns[offered[row]]] = False
+            picks.append(_sample(fresh.nonzero()[0], offers[row], rng))
         new_rows = np.repeat(needy, [len(pick) for pick in picks])
         return replace(
             self,
