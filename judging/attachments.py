@@ -9,6 +9,7 @@ from events.access import Access
 from judging.floor.badges import access_by_badge, token_of
 from judging.floor.models import Badge
 from judging.floor.selectors import offered_entry, phone_rounds
+from judging.meeting.selectors import is_discussed
 from judging.selectors.reviews import own_reviews
 from submissions.models import Project
 
@@ -23,7 +24,9 @@ def issue_file_pass(access: Access, project: Project) -> str:
 
 def judges_project(access: Access, project: Project, file_pass: str) -> bool:
     if access.judges and (
-        own_reviews(access).filter(project=project).exists() or _was_sent_to(access, project)
+        own_reviews(access).filter(project=project).exists()
+        or _was_sent_to(access, project)
+        or is_discussed(access, project)
     ):
         return True
     try:

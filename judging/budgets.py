@@ -1,9 +1,15 @@
-"""Reads what entries ask of a budget, and so roughly where its line will fall."""
+"""Reads what entries ask of a budget, where its line falls, and how surely."""
 
+from collections.abc import Mapping
 from decimal import Decimal
+from itertools import accumulate
 from statistics import mean
+from typing import Any, NamedTuple
 
 from events.models import Prize
+from judging.engine import PlausibleOrders
+from judging.engine.allocation import funding_chances
+from judging.engine.ranks import TIE_CHANCE
 from judging.models import Budget, Round
 from judging.models.budgets import CENT
 from judging.models.rounds import MOST_PLACES
@@ -15,6 +21,30 @@ def requests_of(budget: Budget) -> dict[str, Decimal]:
     """Return the amounts asked for, by project. One that is not above zero is no request."""
     asked = ((id, number.quantize(CENT)) for id, number in numbers(budget.question).items())
     return {id: amount for id, amount in asked if amount > 0}
+
+
+class Standing(NamedTuple):
+    """Where a request stands, when a budget is spent from the best down."""
+
+    running_total: Decimal  # Of the requests down to this one.
+    is_above_line: bool
+    chance: float  # Of being above the line, were the true order known.
+
+    @property
+    def is_in_doubt(self) -> bool:
+        return self.chance <= 1 - TIE_CHANCE if self.is_above_line else self.chance >= TIE_CHANCE
+
+
+def spend(
+    budget: Budget, costs: Mapping[str, Decimal], ranking: PlausibleOrders
+) -> dict[str, Standing]:
+    """Return the standing of each ranked request. `costs` has them from the best down."""
+    cents: Any = {id: int(100 * cost) for id, cost in costs.items()}
+    chances = funding_chances(ranking, cents, int(100 * budget.total))
+    return {
+        id: Standing(total, total <= budget.total, chances[id])
+        for id, total in zip(costs, accumulate(costs.values()), strict=True)
+    }
 
 
 def expected_winners(prize: Prize) -> int:

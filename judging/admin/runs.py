@@ -34,6 +34,7 @@ def run(request: HttpRequest, access: Access, round_id: str, number: int) -> Htt
         request,
         "admin/judging/run.html",
         current=runs.looks_current(found),
+        budgets=found.round.decided_prizes().filter(budget__isnull=False),
         ranks_any=runs.ranks_any(found),
         has_later_round=access.event.rounds.filter(published_at=None, tie_break_for=None)
         .exclude(pk=found.round_id)

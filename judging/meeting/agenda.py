@@ -7,6 +7,7 @@ afresh, and has no line, odds or corrected score, from which its place or marks 
 from collections import defaultdict
 from collections.abc import Sequence
 from dataclasses import dataclass, field
+from decimal import Decimal
 from functools import cached_property
 from statistics import fmean
 from typing import Any
@@ -16,14 +17,15 @@ from django.utils.translation import gettext as _
 from evenhand.core.errors import Conflict
 from events.access import Access, Permission
 from events.models import Person
-from judging.access import reached_tracks
+from judging.access import barred_in_meeting, discussed_projects
+from judging.budgets import requests_of, spend
 from judging.engine.allocation.discussion import in_doubt, reviewers_disagree
-from judging.floor.models import Tap
 from judging.inputs import is_pairwise
-from judging.models import Meeting, Review
+from judging.models import Budget, Meeting, Review
 from judging.selectors import runs
 from judging.selectors.orders import plausible_orders
-from judging.workload import Pair, Workload
+from judging.workload import Workload
+from submissions.selectors.projects import card_columns
 
 
 @dataclass(frozen=True)
@@ -46,6 +48,9 @@ class Item:
     track: str
     reviewers_disagree: bool
     in_doubt_for: list[str]  # The names of prizes.
+    summary: str = ""
+    team_name: str = ""  # Empty under blind judging.
+    requested: list[str] = field(default_factory=list)  # From each budget, with its currency.
     must_leave: list[Person] | None = None  # Only for the chair.
     reviews: list[Opinion] = field(default_factory=list)
 
@@ -65,7 +70,7 @@ class Agenda:
         if not meeting.run.is_done:
             message = _("The list is still being ranked. Look again in a minute.")
             raise Conflict(message, code="run_not_finished")
-        self._run, self._round = meeting.run, meeting.round
+        self._access, self._run, self._round = access, meeting.run, meeting.round
         self._judge = None if access.manages else access.member(Permission.JUDGE)
         self._workload = Workload(meeting.round)
 
@@ -75,10 +80,11 @@ class Agenda:
         track_names = dict(self._round.event.tracks.values_list("pk", "name"))
         shown, barred = set(tracks), set[str]()
         if judge := self._judge:
-            reached = set(reached_tracks(judge.pk, self._round.pk))
-            barred = {project for who, project in self._conflicts if who == judge.external_id}
-            shown = {project for project in shown - barred if tracks[project] in reached}
-        doubts = self._doubts(without=barred | (stored.titles.keys() - tracks.keys()))
+            discussed = discussed_projects(judge.pk, self._round)
+            shown &= set(discussed.values_list("external_id", flat=True))
+            barred = self._barred[judge.pk]
+        ranked: list[Any] = [row["id"] for row in stored.report["projects"] if row["rank"]]
+        doubts = self._doubts(ranked, without=barred | (stored.titles.keys() - tracks.keys()))
         rows: list[Any] = [row for row in stored.report["projects"] if row["id"] in shown]
         model: Any = stored.report["model"]
         return [
@@ -95,8 +101,9 @@ class Agenda:
         ]
 
     def unfold(self, items: Sequence[Item]) -> None:
-        """Give the items their reviews and, for the chair, the judges who must leave the room."""
+        """Add who asks for what, the reviews and, for the chair, who must leave the room."""
         by_id = {item.id: item for item in items}
+        self._describe(by_id)
         reviews = self._reviews({*by_id})
         scores = self._round.rubric.scores([review.marks for review in reviews])
         for review, score in zip(reviews, scores, strict=True):
@@ -109,34 +116,50 @@ class Agenda:
                 key=lambda said: (-said.score, said.marks, said.feedback, said.answers)
             )
         if self._judge is None:
-            panel = {judge.external_id: judge for judge in self._round.panel()}
-            leaving = defaultdict(list)
-            for judge, project in self._conflicts:
-                if judge in panel:
-                    leaving[project].append(panel[judge])
+            panel = sorted(self._round.panel(), key=str)
             for item in items:
-                item.must_leave = sorted(leaving[item.id], key=str)
+                item.must_leave = [judge for judge in panel if item.id in self._barred[judge.pk]]
+
+    def _describe(self, items: dict[str, Item]) -> None:
+        columns = card_columns(self._access, "external_id", "version__summary", "team__name")
+        projects = self._round.event.projects.filter(external_id__in=items)
+        for id, summary, team_name in projects.values_list(*columns):
+            items[id].summary, items[id].team_name = summary, team_name
+            items[id].requested = [
+                b.in_words(asked[id]) for b, asked in self._budgets.values() if id in asked
+            ]
 
     @cached_property
-    def _conflicts(self) -> set[Pair]:
-        """Those declared or detected, and those from a phone that await an organizer."""
-        workload = self._workload
-        held = Tap.objects.filter(
-            round__event=self._round.event_id, kind=Tap.Kind.CONFLICT, status=Tap.Status.HELD
-        )
-        return workload.conflicts | {
-            (judge, workload.entry_of[project])
-            for judge, project in held.values_list("judge__external_id", "project")
-            if project in workload.entry_of
+    def _barred(self) -> defaultdict[int, set[str]]:
+        """The entries that each judge has a conflict with."""
+        entry_of, barred = self._workload.entry_of, defaultdict[int, set[str]](set)
+        for judge, keys in barred_in_meeting(self._round).items():
+            barred[judge] = {entry_of[key] for key in keys if key in entry_of}
+        return barred
+
+    @cached_property
+    def _budgets(self) -> dict[object, tuple[Budget, dict[str, Decimal]]]:
+        """The round's budgets by their prizes' ids, each with what its entrants ask of it."""
+        budgets = Budget.objects.filter(prize__in=self._round.decided_prizes())
+        return {
+            budget.prize.external_id: (budget, {id: asked[id] for id in entrants if id in asked})
+            for budget in budgets.select_related("prize", "question").order_by("prize")
+            for asked, entrants in [(requests_of(budget), self._workload.entrants(budget.prize))]
         }
 
-    def _doubts(self, *, without: set[str]) -> dict[object, list[str]]:
+    def _doubts(self, ranked: list[str], *, without: set[str]) -> dict[object, list[str]]:
         names = dict(self._round.decided_prizes().values_list("external_id", "name"))
         ranking, doubts = plausible_orders(self._run), defaultdict[object, list[str]](list)
         for contest in self._workload.contests():
-            name = names.get(str(contest.key)) or _("Top %d") % contest.places
-            for project in in_doubt(ranking, contest, without=without):
-                doubts[project].append(name)
+            if contest.key in self._budgets:
+                budget, asked = self._budgets[contest.key]
+                costs = {id: asked[id] for id in ranked if id in asked and id not in without}
+                standings = spend(budget, costs, ranking)
+                doubtful: Sequence[object] = [id for id in costs if standings[id].is_in_doubt]
+            else:
+                doubtful = in_doubt(ranking, contest, without=without)
+            for project in doubtful:
+                doubts[project].append(names.get(str(contest.key)) or _("Top %d") % contest.places)
         return doubts
 
     def _reviews(self, entries: set[str]) -> list[Review]:

@@ -14,6 +14,7 @@ from judging.meeting import selectors
 from judging.meeting.agenda import Agenda, Item, Opinion
 from judging.meeting.services import close_meeting, open_meeting
 from judging.models import Meeting
+from submissions.api.projects import ProjectEndpoint
 
 FOR_THE_CHAIR = "Null for a judge."
 
@@ -47,6 +48,11 @@ class AgendaItemSerializer(serializers.Serializer[Item]):
         allow_null=True, help_text="Among those that you see. Null with too few reviews."
     )
     title = serializers.CharField()
+    summary = serializers.CharField()
+    team_name = serializers.CharField(help_text="Empty under blind judging.")
+    requested = serializers.ListField(
+        child=serializers.CharField(), help_text="What it asks of each budget, with the currency."
+    )
     track = serializers.CharField(help_text="Its name.")
     mean = serializers.FloatField(allow_null=True)
     to_discuss = serializers.BooleanField()
@@ -102,3 +108,10 @@ class MeetingAgenda(Endpoint):
         page: Any = self.paginate_queryset(items)
         agenda.unfold(page)
         return self.get_paginated_response(self.get_serializer(page, many=True).data)
+
+
+class DiscussedProject(ProjectEndpoint):
+    @allow(Permission.JUDGE)
+    def get(self, request: Request, slug: str, **ids: Any) -> Response:
+        """An entry on your list of an open meeting, with every answer."""
+        return self.project(selectors.discussed_project(self.access, **ids), judged=True)

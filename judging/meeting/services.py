@@ -1,5 +1,6 @@
 from django.utils.translation import gettext as _
 
+from audit.services import Log
 from evenhand.core.errors import Conflict
 from events.access import Access, Permission
 from judging.meeting import actions
@@ -31,6 +32,10 @@ def open_meeting(access: Access, *, round_id: str) -> None:
 
 def close_meeting(access: Access, *, round_id: str) -> None:
     with access.writing(Permission.MANAGE) as log:
-        closed, _by_model = Meeting.objects.filter(round=rounds.round(access, round_id)).delete()
-        if closed:
-            log.record(actions.CLOSED, round=round_id)
+        end_meeting(log, rounds.round(access, round_id))
+
+
+def end_meeting(log: Log, round: Round) -> None:
+    closed, _by_model = Meeting.objects.filter(round=round).delete()
+    if closed:
+        log.record(actions.CLOSED, round=round.external_id)

@@ -15,6 +15,7 @@ from judging.meeting import selectors, services
 from judging.meeting.agenda import Agenda
 from judging.models import Meeting
 from judging.selectors import rounds, runs
+from submissions.views.gallery import project_context
 
 ITEMS_PER_PAGE = 50
 
@@ -23,8 +24,16 @@ ITEMS_PER_PAGE = 50
 @event_page(Permission.JUDGE)
 def panel(request: HttpRequest, access: Access, round_id: str) -> HttpResponse:
     meeting = selectors.own_meeting(access, round_id)
-    context = {"round": meeting.round, **_listing(request, access, meeting)}
+    context = {"meeting": meeting, "round": meeting.round, **_listing(request, access, meeting)}
     return render(request, "meeting/panel.html", context)
+
+
+@never_cache
+@event_page(Permission.JUDGE)
+def entry(request: HttpRequest, access: Access, round_id: str, project_id: str) -> HttpResponse:
+    project = selectors.discussed_project(access, round_id, project_id)
+    context = {"round_id": round_id, **project_context(access, project, private=True)}
+    return render(request, "meeting/entry.html", context)
 
 
 @event_page(Permission.MANAGE)
@@ -70,4 +79,9 @@ def _listing(request: HttpRequest, access: Access, meeting: Meeting) -> dict[str
     marked = [item for item in items if item.to_discuss]
     page = paginate(request, marked if "discuss" in request.GET else items, ITEMS_PER_PAGE)
     agenda.unfold(list(page))
-    return {"page": page, "listed": len(items), "marked": len(marked)}
+    return {
+        "page": page,
+        "listed": len(items),
+        "marked": len(marked),
+        "has_tracks": len({item.track for item in items}) > 1,
+    }

@@ -212,4 +212,4 @@ def requests_and_no_lottery(world):
     ask_for(world, kite=500, loaf=500)
 
 
-for_("GET meeting", "PUT meeting", "GET meeting_agenda")(meet)
+for_("GET meeting", "PUT meeting", "GET meeting_agenda", "GET meeting_entry")(meet)

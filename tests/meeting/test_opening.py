@@ -10,7 +10,7 @@ from evenhand.core.times import override_request_time
 from judging.models import Meeting, Review
 from tests.floor.phones import FLOOR, LOW, Phone, tap, type_in
 from tests.imports.files import load
-from tests.meeting.room import AGENDA, CHAIR, MEETING, PAGE, agenda, close_round, meet
+from tests.meeting.room import AGENDA, CHAIR, MEETING, PAGE, close_round, meet
 from tests.world import API, FULL_MARKS, ROUND, Api, body, refusal, signed_in
 
 IS_OPEN = (409, "meeting_open")
@@ -100,13 +100,26 @@ def test_scores_cannot_be_imported(world):
         load("Judge,Project,Impact,Execution,Originality\nPeer,Mend,1,2,3\n", event="hack")
 
 
-def test_it_outlasts_publishing_and_can_still_be_closed(world, organizer):
+def test_publishing_ends_it_and_reopening_does_not_bring_it_back(world, organizer):
     meet(world)
     assert organizer.post(f"{ROUND}/runs/1/publish").status_code < 300
-    assert "kite" in agenda(world.judge)
-    assert refusal(organizer.post(f"{ROUND}/reopen", {"reason": "x", "scoring": True})) == IS_OPEN
-    assert organizer.delete(MEETING).status_code == 204
+    assert [entry.action for entry in world.log()].count("round.meeting_closed") == 1
     assert refusal(organizer.put(MEETING)) == (403, "results_published")
+    assert organizer.post(f"{ROUND}/reopen", {"reason": "x", "scoring": True}).status_code < 300
+    assert refusal(Api(world.judge).get(AGENDA)) == (403, "forbidden")
+
+
+def test_the_rounds_page_says_why_scoring_cannot_reopen(world):
+    meet(world)
+    page = body(signed_in(world.organizer).get("/admin/event/hack/rounds/main/"))
+    assert ("Scoring cannot reopen while" in page, "Open now" in page) == (True, False)
+
+
+def test_only_one_round_of_several_is_named(world, organizer):
+    meet(world)
+    assert "Panel meeting:" not in body(signed_in(world.judge).get(PAGE))
+    organizer.post(f"{API}/rounds", {"name": "Final"})
+    assert "Panel meeting: Judging" in body(signed_in(world.judge).get(PAGE))
 
 
 def test_judges_are_told_on_their_form(world):

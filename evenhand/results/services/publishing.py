@@ -27,6 +27,7 @@ from evenhand.results.services.tie_breaks import close_tie_breaks
 from events.access import Access, Permission
 from events.models import Event
 from judging.actions import ROUND_REOPENED
+from judging.meeting.services import end_meeting
 from judging.models import Amendment, Phase
 from judging.selectors import rounds, runs
 from judging.services.conflicts import enforce_conflicts
@@ -180,6 +181,7 @@ def _write(
             if version.closes:
                 round.published_at = publication.published_at
                 round.save(update_fields=["published_at"])
+                end_meeting(log, round)
             elif publication.is_correction:
                 publication.reason = reason.strip()
             validate(publication)
