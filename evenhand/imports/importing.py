@@ -29,7 +29,6 @@ from events.models import Event, Prize
 from judging.models import Round
 from judging.scoresheets.source import SourceFile
 from judging.services.rounds import create_first_round
-from submissions.models import Question
 
 # How far the bar is, in percent, once the file is read and once the plan is made.
 PERCENT_READ, PERCENT_PLANNED = 25, 70
@@ -38,7 +37,7 @@ MAX_TRIES = 3
 
 def read_batch(event: Event, source: SourceFile, options: ImportOptions) -> Batch:
     prizes = Prize.objects.filter(event=event.pk).values_list("name", flat=True)
-    answers = AnswerReader(list(Question.objects.filter(event=event.pk)))
+    answers = AnswerReader.of(event)
     rounds = Round.objects.filter(event=event.pk).select_related("rubric")
     rubrics = [round.rubric for round in rounds]
     try:

@@ -10,10 +10,11 @@ from evenhand.core.tabular.findings import abridged
 from evenhand.imports.importing import apply_import, read_batch
 from evenhand.imports.models import FileImport
 from evenhand.imports.options import ImportOptions
+from evenhand.imports.reading.answers import AnswerReader
+from evenhand.imports.reading.files import layout_of
 from evenhand.imports.report import ImportReport
 from events.access import Permission, authorize
 from judging.scoresheets.excerpt import make_excerpt
-from judging.scoresheets.layouts import find_layout
 from judging.scoresheets.source import SourceFile
 
 State = FileImport.State
@@ -53,8 +54,9 @@ def _process(file_import: FileImport, due: QuerySet[FileImport], progress: Progr
         state, report, refused = State.PREVIEWED, run(dry_run=True), None
     except Refusal as refusal:
         state, report, problems, refused = State.UNREADABLE, None, _messages(refusal), refusal
-    layout = partial(find_layout, source.rows, options, options.kind)
-    excerpt = make_excerpt(source, layout, options, refused)
+    answers = AnswerReader.of(file_import.event)
+    layout = partial(layout_of, source, options, answers)
+    excerpt = make_excerpt(source, layout, options, refused, answers.match)
     due.update(state=state, report=report, problems=problems, excerpt=excerpt)
 
 

@@ -138,7 +138,8 @@ class OptionsForm(forms.Form):
         names = {column: name for name, column in excerpt["columns"].items()}
         names |= dict.fromkeys(excerpt["scores"], "scores")
         names |= dict.fromkeys(excerpt["members"], "members")
-        labels = {column: self.specs[name].label for column, name in names.items()}
+        own = excerpt.get("labels", {})
+        labels = {column: own.get(name) or self.specs[name].label for column, name in names.items()}
         return [(heading, labels.get(c)) for c, heading in enumerate(excerpt["headings"])]
 
     def column_fields(self) -> list[forms.BoundField]:

@@ -70,6 +70,11 @@ class FileLayout:
             return guess_columns(self.table, options)
         listing = MappedTable(FIELDS[self.kind], self.table)
         listing.match(options.columns)
+        # Without an address beside it, a name may as well be a team's.
+        if self.kind == FileKind.PROJECTS and not (
+            "email" in listing.columns or "name" in options.columns
+        ):
+            listing.columns.pop("name", None)
         if "members" in listing.fields:
             listing.groups["members"] = listing.headed(MEMBER)
         return listing

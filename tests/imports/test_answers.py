@@ -1,9 +1,12 @@
 """Columns that are headed with an event's questions."""
 
 import pytest
+from django.core.files.uploadedfile import SimpleUploadedFile
+from django.urls import reverse
 
 from submissions.selectors.projects import numbers
 from tests.imports.files import load
+from tests.world import signed_in
 
 
 @pytest.fixture
@@ -70,3 +73,50 @@ def test_one_column_can_be_an_answer_and_a_teams_name_and_the_preview_says_both(
     report = load("Title,Team name\nDunes,Lab 4\n", event=event.slug)
     assert (answers(event), event.teams.get().name) == ({"Dunes": {"lab": "Lab 4"}}, "Lab 4")
     assert report["reading"][-2:] == ['Team: "Team name"', 'The answer to "Team name": "Team name"']
+
+
+APPLICANTS = "Name,Email,Project title,Amount (EUR)\nElif Kaya,elif@example.org,Youth choir,4500\n"
+
+
+def test_the_preview_says_what_each_column_will_be(world, event):
+    admin = signed_in(world.organizer)
+    world.event.questions.create(external_id="amount", name="Amount (EUR)", kind="number")
+    upload = SimpleUploadedFile("applicants.csv", APPLICANTS.encode())
+    page = admin.post(reverse("admin:imports", args=["hack"]), {"file": upload}, follow=True)
+    assert [str(use) for _heading, use in page.context["form"].uses()] == [
+        "A member's name",
+        "A member's address",
+        "Title",
+        'The answer to "Amount (EUR)"',
+    ]
+
+
+@pytest.mark.parametrize(("size", "team"), [(1, "Elif Kaya"), (4, "Youth choir")])
+def test_a_name_beside_an_address_and_a_title_is_the_persons(event, size, team):
+    event.max_team_size = size
+    event.save()
+    load(APPLICANTS.replace("Elif Kaya", ""), event=event.slug)
+    load(APPLICANTS, event=event.slug)
+    load(APPLICANTS.replace("Youth choir", "Orchestra"), event=event.slug)
+    project = event.projects.order_by("pk").first()
+    assert (str(project), project.team.name, project.team.members.get().name) == (
+        "Youth choir",
+        team,
+        "Elif Kaya",
+    )
+    assert event.projects.order_by("pk").last().team.name == team.replace(
+        "Youth choir", "Orchestra"
+    )
+
+
+@pytest.mark.parametrize(
+    ("sheet", "title"),
+    [
+        ("Name,Email,Table\nDunes,a@example.org,4\n", "Dunes"),
+        ("Name,Project\nLab,Dunes\n", "Dunes"),
+    ],
+)
+def test_any_other_bare_name_is_nobodys(event, sheet, title):
+    load(sheet, "--kind", "projects", event=event.slug)
+    assert str(event.projects.get()) == title
+    assert not event.people.filter(role="participant").exclude(name="").exists()

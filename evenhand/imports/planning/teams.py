@@ -31,7 +31,7 @@ class TeamPlanner(BasePlanner):
         for project_row, project in projects.items():
             if not (project and project_row.is_mention):
                 row = project_row.team
-                names.setdefault(row, row.name or title_of(project_row))
+                names.setdefault(row, self._name(row) or title_of(project_row))
                 if project:
                     owners.setdefault(row, project.team)
         if not names:
@@ -55,6 +55,14 @@ class TeamPlanner(BasePlanner):
         self._warn_of_shared_members()
         return teams
 
+    def _name(self, row: ImportedTeam) -> str:
+        """Return the name that the file gives the team. Who enters alone goes by their own."""
+        if row.name or self.event.has_teams or len(row.members) != 1:
+            return row.name
+        [member] = row.members
+        known = self.existing.by_email.get(member.email)
+        return known.name if known and (known.user_id or not member.name) else member.name
+
     def _create(self, row: ImportedTeam, name: str) -> Team:
         team = Team(event_id=self.event.pk, external_id=row.id or new_external_id(), name=name)
         self.report.created(ItemType.TEAMS, name)
@@ -63,7 +71,7 @@ class TeamPlanner(BasePlanner):
 
     def _change(self, team: Team, row: ImportedTeam) -> None:
         if team.pk not in self.existing.self_managed:
-            changed = self.plan.update(team, name=row.name or team.name)
+            changed = self.plan.update(team, name=self._name(row) or team.name)
             self.report.matched(ItemType.TEAMS, team, changed + self._set_members(team, row))
         else:
             self.report.skipped(ItemType.TEAMS, team, _("Its members run it here"))

@@ -8,6 +8,7 @@ from django.utils.translation import gettext as _
 from evenhand.core.tabular.mapping import Cells, ColumnSpec, MappedTable
 from evenhand.core.tabular.reader import quoted
 from evenhand.core.text import fold
+from events.models import Event
 from submissions.content import answer_field
 from submissions.fields import LINK_FIELDS, MAX_ANSWER_LENGTH
 from submissions.models import Content, Question
@@ -23,6 +24,10 @@ class AnswerReader:
     def __init__(self, questions: Sequence[Question]) -> None:
         self.questions = questions
         self.fields = {question.key: answer_field(question) for question in questions}
+
+    @classmethod
+    def of(cls, event: Event) -> "AnswerReader":
+        return cls(list(Question.objects.filter(event=event.pk)))
 
     def is_question(self, heading: str) -> bool:
         return any(_wording(heading) == _wording(question.name) for question in self.questions)

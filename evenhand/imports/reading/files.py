@@ -45,16 +45,7 @@ def read_file(
     """Return the file's rows, read with the event's time zone, prizes, questions and rubrics."""
     if source.document:
         return dogfood_batch(read_dogfood(source.document), skip_invalid=options.skip_invalid)
-    layout = find_layout(source.rows, options, options.kind)
-    if (
-        answers.questions
-        and layout.kind == FileKind.SCORES
-        and not (options.kind or options.scores)
-    ):
-        # Amounts and durations beside a title look much like marks.
-        marks = layout.map_columns(options).groups.get("scores", [])
-        if marks and all(answers.is_question(layout.table.headings[each]) for each in marks):
-            layout = find_layout(source.rows, options, FileKind.PROJECTS)
+    layout = layout_of(source, options, answers)
     findings = Findings(options.skip_invalid, [*source.warnings], size=len(layout.table.body))
     batch = Batch(findings=findings, reading=[str(layout)])
     if layout.program and not (layout.has_headings or options.kind in UPLOADS):
@@ -85,6 +76,20 @@ def read_file(
                 _check_for_attendees(listing, findings)
             read_judges(listing, batch)
     return batch
+
+
+def layout_of(source: SourceFile, options: ImportOptions, answers: AnswerReader) -> FileLayout:
+    layout = find_layout(source.rows, options, options.kind)
+    if (
+        answers.questions
+        and layout.kind == FileKind.SCORES
+        and not (options.kind or options.scores)
+    ):
+        # Amounts and durations beside a title look much like marks.
+        marks = layout.map_columns(options).groups.get("scores", [])
+        if marks and all(answers.is_question(layout.table.headings[each]) for each in marks):
+            layout = find_layout(source.rows, options, FileKind.PROJECTS)
+    return layout
 
 
 def _with_known_criteria(
