@@ -88,6 +88,8 @@ def review(request: HttpRequest, access: Access, round_id: str, project_id: str)
     form = ReviewForm(
         posted(request), rubric=own.round.rubric, said={**said, "revision": own.revision}
     )
+    if not access.event.has_teams:
+        form.fields["feedback"].label = _("Feedback for the entrant")
     hidden: dict[str, object] = {}
     attempt, action = Attempt(request, form), request.POST.get("action", "submit")
     if request.method == "POST":
@@ -139,7 +141,7 @@ def recusal(request: HttpRequest, access: Access, round_id: str, project_id: str
     if request.method == "POST":
         reason = request.POST.get("reason", "")
         recuse(access, round_id=round_id, project_id=project_id, reason=reason)
-        messages.success(request, _("You are recused, and will not be given this team again."))
+        messages.success(request, _("You are recused, and will not be given their work again."))
         return redirect("queue", access.event.slug)
     own = reviews.own_review(access, round_id=round_id, project_id=project_id)
     return render(request, "judging/recusal.html", {"review": own})

@@ -14,10 +14,10 @@ from events.models import Event, Role
 from events.web.admin.base import admin_page
 from events.web.admin.scoping import remember_event
 from events.web.pages import event_page
-from judging.models import Phase
+from judging.models import Budget, Phase
 from judging.modes import mode_of
 from judging.selectors import dashboard, rounds
-from submissions.models import Draft
+from submissions.models import Draft, Question
 from submissions.selectors.eligibility import open_cases
 from voting.models import Poll
 from voting.selectors.comments import moderation_queue
@@ -40,8 +40,14 @@ def overview(request: HttpRequest, access: Access) -> HttpResponse:
     expected = dashboard.expected(round, progress)
     scored = 0 < expected <= progress.submitted
     poll = Poll.objects.filter(event=event).first() if event.has_vote else None
+    budget = Budget.objects.filter(prize__event=event).first()
+    # An event that asks for a number and has nothing to give is most likely a grant round.
+    lacks_budget = event.questions.filter(kind=Question.Kind.NUMBER).exists() and not (
+        published or event.prizes.exists()
+    )
     done = {
         "details": event.visibility != Event.Visibility.DRAFT,
+        "budget": not lacks_budget,
         "judges": people["invited"] > 0,
         "entries": event.has_closed() and progress.projects > 0,
         "eligibility": published or (event.has_closed() and not cases),
@@ -75,6 +81,7 @@ def overview(request: HttpRequest, access: Access) -> HttpResponse:
         cases=cases,
         unsent=Draft.objects.filter(team__event=event, is_submitted=False).count(),
         prizes=event.prizes.count(),
+        budget=budget,
         poll=poll,
         questions=event.questions.count(),
         public_url=settings.BASE_URL + event.get_absolute_url(),

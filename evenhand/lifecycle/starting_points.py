@@ -62,7 +62,7 @@ def _grants() -> StartingPoint:
             Criterion("merit", _("Merit"), _("How much good would it do?"), weight=2),
             Criterion("feasibility", _("Feasibility"), _("Can they do it, in that time?")),
             Criterion("value", _("Value for money"), _("Is the amount in proportion?")),
-            Criterion("confidence", _("Your confidence"), _("Is this your field?"), 0, high=3),
+            Criterion("confidence", _("Confidence"), _("Is this your field?"), 0, high=3),
         ],
         questions=[
             {"name": _("Amount requested"), "kind": "number", "minimum": 1, "required": True},

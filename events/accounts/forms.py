@@ -1,14 +1,20 @@
 from collections.abc import Iterable
+from contextlib import suppress
 from typing import Any
 from uuid import uuid4
 
 from allauth.account import forms as allauth
+from allauth.core import context as allauth_context
 from django import forms
+from django.http import HttpRequest
+from django.urls import Resolver404, resolve
 from django.utils.translation import gettext_lazy as _
 
+from evenhand.core.errors import Hidden
 from evenhand.core.forms import form_field
 from events.accounts.services import DEFAULT_TOKEN_DAYS, MAX_TOKEN_DAYS, recover_account
-from events.models import ApiToken, Event, User
+from events.invitations import invited_person
+from events.models import ApiToken, Event, Person, User
 
 
 class ProfileForm(forms.Form):
@@ -27,6 +33,16 @@ class SignupForm(ProfileForm, allauth.SignupForm):
     def __init__(self, *args: Any, **kwargs: Any) -> None:
         super().__init__(*args, **kwargs)
         self.fields["name"].help_text = _("As it should stand on entries and certificates.")
+        if not self.is_bound and (invited := _invited(allauth_context.request)):
+            self.initial.update(name=invited.name, email=invited.email)
+
+
+def _invited(request: HttpRequest | None) -> Person | None:
+    """Return the free place whose invitation the sign-up leads back to."""
+    with suppress(Resolver404, Hidden):
+        if request and (match := resolve(request.GET.get("next", ""))).view_name == "invitation":
+            return invited_person(request.user, match.kwargs["token"])
+    return None
 
 
 class ResetForm(allauth.ResetPasswordKeyForm):

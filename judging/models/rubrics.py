@@ -87,6 +87,11 @@ class Rubric(Immutable):
         """The best score, unless scores are plain means that speak for themselves."""
         return self._weighing.out_of
 
+    @property
+    def asks_for_feedback(self) -> bool:
+        """Whether it has a written answer of its own for the team."""
+        return any(item.for_team and not item.options for item in self.questions)
+
     def history(self) -> Iterator["Rubric"]:
         """Yield this version, and then each one before it."""
         version: Rubric | None = self

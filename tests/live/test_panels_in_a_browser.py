@@ -74,7 +74,7 @@ def review(organizer, reviewer):
         for n, name in enumerate(REVIEWERS)
         for title, (_amount, mark) in REQUESTS.items()
     ]
-    headings = "Judge,Judge email,Project,Merit,Feasibility,Value for money,Your confidence"
+    headings = "Judge,Judge email,Project,Merit,Feasibility,Value for money,Confidence"
     bring_in(organizer, "grants", headings, *rows)
     organizer.follow("Set up", "People", "Ines")
     reviewer.page.goto(organizer.page.locator("a.hash").inner_text())
