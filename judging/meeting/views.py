@@ -79,9 +79,4 @@ def _listing(request: HttpRequest, access: Access, meeting: Meeting) -> dict[str
     marked = [item for item in items if item.to_discuss]
     page = paginate(request, marked if "discuss" in request.GET else items, ITEMS_PER_PAGE)
     agenda.unfold(list(page))
-    return {
-        "page": page,
-        "listed": len(items),
-        "marked": len(marked),
-        "has_tracks": len({item.track for item in items}) > 1,
-    }
+    return {"page": page, "listed": len(items), "marked": len(marked)}
