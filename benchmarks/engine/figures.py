@@ -133,7 +133,7 @@ def signal(data: Path) -> Table:
 
 def speed(data: Path) -> Table:
     yield "Data", "lme4", "Evenhand", "Ratio", "Evenhand's peak memory"
-    for name, repeats in [("sim_1k", 5), ("insteval", 1), ("sim_10k", 1)]:
+    for name, repeats in [("sim_1k", 5), ("insteval", 3), ("sim_10k", 2)]:
         path = data / "lme4" / f"{name}.csv"
         version, theirs = time_lme4(path, repeats)
         ours, memory = alone(time_fit, path, repeats)

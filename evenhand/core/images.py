@@ -40,7 +40,7 @@ class Picture:
         self.data = data
         with self._open() as source:
             kind = {"MPO": "JPEG", "WEBP": "WebP"}.get(source.format, source.format)
-            if kind in LAST_BYTES and data.find(LAST_BYTES[kind], source.fp.tell()) < 0:
+            if kind in LAST_BYTES and data.rfind(LAST_BYTES[kind], source.fp.tell()) < 0:
                 raise EOFError
             if kind == "JPEG" and data.count(JPEG_SCAN) > MAX_JPEG_SCANS:
                 raise ValueError

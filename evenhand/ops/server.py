@@ -17,8 +17,10 @@ from django.core.handlers.wsgi import WSGIHandler
 from django.db import connections
 from gunicorn.app.base import BaseApplication
 from gunicorn.arbiter import Arbiter
+from gunicorn.http.unreader import SocketUnreader
 from gunicorn.workers.gthread import ThreadWorker
 
+from evenhand.ops.lanes import SMALL_BODY
 from evenhand.ops.memory import limit_malloc
 from evenhand.ops.request_buffer import IDLE_TIMEOUT, RequestBuffer
 
@@ -96,6 +98,8 @@ def run_server(*, bind: str, workers: int, when_ready: Callable[[], None]) -> No
     connections.close_all()  # Forked workers must not share a connection.
     _allow_open_files()
     limit_malloc()
+    # Asked for less than it has received, gunicorn copies the rest again at every read.
+    SocketUnreader.max_body_chunk = SMALL_BODY
     options = {
         "bind": [bind],
         "workers": workers,

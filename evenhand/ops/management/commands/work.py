@@ -18,6 +18,7 @@ from events.webhooks.dispatcher import WebhookDispatcher, delete_old_deliveries
 from submissions.services.reminders import warn_about_unsubmitted_drafts
 
 SHUTDOWN_SECONDS = 5
+PICTURES_NICENESS = 10
 
 
 class Command(BaseCommand):
@@ -61,12 +62,19 @@ def _periodic_work(workers: list[jobs.QueueWorker]) -> dict[Callable[[], object]
         jobs.requeue_abandoned_jobs()
 
     return {
-        **{worker.run_ready_jobs: 1 for worker in workers},
+        **{partial(_run_jobs, worker): 1 for worker in workers},
         MailDispatcher().work: 0.5,
         WebhookDispatcher().work: 0.5,
         maintain_leases: 10,
         _housekeeping: 60,
     }
+
+
+def _run_jobs(worker: jobs.QueueWorker) -> None:
+    if worker.queue_names == ["pictures"]:
+        # At a deadline, receipts come before resizing. Linux lowers only the calling thread.
+        os.nice(max(PICTURES_NICENESS - os.nice(0), 0))
+    worker.run_ready_jobs()
 
 
 def _housekeeping() -> None:
