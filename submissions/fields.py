@@ -62,7 +62,7 @@ class NumberField(forms.Field):
     The input is plain text too: a browser's number input sends "12,000" as nothing, or as 12.
     """
 
-    thousands = ""  # A page sets the separator that it prints. Files and the API have none.
+    thousands = ""  # The separator that a page prints, or that a file's column uses.
 
     def __init__(
         self, *, minimum: Decimal | None = None, maximum: Decimal | None = None, **options: Any

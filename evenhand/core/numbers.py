@@ -1,6 +1,7 @@
 """Reads a number as people type it, with a point or a comma, and its thousands set apart or not."""
 
 import re
+from collections.abc import Iterable
 from decimal import Decimal
 
 # Spaces of every width, and the Swiss apostrophe.
@@ -31,6 +32,14 @@ def readings(text: str, *, thousands: str = "") -> list[Decimal]:
         return values[1:]
     # Where commas set thousands apart, "40,00" is more likely a slip than 40.
     return [] if thousands == "," and "." not in found else values
+
+
+def thousands_in(texts: Iterable[str]) -> str:
+    """Return the point or comma that plainly sets thousands apart among them, as in "4,500.5"."""
+    plain = (text for text in set(texts) if len(readings(text)) == 1)
+    found = (spelling.fullmatch(text) for text in plain for spelling in SPELLINGS.values())
+    gaps = {match["gap"] for match in found if match} & set(SPELLINGS)
+    return gaps.pop() if len(gaps) == 1 else ""
 
 
 def spelled(number: Decimal) -> str:

@@ -120,3 +120,19 @@ def test_any_other_bare_name_is_nobodys(event, sheet, title):
     load(sheet, "--kind", "projects", event=event.slug)
     assert str(event.projects.get()) == title
     assert not event.people.filter(role="participant").exclude(name="").exists()
+
+
+@pytest.mark.parametrize(
+    ("cells", "amounts"),
+    [
+        (["3,000", "4,500.5"], [3000, 4500.5]),
+        (["3.000", "4.500,5"], [3000, 4500.5]),
+        (["3.000", "4500.5"], [4500.5]),
+        (["3.000", "4,500.5", "1.200,5"], [1200.5, 4500.5]),
+    ],
+)
+def test_only_a_columns_own_thousands_settle_a_doubt_in_it(event, cells, amounts):
+    rows = "".join(f'Plan {n},Text {n},"{cell}"\n' for n, cell in enumerate(cells))
+    report = load(f"Title,Abstract,Amount (EUR)\n{rows}", event=event.slug)
+    assert sorted(numbers(event.questions.get(external_id="amount")).values()) == amounts
+    assert len(report["warnings"]) == len(cells) - len(amounts)

@@ -5,12 +5,13 @@ from collections.abc import Collection, Sequence
 from django.core.exceptions import ValidationError
 from django.utils.translation import gettext as _
 
+from evenhand.core.numbers import thousands_in
 from evenhand.core.tabular.mapping import Cells, ColumnSpec, MappedTable
 from evenhand.core.tabular.reader import quoted
 from evenhand.core.text import fold
 from events.models import Event
 from submissions.content import answer_field
-from submissions.fields import LINK_FIELDS, MAX_ANSWER_LENGTH
+from submissions.fields import LINK_FIELDS, MAX_ANSWER_LENGTH, NumberField
 from submissions.models import Content, Question
 
 TICKS = {
@@ -49,6 +50,8 @@ class AnswerReader:
                 label = _("The answer to %s") % quoted(question.name)
                 listing.fields = {**listing.fields, question.key: ColumnSpec(label)}
                 listing.columns[question.key] = column
+            if isinstance(field := self.fields[question.key], NumberField):
+                field.thousands = thousands_in(listing.table.sample(column))
 
     def read(self, number: int, cells: Cells, warnings: list[str]) -> Content:
         """Return the row's answers, and warn of each that the entry form would refuse."""
