@@ -59,3 +59,11 @@ def test_signing_up_from_an_invitation_starts_with_its_name_and_address(world):
 
     assert filled(path) == ("Invited", "invited@people.example")
     assert [filled(other) for other in (f"{path[:-3]}xx/", "/nowhere", "")] == [(None, None)] * 3
+
+
+def test_eleven_buttons_take_two_even_rows(world):
+    rubric = Rubric.of([Criterion("long", "Long", low=0, high=10), Criterion("short", "Short")])
+    rubric.save()
+    world.change_round(rubric=rubric)
+    form = body(signed_in(world.judge).get(REVIEW))
+    assert (form.count('class="marks two-rows"'), form.count('class="marks"')) == (1, 1)
