@@ -10,11 +10,9 @@ from benchmarks.engine.calibration import calibrate
 from benchmarks.engine.data import read_grid, read_groups
 from benchmarks.engine.figures import SEED, Table
 from benchmarks.engine.simulation import Event
-from benchmarks.engine.speed import alone
 from judging.engine.allocation import Contest, plan_event
 
 from .outcomes import Mean, Outcomes, claims_kept, forecasts_kept, least_regret, regret_in
-from .speed import STEPS, time_step
 from .worlds import DRAWS, Replay, Size, World
 
 EVENTS, PANELS = 400, 100
@@ -166,18 +164,11 @@ def planner(_: Path) -> Table:
             yield size, name, *(f"{figure:.0%}" for figure in figures)
 
 
-def speed(_: Path) -> Table:
-    yield "Event", *STEPS, "Peak memory"
-    for size in (MEDIUM, Size(1000, 300), Size(1000, 300, 3, 8)):
-        seconds, memory = zip(*(alone(time_step, step, size) for step in STEPS), strict=True)
-        yield size, *(f"{taken:.2f} s" for taken in seconds), f"{max(memory)} MB"
-
-
 TABLES: dict[str, Callable[[Path], Table]] = {
     table.__name__: table
     for table in (
         *(regret, middle, prizes, calibration, settings),
-        *(harsh, skating, raters, forecast, planner, speed),
+        *(harsh, skating, raters, forecast, planner),
     )
 }
 

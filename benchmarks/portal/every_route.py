@@ -1,6 +1,7 @@
 """Times every method of every route, by walking the table that the isolation tests walk."""
 
 from collections.abc import Iterator, Mapping
+from contextlib import suppress
 from functools import cache, partial
 from typing import Any
 from unittest import mock
@@ -9,6 +10,7 @@ from urllib.parse import urlencode
 from benchmarks.portal.bodies import FormAsShown, example
 from benchmarks.portal.serving import Caller
 from benchmarks.portal.stopwatch import Stopwatch
+from evenhand.core.errors import Refusal
 from tests.api.sound_requests import SOUND
 from tests.isolation.matrix import allowed
 from tests.isolation.routes import Targets, all_routes
@@ -38,8 +40,9 @@ class Walk:
         for operation, prepare in SOUND.items():
             method, name = operation.split()
             if self.watch.costs.get(f"{method} api:{name}", 0) is None:
-                parts = prepared(prepare)
-                self._time(f"{method} api:{name}", f"api:{name}", method, ROLES, **parts)
+                with suppress(Refusal):  # An earlier one has erased its cast. It stays untimed.
+                    parts = prepared(prepare)
+                    self._time(f"{method} api:{name}", f"api:{name}", method, ROLES, **parts)
 
     def _time(self, name: str, route: str, method: str, roles: list[str], **parts: Any) -> None:
         watch, writes = self.watch, method != "GET"
