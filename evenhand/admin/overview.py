@@ -6,6 +6,7 @@ from django.http import HttpRequest, HttpResponse
 
 from evenhand.certificates.models import Certificate
 from evenhand.results.notices import is_outdated
+from evenhand.results.page import ResultsPage
 from evenhand.results.selectors import published_results
 from events import selectors
 from events.access import Access, Permission
@@ -75,6 +76,7 @@ def overview(request: HttpRequest, access: Access) -> HttpResponse:
         joined=len(dashboard.joined_judges(access)),
         reported=moderation_queue(access).filter(reports__isnull=False).distinct().count(),
         outdated=is_outdated(access, results),
+        correction=ResultsPage(access, results, None).correction,
         held_mail=held_up(event).count(),
         tracks=selectors.tracks(access),
         checking_eligibility=checking_eligibility,

@@ -28,6 +28,9 @@ class OwnAnnouncementSerializer(serializers.Serializer[Any]):
     subject = serializers.CharField()
     body = serializers.CharField()
     created_at = serializers.DateTimeField()
+    outdated = serializers.BooleanField(
+        source="is_outdated", help_text="The outcome that it tells of has since changed for you."
+    )
 
 
 class AnnouncementPreviewSerializer(serializers.Serializer[Any]):

@@ -1,15 +1,14 @@
 """Works out whom an announcement goes to."""
 
-from collections import defaultdict
 from collections.abc import Collection, Sequence
+from dataclasses import dataclass
 
 from django.db.models import QuerySet
 from django.utils.translation import gettext as _
 
 from evenhand.announcements.models import FIXED_GROUPS, Group
 from evenhand.core.errors import Conflict
-from evenhand.results.models import Decision
-from evenhand.results.selectors import pending_rounds, published_results
+from evenhand.results.selectors import PublishedResults, pending_rounds, published_results
 from events.access import Access
 from events.models import Event, Person, Role
 from judging.models import Round
@@ -22,9 +21,38 @@ ROLES: dict[Group, Sequence[str]] = {
 }
 
 
+@dataclass(frozen=True)
+class Outcomes:
+    """What the published results say of the teams that are still in the event, by key."""
+
+    entered: set[int]
+    won: dict[int, list[str]]  # The prizes' names, with any amounts.
+    waiting: set[int]
+
+    @classmethod
+    def of(cls, event: Event, results: PublishedResults) -> "Outcomes":
+        standing = dict(event.projects.submitted().values_list("external_id", "team"))
+        won: dict[int, list[str]] = {}
+        for award in results.prizes():
+            if award.project and (team := standing.get(award.project.external_id)):
+                amount = f" ({award.amount_in_words})" if award.amount else ""
+                won.setdefault(team, []).append(f"{award.prize_name}{amount}")
+        waiting = {standing[id] for id in results.waitlist() if id in standing}
+        return cls(set(standing.values()), won, waiting)
+
+    def contradict(self, audience: str, team: int, prizes: str) -> bool:
+        """Return whether a team no longer has the outcome of which it was told."""
+        if audience == Group.WINNERS:
+            # A further prize leaves the letter true.
+            held = ", ".join(self.won.get(team, ()))
+            return not set(prizes.split(", ")) <= set(held.split(", "))
+        if audience == Group.WAITLIST:
+            return team not in self.waiting
+        return audience == Group.OTHERS and (team in self.won or team in self.waiting)
+
+
 def addressed_teams(access: Access, audience: str) -> dict[int, list[str]]:
     """Return a fixed group's teams by key, each with the names of the prizes that it won."""
-    entries = access.event.projects.submitted()
     if audience not in FIXED_GROUPS:
         return {}
     if audience == Group.FINALISTS:
@@ -33,25 +61,17 @@ def addressed_teams(access: Access, audience: str) -> dict[int, list[str]]:
             raise Conflict(_("The event has no final yet."), code="no_final")
         return {team: [] for team in final.projects().values_list("team", flat=True)}
     results = published_results(access)
-    awards = results.prizes()
     # A team has not lost while any prize is still to come.
     awaits_vote = access.event.has_vote and not results.tally
     is_over = not (awaits_vote or pending_rounds(access.event).exists())
     if not (results and (is_over or audience == Group.WINNERS)):
         message = _("This message depends on the results, so publish all of them first.")
         raise Conflict(message, code="results_not_published")
-    standing = dict(entries.values_list("pk", "team"))
-    won = defaultdict(list)
-    for award in awards:
-        if award.project_id in standing:
-            amount = f" ({award.amount_in_words})" if award.amount else ""
-            won[standing[award.project_id]].append(f"{award.prize_name}{amount}")
+    outcomes = Outcomes.of(access.event, results)
     if audience == Group.WINNERS:
-        return won
-    lists = Decision.objects.filter(prize__event=access.event).values_list("waitlist", flat=True)
-    on_list = entries.filter(external_id__in=[id for waitlist in lists for id in waitlist])
-    waiting = set(on_list.values_list("team", flat=True))
-    teams = waiting if audience == Group.WAITLIST else set(standing.values()) - waiting - {*won}
+        return outcomes.won
+    others = outcomes.entered - outcomes.waiting - outcomes.won.keys()
+    teams = outcomes.waiting if audience == Group.WAITLIST else others
     return {team: [] for team in sorted(teams)}
 
 

@@ -25,6 +25,7 @@ class Message(NamedTuple):
     subject: str
     body: str
     created_at: datetime
+    is_outdated: bool = False  # The reader no longer has the outcome that it tells of.
 
 
 def fields_for(audience: str) -> list[str]:
@@ -69,10 +70,13 @@ def _team_values(people: Iterable[Person], prizes: Mapping[int, str]) -> dict[in
     rows = Membership.objects.filter(person__in=people).values_list(
         "person", "team", "team__name", *(f"team__projects__{column}" for column in entry)
     )
+    still_in = {team for _person, team, _name, status, *_rest in rows if status == Status.SUBMITTED}
     for person, team, name, status, title, zone, label in rows:
         if not prizes or team in prizes:
             table = f"{zone or ''} {label or ''}".strip()
-            entered = (title, table) if status == Status.SUBMITTED else ("", "")
+            # A team that has left the event still reads of the entry that it had.
+            is_named = status == Status.SUBMITTED or team not in still_in
+            entered = (title, table) if is_named else ("", "")
             found[person].append((name, *entered, prizes.get(team, "")))
     return {
         person: {

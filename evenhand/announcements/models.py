@@ -16,8 +16,9 @@ class Group(models.TextChoices):
     OTHERS = "others", _("Teams that won no prize")
 
 
+OUTCOME_GROUPS = (Group.WINNERS, Group.WAITLIST, Group.OTHERS)
 # Their teams are fixed when it is sent, so that a correction congratulates nobody else.
-FIXED_GROUPS = (Group.FINALISTS, Group.WINNERS, Group.WAITLIST, Group.OTHERS)
+FIXED_GROUPS = (Group.FINALISTS, *OUTCOME_GROUPS)
 
 
 class Announcement(EventPart):

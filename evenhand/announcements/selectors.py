@@ -1,9 +1,16 @@
 from django.db.models import QuerySet
 
 from audit.actions import Audience
-from evenhand.announcements.audiences import ROLES
+from evenhand.announcements.audiences import ROLES, Outcomes
 from evenhand.announcements.merging import Message, merge
-from evenhand.announcements.models import FIXED_GROUPS, Addressee, Announcement, Group
+from evenhand.announcements.models import (
+    FIXED_GROUPS,
+    OUTCOME_GROUPS,
+    Addressee,
+    Announcement,
+    Group,
+)
+from evenhand.results.selectors import published_results
 from events.access import Access, Permission
 from events.cache import until_next_write
 
@@ -30,4 +37,39 @@ def own_messages(access: Access, *, limit: int | None = None) -> list[Message]:
         for each in sent
         if each.pk in prizes or person.role in ROLES.get(Group(each.audience), ())
     ]
-    return [merge(each, [person], prizes.get(each.pk, {}))[0] for each in own[:limit]]
+    messages = []
+    for each in own[:limit]:
+        told = prizes.get(each.pk, {})
+        is_outdated = each.audience in OUTCOME_GROUPS and any(
+            _outcomes(access).contradict(each.audience, *team) for team in told.items()
+        )
+        messages.append(merge(each, [person], told)[0]._replace(is_outdated=is_outdated))
+    return messages
+
+
+def misinformed_teams(access: Access) -> list[str]:
+    """Return the names of the teams in the event whose last letter on their outcome is untrue."""
+    access.require(Permission.MANAGE)
+    letters = Addressee.objects.filter(
+        announcement__event=access.event, announcement__audience__in=OUTCOME_GROUPS
+    )
+    rows = letters.order_by("announcement_id").values_list(
+        "team", "team__name", "announcement__audience", "prizes"
+    )
+    if not (last := {team: letter for team, *letter in rows}):
+        return []
+    outcomes = _outcomes(access)
+    return sorted(
+        name
+        for team, (name, audience, prizes) in last.items()
+        if team in outcomes.entered and outcomes.contradict(audience, team, prizes)
+    )
+
+
+def _outcomes(access: Access) -> Outcomes:
+    return until_next_write(
+        access.event,
+        "outcomes",
+        lambda: Outcomes.of(access.event, published_results(access)),
+        Audience.PUBLIC,
+    )

@@ -53,7 +53,8 @@ def announce(access: Access, *, audience: str, subject: str, body: str = "") -> 
             access.event.announcements,
         )
         announcement, prizes, mails, example = preview_announcement(access, **text)
-        if repeated := sent.filter(**text, created_at__gt=timezone.now() - REPEAT_WITHIN).first():
+        repeated = sent.filter(**text, created_at__gt=timezone.now() - REPEAT_WITHIN).first()
+        if repeated and dict(repeated.addressees.values_list("team", "prizes")) == prizes:
             return repeated
         if sent.count() >= MOST_ANNOUNCEMENTS:
             message = _("An event can have %d announcements. Withdraw an old one first.")

@@ -98,7 +98,8 @@ def _sentence(entry: Entry, names: Names, zone: tzinfo) -> str:
         if kind in names:
             return names[kind].get(value) or _("%s (since removed)") % value
         if kind == "chosen":
-            return ", ".join(name("project", id) for id in value) or _("nobody")
+            sums = {id: f" ({amount})" for id, amount in entry.data.get("amounts", {}).items()}
+            return ", ".join(name("project", id) + sums.get(id, "") for id in value) or _("nobody")
         if kind in TIMES:
             moment = datetime.fromisoformat(value.replace(" UTC", "Z"))
             return moment.astimezone(zone).strftime("%Y-%m-%d %H:%M:%S %Z")

@@ -1,4 +1,4 @@
-"""The formats of signed records. A released format never changes: a change is a new one."""
+"""The formats of signed records. A released one only gains fields that a record can lack."""
 
 from datetime import UTC, date, datetime
 from typing import Annotated, Any, NotRequired, TypedDict
@@ -51,6 +51,9 @@ class SignedAward(TypedDict):
     project: Text
     title: Text
     shared: bool
+    # Only for a grant from a budget.
+    amount: NotRequired[Annotated[str, Field(pattern=r"^[0-9]{1,12}\.[0-9]{2}$")]]
+    currency: NotRequired[Text]
 
 
 class ResultsRecord(RecordHeader):

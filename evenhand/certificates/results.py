@@ -80,7 +80,9 @@ def find_mismatch(facts: RecordData, publication: Publication) -> str:
 
 def _awards(publication: Publication) -> list[dict[str, Any]]:
     awards = publication.awards.exclude(project=None).order_by("pk")
+    columns = "prize_name project__external_id title shared amount currency"
     return [
-        dict(zip(("prize", "project", "title", "shared"), award, strict=True))
-        for award in awards.values_list("prize_name", "project__external_id", "title", "shared")
+        {"prize": prize, "project": project, "title": title, "shared": shared}
+        | ({} if amount is None else {"amount": f"{amount:.2f}", "currency": currency})
+        for prize, project, title, shared, amount, currency in awards.values_list(*columns.split())
     ]

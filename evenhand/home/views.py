@@ -37,7 +37,7 @@ def event(request: HttpRequest, access: Access) -> HttpResponse:
     context: dict[str, Any] = {
         # The template calls these only if it has not kept its text.
         "tracks": cache(lambda: tracks(access)),
-        "prizes": cache(lambda: PRIZES.rows(access)),
+        "prizes": cache(lambda: PRIZES.rows(access).select_related("budget")),
         "sponsors": cache(lambda: SPONSORS.rows(access)),
         "published": any(round.published_at for round in listed),
         "rounds": listed,

@@ -7,7 +7,7 @@ from evenhand.core.hashing import canonical_json, sha256
 from evenhand.core.models import Immutable
 from events.models import Prize
 from judging.models import RankingRun, Round
-from judging.models.budgets import MONEY
+from judging.models.budgets import MONEY, money_in_words
 from submissions.models import Project, Team
 
 MAX_REASON, MAX_WINNERS = 1000, 500
@@ -86,8 +86,10 @@ class Publication(Immutable):
     run = models.ForeignKey(RankingRun, models.PROTECT, related_name="publications")
     published_at = models.DateTimeField(default=timezone.now)
     reason = models.CharField(max_length=MAX_REASON, blank=True)  # Why it corrects the one before.
-    only_adds = models.BooleanField(default=False)  # Prizes, to the one before.
+    only_adds = models.BooleanField(default=False)  # It takes back nothing that was public.
     finalists = models.JSONField(default=list, blank=True)  # Projects' ids, for a round to come.
+    # The ids of the projects that wait for a budget. Each team is told only of its own.
+    waitlist = models.JSONField(default=list, blank=True)
 
     class Meta:
         default_permissions = ()
@@ -114,6 +116,7 @@ class Award(Immutable):
     basis = models.CharField(max_length=10, choices=Basis, default=Basis.SCORES)
     by_sponsor = models.BooleanField(default=False)  # The panel was the prize's sponsor.
     amount = models.DecimalField(null=True, blank=True, **MONEY)  # From a budget.
+    currency = models.CharField(max_length=10, blank=True)
     shared = models.BooleanField(default=False)
     close = models.BooleanField(default=False)  # The scores could not tell it from a rival.
     reason = models.CharField(max_length=MAX_REASON, blank=True)
@@ -132,8 +135,12 @@ class Award(Immutable):
 
     @property
     def amount_in_words(self) -> str:
-        budget = getattr(self.prize, "budget", None)
-        return budget.in_words(self.amount) if budget and self.amount else ""
+        return money_in_words(self.amount, self.currency) if self.amount else ""
+
+    @property
+    def settles_budget(self) -> bool:
+        """Whether it is a grant, or says that its budget went to nobody."""
+        return bool(self.amount) or (not self.project_id and hasattr(self.prize, "budget"))
 
     @property
     def remark(self) -> str:

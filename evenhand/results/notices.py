@@ -105,6 +105,9 @@ def _differs(access: Access, results: PublishedResults, vote_only: bool) -> bool
     for prize, amounts in Decision.objects.filter(prize__in=held).values_list("prize", "amounts"):
         if any(paid.get((prize, id), Decimal(due)) != Decimal(due) for id, due in amounts.items()):
             return True
+    grants = (award for award in results.prizes() if award.amount and award.prize_id in held)
+    if any(grant.currency != grant.prize.budget.currency for grant in grants):
+        return True
     # Only a tie that people settled can give a prize to others than the leaders.
     ties = Decision.objects.filter(prize__event=access.event, kind=Decision.Kind.TIE)
     order = RunOrder if ties.exists() else _BareOrder

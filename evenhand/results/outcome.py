@@ -76,6 +76,17 @@ class PrizeOutcome:
         return self.state == State.DECIDED
 
     @property
+    def last_decision(self) -> Decision | None:
+        """The one that is stored, whether or not it still fits."""
+        return self.decision or self.lapsed
+
+    @property
+    def amounts(self) -> dict[str, str]:
+        """What each winner gets from a budget, as text by project."""
+        decided = self.last_decision.amounts if self.last_decision else {}
+        return {winner.id: decided[winner.id] for winner in self.winners if winner.id in decided}
+
+    @property
     def follows_panel(self) -> bool:
         return self.basis == Basis.PANEL and self.decision is not None
 

@@ -17,7 +17,7 @@ from evenhand.results.sources import RunOrder, Sources
 from events.access import Access, Permission
 from events.cache import until_next_write
 from events.models import Prize
-from judging.models import RankingRun, Round
+from judging.models import Budget, RankingRun, Round
 from judging.selectors import rounds, runs
 from submissions.models import Project
 from voting.models import Poll, Win
@@ -70,6 +70,12 @@ class Release:
     def outcome_of(self, prize: Prize) -> PrizeOutcome:
         return next(outcome for outcome in self.outcomes if outcome.prize == prize)
 
+    def waiting_for(self, outcome: PrizeOutcome) -> list[str]:
+        """Return the ids of those on a budget's waiting list who are still in the event."""
+        decision, projects = outcome.last_decision, self.sources.projects
+        listed = decision.waitlist if decision else []
+        return [id for id in listed if id in projects and projects[id].is_standing]
+
     @cached_property
     def versions(self) -> list[Version]:
         """A new version for each round that closes, or whose ranking or prizes have changed."""
@@ -78,23 +84,30 @@ class Release:
             if run is None:
                 continue
             earlier = newest.get(round.pk)
+            given = [
+                outcome
+                for outcome in self.outcomes
+                if outcome.is_decided and outcome.basis != Basis.VOTE and outcome.round == round
+            ]
             publication = Publication(
                 round=round,
                 run=run,
                 number=earlier.number + 1 if earlier else 1,
                 published_at=self.now,
                 finalists=self._finalists if closes else [],
+                waitlist=sorted({id for outcome in given for id in self.waiting_for(outcome)}),
             )
             awards = [
                 award
-                for outcome in self.outcomes
-                if outcome.is_decided and outcome.basis != Basis.VOTE and outcome.round == round
-                for award in _awards(publication, outcome, self._projects)
+                for outcome in given
+                for award in _awards(
+                    publication, outcome, self._projects, self.sources.budgets.get(outcome.prize.pk)
+                )
             ]
             is_new = earlier is None or earlier.run_id != run.pk
             if earlier and not (is_new or closes):
                 before, after = _gist(self.published.awards_of(earlier)), _gist(awards)
-                if before == after:
+                if before == after and earlier.waitlist == publication.waitlist:
                     continue
                 changed = {prize for prize, *_rest in before ^ after}
                 publication.only_adds = changed.isdisjoint(prize for prize, *_rest in before)
@@ -147,7 +160,7 @@ class Release:
     def fingerprint(self) -> str:
         """Differs whenever the winners do, so that a button publishes what its page showed."""
         winners: list[object] = [
-            [o.prize.pk, [w.id for w in o.winners], o.decision.amounts if o.decision else {}]
+            [o.prize.pk, [w.id for w in o.winners], o.amounts, sorted(self.waiting_for(o))]
             for o in self.outcomes
             if o.is_decided
         ]
@@ -237,10 +250,13 @@ def _vote_is_entangled(access: Access) -> bool:
 
 
 def _awards(
-    publication: Publication, outcome: PrizeOutcome, projects: Mapping[int, Project]
+    publication: Publication,
+    outcome: PrizeOutcome,
+    projects: Mapping[int, Project],
+    budget: Budget | None,
 ) -> list[Award]:
     reason = outcome.decision.reason if outcome.decision else ""
-    amounts = outcome.decision.amounts if outcome.decision else {}
+    amounts = outcome.amounts
     is_panels = outcome.basis == Basis.PANEL
     prize = {"prize": outcome.prize, "prize_name": outcome.prize.name, "basis": outcome.basis}
     prize["by_sponsor"] = bool(outcome.decision and outcome.decision.by_sponsor)
@@ -252,6 +268,7 @@ def _awards(
             project=projects[winner.pk],
             title=winner.title,
             amount=Decimal(amounts[winner.id]) if winner.id in amounts else None,
+            currency=budget.currency if budget else "",
             shared=outcome.is_shared_by(winner),
             close=winner in outcome.tied and not is_panels,
             reason=reason if is_panels or winner in outcome.tied else "",
@@ -262,5 +279,5 @@ def _awards(
 
 
 def _gist(awards: Iterable[Award]) -> set[tuple[object, ...]]:
-    said = "prize_id prize_name project_id basis by_sponsor shared reason amount"
+    said = "prize_id prize_name project_id basis by_sponsor shared reason amount currency"
     return set(map(attrgetter(*said.split()), awards))

@@ -9,8 +9,9 @@ from typing import Any
 
 from django.utils.translation import gettext as _
 
+from evenhand.results.funding.answers import answers_for
 from evenhand.results.models import Publication, Scorecard
-from evenhand.results.selectors import PublishedResults, published_results
+from evenhand.results.selectors import PublishedResults, pending_rounds, published_results
 from events.access import Access, Permission
 from judging.access import live_reviews
 from judging.models import Round, Rubric
@@ -18,6 +19,7 @@ from judging.models.criteria import plain_number
 from judging.modes import mode_of
 from judging.selectors import runs
 from judging.workload import Workload
+from submissions.models import Status
 
 # With fewer, a mean would be one judge's own mark.
 FEWEST_MARKS = 2
@@ -96,7 +98,7 @@ def _mean_rows(
 def own_scorecards(access: Access) -> list[dict[str, Any]]:
     """Return what the viewer learns about their team's entries, the newest first."""
     cards = Scorecard.objects.filter(project__team__members=access.member(Permission.ENTER))
-    return present_scorecards(access, published_results(access), cards)
+    return present_scorecards(access, published_results(access), cards.select_related("project"))
 
 
 def present_scorecards(
@@ -110,6 +112,8 @@ def present_scorecards(
     distinct = {(c.publication.round_id, c.publication.number, c.ranked_as): c for c in cards}
     shown, newest = [], results.newest()
     said: dict[tuple[int, str], list[str]] = defaultdict(list)
+    answered: set[int] = set()
+    names_round = len(newest) > 1 or pending_rounds(access.event).exclude(pk__in=newest).exists()
     for card in sorted(distinct.values(), key=lambda c: c.publication.published_at, reverse=True):
         round, run = card.publication.round, card.publication.run
         # Prizes can follow, or be corrected, in a later version of the same ranking.
@@ -129,6 +133,10 @@ def present_scorecards(
         with_rank = access.event.teams_see_rank
         unsaid = [text for text in card.feedback if text not in said[round.pk, card.ranked_as]]
         said[round.pk, card.ranked_as] += unsaid
+        project = card.project
+        original = project.duplicate_of_id or project.pk
+        is_first = original not in answered
+        answered.add(original)
         shown.append(
             {
                 "round": round,
@@ -144,6 +152,9 @@ def present_scorecards(
                     if award.project
                     and entry.get(award.project.external_id) == entry[card.ranked_as]
                 ],
+                "names_round": names_round,
+                "departure": project.status != Status.SUBMITTED and project.get_status_display(),
+                "funding": answers_for(results, project) if is_first else [],
                 "criteria": card.criteria,
                 "feedback": card.feedback,
                 "unsaid": unsaid,  # The feedback that no newer version has.

@@ -44,6 +44,13 @@ class PublishedResults:
         standing = (award for awards in by_prize.values() for award in awards)
         return sorted(standing, key=lambda award: award.prize.sort_key)
 
+    def waitlist(self) -> set[str]:
+        """Return the ids of the projects that wait for a budget."""
+        versions = (award.publication for award in self.prizes() if award.settles_budget)
+        return {
+            id for version in {v.round_id: v for v in versions}.values() for id in version.waitlist
+        }
+
     def pick(self, round_id: str | None = None, version: str | None = None) -> Publication:
         """Return the version asked for: by default, the earliest round's newest."""
         for found in self.publications:

@@ -49,22 +49,30 @@ class PrizeAdmin(CatalogueAdmin[Prize]):
         "decided_by",
         "is_place",
     ]
-    list_display = ["name", "kind", "track", "places", "decider"]
+    list_display = ["name", "kind", "track", "winners", "decider"]
     related_pages = [
         (_("Order and winners"), "admin:awards"),
         (_("Add levels, like medals"), "admin:levels"),
         (_("Add a budget"), "admin:add_budget"),
     ]
-    list_select_related = ["track"]
+    list_select_related = ["track", "budget"]
     deletion_warning = _("Any decision on who wins it goes too. This cannot be undone.")
     empty_message = _("No prizes yet. Add one, and it appears on the event's page.")
 
     def related_choices(self, request: HttpRequest) -> dict[str, QuerySet[Any]]:
         return {"track": access_of(request).event.tracks.all()}
 
+    @admin.display(description=_("winners"), ordering="places")
+    def winners(self, prize: Prize) -> str:
+        if hasattr(prize, "budget"):
+            return _("As many as %s pays") % str(prize.budget)
+        if prize.min_score is not None:
+            return _("All who score at least %g") % prize.min_score
+        return str(prize.places)
+
     @admin.display(description=_("decided by"))
     def decider(self, prize: Prize) -> str:
-        if prize.decided_by == Prize.Decider.PANEL:
+        if prize.decided_by == Prize.Decider.PANEL or hasattr(prize, "budget"):
             return str(_("People"))
         return str(_("The vote") if prize.kind == Prize.Kind.COMMUNITY else _("The scores"))
 

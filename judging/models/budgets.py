@@ -13,6 +13,11 @@ MONEY: dict[str, Any] = {"max_digits": 14, "decimal_places": 2}
 CENT = Decimal("0.01")
 
 
+def money_in_words(amount: Decimal, currency: str = "") -> str:
+    figure = number_format(amount, decimal_pos=2 if amount % 1 else 0, force_grouping=True)
+    return f"{figure}\N{NO-BREAK SPACE}{currency}".strip()
+
+
 class Budget(models.Model):
     """Makes a prize a sum of money, spent down the ranking by what each entry asks for."""
 
@@ -34,5 +39,4 @@ class Budget(models.Model):
         return self.in_words(self.total)
 
     def in_words(self, amount: Decimal) -> str:
-        figure = number_format(amount, decimal_pos=2 if amount % 1 else 0, force_grouping=True)
-        return f"{figure}\N{NO-BREAK SPACE}{self.currency}".strip()
+        return money_in_words(amount, self.currency)

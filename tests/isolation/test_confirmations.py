@@ -10,6 +10,7 @@ from django.core.files.uploadedfile import SimpleUploadedFile
 
 from audit.models import Entry
 from evenhand.imports.models import FileImport
+from evenhand.results.models import Decision
 from events.models import Role
 from submissions.models import Membership
 from tests.api.test_parity import actions_of, pages
@@ -39,6 +40,12 @@ def unstarted(world):
 
 def tables_file(world):
     return SimpleUploadedFile("tables.csv", b"Project,Table\nKite,7\nLoaf,8\n")
+
+
+def decided_prize(world):
+    prize = world.event.prizes.get_or_create(external_id="jury", name="Jury")[0]
+    Decision.objects.get_or_create(prize=prize, kind="panel", winners=["kite"], chosen=[])
+    return prize.external_id
 
 
 def team(action, person=""):
@@ -110,6 +117,13 @@ ASK = [
     Press("make_link", "admin:sponsor_links", {"replace": "maps"}, "now stops working"),
     Press("remove_link", "admin:sponsor_links", {"remove": "maps"}, "notes are deleted: 1."),
     Press("draw_lottery", "admin:lottery", {}, "never again, among (2): Kite, Loaf."),
+    Press("cancel_pool", "admin:lottery", {"cancel": ""}, "its amounts (2): Kite, Loaf."),
+    Press(
+        "withdraw_decision",
+        "admin:awards",
+        {"action": "undo", "prize": decided_prize},
+        "no longer chosen (1): Kite.",
+    ),
     Press("remind_judges", "admin:remind", {}, "by mail (1): Judge."),
     Press("revoke_badge", "admin:badges", {"revoke": "judge"}, "badge of Judge stops"),
     Press("issue_badges", "admin:badges", {"judge": "judge", "days": 3}, "working (1): Judge."),
@@ -140,6 +154,7 @@ PREVIEWED = """assign_reviews revise_rubric confirm_import erase_account recuse 
     open_meeting"""
 # These need an event that is ready, so tests/results/test_asking.py presses them.
 PUBLISH = "publish publish_round publish_vote"
+# Typing it all in again is no way back: what deletes typed work belongs in ASK.
 UNDONE_BY = {
     "assign_by_hand": "unassign",
     "send_focus_batch": "unassign",
@@ -161,7 +176,6 @@ UNDONE_BY = {
     "hold_tie_break": "remove_round",
     "remove_guest": "restore",
     "fix_pool": "cancel_pool",
-    "cancel_pool": "fix_pool",
     "close_meeting": "open_meeting",
     "add_second_factor": "remove_second_factor",
     "remove_second_factor": "add_second_factor",
@@ -169,7 +183,6 @@ UNDONE_BY = {
     "decide_prize": "withdraw_decision",
     "follow_score_order": "withdraw_decision",
     "settle_by_tie_break": "withdraw_decision",
-    "withdraw_decision": "decide_prize",
 }
 # Doing it again with the earlier value undoes it.
 SETTINGS = """decide_funding set_budget

@@ -101,14 +101,15 @@ TABLES = [
     ArchiveTable(
         "publications",
         Publication,
-        "round number run published_at reason only_adds finalists",
-        json_types={"finalists": list[str]},
+        "round number run published_at reason only_adds finalists waitlist",
+        json_types={"finalists": list[str], "waitlist": list[str]},
         check=check_publication,
     ),
     ArchiveTable(
         "awards",
         Award,
-        "publication prize project prize_name title basis by_sponsor amount shared close reason",
+        """publication prize project prize_name title basis by_sponsor amount currency shared close
+        reason""",
     ),
     ArchiveTable("budgets", Budget, "prize question total currency"),
     ArchiveTable(

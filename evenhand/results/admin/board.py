@@ -5,17 +5,16 @@ from dataclasses import dataclass
 from typing import Any
 
 from django import forms
-from django.contrib import messages
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect
-from django.urls import reverse
-from django.utils.html import format_html
 from django.utils.translation import gettext as _
 
 from evenhand.core.errors import Invalid
 from evenhand.results import checks
 from evenhand.results.admin.confirmation import confirm_publishing
+from evenhand.results.admin.publishing import after_publishing, publish_or_queue
 from evenhand.results.disclosures import disclose, teams_with_organizers
+from evenhand.results.funding.proposal import Funding, as_amounts
 from evenhand.results.models import MAX_REASON, Award
 from evenhand.results.outcome import PrizeOutcome
 from evenhand.results.release import Release, board
@@ -24,7 +23,9 @@ from evenhand.results.services.tie_breaks import hold_tie_break, settle_by_tie_b
 from evenhand.results.sources import Entrant
 from events.access import Access, Permission
 from events.services.catalogue import MAX_ROWS, PRIZES, reorder_prizes
+from events.web.admin.jobs import FinishedJob, waits_for_job
 from events.web.admin.scoping import remember_event
+from events.web.confirmation import confirming
 from events.web.forms import Attempt, posted
 from events.web.pages import event_page
 from judging.floor.lookup import ProjectLookup
@@ -53,15 +54,21 @@ class PrizeRow:
     typed: dict[str, Any]
     tie_break: Round | None
     published: list[Award]
+    funding: Funding | None
 
     @property
     def differs_from_published(self) -> bool:
-        public = {award.project_id for award in self.published} - {None}
-        return bool(self.published) and public != {winner.pk for winner in self.outcome.winners}
+        public = {award.project_id: award.amount for award in self.published if award.project_id}
+        amounts = as_amounts(self.outcome.amounts)
+        planned = {winner.pk: amounts.get(winner.id) for winner in self.outcome.winners}
+        return bool(self.published) and public != planned
 
 
 @event_page(Permission.MANAGE, post=True)
-def awards(request: HttpRequest, access: Access) -> HttpResponse:
+@waits_for_job
+def awards(request: HttpRequest, access: Access, job: FinishedJob | None) -> HttpResponse:
+    if job:
+        return after_publishing(request, access, job.result)
     remember_event(request, access.event.slug)
     attempt = Attempt(request, BoardForm(posted(request)))
     if attempt.form.is_bound:
@@ -112,7 +119,8 @@ def _act(
         case "withhold":
             decisions.decide_prize(access, prize_id=prize, winners=[], reason=reason)
         case "undo":
-            decisions.withdraw_decision(access, prize_id=prize)
+            with confirming(request, _("Take the decision back?"), button=_("Take it back")):
+                decisions.withdraw_decision(access, prize_id=prize)
         case "follow":
             decisions.follow_score_order(access)
         case "hold_tie_break":
@@ -127,13 +135,7 @@ def _act(
             release = board(access)
             checks.require_none(checks.blockers(access, release))
             confirm_publishing(request, access, _("Publish the results?"), release)
-            publishing.publish(access, reason=reason, fingerprint=fingerprint)
-            tell = reverse(
-                "admin:announcements", args=[access.event.slug], query={"start": "results"}
-            )
-            offer = format_html('<a href="{}">{}</a>', tell, _("Tell every team"))
-            messages.success(request, format_html("{} {}", _("The results are published."), offer))
-            return redirect("results", access.event.slug)
+            return publish_or_queue(request, access, reason=reason, fingerprint=fingerprint)
     return None
 
 
@@ -162,7 +164,7 @@ def _rows(request: HttpRequest, release: Release) -> Iterable[PrizeRow]:
     tie_breaks = tie_breaks_for(release.access.event, release.outcomes)
     published = release.published.prizes()
     for outcome in release.outcomes:
-        typed = _typed(request, outcome)
+        typed, budget = _typed(request, outcome), release.sources.budgets.get(outcome.prize.pk)
         standing = [p for p in release.sources.entrants(outcome.prize) if p.is_standing]
         likely = [*outcome.proposed, *outcome.tied, *outcome.runners_up]
         everyone = standing if len(standing) <= MOST_CHOICES else []
@@ -175,6 +177,7 @@ def _rows(request: HttpRequest, release: Release) -> Iterable[PrizeRow]:
             typed=typed,
             tie_break=tie_breaks.get(outcome.prize),
             published=[award for award in published if award.prize == outcome.prize],
+            funding=Funding(release, outcome, budget) if budget else None,
         )
 
 

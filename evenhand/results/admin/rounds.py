@@ -3,10 +3,10 @@
 from django.contrib import messages
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect
-from django.urls import reverse
 from django.utils.translation import gettext as _
 
 from evenhand.results.admin.confirmation import confirm_publishing
+from evenhand.results.admin.publishing import publish_or_queue
 from evenhand.results.release import round_release
 from evenhand.results.services import publishing
 from events.access import Access
@@ -21,9 +21,7 @@ def publish(request: HttpRequest, access: Access, round_id: str, number: int) ->
         runs.require_current(run)
         question = _("Publish only %s?") % run.round
         confirm_publishing(request, access, question, round_release(access, run))
-    publication = publishing.publish_round(access, round_id=round_id, number=number)
-    messages.success(request, _("%s is published, and its judging is closed.") % publication.round)
-    return redirect(reverse("results", args=[access.event.slug], query={"round": round_id}))
+    return publish_or_queue(request, access, round_id=round_id, number=number)
 
 
 @event_button

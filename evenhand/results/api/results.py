@@ -109,9 +109,10 @@ def awards_csv(access: Access) -> StreamingHttpResponse:
         [
             *(award.prize_name, project.external_id, award.title, project.team.name),
             "; ".join(member.email for member in teams[project.team_id].members.all()),
-            *(award.shared, award.reason, award.basis),
+            *(award.shared, award.reason, award.basis, award.amount, award.currency),
         ]
         for award, project in won
     )
     header = ["prize", "project", "title", "team", "members", "shared", "reason", "basis"]
+    header += ["amount", "currency"]
     return csv_response(f"{access.event.slug}-awards.csv", header, rows)

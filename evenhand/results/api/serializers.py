@@ -51,6 +51,7 @@ class AwardSerializer(serializers.Serializer[Any]):
     by_sponsor = serializers.BooleanField(help_text="The `panel` was the prize's sponsor.")
     round = IdField("round")
     amount = serializers.DecimalField(allow_null=True, help_text="From a budget.", **MONEY)
+    currency = serializers.CharField()
     shared = serializers.BooleanField()
     close = serializers.BooleanField(
         help_text="The scores or votes could not tell it from a rival."
@@ -105,6 +106,14 @@ class CriterionMeanSerializer(serializers.Serializer[Any]):
     everyone = serializers.FloatField(allow_null=True, help_text="The mean of all entries.")
 
 
+class FundingAnswerSerializer(serializers.Serializer[Any]):
+    verdict = serializers.CharField(help_text="`fund`, `waitlist` or `decline`.")
+    prize_name = serializers.CharField(help_text="Empty unless it is funded.")
+    amount = serializers.DecimalField(allow_null=True, **MONEY)
+    requested = serializers.DecimalField(allow_null=True, help_text="If it got less.", **MONEY)
+    currency = serializers.CharField()
+
+
 class ScorecardSerializer(serializers.Serializer[Any]):
     round = IdField("round")
     version = serializers.IntegerField()
@@ -112,5 +121,8 @@ class ScorecardSerializer(serializers.Serializer[Any]):
     standing = StandingSerializer()
     out_of = serializers.IntegerField()
     awards = serializers.ListField(child=serializers.CharField())
+    funding = FundingAnswerSerializer(
+        many=True, help_text="What is published now about budgets, on an entry's newest scorecard."
+    )
     criteria = CriterionMeanSerializer(many=True)
     feedback = serializers.ListField(child=serializers.CharField())

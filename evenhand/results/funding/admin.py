@@ -1,16 +1,21 @@
 """The admin's pages for a budget: its terms, and who gets how much."""
 
+from collections import defaultdict
 from collections.abc import Iterator
+from decimal import Decimal
+from functools import cached_property
 from typing import Any
 
 from django import forms
 from django.contrib import messages
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect
+from django.urls import reverse
 from django.utils.translation import gettext_lazy as _
 
 from evenhand.core.errors import Invalid
 from evenhand.core.forms import form_field
+from evenhand.core.text import name_some
 from evenhand.results.funding import services
 from evenhand.results.funding.proposal import Application, Certainty, Funding, Verdict
 from evenhand.results.models import Decision
@@ -23,7 +28,7 @@ from events.web.forms import Attempt, posted
 from events.web.pages import event_page
 from judging.models import Budget
 from judging.models.budgets import MONEY
-from submissions.models import Question
+from submissions.models import Project, Question
 
 # Beyond so many rows, only those with a decision are listed. Django takes 1,000 fields a form.
 MOST_ROWS = 400
@@ -52,13 +57,14 @@ class FundingForm(forms.Form):
     reason = form_field(Decision, "reason", label=_("Reason, which the results will show"))
 
     def __init__(self, data: Any, *, funding: Funding, doubt_by_lot: bool) -> None:
-        decision, lottery = funding.outcome.decision, funding.lottery
+        decision, lottery = funding.outcome.last_decision, funding.lottery
         super().__init__(data, initial={"reason": decision.reason if decision else ""})
         self.requests = [
             request
             for n, request in enumerate(funding.requests)
             if n < MOST_ROWS or request.verdict != Verdict.DECLINE
         ]
+        self.budget = funding.budget
         self.waiting = decision.waitlist if decision else []
         is_drawn = bool(lottery and lottery.seed)
         verdicts = [pair for pair in Verdict.choices if not (is_drawn and pair[0] == "lottery")]
@@ -78,13 +84,34 @@ class FundingForm(forms.Form):
                 **MONEY,
             )
 
-    def rows(self) -> Iterator[tuple[Application, forms.BoundField, forms.BoundField]]:
+    def rows(self) -> Iterator[tuple[Application, str, forms.BoundField, forms.BoundField]]:
+        """Yield each request with its applicants' names and its two fields."""
+        listed = Project.objects.filter(pk__in=[request.project.pk for request in self.requests])
+        names: dict[int, list[str]] = defaultdict(list)
+        for key, name in listed.values_list("pk", "team__members__name").order_by("team__members"):
+            names[key] += [name] * bool(name)
         for request in self.requests:
-            yield (
-                request,
-                self[f"verdict-{request.project.id}"],
-                self[f"amount-{request.project.id}"],
-            )
+            id, applicants = request.project.id, name_some(names[request.project.pk], limit=3)
+            yield request, applicants, self[f"verdict-{id}"], self[f"amount-{id}"]
+
+    @cached_property
+    def spent(self) -> Decimal:
+        """The sum of what the fields hold, which after a refusal is what was typed."""
+        typed = self.cleaned_data if self.is_bound else {f.name: f.initial for f in self}
+        total = Decimal()
+        for request in self.requests:
+            if typed.get(f"verdict-{request.project.id}") == Verdict.FUND:
+                amount = typed.get(f"amount-{request.project.id}")
+                total += (request.requested or 0) if amount is None else Decimal(amount)
+        return total
+
+    @property
+    def left(self) -> Decimal:
+        return Decimal(self.budget.total) - self.spent
+
+    @property
+    def over(self) -> Decimal:
+        return max(-self.left, Decimal())
 
     def amounts(self, verdict: Verdict) -> dict[str, Any]:
         values, ids = self.cleaned_data, (request.project.id for request in self.requests)
@@ -106,7 +133,11 @@ def terms(request: HttpRequest, access: Access, prize_id: str = "") -> HttpRespo
                 services.set_budget(access, prize_id=prize_id, **attempt.values())
             else:
                 prize_id = services.add_budget(access, **attempt.values()).prize.external_id
-            return redirect("admin:funding", access.event.slug, prize_id)
+            if Funding.of(board(access), prize_id).outcome.round.runs.exists():
+                return redirect("admin:funding", access.event.slug, prize_id)
+            messages.success(request, _("Saved. Once the entries are ranked, decide under Awards."))
+            query = {"event": access.event.slug}
+            return redirect(reverse("admin:events_prize_changelist", query=query))
     return attempt.render_admin("admin/results/budget.html", title=_("Budget"))
 
 
@@ -130,7 +161,8 @@ def funding(request: HttpRequest, access: Access, prize_id: str) -> HttpResponse
 @event_button
 def lottery(request: HttpRequest, access: Access, prize_id: str) -> HttpResponse:
     if "cancel" in request.POST:
-        services.cancel_pool(access, prize_id=prize_id)
+        with confirming(request, _("Cancel the pool?"), button=_("Cancel the pool")):
+            services.cancel_pool(access, prize_id=prize_id)
     else:
         with confirming(request, _("Draw the lottery?"), button=_("Draw it")):
             services.draw_lottery(access, prize_id=prize_id)
@@ -145,7 +177,9 @@ def _save(
         message = _("The draw makes the waiting list and the reason. Add to them afterwards.")
         raise Invalid({"": [message]})
     if pool:
-        services.fix_pool(access, prize_id=prize_id, funded=funded, pool=pool)
+        question = _("Replace the saved decision with a lottery?")
+        with confirming(request, question, button=_("Fix the pool")):
+            services.fix_pool(access, prize_id=prize_id, funded=funded, pool=pool)
     else:
         services.decide_funding(
             access, prize_id=prize_id, funded=funded, waitlist=form.waitlist(), reason=reason

@@ -38,6 +38,7 @@ class Verdict(TextChoices):
 class Application(NamedTuple):
     project: Entrant
     rank: int | None
+    score: float | None
     requested: Decimal | None
     running_total: Decimal | None  # Of the requests down to this one.
     is_above_line: bool
@@ -93,6 +94,7 @@ class Funding:
             Application(
                 project,
                 rows[id]["rank"] if id in rows else None,
+                rows[id]["score"] if id in rows else None,
                 self.asked.get(id),
                 totals.get(id),
                 is_above := id in totals and totals[id] <= self.budget.total,
@@ -104,9 +106,22 @@ class Funding:
         ]
 
     @property
-    def spent(self) -> Decimal:
-        funded = (request.amount for request in self.requests if request.verdict == Verdict.FUND)
-        return sum(filter(None, funded), Decimal())
+    def grants(self) -> list[tuple[Entrant, Decimal]]:
+        """What has been decided, without those who have since left."""
+        amounts = as_amounts(self.outcome.amounts)
+        return [(p, amounts[p.id]) for p in self.outcome.winners if p.id in amounts]
+
+    @property
+    def given(self) -> Decimal:
+        return sum((amount for _project, amount in self.grants), Decimal())
+
+    @property
+    def free(self) -> Decimal:
+        return Decimal(self.budget.total) - self.given
+
+    @property
+    def waiting(self) -> int:
+        return len(self.release.waiting_for(self.outcome))
 
     def as_drawn(self, lottery: Lottery) -> Iterator[str]:
         """Yield those of a drawn pool whom the money reaches."""
@@ -125,7 +140,7 @@ class Funding:
         return {project.id: project for project in entrants if project not in barred}
 
     def _verdict(self, id: str, is_above_line: bool) -> tuple[Verdict, Decimal | None]:
-        decision, lottery = self.outcome.decision, self.lottery
+        decision, lottery = self.outcome.last_decision, self.lottery
         if lottery and not lottery.seed:
             funded, waiting, kind = lottery.ahead, lottery.pool, Verdict.LOTTERY
         elif decision:

@@ -12,7 +12,13 @@ from evenhand.results import actions
 from evenhand.results.funding.proposal import Certainty, Funding, as_amounts
 from evenhand.results.models import Decision, Lottery
 from evenhand.results.release import board
-from evenhand.results.services.decisions import competing, require_free_for_panel, store_decision
+from evenhand.results.services.decisions import (
+    competing,
+    discard_decision,
+    require_free_for_panel,
+    store_decision,
+    warn_of_projects,
+)
 from evenhand.results.services.planning import writing_as_planned
 from evenhand.results.sources import Entrant
 from events.access import Access, Permission
@@ -90,13 +96,16 @@ def fix_pool(access: Access, *, prize_id: str, funded: Amounts, pool: Amounts) -
         _eligible(funding, [*funded, *pool])
         ahead, drawn = _within_budget(funding, funded), _amounts(funding, pool)
         lottery = Lottery.objects.create(prize=funding.outcome.prize, ahead=ahead, pool=drawn)
-        Decision.objects.filter(prize=lottery.prize).delete()
+        discard_decision(access, lottery.prize)
         log.record(actions.POOL_FIXED, prize=prize_id, chosen=sorted(pool), digest=lottery.digest)
 
 
 def cancel_pool(access: Access, *, prize_id: str) -> None:
     with access.writing(Permission.MANAGE) as log:
-        _undrawn(by_id(access.event.prizes.all(), prize_id)).delete()
+        lottery = _undrawn(by_id(access.event.prizes.all(), prize_id))
+        warn_of_projects(access, _("The pool is deleted, with its amounts"), lottery.pool)
+        warn_of_projects(access, _("So are the amounts of those funded in any case"), lottery.ahead)
+        lottery.delete()
         log.record(actions.POOL_CANCELLED, prize=prize_id)
 
 

@@ -1,6 +1,7 @@
 """Records what people decide about prizes. Nothing here is public until it is published."""
 
 from collections.abc import Collection, Iterable, Mapping, Sequence
+from decimal import Decimal
 from itertools import takewhile
 from types import MappingProxyType
 
@@ -87,8 +88,32 @@ def follow_score_order(access: Access) -> int:
 def withdraw_decision(access: Access, *, prize_id: str) -> None:
     with access.writing(Permission.MANAGE) as log:
         prize = by_id(access.event.prizes.all(), prize_id)
-        if Decision.objects.filter(prize=prize).delete()[0]:
+        if discard_decision(access, prize):
             log.record(actions.DECISION_WITHDRAWN, prize=prize_id)
+
+
+def discard_decision(access: Access, prize: Prize) -> bool:
+    """Delete a prize's decision, warning of what was typed, and return whether it had one."""
+    stored = Decision.objects.filter(prize=prize)
+    if decision := stored.exclude(kind=Decision.Kind.ORDER).last():
+        if decision.amounts:
+            total = prize.budget.in_words(sum(map(Decimal, decision.amounts.values()), Decimal()))
+            lost = _("These lose their amounts, %s in all") % total
+        elif decision.by_sponsor:
+            lost = _("The sponsor's choice is deleted")
+        else:
+            lost = _("These are no longer chosen")
+        warn_of_projects(access, lost, decision.winners)
+        warn_of_projects(access, _("The waiting list is deleted"), decision.waitlist)
+        warn_of_projects(access, _("The reserves are deleted"), decision.reserves)
+        if decision.reason:
+            access.warn(_("The reason is deleted: “%s”") % decision.reason)
+    return bool(stored.delete()[0])
+
+
+def warn_of_projects(access: Access, consequence: str, ids: Iterable[str]) -> None:
+    projects = access.event.projects.filter(external_id__in=ids).order_by("version__title")
+    access.warn_of(consequence, projects.values_list("version__title", flat=True))
 
 
 def scored_outcome(release: Release, prize_id: str, run: RankingRun | None) -> PrizeOutcome:
@@ -171,7 +196,11 @@ def store_decision(
     validate(decision)
     stored.delete()
     decision.save()
-    if kind == Decision.Kind.PANEL:
+    if amounts:
+        budget = release.sources.budgets[prize.pk]
+        sums = {id: budget.in_words(Decimal(amount)) for id, amount in amounts.items()}
+        log.record(actions.DECIDED, prize=prize.external_id, chosen=ids, amounts=sums, note=reason)
+    elif kind == Decision.Kind.PANEL:
         log.record(actions.DECIDED, prize=prize.external_id, chosen=ids, note=reason)
     else:
         log.record(

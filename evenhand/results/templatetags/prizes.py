@@ -1,3 +1,5 @@
+from decimal import Decimal
+
 from django import template
 
 from evenhand.results.models import Award
@@ -6,6 +8,7 @@ from evenhand.results.selectors import winners
 from events.access import Access
 from events.cache import cached_as_of
 from events.models import Event, Prize
+from judging.models.budgets import money_in_words
 from submissions.models import Project, ProjectVersion
 from submissions.selectors.projects import sees_gallery
 
@@ -29,6 +32,17 @@ def won_by(won: Won, project_id: str) -> list[Award]:
 def metal(prize: Prize, event: Event) -> str:
     """Return the class of a prize's medal, by its place on its ladder."""
     return METALS[min(event.prize_places.get(prize.pk, 0), len(METALS) - 1)]
+
+
+@register.filter
+def money(amount: Decimal | str, currency: str = "") -> str:
+    return money_in_words(Decimal(amount), currency)
+
+
+@register.filter
+def total_given(grants: list[Award]) -> str:
+    amounts = (grant.amount for grant in grants if grant.amount)
+    return money_in_words(sum(amounts, Decimal()), grants[0].currency)
 
 
 @register.filter

@@ -45,9 +45,11 @@ def _lines(verified: VerifiedBundle) -> list[str]:
         f"The ranking of {len(ranks)} projects follows from the {verified.judgments} reviews or "
         f"comparisons. No score is off by more than {verified.largest_difference:.0e}.",
         *(f"{row['rank']:5}  {row['score']:6.3f}  {printable(row['title'])}" for row in leaders),
-        *(
-            printable(f"{award['prize']}: {award['title']} (ranked {ranks.get(award['project'])})")
-            for award in facts["awards"]
-        ),
+        *(printable(_award_line(award, ranks.get(award["project"]))) for award in facts["awards"]),
         f"The audit log then had {facts['audit_length']} rows, and the head {facts['audit_head']}.",
     ]
+
+
+def _award_line(award: dict[str, Any], rank: int | None) -> str:
+    grant = f", {award['amount']} {award.get('currency', '')}".rstrip() if "amount" in award else ""
+    return f"{award['prize']}: {award['title']}{grant} (ranked {rank})"
