@@ -10,10 +10,13 @@ import pytest
 from audit.models import Entry
 from evenhand.audit_log.sentences import describe
 from evenhand.results.models import Award, Decision
+from evenhand.results.selectors import published_results
+from events.access import Access
 from events.web.admin import jobs
+from tests.archives.zips import elsewhere, export, restore
 from tests.judging.test_large_events import when_done
 from tests.results.panel import BOARD, RESULTS, Panel, ask_for, notices, winners
-from tests.world import API, Api, agreed, body, signed_in
+from tests.world import API, Api, World, agreed, body, signed_in
 
 FUND, PAGE = f"{API}/prizes/fund", "/admin/event/hack/prizes/fund/funding/"
 EVENT, SIGNATURE = "/events/hack/", "/events/hack/results/signature/"
@@ -21,13 +24,17 @@ EVENT, SIGNATURE = "/events/hack/", "/events/hack/results/signature/"
 
 @pytest.fixture
 def panel(world):
+    return with_budget(world, kite=4000, buoy=3500, loaf=3000, mend=2000)
+
+
+def with_budget(world, **requests):
     """Kite gets all that it asks for and Buoy a part. Loaf waits, and Mend is declined."""
     panel = Panel(world, kite=5, buoy=4, loaf=3, mend=1)
-    ask_for(world, kite=4000, buoy=3500, loaf=3000, mend=2000)
+    ask_for(world, **requests)
     panel.prizes("fund")
     panel.api.put(f"{FUND}/budget", {"question": "amount", "total": "8000", "currency": "EUR"})
     panel.rank()
-    decide(panel, {"kite": None, "buoy": "2500"}, "loaf")
+    decide(panel, {"kite": "4000", "buoy": "2500"}, "loaf")
     return panel
 
 
@@ -156,6 +163,16 @@ def test_a_withdrawn_grantee_is_not_called_funded(world, panel):
         body(signed_in(world.rival).get("/events/hack/scorecard/")).count("<summary>Version 1") == 1
     )
     assert "Last corrected:" in words(world.organizer, "/admin/event/hack/")
+
+
+def test_an_archive_keeps_the_grants_and_who_waits(db):
+    with elsewhere():
+        panel = with_budget(World())
+        panel.publish()
+        data = export(panel.world.event)
+    results = published_results(Access.for_operator(restore(data).event))
+    assert [grant.amount_in_words for grant in results.prizes()] == ["2,500\xa0EUR", "4,000\xa0EUR"]
+    assert results.waitlist() == {"loaf"}
 
 
 def letters(user):
