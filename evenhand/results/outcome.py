@@ -95,8 +95,9 @@ class PrizeOutcome:
         return bool(self.tied) and self.basis == Basis.SCORES and not self.decision
 
     def is_shared_by(self, winner: Entrant) -> bool:
-        outright = winner in self.clear and self.basis == Basis.SCORES
-        return len(self.winners) > self.prize.places and not (outright or self.is_open_ended)
+        if self.is_open_ended or len(self.winners) <= self.prize.places:
+            return False
+        return not (self.basis == Basis.SCORES and winner in self.clear)
 
     def overrides(self, winners: Collection[Entrant]) -> bool:
         """Return whether these winners go against the scores or the votes, beyond sharing."""
@@ -357,15 +358,17 @@ def _allowed(
     prize: Prize, named: list[Entrant], holdings: Holdings, most: int | None = None
 ) -> tuple[list[Entrant], list[PassedOver]]:
     """Split the projects that a decision names into those that can have the prize, and the rest."""
-    kept, dropped = list[Entrant](), list[PassedOver]()
+    kept, dropped = dict[int, Entrant](), list[PassedOver]()
+    of_team: dict[int, list[Entrant]] = defaultdict(list)  # A budget can name thousands.
     for project in named:
         if len(kept) == most:
             break
-        if passed := holdings.obstacle(prize, project, beside=kept):
+        if passed := holdings.obstacle(prize, project, beside=of_team[project.team]):
             dropped.append(passed)
-        elif project.original not in _entries(kept):
-            kept.append(project)
-    return kept, dropped
+        elif project.original not in kept:
+            kept[project.original] = project
+            of_team[project.team].append(project)
+    return list(kept.values()), dropped
 
 
 def _entries(projects: Iterable[Entrant]) -> set[int]:

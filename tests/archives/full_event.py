@@ -18,7 +18,7 @@ from events.models import Role
 from events.services.consents import change_consents
 from events.services.pictures import set_cover, set_logo, set_sponsor_logo
 from judging.floor.models import Absence, Floor, Stage, Table, Tap
-from judging.meeting.services import open_meeting
+from judging.models import Meeting
 from judging.pairwise.comparing import record_comparison
 from judging.services.conflicts import settle_conflict
 from judging.services.exclusions import exclude
@@ -165,8 +165,8 @@ def _publish(world):
             settle_tie(organizer, prize_id=tie.prize.external_id, chosen=chosen, reason="Demo")
     Disclosure.objects.create(team=world.loaf.team)
     set_phase(organizer, round_id="main", phase="closed")
-    open_meeting(organizer, round_id="main")
     publish_round(organizer, round_id="main", number=run.number)
+    Meeting.objects.create(round=run.round, run=run)  # Publishing has ended any real one.
 
 
 def _vote(world):

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from decimal import Decimal
 from functools import cached_property
 from itertools import accumulate, takewhile
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 from django.db.models import TextChoices
 from django.utils.translation import gettext_lazy as _
@@ -15,9 +15,7 @@ from evenhand.results.models import Lottery
 from evenhand.results.outcome import PrizeOutcome, obstacles
 from evenhand.results.release import Release
 from evenhand.results.sources import Entrant
-from judging.budgets import requests_of
-from judging.engine.allocation import funding_chances
-from judging.engine.ranks import TIE_CHANCE
+from judging.budgets import Standing, requests_of, spend
 from judging.models import Budget
 from judging.selectors.orders import plausible_orders
 
@@ -40,17 +38,27 @@ class Application(NamedTuple):
     rank: int | None
     score: float | None
     requested: Decimal | None
-    running_total: Decimal | None  # Of the requests down to this one.
-    is_above_line: bool
-    chance: float  # Of being above the line, were the true order known.
+    standing: Standing | None  # None if it is unranked, or asks for nothing.
     verdict: Verdict  # The panel's, or else what the line proposes.
     amount: Decimal | None
 
     @property
+    def running_total(self) -> Decimal | None:
+        return self.standing.running_total if self.standing else None
+
+    @property
+    def is_above_line(self) -> bool:
+        return bool(self.standing and self.standing.is_above_line)
+
+    @property
+    def chance(self) -> float:
+        return self.standing.chance if self.standing else 0.0
+
+    @property
     def certainty(self) -> Certainty:
-        if self.is_above_line:
-            return Certainty.IN if self.chance > 1 - TIE_CHANCE else Certainty.DOUBT
-        return Certainty.OUT if self.chance < TIE_CHANCE else Certainty.DOUBT
+        if self.standing and self.standing.is_in_doubt:
+            return Certainty.DOUBT
+        return Certainty.IN if self.is_above_line else Certainty.OUT
 
 
 @dataclass(frozen=True)
@@ -82,12 +90,8 @@ class Funding:
         rows, entries = order.rows if order else {}, self._entries()
         ranked = [entries[id] for id in rows if id in entries]
         costs = {p.id: self.asked[p.id] for p in ranked if p.id in self.asked}
-        totals = dict(zip(costs, accumulate(costs.values()), strict=True))
-        cents: Any = {id: int(100 * cost) for id, cost in costs.items()}
-        chances = (
-            funding_chances(plausible_orders(order.run), cents, int(100 * self.budget.total))
-            if order and costs
-            else {}
+        standings = (
+            spend(self.budget, costs, plausible_orders(order.run)) if order and costs else {}
         )
         unranked = (p for p in entries.values() if p.id not in rows and p.pk == p.original)
         return [
@@ -96,10 +100,8 @@ class Funding:
                 rows[id]["rank"] if id in rows else None,
                 rows[id]["score"] if id in rows else None,
                 self.asked.get(id),
-                totals.get(id),
-                is_above := id in totals and totals[id] <= self.budget.total,
-                chances.get(id, 0.0),
-                *self._verdict(id, is_above),
+                standings.get(id),
+                *self._verdict(id, id in standings and standings[id].is_above_line),
             )
             for project in [*ranked, *unranked]
             for id in [project.id]
