@@ -62,7 +62,8 @@ class Fuzzer:
     def exercise(self, route, method, path, about):
         """Returns each role's answer to a sound request."""
         operation, sound = self.schema[path][method], self.sound_request(route, method, about)
-        roles = [role for role in ROLES if role in allowed(route, method)]
+        # Some open only in the state that the sound request has made.
+        roles = [role for role in ROLES if role in allowed(route, method)] or ROLES
         answers = [self.send(operation.Case(**sound), role) for role in roles]
         if LONG:
             _status, role = min(zip((answer.status_code for answer in answers), roles, strict=True))
