@@ -82,11 +82,16 @@ class Access:
         return self.event.results_detail if self.sees_entries else Event.ResultsDetail.WINNERS
 
     @cached_property
+    def public_change(self) -> str | None:
+        """The hash of the last entry that changed a public page, as this request first saw it."""
+        return last_change_hash(self.event, Audience.PUBLIC)
+
+    @cached_property
     def cache_version(self) -> str:
         """Return a cache key that changes whenever the event's public pages may."""
         event = self.event
         # The event was read before the log, so what hides things has to be part of the name.
-        change = last_change_hash(event, Audience.PUBLIC) or uuid4()
+        change = self.public_change or uuid4()
         state = [event.slug, event.has_closed(), event.gallery_is_open, event.hides_teams]
         state += [self.sees_entries, event.results_detail]
         return f"{change} {state}"

@@ -12,7 +12,7 @@ from evenhand.announcements.models import (
 )
 from evenhand.results.selectors import published_results
 from events.access import Access, Permission
-from events.cache import until_next_write
+from events.cache import cached_as_of, until_next_write
 
 
 def announcements(access: Access) -> QuerySet[Announcement]:
@@ -25,8 +25,8 @@ def own_messages(access: Access, *, limit: int | None = None) -> list[Message]:
     event, person = access.event, access.person
     if person is None:
         return []
-    sent = until_next_write(
-        event, "announcements", lambda: list(event.announcements.all()), Audience.PUBLIC
+    sent = cached_as_of(
+        event, "announcements", access.public_change, lambda: list(event.announcements.all())
     )
     prizes: dict[int, dict[int, str]] = {}
     if access.enters and any(each.audience in FIXED_GROUPS for each in sent):
