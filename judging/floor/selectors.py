@@ -6,7 +6,7 @@ from evenhand.core.prepared import prepared
 from evenhand.core.tabular.writer import CsvResponse, csv_response
 from evenhand.core.text import fold
 from events.access import Access, Permission
-from events.cache import until_next_write
+from events.cache import cached_as_of, until_next_write
 from events.models import Person, Role
 from judging.access import rounds_of
 from judging.floor.models import Badge, Tap, in_walking_order
@@ -57,9 +57,8 @@ def table_of(access: Access, project: Project) -> dict[str, str] | None:
     def index() -> dict[str, dict[str, str]]:
         return {row["project"]: row for row in _tables(access) if row["table"]}
 
-    return until_next_write(access.event, "table-index", index, Audience.PUBLIC).get(
-        project.external_id
-    )
+    tables = cached_as_of(access.event, "table-index", access.public_change, index)
+    return tables.get(project.external_id)
 
 
 def tables_csv(access: Access) -> CsvResponse:
