@@ -5,9 +5,11 @@ class CertificatesConfig(AppConfig):
     name = "evenhand.certificates"
 
     def ready(self) -> None:
+        from evenhand.certificates.evidence import hash_of_run
         from evenhand.certificates.issuing import update_after_publishing
         from evenhand.certificates.results import record_signature
-        from evenhand.results.services.publishing import AFTER_PUBLISHING, FOR_EACH_VERSION
+        from evenhand.results.services import publishing
 
-        FOR_EACH_VERSION.append(record_signature)
-        AFTER_PUBLISHING.append(update_after_publishing)
+        publishing.BEFORE_LOCKING.append(hash_of_run)
+        publishing.FOR_EACH_VERSION.append(record_signature)
+        publishing.AFTER_PUBLISHING.append(update_after_publishing)

@@ -6,6 +6,7 @@ Signed results hold its hash, so what `evidence_of` gives for a stored run must 
 import json
 from typing import Any
 
+from evenhand.core.caches import memoize
 from evenhand.core.hashing import canonical_json, sha256
 from judging.models import RankingRun
 
@@ -32,3 +33,9 @@ def evidence_of(run: RankingRun) -> Evidence:
 
 def evidence_hash(evidence: Evidence) -> str:
     return sha256(canonical_json(evidence))
+
+
+@memoize(megabytes=1, key=lambda run: (run.inputs_hash, run.result_hash))
+def hash_of_run(run: RankingRun) -> str:
+    """Return the hash of a run's evidence. The caller has checked that the run is unaltered."""
+    return evidence_hash(evidence_of(run))

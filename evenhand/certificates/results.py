@@ -10,7 +10,7 @@ from audit.models import Entry
 from audit.services import Log
 from audit.signatures import Signed, Signer
 from evenhand.certificates.actions import RESULTS_SIGNED
-from evenhand.certificates.evidence import evidence_hash, evidence_of
+from evenhand.certificates.evidence import hash_of_run
 from evenhand.certificates.models import SignedResults
 from evenhand.certificates.records import RESULTS, RecordData, record_header
 from evenhand.core.errors import Conflict
@@ -34,7 +34,7 @@ def record_signature(log: Log, publication: Publication, signer: Signer) -> Sign
         "awards": _awards(publication),
         "inputs_hash": run.inputs_hash,
         "result_hash": run.result_hash,
-        "evidence_hash": evidence_hash(evidence_of(run)),
+        "evidence_hash": hash_of_run(run),
         "audit_length": log.chain.length,
         "audit_head": log.chain.head,
     }

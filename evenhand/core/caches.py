@@ -59,7 +59,7 @@ class MemoryCache(BaseCache):
     """
 
     # Django makes a backend for each thread.
-    entries, lock = sized_cache(megabytes=32), Lock()
+    entries, lock = sized_cache(megabytes=16), Lock()
 
     def __init__(self, location: str, params: dict[str, Any]) -> None:
         super().__init__(params)

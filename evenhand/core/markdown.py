@@ -43,7 +43,7 @@ def validate_markdown(text: str) -> None:
         raise ValidationError(problem)
 
 
-@memoize(megabytes=16, key=sha256)
+@memoize(megabytes=8, key=sha256)
 def _outcome(text: str) -> tuple[SafeString, StrOrPromise]:
     try:
         return mark_safe(_render(text)), ""

@@ -28,7 +28,7 @@ from events.access import Access, Permission
 from events.models import Event
 from judging.actions import ROUND_REOPENED
 from judging.meeting.services import end_meeting
-from judging.models import Amendment, Phase
+from judging.models import Amendment, Phase, RankingRun
 from judging.selectors import rounds, runs
 from judging.services.conflicts import enforce_conflicts
 from judging.services.rounds import amend, conclude_if_all_published, require_unpublished, set_phase
@@ -38,7 +38,8 @@ from voting.selectors.polls import find_poll, poll_of
 from voting.services.polls import set_sharing
 from voting.services.publishing import record_tally, seal_poll
 
-# Apps above this one add their steps when they load. They run in the publishing transaction.
+# Apps above this one add their steps when they load. All but the first run in the transaction.
+BEFORE_LOCKING: list[Callable[[RankingRun], object]] = []
 FOR_EACH_VERSION: list[Callable[[Log, Publication, Signer], object]] = []
 AFTER_PUBLISHING: list[Callable[[Event], object]] = []
 
@@ -166,8 +167,10 @@ def _write(
             message = _("The vote has just closed. Check its winners, then publish.")
             raise Conflict(message, code="winners_changed")
         ranked = [version.publication for version in release.versions if version.has_new_scorecards]
-        for publication in ranked:
-            runs.require_unaltered(publication.run)
+        for version in release.versions:
+            runs.require_unaltered(version.publication.run)
+            for step in BEFORE_LOCKING:
+                step(version.publication.run)
         return release, [card for publication in ranked for card in draft_scorecards(publication)]
 
     with writing_as_planned(access, prepare, round_id=round_id) as (log, (release, scorecards)):
