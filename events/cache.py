@@ -51,7 +51,9 @@ def cached_as_of(event: Event, name: str, stamp: object, compute: Callable[[], V
     key = event.chain, event.pk, name  # A restored event has the same chain, and other keys.
     with _lock:
         known_at, value = _figures.get(key, (None, None))
-    if stamp is None or stamp != known_at:
+        if is_stale := stamp is None or stamp != known_at:
+            _figures[key] = value = None, None  # So that its memory is free for the new value.
+    if is_stale:
         with in_english():  # Readers of every language share it.
             value = compute()
         with _lock:

@@ -22,7 +22,7 @@ from events.access import Access, Permission
 from events.models import Event, Sponsor
 from submissions.models import Attachment, Image
 
-ROWS_AT_ONCE = 1000
+ROWS_AT_ONCE, CHARACTERS_AT_ONCE = 1000, 2**20
 README = """This is an event from Evenhand. To restore it, run: evenhand import_event FILE
 
 Each line of a file in tables/ is one row, as JSON. A column that refers to another row holds that
@@ -97,7 +97,8 @@ class ArchiveExport:
         for table in TABLES:
             with archive.open(_member(table.path), "w") as member:
                 for text, count in self._texts(table, rows[table.model], ids):
-                    member.write(text.encode())
+                    for start in range(0, len(text), CHARACTERS_AT_ONCE):
+                        member.write(text[start : start + CHARACTERS_AT_ONCE].encode())
                     steps.advance(count)
         return files, steps
 

@@ -12,7 +12,7 @@ _glibc = ctypes.CDLL(None) if platform.libc_ver()[0] == "glibc" else None
 def limit_malloc() -> None:
     """Stop glibc from keeping, for each thread, the most memory that it has ever used."""
     if _glibc:
-        _glibc.mallopt(M_MMAP_THRESHOLD, 2**20)
+        _glibc.mallopt(M_MMAP_THRESHOLD, 2**17)
         _glibc.mallopt(M_ARENA_MAX, 1)
 
 
