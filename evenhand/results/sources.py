@@ -9,8 +9,8 @@ from typing import Any, NamedTuple
 from evenhand.results.models import Decision
 from events.models import Event, Prize
 from judging.models import Budget, RankingRun, Round
+from judging.orders import plausible_orders
 from judging.selectors import runs
-from judging.selectors.orders import plausible_orders
 from submissions.models import Project, Status
 from voting.counting import VoteCount
 

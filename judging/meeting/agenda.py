@@ -22,8 +22,8 @@ from judging.budgets import requests_of, spend
 from judging.engine.allocation.discussion import in_doubt, reviewers_disagree
 from judging.inputs import is_pairwise
 from judging.models import Budget, Meeting, Review
+from judging.orders import plausible_orders
 from judging.selectors import runs
-from judging.selectors.orders import plausible_orders
 from judging.workload import Workload
 from submissions.selectors.projects import card_columns
 

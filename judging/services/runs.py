@@ -9,8 +9,8 @@ from judging import actions
 from judging.inputs import fit_and_analyse, is_large, judgments
 from judging.models import RankingRun
 from judging.modes import gather_inputs
+from judging.orders import keep_orders
 from judging.selectors import rounds
-from judging.selectors.orders import keep_orders
 
 
 def rank_round(access: Access, *, round_id: str) -> RankingRun:
@@ -46,12 +46,12 @@ def compute_run(run_id: int) -> None:
             inputs = json.loads(run.inputs)
             fitted, report = fit_and_analyse(inputs)
             result = canonical_json(report)
+            if is_large(len(inputs["projects"]), judgments(inputs)):
+                keep_orders(run, fitted.plausible_orders())
         except Exception:
             unfinished.update(state=RankingRun.State.FAILED)
             raise
         digest = sha256(result)
-        if is_large(len(inputs["projects"]), judgments(inputs)):
-            keep_orders(run, fitted.plausible_orders())
         with open_log(run.round.event.chain, actor=SYSTEM) as log:
             if unfinished.update(state=RankingRun.State.DONE, result=result, result_hash=digest):
                 log.record(

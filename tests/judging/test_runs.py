@@ -8,10 +8,9 @@ from django_tasks_db.models import DBTaskResult
 
 from evenhand.core.hashing import canonical_json, sha256
 from evenhand.ops.jobs import LEASE, requeue_abandoned_jobs
-from judging import engine
+from judging import engine, orders
 from judging.inputs import analyse
 from judging.models import RankingRun, Round
-from judging.selectors import orders
 from judging.services import runs
 from tests.world import API, ROUND, Api, body, confirmed, refusal, signed_in
 
@@ -123,11 +122,14 @@ def test_a_large_rounds_close_calls_are_found_without_fitting_it_again(world, mo
     assert (again.ranked, again.levels.tolist(), fitted) == (kept.ranked, kept.levels.tolist(), [1])
 
 
-def test_a_failed_run_says_so_and_can_be_tried_again(world, monkeypatch):
+@pytest.mark.parametrize("step", ["fit_and_analyse", "keep_orders"])
+def test_a_failed_run_says_so_and_can_be_tried_again(world, monkeypatch, step):
     with monkeypatch.context() as broken:
-        broken.setattr(runs, "fit_and_analyse", lambda inputs: 1 / 0)
+        broken.setattr("judging.inputs.LARGEST_AT_ONCE", 3)
+        run = runs.rank_round(world.access(world.organizer), round_id="main")
+        broken.setattr(runs, step, lambda *arguments: 1 / 0)
         with pytest.raises(ZeroDivisionError):
-            runs.rank_round(world.access(world.organizer), round_id="main")
+            runs.compute_run.call(run.pk)
     api = Api(world.organizer)
     assert api.get(f"{RUNS}/1").json()["state"] == "failed"
     assert api.post(RUNS).json()["state"] == "done"

@@ -17,7 +17,7 @@ from evenhand.results.release import Release
 from evenhand.results.sources import Entrant
 from judging.budgets import Standing, requests_of, spend
 from judging.models import Budget
-from judging.selectors.orders import plausible_orders
+from judging.orders import plausible_orders
 
 
 class Certainty(TextChoices):

@@ -5,6 +5,7 @@ in the shared cache, for each round's latest run. Any other run is fitted again.
 """
 
 from itertools import takewhile
+from operator import attrgetter
 
 import numpy as np
 from django.core.cache import cache
@@ -20,7 +21,7 @@ KEPT_FOR = 90 * 86400
 PARTS = 16
 
 
-@memoize(megabytes=30, key=lambda run: _keys(run)[0])
+@memoize(megabytes=30, key=attrgetter("pk", "inputs_hash"))
 def plausible_orders(run: RankingRun) -> PlausibleOrders:
     kept = list(takewhile(lambda part: part is not None, map(cache.get, _keys(run))))
     if len(kept) <= PARTS:
