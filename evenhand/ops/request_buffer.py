@@ -8,9 +8,11 @@ from _thread import LockType
 from collections.abc import Callable, Iterable
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import closing
-from datetime import datetime, timedelta
+from datetime import datetime
+from functools import partial
 from tempfile import SpooledTemporaryFile
 from threading import Lock
+from time import monotonic
 from typing import IO, Any
 from weakref import WeakValueDictionary
 from wsgiref.types import StartResponse, WSGIEnvironment
@@ -28,7 +30,7 @@ from events.web.middleware import MAX_REQUEST_BYTES
 
 IDLE_TIMEOUT = 60
 BLOCK = 256 * 2**10
-LONG_REQUEST = timedelta(seconds=0.5)
+LONG_REQUEST_SECONDS = 0.5
 
 
 class RequestBuffer:
@@ -51,35 +53,47 @@ class RequestBuffer:
                     start_response, "503 Service Unavailable", "The disk is full."
                 )
             lane = lane_of(environ["REQUEST_METHOD"], environ["PATH_INFO"], size)
-            pool, arrival = self.pools[lane], timezone.now()
+            arrival = timezone.now()
             # Each caller has one place in a queue, so their flood keeps only themselves waiting.
             with self.turns.setdefault((lane, _caller(environ)), Lock()):
-                answer = pool.submit(self.respond, environ, start_response, arrival)
-                if not lane.keeps_connection:
-                    pool.submit(connections.close_all)
-                chunks = answer.result()
-            if lane == ORGANIZERS and timezone.now() - arrival > LONG_REQUEST:
-                pool.submit(release_memory)
-            return chunks
+                work = partial(_respond, self.application, environ, start_response, arrival)
+                return self.pools[lane].submit(self.run_in_lane, lane, work).result()
 
-    def respond(
-        self, environ: WSGIEnvironment, start_response: StartResponse, arrival: datetime
-    ) -> Iterable[bytes]:
-        """Run Django, and return a body whose sending needs neither this thread nor a database."""
-        with override_request_time(arrival), connection.execute_wrapper(begin_in_turn):
-            response = self.application(environ, start_response)
-        if isinstance(response, environ["wsgi.file_wrapper"]):
-            return response  # type: ignore[no-any-return]
-        with closing(response):
-            if environ["REQUEST_METHOD"] == "HEAD":  # Django leaves it to us to drop the body.
-                return []
-            return _spool(response) if response.streaming else [response.content]
+    def run_in_lane(self, lane: Lane, work: Callable[[], Iterable[bytes]]) -> Iterable[bytes]:
+        start = monotonic()
+        try:
+            return work()
+        finally:
+            if not lane.keeps_connection:
+                self.pools[lane].submit(connections.close_all)
+            if lane == ORGANIZERS and monotonic() - start > LONG_REQUEST_SECONDS:
+                self.pools[lane].submit(release_memory)
+
+
+def _respond(
+    application: Callable[..., Any],
+    environ: WSGIEnvironment,
+    start_response: StartResponse,
+    arrival: datetime,
+) -> Iterable[bytes]:
+    """Run Django, and return a body whose sending needs neither this thread nor a database."""
+    with override_request_time(arrival), connection.execute_wrapper(begin_in_turn):
+        response = application(environ, start_response)
+    if isinstance(response, environ["wsgi.file_wrapper"]):
+        return response  # type: ignore[no-any-return]
+    with closing(response):
+        if environ["REQUEST_METHOD"] == "HEAD":  # Django leaves it to us to drop the body.
+            return []
+        return _spool(response) if response.streaming else [response.content]
 
 
 def _caller(environ: WSGIEnvironment) -> object:
     """Return the request's token or session. Visitors share addresses, so each counts as new."""
-    session = parse_cookie(environ.get("HTTP_COOKIE", "")).get(settings.SESSION_COOKIE_NAME)
-    return environ.get("HTTP_AUTHORIZATION") or session or object()
+    scheme, _space, token = environ.get("HTTP_AUTHORIZATION", "").partition(" ")
+    if scheme.lower() == "bearer":  # A proxy's Basic password would be everybody's.
+        return token
+    cookies = parse_cookie(environ.get("HTTP_COOKIE", ""))
+    return cookies.get(settings.SESSION_COOKIE_NAME) or object()
 
 
 def _spool(chunks: Iterable[bytes]) -> Iterable[bytes]:

@@ -153,7 +153,8 @@ def test_one_callers_flood_holds_up_nobody_else_in_its_queue(header, value):
     def view(environ):
         return HttpResponse("flood" not in environ[header] or done.wait(60))
 
-    buffer, flooding = serving(view), {header: value.format("flood")}
+    shared = {"HTTP_AUTHORIZATION": "Basic the-proxy's"}
+    buffer, flooding = serving(view), shared | {header: value.format("flood")}
     flood = [
         Thread(target=receive, args=[buffer], kwargs=flooding | {"wsgi.input": Body()})
         for _ in range(4 * lanes.WRITES.threads)
@@ -161,7 +162,7 @@ def test_one_callers_flood_holds_up_nobody_else_in_its_queue(header, value):
     for request in flood:
         request.start()
         assert arrived.acquire(timeout=60)
-    assert receive(buffer, **{header: value.format("other")}) == (200, b"True")
+    assert receive(buffer, **shared | {header: value.format("other")}) == (200, b"True")
     assert all(request.is_alive() for request in flood)
     done.set()
 
