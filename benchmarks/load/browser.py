@@ -14,6 +14,7 @@ CSRF = "x" * 32
 BOUNDARY = "a-boundary-that-no-picture-holds"
 NO_ANSWER = 0
 PATIENCE = 300
+BLOCK = 2**17
 
 
 @dataclass(frozen=True)
@@ -86,9 +87,9 @@ class Browser:
         for name, contents in files.items():
             head = f'{start}"{name}"; filename="{name}"\r\n\r\n'.encode()
             parts += [part for content in contents for part in (head, content, b"\r\n")]
-        body = b"".join([*parts, f"--{BOUNDARY}--\r\n".encode()])
+        parts.append(f"--{BOUNDARY}--\r\n".encode())
         kind = f"Content-Type: multipart/form-data; boundary={BOUNDARY}\r\n"
-        return await self.send("POST", path, body, kind)
+        return await self.send("POST", path, parts, kind)
 
     async def call(self, method: str, path: str, data: object = None, headers: str = "") -> Answer:
         body = b"" if data is None else json.dumps(data).encode()
@@ -102,12 +103,16 @@ class Browser:
         await asyncio.sleep(seconds)
         writer.close()
 
-    async def send(self, method: str, path: str, body: bytes = b"", headers: str = "") -> Answer:
-        head = f"{method} {path} HTTP/1.1\r\n{self.headers}{headers}Content-Length: {len(body)}"
+    async def send(
+        self, method: str, path: str, body: bytes | list[bytes] = b"", headers: str = ""
+    ) -> Answer:
+        first, *rest = [body] if isinstance(body, bytes) else body
+        length = len(first) + sum(map(len, rest))
+        head = f"{method} {path} HTTP/1.1\r\n{self.headers}{headers}Content-Length: {length}"
         tally, start = self.door.tally, time.monotonic()
         try:
             async with asyncio.timeout(PATIENCE):
-                answer = await self._exchange(f"{head}\r\n\r\n".encode() + body, method)
+                answer = await self._exchange([f"{head}\r\n\r\n".encode() + first, *rest], method)
         except (OSError, EOFError):
             self.close()
             answer = Answer(NO_ANSWER)
@@ -122,14 +127,18 @@ class Browser:
             self.streams[1].close()
         self.streams = None
 
-    async def _exchange(self, request: bytes, method: str) -> Answer:
+    async def _exchange(self, request: list[bytes], method: str) -> Answer:
         if self.streams is None or self.streams[0].at_eof():
             self.close()
             self.streams = await asyncio.open_connection(
                 "127.0.0.1", self.door.port, ssl=self.door.tls
             )
         reader, writer = self.streams
-        writer.write(request)
+        for part in map(memoryview, request):
+            # asyncio copies whatever the socket does not take at once.
+            for offset in range(0, len(part), BLOCK):
+                writer.write(part[offset : offset + BLOCK])
+                await writer.drain()
         first, *lines = (await reader.readuntil(b"\r\n\r\n")).decode().strip().split("\r\n")
         headers = {name.lower(): text for name, _, text in (n.partition(": ") for n in lines)}
         body = bytearray()

@@ -80,7 +80,9 @@ class GunicornArbiter(Arbiter):
                 cwd=settings.PACKAGE_DIR.parent,
                 env=os.environ
                 | {"EVENHAND_DATA_DIR": str(settings.DATA_DIR), "EVENHAND_URL": settings.BASE_URL},
-                start_new_session=True,  # Ctrl-C is for the master, which then stops it.
+                # Ctrl-C is for the master, which then stops it. A session of its own would get
+                # half of the processors from Linux, however nice its threads are.
+                process_group=0,
             )
 
     def stop(self, graceful: bool = True) -> None:
