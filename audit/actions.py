@@ -31,6 +31,7 @@ def action(code: str, sentence: StrOrPromise, audience: Audience = Audience.PUBL
     return ACTIONS[code]
 
 
+KEY_MADE = action("signing_key.made", _("began signing with the key {key}"))
 REFUSED = action("request.refused", _("was refused ({code})"), Audience.ACTOR)
 REFUSALS_MUTED = action(
     "request.muted",

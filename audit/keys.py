@@ -10,15 +10,12 @@ from cryptography.hazmat.primitives.asymmetric.ed25519 import Ed25519PrivateKey
 from django.db.models import QuerySet
 from django.utils import timezone
 from django.utils.crypto import salted_hmac
-from django.utils.translation import gettext_lazy as _
 
-from audit.actions import action
+from audit.actions import KEY_MADE
 from audit.models import SITE_CHAIN, SigningKey
 from audit.services import SYSTEM, Log, open_log
 from audit.signatures import Signer, key_id
 from evenhand.core.prepared import prepared
-
-KEY_MADE = action("signing_key.made", _("began signing with the key {key}"))
 
 
 def current_signer() -> Signer:

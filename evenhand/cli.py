@@ -1,5 +1,6 @@
 """The entry point behind `manage.py`, `evenhand` and `python -m evenhand`."""
 
+import atexit
 import gc
 import os
 import signal
@@ -16,6 +17,7 @@ def main() -> None:
     settings = os.environ.setdefault("DJANGO_SETTINGS_MODULE", "evenhand.settings")
     # By default, importing the modules alone sets off several searches for cycles through them all.
     gc.set_threshold(20_000)
+    atexit.register(gc.freeze)  # And so does ending.
     # As with Ctrl-C, a command that is told to stop removes what it had half written.
     signal.signal(signal.SIGTERM, signal.default_int_handler)
     try:

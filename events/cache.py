@@ -51,14 +51,15 @@ def cached_as_of(event: Event, name: str, stamp: object, compute: Callable[[], V
     key = event.chain, event.pk, name  # A restored event has the same chain, and other keys.
     with _lock:
         known_at, value = _figures.get(key, (None, None))
-        if is_stale := stamp is None or stamp != known_at:
-            _figures[key] = value = None, None  # So that its memory is free for the new value.
-    if is_stale:
-        with in_english():  # Readers of every language share it.
-            value = compute()
-        with _lock:
-            _figures[key] = stamp, value
-    return cast(Value, value)
+        if stamp is not None and stamp == known_at:
+            return cast(Value, value)
+        _figures.pop(key, None)
+    del value  # So that its memory is free for the new one.
+    with in_english():  # Readers of every language share it.
+        fresh = compute()
+    with _lock:
+        _figures[key] = stamp, fresh
+    return fresh
 
 
 def clear_caches() -> None:

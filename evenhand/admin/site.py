@@ -42,10 +42,15 @@ class PortalAdminSite(admin.AdminSite):
         require_organizer(request.user)
         return True
 
+    def check(self, app_configs: Any) -> list[Any]:
+        admin.autodiscover()
+        return super().check(app_configs)
+
     def get_urls(self) -> list[URLPattern | URLResolver]:
         # The site is built before models load, and these views need them.
         from evenhand.admin.urls import urlpatterns
 
+        admin.autodiscover()  # Not at start-up, which would load every page for every command.
         stock = [
             url for url in super().get_urls() if getattr(url, "name", "") not in UNWANTED_VIEWS
         ]

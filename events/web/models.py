@@ -1,5 +1,9 @@
+from datetime import timedelta
+
 from django.db import models
 from django.utils import timezone
+
+RETENTION = timedelta(hours=24)
 
 
 class KeptAnswer(models.Model):
@@ -15,3 +19,9 @@ class KeptAnswer(models.Model):
 
     def __str__(self) -> str:
         return self.digest
+
+    @classmethod
+    def delete_old(cls) -> None:
+        old = cls.objects.filter(created_at__lt=timezone.now() - RETENTION)
+        if old.exists():  # Looking first spares SQLite a write lock.
+            old.delete()

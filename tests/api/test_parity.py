@@ -144,6 +144,7 @@ def test_every_other_page_has_a_twin_in_the_api():
 
 def test_every_field_of_an_admin_form_can_be_set_through_the_api(world):
     targets, browser, missing = Targets(world), signed_in(world.admin), set()
+    admin.autodiscover()
     for model, model_admin in admin.site._registry.items():
         name = f"{model._meta.app_label}_{model._meta.model_name}"
         for page in {"add", "change"}.intersection(model_admin.allowed_writes):

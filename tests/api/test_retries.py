@@ -10,7 +10,6 @@ from evenhand.privacy.erasure import PASSWORD_TRIES
 from events.mail.models import OutgoingMail
 from events.models import KeptAnswer, Role
 from events.services.people import remove_person
-from events.web.api.idempotency import delete_old_responses
 from tests.concurrency import at_once
 from tests.world import API, Api, World, refusal
 
@@ -135,7 +134,7 @@ def test_answers_are_forgotten_after_a_day(world, freeze):
     now, left = timezone.now(), []
     for hours in (23, 25):
         freeze(now + timedelta(hours=hours))
-        delete_old_responses()
+        KeptAnswer.delete_old()
         left.append(KeptAnswer.objects.count())
     assert left == [1, 0]
 

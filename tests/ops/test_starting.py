@@ -84,4 +84,17 @@ def test_a_command_loads_no_views_and_still_knows_every_audited_action(tmp_path)
     printed = words_printed(script, tmp_path)
     import_module("evenhand.urls")
     assert ACTIONS.keys() <= printed
-    assert printed & {"evenhand.urls", "psycopg"} == set()
+    assert printed & {"evenhand.urls", "events.admin", "PIL", "psycopg", "pydantic"} == set()
+
+
+def test_the_job_worker_starts_without_the_api(tmp_path):
+    script = "import evenhand.ops.management.commands.work; print(*sys.modules)"
+    assert words_printed(script, tmp_path) & {"rest_framework.serializers", "pydantic"} == set()
+
+
+def test_the_admin_is_checked_though_it_loads_late(tmp_path):
+    script = (
+        "from django.contrib import admin; admin.site.check(None)\n"
+        "print(*(model.__name__ for model in admin.site._registry))"
+    )
+    assert {"Event", "Round", "Project"} <= words_printed(script, tmp_path)

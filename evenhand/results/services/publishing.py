@@ -6,11 +6,9 @@ from copy import copy
 from django.utils.translation import gettext as _
 
 from audit.keys import current_signer
-from audit.services import Log
-from audit.signatures import Signer
 from evenhand.core.errors import Conflict, Invalid
 from evenhand.core.models import save_changes, validate
-from evenhand.results import actions, checks
+from evenhand.results import actions, checks, hooks
 from evenhand.results.models import Award, Publication, Scorecard
 from evenhand.results.outcome import State
 from evenhand.results.release import (
@@ -25,10 +23,9 @@ from evenhand.results.selectors import pending_rounds, published_results
 from evenhand.results.services.planning import writing_as_planned
 from evenhand.results.services.tie_breaks import close_tie_breaks
 from events.access import Access, Permission
-from events.models import Event
 from judging.actions import ROUND_REOPENED
 from judging.meeting.services import end_meeting
-from judging.models import Amendment, Phase, RankingRun
+from judging.models import Amendment, Phase
 from judging.selectors import rounds, runs
 from judging.services.conflicts import enforce_conflicts
 from judging.services.rounds import amend, conclude_if_all_published, require_unpublished, set_phase
@@ -37,11 +34,6 @@ from voting.models import PublishedTally
 from voting.selectors.polls import find_poll, poll_of
 from voting.services.polls import set_sharing
 from voting.services.publishing import record_tally, seal_poll
-
-# Apps above this one add their steps when they load. All but the first run in the transaction.
-BEFORE_LOCKING: list[Callable[[RankingRun], object]] = []
-FOR_EACH_VERSION: list[Callable[[Log, Publication, Signer], object]] = []
-AFTER_PUBLISHING: list[Callable[[Event], object]] = []
 
 
 def publish(access: Access, *, reason: str = "", fingerprint: str = "") -> Release:
@@ -169,8 +161,7 @@ def _write(
         ranked = [version.publication for version in release.versions if version.has_new_scorecards]
         for version in release.versions:
             runs.require_unaltered(version.publication.run)
-            for step in BEFORE_LOCKING:
-                step(version.publication.run)
+            hooks.call(hooks.BEFORE_LOCKING, version.publication.run)
         return release, [card for publication in ranked for card in draft_scorecards(publication)]
 
     with writing_as_planned(access, prepare, round_id=round_id) as (log, (release, scorecards)):
@@ -199,16 +190,14 @@ def _write(
                 result=publication.run.result_hash,
                 note=publication.reason,
             )
-            for step in FOR_EACH_VERSION:
-                step(log, publication, signer)
+            hooks.call(hooks.FOR_EACH_VERSION, log, publication, signer)
         Scorecard.objects.bulk_create(scorecards)
         if release.poll and release.tally and release.changes_tally:
             record_tally(
                 log, release.poll, release.tally, reason=reason if release.corrects_tally else ""
             )
         conclude_if_all_published(event)
-        for follow in AFTER_PUBLISHING:
-            follow(event)
+        hooks.call(hooks.AFTER_PUBLISHING, event)
     return release
 
 

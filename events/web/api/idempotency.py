@@ -5,13 +5,11 @@ import json
 import re
 from base64 import urlsafe_b64encode
 from collections.abc import Callable
-from datetime import timedelta
 from typing import Any
 
 from cryptography.fernet import Fernet, InvalidToken
 from django.core.files.uploadedfile import UploadedFile
 from django.db.models import QuerySet
-from django.utils import timezone
 from django.utils.crypto import salted_hmac
 from django.utils.translation import gettext as _
 from django.utils.translation import gettext_lazy
@@ -29,7 +27,6 @@ KEY_PATTERN = r"^[!-~]{1,255}$"
 # Nothing but the key tells visitors apart, so theirs must be too long to guess.
 MIN_VISITOR_KEY = 32
 SALT = "events.api.retries"  # Stored answers were sealed with it.
-RETENTION = timedelta(hours=24)
 
 
 class KeyReused(Refusal):
@@ -73,12 +70,6 @@ def run_once(handler: Callable[..., Any], request: Request, **arguments: Any) ->
 def _require_unanswered(kept: QuerySet[KeptAnswer]) -> None:
     if kept.exists():
         raise _Answered
-
-
-def delete_old_responses() -> None:
-    old = KeptAnswer.objects.filter(created_at__lt=timezone.now() - RETENTION)
-    if old.exists():  # Looking first spares SQLite a write lock.
-        old.delete()
 
 
 def _replay(stored: KeptAnswer, cipher: Fernet, fingerprint: str) -> Response:

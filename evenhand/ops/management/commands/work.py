@@ -1,9 +1,10 @@
 import os
 import signal
+import sys
 import time
 from collections.abc import Callable
 from functools import partial
-from threading import Event, Thread
+from threading import Event, Thread, get_native_id
 from typing import Any
 
 from django.conf import settings
@@ -13,11 +14,12 @@ from django.core.management.base import BaseCommand
 
 from evenhand.ops import jobs
 from events.mail.dispatcher import MailDispatcher
-from events.web.api.idempotency import delete_old_responses
+from events.models import KeptAnswer
 from events.webhooks.dispatcher import WebhookDispatcher, delete_old_deliveries
 from submissions.services.reminders import warn_about_unsubmitted_drafts
 
 SHUTDOWN_SECONDS = 5
+# Not the nicest that there is, since the thread sometimes holds a lock that others wait for.
 PICTURES_NICENESS = 10
 
 
@@ -71,9 +73,9 @@ def _periodic_work(workers: list[jobs.QueueWorker]) -> dict[Callable[[], object]
 
 
 def _run_jobs(worker: jobs.QueueWorker) -> None:
-    if worker.queue_names == ["pictures"]:
-        # At a deadline, receipts come before resizing. Linux lowers only the calling thread.
-        os.nice(max(PICTURES_NICENESS - os.nice(0), 0))
+    # At a deadline, receipts come before resizing. Only Linux gives each thread its own priority.
+    if worker.queue_names == ["pictures"] and sys.platform == "linux":
+        os.setpriority(os.PRIO_PROCESS, get_native_id(), PICTURES_NICENESS)
     worker.run_ready_jobs()
 
 
@@ -82,6 +84,6 @@ def _housekeeping() -> None:
         warn_about_unsubmitted_drafts()
     jobs.delete_old_jobs()
     jobs.refresh_statistics()
-    delete_old_responses()
+    KeptAnswer.delete_old()
     delete_old_deliveries()
     call_command("clearsessions")
