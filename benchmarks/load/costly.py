@@ -139,7 +139,7 @@ class Organizer:
     async def ranking(self) -> None:
         self.run = f"{ROUND}/runs/{(await self._call('POST', f'{ROUND}/runs'))['number']}"
         await self._call("GET", self.run)
-        await self._read(f"{self.run}/awards")
+        await self._read(f"{self.run}/awards", "/admin/event/large/awards/")
 
     async def publishing(self) -> None:
         await self._call("POST", f"{LARGE}/outcome/close-calls")
@@ -151,7 +151,7 @@ class Organizer:
         await self._read(
             *(f"{LARGE}/{name}" for name in ["entries.csv", "scores.csv", "audit.csv"])
         )
-        await self._read(f"{ROUND}/dogfood.json", f"{LARGE}/export.zip")
+        await self._read(f"{ROUND}/dogfood.json", f"{LARGE}/export.zip", f"{LARGE}/export.xlsx")
 
     async def importing(self) -> None:
         """As many projects again, into a new event."""
