@@ -4,6 +4,7 @@ import logging
 from collections.abc import Callable
 from datetime import timedelta
 from threading import Event
+from time import monotonic
 from typing import Any
 
 from django.core.cache import cache
@@ -15,6 +16,7 @@ from django_tasks_db.management.commands.db_worker import Worker
 from django_tasks_db.models import DBTaskResult
 
 from evenhand.core.outages import find_outage
+from evenhand.ops.memory import LONG_WORK_SECONDS, release_memory
 
 LEASE = timedelta(seconds=30)
 RETENTION = timedelta(days=7)
@@ -45,7 +47,10 @@ class QueueWorker(Worker):
     def run_ready_jobs(self) -> None:
         # Looking first spares SQLite a write lock every second.
         if DBTaskResult.objects.ready().filter(queue_name__in=self.queue_names).exists():
+            start = monotonic()
             self.run()
+            if monotonic() - start > LONG_WORK_SECONDS:
+                release_memory()
 
     def run_task(self, db_task_result: DBTaskResult[..., Any]) -> None:
         self.job = job = db_task_result

@@ -1,10 +1,11 @@
-"""Gives a web worker's freed memory back to the system."""
+"""Gives a worker's freed memory back to the system."""
 
 import ctypes
 import gc
 import platform
 
 M_MMAP_THRESHOLD, M_ARENA_MAX = -3, -8
+LONG_WORK_SECONDS = 0.5  # Anything shorter leaves too little to be worth releasing.
 
 _glibc = ctypes.CDLL(None) if platform.libc_ver()[0] == "glibc" else None
 
@@ -17,7 +18,7 @@ def limit_malloc() -> None:
 
 
 def release_memory() -> None:
-    """Free what long requests have left. A response is in a cycle, so it outlives its sending."""
+    """Free what long work has left. A response is in a cycle, so it outlives its sending."""
     gc.collect()
     if _glibc:
         _glibc.malloc_trim(0)

@@ -25,12 +25,11 @@ from django.utils import timezone
 
 from evenhand.core.times import override_request_time
 from evenhand.ops.lanes import LANES, ORGANIZERS, SMALL_BODY, Lane, begin_in_turn, lane_of
-from evenhand.ops.memory import release_memory
+from evenhand.ops.memory import LONG_WORK_SECONDS, release_memory
 from events.web.middleware import MAX_REQUEST_BYTES
 
 IDLE_TIMEOUT = 60
 BLOCK = 256 * 2**10
-LONG_REQUEST_SECONDS = 0.5
 
 
 class RequestBuffer:
@@ -66,7 +65,7 @@ class RequestBuffer:
         finally:
             if not lane.keeps_connection:
                 self.pools[lane].submit(connections.close_all)
-            if lane == ORGANIZERS and monotonic() - start > LONG_REQUEST_SECONDS:
+            if lane == ORGANIZERS and monotonic() - start > LONG_WORK_SECONDS:
                 self.pools[lane].submit(release_memory)
 
 

@@ -4,11 +4,12 @@ Each posterior draw in turn plays the truth. Focus rounds are simulated against 
 that they end with are checked against that draw's own winners.
 """
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
+from itertools import pairwise
 
 import numpy as np
 
-from ..arrays import Floats, Grouping, Ints, Mask
+from ..arrays import Floats, Grouping, Ints, Mask, blocks
 from .review_value import Beliefs, IndexedContest
 from .simulation import FocusSimulation, Quota, best
 from .state import JudgingState
@@ -25,8 +26,9 @@ def gains(state: JudgingState, winners: Sequence[Mask], extra: Sequence[int]) ->
     `winners` holds, for each prize, which entrants take its places in each draw. The leaders before
     and after are checked on the same draws, so most of the sampling error cancels.
     """
-    most = min(max(extra, default=0), int(state.roster.spare.sum()))
-    kept = _shortlist(state, most)
+    extra, possible = sorted(set(extra)), int(state.roster.spare.sum())
+    budgets = [min(more, possible) for more in extra]
+    kept = _shortlist(state, budgets[-1])
     affordable = max(_CELLS // max(len(kept), 1), _LEAST_DRAWS)
     draws = state.rng.permutation(state.truths.shape[1])[:affordable]
     inside = [np.isin(race.entrants, kept) for race in state.races]
@@ -35,31 +37,38 @@ def gains(state: JudgingState, winners: Sequence[Mask], extra: Sequence[int]) ->
         for race, keep in zip(state.races, inside, strict=True)
     ]
     won = [mask[draws][:, keep] for mask, keep in zip(winners, inside, strict=True)]
-    simulation = _simulation(state, kept, draws, most)
+    right, noise = np.zeros((1 + len(budgets), len(races))), state.noise_of_contenders()
+    for block in blocks(len(draws), len(kept)):
+        simulation = _simulation(state, kept, draws[block], budgets[-1], noise)
+        for stage, ranked in enumerate(_play(simulation, state, kept, races, budgets)):
+            mean = np.where(ranked, simulation.beliefs.mean, -np.inf)
+            right[stage] += [
+                (best(mean[:, entrants], places) & ranked[entrants] & truly[block]).sum()
+                for (entrants, places), truly in zip(races, won, strict=True)
+            ]
+    confidence = right / [max(truly.sum(), 1) for truly in won]
+    # Evidence never hurts on average, so a fall is sampling error.
+    rises = np.maximum.accumulate(confidence - confidence[0])
+    return dict(zip(extra, rises[1:], strict=True))
 
-    def confidence(ranked: Mask) -> Floats:
-        mean = np.where(ranked, simulation.beliefs.mean, -np.inf)
-        found = [
-            (best(mean[:, entrants], places) & ranked[entrants] & truly).sum() / max(truly.sum(), 1)
-            for (entrants, places), truly in zip(races, won, strict=True)
-        ]
-        return np.array(found)
 
-    before = confidence(state.ranked[kept])
+def _play(
+    simulation: FocusSimulation,
+    state: JudgingState,
+    kept: Ints,
+    races: list[IndexedContest],
+    budgets: list[int],
+) -> Iterator[Mask]:
+    """Advance the simulation. Yield which projects are ranked, at first and after each budget."""
+    yield state.ranked[kept]
     simulation.observe(state.under_way[kept])
     turns = _turns(state)
-    batch = max(len(state.truths) // 10, most // _MOST_BATCHES, 1)
-    forecasts, spent, gain = {}, 0, np.zeros(len(races))
-    for more in sorted(set(extra)):
-        budget = min(more, most)
+    batch = max(len(state.truths) // 10, budgets[-1] // _MOST_BATCHES, 1)
+    for spent, budget in pairwise([0, *budgets]):
         simulation.spend(np.bincount(turns[spent:budget], minlength=len(state.owed))[kept])
         simulation.focus(races, budget - max(spent, len(turns)), batch)
-        spent = budget
         paid = np.bincount(turns[:budget], minlength=len(state.owed))
-        # Evidence never hurts on average, so a fall is sampling error.
-        gain = np.maximum(gain, confidence((paid >= state.owed)[kept]) - before)
-        forecasts[more] = gain
-    return forecasts
+        yield (paid >= state.owed)[kept]
 
 
 def _shortlist(state: JudgingState, reviews: int) -> Ints:
@@ -73,9 +82,10 @@ def _shortlist(state: JudgingState, reviews: int) -> Ints:
     return np.flatnonzero(kept)
 
 
-def _simulation(state: JudgingState, kept: Ints, draws: Ints, reviews: int) -> FocusSimulation:
+def _simulation(
+    state: JudgingState, kept: Ints, draws: Ints, reviews: int, noise: float
+) -> FocusSimulation:
     roster, start = state.roster, state.beliefs
-    noise = state.noise_of_contenders()
     truth = state.truths[np.ix_(kept, draws)].T
     beliefs = Beliefs(np.tile(start.mean[kept], (len(draws), 1)), start.variance[kept], noise)
     tracks = Grouping(roster.track_of[kept], len(roster.panels)).members

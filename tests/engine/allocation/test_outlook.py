@@ -51,6 +51,15 @@ def test_before_any_review_only_enough_reviews_to_rank_buy_confidence():
     assert view.with_more[30] > 0.4
 
 
+def test_a_forecast_made_in_blocks_agrees_with_one_made_at_once(monkeypatch):
+    world, _seen, ranking = after_baseline(40, 30)
+    (whole,) = outlook(ranking, TOP, rules=world.size.rules)
+    monkeypatch.setattr("judging.engine.arrays._CELLS_AT_ONCE", 7000)
+    (parts,) = outlook(ranking, TOP, rules=world.size.rules)
+    assert parts.with_more == pytest.approx(whole.with_more, abs=0.03)
+    assert parts.with_more[50] > parts.confidence + 0.1
+
+
 def test_reviews_under_way_are_in_the_forecast():
     world, seen, ranking = after_baseline(40, 30)
     begun = [(judge, project) for judge in range(30, 34) for project in ranking.ranked[:10]]
