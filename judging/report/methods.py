@@ -12,6 +12,13 @@ from judging.report.charts import Excerpt
 from judging.report.names import Names
 
 MOST_PROJECTS = 50
+NAMES = {
+    "joint": gettext_lazy("Corrected for judges"),
+    "ridge": gettext_lazy("Corrected to predict"),
+    "scaled-ridge": gettext_lazy("Ranges evened out"),
+    "zscore": gettext_lazy("Against own average"),
+    "raw": gettext_lazy("Plain average"),
+}
 DESCRIPTIONS = {
     "joint": gettext_lazy(
         "Estimates each project's quality and each judge's leniency together, and allows for not "
@@ -49,7 +56,9 @@ def method_comparison(compared: Mapping[str, Sequence[Row]], names: Names) -> Me
     podiums = {method: list(rows)[:top] for method, rows in ranked.items()}
     on_a_podium = {key for podium in podiums.values() for key in podium}
     shown = [key for place, key in enumerate(order) if place < MOST_PROJECTS or key in on_a_podium]
-    methods = [{"key": key, "description": DESCRIPTIONS[key]} for key in compared]
+    methods = [
+        {"key": key, "name": NAMES[key], "description": DESCRIPTIONS[key]} for key in compared
+    ]
     projects = [
         {
             "title": names.project(key),
