@@ -17,7 +17,7 @@ from evenhand.core.errors import Conflict
 from evenhand.core.hashing import sha256
 from evenhand.results.actions import PUBLISHED
 from evenhand.results.models import Publication
-from evenhand.results.selectors import published_results
+from evenhand.results.selectors import stored_results
 from events.access import Access, Permission
 from judging.models import RankingRun
 from judging.selectors.runs import require_unaltered
@@ -46,7 +46,7 @@ def sign_publication(access: Access, *, round_id: str, version: int) -> Signed:
     access.require_writable(Permission.MANAGE)
     signer = current_signer()
     with access.writing(Permission.MANAGE) as log:
-        publication = published_results(access).pick(round_id, str(version))
+        publication = stored_results(access).pick(round_id, str(version))
         if stored := SignedResults.objects.filter(publication=publication).first():
             return stored.signed
         run = publication.run

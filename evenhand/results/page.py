@@ -2,6 +2,7 @@
 
 from dataclasses import dataclass
 from functools import cached_property
+from itertools import islice
 from typing import Any
 
 from django.http import HttpRequest
@@ -69,8 +70,8 @@ class ResultsPage:
     @property
     def in_brief(self) -> str:
         """The first winners on one line, for a link's preview."""
-        won = [str(award) for award in self.awards if award.project_id and award.is_settled]
-        return " · ".join(won[:3])
+        won = (str(award) for award in self.awards if award.project_id and award.is_settled)
+        return " · ".join(islice(won, 3))
 
     @property
     def shows_ranking(self) -> bool:
@@ -114,7 +115,7 @@ class ResultsPage:
     def correction(self) -> dict[str, Any] | None:
         """When the results were last corrected, and why."""
         # People can overrule the vote, and its prize then comes with a round.
-        overruled = {award.round for award in self.awards}
+        overruled = {award.round for award in self.awards} if self.vote_only else ()
         found = [
             (p.published_at, p.reason or _reopened_for(p))
             for p in self.results.publications

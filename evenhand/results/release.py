@@ -12,7 +12,7 @@ from django.utils import timezone
 from evenhand.core.hashing import canonical_json, sha256
 from evenhand.results.models import Award, Basis, Decision, Publication
 from evenhand.results.outcome import PrizeOutcome, work_out
-from evenhand.results.selectors import PublishedResults, pending_rounds, published_results
+from evenhand.results.selectors import PublishedResults, pending_rounds, stored_results
 from evenhand.results.sources import RunOrder, Sources
 from events.access import Access, Permission
 from events.cache import until_next_write
@@ -189,7 +189,7 @@ class Release:
 
 def whole_release(access: Access, *, using: RankingRun | None = None) -> Release:
     """Plan publishing every round by its newest ranking, or one by `using`, and a closed vote."""
-    published, poll = published_results(access), find_poll(access)
+    published, poll = stored_results(access), find_poll(access)
     rankings = [
         ranking._replace(run=using) if using and using.round_id == ranking.round.pk else ranking
         for ranking in newest_rankings(access, published)
@@ -211,7 +211,7 @@ def board(access: Access) -> Release:
 
 def round_release(access: Access, run: RankingRun) -> Release:
     """Plan publishing one round, with whatever that settles in those that are out already."""
-    published = published_results(access)
+    published = stored_results(access)
     rankings = [r for r in published_rankings(published) if r.round != run.round]
     poll = find_poll(access) if published.tally and _vote_is_entangled(access) else None
     return Release(access, published, [*rankings, Ranking(run.round, run, closes=True)], poll=poll)
@@ -219,7 +219,7 @@ def round_release(access: Access, run: RankingRun) -> Release:
 
 def vote_release(access: Access, poll: Poll, *, live: bool = False) -> Release:
     """Plan publishing the vote alone or, with `live`, show what its count so far would give."""
-    published = published_results(access)
+    published = stored_results(access)
     rankings = published_rankings(published) if _vote_is_entangled(access) else []
     count = live_tally(access, poll) if live else None
     return Release(access, published, rankings, poll=poll, count=count)

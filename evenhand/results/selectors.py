@@ -4,13 +4,15 @@ from collections.abc import Iterable
 from dataclasses import dataclass
 from datetime import datetime
 
-from django.db.models import Exists, OuterRef, QuerySet
+from django.db.models import Exists, OuterRef, Prefetch, QuerySet
 from django.utils.translation import gettext as _
 
+from audit.actions import Audience
 from evenhand.core.errors import Hidden
 from evenhand.results.models import Award, Basis, Publication
 from events.access import Access, Permission
-from events.models import Event
+from events.cache import until_next_write
+from events.models import Event, Prize
 from judging.models import Round
 from voting.models import Win
 from voting.selectors.tally import Tally, published_tally
@@ -61,11 +63,20 @@ class PublishedResults:
 
 
 def published_results(access: Access) -> PublishedResults:
+    """Return `stored_results` from the cache. Every reader shares them, so change nothing."""
+    access.require(Permission.VIEW)
+    return until_next_write(
+        access.event, "published-results", lambda: stored_results(access), Audience.PUBLIC
+    )
+
+
+def stored_results(access: Access) -> PublishedResults:
     found = list(publications(access))
     by_key = {publication.pk: publication for publication in found}
     stored = Award.objects.filter(publication__in=by_key).select_related(
-        "prize__budget", "project__team", "project__version"
+        "project__team", "project__version"
     )
+    stored = stored.prefetch_related(Prefetch("prize", Prize.objects.select_related("budget")))
     awards = list(stored.order_by("pk")) if found else []
     for publication in found:
         publication.round.event, publication.run.round = access.event, publication.round

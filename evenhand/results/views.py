@@ -17,9 +17,10 @@ from voting.selectors.tally import published_versions
 @cached_for_visitors
 def results(request: HttpRequest, access: Access) -> HttpResponse:
     asked = request.GET.get("round"), request.GET.get("version")
+    # Asked first, so that a change meanwhile cannot put old winners under a new key.
+    context = {"cache_version": access.cache_version, "base_url": settings.BASE_URL}
     page = ResultsPage.opened_at(access, published_results(access), *asked)
-    context = {**page.context(request), "base_url": settings.BASE_URL}
-    return render(request, "results/results.html", context)
+    return render(request, "results/results.html", page.context(request) | context)
 
 
 @event_page(Permission.VIEW)

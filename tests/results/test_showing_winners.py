@@ -4,6 +4,8 @@ import html
 import re
 
 import pytest
+from django.db import connection
+from django.test.utils import CaptureQueriesContext
 
 from evenhand.core.covers import cover_png, seed_of
 from tests.results.panel import Panel
@@ -38,6 +40,23 @@ def ribbons():
 def preview(path, who=None):
     found = re.findall(r'property="og:(\w+)" content="([^"]*)"', signed_in(who).get(path).text)
     return {name: html.unescape(content) for name, content in found}
+
+
+@pytest.mark.parametrize("path", [RESULTS, f"{API}/results", f"{API}/awards"])
+def test_those_signed_in_share_one_reading_of_the_awards(world, api, path):
+    publish(api)
+    signed_in(world.organizer).get(path)
+    with CaptureQueriesContext(connection) as queries:
+        assert "Gull" in signed_in(world.judge).get(path).text
+    assert [query for query in queries if "results_award" in query["sql"]] == []
+
+
+def test_the_shared_winners_follow_a_change_at_once(world, api):
+    publish(api)
+    judge = signed_in(world.judge)
+    assert f'class="title" href="{KITE}"' in judge.get(RESULTS).text
+    api.post(f"{API}/rulings", {"project": "kite", "kind": "disqualify", "reason": "Copied"})
+    assert '<span class="title">Kite</span>' in judge.get(RESULTS).text
 
 
 def test_the_gallery_marks_a_winner_while_the_results_stand(api):

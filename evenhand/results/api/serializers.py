@@ -3,7 +3,9 @@ from typing import Any
 from drf_spectacular.utils import extend_schema_field
 from rest_framework import serializers
 
+from audit.actions import Audience
 from evenhand.results.models import MAX_REASON, Basis, Publication
+from events.cache import until_next_write
 from events.web.api.base import IdField
 from judging.api.fields import NumberField
 from judging.models.budgets import MONEY
@@ -71,9 +73,13 @@ class PublicationSerializer(serializers.Serializer[Publication]):
 
     @extend_schema_field(AwardSerializer(many=True))
     def get_awards(self, publication: Publication) -> Any:
-        given = publication.awards.exclude(project=None).select_related("prize", "project")
-        awards: Any = given.order_by("pk")
-        return AwardSerializer(awards, many=True).data
+        def serialize() -> list[Any]:
+            given = publication.awards.exclude(project=None).select_related("prize", "project")
+            awards: Any = given.order_by("pk")
+            return list(AwardSerializer(awards, many=True).data)
+
+        name = f"awards-{publication.pk}"  # A fair has thousands.
+        return until_next_write(publication.round.event, name, serialize, Audience.PUBLIC)
 
 
 class NoticeSerializer(serializers.Serializer[Any]):

@@ -19,7 +19,7 @@ from evenhand.results.release import (
     whole_release,
 )
 from evenhand.results.scorecards import draft_scorecards
-from evenhand.results.selectors import pending_rounds, published_results
+from evenhand.results.selectors import pending_rounds, stored_results
 from evenhand.results.services.planning import writing_as_planned
 from evenhand.results.services.tie_breaks import close_tie_breaks
 from events.access import Access, Permission
@@ -73,7 +73,7 @@ def publish_round(access: Access, *, round_id: str, number: int) -> Publication:
 
     def plan() -> Release:
         run = runs.finished_run(access, round_id, number)
-        round, published = run.round, published_results(access)
+        round, published = run.round, stored_results(access)
         if round.published_at and published.pick(round_id).run_id == run.pk:
             return Release(access, published, [])
         require_unpublished(round)
@@ -92,7 +92,7 @@ def publish_round(access: Access, *, round_id: str, number: int) -> Publication:
 
     name = rounds.round(access, round_id).name
     _write(access, plan, _("Brought into line with the results of %s.") % name, round_id=round_id)
-    return published_results(access).pick(round_id)
+    return stored_results(access).pick(round_id)
 
 
 def publish_vote(
@@ -120,7 +120,7 @@ def rank_rounds(access: Access, *, all_stale: bool = True) -> None:
     with access.writing(Permission.MANAGE) as log:
         for round in rounds.rounds(access).exclude(published_at=None):
             enforce_conflicts(log, round)
-    for round, run, is_current, closes in list(newest_rankings(access, published_results(access))):
+    for round, run, is_current, closes in list(newest_rankings(access, stored_results(access))):
         if not is_current and (all_stale or not (run and closes)):
             rank_round(access, round_id=round.external_id)
 
