@@ -32,11 +32,21 @@ def test_a_level_by_score_goes_to_all_who_reach_it_and_to_nobody_else(panel):
     levels = [{"name": name, "min_score": score} for name, score in scores.items()]
     assert panel.api.post(f"{API}/levels", {"levels": levels}).json() == {"count": 3}
     awards = panel.publish().json()["awards"]
-    assert medals() == [("Gold", "kite"), ("Gold", "buoy"), ("Silver", "loaf")]
+    assert medals() == [("Gold", "buoy"), ("Gold", "kite"), ("Silver", "loaf")]
     assert not any(award["shared"] for award in awards)
     panel.disqualify("kite")
     panel.publish(reason="Copied")
     assert [project for _prize, project in winners()] == ["buoy", "loaf"]
+
+
+@pytest.mark.parametrize(
+    ("detail", "order"), [("winners", ["buoy", "kite", "loaf"]), ("all", ["kite", "buoy", "loaf"])]
+)
+def test_the_order_of_a_levels_winners_gives_no_hidden_rank_away(panel, detail, order):
+    assert panel.api.patch(API, {"results_detail": detail}).status_code == 200
+    panel.api.post(f"{API}/levels", {"levels": [{"name": "Gold", "places": 3}]})
+    panel.publish()
+    assert [project for _prize, project in medals()] == order
 
 
 @pytest.mark.parametrize(
