@@ -235,6 +235,15 @@ def test_a_budget_that_is_added_before_any_ranking_leads_back_to_the_prizes(worl
     assert "As many as 100 pays" in body(page)
 
 
+def test_the_board_waits_for_a_large_rounds_ranking(world, monkeypatch):
+    monkeypatch.setattr("judging.inputs.LARGEST_AT_ONCE", 0)
+    client = signed_in(world.organizer)
+    started = client.post(BOARD, {"action": "rank"})
+    assert "<progress" in body(client.get(started.url))
+    page = when_done(client, started)
+    assert (page.redirect_chain, "Ranking 1" in body(page)) == ([(BOARD, 302)], True)
+
+
 @pytest.mark.parametrize("path", [BOARD, "/admin/event/hack/rounds/main/runs/1/publish/"])
 def test_a_job_publishes_a_large_event(world, panel, monkeypatch, path):
     monkeypatch.setattr(jobs, "MOST_ROWS_INLINE", 0)

@@ -10,6 +10,7 @@ from django.shortcuts import redirect
 from django.utils.translation import gettext as _
 
 from evenhand.core.errors import Invalid
+from evenhand.core.progress import Progress
 from evenhand.results import checks
 from evenhand.results.admin.confirmation import confirm_publishing
 from evenhand.results.admin.publishing import after_publishing, publish_or_queue
@@ -23,13 +24,14 @@ from evenhand.results.services.tie_breaks import hold_tie_break, settle_by_tie_b
 from evenhand.results.sources import Entrant
 from events.access import Access, Permission
 from events.services.catalogue import MAX_ROWS, PRIZES, reorder_prizes
-from events.web.admin.jobs import FinishedJob, waits_for_job
+from events.web.admin.jobs import FinishedJob, start_job, waits_for_job
 from events.web.admin.scoping import remember_event
 from events.web.confirmation import confirming
 from events.web.forms import Attempt, posted
 from events.web.pages import event_page
 from judging.floor.lookup import ProjectLookup
 from judging.models import Round
+from judging.services.runs import compute_run
 
 # So many projects have a box to tick. Any other is typed in, and helped by so many titles.
 MOST_CHOICES, MOST_SUGGESTIONS = 12, 2000
@@ -67,6 +69,8 @@ class PrizeRow:
 @event_page(Permission.MANAGE, post=True)
 @waits_for_job
 def awards(request: HttpRequest, access: Access, job: FinishedJob | None) -> HttpResponse:
+    if job and job.result is None:  # It ranked.
+        return redirect(request.path)
     if job:
         return after_publishing(request, access, job.result)
     remember_event(request, access.event.slug)
@@ -106,7 +110,8 @@ def _act(
 ) -> HttpResponse | None:
     match action:
         case "rank":
-            publishing.rank_rounds(access)
+            if pending := [run.pk for run in publishing.rank_rounds(access) if not run.is_done]:
+                return start_job(request, access, finish_rankings, run_ids=pending)
         case "top" | "up" | "down":
             _move(access, prize, by={"top": -MAX_ROWS, "up": -1, "down": 1}[action])
         case "give":
@@ -137,6 +142,12 @@ def _act(
             confirm_publishing(request, access, _("Publish the results?"), release)
             return publish_or_queue(request, access, reason=reason, fingerprint=fingerprint)
     return None
+
+
+def finish_rankings(access: Access, progress: Progress, *, run_ids: list[int]) -> None:
+    """Give the board one job to wait for. The runs' own jobs have usually come first."""
+    for run_id in run_ids:
+        compute_run.call(run_id)
 
 
 def _move(access: Access, prize_id: str, *, by: int) -> None:

@@ -25,7 +25,7 @@ from evenhand.results.services.tie_breaks import close_tie_breaks
 from events.access import Access, Permission
 from judging.actions import ROUND_REOPENED
 from judging.meeting.services import end_meeting
-from judging.models import Amendment, Phase
+from judging.models import Amendment, Phase, RankingRun
 from judging.selectors import rounds, runs
 from judging.services.conflicts import enforce_conflicts
 from judging.services.rounds import amend, conclude_if_all_published, require_unpublished, set_phase
@@ -115,14 +115,16 @@ def publish_vote(
     return poll_of(access).tallies.latest("number")
 
 
-def rank_rounds(access: Access, *, all_stale: bool = True) -> None:
+def rank_rounds(access: Access, *, all_stale: bool = True) -> list[RankingRun]:
     """Rank each round that needs it. Without `all_stale`, an unpublished ranking stays as seen."""
     with access.writing(Permission.MANAGE) as log:
         for round in rounds.rounds(access).exclude(published_at=None):
             enforce_conflicts(log, round)
-    for round, run, is_current, closes in list(newest_rankings(access, stored_results(access))):
-        if not is_current and (all_stale or not (run and closes)):
-            rank_round(access, round_id=round.external_id)
+    return [
+        rank_round(access, round_id=round.external_id)
+        for round, run, is_current, closes in list(newest_rankings(access, stored_results(access)))
+        if not is_current and (all_stale or not (run and closes))
+    ]
 
 
 def reopen(access: Access, *, round_id: str, reason: str, scoring: bool = False) -> None:
