@@ -2,6 +2,8 @@
 
 import io
 import os
+import struct
+import warnings
 from collections.abc import Iterator, Mapping
 from contextlib import contextmanager, suppress
 from functools import cache
@@ -22,10 +24,13 @@ MAX_MEMORY = 200_000_000
 BYTES_PER_PIXEL = {"JPEG": 1, "progressive JPEG": 8, "PNG": 8, "GIF": 8, "WebP": 16}
 # A file can be made of millions of empty parts, or of thousands of passes over its pixels.
 MAX_READS, MAX_JPEG_SCANS = 150_000, 500
+# Pillow decodes all that EXIF points to, which can be thousands of times its own size.
+MAX_EXIF_BYTES, EXIF_SEGMENT, MORE_PICTURES_SEGMENT = 2**16, b"Exif\0\0", b"MPF\0"
 JPEG_SCAN, LAST_BYTES = b"\xff\xda", {"JPEG": b"\xff\xd9", "GIF": b"\0;"}
 
 # libjpeg's own limit, for a file that needs all of its pixels at once without being progressive.
 os.environ["JPEGMEM"] = f"{MAX_MEMORY // 10**6 + 10}M"
+warnings.filterwarnings("ignore", module="PIL.TiffImagePlugin")  # One for each damaged EXIF tag.
 _decoding = Lock()
 
 
@@ -39,15 +44,14 @@ class Picture:
     def __init__(self, data: bytes) -> None:
         self.data = data
         with self._open() as source:
-            kind = {"MPO": "JPEG", "WEBP": "WebP"}.get(source.format, source.format)
+            kind = {"WEBP": "WebP"}.get(source.format, source.format)
             if kind in LAST_BYTES and data.rfind(LAST_BYTES[kind], source.fp.tell()) < 0:
                 raise EOFError
             if kind == "JPEG" and data.count(JPEG_SCAN) > MAX_JPEG_SCANS:
                 raise ValueError
             kind = "progressive JPEG" if "progression" in source.info else kind
             self.size, pixels = source.size, source.width * source.height
-            # Not by PNG's own method, which would decode the picture to look behind it.
-            self.orientation = Image.Image.getexif(source).get(ExifTags.Base.Orientation)
+            self.orientation = _orientation(source.info.get("exif", b""))
             source.verify()
         self.memory = pixels * BYTES_PER_PIXEL[kind]
         if pixels > (limit := min(MAX_PIXELS, MAX_MEMORY // BYTES_PER_PIXEL[kind])):
@@ -111,13 +115,28 @@ def picture_response(file: IO[bytes]) -> FileResponse:
 
 
 class _BoundedReader(io.BytesIO):
+    """Counts reads, and blanks the JPEG segments that Pillow would parse and we do not need."""
+
     reads = 0
+    unwanted: tuple[bytes, ...] = (MORE_PICTURES_SEGMENT,)
 
     def read(self, size: int | None = -1) -> bytes:
         self.reads += 1
         if self.reads > MAX_READS:
             raise ValueError
-        return super().read(size)
+        if (data := super().read(size)).startswith(self.unwanted):
+            return bytes(len(data))
+        if data.startswith(EXIF_SEGMENT):  # The first has the orientation.
+            self.unwanted = MORE_PICTURES_SEGMENT, EXIF_SEGMENT
+        return data
+
+
+def _orientation(data: bytes) -> int:
+    exif = Image.Exif()
+    with suppress(SyntaxError, struct.error):  # A browser shows it as it is, too.
+        exif.load(data[:MAX_EXIF_BYTES])
+    found = exif.get(ExifTags.Base.Orientation)
+    return found if isinstance(found, int) and 1 <= found <= 8 else 1
 
 
 def _fit(size: tuple[int, int], side: int) -> tuple[int, int]:

@@ -96,3 +96,33 @@ def test_a_damaged_file_is_refused_or_has_the_size_that_was_promised(kind):
             assert shown(bytes(data)).size == Picture(bytes(data)).size_within(16)
             accepted += 1
     assert 0 < accepted < 100
+
+
+def segment(marker, content):
+    return marker + struct.pack(">H", len(content) + 2) + content
+
+
+def directory(tag, kind, count, value):
+    """A TIFF directory of one tag, whose values follow it unless they fit in `value`."""
+    return b"II*\0\x08\0\0\0\1\0" + struct.pack("<HHIII", tag, kind, count, value, 0)
+
+
+def test_only_a_jpegs_first_exif_segment_is_parsed_and_no_list_of_more_pictures():
+    jpeg = saved(Image.new("RGB", (32, 16)), "JPEG")
+    turned = segment(b"\xff\xe1", b"Exif\0\0" + directory(274, 3, 1, 6))
+    more = segment(b"\xff\xe1", b"Exif\0\0" + bytes(1000)) * 100 + segment(b"\xff\xe2", b"MPF\0x")
+    picture = Picture(jpeg[:2] + turned + more + jpeg[2:])
+    with picture._open() as source:
+        assert (len(source.info["exif"]), "mp" in source.info) == (len(turned) - 4, False)
+    assert shown(picture.data).size == (8, 16)
+
+
+@pytest.mark.filterwarnings("ignore::UserWarning:PIL.TiffImagePlugin")
+@pytest.mark.parametrize(
+    "exif",
+    [directory(274, 5, 20_000, 26) + b"\6\0\0\0\1\0\0\0" * 20_000, b"no directory", b"II*\0"],
+    ids=["vast", "damaged", "cut"],
+)
+@pytest.mark.parametrize("kind", ["PNG", "WEBP"])
+def test_a_picture_with_senseless_exif_is_shown_as_it_is(kind, exif):
+    assert shown(saved(Image.new("RGB", (32, 16)), kind, exif=exif)).size == (16, 8)
