@@ -23,6 +23,7 @@ from submissions.models import ProjectVersion, Question
 
 MAX_TEXT_LENGTH, MAX_ANSWER_LENGTH, MAX_LINK_LENGTH = 50_000, 5000, 500
 MAX_TAGS, MAX_TAG_LENGTH = 10, 40
+MAX_TAGS_TYPED = 5000  # Characters, before repeats are dropped.
 USUAL_MEGABYTES = 10
 NUMBER_PATTERN = re.compile(r"[-+]?(?=\.?\d)\d{0,12}(\.\d{0,6})?", re.ASCII)
 
@@ -43,13 +44,18 @@ class LinkField(forms.URLField):
     def __init__(self, **kwargs: Any) -> None:
         super().__init__(max_length=MAX_LINK_LENGTH, assume_scheme="https", **kwargs)
 
+    def to_python(self, value: Any) -> str | None:
+        # Parsing normalises it, which is slow. One character too many is enough to refuse it.
+        return super().to_python(value and str(value).strip()[: MAX_LINK_LENGTH + 1])
+
 
 class TagsField(forms.CharField):
     def prepare_value(self, value: Any) -> Any:
         return ", ".join(value) if isinstance(value, list) else value
 
     def clean(self, value: Any) -> list[str]:
-        tags = split_tags(super().clean(self.prepare_value(value)))
+        text = super().clean(self.prepare_value(value))
+        tags = split_tags(text) if len(text) <= MAX_TAGS_TYPED else [text]
         if len(tags) > MAX_TAGS or any(len(tag) > MAX_TAG_LENGTH for tag in tags):
             message = _("Give up to {count} tags of up to {length} characters, between commas.")
             raise ValidationError(message.format(count=MAX_TAGS, length=MAX_TAG_LENGTH))

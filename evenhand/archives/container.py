@@ -8,6 +8,7 @@ import zipfile
 import zlib
 from collections.abc import Iterator
 from contextlib import contextmanager
+from pathlib import PurePosixPath
 from typing import IO, Any, Literal, TypedDict
 
 from django.utils.translation import gettext as _
@@ -102,12 +103,12 @@ class OpenArchive:
 
 
 def is_archive(file: IO[bytes]) -> bool:
-    """Return whether a file is a ZIP file, even a damaged one, other than a workbook."""
+    """Return whether a file is a ZIP file that has a manifest, or that is damaged."""
     try:
         if file.read(4) != b"PK\x03\x04":
             return False
-        names = zipfile.ZipFile(_ReadLimitedFile(file)).NameToInfo
-        return names.keys().isdisjoint(["[Content_Types].xml", "mimetype"])
+        names = zipfile.ZipFile(_ReadLimitedFile(file)).namelist()
+        return any(PurePosixPath(name).name == "manifest.json" for name in names)
     except (*UNPACKING_ERRORS, TooLarge):
         return True
     finally:

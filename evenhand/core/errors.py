@@ -1,10 +1,14 @@
 """The exceptions that refuse a request. Pages, the API and commands each present them."""
 
 from collections.abc import Mapping, Sequence
+from itertools import islice
+from typing import Any
 
 from django.core.exceptions import NON_FIELD_ERRORS
 from django.utils.translation import gettext_lazy as _
 from django_stubs_ext import StrOrPromise
+
+MAX_FIELDS_REPORTED = 500
 
 
 class Refusal(Exception):
@@ -21,6 +25,10 @@ class Refusal(Exception):
         self.detail = str(detail or self.detail)
         self.code, self.status = code or self.code, status or self.status
         super().__init__(self.detail)
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        """Pickle it without calling `__init__` again, whose arguments differ by subclass."""
+        return Exception.__new__, (type(self), *self.args), vars(self)
 
 
 class Forbidden(Refusal):
@@ -70,7 +78,8 @@ class Invalid(Refusal):
     def __init__(
         self, errors: Mapping[str, Sequence[StrOrPromise]], labels: Mapping[str, str] = {}
     ) -> None:
-        self.errors = {field: [str(text) for text in texts] for field, texts in errors.items()}
+        first = islice(errors.items(), MAX_FIELDS_REPORTED)
+        self.errors = {field: [str(text) for text in texts] for field, texts in first}
         super().__init__(
             " ".join(
                 text if field == NON_FIELD_ERRORS else f"{labels.get(field, field)}: {text}"

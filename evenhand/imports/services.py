@@ -21,11 +21,12 @@ from evenhand.imports.report import ItemType
 from events.access import Access, Permission
 from events.models import User
 from judging.scoresheets.fields import FileKind
-from judging.scoresheets.source import SourceFile
+from judging.scoresheets.packing import open_list, pack_upload
 
 KEPT_FOR, MAX_KEPT = timedelta(days=1), 20
 # Rows of the file and projects of the event together. Beyond it, the work takes over a second.
 MAX_INLINE_ROWS = 1000
+WIDE_ROW = 100  # Cells. A wider row counts as several.
 MAX_JUDGE_LIST_BYTES = 2 * 2**20
 INVITE_OPTIONS = {"kind": FileKind.JUDGES.value, "invite": True}
 
@@ -35,13 +36,15 @@ def upload_file(access: Access, *, file: UploadedFile[bytes], **given: Any) -> F
     if is_archive(file):
         message = _("This is an archive of a whole event. A site admin restores it as a new event.")
         raise BadFile([message])
-    source = SourceFile.open(file, **given)
-    packed, options = source.to_bytes(), {k: given[k] for k in INVITE_OPTIONS if k in given}
+    packed, options = (
+        pack_upload(file, **given),
+        {k: given[k] for k in INVITE_OPTIONS if k in given},
+    )
     with writing():
         file_import = access.event.imports.create(
             name=file.name or "",
-            source=packed,
-            size=len(source),
+            source=packed.data,
+            size=max(packed.rows, packed.cells // WIDE_ROW),
             options=options,
             asked_by=_account(access),
         )
@@ -89,7 +92,7 @@ def invite_judges(access: Access, *, data: bytes) -> dict[str, Any]:
     access.require_writable(Permission.MANAGE)
     if len(data) > MAX_JUDGE_LIST_BYTES:
         raise BadFile([_("The file is larger than %d MB.") % (MAX_JUDGE_LIST_BYTES >> 20)])
-    source, options = SourceFile.open(data), ImportOptions.from_mapping(INVITE_OPTIONS)
+    source, options = open_list(data), ImportOptions.from_mapping(INVITE_OPTIONS)
     if source.document:
         raise BadFile([_("A list of judges is a CSV or XLSX file.")])
     batch = read_batch(access.event, source, options)

@@ -2,7 +2,6 @@
 
 import gc
 import logging
-import os
 import resource
 import struct
 import subprocess
@@ -20,6 +19,7 @@ from gunicorn.arbiter import Arbiter
 from gunicorn.http.unreader import SocketUnreader
 from gunicorn.workers.gthread import ThreadWorker
 
+from evenhand.core.subprocesses import child_options
 from evenhand.ops.lanes import SMALL_BODY
 from evenhand.ops.memory import limit_malloc
 from evenhand.ops.request_buffer import IDLE_TIMEOUT, RequestBuffer
@@ -77,12 +77,10 @@ class GunicornArbiter(Arbiter):
         if self.job_worker is None or self.job_worker.poll() is not None:
             self.job_worker = subprocess.Popen(
                 [sys.executable, "-m", "evenhand", "work"],
-                cwd=settings.PACKAGE_DIR.parent,
-                env=os.environ
-                | {"EVENHAND_DATA_DIR": str(settings.DATA_DIR), "EVENHAND_URL": settings.BASE_URL},
                 # Ctrl-C is for the master, which then stops it. A session of its own would get
                 # half of the processors from Linux, however nice its threads are.
                 process_group=0,
+                **child_options(),
             )
 
     def stop(self, graceful: bool = True) -> None:

@@ -7,6 +7,7 @@ from django.http import HttpRequest, HttpResponse
 from django.utils import timezone
 from django.utils.translation import gettext as _
 
+from evenhand.core.bodies import check_body
 from evenhand.core.errors import Forbidden, Refusal, TooLarge
 from events.models import User
 from events.web.confirmation import Unconfirmed, ask
@@ -33,6 +34,14 @@ class PortalMiddleware:
             response = self.get_response(request)
         response.setdefault("Cache-Control", "private, no-cache")
         return response
+
+    def process_view(self, request: HttpRequest, *view: object) -> HttpResponse | None:
+        if request.method == "POST" and not request.path.startswith("/api/"):
+            try:
+                check_body([texts for _name, texts in request.POST.lists()])
+            except Refusal as refusal:
+                return refuse(request, refusal)
+        return None
 
     def process_exception(self, request: HttpRequest, error: Exception) -> HttpResponse | None:
         if isinstance(error, Unconfirmed):

@@ -24,7 +24,7 @@ class PairSerializer(serializers.Serializer[Any]):
 
 
 class PairsSerializer(serializers.Serializer[Any]):
-    pairs = PairSerializer(many=True)
+    pairs = serializers.ListField(child=PairSerializer(), max_length=30_000)
 
 
 class ShortfallSerializer(serializers.Serializer[Any]):

@@ -1,4 +1,5 @@
 from collections.abc import Mapping
+from functools import partial
 from typing import Any, TypedDict
 
 from drf_spectacular.utils import extend_schema
@@ -7,15 +8,16 @@ from rest_framework.parsers import MultiPartParser
 from rest_framework.request import Request
 from rest_framework.response import Response
 
+from evenhand.core.subprocesses import run_in_subprocess
 from evenhand.core.tabular.findings import COLUMN_OPTIONS
 from events.web.api.base import Endpoint, repeatable
 from events.web.api.permissions import Caller, allow
 from events.web.api.typed import schema_of
 from judging.engine.pairwise import AnyReport
 from judging.scoresheets.options import Option, RankOptions
-from judging.scoresheets.results import SheetResults
-from judging.scoresheets.sheet import read_sheet
-from judging.scoresheets.uploads import open_upload
+from judging.scoresheets.uploads import open_upload, rank_packed
+
+MAX_INLINE_CELLS, RANKING_MEGABYTES = 30_000, 3000
 
 
 def option_fields(options: Mapping[str, Option]) -> dict[str, Any]:
@@ -65,8 +67,8 @@ class SheetRanking(Endpoint):
     def post(self, request: Request) -> Response:
         """Rank a score sheet. Nothing is stored."""
         options = RankOptions.from_mapping(given := self.body())
-        sheet = read_sheet(open_upload(**given), options)
-        results = SheetResults(sheet, given["file"].name, options)
-        titles = {row["id"]: row["title"] for row in results.rows()}
-        notes = {"reading": sheet.reading, "warnings": sheet.warnings}
-        return Response({"report": results.report, "titles": titles, **notes})
+        packed = open_upload(**given)
+        rank = partial(rank_packed, packed.data, given["file"].name, options)
+        if packed.cells <= MAX_INLINE_CELLS:
+            return Response(rank())
+        return Response(run_in_subprocess(rank, megabytes=RANKING_MEGABYTES))

@@ -21,6 +21,7 @@ from judging.inputs import LARGEST_AT_ONCE
 from judging.scoresheets.excerpt import make_excerpt
 from judging.scoresheets.forms import LISTS, link_options
 from judging.scoresheets.options import RankOptions
+from judging.scoresheets.packing import PackedSource, pack_upload
 from judging.scoresheets.results import SheetResults
 from judging.scoresheets.sheet import read_sheet, sheet_layout
 from judging.scoresheets.source import SourceFile
@@ -29,19 +30,25 @@ MAX_MEGABYTES, KEPT_FOR = 5, timedelta(hours=6)
 Step = dict[str, Any]
 
 
-def open_upload(file: UploadedFile[bytes], **given: Any) -> SourceFile:
+def open_upload(file: UploadedFile[bytes], **given: Any) -> PackedSource:
     if any(f and (f.size or 0) > MAX_MEGABYTES << 20 for f in (file, *map(given.get, LISTS))):
         raise TooLarge(_("The sheet is larger than 5 MB. The rank command takes larger ones."))
-    return SourceFile.open(file, **given)
+    return pack_upload(file, **given)
+
+
+def rank_packed(packed: bytes, name: str, options: RankOptions) -> dict[str, Any]:
+    """Rank a sheet in one step, and keep nothing."""
+    sheet = read_sheet(SourceFile.from_bytes(packed), options)
+    results = SheetResults(sheet, name, options)
+    titles = {row["id"]: row["title"] for row in results.rows()}
+    notes = {"reading": sheet.reading, "warnings": sheet.warnings}
+    return {"report": results.report, "titles": titles, **notes}
 
 
 def start_upload(account: int, **given: Any) -> str:
     """Keep the sheet and preview it. Returns the id of that step."""
-    source = open_upload(**given)
-    upload = _keep(account, source.to_bytes())
-    is_large = (
-        len(source) * len(source.rows[-1].cells if source.rows else "123") > 3 * LARGEST_AT_ONCE
-    )
+    packed = open_upload(**given)
+    upload, is_large = _keep(account, packed.data), packed.cells > 3 * LARGEST_AT_ONCE
     first = {"upload": upload, "name": given["file"].name, "is_large": is_large}
     return start_step(account, first, {}, ranks=False)
 

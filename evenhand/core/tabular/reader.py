@@ -16,7 +16,7 @@ from python_calamine import CalamineError, CalamineWorkbook, CellError, SheetVis
 from evenhand.core.errors import BadFile
 from evenhand.core.tabular.findings import Question
 from evenhand.core.tabular.writer import as_typed
-from evenhand.core.text import fold, name_some
+from evenhand.core.text import fold, name_some, unpiled
 
 MAX_BYTES = 50 * 2**20
 MAX_UNPACKED_BYTES = 200 * 2**20
@@ -80,12 +80,16 @@ def listed(texts: Iterable[str], limit: int = 12) -> str:
 
 
 def _filled_rows(records: Iterable[list[str]]) -> Iterator[TableRow]:
-    count = 0
+    count = characters = 0
     for number, cells in enumerate(records, start=1):
-        count += len(cells)
-        _check_extent(number, count)
+        _check_extent(number, count := count + len(cells))
+        # A workbook can repeat one long text in every cell.
+        if (characters := characters + sum(map(len, cells))) > MAX_BYTES:
+            problem = _("The table's text is over the limit of {size} MB.")
+            raise BadFile([problem.format(size=MAX_BYTES >> 20)])
         if not ((joined := "".join(cells)).isascii() and joined.isprintable()):
-            cells = [unicodedata.normalize("NFC", INVISIBLE.sub("", cell)) for cell in cells]
+            visible = (unpiled(INVISIBLE.sub("", cell)) for cell in cells)
+            cells = [unicodedata.normalize("NFC", cell) for cell in visible]
         if any(trimmed := [cell.strip() for cell in cells]) and not CODE_FENCE.fullmatch(joined):
             yield TableRow(number, trimmed)
 

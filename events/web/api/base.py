@@ -12,6 +12,7 @@ from rest_framework.permissions import SAFE_METHODS
 from rest_framework.request import Request
 from rest_framework.response import Response
 
+from evenhand.core.bodies import MAX_ORGANIZERS_VALUES, MAX_VALUES, check_body
 from evenhand.core.errors import Invalid
 from events.access import Access, Permission, require_unarchived
 from events.web.api import idempotency
@@ -41,12 +42,13 @@ class Endpoint(GenericAPIView[Any]):
         """Parse and validate the request's body, after refusing a write to an archived event."""
         if hasattr(self, "access") and not allow_archived:
             require_unarchived(self.access.event)
+        manages, given = hasattr(self, "access") and self.access.manages, self.request.data
+        check_body(given, max_values=MAX_ORGANIZERS_VALUES if manages else MAX_VALUES)
         serializer_class = serializer_class or self.get_serializer_class()
-        serializer = serializer_class(
-            data=self.request.data, partial=self.request.method == "PATCH"
-        )
+        serializer = serializer_class(data=given, partial=self.request.method == "PATCH")
+        unknown = sorted(_unknown_fields(serializer, given))
         serializer.is_valid(raise_exception=True)
-        if unknown := sorted(_unknown_fields(serializer, self.request.data)):
+        if unknown:
             raise Invalid({name: [_("There is no such field.")] for name in unknown})
         return dict(serializer.validated_data)
 
@@ -64,14 +66,20 @@ class Endpoint(GenericAPIView[Any]):
 
 
 def _unknown_fields(field: Any, given: Any, place: str = "") -> Iterator[str]:
-    """Yield unknown fields at any depth. DRF would drop a misspelt weight without a word."""
+    """Yield unknown fields at any depth. DRF would drop a misspelt weight without a word.
+
+    It also refuses too long a list, which DRF would do only after validating every item.
+    """
     if isinstance(field, serializers.Serializer) and isinstance(given, Mapping):
         for name in given:
             if name in field.fields:
                 yield from _unknown_fields(field.fields[name], given[name], f"{place}{name}.")
             else:
                 yield f"{place}{name}"
-    elif isinstance(given, list) and isinstance(getattr(field, "child", 0), serializers.Serializer):
+    elif isinstance(given, list) and hasattr(field, "child") and not field.read_only:
+        if len(given) > (most := getattr(field, "max_length", None) or len(given)):
+            message = field.error_messages["max_length"].format(max_length=most)
+            raise Invalid({place.rstrip("."): [message]})
         for number, inner in enumerate(given):
             yield from _unknown_fields(field.child, inner, f"{place}{number}.")
 

@@ -107,8 +107,12 @@ class ScoreSheetSerializer(serializers.Serializer[Any]):
 
 
 class PaperRowSerializer(serializers.Serializer[Any]):
-    project = serializers.CharField(help_text="Its table, id or title. If pairwise, the better.")
-    beat = serializers.CharField(required=False, help_text="If pairwise, the other one.")
+    project = serializers.CharField(
+        max_length=1000, help_text="Its table, id or title. If pairwise, the better."
+    )
+    beat = serializers.CharField(
+        max_length=1000, required=False, help_text="If pairwise, the other one."
+    )
     marks = MarksField(required=False)
     answers = AnswersField(required=False)
     feedback = text("For the team.")

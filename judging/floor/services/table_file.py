@@ -8,7 +8,6 @@ from evenhand.core.errors import BadFile, Invalid
 from evenhand.core.models import validate
 from evenhand.core.tabular.findings import Findings, Question
 from evenhand.core.tabular.mapping import ColumnSpec, MappedTable
-from evenhand.core.tabular.reader import read_table
 from evenhand.core.tabular.table import HeadedTable, body_below, header_candidates
 from events.access import Access, Permission
 from judging.floor.lookup import ProjectLookup
@@ -16,6 +15,7 @@ from judging.floor.models import Place, Table
 from judging.floor.services.tables import set_tables
 from judging.scoresheets.fields import PROJECT_NAME, TABLE
 from judging.scoresheets.mark_cells import parse_table_label
+from judging.scoresheets.packing import open_list
 
 MAX_FILE_BYTES, MOST_PROBLEMS = 2 * 2**20, 20
 COLUMNS = {
@@ -69,7 +69,7 @@ def import_tables(access: Access, *, data: bytes) -> int:
 
 
 def _listing(data: bytes) -> MappedTable:
-    rows = read_table(data)
+    rows = open_list(data).rows
     for header in header_candidates(rows, None):
         listing = MappedTable(COLUMNS, HeadedTable(header, body_below(rows, header)))
         listing.match({})
