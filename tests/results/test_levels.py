@@ -49,6 +49,19 @@ def test_the_order_of_a_levels_winners_gives_no_hidden_rank_away(panel, detail, 
     assert [project for _prize, project in medals()] == order
 
 
+def test_the_reason_for_a_close_call_shows_wherever_its_winner_is_listed(world):
+    panel = Panel(world, mend=5, kite=3, loaf=3, buoy=1)
+    panel.api.patch(API, {"results_detail": "winners"})
+    panel.prizes("gold", places=2)
+    panel.rank()
+    panel.api.put(
+        f"{API}/rounds/main/runs/1/awards/gold", {"chosen": ["kite"], "reason": "It flew"}
+    )
+    panel.publish()
+    assert winners() == [("gold", "kite"), ("gold", "mend")]
+    assert "<q>It flew</q>" in signed_in(None).get("/events/hack/results/").text
+
+
 @pytest.mark.parametrize(
     "levels",
     [

@@ -46,6 +46,12 @@ def total_given(grants: list[Award]) -> str:
 
 
 @register.filter
+def reason_given(awards: list[Award]) -> str:
+    """Return why people chose among a prize's winners. Only those whom they chose carry it."""
+    return next((award.reason for award in awards if award.reason), "")
+
+
+@register.filter
 def entry_of(page: ResultsPage, award: Award) -> ProjectVersion | None:
     """Return what a winner entered, if the viewer could also find it in the gallery."""
     project = award.project
