@@ -36,10 +36,8 @@ def upload_file(access: Access, *, file: UploadedFile[bytes], **given: Any) -> F
     if is_archive(file):
         message = _("This is an archive of a whole event. A site admin restores it as a new event.")
         raise BadFile([message])
-    packed, options = (
-        pack_upload(file, **given),
-        {k: given[k] for k in INVITE_OPTIONS if k in given},
-    )
+    packed = pack_upload(file, **given)
+    options = {name: given[name] for name in INVITE_OPTIONS if name in given}
     with writing():
         file_import = access.event.imports.create(
             name=file.name or "",

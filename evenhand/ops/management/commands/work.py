@@ -4,7 +4,7 @@ import sys
 import time
 from collections.abc import Callable
 from functools import partial
-from threading import Event, Thread, get_native_id
+from threading import Event, Thread
 from typing import Any
 
 from django.conf import settings
@@ -75,7 +75,7 @@ def _periodic_work(workers: list[jobs.QueueWorker]) -> dict[Callable[[], object]
 def _run_jobs(worker: jobs.QueueWorker) -> None:
     # At a deadline, receipts come before resizing. Only Linux gives each thread its own priority.
     if worker.queue_names == ["pictures"] and sys.platform == "linux":
-        os.setpriority(os.PRIO_PROCESS, get_native_id(), PICTURES_NICENESS)
+        os.nice(max(PICTURES_NICENESS - os.nice(0), 0))
     worker.run_ready_jobs()
 
 
