@@ -9,6 +9,7 @@ from collections.abc import Callable, Collection, Iterable
 from dataclasses import dataclass, field
 from functools import partial
 from itertools import islice
+from operator import attrgetter
 from typing import Any, NamedTuple
 
 from django.db.models import TextChoices
@@ -16,7 +17,7 @@ from django.utils.translation import gettext_lazy as _
 
 from evenhand.results.models import Basis, Decision
 from evenhand.results.sources import Entrant, RunOrder, Sources
-from events.models import Prize
+from events.models import Event, Prize
 from judging.engine.allocation import Contest, propose_awards
 from judging.engine.ranks import TIE_CHANCE
 from judging.models import Round
@@ -66,6 +67,14 @@ class PrizeOutcome:
     @property
     def clear(self) -> list[Entrant]:
         return [project for project in self.proposed if project not in self.tied]
+
+    @property
+    def listed_winners(self) -> list[Entrant]:
+        """The winners as the public gets them: by title, if their order would give ranks away."""
+        hides_ranks = self.round.event.results_detail == Event.ResultsDetail.WINNERS
+        if self.basis != Basis.PANEL and (hides_ranks or self.is_open_ended):
+            return sorted(self.winners, key=attrgetter("title"))
+        return self.winners
 
     @property
     def contested_places(self) -> int:

@@ -14,7 +14,6 @@ from evenhand.results.models import Award, Basis, Decision, Publication
 from evenhand.results.outcome import PrizeOutcome, work_out
 from evenhand.results.selectors import PublishedResults, pending_rounds, stored_results
 from evenhand.results.sources import RunOrder, Sources
-from evenhand.results.visibility import Detail
 from events.access import Access, Permission
 from events.cache import until_next_write
 from events.models import Prize
@@ -263,9 +262,6 @@ def _awards(
     prize["by_sponsor"] = bool(outcome.decision and outcome.decision.by_sponsor)
     if is_panels and not outcome.winners:
         return [Award(publication=publication, reason=reason, **prize)]
-    winners, hides_ranks = outcome.winners, publication.round.event.results_detail == Detail.WINNERS
-    if not is_panels and (hides_ranks or outcome.is_open_ended):
-        winners = sorted(winners, key=attrgetter("title"))  # Their order would give ranks away.
     return [
         Award(
             publication=publication,
@@ -278,7 +274,7 @@ def _awards(
             reason=reason if is_panels or winner in outcome.tied else "",
             **prize,
         )
-        for winner in winners
+        for winner in outcome.listed_winners
     ]
 
 

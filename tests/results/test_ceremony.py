@@ -22,6 +22,14 @@ def test_it_goes_from_the_smallest_prize_up_and_skips_what_is_not_awarded(world)
     assert headings(organizer.get(f"{BOARD}ceremony/script/"))[1:] == ["1. Second", "2. First"]
 
 
+def test_a_level_by_score_is_not_presented_in_the_order_of_its_scores(world):
+    panel = Panel(world, kite=5, buoy=4, loaf=3)
+    panel.prizes("gold", min_score=2)
+    panel.rank()
+    slides = signed_in(world.organizer).get(f"{BOARD}ceremony/")
+    assert headings(slides)[2:5] == ["Loaf", "Kite", "Buoy"]
+
+
 def test_it_names_no_winner_while_the_outcome_could_change(world):
     panel = Panel(world, kite=5, buoy=3, loaf=1)
     panel.prizes("first")

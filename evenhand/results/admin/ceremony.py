@@ -48,4 +48,4 @@ def _presentations(release: Release) -> list[Presentation]:
     given = [o for o in reversed(release.outcomes) if o.is_decided and o.winners]
     entries = Project.objects.select_related("version", "team").prefetch_related("team__members")
     projects = entries.in_bulk({winner.pk for outcome in given for winner in outcome.winners})
-    return [Presentation(o, [projects[w.pk] for w in o.winners]) for o in given]
+    return [Presentation(o, [projects[w.pk] for w in o.listed_winners]) for o in given]
