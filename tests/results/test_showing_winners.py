@@ -5,9 +5,10 @@ import re
 
 import pytest
 from django.db import connection
-from django.test.utils import CaptureQueriesContext
 
 from evenhand.core.covers import cover_png, seed_of
+from evenhand.results.models import Award
+from events.cache import clear_caches
 from tests.results.panel import Panel
 from tests.world import API, ROUND, Api, signed_in
 
@@ -44,11 +45,15 @@ def preview(path, who=None):
 
 @pytest.mark.parametrize("path", [RESULTS, f"{API}/results", f"{API}/awards"])
 def test_those_signed_in_share_one_reading_of_the_awards(world, api, path):
+    def awards_are_read(who):
+        asked = []
+        with connection.execute_wrapper(lambda run, *query: asked.append(query[0]) or run(*query)):
+            assert "Gull" in signed_in(who).get(path).text
+        return any(Award._meta.db_table in str(sql) for sql in asked)
+
     publish(api)
-    signed_in(world.organizer).get(path)
-    with CaptureQueriesContext(connection) as queries:
-        assert "Gull" in signed_in(world.judge).get(path).text
-    assert [query for query in queries if "results_award" in query["sql"]] == []
+    clear_caches()
+    assert [awards_are_read(who) for who in (world.organizer, world.judge)] == [True, False]
 
 
 def test_the_shared_winners_follow_a_change_at_once(world, api):
