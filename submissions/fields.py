@@ -45,8 +45,10 @@ class LinkField(forms.URLField):
         super().__init__(max_length=MAX_LINK_LENGTH, assume_scheme="https", **kwargs)
 
     def to_python(self, value: Any) -> str | None:
-        # Parsing normalises it, which is slow. One character too many is enough to refuse it.
-        return super().to_python(value and str(value).strip()[: MAX_LINK_LENGTH + 1])
+        if len(text := str(value or "").strip()) > MAX_LINK_LENGTH:
+            # For the validators to refuse. Early releases of Django 5.2 would first normalise it.
+            return text
+        return super().to_python(value)
 
 
 class TagsField(forms.CharField):

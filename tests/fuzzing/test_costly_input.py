@@ -9,6 +9,7 @@ from itertools import product
 
 import pytest
 import xlsxwriter
+from django.core.exceptions import ValidationError
 from django.core.files.uploadedfile import SimpleUploadedFile
 
 from evenhand.core import subprocesses
@@ -21,6 +22,7 @@ from judging.floor.services.supervision import set_on_floor
 from judging.floor.services.tables import number_tables
 from judging.scoresheets import api as sheets_api
 from judging.scoresheets.packing import open_list
+from submissions.fields import MAX_LINK_LENGTH, LinkField
 from tests.world import API, ROUND, Api, refusal, signed_in
 
 PILE = "a" + "\u0301" * 100 + "\u0316" * 100
@@ -89,6 +91,12 @@ def test_a_long_value_is_refused_without_being_normalised(world, monkeypatch, fi
     answer = api.patch(DRAFT, {"revision": revision, field: value})
     assert said in " ".join(answer.json()["errors"][field])
     assert max(lengths) < 1000
+
+
+@pytest.mark.parametrize("tail", ["?page=2", " and more"])
+def test_a_link_just_past_the_limit_is_refused_and_not_cut_short(tail):
+    with pytest.raises(ValidationError, match="at most 500"):
+        LinkField().clean("https://example.org/".ljust(MAX_LINK_LENGTH, "a") + tail)
 
 
 def test_too_long_a_list_is_refused_without_a_look_at_its_items(world, monkeypatch):
