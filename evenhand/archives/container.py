@@ -108,7 +108,7 @@ def is_archive(file: IO[bytes]) -> bool:
         if file.read(4) != b"PK\x03\x04":
             return False
         names = zipfile.ZipFile(_ReadLimitedFile(file)).namelist()
-        return any(PurePosixPath(name).name == "manifest.json" for name in names)
+        return any(PurePosixPath(name).name == MANIFEST for name in names)
     except (*UNPACKING_ERRORS, TooLarge):
         return True
     finally:

@@ -8,9 +8,10 @@ from django.utils.translation import gettext as _
 from evenhand.core.errors import BadFile, TooLarge
 from evenhand.core.subprocesses import run_in_subprocess
 from evenhand.core.tabular.reader import MAX_BYTES, OLE_MAGIC, ZIP_MAGIC
+from judging.scoresheets.forms import LISTS
 from judging.scoresheets.source import SourceFile
 
-FILES, OPTIONS = ("file", "project_list", "judge_list"), ("sheet", "encoding")
+FILES, OPTIONS = ("file", *LISTS), ("sheet", "encoding")
 MAX_INLINE_BYTES, READING_MEGABYTES = 2**20, 1500  # A table at the limits takes 900.
 CHARACTERS_PER_CELL = 100  # So many take about as long to read as one more cell.
 MAX_LIST_CELLS = 500_000

@@ -3,7 +3,6 @@
 import io
 import sys
 import unicodedata
-import zipfile
 from functools import partial
 from itertools import product
 
@@ -23,6 +22,7 @@ from judging.floor.services.tables import number_tables
 from judging.scoresheets import api as sheets_api
 from judging.scoresheets.packing import open_list
 from submissions.fields import MAX_LINK_LENGTH, LinkField
+from tests.archives.zips import packed
 from tests.world import API, ROUND, Api, refusal, signed_in
 
 PILE = "a" + "\u0301" * 100 + "\u0316" * 100
@@ -39,9 +39,7 @@ def workbook(cells):
 
 
 def zipped(text):
-    with zipfile.ZipFile(file := io.BytesIO(), "w", zipfile.ZIP_DEFLATED) as archive:
-        archive.writestr("Form.csv", text)
-    return file.getvalue()
+    return packed({"Form.csv": text})
 
 
 def upload(world, path, data):
